@@ -1,0 +1,30 @@
+// Builds the library with tsc, and the program as a bundle, which starts several times as fast.
+import { spawnSync } from 'node:child_process'
+import { chmodSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { build } from 'esbuild'
+
+const require = createRequire(import.meta.url)
+const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin', 'tsc')
+
+rmSync('dist', { recursive: true, force: true })
+const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' })
+if (status !== 0) process.exit(status ?? 1)
+
+await build({
+  entryPoints: { pleach: 'src/composition/program.ts' },
+  outdir: 'dist/program',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  external: ['better-sqlite3'],
+  banner: {
+    // Bundled CommonJS still calls `require` for Node's own modules.
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+})
+chmodSync('dist/program/pleach.js', 0o755)
