@@ -1,0 +1,65 @@
+import { BOUNDS, indexColumns, keySet } from '../../domain/storage/adapter-kit.js'
+import { present } from '../../domain/storage/collections.js'
+import type { Key, Query, Range, Search, TableSchema } from '../../ports/index.js'
+
+/** Collects the values of one statement, and writes what stands for them in an engine's SQL. */
+export interface Parameters {
+  /** A placeholder for one value. */
+  one(value: Key): string
+  /** What follows a column to say that it is among the values, with one placeholder for all. */
+  among(values: readonly Key[]): string
+}
+
+const OPERATORS = { gt: '>', gte: '>=', lt: '<', lte: '<=' } as const
+
+export function quote(identifier: string): string {
+  return `"${identifier.replaceAll('"', '""')}"`
+}
+
+export function columnNames(table: TableSchema): string[] {
+  return ['id', ...Object.keys(table.columns)]
+}
+
+export function where(conditions: readonly string[]): string {
+  return conditions.length === 0 ? '' : `WHERE ${conditions.join(' AND ')}`
+}
+
+export function rangeConditions(table: TableSchema, range: Range, values: Parameters): string[] {
+  const columns = indexColumns(table, range.index).map(quote)
+  const equal = range.equal ?? []
+  const conditions = equal.map((keys, at) =>
+    isOneOf(present(columns[at], `column ${at} of ${range.index}`), keySet(keys), values),
+  )
+
+  for (const bound of BOUNDS) {
+    const keys = range[bound]
+    if (!keys) continue
+    const bounded = columns.slice(equal.length, equal.length + keys.length)
+    const placeholders = keys.map((key) => values.one(key))
+    conditions.push(`(${bounded.join(', ')}) ${OPERATORS[bound]} (${placeholders.join(', ')})`)
+  }
+  return conditions
+}
+
+export function orderBy(table: TableSchema, query: Query): string {
+  const direction = query.descending ? ' DESC' : ''
+  const columns = indexColumns(table, query.index).map((column) => quote(column) + direction)
+  return `ORDER BY ${columns.join(', ')}`
+}
+
+/** The filter and the keyset of a search. `id` is the expression by which it is ordered. */
+export function searchConditions(search: Search, id: string, values: Parameters): string[] {
+  const conditions = Object.entries(search.where ?? {}).map(([column, keys]) =>
+    isOneOf(quote(column), keys, values),
+  )
+  if (search.after !== undefined) {
+    conditions.push(`${id} ${search.descending ? '<' : '>'} ${values.one(search.after)}`)
+  }
+  return conditions
+}
+
+function isOneOf(column: string, keys: readonly Key[], values: Parameters): string {
+  const [only] = keys
+  if (only !== undefined && keys.length === 1) return `${column} = ${values.one(only)}`
+  return `${column} ${values.among(keys)}`
+}

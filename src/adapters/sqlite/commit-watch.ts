@@ -1,0 +1,48 @@
+import { type FSWatcher, watch } from 'node:fs'
+import type { Connection } from './connection.js'
+
+/** The poll behind the file events, which some file systems never send. */
+const SLOW_POLL_MS = 250
+
+/** Calls the listener after another connection's commit. Returns the function that stops it. */
+export function watchCommits(connection: Connection, listener: () => void): () => void {
+  let seen = dataVersion(connection)
+  let timer: NodeJS.Timeout | undefined
+
+  // The log is written before it is synced and shows to readers, so one look is not enough.
+  const look = (nextDelay: number): void => {
+    clearTimeout(timer)
+    timer = setTimeout(look, nextDelay, Math.min(SLOW_POLL_MS, nextDelay * 2)).unref()
+
+    const version = dataVersion(connection) ?? seen
+    if (version === seen) return
+    seen = version
+    listener()
+  }
+
+  const watcher = watchLog(connection.database.name, () => look(1))
+  look(SLOW_POLL_MS)
+  return () => {
+    clearTimeout(timer)
+    watcher?.close()
+  }
+}
+
+function dataVersion(connection: Connection): unknown {
+  try {
+    return connection.value('PRAGMA data_version')
+  } catch {
+    // Busy or unreadable for now. The next look asks again, and the next call reports a fault.
+    return undefined
+  }
+}
+
+function watchLog(path: string, onWrite: () => void): FSWatcher | undefined {
+  try {
+    const watcher = watch(`${path}-wal`, { persistent: false }, onWrite)
+    return watcher.on('error', () => watcher.close())
+  } catch {
+    // No log, or no watches left: the poll does the work alone.
+    return undefined
+  }
+}

@@ -1,0 +1,58 @@
+import type { Database, Statement } from 'better-sqlite3'
+import type { Key, Value } from '../../ports/index.js'
+import type { Parameters } from '../sql/clauses.js'
+
+export type SqliteValue = number | string | Uint8Array
+
+/** Searches differ in their number of words, so the statements are not a closed set. */
+const MAX_CACHED_STATEMENTS = 500
+
+export function toSqlite(value: Value): SqliteValue {
+  return typeof value === 'boolean' ? Number(value) : value
+}
+
+export class SqliteParameters implements Parameters {
+  readonly values: SqliteValue[] = []
+
+  one(value: Key): string {
+    this.values.push(toSqlite(value))
+    return '?'
+  }
+
+  among(values: readonly Key[]): string {
+    this.values.push(JSON.stringify(values))
+    return 'IN (SELECT value FROM json_each(?))'
+  }
+}
+
+/** A database with a cache of prepared statements. */
+export class Connection {
+  private readonly statements = new Map<string, Statement<SqliteValue[], SqliteValue[]>>()
+
+  constructor(readonly database: Database) {}
+
+  /** Each row as an array, which the driver builds much faster than an object. */
+  rows(sql: string, values: readonly SqliteValue[] = []): SqliteValue[][] {
+    return this.prepare(sql).all(...values)
+  }
+
+  value(sql: string, values: readonly SqliteValue[] = []): SqliteValue | undefined {
+    return this.prepare(sql).get(...values)?.[0]
+  }
+
+  run(sql: string, values: readonly SqliteValue[] = []): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.prepare(sql).run(...values)
+    return { changes, id: Number(lastInsertRowid) }
+  }
+
+  private prepare(sql: string): Statement<SqliteValue[], SqliteValue[]> {
+    let statement = this.statements.get(sql)
+    if (!statement) {
+      statement = this.database.prepare<SqliteValue[], SqliteValue[]>(sql).safeIntegers(false)
+      if (statement.reader) statement.raw()
+      if (this.statements.size >= MAX_CACHED_STATEMENTS) this.statements.clear()
+      this.statements.set(sql, statement)
+    }
+    return statement
+  }
+}

@@ -1,0 +1,93 @@
+import { refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
+import { fingerprint } from '../../domain/text/checksum.js'
+import type { ColumnType, Schema, TableSchema } from '../../ports/index.js'
+import { quote } from '../sql/clauses.js'
+import type { Connection } from './connection.js'
+import { foreignFileError } from './errors.js'
+import { indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
+import { SqliteWriter } from './sqlite-writer.js'
+import { createTrigramIndex } from './trigram-index.js'
+
+const COLUMN_SQL: Record<ColumnType, string> = {
+  integer: 'INTEGER NOT NULL DEFAULT 0',
+  real: 'REAL NOT NULL DEFAULT 0',
+  text: "TEXT NOT NULL DEFAULT ''",
+  boolean: 'INTEGER NOT NULL DEFAULT 0',
+  bytes: "BLOB NOT NULL DEFAULT x''",
+}
+
+interface Layout {
+  readonly version: number
+  /** Of the tables as they were last laid out, so that most starts need no write lock. */
+  readonly fingerprint: string
+}
+
+/** Whether the database needs no change. It refuses one that this release must not touch. */
+export function isLaidOut(connection: Connection, schema: Schema, mayHoldOthers: boolean): boolean {
+  const path = connection.database.name
+  const layout = readLayout(connection)
+  if (!layout) {
+    const inUse = connection.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
+    if (inUse && !mayHoldOthers)
+      throw foreignFileError(path, 'it holds the tables of another program')
+    return false
+  }
+
+  refuseNewerFormat(path, layout.version, schema.version)
+  return layout.version === schema.version && layout.fingerprint === fingerprintOf(schema)
+}
+
+/** Runs inside a write transaction. */
+export async function layOut(connection: Connection, schema: Schema): Promise<void> {
+  const found = readLayout(connection)?.version ?? schema.version
+  for (const table of schema.tables) layOutTable(connection, table)
+  if (found < schema.version) await schema.migrate?.(new SqliteWriter(connection), found)
+
+  connection.run(
+    `CREATE TABLE IF NOT EXISTS ${META_TABLE}
+     (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, fingerprint TEXT NOT NULL) STRICT`,
+  )
+  connection.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [
+    schema.version,
+    fingerprintOf(schema),
+  ])
+}
+
+function layOutTable(connection: Connection, table: TableSchema): void {
+  const columnSql = ([name, type]: [string, ColumnType]) => `${quote(name)} ${COLUMN_SQL[type]}`
+  const columns = Object.entries(table.columns)
+  const definitions = ['id INTEGER PRIMARY KEY AUTOINCREMENT', ...columns.map(columnSql)]
+  connection.run(`CREATE TABLE IF NOT EXISTS ${tableSql(table)} (${definitions.join(', ')}) STRICT`)
+
+  const existing = connection
+    .rows('SELECT name FROM pragma_table_info(?)', [tableName(table)])
+    .flat()
+  for (const column of columns.filter(([name]) => !existing.includes(name))) {
+    connection.run(`ALTER TABLE ${tableSql(table)} ADD COLUMN ${columnSql(column)}`)
+  }
+
+  for (const [name, index] of Object.entries(table.indexes)) {
+    connection.run(
+      `CREATE ${index.unique ? 'UNIQUE' : ''} INDEX IF NOT EXISTS ${indexSql(table, name)}
+       ON ${tableSql(table)} (${index.columns.map(quote).join(', ')})`,
+    )
+  }
+
+  if (table.searchable && !hasTable(connection, trigramsSql(table).slice(1, -1))) {
+    createTrigramIndex(connection, table, table.searchable)
+  }
+}
+
+function readLayout(connection: Connection): Layout | undefined {
+  if (!hasTable(connection, META_TABLE)) return undefined
+  const [row] = connection.rows(`SELECT version, fingerprint FROM ${META_TABLE}`)
+  return row && { version: Number(row[0]), fingerprint: String(row[1]) }
+}
+
+function hasTable(connection: Connection, name: string): boolean {
+  return connection.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
+}
+
+function fingerprintOf(schema: Schema): string {
+  return fingerprint(JSON.stringify(schema.tables))
+}

@@ -1,0 +1,147 @@
+import { mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import Sqlite, { type Database } from 'better-sqlite3'
+import { closedStoreError } from '../../domain/storage/adapter-kit.js'
+import { Queue } from '../../domain/storage/queue.js'
+import { Watchers } from '../../domain/storage/watchers.js'
+import { foldText } from '../../domain/text/fold.js'
+import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
+import { watchCommits } from './commit-watch.js'
+import { Connection } from './connection.js'
+import { isBusy, translate } from './errors.js'
+import { isLaidOut, layOut } from './layout.js'
+import { FOLD_FUNCTION } from './names.js'
+import { SqliteReader } from './sqlite-reader.js'
+import { SqliteWriter } from './sqlite-writer.js'
+
+/** How long a transaction waits for other processes. The largest import takes a fraction of it. */
+const LOCK_WAIT_MS = 120_000
+const LONGEST_PAUSE_MS = 16
+
+/**
+ * A file, which is made if it is missing; or a database that the host opened and will close.
+ * The host's database keeps its journal and sync settings, and its busy timeout becomes 0.
+ */
+export type SqliteOptions = { readonly path: string } | { readonly database: Database }
+
+export class SqliteStore implements Store {
+  private connection: Connection | undefined
+  /** One transaction at a time has the connection. */
+  private readonly turns = new Queue()
+  /** Keeps writes in order while they wait for the lock, during which reads go on. */
+  private readonly writes = new Queue()
+  private readonly watchers = new Watchers(() =>
+    watchCommits(this.connected(), () => this.watchers.notify()),
+  )
+
+  constructor(private readonly options: SqliteOptions) {}
+
+  async open(schema: Schema): Promise<void> {
+    const isHosts = 'database' in this.options
+    const isReady = async (connection: Connection) => isLaidOut(connection, schema, isHosts)
+    try {
+      const { database } = await this.retrying(async () => (this.connection ??= this.connect()))
+      const ready = await this.transact('BEGIN', isReady)
+      // Only now that the file is known to be ours: the journal mode is written into it.
+      if (!isHosts) await this.retrying(() => this.turns.run(async () => makeDurable(database)))
+      if (ready) return
+
+      await this.transact('BEGIN IMMEDIATE', async (connection) => {
+        if (!(await isReady(connection))) await layOut(connection, schema)
+      })
+    } catch (error) {
+      await this.close()
+      throw error
+    }
+  }
+
+  read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.transact('BEGIN', (connection) => body(new SqliteReader(connection)))
+  }
+
+  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.writes.run(async () => {
+      const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (connection) => {
+        const writer = new SqliteWriter(connection)
+        return [await body(writer), writer] as const
+      })
+      this.watchers.notify(changed)
+      return result
+    })
+  }
+
+  watch(tables: readonly string[], listener: () => void): () => void {
+    this.connected()
+    return this.watchers.add(tables, listener)
+  }
+
+  close(): Promise<void> {
+    return this.writes.run(() =>
+      this.turns.run(async () => {
+        this.watchers.clear()
+        if ('path' in this.options) this.connection?.database.close()
+        this.connection = undefined
+      }),
+    )
+  }
+
+  private connect(): Connection {
+    const database =
+      'database' in this.options ? this.options.database : openFile(this.options.path)
+    // The driver would wait by blocking the event loop, and with it the holder of the lock.
+    database.pragma('busy_timeout = 0')
+    database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
+    return new Connection(database)
+  }
+
+  private connected(): Connection {
+    if (!this.connection?.database.open) throw closedStoreError()
+    return this.connection
+  }
+
+  private transact<T>(begin: string, body: (connection: Connection) => Promise<T>): Promise<T> {
+    return this.retrying(() =>
+      this.turns.run(async () => {
+        const connection = this.connected()
+        connection.run(begin)
+        try {
+          const result = await body(connection)
+          connection.run('COMMIT')
+          return result
+        } finally {
+          if (connection.database.inTransaction) connection.run('ROLLBACK')
+        }
+      }),
+    )
+  }
+
+  private async retrying<T>(attempt: () => Promise<T>): Promise<T> {
+    const deadline = performance.now() + LOCK_WAIT_MS
+    for (let pause = 1; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
+      try {
+        return await attempt()
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > deadline) {
+          throw translate(
+            error,
+            'path' in this.options ? this.options.path : this.options.database.name,
+          )
+        }
+      }
+      await sleep(1 + Math.random() * pause)
+    }
+  }
+}
+
+function openFile(path: string): Database {
+  mkdirSync(dirname(path), { recursive: true })
+  return new Sqlite(path, { timeout: 0 })
+}
+
+function makeDurable(database: Database): void {
+  database.pragma('journal_mode = WAL')
+  // With WAL the driver's default is NORMAL, under which a power cut can undo a commit.
+  database.pragma('synchronous = FULL')
+  database.pragma('fullfsync = ON')
+}

@@ -1,0 +1,5 @@
+export type { Clock } from './clock.js'
+export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
+export type { ColumnType, Fields, IndexSchema, Key, Row, TableSchema, Value } from './schema.js'
+export { StoreError, type StoreErrorKind } from './store-error.js'
+export type { Query, Range, Reader, Schema, Search, Store, Writer } from './store.js'

@@ -1,0 +1,26 @@
+/** A CommonMark or GFM block. `source` is its Markdown, without the indent of enclosing lists. */
+export type Block =
+  | { readonly kind: 'heading'; readonly level: number; readonly text: string }
+  | { readonly kind: 'list'; readonly items: readonly (readonly Block[])[] }
+  | { readonly kind: 'rule' }
+  | { readonly kind: 'paragraph' | 'definition' | 'quote' | 'other'; readonly source: string }
+
+export interface MarkdownDocument {
+  readonly blocks: readonly Block[]
+  /** The source of each link definition that a piece of this document refers to. */
+  definitionsUsedBy(source: string): string[]
+}
+
+export interface MarkdownLimits {
+  /** Of lists within lists. */
+  readonly depth: number
+  /** Of headings and list items together. */
+  readonly items: number
+}
+
+export interface Markdown {
+  /** Stops as soon as the document crosses a limit, and resolves to the name of that limit. */
+  parse(markdown: string, limits: MarkdownLimits): Promise<MarkdownDocument | keyof MarkdownLimits>
+  /** HTML that is safe to put in a page: raw HTML in the source comes out as text. */
+  toHtml(markdown: string): Promise<string>
+}

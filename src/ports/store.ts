@@ -1,0 +1,88 @@
+import type { Fields, Key, Row, TableSchema } from './schema.js'
+
+/** A stretch of one index, whose columns are those declared followed by `id`. */
+export interface Range {
+  readonly index: string
+  /** For each leading column, its value, or an array of the values that it may have. */
+  readonly equal?: readonly (Key | readonly Key[])[]
+  /** Bounds on the columns after `equal`, compared as a tuple of as many columns as are given. */
+  readonly gt?: readonly Key[]
+  readonly gte?: readonly Key[]
+  readonly lt?: readonly Key[]
+  readonly lte?: readonly Key[]
+}
+
+export interface Query extends Range {
+  readonly descending?: boolean
+  readonly limit?: number
+}
+
+export interface Search {
+  /** A row matches when `foldText` of its searchable column contains `foldText` of every word. */
+  readonly words: readonly string[]
+  /** For each column named, the values that it may have. */
+  readonly where?: Readonly<Record<string, readonly Key[]>>
+  /** Only rows that come after this id, in the direction asked for. */
+  readonly after?: number
+  readonly descending?: boolean
+  readonly limit: number
+}
+
+/** Rows that are returned belong to the caller: changing one changes nothing in the store. */
+export interface Reader {
+  /** The rows that exist, each once, in id order. */
+  get(table: TableSchema, ids: readonly number[]): Promise<Row[]>
+  /** Rows in index order. */
+  find(table: TableSchema, query: Query): Promise<Row[]>
+  /** How many rows the range holds, and the sum of a numeric column (0 when none is named). */
+  total(table: TableSchema, range: Range, column?: string): Promise<{ count: number; sum: number }>
+  /** Matching rows in id order. */
+  search(table: TableSchema, search: Search): Promise<Row[]>
+}
+
+/** A transaction sees its own writes. When a method rejects, the body must reject too. */
+export interface Writer extends Reader {
+  /** Rising ids for rows to come. After the commit they are never given again, used or not. */
+  reserveIds(table: TableSchema, count: number): Promise<number[]>
+  /**
+   * Adds whole rows and returns their ids, in order. Either all rows carry an `id`, or none does
+   * and each gets one above every id that the table has held. A clash on an id or a unique index
+   * rejects with a `StoreError` of kind `duplicate`.
+   */
+  insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]>
+  /** Sets the columns that each change names. Ids are distinct; an unknown one is passed over. */
+  update(table: TableSchema, changes: readonly Row[]): Promise<void>
+  /** An unknown id is passed over. */
+  delete(table: TableSchema, ids: readonly number[]): Promise<void>
+}
+
+export interface Schema {
+  /** The format version. */
+  readonly version: number
+  readonly tables: readonly TableSchema[]
+  /** Rewrites the rows of a store that has the older format `from`. */
+  migrate?(writer: Writer, from: number): Promise<void>
+}
+
+/**
+ * Where a workspace lives. Transactions are serializable. A body may be run again after a
+ * conflict, so it has no outside effects, and it never waits for another transaction.
+ */
+export interface Store {
+  /**
+   * Called before anything else. In one transaction it adds missing tables, indexes and columns
+   * (filled with 0, false or empty), runs `migrate` if the store is older, and records the
+   * version. A `newer` or `foreign` store is refused untouched.
+   */
+  open(schema: Schema): Promise<void>
+  read<T>(body: (reader: Reader) => Promise<T>): Promise<T>
+  /** Commits durably when the body resolves, and keeps nothing when it rejects. */
+  write<T>(body: (writer: Writer) => Promise<T>): Promise<T>
+  /**
+   * Calls the listener soon after a commit, by any process, changes one of the tables. It is a
+   * hint, and may also come when nothing changed. Returns the function that stops it.
+   */
+  watch(tables: readonly string[], listener: () => void): () => void
+  /** Waits for running transactions. Later ones reject as `unavailable`. */
+  close(): Promise<void>
+}
