@@ -1,0 +1,86 @@
+import type { Reader, Writer } from '../../ports/index.js'
+import type { Actor, Level } from '../commands/scope.js'
+import { groupBy, unique } from '../storage/collections.js'
+import { integer, oneOf } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { allows } from './levels.js'
+import { chainOf, isInInbox, type Place } from './place.js'
+
+/** The `actor_id` of a share to everyone. */
+export const EVERYONE = 0
+
+export const shares = defineTable('shares', {
+  columns: { creative_id: integer, actor_id: integer, level: oneOf<Level>() },
+  indexes: { actor: ['actor_id', 'level', 'creative_id'] },
+  unique: { creative: ['creative_id', 'actor_id'] },
+})
+
+export type Share = RowOf<typeof shares>
+
+/** The access rule, over the shares that bear on some places. */
+export class Access {
+  private readonly byCreative: Map<number, Share[]>
+
+  constructor(rows: readonly Share[]) {
+    this.byCreative = groupBy(rows, (share) => share.creative_id)
+  }
+
+  level(actor: Actor, place: Place): Level {
+    if (place.owner_id === actor.id) return 'admin'
+    return (
+      this.nearestShare(actor.id, place) ??
+      this.nearestShare(EVERYONE, place) ??
+      (isInInbox(place) ? 'no_access' : actor.access)
+    )
+  }
+
+  allows(actor: Actor, place: Place, needed: Level): boolean {
+    return allows(this.level(actor, place), needed)
+  }
+
+  nearestShare(actorId: number, place: Place): Level | undefined {
+    if (this.byCreative.size === 0) return undefined
+    for (const id of chainOf(place)) {
+      const share = this.byCreative.get(id)?.find(({ actor_id }) => actor_id === actorId)
+      if (share) return share.level
+    }
+    return undefined
+  }
+
+  hasShares(place: Place): boolean {
+    return this.byCreative.has(place.id)
+  }
+}
+
+/** Everyone's access to the places; or with `only`, that actor's, which may need no look-up. */
+export async function loadAccess(
+  tx: Reader,
+  places: readonly Place[],
+  only?: Actor,
+): Promise<Access> {
+  const ids = unique(places.filter((place) => place.owner_id !== only?.id).flatMap(chainOf))
+  return new Access(await shares.find(tx, { index: 'creative', equal: [ids] }))
+}
+
+/** The Creatives that carry a share to the actor, or to everyone, at one of the levels. */
+export async function sharedAt(
+  tx: Reader,
+  actor: Actor,
+  levels: readonly Level[],
+): Promise<number[]> {
+  const rows = await shares.find(tx, { index: 'actor', equal: [[EVERYONE, actor.id], levels] })
+  return unique(rows.map((share) => share.creative_id))
+}
+
+/** With no level, the share is removed. */
+export async function setShare(
+  tx: Writer,
+  share: { creative_id: number; actor_id: number; level: Level | undefined },
+): Promise<void> {
+  const { creative_id, actor_id, level } = share
+  await shares.delete(
+    tx,
+    await shares.find(tx, { index: 'creative', equal: [creative_id, actor_id] }),
+  )
+  if (level) await shares.insert(tx, [{ creative_id, actor_id, level }])
+}

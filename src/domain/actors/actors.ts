@@ -1,0 +1,75 @@
+import type { Reader } from '../../ports/index.js'
+import { step } from '../commands/command.js'
+import { idOf } from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor, Level } from '../commands/scope.js'
+import { byId, unique } from '../storage/collections.js'
+import { boolean, integer, oneOf, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { foldText } from '../text/fold.js'
+import { quoted } from '../text/words.js'
+
+/** The person whom the first use of a store creates. */
+export const OWNER_ID = 1
+
+export const actors = defineTable('actors', {
+  columns: {
+    name: text,
+    email: text,
+    // Folded, so that `Alice` and `alice` are one actor.
+    name_key: text,
+    email_key: text,
+    kind: oneOf<Actor['kind']>(),
+    operator: boolean,
+    trusted: boolean,
+    private: boolean,
+    access: oneOf<Level>(),
+    inbox_id: integer,
+    created_by: integer,
+    created_at: integer,
+  },
+  indexes: { email: ['email_key'] },
+  unique: { name: ['name_key'] },
+})
+
+export type StoredActor = RowOf<typeof actors>
+
+/** By id, name or email. It checks nothing: see `resolveActor` for a caller's reference. */
+export async function findActor(tx: Reader, reference: string): Promise<StoredActor | undefined> {
+  const id = idOf(reference)
+  if (id !== undefined) return actors.getOne(tx, id)
+
+  const key = foldText(reference.replace(/^@/, ''))
+  const named = await actors.first(tx, { index: 'name', equal: [key] })
+  return named ?? (key === '' ? undefined : actors.first(tx, { index: 'email', equal: [key] }))
+}
+
+/** Who makes a call: the owner, unless another is named. */
+export async function requireCaller(tx: Reader, reference?: string): Promise<StoredActor> {
+  if (reference === undefined) return actors.getKnown(tx, OWNER_ID)
+
+  const actor = await findActor(tx, reference)
+  if (actor) return actor
+  throw new PleachError('unauthenticated', `This workspace has no actor ${quoted(reference)}.`, {
+    next: [
+      step('An operator can add it', 'actor_add', { name: reference.slice(0, 60), kind: 'agent' }),
+    ],
+  })
+}
+
+export function allActors(tx: Reader): Promise<StoredActor[]> {
+  return actors.find(tx, { index: 'id' })
+}
+
+/** An id of 0, which stands for nobody, is passed over. */
+export async function actorsById(
+  tx: Reader,
+  ids: Iterable<number>,
+): Promise<Map<number, StoredActor>> {
+  return byId(
+    await actors.get(
+      tx,
+      unique(ids).filter((id) => id > 0),
+    ),
+  )
+}

@@ -1,0 +1,93 @@
+import type { Reader } from '../../ports/index.js'
+import { loadAccess } from '../access/shares.js'
+import { actorsById } from '../actors/actors.js'
+import type { Preview } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor, Scope } from '../commands/scope.js'
+import { byId, unique } from '../storage/collections.js'
+import { integer, json, oneOf, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { creatives } from '../tree/creatives.js'
+
+export const STATUSES = ['pending', 'approved', 'rejected', 'stale', 'failed'] as const
+export type Status = (typeof STATUSES)[number]
+
+export const approvals = defineTable('approvals', {
+  columns: {
+    agent_id: integer,
+    command: text,
+    /** Of the command and its arguments, to find the same call again. */
+    fingerprint: text,
+    status: oneOf<Status>(),
+    preview: json<Preview>(),
+    /** Why it was rejected, went stale or failed. */
+    reason: text,
+    created_at: integer,
+    decided_by: integer,
+    decided_at: integer,
+  },
+  indexes: { status: ['status'], call: ['agent_id', 'status', 'fingerprint'] },
+})
+
+/** By the id of their approval. Apart from it, because the arguments may be a whole document. */
+export const parkedCalls = defineTable('parked_calls', { columns: { arguments: text } })
+export const approvalResults = defineTable('approval_results', {
+  columns: { result: json<unknown>() },
+})
+
+export type Approval = RowOf<typeof approvals>
+
+/**
+ * Gives whether an actor may decide one of the previews: a person with admin on all that it
+ * touches. Operators answer for what no person owns, which is the top level and agents' inboxes.
+ */
+export async function loadDeciders(
+  tx: Reader,
+  previews: readonly Preview[],
+): Promise<(actor: Actor, preview: Preview) => boolean> {
+  const rows = await creatives.get(tx, unique(previews.flatMap((preview) => preview.creative_ids)))
+  const touched = byId(rows)
+  const access = await loadAccess(tx, rows)
+  const owners = await actorsById(
+    tx,
+    rows.map((row) => row.owner_id),
+  )
+
+  return (actor, preview) =>
+    actor.kind === 'person' &&
+    preview.creative_ids.every((id) => {
+      const row = touched.get(id)
+      const hasPerson = row && owners.get(row.owner_id)?.kind === 'person'
+      return (row && access.allows(actor, row, 'admin')) || (!hasPerson && actor.operator)
+    })
+}
+
+/** An approval shows only to its agent and to those who may decide it. */
+export async function requireApproval({ tx, actor }: Scope, id: number): Promise<Approval> {
+  const approval = await approvals.getOne(tx, id)
+  if (approval && (approval.agent_id === actor.id || approval.decided_by === actor.id))
+    return approval
+  if (approval && (await loadDeciders(tx, [approval.preview]))(actor, approval.preview))
+    return approval
+  throw new PleachError(
+    'not_found',
+    `Approval ${id} does not exist, or is not yours to see or decide.`,
+  )
+}
+
+/** One that the caller may still approve or reject. */
+export async function requireUndecided({ tx, actor }: Scope, id: number): Promise<Approval> {
+  const approval = await approvals.getOne(tx, id)
+  if (!approval) throw new PleachError('not_found', `There is no approval ${id}.`)
+  if (!(await loadDeciders(tx, [approval.preview]))(actor, approval.preview)) {
+    throw new PleachError(
+      'forbidden',
+      `Deciding approval ${id} takes a person with admin access to all that it touches.`,
+    )
+  }
+  if (approval.status === 'pending') return approval
+  throw new PleachError(
+    'conflict',
+    `Approval ${id} is already ${approval.status}, and is decided only once.`,
+  )
+}

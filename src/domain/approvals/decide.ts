@@ -1,0 +1,122 @@
+import { actors } from '../actors/actors.js'
+import { readArguments } from '../commands/arguments.js'
+import { type Command, defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { LIMITS } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import { requireCommand } from '../commands/registry.js'
+import type { WriteScope } from '../commands/scope.js'
+import { parseJson } from '../text/json.js'
+import { notify } from '../topics/posting.js'
+import {
+  type Approval,
+  approvalResults,
+  approvals,
+  parkedCalls,
+  requireUndecided,
+  type Status,
+} from './approvals.js'
+import { isStillTrue, STALE } from './park.js'
+import { type ApprovalPayload, approvalPayload, approvalText } from './payload.js'
+
+/** The parked call can no longer run. Thrown, so that what it had begun is taken back. */
+class CannotRun extends Error {
+  constructor(
+    readonly status: 'stale' | 'failed',
+    reason: string,
+  ) {
+    super(reason)
+  }
+}
+
+export const approve = defineCommand({
+  name: 'approval_approve',
+  description:
+    "Approve an agent's parked call, which then runs once, with the access that the agent has now.",
+  reach: 'person',
+  input: { id: field.id('The approval') },
+  kind: 'outside',
+  readOnly: false,
+  async run({ id }, outside) {
+    try {
+      return await outside.write(async (scope) => {
+        const approval = await requireUndecided(scope, id)
+        const result = await runParked(
+          scope,
+          approval,
+          requireCommand(outside.commands, approval.command),
+        )
+        await approvalResults.insert(scope.tx, [{ id, result: result ?? null }])
+        return { success: true, ...(await close(scope, approval, 'approved', '')), result }
+      })
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error
+
+      const { status, message } = error
+      await outside.write(async (scope) =>
+        close(scope, await requireUndecided(scope, id), status, message),
+      )
+      const state = status === 'stale' ? 'is stale' : 'failed'
+      throw new PleachError(
+        'conflict',
+        `Approval ${id} ${state}, and nothing was changed. ${message} The agent may ask again.`,
+        {
+          details: { approval_id: id, status },
+        },
+      )
+    }
+  },
+  render: (approval) => approvalText(approval),
+})
+
+export const reject = defineCommand({
+  name: 'approval_reject',
+  description: "Reject an agent's parked call. It never runs, and the agent is told why.",
+  reach: 'person',
+  input: {
+    id: field.id('The approval'),
+    reason: field.line('For the agent to read', LIMITS.reason).optional(),
+  },
+  kind: 'write',
+  async run({ id, reason = '' }, scope) {
+    return {
+      success: true,
+      ...(await close(scope, await requireUndecided(scope, id), 'rejected', reason)),
+    }
+  },
+  render: (approval) => approvalText(approval),
+})
+
+async function runParked(
+  scope: WriteScope,
+  approval: Approval,
+  command: Command,
+): Promise<unknown> {
+  const asAgent = { ...scope, actor: await actors.getKnown(scope.tx, approval.agent_id) }
+  const parked = await parkedCalls.getKnown(scope.tx, approval.id)
+  if (command.kind !== 'write')
+    throw new CannotRun('failed', `${command.name} no longer waits for approval.`)
+
+  try {
+    const input = readArguments(command, parseJson(parked.arguments))
+    if (!(await isStillTrue(asAgent, command, input, approval))) throw new CannotRun('stale', STALE)
+    return await command.run(input, asAgent)
+  } catch (error) {
+    throw error instanceof PleachError ? new CannotRun('failed', error.message) : error
+  }
+}
+
+async function close(
+  scope: WriteScope,
+  approval: Approval,
+  status: Status,
+  reason: string,
+): Promise<ApprovalPayload> {
+  const { tx, actor, now } = scope
+  const decision = { id: approval.id, status, reason, decided_by: actor.id, decided_at: now }
+  await approvals.update(tx, [decision])
+
+  const agent = await actors.getKnown(tx, approval.agent_id)
+  await notify(scope, [agent], `Approval ${approval.id}: ${status}. ${reason}`.trimEnd())
+  return approvalPayload(scope, { ...approval, ...decision })
+}

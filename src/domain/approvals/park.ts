@@ -1,0 +1,147 @@
+import { allActors } from '../actors/actors.js'
+import { type Command, type OutsideScope, type Preview, step } from '../commands/command.js'
+import { RANGES } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor, Scope, WriteScope } from '../commands/scope.js'
+import { fingerprint } from '../text/checksum.js'
+import { canonicalJson } from '../text/json.js'
+import { addMessages } from '../topics/message-writes.js'
+import { PROMPT } from '../topics/messages.js'
+import { notify } from '../topics/posting.js'
+import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
+
+type WriteCommand = Extract<Command, { kind: 'write' }>
+
+export function mustWait(actor: Actor, command: WriteCommand): boolean {
+  return command.preview !== undefined && actor.kind === 'agent' && !actor.trusted
+}
+
+/** Ends a rehearsal, and by that takes all of its writes back. */
+class Rehearsed extends Error {
+  constructor(readonly preview: Preview) {
+    super('Rehearsed')
+  }
+}
+
+/**
+ * Rehearses an agent's call, so that one that would fail is refused now, and then parks it.
+ * `args` are as the agent sent them, and `input` is what they were read as.
+ */
+export async function park(
+  outside: OutsideScope,
+  command: WriteCommand,
+  args: unknown,
+  input: unknown,
+): Promise<Approval> {
+  const call = { command: command.name, arguments: canonicalJson(args) }
+  const waiting = await outside.read((scope) => samePending(scope, call))
+  if (waiting && (await outside.read((scope) => isStillTrue(scope, command, input, waiting))))
+    return waiting
+
+  const preview = await rehearse(outside, command, input)
+  return outside.write(async (scope) => {
+    const pending = await samePending(scope, call)
+    if (pending && pending.id !== waiting?.id) return pending
+    if (pending)
+      await approvals.update(scope.tx, [
+        { id: pending.id, status: 'stale', reason: STALE, decided_at: scope.now },
+      ])
+    return addApproval(scope, call, preview)
+  })
+}
+
+export const STALE = 'What it would change was itself changed after the preview was made.'
+
+export async function isStillTrue(
+  scope: Scope,
+  command: WriteCommand,
+  input: unknown,
+  { preview }: Approval,
+): Promise<boolean> {
+  const now = await command.preview?.(input, scope)
+  return JSON.stringify(now?.facts) === JSON.stringify(preview.facts)
+}
+
+export function approvalRequired({ id, preview }: Approval): PleachError {
+  return new PleachError(
+    'approval_required',
+    `This call is checked and waits as approval ${id}, until a person runs "pleach approve ${id}".`,
+    {
+      approval_id: id,
+      details: { approval_id: id, summary: preview.summary },
+      next: [
+        step('Wait for the outcome', 'approval_status', { id, wait: RANGES.waitSeconds.most }),
+      ],
+    },
+  )
+}
+
+function rehearse(outside: OutsideScope, command: WriteCommand, input: unknown): Promise<Preview> {
+  return outside
+    .write<never>(async (scope) => {
+      const preview = await command.preview?.(input, scope)
+      await command.run(input, scope)
+      throw preview ? new Rehearsed(preview) : new Error(`${command.name} gave no preview`)
+    })
+    .catch((error: unknown) => {
+      if (error instanceof Rehearsed) return error.preview
+      throw error
+    })
+}
+
+interface Call {
+  readonly command: string
+  readonly arguments: string
+}
+
+async function samePending({ tx, actor }: Scope, call: Call): Promise<Approval | undefined> {
+  const equal = [actor.id, 'pending', fingerprintOf(call)]
+  for (const approval of await approvals.find(tx, { index: 'call', equal })) {
+    const parked = await parkedCalls.getKnown(tx, approval.id)
+    if (approval.command === call.command && parked.arguments === call.arguments) return approval
+  }
+  return undefined
+}
+
+async function addApproval(scope: WriteScope, call: Call, preview: Preview): Promise<Approval> {
+  const { tx, actor, now } = scope
+  const mayDecide = await loadDeciders(tx, [preview])
+  const deciders = (await allActors(tx)).filter((person) => mayDecide(person, preview))
+  const [first] = deciders
+  if (!first) {
+    throw new PleachError(
+      'conflict',
+      'No one person has admin access to all that this touches, so none could approve it. Split it up by owner.',
+    )
+  }
+
+  const approval = await approvals.insertOne(tx, {
+    agent_id: actor.id,
+    command: call.command,
+    fingerprint: fingerprintOf(call),
+    status: 'pending',
+    preview,
+    reason: '',
+    created_at: now,
+    decided_by: 0,
+    decided_at: 0,
+  })
+  await parkedCalls.insert(tx, [{ id: approval.id, arguments: call.arguments }])
+
+  const asks = `${actor.name} asks for approval ${approval.id}.`
+  const topic_id = preview.creative_ids.find((id) => id !== 0) ?? first.inbox_id
+  // The prompt says no more than that, since not all who read its topic may read all that it touches.
+  await addMessages(tx, [
+    { topic_id, author_id: actor.id, content: asks, created_at: now, audiences: [PROMPT] },
+  ])
+  await notify(
+    scope,
+    deciders,
+    `${asks} ${preview.summary} See it with: pleach approvals ${approval.id}`,
+  )
+  return approval
+}
+
+function fingerprintOf(call: Call): string {
+  return fingerprint(call.command + call.arguments)
+}

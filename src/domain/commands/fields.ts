@@ -1,0 +1,204 @@
+import * as z from 'zod'
+import { unique } from '../storage/collections.js'
+import { parseJson } from '../text/json.js'
+import { cleanText } from './arguments.js'
+import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
+
+// The kinds of argument that commands share. Each is a zod schema with its wire type and help.
+
+type Field<Output, Input = Output> = z.ZodType<Output, Input>
+type List<Item> = Item | string | readonly Item[]
+
+const MILLISECONDS: Readonly<Record<string, number>> = {
+  ms: 1,
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: 86_400_000,
+}
+
+export function id(description: string): Field<number> {
+  const error = 'must be an id, a whole number from 1'
+  return z.int({ error }).min(1, { error }).describe(description)
+}
+
+/** An id, or 0 for the top level. */
+export function parentId(description: string): Field<number> {
+  const error = 'must be an id, or 0 for the top level'
+  return z.int({ error }).min(0, { error }).describe(description)
+}
+
+export function flag(description: string): Field<boolean> {
+  return z.boolean().describe(description)
+}
+
+/** Text that is kept exactly as given. */
+export function longText(description: string): Field<string> {
+  return z
+    .string()
+    .check(within(LIMITS.text))
+    .refine((text) => text.trim() !== '', 'must hold some text')
+    .describe(description)
+}
+
+export function line(description: string, limit: Limit = LIMITS.name): Field<string> {
+  return z
+    .string()
+    .trim()
+    .check(within(limit))
+    .refine(isLine, 'must be one line of text')
+    .describe(description)
+}
+
+export function query(description: string): Field<string> {
+  return z
+    .string()
+    .trim()
+    .check(within(LIMITS.query))
+    .min(1, 'must hold a word')
+    .describe(description)
+}
+
+/** An actor's id, email or name. */
+export function actorRef(description: string): Field<string, string | number> {
+  return parsed<string, string | number>('must be an id, an email or a name', nameOf).meta({
+    type: 'string',
+    description,
+  })
+}
+
+/** `12`, `"12, 45"` or `[12, 45]`, without repeats. */
+export function idList(
+  description: string,
+  limit: Limit,
+  least = 1,
+): Field<number[], List<number>> {
+  return parsed<number[], List<number>>('must be ids, such as 12 or "12,45"', (value) => {
+    const ids = listOf(value, idOf)
+    return ids && ids.length >= least ? ids : undefined
+  })
+    .check(within(limit))
+    .meta({ type: 'string', description })
+}
+
+/** `"a, b"` or `["a", "b"]`, without repeats. */
+export function nameList(description: string, limit: Limit): Field<string[], List<string>> {
+  const expected = `must be names of up to ${LIMITS.name.max} characters, such as "a,b"`
+  return parsed<string[], List<string>>(expected, (value) => listOf(value, nameOf))
+    .check(within(limit))
+    .meta({ type: 'string', description })
+}
+
+export function timestamp(description: string): Field<number, string> {
+  return parsed<number, string>(
+    'must be an ISO 8601 time, such as 2026-01-31T09:00:00Z',
+    (value) => (typeof value === 'string' ? parseTimestamp(value) : undefined),
+  ).meta({ type: 'string', description })
+}
+
+/** Seconds, or a length of time such as `"30s"`. A longer wait than clients allow is lowered. */
+export function wait(description: string): Field<number, number | string> {
+  return parsed<number, number | string>('must be seconds, or a time such as "30s"', (value) => {
+    const seconds = typeof value === 'string' ? (parseDuration(value) ?? NaN) / 1000 : value
+    return typeof seconds === 'number' && seconds >= 0
+      ? intoRange(seconds, RANGES.waitSeconds)
+      : undefined
+  }).meta({ type: 'number', description: `${description}, up to ${RANGES.waitSeconds.most}` })
+}
+
+export function maxChars(): z.ZodDefault<Field<number>> {
+  return ranged('Budget for the whole answer in characters', RANGES.maxChars)
+}
+
+export function pageRows(description: string): z.ZodDefault<Field<number>> {
+  return ranged(description, RANGES.pageRows)
+}
+
+export function format(): z.ZodDefault<Field<'markdown' | 'json'>> {
+  return z.enum(['markdown', 'json']).default('markdown').describe('Form of the answer')
+}
+
+/** Refuses a text or list that is over the limit, as `too_large` and by the limit's name. */
+export function within(limit: Limit): z.core.CheckFn<{ readonly length: number }> {
+  return ({ value, issues }) => {
+    if (value.length <= limit.max) return
+    issues.push({ code: 'custom', input: value, params: { limit, found: value.length } })
+  }
+}
+
+/** A field with a reader of its own, which gives `undefined` for what it does not take. */
+export function parsed<Output, Input>(
+  expected: string,
+  read: (value: unknown) => Output | undefined,
+): Field<Output, Input> {
+  return z.custom<Input>().transform((value, { issues }) => {
+    const result = read(value)
+    if (result !== undefined) return result
+    issues.push(
+      value === undefined
+        ? { code: 'invalid_type', expected: 'nonoptional', input: value }
+        : { code: 'custom', message: expected, input: value },
+    )
+    return z.NEVER
+  })
+}
+
+export function idOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value
+  return typeof number === 'number' && Number.isSafeInteger(number) && number > 0
+    ? number
+    : undefined
+}
+
+export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined): T[] | undefined {
+  const items = itemsOf(value).map(read)
+  return items.every((item) => item !== undefined) ? unique(items) : undefined
+}
+
+/** `"500ms"`, `"30s"`, `"2h"` in milliseconds. */
+export function parseDuration(text: string): number | undefined {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)$/.exec(text.trim()) ?? []
+  const milliseconds = MILLISECONDS[unit]
+  return milliseconds === undefined ? undefined : Number(amount) * milliseconds
+}
+
+/** A time with no zone is in UTC, so that a call means the same on every machine. */
+export function parseTimestamp(text: string): number | undefined {
+  const form = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i
+  const [, day, clock = '00:00', zone = 'Z'] = form.exec(text.trim()) ?? []
+  const time = Date.parse(`${day}T${clock}${zone.toUpperCase()}`)
+  // `Date` would roll 30 February over into March.
+  const isRealDay =
+    !Number.isNaN(time) && new Date(`${day}T00:00Z`).toISOString().startsWith(`${day}`)
+  return isRealDay ? time : undefined
+}
+
+function ranged(
+  description: string,
+  range: { least: number; usual: number; most: number },
+): z.ZodDefault<Field<number>> {
+  return z
+    .int()
+    .min(1)
+    .overwrite((value) => intoRange(value, range))
+    .default(range.usual)
+    .describe(`${description}, up to ${range.most}`)
+}
+
+function itemsOf(value: unknown): unknown[] {
+  if (typeof value !== 'string') return Array.isArray(value) ? value : [value]
+  if (value.trim() === '') return []
+
+  const json = value.trimStart().startsWith('[') ? parseJson(value) : undefined
+  return Array.isArray(json) ? json : value.split(',')
+}
+
+function nameOf(value: unknown): string | undefined {
+  if (typeof value === 'number') return idOf(value)?.toString()
+  const name = typeof value === 'string' ? cleanText(value).trim() : ''
+  return isLine(name) && name.length <= LIMITS.name.max ? name : undefined
+}
+
+function isLine(text: string): boolean {
+  return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
+}

@@ -1,0 +1,47 @@
+import { nearest } from '../text/nearest.js'
+import { quoted } from '../text/words.js'
+import { type Command, step } from './command.js'
+import { PleachError } from './refusal.js'
+
+/** What MCP clients take as the name of a tool. */
+const COMMAND_NAME = /^[A-Za-z][\w-]{0,63}$/
+
+export function checkCommandNames(commands: readonly Command[]): void {
+  const seen = new Set<string>()
+  for (const { name } of commands) {
+    if (!COMMAND_NAME.test(name)) {
+      const rule = 'a letter, then up to 63 letters, digits, _ or -'
+      throw new PleachError('invalid', `${quoted(name)} cannot name a command. Use ${rule}.`)
+    }
+    if (seen.has(name)) {
+      throw new PleachError('invalid', `Two commands are named ${name}. Rename one of them.`)
+    }
+    seen.add(name)
+  }
+}
+
+export function requireCommand(commands: readonly Command[], name: string): Command {
+  const command = commands.find((candidate) => candidate.name === name)
+  if (command) return command
+
+  const near = nearest(
+    name,
+    commands.map((candidate) => candidate.name),
+  )
+  const hint = near ? ` Did you mean ${near}?` : ''
+  throw new PleachError('not_found', `There is no command ${quoted(name)}.${hint}`, {
+    next: [step('List the tools', 'meta_tool', { action: 'list_summary' })],
+  })
+}
+
+export function isTool(command: Command): boolean {
+  return command.reach !== 'person'
+}
+
+export function onlyForPeople(command: Command): PleachError {
+  return new PleachError(
+    'forbidden',
+    `${command.name} is a person's decision, so it is not a tool and no agent may call it. ` +
+      `Ask a person to run "pleach ${command.name}" in a terminal.`,
+  )
+}

@@ -1,0 +1,46 @@
+import type { Clock, Markdown, Reader, Writer } from '../../ports/index.js'
+
+export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
+
+/** A person or an agent. */
+export interface Actor {
+  readonly id: number
+  readonly name: string
+  readonly kind: 'person' | 'agent'
+  readonly operator: boolean
+  /** An agent whose calls need no approval. */
+  readonly trusted: boolean
+  /** The level that it has where no share decides. */
+  readonly access: Level
+  readonly inbox_id: number
+}
+
+export interface Services {
+  readonly clock: Clock
+  readonly markdown: Markdown
+}
+
+/** What a handler works with, inside one transaction. */
+export interface Scope<Tx extends Reader = Reader> {
+  readonly tx: Tx
+  readonly actor: Actor
+  /** When the transaction began, in milliseconds since the Unix epoch. */
+  readonly now: number
+  readonly services: Services
+  /** Runs another command in this transaction, under its checks, as this actor. */
+  call(name: string, args?: unknown): Promise<unknown>
+}
+
+export type WriteScope = Scope<Writer>
+
+/** How a door makes a call. */
+export interface CallOptions {
+  /** The call is a tool's, so what only a person may do is refused. */
+  readonly asTool?: boolean
+  /** Every write is refused. */
+  readonly readOnly?: boolean
+  /** The `max_chars` of a call that gives none. */
+  readonly maxChars?: number
+  /** Ends a wait early. */
+  readonly signal?: AbortSignal
+}

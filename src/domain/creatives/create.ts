@@ -1,0 +1,84 @@
+import * as z from 'zod'
+import { defineCommand, type InputOf } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import type { WriteScope } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import type { Creative } from '../tree/creatives.js'
+import { refuseCycle } from '../tree/cycles.js'
+import { requireDestination } from '../tree/destination.js'
+import { mirrorOf } from '../tree/progress.js'
+import { saveTree } from '../tree/save.js'
+import { requireCreative } from '../tree/seen.js'
+import { WorkingSet } from '../tree/working-set.js'
+import { type Changed, changed, changedLine, withDescription } from './changed.js'
+import { plant, type Seed } from './plant.js'
+import { htmlField, sharedFields } from './shared-fields.js'
+
+export const createFields = {
+  description: field
+    .longText('Required, but for a link. Markdown, whose first line is the title')
+    .optional(),
+  parent_id: field.parentId('The parent; leave it out for a root').optional(),
+  progress: z.number().min(0).max(1).default(0).describe('From 0 to 1'),
+  ...sharedFields,
+  origin_id: field.id('Make a link that shows this Creative').optional(),
+}
+
+export type CreateInput = InputOf<typeof createFields>
+
+export const createCommand = defineCommand({
+  name: 'creative_create_service',
+  description:
+    "Create a Creative: a task, a group of tasks or a note. A parent's progress is the mean of its " +
+    'children. Its Main topic has the same id.',
+  group: 'tree',
+  input: { ...createFields, html: htmlField },
+  kind: 'write',
+  run: async (input, scope) =>
+    withDescription(scope, await createCreative(scope, input), input.html),
+  render: (answer) => `Created ${changedLine(answer)}`,
+})
+
+export async function createCreative(scope: WriteScope, input: CreateInput): Promise<Changed> {
+  const origin =
+    input.origin_id === undefined
+      ? undefined
+      : await requireCreative(scope, input.origin_id, 'read')
+  const seed = origin ? linkSeed(origin, input) : contentSeed(input)
+  const destination = await requireDestination(scope, input)
+  if (origin && destination.parent) await refuseCycle(scope.tx, origin, destination.parent)
+
+  const set = new WorkingSet(scope.tx, scope.now)
+  const created = present((await plant(scope, set, destination, [seed])).get(seed), 'new Creative')
+  await saveTree(set)
+
+  const isIgnored = origin && input.description !== undefined
+  const warnings = isIgnored
+    ? ["A link shows its origin's description, so the one given was not kept."]
+    : []
+  return changed(scope, created, origin ?? created, warnings)
+}
+
+function contentSeed({ description, progress, tags = [], note = false }: CreateInput): Seed {
+  if (description === undefined) {
+    throw new PleachError(
+      'invalid',
+      'A new Creative needs a description, or origin_id to make a link.',
+      {
+        details: { argument: 'description' },
+      },
+    )
+  }
+  return { description, fields: { own_progress: progress, tags, note }, children: [] }
+}
+
+function linkSeed(origin: Creative, { progress, tags, note }: CreateInput): Seed {
+  if (progress !== 0 || tags !== undefined || note !== undefined) {
+    throw new PleachError(
+      'invalid',
+      `A link has no state of its own. Set that on its origin, Creative ${origin.id}.`,
+    )
+  }
+  return { description: '', fields: { origin_id: origin.id, ...mirrorOf(origin) }, children: [] }
+}

@@ -1,0 +1,11 @@
+import { batchCommand } from './batch.js'
+import { completeCommand } from './complete.js'
+import { createCommand } from './create.js'
+import { updateCommand } from './update.js'
+
+export const creativeCommands = [
+  createCommand,
+  updateCommand,
+  batchCommand,
+  completeCommand,
+] as const

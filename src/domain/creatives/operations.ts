@@ -1,0 +1,77 @@
+import * as z from 'zod'
+import { readArguments } from '../commands/arguments.js'
+import * as field from '../commands/fields.js'
+import { LIMITS } from '../commands/limits.js'
+import { parametersOf } from '../commands/parameters.js'
+import { PleachError } from '../commands/refusal.js'
+import { quoted } from '../text/words.js'
+import { createFields, type CreateInput } from './create.js'
+import { deleteFields } from './delete.js'
+import { updateFields, type UpdateInput } from './update.js'
+
+const ACTIONS = ['create', 'update', 'delete'] as const
+type Action = (typeof ACTIONS)[number]
+
+export type Operation =
+  | ({ readonly action: 'create' } & CreateInput)
+  | ({ readonly action: 'update' } & UpdateInput)
+  | { readonly action: 'delete'; readonly id: number }
+
+/** An operation as a caller writes it. `readOperation` reads it once its action is known. */
+export type OperationArgs =
+  | ({ action: 'create' } & z.input<typeof SCHEMAS.create>)
+  | ({ action: 'update' } & z.input<typeof SCHEMAS.update>)
+  | ({ action: 'delete' } & z.input<typeof SCHEMAS.delete>)
+
+const SCHEMAS = {
+  create: z.object(createFields),
+  update: z.object(updateFields),
+  delete: z.object(deleteFields),
+}
+
+export const operationsField = z
+  .array(z.custom<OperationArgs>().meta(wireSchema()))
+  .check(field.within(LIMITS.batch))
+  .min(1)
+  .describe('In order. A create or an update takes the fields of its own tool; a delete takes id')
+
+export function readOperation(args: unknown): Operation {
+  const parsed = z.looseObject({ action: z.enum(ACTIONS) }).safeParse(args)
+  if (!parsed.success) {
+    throw new PleachError(
+      'invalid',
+      `An operation is an object whose action is one of ${ACTIONS.join(', ')}.`,
+    )
+  }
+
+  const { action, ...fields } = parsed.data
+  const name = `The action ${quoted(action)}`
+  switch (action) {
+    case 'create':
+      return { action, ...readArguments({ name, input: SCHEMAS.create }, fields) }
+    case 'update':
+      return { action, ...readArguments({ name, input: SCHEMAS.update }, fields) }
+    case 'delete':
+      return { action, ...readArguments({ name, input: SCHEMAS.delete }, fields) }
+  }
+}
+
+export function actionOf(args: unknown): Action | undefined {
+  return z.object({ action: z.enum(ACTIONS) }).safeParse(args).data?.action
+}
+
+/** The fields of all actions in one flat object, since clients take no unions. */
+function wireSchema(): Record<string, unknown> {
+  return {
+    type: 'object',
+    get properties() {
+      const all = {
+        ...parametersOf({ input: SCHEMAS.update }).properties,
+        ...parametersOf({ input: SCHEMAS.create }).properties,
+      }
+      const types = Object.entries(all).map(([key, { type }]) => [key, { type }] as const)
+      return { action: { type: 'string', enum: ACTIONS }, ...Object.fromEntries(types) }
+    },
+    required: ['action'],
+  }
+}

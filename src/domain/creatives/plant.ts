@@ -1,0 +1,98 @@
+import { pathUnder } from '../access/place.js'
+import { shares } from '../access/shares.js'
+import { OWNER_ID } from '../actors/actors.js'
+import type { WriteScope } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import { addMainTopics, reserveCreativeIds } from '../topics/topics.js'
+import { BLANK, type Creative, described, descriptions, isLink } from '../tree/creatives.js'
+import { checkDepth, type Destination } from '../tree/destination.js'
+import { makeRoom, POSITION_GAP } from '../tree/positions.js'
+import { taggings, taggingsOf } from '../tree/tags.js'
+import type { WorkingSet } from '../tree/working-set.js'
+
+/** A Creative that is yet to be made, with what goes under it. */
+export interface Seed {
+  description: string
+  fields: Partial<Creative>
+  children: Seed[]
+}
+
+/** Each seed before its children, in the order of a document. */
+export function flatten(seeds: readonly Seed[]): { seed: Seed; depth: number }[] {
+  const flat: { seed: Seed; depth: number }[] = []
+  const stack = seeds.map((seed) => ({ seed, depth: 1 })).reverse()
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    flat.push(next)
+    const depth = next.depth + 1
+    for (const seed of next.seed.children.toReversed()) stack.push({ seed, depth })
+  }
+  return flat
+}
+
+/** Adds the seeds to the working set, in bulk, with ids in the order of the document. */
+export async function plant(
+  scope: WriteScope,
+  set: WorkingSet,
+  destination: Destination,
+  seeds: readonly Seed[],
+): Promise<Map<Seed, Creative>> {
+  const { tx, actor, now } = scope
+  const { parent } = destination
+  const flat = flatten(seeds)
+  checkDepth(
+    parent,
+    flat.reduce((most, { depth }) => Math.max(most, depth), 0),
+  )
+
+  const ids = await reserveCreativeIds(tx, flat.length)
+  const positions = await makeRoom(set, pathUnder(parent), destination, seeds.length)
+  const isAgentsRoot = !parent && actor.kind === 'agent'
+  const owner_id = parent?.owner_id ?? (isAgentsRoot ? OWNER_ID : actor.id)
+
+  const planted = new Map<Seed, Creative>()
+  const grow = (
+    siblings: readonly Seed[],
+    above: Creative | undefined,
+    at?: readonly number[],
+  ): void => {
+    const path = pathUnder(above)
+    siblings.forEach((seed, index) => {
+      const row = set.add({
+        ...BLANK,
+        ...described(seed.description),
+        id: present(ids[planted.size], 'reserved id'),
+        parent_id: above?.id ?? 0,
+        path,
+        position: at?.[index] ?? index * POSITION_GAP,
+        owner_id,
+        created_by: actor.id,
+        created_at: now,
+        updated_at: now,
+        ...seed.fields,
+      })
+      planted.set(seed, row)
+      grow(seed.children, row)
+    })
+  }
+  grow(seeds, parent, positions)
+
+  const withContent = [...planted].filter(([, row]) => !isLink(row))
+  await descriptions.insert(
+    tx,
+    withContent.map(([seed, { id }]) => ({ id, text: seed.description })),
+  )
+  await taggings.insert(
+    tx,
+    withContent.flatMap(([, row]) => taggingsOf(row)),
+  )
+  await addMainTopics(tx, ids, now)
+
+  if (isAgentsRoot) {
+    const roots = [...planted.values()].filter((row) => row.parent_id === 0)
+    await shares.insert(
+      tx,
+      roots.map(({ id }) => ({ creative_id: id, actor_id: actor.id, level: 'admin' as const })),
+    )
+  }
+  return planted
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod'
+import { defineCommand, type InputOf, type Preview } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import type { Scope } from '../commands/scope.js'
+import { flatten, plant, type Seed } from '../creatives/plant.js'
+import { formatNumber, quoted } from '../text/words.js'
+import { type Creative, titleOf } from '../tree/creatives.js'
+import { requireDestination } from '../tree/destination.js'
+import { saveTree } from '../tree/save.js'
+import { WorkingSet } from '../tree/working-set.js'
+import { readPlan } from './read-plan.js'
+import { countSeeds, countsText, reportImport } from './report.js'
+
+const PREVIEW_LINES = 200
+
+const input = {
+  markdown: z.string().describe('The document, up to 10 MB'),
+  parent_id: field.parentId('Import under this Creative; 0 is the top level'),
+  all_tasks: field.flag('In a checklist, also count what has no checkbox as tasks').default(false),
+  max_chars: field.maxChars(),
+}
+
+export const importCommand = defineCommand({
+  name: 'creative_import_service',
+  description:
+    'Turn a Markdown plan into a tree of Creatives. Headings and list items nest, [x] is done, and ' +
+    "tables, code and other text become notes. An agent's call waits for a person's approval.",
+  group: 'tree',
+  input,
+  kind: 'write',
+  async preview(args, scope) {
+    const { parent } = await requireDestination(scope, args)
+    return previewImport(parent, await seedsOf(args, scope))
+  },
+  async run(args, scope) {
+    const destination = await requireDestination(scope, args)
+    const seeds = await seedsOf(args, scope)
+    const set = new WorkingSet(scope.tx, scope.now)
+    const planted = await plant(scope, set, destination, seeds)
+    await saveTree(set)
+    return reportImport(destination.parent, seeds, planted, args.max_chars)
+  },
+  render: (report) => `Imported ${countsText(report)}.`,
+})
+
+/** One call may preview, rehearse and retry, and parses its document only once. */
+const parsed = new WeakMap<object, Promise<Seed[]>>()
+
+function seedsOf(args: InputOf<typeof input>, { services }: Scope): Promise<Seed[]> {
+  const seeds = parsed.get(args) ?? readPlan(services, args.markdown, args.all_tasks)
+  parsed.set(args, seeds)
+  return seeds
+}
+
+export function previewImport(parent: Creative | undefined, seeds: readonly Seed[]): Preview {
+  const all = flatten(seeds)
+  const lines = all.slice(0, PREVIEW_LINES).map(({ seed, depth }) => {
+    const kind = seed.fields.note ? 'note ' : ''
+    return `${'  '.repeat(depth - 1)}create ${kind}${quoted(titleOf(seed.description), 100)}`
+  })
+  if (all.length > lines.length) lines.push(`and ${formatNumber(all.length - lines.length)} more`)
+
+  const place = parent ? `under [${parent.id}] ${quoted(parent.title)}` : 'at the top level'
+  const parentId = parent?.id ?? 0
+  return {
+    summary: `An import of ${countsText(countSeeds(seeds))}, ${place}.`,
+    lines,
+    creative_ids: [parentId],
+    facts: [`under ${parentId}`],
+  }
+}

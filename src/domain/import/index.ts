@@ -1,0 +1,3 @@
+import { importCommand } from './import-markdown.js'
+
+export const importCommands = [importCommand] as const

@@ -1,0 +1,66 @@
+import { checkLimit, LIMITS, overLimit } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Services } from '../commands/scope.js'
+import { flatten, type Seed } from '../creatives/plant.js'
+import { quoted } from '../text/words.js'
+import { titleOf } from '../tree/creatives.js'
+import { outlineOf } from './outline.js'
+
+/** Link definitions are copied to where they are used, which must not multiply a document. */
+const SPREAD_LIMIT = {
+  max: LIMITS.importBytes.max * 2,
+  of: 'characters, once link definitions are copied to their uses',
+}
+
+export async function readPlan(
+  { markdown }: Services,
+  text: string,
+  allTasks: boolean,
+): Promise<Seed[]> {
+  checkImportSize(text)
+  const limits = { depth: LIMITS.depth.max, items: LIMITS.importCreatives.max }
+  const document = await markdown.parse(cleanDocument(text), limits)
+  if (document === 'depth') throw overLimit(LIMITS.depth, 'The nesting of this document')
+  if (document === 'items') throw overLimit(LIMITS.importCreatives, 'This document')
+
+  const seeds = outlineOf(document, { allTasks })
+  checkSeeds(seeds)
+  return seeds
+}
+
+/** The same text, however an editor saved it. */
+export function cleanDocument(text: string): string {
+  return text
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .normalize('NFC')
+}
+
+export function checkImportSize(text: string): void {
+  const isSurelySmall = text.length * 3 <= LIMITS.importBytes.max
+  if (!isSurelySmall)
+    checkLimit(LIMITS.importBytes, 'This import', new TextEncoder().encode(text).length)
+}
+
+export function checkSeeds(seeds: readonly Seed[]): void {
+  const all = flatten(seeds).map(({ seed }) => seed)
+  if (all.length === 0)
+    throw new PleachError(
+      'invalid',
+      'There is nothing to import in this. Check that it is the right file.',
+    )
+  checkLimit(LIMITS.importCreatives, 'This import', all.length)
+  checkLimit(
+    SPREAD_LIMIT,
+    'This import',
+    all.reduce((sum, seed) => sum + seed.description.length, 0),
+  )
+
+  const long = all.find((seed) => seed.description.length > LIMITS.text.max)
+  if (long)
+    throw overLimit(
+      LIMITS.text,
+      `The block ${quoted(titleOf(long.description))}`,
+      long.description.length,
+    )
+}

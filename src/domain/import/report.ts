@@ -1,0 +1,84 @@
+import { step } from '../commands/command.js'
+import { LIMITS } from '../commands/limits.js'
+import type { NextStep } from '../commands/refusal.js'
+import { flatten, type Seed } from '../creatives/plant.js'
+import { toJson } from '../text/json.js'
+import { counted } from '../text/words.js'
+import type { Creative } from '../tree/creatives.js'
+
+/** What an answer takes beside its tree. */
+const FRAME_COST = 400
+
+export interface ImportedNode {
+  readonly id: number
+  readonly title: string
+  readonly progress: number
+  readonly note?: true
+  readonly children: ImportedNode[]
+}
+
+export interface Counts {
+  readonly created_count: number
+  /** Leaves that carry work. The rest of `created_count` are the groups above them. */
+  readonly task_count: number
+  readonly note_count: number
+}
+
+export interface ImportReport extends Counts {
+  readonly success: true
+  readonly parent_id: number | null
+  readonly tree: readonly ImportedNode[]
+  /** Whether `tree` stops short of what was made. */
+  readonly truncated: boolean
+  readonly next?: readonly NextStep[]
+}
+
+export function countSeeds(seeds: readonly Seed[]): Counts {
+  const all = flatten(seeds).map(({ seed }) => seed)
+  const isTask = (seed: Seed) =>
+    !seed.fields.note && seed.children.every((child) => child.fields.note)
+  return {
+    created_count: all.length,
+    task_count: all.filter(isTask).length,
+    note_count: all.filter((seed) => seed.fields.note).length,
+  }
+}
+
+export function countsText({ created_count, task_count, note_count }: Counts): string {
+  const groups = created_count - task_count - note_count
+  const inGroups = groups > 0 ? ` in ${counted(groups, 'group')}` : ''
+  return `${counted(task_count, 'task')}${inGroups}, and ${counted(note_count, 'note')}`
+}
+
+export function reportImport(
+  parent: Creative | undefined,
+  seeds: readonly Seed[],
+  planted: ReadonlyMap<Seed, Creative>,
+  maxChars: number,
+): ImportReport {
+  const tree: ImportedNode[] = []
+  const siblingsAt = [tree]
+  let room = maxChars - FRAME_COST
+
+  for (const { seed, depth } of flatten(seeds)) {
+    const { id = 0, title = '', progress = 0, note } = planted.get(seed) ?? {}
+    const node: ImportedNode = { id, title, progress, ...(note && { note }), children: [] }
+    if ((room -= toJson(node).length + 1) < 0) break
+    siblingsAt[depth - 1]?.push(node)
+    siblingsAt[depth] = node.children
+  }
+
+  const truncated = room < 0
+  const seeAll = step('See all of it', 'creative_retrieval_service', {
+    id: parent?.id,
+    level: LIMITS.depth.max,
+  })
+  return {
+    success: true,
+    parent_id: parent?.id ?? null,
+    ...countSeeds(seeds),
+    tree,
+    truncated,
+    ...(truncated && maxChars >= FRAME_COST && { next: [seeAll] }),
+  }
+}

@@ -1,0 +1,164 @@
+import * as z from 'zod'
+import { LEVELS } from '../access/levels.js'
+import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
+import { actors, findActor, OWNER_ID, type StoredActor } from '../actors/actors.js'
+import { defineCommand, step } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { RANGES } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor, Level } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import { SYSTEM, topicNamed } from '../topics/topics.js'
+import { checkIdentity, enrol, keysOf } from './enrol.js'
+
+const PAGE = RANGES.pageRows.most
+
+export interface ActorPayload {
+  readonly id: number
+  readonly name: string
+  readonly kind: Actor['kind']
+  readonly email: string | null
+  readonly access: Level
+  readonly operator: boolean
+  readonly trusted: boolean
+  readonly private: boolean
+}
+
+const settings = {
+  email: field.line('By which it can also be named').optional(),
+  access: z
+    .enum(LEVELS)
+    .optional()
+    .describe('Its level where no share decides; write unless given'),
+  trusted: field.flag('An agent whose calls need no approval').optional(),
+  private: field
+    .flag('An agent that only its maker can name, until it is shared somewhere')
+    .optional(),
+  operator: field.flag('A person who manages actors').optional(),
+}
+
+export const addActor = defineCommand({
+  name: 'actor_add',
+  description: 'Add a person or an agent to the workspace. For operators.',
+  reach: 'person',
+  input: {
+    name: field.line('Unique, whatever the letter case'),
+    kind: z.enum(['person', 'agent']).describe('What it is'),
+    ...settings,
+  },
+  kind: 'write',
+  async run(input, { tx, actor, now }) {
+    requireOperator(actor)
+    const defaults = {
+      email: '',
+      access: 'write',
+      trusted: false,
+      private: false,
+      operator: false,
+    } as const
+    const added = { ...defaults, ...input, created_by: actor.id, created_at: now }
+    checkKind(added)
+    await checkIdentity(tx, added)
+
+    const stored = await enrol(tx, added)
+    return { success: true, ...payloadOf(stored), inbox_id: stored.inbox_id }
+  },
+  render: (actor) => `Added ${actorLine(actor)}`,
+})
+
+export const updateActor = defineCommand({
+  name: 'actor_update',
+  description: "Change an actor's name, email, access or trust. For operators.",
+  reach: 'person',
+  input: {
+    actor: field.actorRef('Its id, email or name'),
+    name: field.line('New name').optional(),
+    ...settings,
+  },
+  kind: 'write',
+  async run({ actor: reference, ...changes }, { tx, actor }) {
+    requireOperator(actor)
+    const found = await findActor(tx, reference)
+    if (!found || !isKnownTo(actor, found)) throw unknownActor(reference)
+
+    const updated = { ...found, ...changes }
+    if (updated.id === OWNER_ID && !updated.operator) {
+      throw new PleachError(
+        'conflict',
+        "The workspace's owner stays an operator, so that there always is one.",
+      )
+    }
+    checkKind(updated)
+    await checkIdentity(tx, updated)
+    await actors.update(tx, [{ ...updated, ...keysOf(updated) }])
+    return { success: true, ...payloadOf(updated) }
+  },
+  render: (actor) => `Updated ${actorLine(actor)}`,
+})
+
+export const listActors = defineCommand({
+  name: 'actor_list',
+  description: 'List the people and agents of the workspace.',
+  group: 'topics',
+  reach: 'unlisted',
+  input: { after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional() },
+  kind: 'read',
+  async run({ after_id = 0 }, { tx, actor }) {
+    const known = (await actors.find(tx, { index: 'id', gt: [after_id] })).filter((one) =>
+      isKnownTo(actor, one),
+    )
+    const more = step('There are more', 'actor_list', { after_id: known[PAGE - 1]?.id })
+    return {
+      actors: known.slice(0, PAGE).map(payloadOf),
+      ...(known.length > PAGE && { next: [more] }),
+    }
+  },
+  render: (answer) => answer.actors.map(actorLine).join('\n'),
+})
+
+export const whoami = defineCommand({
+  name: 'whoami',
+  description: 'Say who you are here, and where your inbox is.',
+  group: 'scripts',
+  reach: 'unlisted',
+  input: {},
+  kind: 'read',
+  async run(_, { tx, actor }) {
+    const system = present(await topicNamed(tx, actor.inbox_id, SYSTEM), 'System topic')
+    return {
+      actor: payloadOf(await actors.getKnown(tx, actor.id)),
+      inbox_id: actor.inbox_id,
+      system_topic_id: system.id,
+    }
+  },
+  render: ({ actor, inbox_id, system_topic_id }) =>
+    `${actorLine(actor)}\nInbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.`,
+})
+
+export function requireOperator(actor: Actor): void {
+  if (actor.operator) return
+  throw new PleachError(
+    'forbidden',
+    `Only an operator may do this, and ${actor.name} is not one. Ask the workspace's owner.`,
+  )
+}
+
+function checkKind(actor: Pick<StoredActor, 'kind' | 'trusted' | 'private' | 'operator'>): void {
+  if (actor.kind === 'agent' && actor.operator) {
+    throw new PleachError('invalid', 'Only a person can be an operator. Leave operator out.')
+  }
+  if (actor.kind === 'person' && (actor.trusted || actor.private)) {
+    throw new PleachError('invalid', 'Only an agent can be trusted or private. Leave those out.')
+  }
+}
+
+function payloadOf(actor: StoredActor): ActorPayload {
+  const { id, name, kind, email, access, operator, trusted } = actor
+  return { id, name, kind, email: email || null, access, operator, trusted, private: actor.private }
+}
+
+function actorLine(actor: ActorPayload): string {
+  const marks = (['operator', 'trusted', 'private'] as const).filter((mark) => actor[mark])
+  const facts = [actor.kind, `${actor.access} access`, ...marks]
+  return `[${actor.id}] ${actor.name}${actor.email ? ` <${actor.email}>` : ''}: ${facts.join(', ')}`
+}

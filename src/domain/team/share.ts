@@ -1,0 +1,44 @@
+import * as z from 'zod'
+import { LEVELS } from '../access/levels.js'
+import { resolveActor } from '../access/resolve-actor.js'
+import { EVERYONE, setShare } from '../access/shares.js'
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import { requireCreative } from '../tree/seen.js'
+
+export const shareCreative = defineCommand({
+  name: 'creative_share',
+  description:
+    'Give an actor, or everyone, a level of access to a Creative and all that is under it. Needs admin access.',
+  group: 'tree',
+  reach: 'unlisted',
+  destructive: true,
+  input: {
+    id: field.id('The Creative'),
+    actor: field.actorRef('An id, email or name, or "everyone"'),
+    level: z.enum([...LEVELS, 'inherit']).describe('inherit removes the share'),
+  },
+  kind: 'write',
+  async run({ id, actor: reference, level }, scope) {
+    const creative = await requireCreative(scope, id, 'admin')
+    const actor =
+      reference.toLowerCase() === 'everyone'
+        ? undefined
+        : await resolveActor(scope, reference, creative)
+    if (actor?.id === creative.owner_id) {
+      throw new PleachError(
+        'conflict',
+        `${actor.name} owns Creative ${creative.id}, and an owner always has admin access.`,
+      )
+    }
+
+    const share = { creative_id: creative.id, actor_id: actor?.id ?? EVERYONE }
+    await setShare(scope.tx, { ...share, level: level === 'inherit' ? undefined : level })
+    return { success: true, id: creative.id, actor: actor?.name ?? 'everyone', level }
+  },
+  render: ({ id, actor, level }) =>
+    level === 'inherit'
+      ? `Removed the share of Creative ${id} to ${actor}.`
+      : `Shared Creative ${id} with ${actor}: ${level}.`,
+})

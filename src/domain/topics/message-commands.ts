@@ -1,0 +1,110 @@
+import { requireLevel } from '../access/levels.js'
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { LIMITS } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import { loadContents } from './contents.js'
+import { removeMessages, rewriteMessage } from './message-writes.js'
+import { type Addressed, requireMessages } from './messages.js'
+import { post, type Posted, requireOpenTopic } from './posting.js'
+import { requireTopic, seeTopics } from './topics.js'
+
+const postInput = {
+  topic_id: field.id("The topic. A Creative's id is the id of its Main topic"),
+  content: field.longText('The message, in Markdown'),
+}
+
+export const createMessage = defineCommand({
+  name: 'topic_message_create',
+  description: 'Post a public message in a topic, under your own name. Needs feedback access.',
+  group: 'topics',
+  input: postInput,
+  kind: 'write',
+  run: (input, scope) => post(scope, input),
+  render: renderPosted,
+})
+
+export const postMessage = defineCommand({
+  name: 'message_post',
+  description:
+    'Post a message in a topic, in public or privately. Only its author and recipients see a private one.',
+  group: 'topics',
+  reach: 'unlisted',
+  input: {
+    ...postInput,
+    to: field
+      .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
+      .optional(),
+  },
+  kind: 'write',
+  run: (input, scope) => post(scope, input),
+  render: renderPosted,
+})
+
+export const editMessage = defineCommand({
+  name: 'message_edit',
+  description:
+    'Replace the text of a message of your own. Whoever was reading it in fragments starts it again.',
+  group: 'topics',
+  reach: 'unlisted',
+  destructive: true,
+  input: { id: field.id('The message'), content: field.longText('The new text') },
+  kind: 'write',
+  async run({ id, content }, scope) {
+    const addressed = await requireMessage(scope, id)
+    const { message } = addressed
+    if (message.author_id !== scope.actor.id) {
+      throw new PleachError(
+        'forbidden',
+        `Only its author may edit message ${id}. Post a correction instead.`,
+      )
+    }
+    await requireOpenTopic(scope, message.topic_id)
+
+    const contentOf = await loadContents(scope.tx, [message])
+    if (content !== contentOf(message)) await rewriteMessage(scope.tx, addressed, content)
+    return { success: true, id, topic_id: message.topic_id }
+  },
+  render: ({ id }) => `Edited message ${id}.`,
+})
+
+export const deleteMessage = defineCommand({
+  name: 'message_delete',
+  description:
+    "Delete a message for good: your own, or with admin access anyone's that you can see.",
+  group: 'topics',
+  reach: 'unlisted',
+  destructive: true,
+  input: { id: field.id('The message') },
+  kind: 'write',
+  async run({ id }, scope) {
+    const addressed = await requireMessage(scope, id)
+    const { topic_id, author_id } = addressed.message
+    const { level, creative } = await requireTopic(scope, topic_id, 'read')
+    requireLevel(level, author_id === scope.actor.id ? 'feedback' : 'admin', creative.id)
+
+    await removeMessages(scope.tx, [addressed])
+    return { success: true, id, topic_id }
+  },
+  render: ({ id }) => `Deleted message ${id}.`,
+})
+
+async function requireMessage(scope: Scope, id: number): Promise<Addressed> {
+  const [addressed] = await requireMessages(scope, [id], {
+    name: 'here',
+    async holds(rows) {
+      const seen = await seeTopics(
+        scope,
+        rows.map((message) => message.topic_id),
+      )
+      return rows.filter((message) => seen.has(message.topic_id))
+    },
+  })
+  return present(addressed, 'required message')
+}
+
+function renderPosted({ id, topic_id }: Posted): string {
+  return `Posted message ${id} in topic ${topic_id}.`
+}

@@ -1,0 +1,71 @@
+import { actorsById } from '../actors/actors.js'
+import type { Scope } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import { counted, isoTime, quoted } from '../text/words.js'
+import { audiencesOf } from './messages.js'
+import type { Topic } from './topics.js'
+import { sumOf, totalsOf } from './totals.js'
+
+export interface TopicPayload {
+  readonly id: number
+  readonly name: string
+  readonly creative_id: number
+  readonly archived: boolean
+  readonly main: boolean
+  readonly system: boolean
+  readonly source_topic_id: number | null
+  readonly primary_agent: { readonly id: number; readonly name: string } | null
+  readonly agent_locked: boolean
+  readonly message_count?: number
+  readonly message_chars?: number
+  readonly last_message_at?: string | null
+}
+
+export async function topicPayloads(
+  { tx, actor }: Scope,
+  rows: readonly Topic[],
+  { include_stats = true, include_system = false } = {},
+): Promise<TopicPayload[]> {
+  const agents = await actorsById(
+    tx,
+    rows.map((topic) => topic.primary_agent_id),
+  )
+  const ids = include_stats ? rows.map((topic) => topic.id) : []
+  const counters = await totalsOf(tx, ids, audiencesOf(actor, include_system))
+
+  return rows.map((topic) => {
+    const agent = agents.get(topic.primary_agent_id)
+    const { count, chars, newestAt } = sumOf(counters.get(topic.id))
+    return {
+      id: topic.id,
+      name: topic.name,
+      creative_id: topic.creative_id,
+      archived: topic.archived,
+      main: topic.role === 'main',
+      system: topic.role === 'system',
+      source_topic_id: topic.source_topic_id || null,
+      primary_agent: agent ? { id: agent.id, name: agent.name } : null,
+      agent_locked: false,
+      ...(include_stats && {
+        message_count: count,
+        message_chars: chars,
+        last_message_at: newestAt === null ? null : isoTime(newestAt),
+      }),
+    }
+  })
+}
+
+export async function topicPayload(scope: Scope, topic: Topic): Promise<TopicPayload> {
+  return present((await topicPayloads(scope, [topic]))[0], 'topic payload')
+}
+
+export function topicLine(topic: TopicPayload): string {
+  const facts = [
+    topic.message_count !== undefined && counted(topic.message_count, 'message'),
+    topic.primary_agent && `pinned to ${topic.primary_agent.name}`,
+    topic.source_topic_id && `branched from ${topic.source_topic_id}`,
+    topic.archived && 'archived',
+  ].filter(Boolean)
+  const line = `[${topic.id}] ${quoted(topic.name, 200)} on Creative ${topic.creative_id}`
+  return facts.length > 0 ? `${line}: ${facts.join(', ')}` : line
+}

@@ -1,0 +1,37 @@
+import type { Reader } from '../../ports/index.js'
+import { resolveActor } from '../access/resolve-actor.js'
+import { loadAccess } from '../access/shares.js'
+import { step } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor, Scope } from '../commands/scope.js'
+import type { Creative } from '../tree/creatives.js'
+
+export async function canRespond(tx: Reader, agent: Actor, creative: Creative): Promise<boolean> {
+  return (await loadAccess(tx, [creative], agent)).allows(agent, creative, 'feedback')
+}
+
+/** The id of the agent to pin, or 0 for `none`. */
+export async function requirePin(
+  scope: Scope,
+  reference: string,
+  creative: Creative,
+): Promise<number> {
+  if (reference.toLowerCase() === 'none') return 0
+
+  const agent = await resolveActor(scope, reference, creative)
+  if (agent.kind !== 'agent') {
+    throw new PleachError(
+      'invalid',
+      `${agent.name} is a person. Only an agent can be pinned on a topic.`,
+    )
+  }
+  if (await canRespond(scope.tx, agent, creative)) return agent.id
+
+  const share = { id: creative.id, actor: agent.name, level: 'feedback' }
+  throw new PleachError(
+    'conflict',
+    `${agent.name} cannot be pinned: without feedback access to Creative ${creative.id} it could ` +
+      'not answer, and the pin would silence every other agent.',
+    { next: [step('Give it access first', 'creative_share', share)] },
+  )
+}

@@ -1,0 +1,51 @@
+import { actors } from '../actors/actors.js'
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import { requireCreative } from '../tree/seen.js'
+import { topicLine, topicPayload } from './payload.js'
+import { canRespond } from './pins.js'
+import { refuseReserved, refuseTakenName, requireTopic, topics } from './topics.js'
+
+export const moveTopic = defineCommand({
+  name: 'topic_move',
+  description:
+    'Move a topic, with its id and messages, to another Creative. Needs admin access where it is ' +
+    'and write access where it goes. Access does not move with it.',
+  group: 'topics',
+  input: { topic_id: field.id('The topic'), creative_id: field.id('Where it goes') },
+  kind: 'write',
+  async run({ topic_id, creative_id }, scope) {
+    const { tx } = scope
+    const { topic, creative: source } = await requireTopic(scope, topic_id, 'admin')
+    const destination = await requireCreative(scope, creative_id, 'write')
+    refuseReserved(topic, 'moved')
+    if (destination.id === source.id) {
+      throw new PleachError(
+        'conflict',
+        `Topic ${topic.id} is already on Creative ${source.id}. Name another Creative.`,
+      )
+    }
+    await refuseTakenName(tx, destination.id, topic.name)
+
+    const agent = await actors.getOne(tx, topic.primary_agent_id)
+    const isReleased = agent && !(await canRespond(tx, agent, destination))
+    const moved = {
+      ...topic,
+      creative_id: destination.id,
+      ...(isReleased && { primary_agent_id: 0 }),
+    }
+    await topics.update(tx, [moved])
+
+    return {
+      success: true,
+      ...(await topicPayload(scope, moved)),
+      moved_from_creative_id: source.id,
+      ...(isReleased && {
+        released_primary_agent: `${agent.name} is no longer pinned: it lacks feedback access to Creative ${destination.id}.`,
+      }),
+    }
+  },
+  render: (topic) =>
+    [`Moved topic ${topicLine(topic)}`, topic.released_primary_agent].filter(Boolean).join('\n'),
+})

@@ -1,0 +1,53 @@
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import { topicLine, topicPayload } from './payload.js'
+import { requirePin } from './pins.js'
+import { refuseReserved, refuseTakenName, requireTopic, topics } from './topics.js'
+
+export const updateTopic = defineCommand({
+  name: 'topic_update',
+  description:
+    'Rename, archive or pin a topic; pass only what changes. Archive a topic when it has reached ' +
+    'its conclusion: it leaves the list and stays readable by id.',
+  group: 'topics',
+  input: {
+    topic_id: field.id('The topic'),
+    name: field.line('New name; needs admin access').optional(),
+    archived: field.flag('true archives, false brings it back').optional(),
+    primary_agent: field
+      .actorRef('Agent to pin, by id, email or name; "none" clears the pin')
+      .optional(),
+  },
+  kind: 'write',
+  async run({ topic_id, name, archived, primary_agent }, scope) {
+    if (name === undefined && archived === undefined && primary_agent === undefined) {
+      throw new PleachError('invalid', 'Nothing to change. Give name, archived or primary_agent.')
+    }
+    const { topic, creative } = await requireTopic(
+      scope,
+      topic_id,
+      name === undefined ? 'write' : 'admin',
+    )
+    const updated = { ...topic, name: name ?? topic.name, archived: archived ?? topic.archived }
+    if (primary_agent !== undefined)
+      updated.primary_agent_id = await requirePin(scope, primary_agent, creative)
+
+    const changed: ('name' | 'archived' | 'primary_agent')[] = []
+    if (updated.name !== topic.name) {
+      refuseReserved(topic, 'renamed')
+      await refuseTakenName(scope.tx, creative.id, updated.name)
+      changed.push('name')
+    }
+    if (updated.archived !== topic.archived) {
+      refuseReserved(topic, 'archived')
+      changed.push('archived')
+    }
+    if (updated.primary_agent_id !== topic.primary_agent_id) changed.push('primary_agent')
+
+    if (changed.length > 0) await topics.update(scope.tx, [updated])
+    return { success: true, ...(await topicPayload(scope, updated)), changed }
+  },
+  render: (topic) =>
+    `${topic.changed.length > 0 ? 'Updated' : 'Nothing changed in'} topic ${topicLine(topic)}`,
+})

@@ -1,0 +1,132 @@
+import type { Reader } from '../../ports/index.js'
+import { actorsById } from '../actors/actors.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { startOf } from '../paging/entries.js'
+import type { MessageRow, PageRequest, TopicError, TopicWindow } from '../paging/page.js'
+import { loadContents, loadStretch } from './contents.js'
+import { audiencesOf, type Message, newestOf, PRIVATE } from './messages.js'
+import { seeTopics, topicError } from './topics.js'
+import { sumOf, type Total, totalsOf } from './totals.js'
+
+/** Rows per look-up while an `offset` is being walked to. */
+const WALK = 2000
+
+/** What a clip may look at beyond its end, to keep a grapheme whole. */
+const LOOK_AHEAD = 4
+
+/** Loads what `planPage` needs for each topic, and no text that could not fit the budget. */
+export async function loadWindows(
+  scope: Scope,
+  topicIds: readonly number[],
+  request: PageRequest,
+  maxMessageId: number | undefined,
+): Promise<(TopicWindow | TopicError)[]> {
+  const { tx, actor } = scope
+  const { cursor, limit } = request
+  const seen = await seeTopics(scope, topicIds)
+  const ids = [...seen.values()].map(({ topic }) => topic.id)
+  const counters = await totalsOf(tx, ids, audiencesOf(actor, request.includeSystem))
+
+  const windows: (TopicWindow | TopicError)[] = []
+  for (const id of topicIds) {
+    const topic = seen.get(id)?.topic
+    if (!topic) {
+      windows.push(topicError(id))
+      continue
+    }
+    if (cursor && cursor.topicId !== topic.id) {
+      throw new PleachError(
+        'invalid',
+        `This cursor is of topic ${cursor.topicId}, not ${id}. Pass the next_cursor of topic ${id}.`,
+      )
+    }
+
+    const streams = counters.get(topic.id) ?? []
+    const sum = sumOf(streams)
+    const newestId = sum.newestId && Math.min(sum.newestId, maxMessageId ?? Infinity)
+    const arrival = cursor?.arrival ?? sum.arrival
+    const skip = cursor ? 0 : request.offset
+    const from = skip >= sum.count ? 0 : Math.min(newestId ?? 0, cursor?.messageId ?? Infinity)
+    const found = await newestFirst(tx, streams, { from, arrival, skip, count: limit + 1 })
+
+    windows.push({
+      id: topic.id,
+      name: topic.name,
+      creativeId: topic.creative_id,
+      totalCount: sum.count,
+      totalChars: sum.chars,
+      newestId,
+      arrival,
+      rows: await withTexts(tx, found, request),
+    })
+  }
+  return windows
+}
+
+/** Merges the audiences, each read from its own stretch of an index: none pays for another. */
+async function newestFirst(
+  tx: Reader,
+  streams: readonly Total[],
+  wanted: { from: number; arrival: number; skip: number; count: number },
+): Promise<Message[]> {
+  const found: Message[] = []
+  let { from, skip } = wanted
+  while (from > 0 && found.length < wanted.count) {
+    const limit = Math.min(WALK, skip) + wanted.count
+    const merged: Message[] = []
+    for (const stream of streams) {
+      if (stream.count > 0) merged.push(...(await newestOf(tx, stream, from, limit)))
+    }
+
+    // Past `limit` rows, one audience may have more that were not loaded.
+    const sure = merged.sort((a, b) => b.id - a.id).slice(0, limit)
+    const inSnapshot = sure.filter((message) => message.arrival <= wanted.arrival)
+    found.push(...inSnapshot.slice(skip))
+    skip = Math.max(0, skip - inSnapshot.length)
+    from = (sure[limit - 1]?.id ?? 0) - 1
+  }
+  return found.slice(0, wanted.count)
+}
+
+async function withTexts(
+  tx: Reader,
+  found: readonly Message[],
+  request: PageRequest,
+): Promise<MessageRow[]> {
+  const [first, ...others] = found
+  if (!first) return []
+
+  const { offset } = startOf(first, request)
+  if (offset > 0 && offset >= first.length) {
+    throw new PleachError(
+      'invalid',
+      `content_offset is past the end of message ${first.id}, which has ${first.length} characters.`,
+    )
+  }
+  const stretch = await loadStretch(tx, first, offset, offset + request.maxChars + LOOK_AHEAD)
+
+  let room = request.maxChars - (first.length - offset)
+  const contentOf = await loadContents(
+    tx,
+    others.filter((message) => (room -= message.length) >= 0),
+  )
+  const authors = await actorsById(
+    tx,
+    found.map((message) => message.author_id),
+  )
+
+  return found.map((message) => {
+    const author = authors.get(message.author_id)
+    return {
+      id: message.id,
+      version: message.version,
+      author: author ? { id: author.id, name: author.name, agent: author.kind === 'agent' } : null,
+      private: message.kind === PRIVATE,
+      createdAt: message.created_at,
+      length: message.length,
+      text: message === first ? stretch.text : contentOf(message),
+      textStart: message === first ? stretch.textStart : 0,
+    }
+  })
+}

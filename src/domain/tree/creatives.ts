@@ -1,0 +1,105 @@
+import type { Reader } from '../../ports/index.js'
+import { pathUnder, type Place } from '../access/place.js'
+import { LIMITS } from '../commands/limits.js'
+import { boolean, integer, json, real, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { shorten } from '../text/clip.js'
+import { firstLine } from '../text/lines.js'
+
+export const creatives = defineTable('creatives', {
+  columns: {
+    /** 0 for a root. */
+    parent_id: integer,
+    /** See `Place`. It makes a subtree one range of an index, and ancestors one look-up. */
+    path: text,
+    /** The order among siblings. */
+    position: integer,
+    owner_id: integer,
+    /** Of a link: what it shows. A link has no content or children of its own. */
+    origin_id: integer,
+    title: text,
+    description_length: integer,
+    tags: json<readonly string[]>(),
+    /** Of a link: whether its origin is not counted. */
+    note: boolean,
+    archived: boolean,
+    /** What was set on it, which is its progress for as long as it is a leaf. */
+    own_progress: real,
+    progress: real,
+    children: integer,
+    archived_children: integer,
+    counted_children: integer,
+    done_children: integer,
+    /** Of the counted children, as a big integer: a sum of floats would drift with every edit. */
+    progress_sum: text,
+    /** Rises with each edit of the Creative itself, not with progress that rolls up. */
+    version: integer,
+    created_by: integer,
+    created_at: integer,
+    updated_at: integer,
+  },
+  indexes: {
+    path: ['path', 'position'],
+    origin: ['origin_id'],
+    parent: ['parent_id', 'origin_id'],
+  },
+})
+
+/** By the id of their Creative. Apart from it, so that walking the tree moves no long text. */
+export const descriptions = defineTable('descriptions', {
+  columns: { text },
+  searchable: 'text',
+})
+
+export type Creative = RowOf<typeof creatives>
+
+/** What a Creative is before anything is given to it. */
+export const BLANK = {
+  origin_id: 0,
+  title: '',
+  description_length: 0,
+  tags: [],
+  note: false,
+  archived: false,
+  own_progress: 0,
+  progress: 0,
+  children: 0,
+  archived_children: 0,
+  counted_children: 0,
+  done_children: 0,
+  progress_sum: '0',
+  version: 1,
+} as const satisfies Partial<Creative>
+
+export function isLink(creative: Creative): boolean {
+  return creative.origin_id !== 0
+}
+
+/** Notes and archived children do not make a Creative a parent. */
+export function isLeaf(creative: Creative): boolean {
+  return creative.counted_children === 0 && !isLink(creative)
+}
+
+/** The columns that follow from a description. */
+export function described(description: string): Pick<Creative, 'title' | 'description_length'> {
+  return { title: titleOf(description), description_length: description.length }
+}
+
+export function titleOf(description: string): string {
+  return shorten(firstLine(description.trimStart()).trimEnd(), LIMITS.name.max)
+}
+
+/** All that lies under a Creative, each parent before its children. */
+export function descendantsOf(tx: Reader, top: Place): Promise<Creative[]> {
+  return creatives.find(tx, { index: 'path', ...subtreeBounds(top) })
+}
+
+/** `0` is the character after `/`, so these bounds hold just the paths with that prefix. */
+export function subtreeBounds(top: Place): { gte: [string]; lt: [string] } {
+  const prefix = pathUnder(top)
+  return { gte: [prefix], lt: [`${prefix.slice(0, -1)}0`] }
+}
+
+export function linksTo(tx: Reader, originIds: readonly number[]): Promise<Creative[]> {
+  return creatives.find(tx, { index: 'origin', equal: [originIds] })
+}

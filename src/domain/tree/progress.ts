@@ -1,0 +1,57 @@
+import { isTrashed } from '../access/place.js'
+import type { Creative } from './creatives.js'
+
+/** Progress is summed in these units. */
+const UNITS = 1e15
+
+/** What a Creative adds to its parent's counters. */
+export interface Weight {
+  readonly parentId: number
+  readonly archived: boolean
+  readonly counted: boolean
+  readonly progress: number
+}
+
+export function weightOf(creative: Creative | undefined): Weight | undefined {
+  if (!creative || creative.parent_id === 0 || isTrashed(creative)) return undefined
+  const { parent_id, archived, note, progress } = creative
+  return { parentId: parent_id, archived, counted: !note && !archived, progress }
+}
+
+export function isSameWeight(a: Weight | undefined, b: Weight | undefined): boolean {
+  return (
+    a?.parentId === b?.parentId &&
+    a?.archived === b?.archived &&
+    a?.counted === b?.counted &&
+    a?.progress === b?.progress
+  )
+}
+
+export function addWeight(parent: Creative, weight: Weight, sign: 1 | -1): void {
+  parent.children += sign
+  if (weight.archived) parent.archived_children += sign
+  if (!weight.counted) return
+
+  parent.counted_children += sign
+  if (weight.progress === 1) parent.done_children += sign
+  const units = BigInt(sign * Math.round(weight.progress * UNITS))
+  parent.progress_sum = String(BigInt(parent.progress_sum) + units)
+}
+
+/** The mean of the counted children, and 1 only when every one of them is done. */
+export function progressOf(creative: Creative): number {
+  const { counted_children, done_children, progress_sum } = creative
+  if (counted_children === 0) return creative.own_progress
+  if (done_children === counted_children) return 1
+  return Math.min(Number(progress_sum) / (counted_children * UNITS), 1 - 1 / UNITS)
+}
+
+/** What a link takes over from its origin. */
+export function mirrorOf(origin: Creative): Pick<Creative, 'progress' | 'note'> {
+  return { progress: origin.progress, note: origin.note || origin.archived }
+}
+
+/** Never 100 for what is not done. */
+export function percent(progress: number): number {
+  return progress === 1 ? 100 : Math.min(99, Math.round(progress * 100))
+}

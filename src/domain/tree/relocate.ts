@@ -1,0 +1,105 @@
+import { LEVELS } from '../access/levels.js'
+import { ancestorIds, isInbox, pathUnder } from '../access/place.js'
+import { loadAccess, setShare } from '../access/shares.js'
+import { actors, allActors, OWNER_ID } from '../actors/actors.js'
+import { PleachError } from '../commands/refusal.js'
+import type { WriteScope } from '../commands/scope.js'
+import type { Creative } from './creatives.js'
+import { refuseCycle } from './cycles.js'
+import { checkDepth, type Destination } from './destination.js'
+import { makeRoom } from './positions.js'
+import type { WorkingSet } from './working-set.js'
+
+/** Moves a Creative with all that is under it. The caller has write at both ends. */
+export async function moveCreative(
+  scope: WriteScope,
+  set: WorkingSet,
+  creative: Creative,
+  destination: Destination,
+): Promise<void> {
+  refuseInbox(creative, 'moved')
+  const { parent, after, before } = destination
+  if ((after ?? before)?.id === creative.id) {
+    throw new PleachError(
+      'invalid',
+      `Creative ${creative.id} cannot go beside itself. Name a sibling.`,
+    )
+  }
+
+  const isSameParent = creative.parent_id === (parent?.id ?? 0)
+  if (isSameParent && !after && !before) return
+
+  const [position = 0] = await makeRoom(set, pathUnder(parent), destination, 1)
+  const moved = Object.assign(set.revise(creative), { position })
+  if (isSameParent) return
+
+  if (parent) await refuseCycle(scope.tx, creative, parent)
+  const descendants = await set.loadDescendants(moved)
+  checkDepth(parent, heightOf(moved, descendants))
+
+  const owner_id = parent?.owner_id ?? (await ownerAtTop(scope, creative))
+  rehome(descendants, pathUnder(moved), `${pathUnder(parent)}${moved.id}/`, owner_id)
+  Object.assign(moved, { parent_id: parent?.id ?? 0, path: pathUnder(parent), owner_id })
+  await refuseWidening(scope, set, moved, [moved, ...descendants])
+}
+
+/** Gives the rows of a subtree a new start of their paths, and the owner that goes with it. */
+export function rehome(rows: readonly Creative[], from: string, to: string, ownerId: number): void {
+  for (const row of rows) {
+    row.path = to + row.path.slice(from.length)
+    row.owner_id = ownerId
+  }
+}
+
+export function heightOf(top: Creative, descendants: readonly Creative[]): number {
+  const depth = (row: Creative) => ancestorIds(row).length
+  return descendants.reduce((most, row) => Math.max(most, depth(row) - depth(top) + 1), 1)
+}
+
+export function refuseInbox(creative: Creative, action: string): void {
+  if (!isInbox(creative)) return
+  throw new PleachError(
+    'conflict',
+    `Creative ${creative.id} is an inbox, which cannot be ${action}.`,
+  )
+}
+
+/** Where a change of place gives anyone more access, only an admin of that place may make it. */
+export async function refuseWidening(
+  { tx, actor }: WriteScope,
+  set: WorkingSet,
+  subject: Creative,
+  moved: readonly Creative[],
+): Promise<void> {
+  const oldOf = (row: Creative) => set.before(row) ?? row
+  if (oldOf(subject).owner_id === actor.id) return
+
+  const access = await loadAccess(tx, [...moved, ...moved.map(oldOf)])
+  // Any other row has the access of its parent, before and after.
+  const deciding = moved.filter(
+    (row) => row.parent_id !== oldOf(row).parent_id || access.hasShares(row),
+  )
+  const everyone = await allActors(tx)
+  const widens = (row: Creative) =>
+    everyone.some(
+      (one) =>
+        LEVELS.indexOf(access.level(one, row)) > LEVELS.indexOf(access.level(one, oldOf(row))),
+    )
+
+  if (deciding.some((row) => !access.allows(actor, oldOf(row), 'admin') && widens(row))) {
+    throw new PleachError(
+      'forbidden',
+      `This would give someone more access to Creative ${subject.id} or to what is under it, ` +
+        'which needs admin access there. Ask an admin to do it.',
+    )
+  }
+}
+
+/** A root is a person's. An agent that takes something out of its inbox keeps a share in it. */
+async function ownerAtTop({ tx }: WriteScope, creative: Creative): Promise<number> {
+  const owner = await actors.getKnown(tx, creative.owner_id)
+  if (owner.kind === 'person') return owner.id
+
+  await setShare(tx, { creative_id: creative.id, actor_id: owner.id, level: 'admin' })
+  return OWNER_ID
+}

@@ -1,0 +1,8 @@
+import { rollUp } from './roll-up.js'
+import type { WorkingSet } from './working-set.js'
+
+/** Settles every value that follows from the changes, and writes them all. */
+export async function saveTree(set: WorkingSet): Promise<void> {
+  await rollUp(set)
+  await set.write()
+}

@@ -1,0 +1,73 @@
+import { allows, requireLevel } from '../access/levels.js'
+import { isTrashed, parentPlace } from '../access/place.js'
+import { loadAccess } from '../access/shares.js'
+import { step } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Level, Scope } from '../commands/scope.js'
+import { byId, unique } from '../storage/collections.js'
+import { type Creative, creatives, isLink } from './creatives.js'
+
+/** A Creative that the caller may read. */
+export interface Seen {
+  /** What stands at that place in the tree, which may be a link. */
+  readonly node: Creative
+  /** What it shows: a link's origin, or else the node again. */
+  readonly content: Creative
+  readonly nodeLevel: Level
+  readonly contentLevel: Level
+  /** Null for a root, and where the caller may not read the parent. */
+  readonly parentId: number | null
+}
+
+/** Those of the rows that the caller may read, in the same order. */
+export async function see(scope: Scope, rows: readonly Creative[]): Promise<Seen[]> {
+  const { tx, actor } = scope
+  const originIds = unique(rows.filter(isLink).map((link) => link.origin_id))
+  const origins = byId(await creatives.get(tx, originIds))
+  const access = await loadAccess(tx, [...rows, ...origins.values()], actor)
+
+  return rows.flatMap((node) => {
+    const content = isLink(node) ? origins.get(node.origin_id) : node
+    if (!content || isTrashed(node) || isTrashed(content)) return []
+
+    const nodeLevel = access.level(actor, node)
+    const contentLevel = content === node ? nodeLevel : access.level(actor, content)
+    if (!allows(nodeLevel, 'read') || !allows(contentLevel, 'read')) return []
+
+    const parent = parentPlace(node)
+    const parentId = parent && access.allows(actor, parent, 'read') ? parent.id : null
+    return { node, content, nodeLevel, contentLevel, parentId }
+  })
+}
+
+export async function seeIds(scope: Scope, ids: Iterable<number>): Promise<Map<number, Seen>> {
+  const seen = await see(scope, await creatives.get(scope.tx, unique(ids)))
+  return new Map(seen.map((one) => [one.node.id, one]))
+}
+
+export async function requireSeen(scope: Scope, id: number): Promise<Seen> {
+  const seen = (await seeIds(scope, [id])).get(id)
+  if (seen) return seen
+  throw unknownCreative(id)
+}
+
+/** The Creative, or a link's origin, if the caller has the level on it. */
+export async function requireCreative(scope: Scope, id: number, needed: Level): Promise<Creative> {
+  return contentAt(await requireSeen(scope, id), needed)
+}
+
+export function contentAt({ content, contentLevel }: Seen, needed: Level): Creative {
+  requireLevel(contentLevel, needed, content.id)
+  return content
+}
+
+export function nodeAt({ node, nodeLevel }: Seen, needed: Level): Creative {
+  requireLevel(nodeLevel, needed, node.id)
+  return node
+}
+
+export function unknownCreative(id: number): PleachError {
+  return new PleachError('not_found', `Creative ${id} does not exist, or you may not read it.`, {
+    next: [step('List the tree', 'creative_retrieval_service')],
+  })
+}

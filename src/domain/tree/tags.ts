@@ -1,0 +1,54 @@
+import type { Reader, Writer } from '../../ports/index.js'
+import { unique } from '../storage/collections.js'
+import { integer, text } from '../storage/columns.js'
+import { defineTable } from '../storage/table.js'
+import { foldText } from '../text/fold.js'
+import type { Creative } from './creatives.js'
+
+/** The way from a folded tag to the Creatives whose `tags` hold it. */
+export const taggings = defineTable('taggings', {
+  columns: { tag: text, creative_id: integer },
+  indexes: { tag: ['tag', 'creative_id'], creative: ['creative_id'] },
+})
+
+type Tagged = Pick<Creative, 'id' | 'tags'>
+
+export function taggingsOf({ id, tags }: Tagged): { tag: string; creative_id: number }[] {
+  return unique(tags.map(foldText)).map((tag) => ({ tag, creative_id: id }))
+}
+
+export async function retag(
+  tx: Writer,
+  creative: Creative,
+  tags: readonly string[],
+): Promise<void> {
+  creative.tags = tags
+  await taggings.delete(tx, await taggings.find(tx, { index: 'creative', equal: [creative.id] }))
+  await taggings.insert(tx, taggingsOf(creative))
+}
+
+export function hasAnyTag(creative: Tagged, tags: readonly string[]): boolean {
+  return creative.tags.some((held) => tags.some((tag) => foldText(tag) === foldText(held)))
+}
+
+/** The first `limit` ids above `after` that have any of the tags, in order. */
+export async function taggedIds(
+  tx: Reader,
+  tags: readonly string[],
+  after: number,
+  limit: number,
+): Promise<number[]> {
+  const ids: number[] = []
+  for (const tag of tags) {
+    const rows = await taggings.find(tx, {
+      index: 'tag',
+      equal: [foldText(tag)],
+      gt: [after],
+      limit,
+    })
+    ids.push(...rows.map((row) => row.creative_id))
+  }
+  return unique(ids)
+    .sort((a, b) => a - b)
+    .slice(0, limit)
+}

@@ -1,0 +1,138 @@
+import type { Reader, Store, Writer } from '../../ports/index.js'
+import { requireCaller } from '../actors/actors.js'
+import { approvalRequired, mustWait, park } from '../approvals/park.js'
+import { readArguments } from '../commands/arguments.js'
+import { type Command, isReadOnly, type OutsideScope } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import { isTool, onlyForPeople, requireCommand } from '../commands/registry.js'
+import type { Actor, CallOptions, Scope, Services, WriteScope } from '../commands/scope.js'
+import { isRecord } from '../text/json.js'
+import { hasBudget, toRefusal, withinBudget } from './refusals.js'
+import type { Waiting } from './waiting.js'
+
+export interface Parts {
+  readonly store: Store
+  readonly services: Services
+  readonly commands: readonly Command[]
+  readonly waiting: Waiting
+}
+
+export interface Call {
+  readonly name: string
+  readonly args: unknown
+  /** Who acts: the owner, when there is none. */
+  readonly actor: string | undefined
+  readonly options: CallOptions
+}
+
+const MUST_WAIT = Symbol('must wait')
+
+/** The one way of every call, from every door: read the arguments, check, run, answer. */
+export async function runCall(parts: Parts, call: Call): Promise<unknown> {
+  const command = requireCommand(parts.commands, call.name)
+  const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
+  try {
+    if (call.options.asTool && !isTool(command)) throw onlyForPeople(command)
+    const input = readArguments(command, args)
+    refuseWriteIfReadOnly(command, call.options)
+
+    const outside = outsideScope(parts, call, command)
+    switch (command.kind) {
+      case 'outside':
+        return await command.run(input, outside)
+      case 'read':
+        return await outside.read((scope) => command.run(input, scope))
+      case 'write': {
+        const answer = await outside.write(async (scope) =>
+          mustWait(scope.actor, command) ? MUST_WAIT : command.run(input, scope),
+        )
+        if (answer !== MUST_WAIT) return answer
+        throw approvalRequired(await park(outside, command, args, input))
+      }
+    }
+  } catch (error) {
+    throw withinBudget(toRefusal(error), command, args)
+  }
+}
+
+function outsideScope(parts: Parts, call: Call, command: Command): OutsideScope {
+  const { store, services, commands, waiting } = parts
+  const { options } = call
+
+  // The actor is read in each transaction, so that a change of access holds from the next call.
+  const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
+    const actor = await requireCaller(tx, call.actor)
+    refuseAgent(command, actor)
+    const scope: Scope<Tx> = {
+      tx,
+      actor,
+      now: services.clock.now(),
+      services,
+      call: async (name, args) =>
+        runInside(
+          requireCommand(commands, name),
+          args,
+          scope,
+          writer && { ...scope, tx: writer },
+          options,
+        ),
+    }
+    return scope
+  }
+
+  return {
+    services,
+    options,
+    commands,
+    read: (body) => store.read(async (tx) => body(await open(tx))),
+    write: (body) => store.write(async (tx) => body(await open(tx, tx))),
+    call: (name, args, inner) =>
+      runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
+    waitFor: (wait, attempt) => waiting.until(wait, attempt, options.signal),
+  }
+}
+
+/** A call from a handler, in the handler's own transaction. */
+async function runInside(
+  command: Command,
+  args: unknown,
+  scope: Scope,
+  writeScope: WriteScope | undefined,
+  options: CallOptions,
+): Promise<unknown> {
+  if (options.asTool && !isTool(command)) throw onlyForPeople(command)
+  refuseAgent(command, scope.actor)
+  const input = readArguments(command, args)
+  if (command.kind === 'read') return command.run(input, scope)
+
+  if (command.kind === 'outside' || !writeScope) {
+    throw new PleachError(
+      'invalid',
+      `${command.name} cannot run inside this transaction. Call it from a command of kind ${command.kind}.`,
+    )
+  }
+  if (mustWait(scope.actor, command)) {
+    throw new PleachError(
+      'forbidden',
+      `${command.name} needs a person's approval, so an agent has to call it by itself.`,
+    )
+  }
+  return command.run(input, writeScope)
+}
+
+function refuseAgent(command: Command, actor: Actor): void {
+  if (!isTool(command) && actor.kind !== 'person') throw onlyForPeople(command)
+}
+
+function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOptions): void {
+  if (!readOnly || isReadOnly(command)) return
+  throw new PleachError(
+    'forbidden',
+    `${command.name} writes, and this connection is read-only. Use one that may write.`,
+  )
+}
+
+function withDoorBudget(command: Command, args: unknown, maxChars: number | undefined): unknown {
+  if (maxChars === undefined || !isRecord(args) || !hasBudget(command)) return args
+  return { ...args, max_chars: args.max_chars ?? maxChars }
+}

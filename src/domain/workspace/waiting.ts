@@ -1,0 +1,52 @@
+import type { Clock, Store } from '../../ports/index.js'
+import type { Wait } from '../commands/command.js'
+
+/** A store's watch is only a hint, so there is a poll behind it. */
+const SLOW_POLL_MS = 2000
+
+/** The waits of one workspace. */
+export class Waiting {
+  private readonly alarms = new Set<() => void>()
+  private isEnded = false
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  async until<T>(
+    wait: Wait,
+    attempt: () => Promise<T | undefined>,
+    signal?: AbortSignal,
+  ): Promise<T | undefined> {
+    if (wait.seconds === 0) return attempt()
+
+    const deadline = this.clock.now() + wait.seconds * 1000
+    let nap = new AbortController()
+    const wake = () => nap.abort()
+    const stopWatching = this.store.watch(wait.tables, wake)
+    this.alarms.add(wake)
+    signal?.addEventListener('abort', wake)
+
+    try {
+      while (!this.isEnded && !signal?.aborted) {
+        // Made before the attempt, so that a change during it ends the sleep after it.
+        nap = new AbortController()
+        const value = await attempt()
+        const left = deadline - this.clock.now()
+        if (value !== undefined || left <= 0) return value
+        await this.clock.sleep(Math.min(left, SLOW_POLL_MS), nap.signal)
+      }
+      return undefined
+    } finally {
+      stopWatching()
+      this.alarms.delete(wake)
+      signal?.removeEventListener('abort', wake)
+    }
+  }
+
+  end(): void {
+    this.isEnded = true
+    for (const wake of this.alarms) wake()
+  }
+}

@@ -1,0 +1,58 @@
+import type { Command } from '../commands/command.js'
+import type { CallOptions } from '../commands/scope.js'
+import type { BuiltInCommand } from './catalog.js'
+
+type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
+
+export type ArgsOf<C extends Command> = C['input']['_zod']['input']
+
+type Formats<Args> = 'format' extends keyof Args ? Args['format'] : never
+
+/** A command with a `format` answers with Markdown text, unless `json` is asked for. */
+export type AnswerOf<C extends Command, Format = undefined> =
+  'markdown' extends Formats<ArgsOf<C>>
+    ? Format extends 'json'
+      ? Exclude<Awaited<ReturnType<C['run']>>, string>
+      : string
+    : Awaited<ReturnType<C['run']>>
+
+type Rest<Args> =
+  Record<never, never> extends Args
+    ? [args?: Args, options?: CallOptions]
+    : [args: Args, options?: CallOptions]
+
+/** What a door needs of a workspace. */
+export interface Caller {
+  readonly commands: readonly Command[]
+  /** For a name that is only known when the program runs. It rejects with a `PleachError`. */
+  call<Name extends string>(
+    name: string extends Name ? Name : never,
+    args?: unknown,
+    options?: CallOptions,
+  ): Promise<unknown>
+}
+
+export interface Workspace<Own extends Command = never> {
+  readonly commands: readonly Command[]
+  /** Runs a command, typed by its name. A refusal is thrown as a `PleachError`. */
+  call: Caller['call'] &
+    (<Name extends (BuiltInCommand | Own)['name'], Format extends 'markdown' | 'json' = 'markdown'>(
+      name: Name,
+      ...rest: Rest<WithFormat<ArgsOf<Named<BuiltInCommand | Own, Name>>, Format>>
+    ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
+  /** The same workspace, acting as the actor with this id, email or name. */
+  as(actor: string | number): Workspace<Own>
+  /** Ends all waits and closes the store, for every view that `as` gave. */
+  close(): Promise<void>
+}
+
+type WithFormat<Args, Format> = Args &
+  ('markdown' extends Formats<Args> ? { format?: Format } : unknown)
+
+/** Gives the types of the commands to a function that runs any of them by name. */
+export function typedCall<Own extends Command>(
+  call: (name: string, args?: unknown, options?: CallOptions) => Promise<unknown>,
+): Workspace<Own>['call'] {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the name picks the handler, and so the answer
+  return call as Workspace<Own>['call']
+}
