@@ -1,0 +1,121 @@
+import { LIMITS } from '../../domain/commands/limits.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { VERSION } from '../../domain/commands/version.js'
+import { nearest } from '../../domain/text/nearest.js'
+import { quoted } from '../../domain/text/words.js'
+import { flagName, GLOBAL_FLAGS, parseFlags } from './flags.js'
+import { aliasesOf, type Args, flagsOf, type Form, isOn, textOf, usageOf } from './form.js'
+import { GROUPS, ownForm, SHORT_FORMS } from './forms.js'
+import { familyHelp, formHelp, overview } from './help.js'
+import { readText, STDIN } from './input.js'
+import type { Session } from './session.js'
+
+/** Finds the form that the words name, reads its arguments and runs it. */
+export async function dispatch(argv: readonly string[], session: Session): Promise<void> {
+  const { out, host } = session
+  const places = wordPlaces(argv)
+  const words = places.map((at) => argv[at] ?? '')
+  const [first, second] = words
+
+  if (first === 'help') return dispatch([...argv.toSpliced(places[0] ?? 0, 1), '--help'], session)
+  if (first === undefined) {
+    if (argv.includes('--version') || argv.includes('-v')) return out.text(VERSION)
+    parseFlags(argv, GLOBAL_FLAGS, {}, 'pleach')
+    return out.raw(overview(GROUPS, out.paint))
+  }
+
+  const form = findForm(words, session)
+  if (!form) {
+    const family = SHORT_FORMS.filter((candidate) => candidate.words.startsWith(`${first} `))
+    if (family.length > 0 && second === undefined) return out.raw(familyHelp(family, out.paint))
+    throw unknownForm(family.length > 0 ? `${first} ${second}` : first, session)
+  }
+
+  const taken = places.slice(0, form.words.split(' ').length)
+  const rest = argv.filter((_, at) => !taken.includes(at))
+  const { store, as, json, help, ...args } = readForm(form, rest, session)
+  if (isOn(help)) return out.raw(formHelp(form, host.commands, out.paint))
+
+  session.isJson = isOn(json)
+  session.given = { store: textOf(store), as: textOf(as) }
+  const all = { ...(await withStdin(args)), ...form.fixed }
+  return form.run ? form.run(all, session) : session.answer(form.command ?? '', all)
+}
+
+/** Where the first words are, which may have flags for every command before and between them. */
+function wordPlaces(argv: readonly string[]): number[] {
+  const places: number[] = []
+  for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
+    if (argv[at] === '--store' || argv[at] === '--as') at++
+    else if (!argv[at]?.startsWith('-')) places.push(at)
+  }
+  return places
+}
+
+function findForm([first = '', second]: readonly string[], { host }: Session): Form | undefined {
+  const command = host.commands.find(({ name }) => flagName(name) === flagName(first))
+  return (
+    SHORT_FORMS.find(({ words }) => words === `${first} ${second}`) ??
+    SHORT_FORMS.find(({ words }) => words === first) ??
+    (command && ownForm(command))
+  )
+}
+
+function unknownForm(words: string, { host }: Session): PleachError {
+  const near = nearest(words, [
+    ...SHORT_FORMS.map((form) => form.words),
+    ...host.commands.map(({ name }) => name),
+  ])
+  const hint = near ? ` Did you mean ${near}?` : ''
+  return new PleachError(
+    'invalid',
+    `There is no command ${quoted(words)}.${hint} See pleach --help.`,
+  )
+}
+
+function readForm(form: Form, argv: readonly string[], { host }: Session): Args {
+  const command = host.commands.find(({ name }) => name === form.command)
+  const slots = Object.entries(form.positionals ?? {})
+  // What has a place among the positionals may be given as its flag instead.
+  const asFlags = Object.entries(command ? parametersOf(command).properties : {}).filter(
+    ([key]) => key in (form.positionals ?? {}),
+  )
+  const flags = { ...flagsOf(form, host.commands), ...Object.fromEntries(asFlags) }
+  const { values, positionals } = parseFlags(
+    argv,
+    { ...flags, ...GLOBAL_FLAGS },
+    aliasesOf(form, flags),
+    `pleach ${form.words}`,
+  )
+
+  const args: Args = { ...values }
+  if (isOn(args.help)) return args
+
+  const usage = `Usage: pleach ${usageOf(form)}`
+  for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
+    if (positionals.length > 0)
+      args[key] = label.includes('…')
+        ? positionals.splice(0).join(label.startsWith('WORDS') ? ' ' : ',')
+        : positionals.shift()
+    else if (!label.startsWith('['))
+      throw new PleachError('invalid', `${label} is missing. ${usage}`)
+  }
+  if (positionals[0] === undefined) return args
+  throw new PleachError(
+    'invalid',
+    `${quoted(positionals[0])} is one argument too many; put a text in quotes. ${usage}`,
+  )
+}
+
+/** A `-` stands for standard input. A form reads its `file` itself. */
+async function withStdin(args: Args): Promise<Args> {
+  const keys = Object.keys(args).filter((key) => args[key] === STDIN)
+  if (keys.length > 1)
+    throw new PleachError('invalid', 'Only one argument can come from standard input.')
+
+  const [key] = keys
+  return key === undefined || key === 'file'
+    ? args
+    : { ...args, [key]: await readText(STDIN, LIMITS.request) }
+}

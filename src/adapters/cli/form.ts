@@ -1,0 +1,59 @@
+import type { Command } from '../../domain/commands/command.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import type { Flags } from './flags.js'
+import type { Session } from './session.js'
+
+export type Args = Record<string, unknown>
+
+/** One way to write a call in the terminal: a short form, or a command under its own name. */
+export interface Form {
+  /** What follows `pleach`, such as `topic create`. */
+  readonly words: string
+  /** For each positional, the key that it fills and how help names it: `[ID]` is optional, `ID…` repeats. */
+  readonly positionals?: Readonly<Record<string, string>>
+  readonly summary: string
+  readonly examples?: readonly string[]
+  /** The command whose arguments are its flags, and which it calls unless it has `run`. */
+  readonly command?: string
+  /** Arguments that it always passes. */
+  readonly fixed?: Args
+  /** Arguments of the command that are no flags of it. */
+  readonly omit?: readonly string[]
+  /** Flags of its own. */
+  readonly flags?: Flags
+  readonly aliases?: Readonly<Record<string, string>>
+  run?(args: Args, session: Session): Promise<void>
+}
+
+export function flagsOf(form: Form, commands: readonly Command[]): Flags {
+  const command = commands.find(({ name }) => name === form.command)
+  const taken = [...Object.keys({ ...form.fixed, ...form.positionals }), ...(form.omit ?? [])]
+  const parameters = Object.entries(command ? parametersOf(command).properties : {})
+  return {
+    ...Object.fromEntries(parameters.filter(([key]) => !taken.includes(key))),
+    ...form.flags,
+  }
+}
+
+/** A short form also takes `--parent` for `--parent-id`. */
+export function aliasesOf(form: Form, flags: Flags): Record<string, string> {
+  if (form.words === form.command) return {}
+  const withId = Object.keys(flags).filter((key) => key.endsWith('_id'))
+  return {
+    ...Object.fromEntries(withId.map((key) => [key.slice(0, -'_id'.length), key])),
+    ...form.aliases,
+  }
+}
+
+export function usageOf(form: Form): string {
+  return [form.words, ...Object.values(form.positionals ?? {})].join(' ')
+}
+
+/** The text of an argument that a form reads itself. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined
+}
+
+export function isOn(value: unknown): boolean {
+  return value === true || value === 'true'
+}

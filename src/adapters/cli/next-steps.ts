@@ -1,0 +1,47 @@
+import type { NextStep } from '../../domain/commands/refusal.js'
+import { flagName } from './flags.js'
+import type { Form } from './form.js'
+
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+}
+
+/** A step as a command to paste, in a short form where one says the same. */
+export function commandLine(
+  step: NextStep,
+  forms: readonly Form[],
+  extraFlags: readonly string[],
+): string | undefined {
+  if (step.tool === undefined) return undefined
+
+  const args = Object.fromEntries(
+    Object.entries(step.arguments ?? {}).filter(([, value]) => value !== undefined),
+  )
+  const form = forms
+    .filter((candidate) => candidate.command === step.tool && saysTheSame(candidate, args))
+    .sort((a, b) => Object.keys(b.fixed ?? {}).length - Object.keys(a.fixed ?? {}).length)[0]
+
+  const positionals = Object.keys(form?.positionals ?? {}).filter((key) => key in args)
+  const flags = Object.entries(args)
+    .filter(([key]) => !positionals.includes(key) && !(key in (form?.fixed ?? {})))
+    .flatMap(([key, value]) =>
+      value === true ? [`--${flagName(key)}`] : [`--${flagName(key)}`, wordOf(value)],
+    )
+
+  const words = [...positionals.map((key) => wordOf(args[key])), ...flags, ...extraFlags]
+  return ['pleach', form?.words ?? step.tool, ...words.map(shellQuote)].join(' ')
+}
+
+function saysTheSame(form: Form, args: Record<string, unknown>): boolean {
+  return (
+    Object.entries(form.fixed ?? {}).every(([key, value]) => args[key] === value) &&
+    Object.entries(form.positionals ?? {}).every(
+      ([key, label]) => key in args || label.startsWith('['),
+    ) &&
+    !form.omit?.some((key) => key in args)
+  )
+}
+
+function wordOf(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value)
+}

@@ -1,0 +1,106 @@
+import { inspect } from 'node:util'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import type { NextStep, PleachError } from '../../domain/commands/refusal.js'
+import { requireCommand } from '../../domain/commands/registry.js'
+import { isRecord, toJson } from '../../domain/text/json.js'
+import type { Args, Form } from './form.js'
+import type { Host, Opened, Target } from './host.js'
+import { commandLine } from './next-steps.js'
+import { Output } from './output.js'
+
+/** One run of the terminal command: its settings, its workspace and how it answers. */
+export class Session {
+  readonly out = new Output(process.stdout)
+  readonly err = new Output(process.stderr)
+  isJson = false
+  /** What was given as flags, which a command to paste has to repeat. */
+  given: Target = {}
+  private opened: Opened | undefined
+
+  constructor(
+    readonly host: Host,
+    readonly forms: readonly Form[],
+  ) {}
+
+  get target(): Target {
+    const { PLEACH_STORE, PLEACH_AS } = process.env
+    return {
+      store: this.given.store ?? (PLEACH_STORE || undefined),
+      as: this.given.as ?? (PLEACH_AS || undefined),
+    }
+  }
+
+  get workspace(): Opened {
+    return (this.opened ??= this.host.open(this.target))
+  }
+
+  /** Makes a call and prints its answer. */
+  async answer(name: string, args: Args): Promise<void> {
+    const command = requireCommand(this.host.commands, name)
+    this.print(
+      await this.workspace.call(name, this.withFormat(name, args)),
+      command.render?.bind(command),
+    )
+  }
+
+  /** `--json` also asks for JSON from a command that would answer in Markdown. */
+  withFormat(name: string, args: Args): Args {
+    const command = this.isJson && this.host.commands.find((candidate) => candidate.name === name)
+    return command && 'format' in parametersOf(command).properties
+      ? { format: 'json', ...args }
+      : args
+  }
+
+  print<Answer>(answer: Answer, render?: (answer: Answer) => string): void {
+    if (typeof answer === 'string') return this.out.text(answer)
+    if (this.isJson || !render) return this.out.raw(toJson(answer ?? null))
+
+    this.out.text(render(answer))
+    this.printAdvice(answer)
+  }
+
+  /** The warnings and next steps that an answer carries. */
+  printAdvice(answer: unknown): void {
+    if (!isRecord(answer)) return
+    for (const warning of Array.isArray(answer.warnings) ? answer.warnings : []) {
+      this.err.raw(this.err.paint.yellow(`Warning: ${String(warning)}`))
+    }
+    this.printSteps(this.out, Array.isArray(answer.next) ? answer.next.filter(isStep) : [])
+  }
+
+  printSteps(output: Output, steps: readonly NextStep[]): void {
+    const flags = Object.entries(this.given).flatMap(([key, value]) =>
+      typeof value === 'string' ? [`--${key}`, value] : [],
+    )
+    for (const step of steps) {
+      const line = commandLine(step, this.forms, flags)
+      output.raw(
+        line
+          ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(line)}`
+          : output.paint.dim(step.why),
+      )
+    }
+  }
+
+  refuse(refusal: PleachError): void {
+    if (process.env.PLEACH_DEBUG && refusal.cause) this.err.text(inspect(refusal.cause))
+    if (this.isJson) return this.out.raw(toJson(refusal))
+
+    const { paint } = this.err
+    this.err.raw(
+      refusal.code === 'approval_required'
+        ? paint.yellow(refusal.error)
+        : paint.red(`pleach: ${refusal.error}`),
+    )
+    if (refusal.min_chars) this.err.text(`min_chars: ${refusal.min_chars}`)
+    this.printSteps(this.err, refusal.next ?? [])
+  }
+
+  async close(): Promise<void> {
+    await this.opened?.close()
+  }
+}
+
+function isStep(value: unknown): value is NextStep {
+  return isRecord(value) && typeof value.why === 'string'
+}

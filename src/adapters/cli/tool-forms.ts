@@ -1,0 +1,97 @@
+import * as z from 'zod'
+import { readArguments } from '../../domain/commands/arguments.js'
+import * as field from '../../domain/commands/fields.js'
+import { LIMITS } from '../../domain/commands/limits.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { isRecord, parseJson, toJson } from '../../domain/text/json.js'
+import { type Args, type Form, isOn, textOf } from './form.js'
+import { columns } from './help.js'
+import type { Session } from './session.js'
+
+const mcpFlags = {
+  name: 'pleach mcp',
+  input: z.object({
+    tools: field
+      .nameList(
+        'Groups to list: tree, topics, tasks, skills, scripts; or meta, or all',
+        LIMITS.tags,
+      )
+      .optional(),
+    read_only: field.flag('Leave out and refuse every write').optional(),
+    max_chars: z.int().min(1).optional().describe('The budget of a call that gives none'),
+  }),
+}
+
+export const toolForms: readonly Form[] = [
+  {
+    words: 'mcp',
+    summary: 'Serve MCP on standard input and output',
+    examples: ['mcp --as reviewer', 'mcp --read-only --tools tree,topics --max-chars 8000'],
+    get flags() {
+      return parametersOf(mcpFlags).properties
+    },
+    run(args, { host, target }) {
+      const { tools, read_only, max_chars } = readArguments(mcpFlags, args)
+      return host.serveMcp(target, { tools, readOnly: read_only, maxChars: max_chars })
+    },
+  },
+  {
+    words: 'tool list',
+    summary: 'List every tool',
+    flags: { full: { type: 'boolean', description: 'With their parameters' } },
+    run: ({ full }, session) => meta(session, { action: isOn(full) ? 'list' : 'list_summary' }),
+  },
+  {
+    words: 'tool search',
+    positionals: { query: 'WORDS…' },
+    summary: 'Find tools by name or description',
+    run: ({ query }, session) => meta(session, { action: 'search', query }),
+  },
+  {
+    words: 'tool info',
+    positionals: { tool_name: 'NAME' },
+    summary: "Show a tool's parameters",
+    run: (args, session) => meta(session, { action: 'get', ...args }),
+  },
+  {
+    words: 'tool run',
+    positionals: { tool_name: 'NAME', arguments: '[JSON]' },
+    summary: 'Run a tool',
+    examples: [`tool run topic_messages '{"topic_ids": 3, "max_chars": 2000}'`],
+    async run({ tool_name, arguments: json }, session) {
+      const args = session.withFormat(textOf(tool_name) ?? '', argumentsFromJson(textOf(json)))
+      session.print(
+        await session.workspace.call('meta_tool', {
+          action: 'run',
+          tool_name: textOf(tool_name),
+          arguments: args,
+        }),
+      )
+    },
+  },
+]
+
+export function argumentsFromJson(text = '{}'): Args {
+  const args = parseJson(text)
+  if (isRecord(args)) return args
+  throw new PleachError(
+    'invalid',
+    `The arguments must be flags, or one JSON object in quotes, such as '{"id": 3}'.`,
+  )
+}
+
+const summaries = z.object({
+  tools: z.array(z.strictObject({ name: z.string(), description: z.string() })),
+})
+
+async function meta(session: Session, args: Args): Promise<void> {
+  const name: string = 'meta_tool'
+  session.print(await session.workspace.call(name, args), (answer) => {
+    const tools = summaries.safeParse(answer).data?.tools
+    if (!tools) return toJson(answer, 2)
+    return (
+      columns(tools.map((tool) => [tool.name, tool.description])).join('\n') || 'No tool matches.'
+    )
+  })
+}

@@ -1,0 +1,59 @@
+import type { Form } from './form.js'
+
+export const topicForms: readonly Form[] = [
+  {
+    words: 'say',
+    positionals: { topic_id: 'TOPIC', content: 'TEXT' },
+    summary: "Post a message. A Creative's id is its Main topic",
+    examples: [
+      'say 3 "The build is green"',
+      'say 3 "For your eyes" --to ana',
+      'say 3 - < report.md',
+    ],
+    command: 'message_post',
+  },
+  {
+    words: 'read',
+    positionals: { topic_ids: 'TOPIC…' },
+    summary: 'Read the newest messages, within a budget',
+    examples: ['read 3', 'read 3 12 --max-chars 2000'],
+    command: 'topic_messages',
+  },
+  {
+    words: 'topic list',
+    positionals: { creative_id: '[ID]' },
+    summary: "List a Creative's topics",
+    examples: ['topic list 3 --include-archived'],
+    command: 'topic_list',
+    aliases: { creative: 'creative_id' },
+  },
+  {
+    words: 'topic create',
+    positionals: { creative_id: 'ID', name: '[NAME]' },
+    summary: 'Start a topic on a Creative',
+    examples: ['topic create 3 "Review" --agent reviewer'],
+    command: 'topic_create',
+    aliases: { agent: 'primary_agent' },
+  },
+  {
+    words: 'topic update',
+    positionals: { topic_id: 'TOPIC' },
+    summary: 'Rename, archive or pin a topic',
+    examples: ['topic update 12 --archived', 'topic update 12 --agent none'],
+    command: 'topic_update',
+    aliases: { agent: 'primary_agent' },
+  },
+  {
+    words: 'topic move',
+    positionals: { topic_id: 'TOPIC', creative_id: 'ID' },
+    summary: 'Move a topic to another Creative',
+    command: 'topic_move',
+  },
+  {
+    words: 'topic branch',
+    positionals: { source_topic_id: 'TOPIC', comment_ids: 'MESSAGE…' },
+    summary: 'Start a topic with copies of messages',
+    examples: ['topic branch 12 991 994 --name "Plan B"'],
+    command: 'topic_branch',
+  },
+]

@@ -1,0 +1,83 @@
+import { shorten } from '../../domain/text/clip.js'
+import { counted } from '../../domain/text/words.js'
+import { percent } from '../../domain/tree/progress.js'
+import { type Output, printable } from './output.js'
+
+const BAR_WIDTH = 10
+
+export interface TreeNode {
+  readonly id: number
+  readonly title: string
+  readonly progress: number
+  readonly note?: boolean
+  /** Short facts that follow the title. */
+  readonly marks?: readonly string[]
+  /** Children that were not loaded. */
+  readonly unloaded?: number
+  readonly children: readonly TreeNode[]
+}
+
+/** The lines of a tree. Unless notes are shown, each parent only counts its own. */
+export function treeLines(
+  roots: readonly TreeNode[],
+  output: Output,
+  showNotes: boolean,
+): string[] {
+  const lines: string[] = []
+  const isShown = (node: TreeNode): boolean =>
+    showNotes || !node.note || node.children.some(isShown)
+
+  const add = (node: TreeNode, branch: string, indent: string): void => {
+    const children = node.children.filter(isShown)
+    lines.push(
+      output.paint.dim(branch) +
+        nodeLine(node, node.children.length - children.length, output, branch.length),
+    )
+    children.forEach((child, at) => {
+      const isLast = at === children.length - 1
+      add(child, indent + (isLast ? '└─ ' : '├─ '), indent + (isLast ? '   ' : '│  '))
+    })
+  }
+
+  const shown = roots.some(isShown) ? roots.filter(isShown) : roots
+  for (const root of shown) add(root, '', '')
+  if (shown.length < roots.length)
+    lines.push(output.paint.dim(`+${counted(roots.length - shown.length, 'note')}`))
+  return lines
+}
+
+export function progressBar(progress: number, { paint, isTerminal }: Output): string {
+  const figure = `${percent(progress)}%`
+  if (!isTerminal) return `(${figure})`
+
+  const filled = Math.floor(progress * BAR_WIDTH)
+  return `${paint.green('█'.repeat(filled))}${paint.dim('░'.repeat(BAR_WIDTH - filled))} ${figure}`
+}
+
+function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: number): string {
+  const { paint } = output
+  const isParent =
+    !node.note && (node.children.some((child) => !child.note) || Boolean(node.unloaded))
+  const isDone = node.progress === 1
+  const marks = [
+    ...(node.marks ?? []),
+    foldedNotes > 0 && `+${counted(foldedNotes, 'note')}`,
+    node.unloaded && `+${node.unloaded} below`,
+  ]
+    .filter(Boolean)
+    .join('  ')
+
+  const hasBar = isParent || (!node.note && !isDone && node.progress > 0)
+  const room =
+    output.width - indent - `[${node.id}]`.length - marks.length - (hasBar ? BAR_WIDTH + 10 : 6)
+  const title = output.isTerminal ? shorten(node.title, Math.max(30, room)) : node.title
+  return [
+    node.note ? paint.dim('·') : isDone ? paint.green('✓') : !isParent && '○',
+    paint.dim(`[${node.id}]`),
+    node.note || isDone ? paint.dim(title) : isParent ? paint.bold(title) : printable(title),
+    hasBar && progressBar(node.progress, output),
+    marks && ` ${paint.dim(marks)}`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

@@ -1,0 +1,36 @@
+import { inspect } from 'node:util'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { LIMITS } from '../../domain/commands/limits.js'
+import type { Caller } from '../../domain/workspace/workspace.js'
+import { createMcpServer } from './server.js'
+import type { ToolOptions } from './tools.js'
+
+/** The transport hangs up on a longer line. Up to here, what is too large is refused by name. */
+const LONGEST_LINE = LIMITS.request.max * 4
+
+/** Serves until standard input closes. `warmUp` runs once a client is there, and may fail. */
+export async function serveStdio(
+  workspace: Caller,
+  options: ToolOptions,
+  warmUp: () => Promise<void>,
+): Promise<void> {
+  const report = (text: string) => process.stderr.write(`pleach: ${text}\n`)
+  const server = createMcpServer(workspace, {
+    ...options,
+    onFault: (cause) => report(inspect(cause)),
+  })
+  server.onerror = (error) => report(error.message)
+  server.oninitialized = () =>
+    void warmUp().catch((error: unknown) =>
+      report(error instanceof Error ? error.message : inspect(error)),
+    )
+
+  const ended = new Promise<void>((resolve) => {
+    server.onclose = resolve
+    process.stdin.once('end', resolve)
+  })
+  await server.connect(
+    new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE }),
+  )
+  await ended
+}

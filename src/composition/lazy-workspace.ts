@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs'
+import type { Command } from '../domain/commands/command.js'
+import type { CallOptions } from '../domain/commands/scope.js'
+import { COMMANDS } from '../domain/workspace/catalog.js'
+import { typedCall, type Workspace } from '../domain/workspace/workspace.js'
+import { openWorkspace } from './open-workspace.js'
+import { parseStoreUrl } from './store-url.js'
+
+export interface LazyOptions {
+  readonly store: string
+  /** Gives the view that calls go through, on a workspace that was just opened. */
+  enter(workspace: Workspace): Promise<Workspace> | Workspace
+  onCreated(path: string): void
+}
+
+/**
+ * The program's workspace. It opens the store on the first call, and again after a fault, and
+ * only a call that changes something creates one.
+ */
+export class LazyWorkspace {
+  readonly commands: readonly Command[] = COMMANDS
+  readonly call: Workspace['call'] = typedCall<never>((name, args, options) =>
+    this.run(name, args, options),
+  )
+  private opening: Promise<Workspace> | undefined
+
+  constructor(private readonly options: LazyOptions) {}
+
+  /** The path of a store that is yet to be made. */
+  missingPath(): string | undefined {
+    const address = parseStoreUrl(this.options.store)
+    return 'path' in address && !existsSync(address.path) ? address.path : undefined
+  }
+
+  open(): Promise<Workspace> {
+    this.opening ??= this.openStore().catch((error: unknown) => {
+      this.opening = undefined
+      throw error
+    })
+    return this.opening
+  }
+
+  async close(): Promise<void> {
+    const workspace = await this.opening?.catch(() => undefined)
+    await workspace?.close()
+  }
+
+  private async run(
+    name: string,
+    args: unknown,
+    options: CallOptions | undefined,
+  ): Promise<unknown> {
+    if (!this.opening && this.missingPath()) {
+      const { FirstWrite, ScratchStore } = await import('./scratch-store.js')
+      const store = new ScratchStore()
+      const scratch = await this.options.enter(await openWorkspace({ store }))
+      store.seal()
+      try {
+        return await scratch.call(name, args, options)
+      } catch (error) {
+        if (!(error instanceof Error && error.cause instanceof FirstWrite)) throw error
+      }
+    }
+    return (await this.open()).call(name, args, options)
+  }
+
+  private async openStore(): Promise<Workspace> {
+    const created = this.missingPath()
+    const workspace = await openWorkspace({ store: this.options.store })
+    if (created) this.options.onCreated(created)
+    try {
+      return await this.options.enter(workspace)
+    } catch (error) {
+      await workspace.close()
+      throw error
+    }
+  }
+}

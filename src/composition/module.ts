@@ -1,0 +1,35 @@
+import 'reflect-metadata/lite'
+import { ContainerModule } from 'inversify'
+import { markdownIt } from '../adapters/markdown/index.js'
+import { systemClock } from '../adapters/system/clock.js'
+import { startWorkspace } from '../domain/workspace/start.js'
+import { defaultStorePath } from './default-store.js'
+import { storeAt } from './store-url.js'
+import { TOKENS } from './tokens.js'
+
+/** Load it into a container, rebind what you like, and `getAsync(TOKENS.Workspace)`. */
+export const pleachModule = new ContainerModule(({ bind }) => {
+  bind(TOKENS.Settings).toConstantValue({})
+  bind(TOKENS.Clock).toConstantValue(systemClock)
+  bind(TOKENS.Markdown).toConstantValue(markdownIt)
+
+  bind(TOKENS.Store)
+    .toDynamicValue((context) =>
+      storeAt(context.get(TOKENS.Settings).store ?? defaultStorePath(process.cwd())),
+    )
+    .inSingletonScope()
+
+  bind(TOKENS.Workspace)
+    .toDynamicValue(async (context) =>
+      startWorkspace({
+        store: await context.getAsync(TOKENS.Store),
+        commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
+        services: {
+          clock: await context.getAsync(TOKENS.Clock),
+          markdown: await context.getAsync(TOKENS.Markdown),
+        },
+      }),
+    )
+    .inSingletonScope()
+    .onDeactivation((workspace) => workspace.close())
+})

@@ -1,0 +1,34 @@
+import { Container } from 'inversify'
+import type { Command } from '../domain/commands/command.js'
+import type { Workspace } from '../domain/workspace/workspace.js'
+import type { Clock, Markdown, Store } from '../ports/index.js'
+import { pleachModule } from './module.js'
+import { type Settings, TOKENS } from './tokens.js'
+
+export interface WorkspaceOptions<Own extends Command = never> extends Omit<Settings, 'store'> {
+  /** A store's URL, or a store of the host's own. Unless given, the one that the terminal uses. */
+  readonly store?: string | Store
+  readonly clock?: Clock
+  readonly markdown?: Markdown
+  /** The host's own, which then appear at every door. */
+  readonly commands?: readonly Own[]
+}
+
+export async function openWorkspace<Own extends Command = never>(
+  options: WorkspaceOptions<Own> = {},
+): Promise<Workspace<Own>> {
+  const { store, clock, markdown, commands = [], ...settings } = options
+  const container = new Container()
+  container.load(pleachModule)
+
+  container
+    .rebind(TOKENS.Settings)
+    .toConstantValue({ ...settings, ...(typeof store === 'string' && { store }) })
+  if (typeof store === 'object') container.rebind(TOKENS.Store).toConstantValue(store)
+  if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
+  if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
+  for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
+
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it was built with these commands
+  return (await container.getAsync(TOKENS.Workspace)) as Workspace<Own>
+}

@@ -1,0 +1,25 @@
+import type { ServiceIdentifier } from 'inversify'
+import type { Command } from '../domain/commands/command.js'
+import type { Workspace } from '../domain/workspace/workspace.js'
+import type { Clock, Markdown, Store } from '../ports/index.js'
+
+/** What a workspace is told beside its ports. */
+export interface Settings {
+  /** `sqlite:PATH`, a bare path or `memory:`. */
+  readonly store?: string
+}
+
+function token<T>(name: string): ServiceIdentifier<T> {
+  return Symbol.for(`pleach.${name}`)
+}
+
+/** Each is typed, so that binding the wrong thing to one does not compile. */
+export const TOKENS = {
+  Settings: token<Settings>('Settings'),
+  Store: token<Store>('Store'),
+  Clock: token<Clock>('Clock'),
+  Markdown: token<Markdown>('Markdown'),
+  /** Bind it once for each command of the host's own. */
+  Command: token<Command>('Command'),
+  Workspace: token<Workspace>('Workspace'),
+} as const
