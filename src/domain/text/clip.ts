@@ -1,4 +1,4 @@
-/** How far back a clip looks for the start of a grapheme. Longer ones are split. */
+/** How far back a clip goes to the start of a grapheme. Longer ones are split. */
 const GRAPHEME_REACH = 64
 
 let graphemes: Intl.Segmenter | undefined
@@ -17,13 +17,12 @@ export function clipPoint(text: string, length: number): number {
   if (length <= 0) return 0
 
   const end = codePointStart(text, length)
-  const from = codePointStart(text, Math.max(0, end - GRAPHEME_REACH))
-  const around = text.slice(from, end + 2)
-  if (/^[ -~]*$/.test(around)) return end
+  if (/^[ -~]{2}$/.test(text.slice(end - 1, end + 1))) return end
 
+  // From the very start, because in a row of flags only counting tells where one of them ends.
   graphemes ??= new Intl.Segmenter('en', { granularity: 'grapheme' })
-  const start = graphemes.segment(around).containing(end - from)?.index ?? 0
-  return start > 0 ? from + start : end
+  const start = graphemes.segment(text.slice(0, end + 2)).containing(end)?.index ?? 0
+  return start > 0 && end - start < GRAPHEME_REACH ? start : end
 }
 
 /** The longest start of `text` for which `fits` holds, given that it holds for shorter ones. */

@@ -1,5 +1,6 @@
-/** Everything that some reader takes for the end of a line. */
-const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g
+/** Everything that some reader takes for the end of a line. Python's `splitlines` takes all. */
+// oxlint-disable-next-line no-control-regex -- these controls are the ones that end a line
+const LINE_BREAK = /\r\n|[\n\v\f\r\x1c-\x1e\u0085\u2028\u2029]/g
 
 export function firstLine(text: string): string {
   const end = text.search(LINE_BREAK)
