@@ -20,7 +20,10 @@ export function parseBlocks(
   const parser = new BlockParser(limits)
   try {
     const blocks = parser.parse(markdown.slice(frontMatter.length))
-    if (frontMatter) blocks.unshift({ kind: 'other', source: frontMatter.trimEnd() })
+    if (frontMatter) {
+      blocks.unshift({ kind: 'other', source: frontMatter.trimEnd() })
+      parser.verbatim.add(frontMatter.trimEnd())
+    }
     return { blocks, definitionsUsedBy: (source) => parser.definitionsUsedBy(source) }
   } catch (error) {
     if (error instanceof OverLimit) return error.limit
@@ -37,6 +40,8 @@ class BlockParser {
   private readonly md = new MarkdownIt('default', { html: true, maxNesting: 1000 })
   private readonly leaves = new Map<Token, Block>()
   private readonly definitions = new Map<string, string>()
+  /** The sources of code and front matter, in which brackets are no links. */
+  readonly verbatim = new Set<string>()
 
   constructor(limits: MarkdownLimits) {
     const { block } = this.md
@@ -89,6 +94,8 @@ class BlockParser {
   }
 
   definitionsUsedBy(source: string): string[] {
+    if (this.verbatim.has(source)) return []
+
     const labels = Array.from(source.matchAll(LABEL), ([, label = '']) =>
       this.md.utils.normalizeReference(label),
     )
@@ -102,6 +109,7 @@ class BlockParser {
 
     const source = state.getLines(startLine, state.line, state.blkIndent, false).trimEnd()
     const block = blockOf(token, state.tokens[first + 1], source)
+    if (token.type === 'fence' || token.type === 'code_block') this.verbatim.add(source)
     const label = String(token.meta?.label)
     if (block.kind === 'definition' && !this.definitions.has(label))
       this.definitions.set(label, block.source)

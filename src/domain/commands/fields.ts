@@ -190,7 +190,9 @@ function itemsOf(value: unknown): unknown[] {
   if (value.trim() === '') return []
 
   const json = value.trimStart().startsWith('[') ? parseJson(value) : undefined
-  return Array.isArray(json) ? json : value.split(',')
+  if (Array.isArray(json)) return json
+  // Broken JSON is not split at its commas, or its quotes and brackets would become names.
+  return /^\s*\[\s*["']/.test(value) ? [undefined] : value.split(',')
 }
 
 function nameOf(value: unknown): string | undefined {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { foldText, splitWords } from '../text/fold.js'
+import { isRecord } from '../text/json.js'
 import { type Command, defineCommand, isReadOnly, needsApproval, summaryOf } from './command.js'
 import * as field from './fields.js'
 import { type Parameters, parametersOf } from './parameters.js'
@@ -29,8 +30,10 @@ export const metaTool = defineCommand({
     action: z.enum(['list', 'list_summary', 'search', 'get', 'run']).describe('What to do'),
     tool_name: field.line('The tool, for get and run').optional(),
     query: field.query('Words to look for, for search').optional(),
+    // Not `z.record`, which would drop a `__proto__` key that the tool has to refuse.
     arguments: z
-      .record(z.string(), z.unknown())
+      .custom<Record<string, unknown>>(isRecord, 'must be an object')
+      .meta({ type: 'object' })
       .optional()
       .describe("The tool's arguments, for run"),
   },

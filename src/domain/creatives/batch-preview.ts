@@ -8,20 +8,31 @@ import type { Operation } from './operations.js'
 
 type Known = ReadonlyMap<number, Seen>
 
+interface Placed {
+  readonly operation: Operation
+  /** The parent that it puts something under: 0 for the top level. */
+  readonly destination: number | undefined
+}
+
 export async function previewBatch(
   scope: Scope,
   operations: readonly Operation[],
 ): Promise<Preview> {
-  const known = await seeIds(scope, operations.flatMap(namedIds))
+  const named = await seeIds(scope, operations.flatMap(namedIds))
+  const placed = placeAll(operations, named)
+  const unnamed = placed.flatMap(({ destination }) =>
+    destination && !named.has(destination) ? [destination] : [],
+  )
+  const known = new Map([...named, ...(await seeIds(scope, unnamed))])
   const counts = [...groupBy(operations, ({ action }) => action)].map(
     ([action, all]) => `${action} ${all.length}`,
   )
 
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
-    lines: operations.map((operation) => lineOf(operation, known)),
-    creative_ids: unique(operations.flatMap((operation) => touchedIds(operation, known))),
-    facts: operations.flatMap((operation) => factsOf(operation, known)),
+    lines: placed.map((one) => lineOf(one, known)),
+    creative_ids: unique(placed.flatMap((one) => touchedIds(one, known))),
+    facts: placed.flatMap((one) => factsOf(one, known)),
   }
 }
 
@@ -33,40 +44,55 @@ function namedIds(operation: Operation): number[] {
   )
 }
 
-/** The parent that an operation puts something under: 0 for the top level. */
-function destinationOf(operation: Operation, known: Known): number | undefined {
-  if (operation.action === 'delete') return undefined
-  const { parent_id, after_id, before_id } = operation
-  if (parent_id !== undefined) return parent_id === 0 ? 0 : known.get(parent_id)?.content.id
+/** Follows the batch's own moves and deletes, since they change what "beside a sibling" means. */
+function placeAll(operations: readonly Operation[], known: Known): Placed[] {
+  const parents = new Map([...known].map(([id, { node }]) => [id, node.parent_id]))
 
-  const siblingId = after_id ?? before_id
-  if (siblingId !== undefined) return known.get(siblingId)?.node.parent_id
-  return operation.action === 'create' ? 0 : undefined
+  const destinationOf = (operation: Operation): number | undefined => {
+    if (operation.action === 'delete') return undefined
+    const { parent_id, after_id, before_id } = operation
+    if (parent_id !== undefined) return parent_id === 0 ? 0 : known.get(parent_id)?.content.id
+
+    const siblingId = after_id ?? before_id
+    if (siblingId !== undefined) return parents.get(siblingId)
+    return operation.action === 'create' ? 0 : undefined
+  }
+
+  return operations.map((operation) => {
+    const destination = destinationOf(operation)
+    if (operation.action === 'update' && destination !== undefined)
+      parents.set(operation.id, destination)
+
+    if (operation.action === 'delete') {
+      const above = parents.get(operation.id)
+      for (const [id, parent] of parents) {
+        if (parent === operation.id && above !== undefined) parents.set(id, above)
+      }
+    }
+    return { operation, destination }
+  })
 }
 
-function touchedIds(operation: Operation, known: Known): number[] {
+function touchedIds({ operation, destination }: Placed, known: Known): number[] {
   const subject = operation.action === 'create' ? undefined : known.get(operation.id)
   const content = operation.action === 'update' ? subject?.content : undefined
-  return [subject?.node.id, content?.id, destinationOf(operation, known)].filter(
-    (id) => id !== undefined,
-  )
+  return [subject?.node.id, content?.id, destination].filter((id) => id !== undefined)
 }
 
-function factsOf(operation: Operation, known: Known): string[] {
-  const destination = `under ${destinationOf(operation, known)}`
-  if (operation.action === 'create') return [destination]
+function factsOf({ operation, destination }: Placed, known: Known): string[] {
+  const place = `under ${destination}`
+  if (operation.action === 'create') return [place]
 
   const { node, content } = known.get(operation.id) ?? {}
   const children = operation.action === 'delete' ? node?.children : ''
-  return [destination, `${operation.id} at ${node?.version} ${content?.version} ${children}`]
+  return [place, `${operation.id} at ${node?.version} ${content?.version} ${children}`]
 }
 
-function lineOf(operation: Operation, known: Known): string {
+function lineOf({ operation, destination }: Placed, known: Known): string {
   const named = (id: number) => {
     const seen = known.get(id)
     return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
   }
-  const destination = destinationOf(operation, known)
   const place =
     destination === undefined
       ? ''
@@ -76,10 +102,11 @@ function lineOf(operation: Operation, known: Known): string {
 
   switch (operation.action) {
     case 'create': {
-      const { description = '', origin_id } = operation
+      const { description = '', origin_id, progress, tags, note } = operation
       const what =
         origin_id === undefined ? quoted(titleOf(description)) : `a link to ${named(origin_id)}`
-      return `create ${what} ${place}`.trimEnd()
+      const state = settingsOf({ progress: progress || undefined, tags, note }).join(', ')
+      return `create ${what} ${place}`.trimEnd() + (state && `: ${state}`)
     }
     case 'update': {
       const { action, id, description, progress, parent_id, after_id, before_id, ...others } =
@@ -88,11 +115,17 @@ function lineOf(operation: Operation, known: Known): string {
         description !== undefined && `replace its text with ${quoted(description)}`,
         progress !== undefined && 'complete it',
         (parent_id ?? after_id ?? before_id) !== undefined && `move it ${place}`.trimEnd(),
-        ...Object.entries(others).map(([key, value]) => `set ${key} to ${quoted(String(value))}`),
+        ...settingsOf(others),
       ]
       return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }
     case 'delete':
       return `delete ${named(operation.id)}${known.get(operation.id)?.node.children ? '; its children move up' : ''}`
   }
+}
+
+function settingsOf(fields: Record<string, number | boolean | string[] | undefined>): string[] {
+  return Object.entries(fields).flatMap(([key, value]) =>
+    value === undefined ? [] : `set ${key} to ${quoted(String(value))}`,
+  )
 }

@@ -86,8 +86,12 @@ class Outline {
     const seeds = flatten([top]).map(({ seed }) => seed)
     const used = new Set<string>()
     for (const seed of seeds.filter((one) => !isDefinition.has(one))) {
+      // A quote may hold its own definitions.
+      const ownLines = new Set(
+        seed.description.split('\n').map((line) => line.replace(/^[>\s]+/, '')),
+      )
       for (const definition of this.document.definitionsUsedBy(seed.description)) {
-        if (!seed.description.includes(definition)) seed.description += `\n\n${definition}`
+        if (!ownLines.has(definition)) seed.description += `\n\n${definition}`
         used.add(definition)
       }
     }
