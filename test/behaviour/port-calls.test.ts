@@ -1,0 +1,67 @@
+import { describe, expect, it } from 'vitest'
+import { lines, treeWorkspace } from '../support/creative-calls.js'
+
+/** Counts the calls that transactions make on the store, and the rows that they bring back. */
+function meter(store) {
+  const used = { calls: 0, rows: 0 }
+  const counting = (tx) =>
+    new Proxy(tx, {
+      get: (target, method) =>
+        typeof target[method] === 'function'
+          ? async (...args) => {
+              const result = await target[method](...args)
+              used.calls++
+              used.rows += Array.isArray(result) ? result.length : 0
+              return result
+            }
+          : target[method],
+    })
+  for (const kind of ['read', 'write']) {
+    const begin = store[kind].bind(store)
+    store[kind] = (body) => begin((tx) => body(counting(tx)))
+  }
+  return used
+}
+
+const plan = (width) =>
+  `# Plan\n${lines(width, (at) => `- group ${at}\n${lines(width, () => '  - [ ] task')}`)}`
+
+/** What an action costs someone who is not the owner, on a plan of `width` groups of `width` tasks. */
+async function costOf(width, action) {
+  const w = await treeWorkspace()
+  const member = await w.person('member')
+  const elsewhere = await w.add('Elsewhere')
+  const [top] = (await w.importText(plan(width))).tree
+  const leaf = top.children[0].children[0].id
+  const used = meter(w.store)
+  await action(member, { top: top.id, leaf, elsewhere, width })
+  return used
+}
+
+const complete = (w, { leaf }) => w.update(leaf, { progress: 1 })
+
+describe('calls on the store', () => {
+  it.each([
+    ['an import', (w, { top, width }) => w.importText(plan(width), { parent_id: top })],
+    ['a move', (w, { top, elsewhere }) => w.update(top, { parent_id: elsewhere })],
+    ['a delete', (w, { top }) => w.batch({ action: 'delete', id: top })],
+    ['an outline', (w) => w.outline({ max_chars: 200_000, include_comments: true })],
+    ['JSON', (w) => w.json({ max_chars: 200_000, include_comments: true })],
+    ['a query', (w) => w.json({ query: 'group', max_chars: 200_000 })],
+    ['completing a leaf', complete],
+  ])('do not grow with the rows in %s', async (_, action) => {
+    const [small, large] = [await costOf(3, action), await costOf(24, action)]
+    expect(small.calls).toBeGreaterThan(0)
+    expect(large.calls).toBeLessThanOrEqual(small.calls)
+  })
+
+  it.each([
+    ['completing a leaf', complete],
+    ['adding a child', (w, { top }) => w.add('New', top)],
+    ['one page of the tree', (w) => w.json({ max_chars: 1000 })],
+  ])('bring no more rows from a larger tree for %s', async (_, action) => {
+    const [small, large] = [await costOf(25, action), await costOf(50, action)]
+    expect(small.rows).toBeGreaterThan(0)
+    expect(large.rows).toBeLessThanOrEqual(small.rows)
+  })
+})
