@@ -27,7 +27,8 @@ const host: Host = {
     const { serveStdio } = await import('../adapters/mcp/stdio.js')
     await serveStdio(workspace, options, async () => {
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
-      if (target.store !== undefined || !workspace.missingPath()) await workspace.open()
+      const mayCreate = target.store !== undefined && !options.readOnly
+      if (mayCreate || !workspace.missingPath()) await workspace.open()
     })
     await workspace.close()
   },

@@ -38,6 +38,8 @@ export async function dispatch(argv: readonly string[], session: Session): Promi
   if (isOn(help)) return out.raw(formHelp(form, host.commands, out.paint))
 
   session.isJson = isOn(json)
+  // An unset shell variable must not make an agent's call the owner's.
+  if (as === '') throw new PleachError('invalid', '--as is empty. Name an actor, or leave it out.')
   session.given = { store: textOf(store), as: textOf(as) }
   const all = { ...(await withStdin(args)), ...form.fixed }
   return form.run ? form.run(all, session) : session.answer(form.command ?? '', all)
@@ -96,7 +98,7 @@ function readForm(form: Form, argv: readonly string[], { host }: Session): Args 
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
       args[key] = label.includes('…')
-        ? positionals.splice(0).join(label.startsWith('WORDS') ? ' ' : ',')
+        ? joinWords(positionals.splice(0), label)
         : positionals.shift()
     else if (!label.startsWith('['))
       throw new PleachError('invalid', `${label} is missing. ${usage}`)
@@ -106,6 +108,12 @@ function readForm(form: Form, argv: readonly string[], { host }: Session): Args 
     'invalid',
     `${quoted(positionals[0])} is one argument too many; put a text in quotes. ${usage}`,
   )
+}
+
+/** Ids may be typed with spaces between them, or commas, or both. */
+function joinWords(words: readonly string[], label: string): string {
+  const text = words.join(' ')
+  return label.startsWith('WORDS') ? text : text.trim().replace(/\s*,\s*|\s+/g, ',')
 }
 
 /** A `-` stands for standard input. A form reads its `file` itself. */

@@ -15,6 +15,8 @@ export interface Form {
   readonly examples?: readonly string[]
   /** The command whose arguments are its flags, and which it calls unless it has `run`. */
   readonly command?: string
+  /** A narrower command, whose calls it can also write. */
+  readonly standsFor?: string
   /** Arguments that it always passes. */
   readonly fixed?: Args
   /** Arguments of the command that are no flags of it. */

@@ -18,7 +18,8 @@ export function commandLine(
     Object.entries(step.arguments ?? {}).filter(([, value]) => value !== undefined),
   )
   const form = forms
-    .filter((candidate) => candidate.command === step.tool && saysTheSame(candidate, args))
+    .filter(({ command, standsFor }) => step.tool === command || step.tool === standsFor)
+    .filter((candidate) => saysTheSame(candidate, args))
     .sort((a, b) => Object.keys(b.fixed ?? {}).length - Object.keys(a.fixed ?? {}).length)[0]
 
   const positionals = Object.keys(form?.positionals ?? {}).filter((key) => key in args)

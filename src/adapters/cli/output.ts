@@ -51,9 +51,9 @@ export class Output {
     }
 
     stream.on('error', (error: NodeJS.ErrnoException) => {
-      // The reader has what it wanted, as with `| head`.
       if (error.code !== 'EPIPE') throw error
-      process.exit()
+      // The reader has what it wanted, as with `| head`. A lost remark must not stop the work.
+      if (stream === process.stdout) process.exit()
     })
   }
 

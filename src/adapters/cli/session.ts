@@ -68,15 +68,18 @@ export class Session {
     this.printSteps(this.out, Array.isArray(answer.next) ? answer.next.filter(isStep) : [])
   }
 
-  printSteps(output: Output, steps: readonly NextStep[]): void {
-    const flags = Object.entries(this.given).flatMap(([key, value]) =>
+  /** `asOwner` is for steps that the one who acts now could not take. */
+  printSteps(output: Output, steps: readonly NextStep[], asOwner = false): void {
+    const given = asOwner ? { store: this.given.store } : this.given
+    const flags = Object.entries(given).flatMap(([key, value]) =>
       typeof value === 'string' ? [`--${key}`, value] : [],
     )
+    const prefix = asOwner && process.env.PLEACH_AS ? 'PLEACH_AS= ' : ''
     for (const step of steps) {
       const line = commandLine(step, this.forms, flags)
       output.raw(
         line
-          ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(line)}`
+          ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(prefix + line)}`
           : output.paint.dim(step.why),
       )
     }
@@ -93,7 +96,7 @@ export class Session {
         : paint.red(`pleach: ${refusal.error}`),
     )
     if (refusal.min_chars) this.err.text(`min_chars: ${refusal.min_chars}`)
-    this.printSteps(this.err, refusal.next ?? [])
+    this.printSteps(this.err, refusal.next ?? [], refusal.code === 'unauthenticated')
   }
 
   async close(): Promise<void> {

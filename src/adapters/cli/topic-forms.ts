@@ -1,4 +1,5 @@
 import type { Form } from './form.js'
+import { readForm } from './read-form.js'
 
 export const topicForms: readonly Form[] = [
   {
@@ -11,14 +12,9 @@ export const topicForms: readonly Form[] = [
       'say 3 - < report.md',
     ],
     command: 'message_post',
+    standsFor: 'topic_message_create',
   },
-  {
-    words: 'read',
-    positionals: { topic_ids: 'TOPIC…' },
-    summary: 'Read the newest messages, within a budget',
-    examples: ['read 3', 'read 3 12 --max-chars 2000'],
-    command: 'topic_messages',
-  },
+  readForm,
   {
     words: 'topic list',
     positionals: { creative_id: '[ID]' },
