@@ -7,7 +7,7 @@ export type Key = number | string | boolean
 export type Fields = Readonly<Record<string, Value>>
 export type Row = Fields & { readonly id: number }
 
-/** An `integer` is any safe JavaScript integer, and a `real` any finite double. */
+/** An `integer` is any safe JavaScript integer, and a `real` any finite double. -0 is stored as 0. */
 export type ColumnType = 'integer' | 'real' | 'text' | 'boolean' | 'bytes'
 
 export interface IndexSchema {

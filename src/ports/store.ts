@@ -5,7 +5,7 @@ export interface Range {
   readonly index: string
   /** For each leading column, its value, or an array of the values that it may have. */
   readonly equal?: readonly (Key | readonly Key[])[]
-  /** Bounds on the columns after `equal`, compared as a tuple of as many columns as are given. */
+  /** Bounds on the columns after `equal`, each compared as a tuple of one or more columns. */
   readonly gt?: readonly Key[]
   readonly gte?: readonly Key[]
   readonly lt?: readonly Key[]
@@ -34,13 +34,19 @@ export interface Reader {
   get(table: TableSchema, ids: readonly number[]): Promise<Row[]>
   /** Rows in index order. */
   find(table: TableSchema, query: Query): Promise<Row[]>
-  /** How many rows the range holds, and the sum of a numeric column (0 when none is named). */
+  /**
+   * How many rows the range holds, and the sum of a numeric column (0 when none is named).
+   * A sum of reals may differ between adapters in its rounding.
+   */
   total(table: TableSchema, range: Range, column?: string): Promise<{ count: number; sum: number }>
   /** Matching rows in id order. */
   search(table: TableSchema, search: Search): Promise<Row[]>
 }
 
-/** A transaction sees its own writes. When a method rejects, the body must reject too. */
+/**
+ * A transaction sees its own writes. When a method rejects, the body must reject too. Once the
+ * body has settled, every method rejects.
+ */
 export interface Writer extends Reader {
   /** Rising ids for rows to come. After the commit they are never given again, used or not. */
   reserveIds(table: TableSchema, count: number): Promise<number[]>
@@ -50,7 +56,10 @@ export interface Writer extends Reader {
    * rejects with a `StoreError` of kind `duplicate`.
    */
   insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]>
-  /** Sets the columns that each change names. Ids are distinct; an unknown one is passed over. */
+  /**
+   * Sets the columns that each change names. Ids are distinct; an unknown one is passed over.
+   * A unique key that one change frees may only be taken in a later call.
+   */
   update(table: TableSchema, changes: readonly Row[]): Promise<void>
   /** An unknown id is passed over. */
   delete(table: TableSchema, ids: readonly number[]): Promise<void>
@@ -72,7 +81,8 @@ export interface Store {
   /**
    * Called before anything else. In one transaction it adds missing tables, indexes and columns
    * (filled with 0, false or empty), runs `migrate` if the store is older, and records the
-   * version. A `newer` or `foreign` store is refused untouched.
+   * version. An index that is declared differently is built again. A `newer` or `foreign` store is
+   * refused untouched, and so, as `duplicate`, is one whose rows clash in a new unique index.
    */
   open(schema: Schema): Promise<void>
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T>

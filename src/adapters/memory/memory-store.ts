@@ -1,4 +1,4 @@
-import { closedStoreError, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
+import { closedStoreError, lend, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
 import { Queue } from '../../domain/storage/queue.js'
 import { Watchers } from '../../domain/storage/watchers.js'
 import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
@@ -40,7 +40,7 @@ export class MemoryStore implements Store {
 
       const transaction = new MemoryTransaction(this.tables)
       try {
-        const result = await body(transaction)
+        const result = await lend(transaction, body)
         const changed = [...transaction.touched.keys()].map((table) => table.schema.name)
         this.watchers.notify(new Set(changed))
         return result

@@ -1,4 +1,4 @@
-import { EMPTY_VALUES, indexColumns } from '../../domain/storage/adapter-kit.js'
+import { duplicateError, EMPTY_VALUES, indexColumns } from '../../domain/storage/adapter-kit.js'
 import { present } from '../../domain/storage/collections.js'
 import { foldText } from '../../domain/text/fold.js'
 import type { Row, TableSchema } from '../../ports/index.js'
@@ -54,7 +54,11 @@ export class MemoryTable {
     const table = new MemoryTable(schema)
     const columns = Object.entries(schema.columns)
     const empty = Object.fromEntries(columns.map(([name, type]) => [name, EMPTY_VALUES[type]]))
-    for (const [id, row] of this.rows) table.put(id, { ...empty, ...row })
+    for (const [id, row] of this.rows) {
+      const widened = { ...empty, ...row }
+      if (table.clashesWith(widened)) throw duplicateError(schema)
+      table.put(id, widened)
+    }
     table.lastId = this.lastId
     return table
   }

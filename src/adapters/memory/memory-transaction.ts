@@ -1,4 +1,4 @@
-import { duplicateError } from '../../domain/storage/adapter-kit.js'
+import { duplicateError, storedValue } from '../../domain/storage/adapter-kit.js'
 import { present, unique } from '../../domain/storage/collections.js'
 import { foldText } from '../../domain/text/fold.js'
 import type {
@@ -75,10 +75,11 @@ export class MemoryTransaction implements Writer {
 
   async insert(schema: TableSchema, rows: readonly Fields[]): Promise<number[]> {
     const table = this.table(schema)
+    const columns = Object.keys(schema.columns)
     return rows.map((fields) => {
       const id = typeof fields.id === 'number' ? fields.id : table.lastId + 1
       if (table.get(id)) throw duplicateError(schema)
-      this.put(table, id, copy({ id, ...fields }))
+      this.put(table, id, toStore(id, fields, columns))
       return id
     })
   }
@@ -87,7 +88,7 @@ export class MemoryTransaction implements Writer {
     const table = this.table(schema)
     for (const change of changes) {
       const row = table.get(change.id)
-      if (row) this.put(table, row.id, { ...row, ...copy(change) })
+      if (row) this.put(table, row.id, { ...row, ...toStore(row.id, change, Object.keys(change)) })
     }
   }
 
@@ -129,6 +130,13 @@ function take(rows: Iterable<Row>, limit = Infinity, wanted: (row: Row) => boole
     if (wanted(row)) taken.push(copy(row))
   }
   return taken
+}
+
+/** Refuses a missing value as an engine with real columns would. */
+function toStore(id: number, fields: Fields, columns: readonly string[]): Row {
+  const row: Record<string, Value> & { id: number } = { id }
+  for (const column of columns) row[column] = storedValue(present(fields[column], column))
+  return copy(row)
 }
 
 function copy(row: Row): Row {

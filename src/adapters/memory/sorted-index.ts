@@ -3,9 +3,12 @@ import { keySet } from '../../domain/storage/adapter-kit.js'
 import type { Key, Query, Row } from '../../ports/index.js'
 import { compareTuples, HIGHEST, LOWEST, type Tuple } from './order.js'
 
+// The package is CommonJS: Node gives its whole exports as the default, and Vite gives the class.
+const BTree = typeof btree === 'function' ? btree : btree.default
+
 /** The rows of a table in the order of one index. */
 export class SortedIndex {
-  private readonly tree = new btree.default<Tuple, Row>(undefined, compareTuples)
+  private readonly tree = new BTree<Tuple, Row>(undefined, compareTuples)
 
   constructor(
     private readonly columns: readonly string[],

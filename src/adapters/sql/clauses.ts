@@ -47,13 +47,19 @@ export function orderBy(table: TableSchema, query: Query): string {
   return `ORDER BY ${columns.join(', ')}`
 }
 
-/** The filter and the keyset of a search. `id` is the expression by which it is ordered. */
-export function searchConditions(search: Search, id: string, values: Parameters): string[] {
+/** The filter and the keyset of a search in `table`. `id` is the expression that orders it. */
+export function searchConditions(
+  search: Search,
+  { table, id }: { table: string; id: string },
+  values: Parameters,
+): string[] {
   const conditions = Object.entries(search.where ?? {}).map(([column, keys]) =>
-    isOneOf(quote(column), keys, values),
+    isOneOf(`${table}.${quote(column)}`, keys, values),
   )
   if (search.after !== undefined) {
-    conditions.push(`${id} ${search.descending ? '<' : '>'} ${values.one(search.after)}`)
+    // A driver may bind a number as a float, by which a text index does not seek.
+    const after = `CAST(${values.one(search.after)} AS BIGINT)`
+    conditions.push(`${id} ${search.descending ? '<' : '>'} ${after}`)
   }
   return conditions
 }

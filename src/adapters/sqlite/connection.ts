@@ -1,6 +1,8 @@
 import type { Database, Statement } from 'better-sqlite3'
+import { storedValue } from '../../domain/storage/adapter-kit.js'
 import type { Key, Value } from '../../ports/index.js'
 import type { Parameters } from '../sql/clauses.js'
+import { NUMBER_FUNCTION } from './names.js'
 
 export type SqliteValue = number | string | Uint8Array
 
@@ -8,7 +10,8 @@ export type SqliteValue = number | string | Uint8Array
 const MAX_CACHED_STATEMENTS = 500
 
 export function toSqlite(value: Value): SqliteValue {
-  return typeof value === 'boolean' ? Number(value) : value
+  const stored = storedValue(value)
+  return typeof stored === 'boolean' ? Number(stored) : stored
 }
 
 export class SqliteParameters implements Parameters {
@@ -20,6 +23,11 @@ export class SqliteParameters implements Parameters {
   }
 
   among(values: readonly Key[]): string {
+    if (values.some((value) => typeof value === 'number' && !Number.isSafeInteger(value))) {
+      // SQLite does not read every double back from its shortest digits, and JavaScript does.
+      this.values.push(JSON.stringify(values.map(String)))
+      return `IN (SELECT ${NUMBER_FUNCTION}(value) FROM json_each(?))`
+    }
     this.values.push(JSON.stringify(values))
     return 'IN (SELECT value FROM json_each(?))'
   }

@@ -14,6 +14,11 @@ function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
+/** As opposed to an error of a transaction's body, which may have a system code too. */
+export function isEngineError(error: unknown): boolean {
+  return codeOf(error).startsWith('SQLITE_')
+}
+
 export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(codeOf(error))
 }
@@ -26,6 +31,13 @@ export function foreignFileError(path: string, what: string): StoreError {
   return new StoreError(
     'foreign',
     `${path} is not a pleach store: ${what}. It was left as it is. Name another file as the store.`,
+  )
+}
+
+export function hostTransactionError(): StoreError {
+  return new StoreError(
+    'unavailable',
+    "The database is in a transaction of the host's. Commit or roll back that first.",
   )
 }
 

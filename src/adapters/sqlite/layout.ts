@@ -1,10 +1,10 @@
-import { refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
+import { duplicateError, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
 import { fingerprint } from '../../domain/text/checksum.js'
-import type { ColumnType, Schema, TableSchema } from '../../ports/index.js'
+import type { ColumnType, IndexSchema, Schema, TableSchema } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
 import type { Connection } from './connection.js'
-import { foreignFileError } from './errors.js'
-import { indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
+import { foreignFileError, isDuplicate } from './errors.js'
+import { indexName, indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
 import { SqliteWriter } from './sqlite-writer.js'
 import { createTrigramIndex } from './trigram-index.js'
 
@@ -30,6 +30,9 @@ export function isLaidOut(connection: Connection, schema: Schema, mayHoldOthers:
     const inUse = connection.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
     if (inUse && !mayHoldOthers)
       throw foreignFileError(path, 'it holds the tables of another program')
+    if (connection.value('PRAGMA encoding') !== 'UTF-8') {
+      throw foreignFileError(path, 'its text is not UTF-8, and would sort in another order')
+    }
     return false
   }
 
@@ -66,15 +69,33 @@ function layOutTable(connection: Connection, table: TableSchema): void {
     connection.run(`ALTER TABLE ${tableSql(table)} ADD COLUMN ${columnSql(column)}`)
   }
 
-  for (const [name, index] of Object.entries(table.indexes)) {
-    connection.run(
-      `CREATE ${index.unique ? 'UNIQUE' : ''} INDEX IF NOT EXISTS ${indexSql(table, name)}
-       ON ${tableSql(table)} (${index.columns.map(quote).join(', ')})`,
-    )
-  }
+  for (const [name, index] of Object.entries(table.indexes))
+    layOutIndex(connection, table, name, index)
 
   if (table.searchable && !hasTable(connection, trigramsSql(table).slice(1, -1))) {
     createTrigramIndex(connection, table, table.searchable)
+  }
+}
+
+function layOutIndex(
+  connection: Connection,
+  table: TableSchema,
+  name: string,
+  index: IndexSchema,
+): void {
+  const kind = index.unique ? 'UNIQUE INDEX' : 'INDEX'
+  const columns = index.columns.map(quote).join(', ')
+  const sql = `CREATE ${kind} ${indexSql(table, name)} ON ${tableSql(table)} (${columns})`
+  const existing = connection.value('SELECT sql FROM sqlite_schema WHERE name = ?', [
+    indexName(table, name),
+  ])
+  if (existing === sql) return
+
+  connection.run(`DROP INDEX IF EXISTS ${indexSql(table, name)}`)
+  try {
+    connection.run(sql)
+  } catch (error) {
+    throw isDuplicate(error) ? duplicateError(table, error) : error
   }
 }
 

@@ -5,6 +5,7 @@ import { quote } from '../sql/clauses.js'
 
 export const META_TABLE = 'pleach__meta'
 export const FOLD_FUNCTION = 'pleach_fold'
+export const NUMBER_FUNCTION = 'pleach_number'
 
 export function tableName(table: TableSchema): string {
   return `pleach_${table.name}`
@@ -14,8 +15,12 @@ export function tableSql(table: TableSchema): string {
   return quote(tableName(table))
 }
 
+export function indexName(table: TableSchema, index: string): string {
+  return `${tableName(table)}__by_${index}`
+}
+
 export function indexSql(table: TableSchema, index: string): string {
-  return quote(`${tableName(table)}__by_${index}`)
+  return quote(indexName(table, index))
 }
 
 export function trigramsSql(table: TableSchema): string {

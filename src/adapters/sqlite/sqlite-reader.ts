@@ -41,7 +41,7 @@ export class SqliteReader implements Reader {
   async search(table: TableSchema, search: Search): Promise<Row[]> {
     const parameters = new SqliteParameters()
     const words = search.words.map(foldText)
-    const text = `${FOLD_FUNCTION}(${quote(present(table.searchable, 'searchable column'))})`
+    const text = `${FOLD_FUNCTION}(${tableSql(table)}.${quote(present(table.searchable, 'searchable column'))})`
     const match = trigramQuery(words)
     const trigrams = trigramsSql(table)
 
@@ -49,7 +49,7 @@ export class SqliteReader implements Reader {
     const from = match ? `${trigrams} CROSS JOIN ${tableSql(table)} ON id = ${id}` : tableSql(table)
     const conditions = [
       ...(match ? [`${trigrams} MATCH ${parameters.one(match)}`] : []),
-      ...searchConditions(search, id, parameters),
+      ...searchConditions(search, { table: tableSql(table), id }, parameters),
       ...words.map((word) => `instr(${text}, ${parameters.one(word)})`),
     ]
     const rest = `FROM ${from} ${where(conditions)} ORDER BY ${id}${search.descending ? ' DESC' : ''}`

@@ -1,18 +1,17 @@
-import { mkdirSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Sqlite, { type Database } from 'better-sqlite3'
-import { closedStoreError } from '../../domain/storage/adapter-kit.js'
+import type { Database } from 'better-sqlite3'
+import { closedStoreError, lend } from '../../domain/storage/adapter-kit.js'
 import { Queue } from '../../domain/storage/queue.js'
 import { Watchers } from '../../domain/storage/watchers.js'
 import { foldText } from '../../domain/text/fold.js'
 import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
 import { watchCommits } from './commit-watch.js'
 import { Connection } from './connection.js'
-import { isBusy, translate } from './errors.js'
+import { makeDurable, openFile } from './database-file.js'
+import { hostTransactionError, isBusy, isEngineError, translate } from './errors.js'
 import { isLaidOut, layOut } from './layout.js'
-import { FOLD_FUNCTION } from './names.js'
-import { SqliteReader } from './sqlite-reader.js'
+import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
+import { type Sharing, sharingOf } from './sharing.js'
 import { SqliteWriter } from './sqlite-writer.js'
 
 /** How long a transaction waits for other processes. The largest import takes a fraction of it. */
@@ -22,26 +21,36 @@ const LONGEST_PAUSE_MS = 16
 /**
  * A file, which is made if it is missing; or a database that the host opened and will close.
  * The host's database keeps its journal and sync settings, and its busy timeout becomes 0.
+ * What the host runs on it while a call is under way may become part of that call's transaction.
  */
 export type SqliteOptions = { readonly path: string } | { readonly database: Database }
 
 export class SqliteStore implements Store {
   private connection: Connection | undefined
-  /** One transaction at a time has the connection. */
-  private readonly turns = new Queue()
+  private isClosing = false
+  private readonly turns: Queue
+  private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
   private readonly writes = new Queue()
   private readonly watchers = new Watchers(() =>
     watchCommits(this.connected(), () => this.watchers.notify()),
   )
 
-  constructor(private readonly options: SqliteOptions) {}
+  constructor(private readonly options: SqliteOptions) {
+    const sharing = sharingOf('database' in options ? options.database : undefined)
+    this.turns = sharing.turns
+    this.audience = sharing.audience
+  }
 
   async open(schema: Schema): Promise<void> {
     const isHosts = 'database' in this.options
     const isReady = async (connection: Connection) => isLaidOut(connection, schema, isHosts)
+    this.isClosing = false
+    this.audience.add(this.watchers)
     try {
-      const { database } = await this.retrying(async () => (this.connection ??= this.connect()))
+      const { database } = await this.retrying(
+        async () => (this.connection ??= this.connect(schema)),
+      )
       const ready = await this.transact('BEGIN', isReady)
       // Only now that the file is known to be ours: the journal mode is written into it.
       if (!isHosts) await this.retrying(() => this.turns.run(async () => makeDurable(database)))
@@ -57,16 +66,17 @@ export class SqliteStore implements Store {
   }
 
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
-    return this.transact('BEGIN', (connection) => body(new SqliteReader(connection)))
+    if (this.isClosing) return Promise.reject(closedStoreError())
+    return this.transact('BEGIN', (connection) => lend(new SqliteWriter(connection), body))
   }
 
   write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
     return this.writes.run(async () => {
       const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (connection) => {
         const writer = new SqliteWriter(connection)
-        return [await body(writer), writer] as const
+        return [await lend(writer, body), writer] as const
       })
-      this.watchers.notify(changed)
+      for (const watchers of this.audience) watchers.notify(changed)
       return result
     })
   }
@@ -77,21 +87,24 @@ export class SqliteStore implements Store {
   }
 
   close(): Promise<void> {
+    this.isClosing = true
     return this.writes.run(() =>
       this.turns.run(async () => {
         this.watchers.clear()
+        this.audience.delete(this.watchers)
         if ('path' in this.options) this.connection?.database.close()
         this.connection = undefined
       }),
     )
   }
 
-  private connect(): Connection {
+  private connect(schema: Schema): Connection {
     const database =
-      'database' in this.options ? this.options.database : openFile(this.options.path)
+      'database' in this.options ? this.options.database : openFile(this.options.path, schema)
     // The driver would wait by blocking the event loop, and with it the holder of the lock.
     database.pragma('busy_timeout = 0')
     database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
+    database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
     return new Connection(database)
   }
 
@@ -104,6 +117,7 @@ export class SqliteStore implements Store {
     return this.retrying(() =>
       this.turns.run(async () => {
         const connection = this.connected()
+        if (connection.database.inTransaction) throw hostTransactionError()
         connection.run(begin)
         try {
           const result = await body(connection)
@@ -122,6 +136,7 @@ export class SqliteStore implements Store {
       try {
         return await attempt()
       } catch (error) {
+        if (!isEngineError(error)) throw error
         if (!isBusy(error) || performance.now() > deadline) {
           throw translate(
             error,
@@ -132,16 +147,4 @@ export class SqliteStore implements Store {
       await sleep(1 + Math.random() * pause)
     }
   }
-}
-
-function openFile(path: string): Database {
-  mkdirSync(dirname(path), { recursive: true })
-  return new Sqlite(path, { timeout: 0 })
-}
-
-function makeDurable(database: Database): void {
-  database.pragma('journal_mode = WAL')
-  // With WAL the driver's default is NORMAL, under which a power cut can undo a commit.
-  database.pragma('synchronous = FULL')
-  database.pragma('fullfsync = ON')
 }

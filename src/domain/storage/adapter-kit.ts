@@ -1,5 +1,5 @@
 import { StoreError } from '../../ports/index.js'
-import type { ColumnType, Key, Range, TableSchema, Value } from '../../ports/index.js'
+import type { ColumnType, Key, Range, TableSchema, Value, Writer } from '../../ports/index.js'
 
 /** What a new column holds in the rows that were there before it. */
 export const EMPTY_VALUES: Readonly<Record<ColumnType, Value>> = {
@@ -23,6 +23,38 @@ export function indexColumns(table: TableSchema, index: string): string[] {
 
 export function keySet(value: Key | readonly Key[]): readonly Key[] {
   return typeof value === 'object' ? value : [value]
+}
+
+/** Negative zero as zero, since not every engine can tell them apart. */
+export function storedValue(value: Value): Value {
+  return value === 0 ? 0 : value
+}
+
+/**
+ * Runs a body with a writer that stops working when the body settles. Work that a body left
+ * behind, as a failed `Promise.all` does, would otherwise land outside its transaction.
+ */
+export async function lend<T>(tx: Writer, body: (writer: Writer) => Promise<T>): Promise<T> {
+  let hasEnded = false
+  const during = <R>(call: () => Promise<R>): Promise<R> =>
+    hasEnded
+      ? Promise.reject(new Error('The transaction has ended. Await every call in its body.'))
+      : call()
+
+  try {
+    return await body({
+      get: (table, ids) => during(() => tx.get(table, ids)),
+      find: (table, query) => during(() => tx.find(table, query)),
+      total: (table, range, column) => during(() => tx.total(table, range, column)),
+      search: (table, search) => during(() => tx.search(table, search)),
+      reserveIds: (table, count) => during(() => tx.reserveIds(table, count)),
+      insert: (table, rows) => during(() => tx.insert(table, rows)),
+      update: (table, changes) => during(() => tx.update(table, changes)),
+      delete: (table, ids) => during(() => tx.delete(table, ids)),
+    })
+  } finally {
+    hasEnded = true
+  }
 }
 
 export function refuseNewerFormat(where: string, found: number, known: number): void {

@@ -24,10 +24,12 @@ export class Watchers {
 
   /** With no tables given, any of them may have changed. */
   notify(changed?: ReadonlySet<string>): void {
-    for (const { tables, listener } of this.watchers) {
-      if (changed && !tables.some((table) => changed.has(table))) continue
+    for (const watcher of this.watchers) {
+      if (changed && !watcher.tables.some((table) => changed.has(table))) continue
       // Apart from the commit, so that a listener's fault cannot fail a write that succeeded.
-      queueMicrotask(listener)
+      queueMicrotask(() => {
+        if (this.watchers.has(watcher)) watcher.listener()
+      })
     }
   }
 

@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import Sqlite, { type Database } from 'better-sqlite3'
+import type { Schema } from '../../ports/index.js'
+import { Connection } from './connection.js'
+import { foreignFileError, isEngineError, translate } from './errors.js'
+import { isLaidOut } from './layout.js'
+
+export function openFile(path: string, schema: Schema): Database {
+  let size: number | undefined
+  try {
+    mkdirSync(dirname(path), { recursive: true })
+    size = statSync(path, { throwIfNoEntry: false })?.size
+  } catch (error) {
+    throw translate(error, path)
+  }
+
+  // SQLite takes a file of one byte for an empty one, and would write over it.
+  if (size === 1) throw foreignFileError(path, 'it is no SQLite database')
+  if (size && existsSync(`${path}-wal`)) refuseWithoutWriting(path, schema)
+  return new Sqlite(path, { timeout: 0 })
+}
+
+/** A connection that may write folds a log into the file when it closes, even after a refusal. */
+function refuseWithoutWriting(path: string, schema: Schema): void {
+  const database = new Sqlite(path, { readonly: true, timeout: 0 })
+  try {
+    database.transaction(() => isLaidOut(new Connection(database), schema, false))()
+  } catch (error) {
+    // What only a writer can mend, such as a hot journal, is left to the next connection.
+    if (!isEngineError(error)) throw error
+  } finally {
+    database.close()
+  }
+}
+
+export function makeDurable(database: Database): void {
+  database.pragma('journal_mode = WAL')
+  // With WAL the driver's default is NORMAL, under which a power cut can undo a commit.
+  database.pragma('synchronous = FULL')
+  database.pragma('fullfsync = ON')
+}

@@ -1,0 +1,2 @@
+export { STORE_CASES, storeContract, type StoreContractOptions } from './store-contract.js'
+export { type Backing, runCase, type StoreCase } from './store/rig.js'

@@ -1,0 +1,43 @@
+import { describe, test } from 'vitest'
+import { ID_CASES } from './store/ids.js'
+import { LIFE_CYCLE_CASES } from './store/life-cycle.js'
+import { MODEL_CASES } from './store/model.js'
+import { QUERY_CASES } from './store/queries.js'
+import { type Backing, runCase, type StoreCase } from './store/rig.js'
+import { ROW_CASES } from './store/rows.js'
+import { SCENARIO_CASES } from './store/scenarios.js'
+import { SCHEMA_CASES } from './store/schema-changes.js'
+import { SEARCH_CASES } from './store/search.js'
+import { TRANSACTION_CASES } from './store/transactions.js'
+
+export interface StoreContractOptions {
+  readonly name: string
+  /** Makes a new, empty place for one case's data. */
+  readonly create: () => Backing | Promise<Backing>
+}
+
+/** Only a guard against a hang: no case measures time. */
+const TIMEOUT_MS = 120_000
+
+/** The cases by subject, for use without vitest's runner. */
+export const STORE_CASES = {
+  rows: ROW_CASES,
+  ids: ID_CASES,
+  queries: QUERY_CASES,
+  search: SEARCH_CASES,
+  transactions: TRANSACTION_CASES,
+  'life cycle': LIFE_CYCLE_CASES,
+  'schema changes': SCHEMA_CASES,
+  model: MODEL_CASES,
+  scenarios: SCENARIO_CASES,
+} as const satisfies Record<string, readonly StoreCase[]>
+
+/** Declares the vitest tests that every `Store` has to pass. */
+export function storeContract({ name, create }: StoreContractOptions): void {
+  describe.each(Object.entries(STORE_CASES))(`the store contract on ${name}: %s`, (_, cases) => {
+    for (const storeCase of cases) {
+      // oxlint-disable-next-line vitest/expect-expect, vitest/valid-title -- the case asserts, and has its own name
+      test(storeCase.name, async () => runCase(storeCase, await create()), TIMEOUT_MS)
+    }
+  })
+}
