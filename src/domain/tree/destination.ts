@@ -1,3 +1,4 @@
+import { allows } from '../access/levels.js'
 import { ancestorIds, isInbox, type Place } from '../access/place.js'
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
@@ -54,7 +55,7 @@ export function checkDepth(parent: Place | undefined, levels: number): void {
 
 /** No share reaches the top level, so the workspace-wide default decides there. */
 function requireWriteAtTop({ actor }: Scope): void {
-  if (actor.operator || actor.access === 'write' || actor.access === 'admin') return
+  if (allows(actor.access, 'write')) return
   throw new PleachError(
     'forbidden',
     `The top level needs write access to the workspace, and you have ${actor.access}. ` +
