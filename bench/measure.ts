@@ -1,0 +1,51 @@
+export interface Timing {
+  readonly median: number
+  readonly p95: number
+}
+
+/** One line of the report: a ratio against its target. */
+export interface Row {
+  readonly group: string
+  readonly work: string
+  readonly figures: string
+  readonly ratio: number
+  readonly atMost: number
+}
+
+export type Work = (round: number) => unknown
+
+/** Times both sides in turns, so that a busy moment of the machine slows both alike. */
+export async function interleave(a: Work, b: Work, rounds: number): Promise<[Timing, Timing]> {
+  const warmUp = Math.ceil(rounds / 5)
+  const times: [number[], number[]] = [[], []]
+  for (let round = 0; round < warmUp + rounds; round++) {
+    for (const side of round % 2 === 0 ? ([0, 1] as const) : ([1, 0] as const)) {
+      const start = performance.now()
+      await (side === 0 ? a : b)(round)
+      if (round >= warmUp) times[side].push(performance.now() - start)
+    }
+  }
+  return [timingOf(times[0]), timingOf(times[1])]
+}
+
+export function timingOf(times: readonly number[]): Timing {
+  const sorted = times.toSorted((x, y) => x - y)
+  const at = (share: number) =>
+    sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * share))] ?? NaN
+  return { median: at(0.5), p95: at(0.95) }
+}
+
+export function rowOf(
+  group: string,
+  work: string,
+  [measured, base]: readonly [Timing, Timing],
+  atMost: number,
+): Row {
+  const figures = `${show(measured)} against ${show(base)}`
+  return { group, work, figures, ratio: measured.median / base.median, atMost }
+}
+
+function show({ median, p95 }: Timing): string {
+  const digits = median < 10 ? 2 : 0
+  return `${median.toFixed(digits)} (${p95.toFixed(digits)})`
+}

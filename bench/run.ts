@@ -1,0 +1,27 @@
+// Usage: npm run bench [-- GROUP…]
+import { cpus } from 'node:os'
+import type { Row } from './measure.js'
+import { pagingRows } from './paging.js'
+import { treeRows } from './tree.js'
+
+const GROUPS: Record<string, () => AsyncGenerator<Row>> = { tree: treeRows, paging: pagingRows }
+
+const asked = process.argv.slice(2)
+const unknown = asked.find((name) => !(name in GROUPS))
+if (unknown !== undefined) {
+  console.error(`There is no benchmark ${unknown}. Choose from: ${Object.keys(GROUPS).join(', ')}.`)
+  process.exit(2)
+}
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`)
+console.log('| Row | Work | Median (95th percentile), ms | Ratio | Target | Holds |')
+console.log('| --- | --- | --- | --- | --- | --- |')
+for (const [name, rows] of Object.entries(GROUPS)) {
+  if (asked.length > 0 && !asked.includes(name)) continue
+  for await (const { group, work, figures, ratio, atMost } of rows()) {
+    const holds = ratio <= atMost ? 'yes' : 'NO'
+    console.log(
+      `| ${group} | ${work} | ${figures} | ${ratio.toFixed(2)} | ≤ ${atMost} | ${holds} |`,
+    )
+  }
+}

@@ -1,0 +1,82 @@
+import { type Form, usageOf } from '../src/adapters/cli/form.js'
+import { SHORT_FORMS } from '../src/adapters/cli/forms.js'
+import { type Command, isReadOnly, needsApproval } from '../src/domain/commands/command.js'
+import { LIMITS, RANGES } from '../src/domain/commands/limits.js'
+import { parametersOf } from '../src/domain/commands/parameters.js'
+import { formatNumber } from '../src/domain/text/words.js'
+import { COMMANDS } from '../src/domain/workspace/catalog.js'
+
+const REACH = {
+  listed: 'A listed tool.',
+  unlisted: 'A tool, through `meta_tool`.',
+  person: 'For people only; never a tool.',
+}
+
+const RANGE_NAMES: Record<keyof typeof RANGES, string> = {
+  maxChars: '`max_chars`',
+  pageRows: '`limit`',
+  waitSeconds: '`wait`, in seconds',
+}
+
+/** The text of `docs/commands.md`. */
+export function commandReference(): string {
+  const commands: readonly Command[] = COMMANDS
+  const ranges = Object.entries(RANGES).map(([key, { least, usual, most }]) => [
+    Object.entries(RANGE_NAMES).find(([name]) => name === key)?.[1] ?? key,
+    ...[least, usual, most].map(formatNumber),
+  ])
+
+  return `${[
+    '# Commands',
+    '<!-- Generated from the registry by `npm run docs`. Edit the commands, not this page. -->',
+    'Each command has the same name, arguments and answers at every door. [Calls](calls.md) says how arguments are read and how refusals look.',
+    commands.map(({ name }) => `[\`${name}\`](#${name.toLowerCase()})`).join(' · '),
+    '## Short forms',
+    table(['In a terminal', 'Does'], SHORT_FORMS.map(formRow)),
+    '## Limits',
+    'Input over a limit is refused as `too_large`.',
+    table(
+      ['At most', 'Of'],
+      Object.values(LIMITS).map(({ max, of }) => [formatNumber(max), of]),
+    ),
+    'These are brought into range instead.',
+    table(['Argument', 'Least', 'Default', 'Most'], ranges),
+    ...commands.flatMap(section),
+  ].join('\n\n')}\n`
+}
+
+function formRow(form: Form): string[] {
+  return [`\`pleach ${usageOf(form)}\``, form.summary]
+}
+
+function section(command: Command): string[] {
+  const { properties, required = [] } = parametersOf(command)
+  const rows = Object.entries(properties).map(([key, parameter]) => [
+    `\`${key}\``,
+    parameter.enum?.map((choice) => `\`${choice}\``).join(', ') ?? parameter.type,
+    required.includes(key)
+      ? 'required'
+      : parameter.default === undefined
+        ? ''
+        : `\`${JSON.stringify(parameter.default)}\``,
+    parameter.description ?? '',
+  ])
+  const facts = [
+    REACH[command.reach ?? 'listed'],
+    isReadOnly(command) && !command.destructive && 'Changes nothing.',
+    needsApproval(command) && 'Needs [approval](access.md#approvals) when an agent calls it.',
+  ].filter(Boolean)
+
+  return [
+    `## ${command.name}`,
+    command.description,
+    `_${facts.join(' ')}_`,
+    ...(rows.length > 0 ? [table(['Argument', 'Type', 'Default', 'Meaning'], rows)] : []),
+  ]
+}
+
+function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]) =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
+  return [head, head.map(() => '---'), ...rows].map(line).join('\n')
+}

@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs'
+import { commandReference } from './command-reference.js'
+
+writeFileSync('docs/commands.md', commandReference())
