@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    maxWorkers: '100%',
     // Only a guard against a hang: no test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -170,3 +170,9 @@ describe('limits', () => {
     expect((await (await treeWorkspace()).json({ max_chars })).max_chars).toBe(used)
   })
 })
+
+it('two swapped letters still find the key that was meant', async () => {
+  const workspace = await testWorkspace()
+  const refusal = await refusalOf(workspace.call('creative_retrieval_service', { levle: 2 }))
+  expect(refusal.details.nearest).toBe('level')
+})

@@ -5,11 +5,11 @@ import { VERSION } from '../../domain/commands/version.js'
 import { nearest } from '../../domain/text/nearest.js'
 import { quoted } from '../../domain/text/words.js'
 import { flagName, GLOBAL_FLAGS, parseFlags } from './flags.js'
-import { aliasesOf, type Args, flagsOf, type Form, isOn, textOf, usageOf } from './form.js'
+import { aliasesOf, type Args, flagsOf, isOn, textOf, usageOf } from './form.js'
 import { GROUPS, ownForm, SHORT_FORMS } from './forms.js'
 import { familyHelp, formHelp, overview } from './help.js'
 import { readText, STDIN } from './input.js'
-import type { Session } from './session.js'
+import type { Form, Session } from './session.js'
 
 /** Finds the form that the words name, reads its arguments and runs it. */
 export async function dispatch(argv: readonly string[], session: Session): Promise<void> {

@@ -1,19 +1,18 @@
 import type { Command } from '../../domain/commands/command.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import type { Flags } from './flags.js'
-import type { Session } from './session.js'
 
 export type Args = Record<string, unknown>
 
 /** One way to write a call in the terminal: a short form, or a command under its own name. */
-export interface Form {
+export interface Spelling {
   /** What follows `pleach`, such as `topic create`. */
   readonly words: string
   /** For each positional, the key that it fills and how help names it: `[ID]` is optional, `ID…` repeats. */
   readonly positionals?: Readonly<Record<string, string>>
   readonly summary: string
   readonly examples?: readonly string[]
-  /** The command whose arguments are its flags, and which it calls unless it has `run`. */
+  /** The command whose arguments are its flags, and which it calls. */
   readonly command?: string
   /** A narrower command, whose calls it can also write. */
   readonly standsFor?: string
@@ -24,10 +23,9 @@ export interface Form {
   /** Flags of its own. */
   readonly flags?: Flags
   readonly aliases?: Readonly<Record<string, string>>
-  run?(args: Args, session: Session): Promise<void>
 }
 
-export function flagsOf(form: Form, commands: readonly Command[]): Flags {
+export function flagsOf(form: Spelling, commands: readonly Command[]): Flags {
   const command = commands.find(({ name }) => name === form.command)
   const taken = [...Object.keys({ ...form.fixed, ...form.positionals }), ...(form.omit ?? [])]
   const parameters = Object.entries(command ? parametersOf(command).properties : {})
@@ -38,7 +36,7 @@ export function flagsOf(form: Form, commands: readonly Command[]): Flags {
 }
 
 /** A short form also takes `--parent` for `--parent-id`. */
-export function aliasesOf(form: Form, flags: Flags): Record<string, string> {
+export function aliasesOf(form: Spelling, flags: Flags): Record<string, string> {
   if (form.words === form.command) return {}
   const withId = Object.keys(flags).filter((key) => key.endsWith('_id'))
   return {
@@ -47,7 +45,7 @@ export function aliasesOf(form: Form, flags: Flags): Record<string, string> {
   }
 }
 
-export function usageOf(form: Form): string {
+export function usageOf(form: Spelling): string {
   return [form.words, ...Object.values(form.positionals ?? {})].join(' ')
 }
 

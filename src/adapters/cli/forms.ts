@@ -1,5 +1,6 @@
 import { type Command, summaryOf } from '../../domain/commands/command.js'
-import { type Form, textOf } from './form.js'
+import { textOf } from './form.js'
+import type { Form } from './session.js'
 import { teamForms } from './team-forms.js'
 import { argumentsFromJson, toolForms } from './tool-forms.js'
 import { topicForms } from './topic-forms.js'

@@ -2,7 +2,7 @@ import type { Command } from '../../domain/commands/command.js'
 import { type Parameter, parametersOf } from '../../domain/commands/parameters.js'
 import { groupBy } from '../../domain/storage/collections.js'
 import { flagName, type Flags, GLOBAL_FLAGS } from './flags.js'
-import { aliasesOf, flagsOf, type Form, usageOf } from './form.js'
+import { aliasesOf, flagsOf, type Spelling, usageOf } from './form.js'
 import type { Paint } from './output.js'
 
 const VALUE_NAMES = {
@@ -25,7 +25,10 @@ export function columns(
 }
 
 /** One screen: forms that share their first word share a line. */
-export function overview(groups: Readonly<Record<string, readonly Form[]>>, paint: Paint): string {
+export function overview(
+  groups: Readonly<Record<string, readonly Spelling[]>>,
+  paint: Paint,
+): string {
   const rows = Object.entries(groups).flatMap(([group, forms]) =>
     [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].map(
       ([word, [first, ...others]], at) => {
@@ -54,14 +57,14 @@ export function overview(groups: Readonly<Record<string, readonly Form[]>>, pain
   ].join('\n')
 }
 
-export function familyHelp(forms: readonly Form[], paint: Paint): string {
+export function familyHelp(forms: readonly Spelling[], paint: Paint): string {
   return columns(
     forms.map((form) => [`pleach ${usageOf(form)}`, form.summary]),
     paint.cyan,
   ).join('\n')
 }
 
-export function formHelp(form: Form, commands: readonly Command[], paint: Paint): string {
+export function formHelp(form: Spelling, commands: readonly Command[], paint: Paint): string {
   const command = commands.find(({ name }) => name === form.command)
   const isOwnName = command !== undefined && form.words === command.name
   const flags = flagsOf(form, commands)

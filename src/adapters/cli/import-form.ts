@@ -1,8 +1,9 @@
 import { step } from '../../domain/commands/command.js'
 import { LIMITS, RANGES } from '../../domain/commands/limits.js'
 import { countsText } from '../../domain/import/report.js'
-import { type Form, textOf } from './form.js'
+import { textOf } from './form.js'
 import { readText } from './input.js'
+import type { Form } from './session.js'
 import { treeLines } from './tree-view.js'
 
 const IMPORT = 'creative_import_service'

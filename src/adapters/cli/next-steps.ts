@@ -1,6 +1,6 @@
 import type { NextStep } from '../../domain/commands/refusal.js'
 import { flagName } from './flags.js'
-import type { Form } from './form.js'
+import type { Spelling } from './form.js'
 
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
@@ -9,7 +9,7 @@ export function shellQuote(word: string): string {
 /** A step as a command to paste, in a short form where one says the same. */
 export function commandLine(
   step: NextStep,
-  forms: readonly Form[],
+  forms: readonly Spelling[],
   extraFlags: readonly string[],
 ): string | undefined {
   if (step.tool === undefined) return undefined
@@ -33,7 +33,7 @@ export function commandLine(
   return ['pleach', form?.words ?? step.tool, ...words.map(shellQuote)].join(' ')
 }
 
-function saysTheSame(form: Form, args: Record<string, unknown>): boolean {
+function saysTheSame(form: Spelling, args: Record<string, unknown>): boolean {
   return (
     Object.entries(form.fixed ?? {}).every(([key, value]) => args[key] === value) &&
     Object.entries(form.positionals ?? {}).every(

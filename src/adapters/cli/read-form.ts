@@ -1,8 +1,8 @@
 import { step } from '../../domain/commands/command.js'
 import { type NextStep, PleachError } from '../../domain/commands/refusal.js'
 import { isRecord, parseJson } from '../../domain/text/json.js'
-import { type Args, type Form, textOf } from './form.js'
-import type { Session } from './session.js'
+import { type Args, textOf } from './form.js'
+import type { Form, Session } from './session.js'
 
 const MESSAGES: string = 'topic_messages'
 const MORE = `More: ${MESSAGES} `

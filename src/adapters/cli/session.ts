@@ -3,10 +3,15 @@ import { parametersOf } from '../../domain/commands/parameters.js'
 import type { NextStep, PleachError } from '../../domain/commands/refusal.js'
 import { requireCommand } from '../../domain/commands/registry.js'
 import { isRecord, toJson } from '../../domain/text/json.js'
-import type { Args, Form } from './form.js'
+import type { Args, Spelling } from './form.js'
 import type { Host, Opened, Target } from './host.js'
 import { commandLine } from './next-steps.js'
 import { Output } from './output.js'
+
+export interface Form extends Spelling {
+  /** In place of the plain call of its command. */
+  run?(args: Args, session: Session): Promise<void>
+}
 
 /** One run of the terminal command: its settings, its workspace and how it answers. */
 export class Session {

@@ -5,9 +5,9 @@ import { LIMITS } from '../../domain/commands/limits.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { isRecord, parseJson, toJson } from '../../domain/text/json.js'
-import { type Args, type Form, isOn, textOf } from './form.js'
+import { type Args, isOn, textOf } from './form.js'
 import { columns } from './help.js'
-import type { Session } from './session.js'
+import type { Form, Session } from './session.js'
 
 const mcpFlags = {
   name: 'pleach mcp',

@@ -1,5 +1,5 @@
-import type { Form } from './form.js'
 import { readForm } from './read-form.js'
+import type { Form } from './session.js'
 
 export const topicForms: readonly Form[] = [
   {

@@ -1,9 +1,9 @@
 import { LIMITS, RANGES } from '../../domain/commands/limits.js'
 import type { CreativeJson } from '../../domain/retrieval/json-view.js'
 import { titleOf } from '../../domain/tree/creatives.js'
-import { type Args, type Form, isOn, textOf } from './form.js'
+import { type Args, isOn, textOf } from './form.js'
 import { importForm } from './import-form.js'
-import type { Session } from './session.js'
+import type { Form, Session } from './session.js'
 import { progressBar, treeLines, type TreeNode } from './tree-view.js'
 
 const RETRIEVE = 'creative_retrieval_service'

@@ -8,6 +8,7 @@ import { canonicalJson } from '../text/json.js'
 import { addMessages } from '../topics/message-writes.js'
 import { PROMPT } from '../topics/messages.js'
 import { notify } from '../topics/posting.js'
+import { creatives } from '../tree/creatives.js'
 import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
 
 type WriteCommand = Extract<Command, { kind: 'write' }>
@@ -129,7 +130,8 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
   await parkedCalls.insert(tx, [{ id: approval.id, arguments: call.arguments }])
 
   const asks = `${actor.name} asks for approval ${approval.id}.`
-  const topic_id = preview.creative_ids.find((id) => id !== 0) ?? first.inbox_id
+  const subject = await creatives.getOne(tx, preview.creative_ids.find((id) => id !== 0) ?? 0)
+  const topic_id = subject ? subject.origin_id || subject.id : first.inbox_id
   // The prompt says no more than that, since not all who read its topic may read all that it touches.
   await addMessages(tx, [
     { topic_id, author_id: actor.id, content: asks, created_at: now, audiences: [PROMPT] },

@@ -42,6 +42,6 @@ export function onlyForPeople(command: Command): PleachError {
   return new PleachError(
     'forbidden',
     `${command.name} is a person's decision, so it is not a tool and no agent may call it. ` +
-      `Ask a person to run "pleach ${command.name}" in a terminal.`,
+      `Ask a person to do it in a terminal: "pleach ${command.name} --help" says how.`,
   )
 }

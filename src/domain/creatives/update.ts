@@ -98,7 +98,7 @@ function requireTask(creative: Creative): void {
   if (note) {
     throw new PleachError(
       'conflict',
-      `Creative ${id} is a note, which carries no work. Pass note: false to make it a task.`,
+      `Creative ${id} is a note, which carries no work. Set note to false to make it a task.`,
     )
   }
   if (isLeaf(creative)) return

@@ -79,7 +79,8 @@ export const updateActor = defineCommand({
   async run({ actor: reference, ...changes }, { tx, actor }) {
     requireOperator(actor)
     const found = await findActor(tx, reference)
-    if (!found || !isKnownTo(actor, found)) throw unknownActor(reference)
+    // The owner reaches a private agent too, or none could once its maker is no operator.
+    if (!found || !(isKnownTo(actor, found) || actor.id === OWNER_ID)) throw unknownActor(reference)
 
     const updated = { ...found, ...changes }
     if (updated.id === OWNER_ID && !updated.operator) {

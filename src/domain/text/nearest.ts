@@ -22,14 +22,21 @@ function distanceTo(target: string, candidate: string): number {
   return isPart ? edits / (edits + 1) : edits
 }
 
+/** Two swapped letters are one slip. */
 function editDistance(a: string, b: string): number {
+  let earlier: number[] = []
   let previous = Array.from({ length: b.length + 1 }, (_, index) => index)
   for (let row = 1; row <= a.length; row++) {
     const current = [row]
     for (let column = 1; column <= b.length; column++) {
       const replace = (previous[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1)
-      current.push(Math.min(replace, (previous[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1))
+      const isSwap = a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1]
+      const swap = isSwap ? (earlier[column - 2] ?? Infinity) + 1 : Infinity
+      current.push(
+        Math.min(replace, swap, (previous[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1),
+      )
     }
+    earlier = previous
     previous = current
   }
   return previous[b.length] ?? 0
