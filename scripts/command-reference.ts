@@ -9,6 +9,7 @@ import { COMMANDS } from '../src/domain/workspace/catalog.js'
 const REACH = {
   listed: 'A listed tool.',
   unlisted: 'A tool, through `meta_tool`.',
+  direct: 'Not a tool.',
   person: 'For people only; never a tool.',
 }
 

@@ -15,6 +15,8 @@ export const SUBJECTS = [
   'import',
   'approvals',
   'team',
+  'search',
+  'work',
   'workspace',
 ]
 

@@ -10,7 +10,14 @@ export {
   type Refusal,
   type RefusalCode,
 } from '../domain/commands/refusal.js'
-export type { Actor, CallOptions, Level, Scope, WriteScope } from '../domain/commands/scope.js'
+export type {
+  Actor,
+  CallOptions,
+  Level,
+  Progress,
+  Scope,
+  WriteScope,
+} from '../domain/commands/scope.js'
 export type { Workspace } from '../domain/workspace/workspace.js'
 export * from '../ports/index.js'
 export { pleachModule } from './module.js'

@@ -2,16 +2,20 @@ import 'reflect-metadata/lite'
 import { ContainerModule } from 'inversify'
 import { markdownIt } from '../adapters/markdown/index.js'
 import { systemClock } from '../adapters/system/clock.js'
+import { systemRandom } from '../adapters/system/random.js'
 import { startWorkspace } from '../domain/workspace/start.js'
 import { defaultStorePath } from './default-store.js'
 import { storeAt } from './store-url.js'
 import { TOKENS } from './tokens.js'
+
+const TWO_HOURS_MS = 2 * 60 * 60 * 1000
 
 /** Load it into a container, rebind what you like, and `getAsync(TOKENS.Workspace)`. */
 export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Settings).toConstantValue({})
   bind(TOKENS.Clock).toConstantValue(systemClock)
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
+  bind(TOKENS.Random).toConstantValue(systemRandom)
 
   bind(TOKENS.Store)
     .toDynamicValue((context) =>
@@ -27,6 +31,8 @@ export const pleachModule = new ContainerModule(({ bind }) => {
         services: {
           clock: await context.getAsync(TOKENS.Clock),
           markdown: await context.getAsync(TOKENS.Markdown),
+          random: await context.getAsync(TOKENS.Random),
+          claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,
         },
       }),
     )

@@ -1,7 +1,7 @@
 import { Container } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Store } from '../ports/index.js'
+import type { Clock, Markdown, Random, Store } from '../ports/index.js'
 import { pleachModule } from './module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -10,6 +10,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly store?: string | Store
   readonly clock?: Clock
   readonly markdown?: Markdown
+  readonly random?: Random
   /** The host's own, which then appear at every door. */
   readonly commands?: readonly Own[]
 }
@@ -17,7 +18,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
 export async function openWorkspace<Own extends Command = never>(
   options: WorkspaceOptions<Own> = {},
 ): Promise<Workspace<Own>> {
-  const { store, clock, markdown, commands = [], ...settings } = options
+  const { store, clock, markdown, random, commands = [], ...settings } = options
   const container = new Container()
   container.load(pleachModule)
 
@@ -27,6 +28,7 @@ export async function openWorkspace<Own extends Command = never>(
   if (typeof store === 'object') container.rebind(TOKENS.Store).toConstantValue(store)
   if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
+  if (random) container.rebind(TOKENS.Random).toConstantValue(random)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
 
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it was built with these commands

@@ -1,12 +1,14 @@
 import type { ServiceIdentifier } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Store } from '../ports/index.js'
+import type { Clock, Markdown, Random, Store } from '../ports/index.js'
 
 /** What a workspace is told beside its ports. */
 export interface Settings {
   /** `sqlite:PATH`, a bare path or `memory:`. */
   readonly store?: string
+  /** How long the holder of a claim may write nothing before it lapses. Two hours unless given. */
+  readonly claimLapseMs?: number
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {
@@ -19,6 +21,7 @@ export const TOKENS = {
   Store: token<Store>('Store'),
   Clock: token<Clock>('Clock'),
   Markdown: token<Markdown>('Markdown'),
+  Random: token<Random>('Random'),
   /** Bind it once for each command of the host's own. */
   Command: token<Command>('Command'),
   Workspace: token<Workspace>('Workspace'),

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { lines, treeWorkspace } from '../support/creative-calls.js'
+import { refusalOf, testWorkspace } from '../support/workspace.js'
 
 describe('keys', () => {
   it('must be exact, and the refusal names the nearest and all that are taken', async () => {

@@ -46,6 +46,7 @@ describe('retrieval', () => {
       creatives: [
         {
           id: b,
+          priority: 2,
           description: 'B',
           progress: 0,
           parent_id: top,

@@ -8,7 +8,7 @@ test("a Creative lists its Main topic, under the Creative's id, and then its oth
   await post('😀')
 
   const plain = { creative_id: creative, archived: false, system: false, agent_locked: false }
-  const common = { ...plain, source_topic_id: null, primary_agent: null }
+  const common = { unread_count: 0, ...plain, source_topic_id: null, primary_agent: null }
   const empty = { message_count: 0, message_chars: 0, last_message_at: null }
   const stats = { message_count: 2, message_chars: 6, last_message_at: '2026-01-01T00:01:00.000Z' }
   expect(await owner.call('topic_list', { creative_id: creative })).toEqual({

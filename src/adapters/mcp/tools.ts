@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js'
-import { type Command, isReadOnly } from '../../domain/commands/command.js'
+import { canRead, type Command, isReadOnly } from '../../domain/commands/command.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { isTool } from '../../domain/commands/registry.js'
@@ -34,7 +34,7 @@ export function listTools(commands: readonly Command[], { tools, readOnly }: Too
     (reach === 'listed' && (!tools || tools.includes(group)))
 
   return commands
-    .filter((command) => isTool(command) && isListed(command) && (!readOnly || isReadOnly(command)))
+    .filter((command) => isTool(command) && isListed(command) && (!readOnly || canRead(command)))
     .map((command) => {
       // `meta_tool` is as harmless as the tools that it can run.
       const onlyReads = readOnly === true || (isReadOnly(command) && !command.destructive)

@@ -3,6 +3,7 @@ import { readArguments } from '../commands/arguments.js'
 import { type Command, defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
+import { runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import { requireCommand } from '../commands/registry.js'
 import type { WriteScope } from '../commands/scope.js'
@@ -100,7 +101,7 @@ async function runParked(
   try {
     const input = readArguments(command, parseJson(parked.arguments))
     if (!(await isStillTrue(asAgent, command, input, approval))) throw new CannotRun('stale', STALE)
-    return await command.run(input, asAgent)
+    return await runOnce(asAgent, command, input)
   } catch (error) {
     throw error instanceof PleachError ? new CannotRun('failed', error.message) : error
   }

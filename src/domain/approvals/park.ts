@@ -1,5 +1,5 @@
 import { allActors } from '../actors/actors.js'
-import { type Command, type OutsideScope, type Preview, step } from '../commands/command.js'
+import { type OutsideScope, type Preview, step, type WriteCommand } from '../commands/command.js'
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope, WriteScope } from '../commands/scope.js'
@@ -10,8 +10,6 @@ import { PROMPT } from '../topics/messages.js'
 import { notify } from '../topics/posting.js'
 import { creatives } from '../tree/creatives.js'
 import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
-
-type WriteCommand = Extract<Command, { kind: 'write' }>
 
 export function mustWait(actor: Actor, command: WriteCommand): boolean {
   return command.preview !== undefined && actor.kind === 'agent' && !actor.trusted

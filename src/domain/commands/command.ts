@@ -35,9 +35,10 @@ export interface Preview {
 /**
  * - `listed`: a tool in MCP's `tools/list`.
  * - `unlisted`: a tool that `meta_tool` finds and runs.
+ * - `direct`: no tool, because its answer is nothing for a model to read; anyone may call it.
  * - `person`: never a tool, and refused to agents at every door.
  */
-export type Reach = 'listed' | 'unlisted' | 'person'
+export type Reach = 'listed' | 'unlisted' | 'direct' | 'person'
 
 type Handler<Input, Answer> =
   | { readonly kind: 'read'; run(input: Input, scope: Scope): Promise<Answer> }
@@ -46,6 +47,8 @@ type Handler<Input, Answer> =
       run(input: Input, scope: WriteScope): Promise<Answer>
       /** With this, an agent's call waits for a person's approval. */
       preview?(input: Input, scope: Scope): Promise<Preview>
+      /** For arguments with which it only reads: the handler to run instead, with no write lock. */
+      asRead?(input: Input): ((scope: Scope) => Promise<Answer>) | undefined
     }
   | {
       readonly kind: 'outside'
@@ -74,6 +77,8 @@ export type Command<
   Answer = unknown,
 > = About<Name, Answer> & Handler<Input, Answer> & { readonly input: z.ZodType<Input, Args> }
 
+export type WriteCommand = Extract<Command, { kind: 'write' }>
+
 type ArgsOf<Shape extends z.ZodRawShape> = z.input<z.ZodObject<Shape>>
 export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
 
@@ -86,6 +91,11 @@ export function defineCommand<const Name extends string, Shape extends z.ZodRawS
 
 export function isReadOnly(command: Command): boolean {
   return command.kind === 'outside' ? command.readOnly : command.kind === 'read'
+}
+
+/** Whether a read-only caller has any use for it. */
+export function canRead(command: Command): boolean {
+  return isReadOnly(command) || (command.kind === 'write' && command.asRead !== undefined)
 }
 
 export function needsApproval(command: Command): boolean {

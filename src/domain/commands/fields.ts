@@ -173,7 +173,7 @@ export function parseTimestamp(text: string): number | undefined {
   return isRealDay ? time : undefined
 }
 
-function ranged(
+export function ranged(
   description: string,
   range: { least: number; usual: number; most: number },
 ): z.ZodDefault<Field<number>> {

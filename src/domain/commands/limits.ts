@@ -8,6 +8,7 @@ export const LIMITS = {
   query: { max: 500, of: 'characters in a query' },
   reason: { max: 1_000, of: 'characters in a reason' },
   tags: { max: 50, of: 'tags on a Creative' },
+  blockers: { max: 100, of: 'blockers of a Creative' },
   depth: { max: 100, of: 'levels in the tree' },
   importBytes: { max: 10 * 1024 * 1024, of: 'bytes in an import' },
   importCreatives: { max: 100_000, of: 'Creatives in an import' },
@@ -16,6 +17,8 @@ export const LIMITS = {
   branch: { max: 100, of: 'messages in a branch' },
   moved: { max: 1_000, of: 'messages moved at once' },
   recipients: { max: 50, of: 'recipients of a private message' },
+  images: { max: 20, of: 'images on a message' },
+  imageBytes: { max: 10 * 1024 * 1024, of: 'bytes in an image' },
   request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
 } as const satisfies Record<string, Limit>
 

@@ -1,11 +1,18 @@
 import * as z from 'zod'
 import { foldText, splitWords } from '../text/fold.js'
 import { isRecord } from '../text/json.js'
-import { type Command, defineCommand, isReadOnly, needsApproval, summaryOf } from './command.js'
+import {
+  canRead,
+  type Command,
+  defineCommand,
+  isReadOnly,
+  needsApproval,
+  summaryOf,
+} from './command.js'
 import * as field from './fields.js'
 import { type Parameters, parametersOf } from './parameters.js'
 import { PleachError } from './refusal.js'
-import { isTool, onlyForPeople, requireCommand } from './registry.js'
+import { isTool, notATool, requireCommand } from './registry.js'
 
 export interface ToolSummary {
   readonly name: string
@@ -42,7 +49,7 @@ export const metaTool = defineCommand({
   readOnly: true,
   async run(input, scope): Promise<unknown> {
     const offered = (command: Command) =>
-      isTool(command) && (!scope.options.readOnly || isReadOnly(command))
+      isTool(command) && (!scope.options.readOnly || canRead(command))
     const tools = scope.commands.filter(offered)
     const required = (key: 'tool_name' | 'query'): string => {
       const value = input[key]
@@ -80,7 +87,7 @@ function detailsOf(command: Command): ToolDetails {
 }
 
 function describe(command: Command): ToolDetails & { usage: string } {
-  if (!isTool(command)) throw onlyForPeople(command)
+  if (!isTool(command)) throw notATool(command)
 
   const details = detailsOf(command)
   const required = (details.parameters.required ?? []).map((key) => `"${key}":…`).join(',')

@@ -35,10 +35,12 @@ export function requireCommand(commands: readonly Command[], name: string): Comm
 }
 
 export function isTool(command: Command): boolean {
-  return command.reach !== 'person'
+  return command.reach !== 'person' && command.reach !== 'direct'
 }
 
-export function onlyForPeople(command: Command): PleachError {
+export function notATool(command: Command): PleachError {
+  if (command.reach === 'direct')
+    return new PleachError('forbidden', `${command.name} is not a tool. ${command.description}`)
   return new PleachError(
     'forbidden',
     `${command.name} is a person's decision, so it is not a tool and no agent may call it. ` +

@@ -1,4 +1,4 @@
-import type { Clock, Markdown, Reader, Writer } from '../../ports/index.js'
+import type { Clock, Markdown, Random, Reader, Writer } from '../../ports/index.js'
 
 export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
 
@@ -18,6 +18,17 @@ export interface Actor {
 export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
+  readonly random: Random
+  /** How long the holder of a claim may write nothing before the claim lapses. */
+  readonly claimLapseMs: number
+}
+
+/** How far a long piece of work has come. */
+export interface Progress {
+  /** What is going on, such as `Writing`. */
+  readonly stage: string
+  readonly done: number
+  readonly total: number
 }
 
 /** What a handler works with, inside one transaction. */
@@ -27,6 +38,8 @@ export interface Scope<Tx extends Reader = Reader> {
   /** When the transaction began, in milliseconds since the Unix epoch. */
   readonly now: number
   readonly services: Services
+  /** Tells the door, which may show it. */
+  readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
   call(name: string, args?: unknown): Promise<unknown>
 }
@@ -43,4 +56,5 @@ export interface CallOptions {
   readonly maxChars?: number
   /** Ends a wait early. */
   readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
 }

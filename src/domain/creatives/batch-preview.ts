@@ -1,10 +1,12 @@
 import type { Preview } from '../commands/command.js'
+import { LIMITS } from '../commands/limits.js'
 import type { Scope } from '../commands/scope.js'
 import { groupBy, unique } from '../storage/collections.js'
 import { counted, quoted } from '../text/words.js'
 import { titleOf } from '../tree/creatives.js'
 import { type Seen, seeIds } from '../tree/seen.js'
 import type { Operation } from './operations.js'
+import { standInId } from './refs.js'
 
 type Known = ReadonlyMap<number, Seen>
 
@@ -24,13 +26,19 @@ export async function previewBatch(
     destination && !named.has(destination) ? [destination] : [],
   )
   const known = new Map([...named, ...(await seeIds(scope, unnamed))])
+  const nameOf = (id: number) => {
+    const maker = operations[standInId(0) - id]
+    if (maker?.action === 'create') return `the new ${quoted(titleOf(maker.description ?? 'link'))}`
+    const seen = known.get(id)
+    return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
+  }
   const counts = [...groupBy(operations, ({ action }) => action)].map(
     ([action, all]) => `${action} ${all.length}`,
   )
 
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
-    lines: placed.map((one) => lineOf(one, known)),
+    lines: placed.map((one) => lineOf(one, nameOf, known)),
     creative_ids: unique(placed.flatMap((one) => touchedIds(one, known))),
     facts: placed.flatMap((one) => factsOf(one, known)),
   }
@@ -39,9 +47,13 @@ export async function previewBatch(
 function namedIds(operation: Operation): number[] {
   if (operation.action === 'delete') return [operation.id]
   const subject = operation.action === 'create' ? operation.origin_id : operation.id
-  return [subject, operation.parent_id, operation.after_id, operation.before_id].filter(
-    (id) => id !== undefined,
-  )
+  return [
+    subject,
+    operation.parent_id,
+    operation.after_id,
+    operation.before_id,
+    ...(operation.blocked_by ?? []),
+  ].filter((id) => id !== undefined)
 }
 
 /** Follows the batch's own moves and deletes, since they change what "beside a sibling" means. */
@@ -51,15 +63,17 @@ function placeAll(operations: readonly Operation[], known: Known): Placed[] {
   const destinationOf = (operation: Operation): number | undefined => {
     if (operation.action === 'delete') return undefined
     const { parent_id, after_id, before_id } = operation
-    if (parent_id !== undefined) return parent_id === 0 ? 0 : known.get(parent_id)?.content.id
+    if (parent_id !== undefined) return known.get(parent_id)?.content.id ?? parent_id
 
     const siblingId = after_id ?? before_id
     if (siblingId !== undefined) return parents.get(siblingId)
     return operation.action === 'create' ? 0 : undefined
   }
 
-  return operations.map((operation) => {
+  return operations.map((operation, index) => {
     const destination = destinationOf(operation)
+    if (operation.action === 'create' && destination !== undefined)
+      parents.set(standInId(index), destination)
     if (operation.action === 'update' && destination !== undefined)
       parents.set(operation.id, destination)
 
@@ -76,7 +90,11 @@ function placeAll(operations: readonly Operation[], known: Known): Placed[] {
 function touchedIds({ operation, destination }: Placed, known: Known): number[] {
   const subject = operation.action === 'create' ? undefined : known.get(operation.id)
   const content = operation.action === 'update' ? subject?.content : undefined
-  return [subject?.node.id, content?.id, destination].filter((id) => id !== undefined)
+  // What the batch itself creates lies under something else that it touches.
+  const isNew = destination !== undefined && destination > standInId(LIMITS.batch.max)
+  return [subject?.node.id, content?.id, isNew ? undefined : destination].filter(
+    (id) => id !== undefined,
+  )
 }
 
 function factsOf({ operation, destination }: Placed, known: Known): string[] {
@@ -88,11 +106,12 @@ function factsOf({ operation, destination }: Placed, known: Known): string[] {
   return [place, `${operation.id} at ${node?.version} ${content?.version} ${children}`]
 }
 
-function lineOf({ operation, destination }: Placed, known: Known): string {
-  const named = (id: number) => {
-    const seen = known.get(id)
-    return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
-  }
+function lineOf(
+  { operation, destination }: Placed,
+  named: (id: number) => string,
+  known: Known,
+): string {
+  const blockers = operation.action === 'delete' ? undefined : operation.blocked_by?.map(named)
   const place =
     destination === undefined
       ? ''
@@ -102,10 +121,16 @@ function lineOf({ operation, destination }: Placed, known: Known): string {
 
   switch (operation.action) {
     case 'create': {
-      const { description = '', origin_id, progress, tags, note } = operation
+      const { description = '', origin_id, progress, tags, note, priority } = operation
       const what =
         origin_id === undefined ? quoted(titleOf(description)) : `a link to ${named(origin_id)}`
-      const state = settingsOf({ progress: progress || undefined, tags, note }).join(', ')
+      const state = settingsOf({
+        progress: progress || undefined,
+        tags,
+        note,
+        priority,
+        blocked_by: blockers,
+      }).join(', ')
       return `create ${what} ${place}`.trimEnd() + (state && `: ${state}`)
     }
     case 'update': {
@@ -115,7 +140,7 @@ function lineOf({ operation, destination }: Placed, known: Known): string {
         description !== undefined && `replace its text with ${quoted(description)}`,
         progress !== undefined && 'complete it',
         (parent_id ?? after_id ?? before_id) !== undefined && `move it ${place}`.trimEnd(),
-        ...settingsOf(others),
+        ...settingsOf({ ...others, blocked_by: blockers }),
       ]
       return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }
@@ -124,8 +149,10 @@ function lineOf({ operation, destination }: Placed, known: Known): string {
   }
 }
 
-function settingsOf(fields: Record<string, number | boolean | string[] | undefined>): string[] {
+function settingsOf(
+  fields: Record<string, string | number | boolean | string[] | undefined>,
+): string[] {
   return Object.entries(fields).flatMap(([key, value]) =>
-    value === undefined ? [] : `set ${key} to ${quoted(String(value))}`,
+    value === undefined ? [] : `set ${key} to ${quoted(String(value), 200)}`,
   )
 }

@@ -1,4 +1,5 @@
 import { defineCommand } from '../commands/command.js'
+import { onceField } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
 import { previewBatch } from './batch-preview.js'
@@ -6,11 +7,13 @@ import type { Changed } from './changed.js'
 import { createCreative } from './create.js'
 import { deleteCreative, type Deleted } from './delete.js'
 import { actionOf, type Operation, operationsField, readOperation } from './operations.js'
+import { Refs, standInId } from './refs.js'
 import { updateCreative } from './update.js'
 
 export type BatchResult = {
   readonly index: number
   readonly action: Operation['action']
+  readonly ref?: string
 } & Deleted &
   Partial<Changed>
 
@@ -21,14 +24,25 @@ export const batchCommand = defineCommand({
     "the children up. An agent's call waits for a person's approval.",
   group: 'tree',
   destructive: true,
-  input: { operations: operationsField },
+  input: { operations: operationsField, once: onceField() },
   kind: 'write',
-  preview: ({ operations }, scope) => previewBatch(scope, readAll(operations)),
+  preview: ({ operations }, scope) => previewBatch(scope, readAhead(operations)),
   async run({ operations }, scope) {
     const results: BatchResult[] = []
-    for (const [index, operation] of readAll(operations).entries()) {
+    const refs = new Refs()
+    readAhead(operations)
+    for (const [index, written] of operations.entries()) {
       try {
-        results.push({ index, action: operation.action, ...(await apply(scope, operation)) })
+        const { args, ref } = refs.resolve(written)
+        const operation = readOperation(args)
+        const result = await apply(scope, operation)
+        refs.set(ref, result.id)
+        results.push({
+          index,
+          action: operation.action,
+          ...(ref !== undefined && { ref }),
+          ...result,
+        })
       } catch (error) {
         throw failureAt(index, operations, error)
       }
@@ -41,9 +55,13 @@ export const batchCommand = defineCommand({
 
 const PAST = { create: 'Created', update: 'Updated', delete: 'Deleted' } as const
 
-function readAll(operations: readonly unknown[]): Operation[] {
-  return operations.map((args, index) => {
+/** Reads every operation before any has run, so a ref gets an id that only stands in. */
+function readAhead(operations: readonly unknown[]): Operation[] {
+  const refs = new Refs()
+  return operations.map((written, index) => {
     try {
+      const { args, ref } = refs.resolve(written)
+      refs.set(ref, standInId(index))
       return readOperation(args)
     } catch (error) {
       throw failureAt(index, operations, error)

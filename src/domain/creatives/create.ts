@@ -1,16 +1,20 @@
 import * as z from 'zod'
 import { defineCommand, type InputOf } from '../commands/command.js'
 import * as field from '../commands/fields.js'
+import { onceField } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
-import type { Creative } from '../tree/creatives.js'
+import { type Creative, USUAL_PRIORITY } from '../tree/creatives.js'
 import { refuseCycle } from '../tree/cycles.js'
+import { refuseDeadlock } from '../tree/deadlocks.js'
 import { requireDestination } from '../tree/destination.js'
 import { mirrorOf } from '../tree/progress.js'
 import { saveTree } from '../tree/save.js'
 import { requireCreative } from '../tree/seen.js'
 import { WorkingSet } from '../tree/working-set.js'
+import { firstChildWarnings } from './assign.js'
+import { requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
 import { plant, type Seed } from './plant.js'
 import { htmlField, sharedFields } from './shared-fields.js'
@@ -33,7 +37,7 @@ export const createCommand = defineCommand({
     "Create a Creative: a task, a group of tasks or a note. A parent's progress is the mean of its " +
     'children. Its Main topic has the same id.',
   group: 'tree',
-  input: { ...createFields, html: htmlField },
+  input: { ...createFields, html: htmlField, once: onceField() },
   kind: 'write',
   run: async (input, scope) =>
     withDescription(scope, await createCreative(scope, input), input.html),
@@ -45,22 +49,23 @@ export async function createCreative(scope: WriteScope, input: CreateInput): Pro
     input.origin_id === undefined
       ? undefined
       : await requireCreative(scope, input.origin_id, 'read')
-  const seed = origin ? linkSeed(origin, input) : contentSeed(input)
+  const seed = origin ? linkSeed(origin, input) : await contentSeed(scope, input)
   const destination = await requireDestination(scope, input)
   if (origin && destination.parent) await refuseCycle(scope.tx, origin, destination.parent)
 
-  const set = new WorkingSet(scope.tx, scope.now)
+  const set = new WorkingSet(scope)
   const created = present((await plant(scope, set, destination, [seed])).get(seed), 'new Creative')
   await saveTree(set)
+  if (origin || created.blocked_by.length > 0) await refuseDeadlock(scope, created, 'place')
 
-  const isIgnored = origin && input.description !== undefined
-  const warnings = isIgnored
-    ? ["A link shows its origin's description, so the one given was not kept."]
-    : []
+  const warnings = firstChildWarnings(set, destination.parent)
+  if (origin && input.description !== undefined)
+    warnings.push("A link shows its origin's description, so the one given was not kept.")
   return changed(scope, created, origin ?? created, warnings)
 }
 
-function contentSeed({ description, progress, tags = [], note = false }: CreateInput): Seed {
+async function contentSeed(scope: WriteScope, input: CreateInput): Promise<Seed> {
+  const { description, progress, tags = [], note = false, priority = USUAL_PRIORITY } = input
   if (description === undefined) {
     throw new PleachError(
       'invalid',
@@ -70,11 +75,19 @@ function contentSeed({ description, progress, tags = [], note = false }: CreateI
       },
     )
   }
-  return { description, fields: { own_progress: progress, tags, note }, children: [] }
+  const blocked_by = await requireBlockers(scope, input.blocked_by ?? [])
+  return {
+    description,
+    fields: { own_progress: progress, tags, note, priority, blocked_by },
+    children: [],
+  }
 }
 
-function linkSeed(origin: Creative, { progress, tags, note }: CreateInput): Seed {
-  if (progress !== 0 || tags !== undefined || note !== undefined) {
+function linkSeed(
+  origin: Creative,
+  { progress, tags, note, priority, blocked_by }: CreateInput,
+): Seed {
+  if (progress !== 0 || (tags ?? note ?? priority ?? blocked_by) !== undefined) {
     throw new PleachError(
       'invalid',
       `A link has no state of its own. Set that on its origin, Creative ${origin.id}.`,

@@ -15,7 +15,7 @@ export const deleteFields = { id: field.id('The Creative') }
 
 export async function deleteCreative(scope: WriteScope, { id }: { id: number }): Promise<Deleted> {
   const seen = await requireSeen(scope, id)
-  const set = new WorkingSet(scope.tx, scope.now)
+  const set = new WorkingSet(scope)
   await trashCreative(scope, set, nodeAt(seen, 'write'))
   await saveTree(set)
   return { success: true, id, title: seen.content.title }

@@ -1,6 +1,7 @@
 import { batchCommand } from './batch.js'
 import { completeCommand } from './complete.js'
 import { createCommand } from './create.js'
+import { trashCommand, undeleteCommand } from './trash-commands.js'
 import { updateCommand } from './update.js'
 
 export const creativeCommands = [
@@ -8,4 +9,6 @@ export const creativeCommands = [
   updateCommand,
   batchCommand,
   completeCommand,
+  trashCommand,
+  undeleteCommand,
 ] as const

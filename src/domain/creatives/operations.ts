@@ -7,6 +7,7 @@ import { PleachError } from '../commands/refusal.js'
 import { quoted } from '../text/words.js'
 import { createFields, type CreateInput } from './create.js'
 import { deleteFields } from './delete.js'
+import { ID_KEYS } from './refs.js'
 import { updateFields, type UpdateInput } from './update.js'
 
 const ACTIONS = ['create', 'update', 'delete'] as const
@@ -19,9 +20,15 @@ export type Operation =
 
 /** An operation as a caller writes it. `readOperation` reads it once its action is known. */
 export type OperationArgs =
-  | ({ action: 'create' } & z.input<typeof SCHEMAS.create>)
-  | ({ action: 'update' } & z.input<typeof SCHEMAS.update>)
-  | ({ action: 'delete' } & z.input<typeof SCHEMAS.delete>)
+  | ({ action: 'create'; ref?: string } & WithRefs<z.input<typeof SCHEMAS.create>>)
+  | ({ action: 'update' } & WithRefs<z.input<typeof SCHEMAS.update>>)
+  | ({ action: 'delete' } & WithRefs<z.input<typeof SCHEMAS.delete>>)
+
+type WithRefs<Args> = {
+  [Key in keyof Args]:
+    | Args[Key]
+    | (Key extends (typeof ID_KEYS)[number] ? string | readonly (string | number)[] : never)
+}
 
 const SCHEMAS = {
   create: z.object(createFields),
@@ -33,7 +40,10 @@ export const operationsField = z
   .array(z.custom<OperationArgs>().meta(wireSchema()))
   .check(field.within(LIMITS.batch))
   .min(1)
-  .describe('In order. A create or an update takes the fields of its own tool; a delete takes id')
+  .describe(
+    'In order. A create or an update takes the fields of its own tool; a delete takes id. ' +
+      'A create may have ref: "epic", and later ones may then write "$epic" for its id',
+  )
 
 export function readOperation(args: unknown): Operation {
   const parsed = z.looseObject({ action: z.enum(ACTIONS) }).safeParse(args)
@@ -60,7 +70,7 @@ export function actionOf(args: unknown): Action | undefined {
   return z.object({ action: z.enum(ACTIONS) }).safeParse(args).data?.action
 }
 
-/** The fields of all actions in one flat object, since clients take no unions. */
+/** The fields of all actions in one flat object, since clients take no unions. An id may be a ref. */
 function wireSchema(): Record<string, unknown> {
   return {
     type: 'object',
@@ -69,8 +79,15 @@ function wireSchema(): Record<string, unknown> {
         ...parametersOf({ input: SCHEMAS.update }).properties,
         ...parametersOf({ input: SCHEMAS.create }).properties,
       }
-      const types = Object.entries(all).map(([key, { type }]) => [key, { type }] as const)
-      return { action: { type: 'string', enum: ACTIONS }, ...Object.fromEntries(types) }
+      const types = Object.entries(all).map(
+        ([key, { type }]) =>
+          [key, { type: ID_KEYS.some((idKey) => idKey === key) ? 'string' : type }] as const,
+      )
+      return {
+        action: { type: 'string', enum: ACTIONS },
+        ref: { type: 'string' },
+        ...Object.fromEntries(types),
+      }
     },
     required: ['action'],
   }

@@ -1,17 +1,38 @@
 import * as z from 'zod'
 import { defineCommand, type InputOf, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
+import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
+import { oneLine } from '../text/lines.js'
+import { UNASSIGNED } from '../tree/claims.js'
 import { type Creative, described, descriptions, isLeaf } from '../tree/creatives.js'
+import { refuseDeadlock } from '../tree/deadlocks.js'
 import { requireDestination } from '../tree/destination.js'
 import { moveCreative, refuseInbox } from '../tree/relocate.js'
 import { saveTree } from '../tree/save.js'
 import { contentAt, nodeAt, requireSeen, type Seen } from '../tree/seen.js'
 import { retag } from '../tree/tags.js'
 import { WorkingSet } from '../tree/working-set.js'
+import { assign, firstChildWarnings } from './assign.js'
+import { blockerWarnings, requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
 import { htmlField, sharedFields } from './shared-fields.js'
+
+const holdField = field
+  .parsed<string, string | false>(
+    `must be one line of up to ${LIMITS.reason.max} characters`,
+    (value) => {
+      if (value === false) return ''
+      const reason = typeof value === 'string' ? oneLine(value).trim() : undefined
+      if (reason === undefined || reason.length > LIMITS.reason.max) return undefined
+      return /^(none|false)$/i.test(reason) ? '' : reason
+    },
+  )
+  .meta({
+    type: 'string',
+    description: 'Why it waits, which keeps it from being ready; "" ends the hold',
+  })
 
 export const updateFields = {
   id: field.id('The Creative'),
@@ -23,6 +44,10 @@ export const updateFields = {
     .describe('Only 1, which completes a leaf'),
   parent_id: field.parentId('Move it under this parent; 0 makes it a root').optional(),
   ...sharedFields,
+  reopen: field.flag('Make a completed leaf open again').optional(),
+  assignee: field.actorRef('Who has it: a name, "me" to claim it, or "none"').optional(),
+  hold: holdField.optional(),
+  if_version: z.int().min(1).optional().describe('Refuse unless its version is still this'),
   archived: field.flag('An archived Creative is hidden and not counted').optional(),
 }
 
@@ -31,7 +56,7 @@ export type UpdateInput = InputOf<typeof updateFields>
 export const updateCommand = defineCommand({
   name: 'creative_update_service',
   description:
-    'Complete, edit or move a Creative; pass only what changes. progress: 1 completes a leaf, and ' +
+    'Complete, edit, assign or move a Creative; pass only what changes. progress: 1 completes a leaf, and ' +
     "its ancestors' progress follows. A parent's progress cannot be set.",
   group: 'tree',
   destructive: true,
@@ -44,7 +69,7 @@ export const updateCommand = defineCommand({
 
 /** Through a link, its place and archiving are its own, and all else is its origin's. */
 export async function updateCreative(scope: WriteScope, input: UpdateInput): Promise<Changed> {
-  const { id, parent_id, after_id, before_id, archived, ...edits } = input
+  const { id, parent_id, after_id, before_id, archived, if_version, ...edits } = input
   const isMove = (parent_id ?? after_id ?? before_id) !== undefined
   const isEdit = Object.values(edits).some((value) => value !== undefined)
 
@@ -56,35 +81,74 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
     )
   }
 
-  const set = new WorkingSet(scope.tx, scope.now)
-  if (isEdit) await editContent(scope, set.revise(contentAt(seen, 'write')), input)
+  refuseUnseenChange(seen.content, if_version)
+
+  const set = new WorkingSet(scope)
+  const [node, content] = [set.edit(seen.node), set.edit(seen.content)]
+  if (isEdit) await editContent(scope, set, contentAt(seen, 'write'), input)
   if (archived !== undefined) archive(set, seen, archived)
-  if (isMove)
-    await moveCreative(scope, set, nodeAt(seen, 'write'), await requireDestination(scope, input))
+  const destination = isMove ? await requireDestination(scope, input) : undefined
+  if (destination) await moveCreative(scope, set, nodeAt(seen, 'write'), destination)
   await saveTree(set)
 
-  return changed(scope, set.edit(seen.node), set.edit(seen.content))
+  if (input.blocked_by?.length) await refuseDeadlock(scope, content, 'blockers')
+  if (node.parent_id !== seen.node.parent_id) await refuseDeadlock(scope, node, 'place')
+  const takesItOn =
+    input.progress !== undefined || (input.assignee !== undefined && content.claimed)
+  const warnings = [
+    ...(takesItOn ? await blockerWarnings(scope, content) : []),
+    ...firstChildWarnings(set, destination?.parent),
+  ]
+  return changed(scope, node, content, warnings)
+}
+
+function refuseUnseenChange({ id, version }: Creative, seenVersion: number | undefined): void {
+  if (seenVersion === undefined || seenVersion === version) return
+  throw new PleachError(
+    'conflict',
+    `Creative ${id} is at version ${version}, not ${seenVersion}: it has changed since you read it. Read it again first.`,
+    { details: { version }, next: [step('See what changed', 'creative_history', { id })] },
+  )
 }
 
 async function editContent(
-  { tx }: WriteScope,
-  creative: Creative,
+  scope: WriteScope,
+  set: WorkingSet,
+  stored: Creative,
   input: UpdateInput,
 ): Promise<void> {
-  const { description, tags, note, progress } = input
-  if (description !== undefined) {
-    Object.assign(creative, described(description))
-    await descriptions.update(tx, [{ id: creative.id, text: description }])
-  }
+  const { tx } = scope
+  const { description, tags, note, priority, blocked_by, hold, assignee, progress, reopen } = input
+  if (progress !== undefined && reopen)
+    throw new PleachError('invalid', 'Give progress or reopen, not both.')
+  if (note === false) refuseInbox(stored, 'made a task')
+
+  const creative = set.edit(stored)
+  if (description !== undefined) await rewrite(set, creative, description)
   if (tags) await retag(tx, creative, tags)
-  if (note !== undefined) {
-    refuseInbox(creative, 'made a task')
-    creative.note = note
-  }
-  if (progress !== undefined) {
-    requireTask(creative)
-    creative.own_progress = progress
-  }
+  if (blocked_by)
+    creative.blocked_by = await requireBlockers(scope, blocked_by, creative.blocked_by)
+  Object.assign(creative, { note: note ?? creative.note, priority: priority ?? creative.priority })
+
+  if (progress !== undefined || reopen) requireTask(creative)
+  if (progress !== undefined) creative.own_progress = progress
+  if (reopen && creative.own_progress === 1)
+    Object.assign(creative, { own_progress: 0 }, creative.claimed && UNASSIGNED)
+  if (assignee !== undefined) await assign(scope, creative, assignee)
+  creative.hold = hold ?? creative.hold
+
+  // Saying again what is so already is no new version, and makes no approval stale.
+  if (set.replacedTexts.has(creative.id) || JSON.stringify(creative) !== JSON.stringify(stored))
+    set.revise(creative)
+}
+
+async function rewrite(set: WorkingSet, creative: Creative, description: string): Promise<void> {
+  const { text } = await descriptions.getKnown(set.tx, creative.id)
+  if (text === description) return
+
+  set.replacedTexts.set(creative.id, text)
+  Object.assign(creative, described(description))
+  await descriptions.update(set.tx, [{ id: creative.id, text: description }])
 }
 
 function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
@@ -104,7 +168,7 @@ function requireTask(creative: Creative): void {
   if (isLeaf(creative)) return
   throw new PleachError(
     'conflict',
-    `Creative ${id} is not a leaf: its progress follows its children. Complete those instead.`,
+    `Creative ${id} is not a leaf: its progress follows its children. Complete or reopen those instead.`,
     { next: [step('See them', 'creative_retrieval_service', { id })] },
   )
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { defineCommand, type InputOf, type Preview } from '../commands/command.js'
 import * as field from '../commands/fields.js'
+import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
 import { flatten, plant, type Seed } from '../creatives/plant.js'
 import { formatNumber, quoted } from '../text/words.js'
@@ -18,6 +19,7 @@ const input = {
   parent_id: field.parentId('Import under this Creative; 0 is the top level'),
   all_tasks: field.flag('In a checklist, also count what has no checkbox as tasks').default(false),
   max_chars: field.maxChars(),
+  once: onceField(),
 }
 
 export const importCommand = defineCommand({
@@ -35,7 +37,7 @@ export const importCommand = defineCommand({
   async run(args, scope) {
     const destination = await requireDestination(scope, args)
     const seeds = await seedsOf(args, scope)
-    const set = new WorkingSet(scope.tx, scope.now)
+    const set = new WorkingSet(scope)
     const planted = await plant(scope, set, destination, seeds)
     await saveTree(set)
     return reportImport(destination.parent, seeds, planted, args.max_chars)

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { damagedCursor } from '../commands/refusal.js'
+import { fromBase64, toBase64 } from '../text/base64.js'
 import { seal, unseal } from '../text/checksum.js'
 import { parseJson } from '../text/json.js'
 
@@ -42,12 +43,18 @@ export function encodeCursor({ selection, trail, partial }: Cursor): string {
     trail,
     partial ? [partial.offset, partial.version] : null,
   ])
-  const bytes = String.fromCharCode(...new TextEncoder().encode(json))
-  return seal(btoa(bytes).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', ''))
+  return seal(
+    toBase64(new TextEncoder().encode(json))
+      .replaceAll('+', '-')
+      .replaceAll('/', '_')
+      .replaceAll('=', ''),
+  )
 }
 
 export function requireCursor(text: string): Cursor {
-  const parsed = cursorSchema.safeParse(parseJson(fromBase64(unseal(text) ?? '')))
+  const parsed = cursorSchema.safeParse(
+    parseJson(new TextDecoder().decode(fromBase64(unseal(text) ?? ''))),
+  )
   if (!parsed.success) throw damagedCursor()
 
   const [selection, trail, partial] = parsed.data
@@ -55,14 +62,5 @@ export function requireCursor(text: string): Cursor {
     selection,
     trail,
     partial: partial ? { offset: partial[0], version: partial[1] } : undefined,
-  }
-}
-
-function fromBase64(text: string): string {
-  try {
-    const bytes = atob(text.replaceAll('-', '+').replaceAll('_', '/'))
-    return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)))
-  } catch {
-    return ''
   }
 }

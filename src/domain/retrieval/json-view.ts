@@ -4,13 +4,14 @@ import { toJson } from '../text/json.js'
 import { isoTime } from '../text/words.js'
 import { type RecentComment, recentComments } from '../topics/recent.js'
 import { descriptions, isLink } from '../tree/creatives.js'
+import { loadWorkFacts, type WorkFacts } from '../tree/work-facts.js'
 import { loadChildCounts } from './child-counts.js'
 import type { Piece, View, ViewOptions } from './view.js'
 
 /** The keys and the shortest values of an entry. */
 const LEAST_ENTRY = 250
 
-export interface CreativeJson {
+export interface CreativeJson extends WorkFacts {
   readonly id: number
   readonly description: string
   /** These two come with a part of a description that is spread over pages. */
@@ -58,6 +59,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
       const contents = entries.map(({ content }) => content)
       const ids = unique(contents.map(({ id }) => id))
       const texts = byId(await descriptions.get(scope.tx, ids))
+      const factsOf = await loadWorkFacts(scope, contents)
       const countOf = await loadChildCounts(scope, contents, options.include_archived ?? false)
       const comments = options.include_comments ? await recentComments(scope, ids) : undefined
 
@@ -80,6 +82,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
               tags: content.tags,
               note: content.note,
               archived: node.archived || content.archived,
+              ...factsOf(content),
               linked: isLink(node),
               origin_id: node.origin_id || null,
               has_children: countOf(content) > 0,

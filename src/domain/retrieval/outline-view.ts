@@ -5,6 +5,7 @@ import { oneLine, prefixLines } from '../text/lines.js'
 import { recentComments } from '../topics/recent.js'
 import { type Creative, descriptions, isLink } from '../tree/creatives.js'
 import { percent } from '../tree/progress.js'
+import { loadWorkFacts, workMarks } from '../tree/work-facts.js'
 import type { View, ViewOptions } from './view.js'
 import type { Entry } from './walk.js'
 
@@ -30,6 +31,10 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
     async load(entries) {
       const ids = unique(entries.map(({ content }) => content.id))
       const comments = include_comments ? await recentComments(scope, ids) : undefined
+      const factsOf = await loadWorkFacts(
+        scope,
+        entries.map(({ content }) => content),
+      )
       const opened = entries.find(showsBody)
       const description = opened
         ? (await descriptions.getKnown(scope.tx, opened.content.id)).text
@@ -43,7 +48,8 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
           async piece({ start, end }) {
             const said = end === text.length ? (comments?.get(entry.content.id) ?? []) : []
             const item = [
-              lineOf(entry) + (start > 0 ? ` continued from character ${start}` : ''),
+              lineOf(entry, workMarks(factsOf(entry.content))) +
+                (start > 0 ? ` continued from character ${start}` : ''),
               ...(end > start ? [prefixLines(text.slice(start, end), `${indent}> `)] : []),
               ...said.map(
                 (comment) =>
@@ -58,8 +64,9 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
   }
 }
 
-function lineOf({ node, content, trail }: Entry): string {
+function lineOf({ node, content, trail }: Entry, facts: readonly string[] = []): string {
   const marks = [
+    ...facts,
     isLink(node) && `link to ${node.origin_id}`,
     (node.archived || content.archived) && 'archived',
     ...content.tags.map((tag) => `#${tag}`),

@@ -1,6 +1,10 @@
 import { contentParts, longContents } from './contents.js'
+import { readImage } from './image-read.js'
+import { attachments, imageBytes, images } from './images.js'
+import { markRead } from './mark-read.js'
 import { createMessage, deleteMessage, editMessage, postMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
+import { reads } from './reads.js'
 import { branchTopic } from './topic-branch.js'
 import { createTopic } from './topic-create.js'
 import { listTopics } from './topic-list.js'
@@ -10,7 +14,18 @@ import { updateTopic } from './topic-update.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
 
-export const topicTables = [topics, messages, parties, longContents, contentParts, totals]
+export const topicTables = [
+  topics,
+  messages,
+  parties,
+  longContents,
+  contentParts,
+  totals,
+  reads,
+  images,
+  imageBytes,
+  attachments,
+]
 
 export const topicCommands = [
   listTopics,
@@ -23,4 +38,6 @@ export const topicCommands = [
   postMessage,
   editMessage,
   deleteMessage,
+  markRead,
+  readImage,
 ] as const

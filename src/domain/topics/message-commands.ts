@@ -1,11 +1,15 @@
+import * as z from 'zod'
 import { requireLevel } from '../access/levels.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
+import { onceField } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { loadContents } from './contents.js'
+import { imagesField, readUpload } from './image-field.js'
+import { loadImages, withMarkers } from './images.js'
 import { removeMessages, rewriteMessage } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
 import { post, type Posted, requireOpenTopic } from './posting.js'
@@ -14,6 +18,7 @@ import { requireTopic, seeTopics } from './topics.js'
 const postInput = {
   topic_id: field.id("The topic. A Creative's id is the id of its Main topic"),
   content: field.longText('The message, in Markdown'),
+  once: onceField(),
 }
 
 export const createMessage = defineCommand({
@@ -29,17 +34,27 @@ export const createMessage = defineCommand({
 export const postMessage = defineCommand({
   name: 'message_post',
   description:
-    'Post a message in a topic, in public or privately. Only its author and recipients see a private one.',
+    'Post a message in a topic, in public or privately, with images if you like. Only its author and recipients see a private one.',
   group: 'topics',
   reach: 'unlisted',
   input: {
     ...postInput,
+    content: z
+      .string()
+      .check(field.within(LIMITS.text))
+      .default('')
+      .describe('The message, in Markdown; it may be empty beside an image'),
+    images: imagesField.optional(),
     to: field
       .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
       .optional(),
   },
   kind: 'write',
-  run: (input, scope) => post(scope, input),
+  async run({ images = [], ...input }, scope) {
+    if (images.length === 0 && input.content.trim() === '')
+      throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
+    return post(scope, { ...input, uploads: images.map(readUpload) })
+  },
   render: renderPosted,
 })
 
@@ -64,7 +79,8 @@ export const editMessage = defineCommand({
     await requireOpenTopic(scope, message.topic_id)
 
     const contentOf = await loadContents(scope.tx, [message])
-    if (content !== contentOf(message)) await rewriteMessage(scope.tx, addressed, content)
+    const edited = withMarkers(content, (await loadImages(scope.tx, [id]))(id))
+    if (edited !== contentOf(message)) await rewriteMessage(scope.tx, addressed, edited)
     return { success: true, id, topic_id: message.topic_id }
   },
   render: ({ id }) => `Edited message ${id}.`,

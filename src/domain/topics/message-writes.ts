@@ -1,10 +1,12 @@
 import type { Writer } from '../../ports/index.js'
 import { present } from '../storage/collections.js'
 import { dropContents, headOf, storeContents } from './contents.js'
+import { attachments, detachImages, type Image } from './images.js'
 import { type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'
+import { adjustReads } from './reads.js'
 import { Ledger } from './totals.js'
 
-// Every change to a message goes through here, which keeps contents, parties and totals in step.
+// Every change to a message goes through here, which keeps all that follows from it in step.
 
 export interface NewMessage {
   readonly topic_id: number
@@ -13,6 +15,8 @@ export interface NewMessage {
   readonly created_at: number
   /** One kind, or the ids of all the parties to a private message. */
   readonly audiences: readonly number[]
+  /** Their markers are in `content` already. */
+  readonly images?: readonly Image[]
 }
 
 export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Promise<Message[]> {
@@ -33,16 +37,24 @@ export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Pr
   )
   const ids = await messages.insert(tx, rows)
 
-  const added = drafts.map(({ audiences, content }, at) => ({
+  const added = drafts.map(({ audiences, content, images = [] }, at) => ({
     message: { ...present(rows[at], 'new message'), id: present(ids[at], 'message id') },
     audiences,
     content,
+    images,
   }))
   await storeContents(
     tx,
     added.map(({ message, content }) => ({ id: message.id, text: content })),
   )
   await parties.insert(tx, added.flatMap(partiesOf))
+  await attachments.insert(
+    tx,
+    added.flatMap(({ message, images }) =>
+      images.map(({ id }) => ({ message_id: message.id, image_id: id })),
+    ),
+  )
+  await adjustReads(tx, added)
   for (const addressed of added) ledger.add(addressed)
   await ledger.save()
   return added.map(({ message }) => message)
@@ -68,6 +80,11 @@ export async function removeMessages(tx: Writer, removed: readonly Addressed[]):
   await messages.delete(tx, rows)
   await dropContents(tx, rows)
   await dropParties(tx, rows)
+  await detachImages(
+    tx,
+    rows.map(({ id }) => id),
+  )
+  await adjustReads(tx, [], removed)
 
   const ledger = await Ledger.open(
     tx,
@@ -96,6 +113,7 @@ export async function moveMessages(
   )
   await dropParties(tx, rows)
   await parties.insert(tx, arrived.flatMap(partiesOf))
+  await adjustReads(tx, arrived, moved)
   for (const addressed of moved) ledger.remove(addressed)
   for (const addressed of arrived) ledger.add(addressed)
   await ledger.save()

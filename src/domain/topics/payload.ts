@@ -2,9 +2,11 @@ import { actorsById } from '../actors/actors.js'
 import type { Scope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { counted, isoTime, quoted } from '../text/words.js'
-import { audiencesOf } from './messages.js'
+import { audiencesOf, NOTICE } from './messages.js'
+import { readsOf } from './reads.js'
 import type { Topic } from './topics.js'
 import { sumOf, totalsOf } from './totals.js'
+import { unreadCount } from './unread-topics.js'
 
 export interface TopicPayload {
   readonly id: number
@@ -19,6 +21,7 @@ export interface TopicPayload {
   readonly message_count?: number
   readonly message_chars?: number
   readonly last_message_at?: string | null
+  readonly unread_count?: number
 }
 
 export async function topicPayloads(
@@ -31,11 +34,15 @@ export async function topicPayloads(
     rows.map((topic) => topic.primary_agent_id),
   )
   const ids = include_stats ? rows.map((topic) => topic.id) : []
-  const counters = await totalsOf(tx, ids, audiencesOf(actor, include_system))
+  const counters = await totalsOf(tx, ids, audiencesOf(actor, true))
+  const read = await readsOf(tx, actor, ids)
 
   return rows.map((topic) => {
     const agent = agents.get(topic.primary_agent_id)
-    const { count, chars, newestAt } = sumOf(counters.get(topic.id))
+    const own = counters.get(topic.id)
+    const { count, chars, newestAt } = sumOf(
+      own?.filter(({ audience }) => include_system || audience !== NOTICE),
+    )
     return {
       id: topic.id,
       name: topic.name,
@@ -50,6 +57,7 @@ export async function topicPayloads(
         message_count: count,
         message_chars: chars,
         last_message_at: newestAt === null ? null : isoTime(newestAt),
+        unread_count: unreadCount(topic, own, read.get(topic.id), include_system),
       }),
     }
   })
@@ -62,6 +70,7 @@ export async function topicPayload(scope: Scope, topic: Topic): Promise<TopicPay
 export function topicLine(topic: TopicPayload): string {
   const facts = [
     topic.message_count !== undefined && counted(topic.message_count, 'message'),
+    topic.unread_count && `${topic.unread_count} unread`,
     topic.primary_agent && `pinned to ${topic.primary_agent.name}`,
     topic.source_topic_id && `branched from ${topic.source_topic_id}`,
     topic.archived && 'archived',

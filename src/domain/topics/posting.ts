@@ -5,6 +5,8 @@ import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope, WriteScope } from '../commands/scope.js'
 import { present, unique } from '../storage/collections.js'
 import type { Creative } from '../tree/creatives.js'
+import type { Upload } from './image-field.js'
+import { storeImages, withMarkers } from './images.js'
 import { addMessages } from './message-writes.js'
 import { NOTICE, PUBLIC } from './messages.js'
 import { requireTopic, type SeenTopic, SYSTEM, topics } from './topics.js'
@@ -14,6 +16,7 @@ export interface Post {
   readonly content: string
   /** The recipients of a private message. */
   readonly to?: readonly string[]
+  readonly uploads?: readonly Upload[]
 }
 
 export interface Posted {
@@ -25,13 +28,18 @@ export interface Posted {
 }
 
 /** The one way in which a caller's message gets into a topic. */
-export async function post(scope: WriteScope, { topic_id, content, to }: Post): Promise<Posted> {
+export async function post(
+  scope: WriteScope,
+  { topic_id, content, to, uploads = [] }: Post,
+): Promise<Posted> {
   const { topic, creative } = await requireOpenTopic(scope, topic_id)
   const audiences = to ? await requireParties(scope, creative, to) : [PUBLIC]
+  const images = await storeImages(scope, uploads)
   const draft = {
     topic_id: topic.id,
     author_id: scope.actor.id,
-    content,
+    content: withMarkers(content, images),
+    images,
     created_at: scope.now,
     audiences,
   }

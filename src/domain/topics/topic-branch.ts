@@ -1,8 +1,10 @@
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
+import { onceField } from '../commands/once.js'
 import { shorten } from '../text/clip.js'
 import { loadContents } from './contents.js'
+import { loadImages } from './images.js'
 import { addMessages } from './message-writes.js'
 import { requireMessages } from './messages.js'
 import { topicLine, topicPayload } from './payload.js'
@@ -19,6 +21,7 @@ export const branchTopic = defineCommand({
     source_topic_id: field.id('The topic to copy from'),
     comment_ids: field.idList('Its messages to copy: "991,994", up to 100', LIMITS.branch),
     name: field.line('"branch:" and the name of the source, unless given').optional(),
+    once: onceField(),
   },
   kind: 'write',
   async run({ source_topic_id, comment_ids, name }, scope) {
@@ -41,12 +44,14 @@ export const branchTopic = defineCommand({
       tx,
       originals.map(({ message }) => message),
     )
+    const imagesOf = await loadImages(tx, comment_ids)
     await addMessages(
       tx,
       originals.map(({ message, audiences }) => ({
         topic_id: topic.id,
         author_id: message.author_id,
         content: contentOf(message),
+        images: imagesOf(message.id),
         created_at: message.created_at,
         audiences,
       })),

@@ -1,6 +1,7 @@
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
+import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
 import { byId, unique } from '../storage/collections.js'
 import { requireCreative } from '../tree/seen.js'
@@ -25,6 +26,7 @@ export const createTopic = defineCommand({
     comment_ids: field
       .idList('Messages of this Creative to move into it: "991,994"', LIMITS.moved, 0)
       .optional(),
+    once: onceField(),
   },
   kind: 'write',
   async run({ creative_id, name, primary_agent, comment_ids = [] }, scope) {

@@ -20,6 +20,7 @@ export const totals = defineTable('topic_totals', {
     recent_ids: json<readonly number[]>(),
     newest_at: integer,
   },
+  indexes: { activity: ['audience', 'newest_at'] },
   unique: { topic: ['topic_id', 'audience'] },
 })
 

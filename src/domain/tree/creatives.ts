@@ -1,10 +1,21 @@
 import type { Reader } from '../../ports/index.js'
 import { pathUnder, type Place } from '../access/place.js'
 import { LIMITS } from '../commands/limits.js'
-import { boolean, integer, json, real, text } from '../storage/columns.js'
+import { boolean, integer, json, oneOf, real, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
 import { shorten } from '../text/clip.js'
 import { firstLine } from '../text/lines.js'
+
+/**
+ * - `workable`: an open leaf that nothing stops.
+ * - `waiting`: open, but a parent, blocked or on hold.
+ * - `closed`: done, put away, or no work at all.
+ */
+export type WorkState = 'workable' | 'waiting' | 'closed'
+
+/** 0 is the highest. */
+export const PRIORITIES = [0, 1, 2, 3, 4]
+export const USUAL_PRIORITY = 2
 
 export const creatives = defineTable('creatives', {
   columns: {
@@ -32,6 +43,17 @@ export const creatives = defineTable('creatives', {
     done_children: integer,
     /** Of the counted children, as a big integer: a sum of floats would drift with every edit. */
     progress_sum: text,
+    priority: integer,
+    assignee_id: integer,
+    /** The assignee took it itself, so it can lapse. */
+    claimed: boolean,
+    /** Why it is on hold; empty when it is not. */
+    hold: text,
+    blocked_by: json<readonly number[]>(),
+    open_blockers: integer,
+    /** An ancestor is blocked, on hold or archived. */
+    stopped_above: boolean,
+    state: oneOf<WorkState>(),
     /** Rises with each edit of the Creative itself, not with progress that rolls up. */
     version: integer,
     created_by: integer,
@@ -42,6 +64,7 @@ export const creatives = defineTable('creatives', {
     path: ['path', 'position'],
     origin: ['origin_id'],
     parent: ['parent_id', 'origin_id'],
+    work: ['assignee_id', 'state', 'priority'],
   },
 })
 
@@ -68,6 +91,14 @@ export const BLANK = {
   counted_children: 0,
   done_children: 0,
   progress_sum: '0',
+  priority: USUAL_PRIORITY,
+  assignee_id: 0,
+  claimed: false,
+  hold: '',
+  blocked_by: [],
+  open_blockers: 0,
+  stopped_above: false,
+  state: 'closed',
   version: 1,
 } as const satisfies Partial<Creative>
 
@@ -90,12 +121,12 @@ export function titleOf(description: string): string {
 }
 
 /** All that lies under a Creative, each parent before its children. */
-export function descendantsOf(tx: Reader, top: Place): Promise<Creative[]> {
-  return creatives.find(tx, { index: 'path', ...subtreeBounds(top) })
+export function descendantsOf(tx: Reader, top: Place, limit?: number): Promise<Creative[]> {
+  return creatives.find(tx, { index: 'path', ...subtreeBounds(top), limit })
 }
 
 /** `0` is the character after `/`, so these bounds hold just the paths with that prefix. */
-export function subtreeBounds(top: Place): { gte: [string]; lt: [string] } {
+function subtreeBounds(top: Place): { gte: [string]; lt: [string] } {
   const prefix = pathUnder(top)
   return { gte: [prefix], lt: [`${prefix.slice(0, -1)}0`] }
 }

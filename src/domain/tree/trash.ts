@@ -1,9 +1,16 @@
 import { isTrashed, pathUnder, TRASH } from '../access/place.js'
 import type { WriteScope } from '../commands/scope.js'
+import { json } from '../storage/columns.js'
+import { defineTable } from '../storage/table.js'
 import { type Creative, linksTo } from './creatives.js'
 import { makeRoom } from './positions.js'
 import { refuseInbox, refuseWidening, rehome } from './relocate.js'
 import type { WorkingSet } from './working-set.js'
+
+/** By the id of a deleted Creative: what an undelete has to fetch back with it. */
+export const trashings = defineTable('trashings', {
+  columns: { child_ids: json<number[]>(), link_ids: json<number[]>() },
+})
 
 /** Puts a Creative, and the links to it, in the trash. Its children take its place. */
 export async function trashCreative(
@@ -27,4 +34,10 @@ export async function trashCreative(
 
   const links = (await linksTo(scope.tx, [creative.id])).filter((link) => !isTrashed(link))
   for (const row of [trashed, ...links.map((link) => set.revise(link))]) row.path = TRASH + row.path
+
+  const idsOf = (rows: readonly Creative[]) => rows.map((row) => row.id)
+  await trashings.insert(scope.tx, [
+    { id: creative.id, child_ids: idsOf(children), link_ids: idsOf(links) },
+    ...links.map(({ id }) => ({ id, child_ids: [], link_ids: [] })),
+  ])
 }

@@ -1,5 +1,6 @@
 import type { Writer } from '../../ports/index.js'
 import { ancestorIds } from '../access/place.js'
+import type { WriteScope } from '../commands/scope.js'
 import { present, unique } from '../storage/collections.js'
 import { type Creative, creatives, descendantsOf } from './creatives.js'
 
@@ -11,10 +12,18 @@ export class WorkingSet {
   private readonly working = new Map<number, Creative>()
   private readonly stored = new Map<number, Creative>()
 
-  constructor(
-    readonly tx: Writer,
-    readonly now: number,
-  ) {}
+  readonly tx: Writer
+  readonly now: number
+  readonly actorId: number
+  /** The descriptions that this change replaces, for the history. */
+  readonly replacedTexts = new Map<number, string>()
+
+  /** An `actorId` of 0 is for a change that nobody asked for. */
+  constructor({ tx, now, actor }: WriteScope, actorId = actor.id) {
+    this.tx = tx
+    this.now = now
+    this.actorId = actorId
+  }
 
   /** The working copy of a row that was read in this transaction. */
   edit(row: Creative): Creative {
@@ -38,6 +47,10 @@ export class WorkingSet {
   add(row: Creative): Creative {
     this.working.set(row.id, row)
     return row
+  }
+
+  has(id: number): boolean {
+    return this.working.has(id)
   }
 
   get(id: number): Creative {

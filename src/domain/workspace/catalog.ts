@@ -3,15 +3,22 @@ import { shares } from '../access/shares.js'
 import { actors } from '../actors/actors.js'
 import { approvalCommands, approvalTables } from '../approvals/index.js'
 import { metaTool } from '../commands/meta-tool.js'
+import { onceKeys } from '../commands/once.js'
 import { creativeCommands } from '../creatives/index.js'
 import { importCommands } from '../import/index.js'
+import { historyCommand } from '../retrieval/history.js'
 import { retrieveCommand } from '../retrieval/retrieve.js'
+import { searchCommand } from '../search/search.js'
 import { teamCommands } from '../team/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
 import { treeTables } from '../tree/index.js'
+import { workCommands } from '../work/index.js'
 
 export const COMMANDS = [
+  ...workCommands,
+  searchCommand,
   retrieveCommand,
+  historyCommand,
   ...creativeCommands,
   ...importCommands,
   ...topicCommands,
@@ -24,7 +31,7 @@ export type BuiltInCommand = (typeof COMMANDS)[number]
 
 export const SCHEMA: Schema = {
   version: 1,
-  tables: [actors, shares, ...treeTables, ...topicTables, ...approvalTables].map(
+  tables: [onceKeys, actors, shares, ...treeTables, ...topicTables, ...approvalTables].map(
     (table) => table.schema,
   ),
 }

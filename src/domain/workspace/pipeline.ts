@@ -3,10 +3,12 @@ import { requireCaller } from '../actors/actors.js'
 import { approvalRequired, mustWait, park } from '../approvals/park.js'
 import { readArguments } from '../commands/arguments.js'
 import { type Command, isReadOnly, type OutsideScope } from '../commands/command.js'
+import { earlierAnswer, runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
-import { isTool, onlyForPeople, requireCommand } from '../commands/registry.js'
+import { isTool, notATool, requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from '../commands/scope.js'
 import { isRecord } from '../text/json.js'
+import { noteActivity } from '../tree/claims.js'
 import { hasBudget, toRefusal, withinBudget } from './refusals.js'
 import type { Waiting } from './waiting.js'
 
@@ -25,16 +27,15 @@ export interface Call {
   readonly options: CallOptions
 }
 
-const MUST_WAIT = Symbol('must wait')
-
 /** The one way of every call, from every door: read the arguments, check, run, answer. */
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   const command = requireCommand(parts.commands, call.name)
   const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
   try {
-    if (call.options.asTool && !isTool(command)) throw onlyForPeople(command)
+    if (call.options.asTool && !isTool(command)) throw notATool(command)
     const input = readArguments(command, args)
-    refuseWriteIfReadOnly(command, call.options)
+    const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
+    if (!reading) refuseWriteIfReadOnly(command, call.options)
 
     const outside = outsideScope(parts, call, command)
     switch (command.kind) {
@@ -43,10 +44,13 @@ export async function runCall(parts: Parts, call: Call): Promise<unknown> {
       case 'read':
         return await outside.read((scope) => command.run(input, scope))
       case 'write': {
-        const answer = await outside.write(async (scope) =>
-          mustWait(scope.actor, command) ? MUST_WAIT : command.run(input, scope),
+        if (reading) return await outside.read(reading)
+        const ran = await outside.write(async (scope) =>
+          mustWait(scope.actor, command)
+            ? earlierAnswer(scope, command, input)
+            : { answer: await runOnce(scope, command, input) },
         )
-        if (answer !== MUST_WAIT) return answer
+        if (ran) return ran.answer
         throw approvalRequired(await park(outside, command, args, input))
       }
     }
@@ -68,6 +72,7 @@ function outsideScope(parts: Parts, call: Call, command: Command): OutsideScope 
       actor,
       now: services.clock.now(),
       services,
+      progress: options.onProgress ?? (() => undefined),
       call: async (name, args) =>
         runInside(
           requireCommand(commands, name),
@@ -77,6 +82,7 @@ function outsideScope(parts: Parts, call: Call, command: Command): OutsideScope 
           options,
         ),
     }
+    if (writer) await noteActivity({ ...scope, tx: writer })
     return scope
   }
 
@@ -100,10 +106,13 @@ async function runInside(
   writeScope: WriteScope | undefined,
   options: CallOptions,
 ): Promise<unknown> {
-  if (options.asTool && !isTool(command)) throw onlyForPeople(command)
+  if (options.asTool && !isTool(command)) throw notATool(command)
   refuseAgent(command, scope.actor)
   const input = readArguments(command, args)
   if (command.kind === 'read') return command.run(input, scope)
+
+  const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
+  if (reading) return reading(scope)
 
   if (command.kind === 'outside' || !writeScope) {
     throw new PleachError(
@@ -117,11 +126,11 @@ async function runInside(
       `${command.name} needs a person's approval, so an agent has to call it by itself.`,
     )
   }
-  return command.run(input, writeScope)
+  return runOnce(writeScope, command, input)
 }
 
 function refuseAgent(command: Command, actor: Actor): void {
-  if (!isTool(command) && actor.kind !== 'person') throw onlyForPeople(command)
+  if (command.reach === 'person' && actor.kind !== 'person') throw notATool(command)
 }
 
 function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOptions): void {

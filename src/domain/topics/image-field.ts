@@ -1,0 +1,60 @@
+import * as z from 'zod'
+import * as field from '../commands/fields.js'
+import { checkLimit, LIMITS } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import { fromBase64, toBase64 } from '../text/base64.js'
+import { quoted } from '../text/words.js'
+
+/** By the first bytes, read as Latin-1. A file's name and a caller's word decide nothing. */
+const SIGNATURES: readonly (readonly [string, RegExp])[] = [
+  ['image/png', /^\x89PNG\r\n\x1a\n/],
+  ['image/jpeg', /^\xff\xd8\xff/],
+  ['image/gif', /^GIF8[79]a/],
+  ['image/webp', /^RIFF.{4}WEBP/s],
+  ['image/avif', /^.{4}ftypavi[fs]/s],
+  ['image/svg+xml', /^(\xef\xbb\xbf)?\s*(<[?!][^]*)?<svg[\s>]/],
+]
+
+export interface Upload {
+  readonly filename: string
+  readonly content_type: string
+  readonly bytes: Uint8Array
+}
+
+export const imagesField = z
+  .array(
+    z.object({
+      filename: field.line('The name of the file'),
+      data: field
+        .parsed<string, string | Uint8Array>('must be base64', (value) =>
+          value instanceof Uint8Array
+            ? toBase64(value)
+            : typeof value === 'string'
+              ? value
+              : undefined,
+        )
+        .meta({ type: 'string', description: 'Its bytes, in base64' }),
+    }),
+  )
+  .check(field.within(LIMITS.images))
+  .describe('PNG, JPEG, GIF, WebP, AVIF or SVG files to attach')
+
+export function readUpload({ filename, data }: { filename: string; data: string }): Upload {
+  const name = `The image ${quoted(filename)}`
+  const bytes = fromBase64(data)
+  if (!bytes)
+    throw new PleachError(
+      'invalid',
+      `${name} has data that is not base64. Encode its bytes, with no prefix.`,
+    )
+  checkLimit(LIMITS.imageBytes, name, bytes.length)
+
+  const start = String.fromCharCode(...bytes.subarray(0, 2048))
+  const [content_type] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? []
+  if (!content_type)
+    throw new PleachError(
+      'invalid',
+      `${name} is not PNG, JPEG, GIF, WebP, AVIF or SVG. Convert it to one of those.`,
+    )
+  return { filename: filename.split(/[/\\]/).at(-1) || 'image', content_type, bytes }
+}

@@ -1,0 +1,44 @@
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { unique } from '../storage/collections.js'
+import { toBase64 } from '../text/base64.js'
+import { attachments, type Image, imageBytes, images, imageUrl } from './images.js'
+import { address, audiencesOf, messages } from './messages.js'
+import { seeTopics } from './topics.js'
+
+export const readImage = defineCommand({
+  name: 'image_read',
+  description:
+    'Get an attached image, in base64. An MCP client reads its URL as a resource instead.',
+  reach: 'direct',
+  input: { url: field.line("From the image's marker in a message") },
+  kind: 'read',
+  async run({ url }, scope) {
+    const token = /assets\/([\w-]+)/.exec(url)?.[1] ?? ''
+    const image = await images.first(scope.tx, { index: 'token', equal: [token] })
+    if (!image || !(await isShownTo(scope, image))) {
+      throw new PleachError(
+        'not_found',
+        'No image that you may see has this URL. Copy it whole from the marker in the message.',
+      )
+    }
+
+    const { filename, content_type, size } = image
+    const { bytes } = await imageBytes.getKnown(scope.tx, image.id)
+    return { url: imageUrl(image), filename, content_type, size, data: toBase64(bytes) }
+  },
+})
+
+async function isShownTo(scope: Scope, image: Image): Promise<boolean> {
+  const { tx, actor } = scope
+  const ids = (await attachments.find(tx, { index: 'image', equal: [image.id] })).map(
+    (row) => row.message_id,
+  )
+  const mine = audiencesOf(actor, true)
+  const addressed = (await address(tx, await messages.get(tx, ids))).filter(({ audiences }) =>
+    audiences.some((one) => mine.includes(one)),
+  )
+  return (await seeTopics(scope, unique(addressed.map(({ message }) => message.topic_id)))).size > 0
+}

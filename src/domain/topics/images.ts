@@ -1,0 +1,79 @@
+import type { Reader, Writer } from '../../ports/index.js'
+import type { WriteScope } from '../commands/scope.js'
+import { byId, groupBy, unique } from '../storage/collections.js'
+import { bytes, integer, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { toJson } from '../text/json.js'
+import type { Upload } from './image-field.js'
+
+export const ASSET_PREFIX = 'pleach://assets/'
+
+export const images = defineTable('images', {
+  columns: { token: text, filename: text, content_type: text, size: integer },
+  unique: { token: ['token'] },
+})
+
+/** By the id of their image. */
+export const imageBytes = defineTable('image_bytes', { columns: { bytes } })
+
+/** A branch attaches the same image again, so its bytes are stored once. */
+export const attachments = defineTable('attachments', {
+  columns: { message_id: integer, image_id: integer },
+  indexes: { message: ['message_id'], image: ['image_id'] },
+})
+
+export type Image = RowOf<typeof images>
+
+export function imageUrl({ token }: Image): string {
+  return ASSET_PREFIX + token
+}
+
+/** A message's content: its text as posted, then a line for each image. */
+export function withMarkers(content: string, attached: readonly Image[]): string {
+  const markers = attached.map(
+    (image) =>
+      `[image ${toJson(image.filename)}, ${image.content_type}, ${image.size} bytes: ${imageUrl(image)} ]`,
+  )
+  return [...(content === '' ? [] : [content]), ...markers].join('\n')
+}
+
+export async function storeImages(
+  { tx, services }: WriteScope,
+  uploads: readonly Upload[],
+): Promise<Image[]> {
+  const stored: Image[] = []
+  for (const { filename, content_type, bytes: data } of uploads) {
+    const image = await images.insertOne(tx, {
+      token: services.random.token(),
+      filename,
+      content_type,
+      size: data.length,
+    })
+    await imageBytes.insert(tx, [{ id: image.id, bytes: data }])
+    stored.push(image)
+  }
+  return stored
+}
+
+/** Gives the images of any of the messages, in the order in which they were attached. */
+export async function loadImages(
+  tx: Reader,
+  messageIds: readonly number[],
+): Promise<(messageId: number) => Image[]> {
+  const rows = await attachments.find(tx, { index: 'message', equal: [messageIds] })
+  const found = byId(await images.get(tx, unique(rows.map((row) => row.image_id))))
+  const byMessage = groupBy(rows, (row) => row.message_id)
+  return (id) => byMessage.get(id)?.flatMap((row) => found.get(row.image_id) ?? []) ?? []
+}
+
+/** An image goes with the last message that has it. */
+export async function detachImages(tx: Writer, messageIds: readonly number[]): Promise<void> {
+  const rows = await attachments.find(tx, { index: 'message', equal: [messageIds] })
+  await attachments.delete(tx, rows)
+
+  const ids = unique(rows.map((row) => row.image_id))
+  const kept = await attachments.find(tx, { index: 'image', equal: [ids] })
+  const unused = ids.filter((id) => !kept.some((row) => row.image_id === id)).map((id) => ({ id }))
+  await images.delete(tx, unused)
+  await imageBytes.delete(tx, unused)
+}

@@ -1,0 +1,66 @@
+import type { Scope } from '../commands/scope.js'
+import { unique } from '../storage/collections.js'
+import { shorten } from '../text/clip.js'
+import { audiencesOf, NOTICE } from './messages.js'
+import { type NewRead, readsOf } from './reads.js'
+import { seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
+import { sumOf, type Total, totals, totalsOf } from './totals.js'
+
+/** For each audience, only so many of the topics that were last active are looked at. */
+const RECENTLY_ACTIVE = 200
+const NAME_LENGTH = 60
+
+export interface UnreadTopic {
+  readonly topic_id: number
+  readonly name: string
+  /** The title of its Creative. */
+  readonly creative: string
+  readonly unread_count: number
+  readonly system?: true
+}
+
+/** `counters` are all that the reader sees. A System topic holds only notices, so there they count. */
+export function unreadCount(
+  topic: Topic,
+  counters: readonly Total[] = [],
+  read: NewRead | undefined,
+  includeSystem: boolean,
+): number {
+  const notices = sumOf(counters.filter(({ audience }) => audience === NOTICE)).count
+  const messages = sumOf(counters).count - notices - (read?.known_messages ?? 0)
+  return (
+    messages + (includeSystem || topic.role === 'system' ? notices - (read?.known_notices ?? 0) : 0)
+  )
+}
+
+/** The caller's own inbox and private messages first, then the most recently active. */
+export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
+  const { tx, actor } = scope
+  const ids = [(await topicNamed(tx, actor.inbox_id, SYSTEM))?.id ?? 0, actor.inbox_id]
+  for (const audience of audiencesOf(actor, false).reverse()) {
+    const active = await totals.find(tx, {
+      index: 'activity',
+      equal: [audience],
+      descending: true,
+      limit: RECENTLY_ACTIVE,
+    })
+    ids.push(...active.map((total) => total.topic_id))
+  }
+
+  const topicIds = unique(ids)
+  const seen = await seeTopics(scope, topicIds)
+  const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
+  const read = await readsOf(tx, actor, topicIds)
+  return topicIds
+    .flatMap((id) => seen.get(id) ?? [])
+    .filter(({ topic, creative }) => !topic.archived && !creative.archived)
+    .map(({ topic, creative }) => ({
+      topic_id: topic.id,
+      name: shorten(topic.name, NAME_LENGTH),
+      creative: shorten(creative.title, NAME_LENGTH),
+      unread_count: unreadCount(topic, counters.get(topic.id), read.get(topic.id), false),
+      ...(topic.role === 'system' && { system: true as const }),
+    }))
+    .filter((topic) => topic.unread_count > 0)
+    .slice(0, count)
+}

@@ -1,0 +1,79 @@
+import { isTrashed } from '../access/place.js'
+import { integer, json, oneOf, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import type { Creative } from './creatives.js'
+import type { WorkingSet } from './working-set.js'
+
+const TRACKED = [
+  'own_progress',
+  'parent_id',
+  'tags',
+  'note',
+  'archived',
+  'priority',
+  'assignee_id',
+  'hold',
+  'blocked_by',
+] as const
+
+type Tracked = Pick<Creative, (typeof TRACKED)[number]>
+
+/** What was done to a Creative since its creation, which its own row tells. */
+export const events = defineTable('creative_events', {
+  columns: {
+    creative_id: integer,
+    /** The version that it led to. */
+    version: integer,
+    action: oneOf<'updated' | 'deleted' | 'undeleted'>(),
+    /** 0 when nobody did it, as when a claim lapses. */
+    actor_id: integer,
+    before: json<Partial<Tracked>>(),
+    after: json<Partial<Tracked>>(),
+    /** Of the description that it replaced; 0 if it left the description alone. */
+    replaced_length: integer,
+    created_at: integer,
+  },
+  indexes: { creative: ['creative_id', 'version'] },
+})
+
+/** By the id of the event that replaced them. */
+export const pastDescriptions = defineTable('past_descriptions', { columns: { text } })
+
+export type CreativeEvent = RowOf<typeof events>
+
+export async function recordHistory(set: WorkingSet): Promise<void> {
+  const revised = set.all().flatMap((row) => {
+    const before = set.before(row)
+    return before && before.version !== row.version ? { before, row } : []
+  })
+
+  const ids = await events.insert(
+    set.tx,
+    revised.map(({ before, row }) => {
+      const columns = TRACKED.filter(
+        (column) => JSON.stringify(before[column]) !== JSON.stringify(row[column]),
+      )
+      const pick = (from: Creative) =>
+        Object.fromEntries(columns.map((column) => [column, from[column]]))
+      return {
+        creative_id: row.id,
+        version: row.version,
+        action: isTrashed(row) ? 'deleted' : isTrashed(before) ? 'undeleted' : 'updated',
+        actor_id: set.actorId,
+        before: pick(before),
+        after: pick(row),
+        replaced_length: set.replacedTexts.get(row.id)?.length ?? 0,
+        created_at: set.now,
+      } as const
+    }),
+  )
+
+  const replaced = revised.map(({ row }, at) => ({
+    id: ids[at],
+    text: set.replacedTexts.get(row.id) ?? '',
+  }))
+  await pastDescriptions.insert(
+    set.tx,
+    replaced.filter((past) => past.text !== ''),
+  )
+}

@@ -1,0 +1,41 @@
+import { chainOf } from '../access/place.js'
+import { isFinished } from './blockers.js'
+import { type Creative, isLeaf, isLink, type WorkState } from './creatives.js'
+import type { WorkingSet } from './working-set.js'
+
+/** Whether no work may start on it or under it. */
+export function isStopped(creative: Creative): boolean {
+  const { stopped_above, open_blockers, hold, archived } = creative
+  return stopped_above || open_blockers > 0 || hold !== '' || archived
+}
+
+export function stateOf(creative: Creative): WorkState {
+  if (isFinished(creative) || isLink(creative)) return 'closed'
+  return isLeaf(creative) && !isStopped(creative) ? 'workable' : 'waiting'
+}
+
+/** Hands down what stops work, which costs a subtree's size only when that changes for it. */
+export async function settleReadiness(set: WorkingSet): Promise<void> {
+  await set.loadAncestors(set.all().filter((row) => set.before(row)?.path !== row.path))
+
+  const reloaded = new Set<number>()
+  for (const row of inherit(set)) {
+    const before = set.before(row)
+    if (!before || before.children === 0 || isStopped(before) === isStopped(row)) continue
+    if (chainOf(before).some((id) => reloaded.has(id))) continue
+    reloaded.add(row.id)
+    await set.loadDescendants(row)
+  }
+
+  for (const row of reloaded.size > 0 ? inherit(set) : set.all()) row.state = stateOf(row)
+}
+
+/** Returns the rows from the top down. A child's path is always longer than its parent's. */
+function inherit(set: WorkingSet): Creative[] {
+  const rows = set.all().sort((a, b) => a.path.length - b.path.length)
+  for (const row of rows) {
+    if (row.parent_id === 0) row.stopped_above = false
+    else if (set.has(row.parent_id)) row.stopped_above = isStopped(set.get(row.parent_id))
+  }
+  return rows
+}

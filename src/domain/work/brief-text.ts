@@ -1,0 +1,65 @@
+import type { NextStep } from '../commands/refusal.js'
+import type { Actor } from '../commands/scope.js'
+import { toJson } from '../text/json.js'
+import { quoted } from '../text/words.js'
+import type { UnreadTopic } from '../topics/unread-topics.js'
+import { type WorkFacts, workMarks } from '../tree/work-facts.js'
+
+interface Task extends WorkFacts {
+  readonly id: number
+  readonly title: string
+}
+
+export type Section = 'claims' | 'ready' | 'unread' | 'approvals'
+
+export interface Brief {
+  readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
+  readonly claims: readonly Task[]
+  readonly ready: readonly Task[]
+  readonly unread: readonly UnreadTopic[]
+  readonly approvals: readonly {
+    readonly id: number
+    readonly agent: string
+    readonly summary: string
+  }[]
+  /** The sections that have more than is shown. */
+  readonly more: readonly Section[]
+  readonly next: readonly NextStep[]
+}
+
+export function briefText({ actor, claims, ready, unread, approvals, more, next }: Brief): string {
+  const task = (one: Task) => [`[${one.id}] ${one.title}`, ...workMarks(one)].join(' ')
+  const section = (key: Section, title: string, lines: readonly string[]) =>
+    lines.length === 0
+      ? []
+      : [
+          '',
+          `## ${title}`,
+          ...[...lines, ...(more.includes(key) ? ['and more'] : [])].map((line) => `- ${line}`),
+        ]
+
+  return [
+    `You are ${actor.name}, ${actor.kind === 'agent' ? 'an agent' : 'a person'} in this pleach workspace.`,
+    ...(claims.length + ready.length === 0
+      ? ['You have claimed nothing, and no task is ready.']
+      : []),
+    ...section('claims', 'Yours', claims.map(task)),
+    ...section('ready', 'Ready', ready.map(task)),
+    ...section(
+      'unread',
+      'Unread',
+      unread.map(
+        (topic) =>
+          `${topic.unread_count} in topic ${topic.topic_id}, ${quoted(topic.name)} of ${quoted(topic.creative)}`,
+      ),
+    ),
+    ...section(
+      'approvals',
+      'Waiting for approval',
+      approvals.map(({ id, agent, summary }) => `${id}, from ${agent}: ${summary}`),
+    ),
+    '',
+    '## Next',
+    ...next.map((step) => `- ${step.why}: ${step.tool} ${toJson(step.arguments)}`),
+  ].join('\n')
+}

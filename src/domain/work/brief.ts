@@ -1,0 +1,124 @@
+import { ownApprovals } from '../approvals/inspect.js'
+import { loadPayloads } from '../approvals/payload.js'
+import { defineCommand, step } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import type { NextStep } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { shorten } from '../text/clip.js'
+import { toJson } from '../text/json.js'
+import { unreadTopics } from '../topics/unread-topics.js'
+import { openWorkOf } from '../tree/claims.js'
+import { see } from '../tree/seen.js'
+import { loadWorkFacts } from '../tree/work-facts.js'
+import { type Brief, briefText, type Section } from './brief-text.js'
+import { readyTasks } from './ready-queue.js'
+import { describeReady } from './ready.js'
+
+const BUDGET = 4000
+const MOST_PER_SECTION = 8
+const TITLE_LENGTH = 100
+
+export const briefCommand = defineCommand({
+  name: 'brief',
+  description:
+    'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
+    'unread topics, waiting approvals, and the next calls.',
+  group: 'tree',
+  input: { format: field.format() },
+  kind: 'read',
+  async run({ format }, scope): Promise<Brief | string> {
+    const { actor } = scope
+    const [claims, ready, unread, approvals] = [
+      await claimsOf(scope),
+      await describeReady(scope, await readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1)),
+      await unreadTopics(scope, MOST_PER_SECTION + 1),
+      await approvalsOf(scope),
+    ]
+
+    for (let most = MOST_PER_SECTION; ; most--) {
+      const sections = {
+        claims: claims.slice(0, most),
+        ready: ready.slice(0, most).map(({ id, title, priority }) => ({
+          id,
+          title: shorten(title, TITLE_LENGTH),
+          priority,
+        })),
+        unread: unread.slice(0, most),
+        approvals: approvals.slice(0, most),
+      }
+      const counts: [Section, number][] = [
+        ['claims', claims.length],
+        ['ready', ready.length],
+        ['unread', unread.length],
+        ['approvals', approvals.length],
+      ]
+      const brief: Brief = {
+        actor: { id: actor.id, name: actor.name, kind: actor.kind, inbox_id: actor.inbox_id },
+        ...sections,
+        more: counts.filter(([, count]) => count > most).map(([section]) => section),
+        next: nextSteps(sections, actor.kind === 'person'),
+      }
+      const answer = format === 'json' ? brief : briefText(brief)
+      if ((typeof answer === 'string' ? answer : toJson(answer)).length < BUDGET || most === 0)
+        return answer
+    }
+  },
+})
+
+async function claimsOf(scope: Scope): Promise<Brief['claims']> {
+  const rows = (await see(scope, await openWorkOf(scope, scope.actor.id, 200))).map(
+    ({ node }) => node,
+  )
+  const factsOf = await loadWorkFacts(scope, rows)
+  return rows
+    .sort((a, b) => a.priority - b.priority || a.id - b.id)
+    .flatMap((row) => {
+      const { assignee, priority, hold, open_blockers } = factsOf(row)
+      const facts = {
+        priority,
+        hold: hold && shorten(hold, TITLE_LENGTH),
+        open_blockers: open_blockers?.slice(0, 5),
+      }
+      return assignee === undefined
+        ? []
+        : { id: row.id, title: shorten(row.title, TITLE_LENGTH), ...facts }
+    })
+}
+
+async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
+  const rows = await ownApprovals(scope, 'pending', 0)
+  return rows
+    .map(await loadPayloads(scope, rows))
+    .map(({ id, agent, summary }) => ({ id, agent, summary }))
+}
+
+function nextSteps(
+  { claims, ready, unread, approvals }: Pick<Brief, Section>,
+  isPerson: boolean,
+): NextStep[] {
+  const active = claims.find((task) => task.hold === undefined && task.open_blockers === undefined)
+  const [topic] = unread
+  const [approval] = approvals
+  const steps = [
+    approval && isPerson && step('Decide what is waiting', 'approval_list'),
+    approval &&
+      !isPerson &&
+      step('See whether it was decided', 'approval_status', { id: approval.id }),
+    topic &&
+      step('Catch up', 'topic_messages', {
+        topic_ids: String(topic.topic_id),
+        limit: Math.min(topic.unread_count + 5, 50),
+        ...(topic.system && { include_system: true }),
+      }),
+    topic && step('Then mark it read', 'topic_mark_read', { topic_id: topic.topic_id }),
+    active &&
+      step('Go on with your task', 'creative_retrieval_service', {
+        id: active.id,
+        include_comments: true,
+      }),
+    active && step('When it is done', 'creative_update_service', { id: active.id, progress: 1 }),
+    !active && ready.length > 0 && step('Take a task', 'creative_ready', { claim: true }),
+    !active && ready.length === 0 && step('See the plan', 'creative_retrieval_service'),
+  ]
+  return steps.filter((one) => typeof one === 'object')
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod'
+import { defineCommand, type InputOf, step } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { budgetTooSmall, LIMITS } from '../commands/limits.js'
+import { damagedCursor, type NextStep } from '../commands/refusal.js'
+import type { Level, Scope, WriteScope } from '../commands/scope.js'
+import { seal, unseal } from '../text/checksum.js'
+import { shorten } from '../text/clip.js'
+import { toJson } from '../text/json.js'
+import { claim } from '../tree/claims.js'
+import { descriptions, USUAL_PRIORITY } from '../tree/creatives.js'
+import { saveTree } from '../tree/save.js'
+import { requireCreative, seeIds, type Seen } from '../tree/seen.js'
+import { WorkingSet } from '../tree/working-set.js'
+import { type ReadyFilter, readyTasks } from './ready-queue.js'
+
+/** What an answer takes beside its tasks, at most. */
+const FRAME_COST = 600
+const DESCRIPTION_WITH_CLAIM = 4000
+
+export interface ReadyTask {
+  readonly id: number
+  readonly title: string
+  readonly priority: number
+  readonly parent_id: number | null
+  /** The title of the parent. */
+  readonly parent?: string
+  readonly tags?: readonly string[]
+}
+
+export interface ClaimedTask extends ReadyTask {
+  readonly assignee: string
+  readonly description: string
+  /** Of the whole description, when only its start is given. */
+  readonly description_length?: number
+}
+
+export interface Ready {
+  /** With `claim`, the one that was taken. */
+  readonly creatives: readonly ReadyTask[]
+  /** With `claim`: null when nothing was ready. */
+  readonly claimed?: ClaimedTask | null
+  readonly has_more: boolean
+  readonly next_cursor?: string
+  readonly next?: readonly NextStep[]
+}
+
+const input = {
+  under: field.id('Only in this subtree').optional(),
+  tags: field.nameList('Only those with any of these tags: "bug,ui"', LIMITS.tags).optional(),
+  limit: field.pageRows('Tasks to list'),
+  claim: field.flag('Take the first one for yourself').default(false),
+  max_chars: field.maxChars(),
+  cursor: z.string().optional().describe('next_cursor of the page before'),
+}
+
+type Input = InputOf<typeof input>
+
+export const readyCommand = defineCommand({
+  name: 'creative_ready',
+  description:
+    'List the tasks that are free to take: open, unassigned leaves that nothing blocks, by priority ' +
+    'and then age. With claim: true you get the first, and nobody else does. A claim lapses if you ' +
+    'write nothing for two hours, unless the task is on hold.',
+  group: 'tree',
+  input,
+  kind: 'write',
+  asRead: (args) => (args.claim ? undefined : (scope) => list(args, scope)),
+  run: (args, scope): Promise<Ready> => (args.claim ? claimFirst(args, scope) : list(args, scope)),
+  render({ creatives, claimed }) {
+    if (claimed) return `Claimed ${readyLine(claimed)}`
+    return creatives.map(readyLine).join('\n') || 'Nothing is ready.'
+  },
+})
+
+export function readyLine({ id, title, priority, parent, tags = [] }: ReadyTask): string {
+  const marks = [
+    priority !== USUAL_PRIORITY && `P${priority}`,
+    ...tags.map((tag) => `#${tag}`),
+    parent && `(in ${shorten(parent, 40)})`,
+  ]
+  return [`[${id}] ${title}`, ...marks.filter(Boolean)].join(' ')
+}
+
+export async function describeReady(scope: Scope, found: readonly Seen[]): Promise<ReadyTask[]> {
+  const parents = await seeIds(
+    scope,
+    found.flatMap((seen) => seen.parentId ?? []),
+  )
+  return found.map(({ node: { id, title, priority, tags }, parentId }) => ({
+    id,
+    title,
+    priority,
+    parent_id: parentId,
+    ...(parentId !== null && { parent: shorten(parents.get(parentId)?.content.title ?? '', 80) }),
+    ...(tags.length > 0 && { tags }),
+  }))
+}
+
+async function list(args: Input, scope: Scope): Promise<Ready> {
+  const { limit } = args
+  const found = await describeReady(
+    scope,
+    await readyTasks(scope, await filterOf(args, scope, 'read'), limit + 1),
+  )
+  const { under, tags } = args
+  const frame = FRAME_COST + 2 * toJson(tags ?? '').length
+
+  let room = args.max_chars - frame
+  const creatives = found.slice(0, limit).filter((task) => (room -= toJson(task).length + 1) >= 0)
+  const last = creatives.at(-1)
+  if (!last && found.length > 0) throw budgetTooSmall(frame + toJson(found[0]).length + 1)
+  if (!last) return { creatives, has_more: false }
+
+  const next = [step('Take the first', 'creative_ready', { under, tags, claim: true })]
+  if (creatives.length === found.length) return { creatives, has_more: false, next }
+
+  const cursor = seal(`${last.priority}.${last.id}`)
+  return {
+    creatives,
+    has_more: true,
+    next_cursor: cursor,
+    next: [...next, step('See more', 'creative_ready', { under, tags, cursor })],
+  }
+}
+
+async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
+  const found = await readyTasks(scope, await filterOf(args, scope, 'write'), 2)
+  const [first] = found
+  const [task] = await describeReady(scope, found.slice(0, 1))
+  if (!first || !task) return { creatives: [], claimed: null, has_more: false }
+
+  const { id } = task
+  const { text } = await descriptions.getKnown(scope.tx, id)
+  const answer = (description: string): Ready => ({
+    creatives: [task],
+    claimed: {
+      ...task,
+      assignee: scope.actor.name,
+      description,
+      ...(description !== text && { description_length: text.length }),
+    },
+    has_more: found.length > 1,
+    next: [
+      step('Read it, with its notes and messages', 'creative_retrieval_service', {
+        id,
+        include_comments: true,
+      }),
+      step('When it is done', 'creative_update_service', { id, progress: 1 }),
+    ],
+  })
+  const fitting = [shorten(text, DESCRIPTION_WITH_CLAIM), task.title]
+    .map(answer)
+    .find((one) => toJson(one).length < args.max_chars)
+  if (!fitting) throw budgetTooSmall(toJson(answer(task.title)).length + 1)
+
+  const set = new WorkingSet(scope)
+  await claim(scope, set.revise(first.node))
+  await saveTree(set)
+  return fitting
+}
+
+async function filterOf(
+  { under, tags, cursor }: Input,
+  scope: Scope,
+  level: Level,
+): Promise<ReadyFilter> {
+  const [, priority, id] = /^(\d)\.(\d{1,15})$/.exec(unseal(cursor ?? '') ?? '') ?? []
+  if (cursor !== undefined && id === undefined) throw damagedCursor()
+  return {
+    under: under === undefined ? undefined : await requireCreative(scope, under, 'read'),
+    tags,
+    level,
+    after: cursor === undefined ? undefined : { priority: Number(priority), id: Number(id) },
+  }
+}
