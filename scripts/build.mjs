@@ -22,6 +22,8 @@ await build({
   format: 'esm',
   target: 'node20',
   external: ['better-sqlite3'],
+  // The package's main file loads its parts in a way that a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   banner: {
     // Bundled CommonJS still calls `require` for Node's own modules.
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

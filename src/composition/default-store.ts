@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 
 /**
  * In a git repository, a file in git's common directory, which all worktrees share and
@@ -15,6 +15,12 @@ export function defaultStorePath(folder: string): string {
 
 export function gitWorkTree(folder: string): string | undefined {
   return upward(folder).find((place) => existsSync(join(gitDirectory(place), 'HEAD')))
+}
+
+/** The name that git gave a linked worktree, which no other of its repository has. */
+export function linkedWorkTreeName(workTree: string): string | undefined {
+  const directory = gitDirectory(workTree)
+  return directory === commonDirectory(workTree) ? undefined : basename(directory)
 }
 
 /** In a linked worktree or a submodule, `.git` is a file that names the directory. */

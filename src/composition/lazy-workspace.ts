@@ -8,9 +8,15 @@ import { parseStoreUrl } from './store-url.js'
 
 export interface LazyOptions {
   readonly store: string
+  readonly claimLapseMs?: number
   /** Gives the view that calls go through, on a workspace that was just opened. */
   enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
+}
+
+interface Views {
+  readonly owner: Workspace
+  readonly entered: Workspace
 }
 
 /**
@@ -22,7 +28,7 @@ export class LazyWorkspace {
   readonly call: Workspace['call'] = typedCall<never>((name, args, options) =>
     this.run(name, args, options),
   )
-  private opening: Promise<Workspace> | undefined
+  private opening: Promise<Views> | undefined
 
   constructor(private readonly options: LazyOptions) {}
 
@@ -32,17 +38,25 @@ export class LazyWorkspace {
     return 'path' in address && !existsSync(address.path) ? address.path : undefined
   }
 
-  open(): Promise<Workspace> {
+  async open(): Promise<Workspace> {
+    return (await this.views()).entered
+  }
+
+  async asOwner(): Promise<Workspace> {
+    return (await this.views()).owner
+  }
+
+  async close(): Promise<void> {
+    const views = await this.opening?.catch(() => undefined)
+    await views?.owner.close()
+  }
+
+  private views(): Promise<Views> {
     this.opening ??= this.openStore().catch((error: unknown) => {
       this.opening = undefined
       throw error
     })
     return this.opening
-  }
-
-  async close(): Promise<void> {
-    const workspace = await this.opening?.catch(() => undefined)
-    await workspace?.close()
   }
 
   private async run(
@@ -64,12 +78,13 @@ export class LazyWorkspace {
     return (await this.open()).call(name, args, options)
   }
 
-  private async openStore(): Promise<Workspace> {
+  private async openStore(): Promise<Views> {
     const created = this.missingPath()
-    const workspace = await openWorkspace({ store: this.options.store })
+    const { store, claimLapseMs } = this.options
+    const workspace = await openWorkspace({ store, claimLapseMs })
     if (created) this.options.onCreated(created)
     try {
-      return await this.options.enter(workspace)
+      return { owner: workspace, entered: await this.options.enter(workspace) }
     } catch (error) {
       await workspace.close()
       throw error

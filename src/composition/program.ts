@@ -1,37 +1,31 @@
 #!/usr/bin/env node
-import { type Host, runTerminal, type Target } from '../adapters/cli/index.js'
+import { type Host, runTerminal } from '../adapters/cli/index.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
-import type { Workspace } from '../domain/workspace/workspace.js'
-import { asAgent } from './agent-view.js'
-import { defaultStorePath } from './default-store.js'
-import { LazyWorkspace } from './lazy-workspace.js'
-
-function lazily(
-  target: Target,
-  enter: (workspace: Workspace) => Promise<Workspace> | Workspace,
-): LazyWorkspace {
-  return new LazyWorkspace({
-    store: target.store ?? defaultStorePath(process.cwd()),
-    enter,
-    onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
-  })
-}
+import { typedCall } from '../domain/workspace/workspace.js'
+import { openAs, openAsAgent } from './program-workspace.js'
 
 const host: Host = {
   commands: COMMANDS,
-  open: (target) =>
-    lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace)),
+  open: openAs,
 
-  async serveMcp(target, options) {
-    const workspace = lazily(target, (opened) => asAgent(opened, target.as ?? 'agent'))
+  async serveMcp(target, flags) {
+    const workspace = openAsAgent(target, target.as ?? 'agent')
+    // Whoever started the server could open the store as its owner anyway.
+    const approver = {
+      call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
+    }
     const { serveStdio } = await import('../adapters/mcp/stdio.js')
-    await serveStdio(workspace, options, async () => {
+    await serveStdio(workspace, { ...flags, approver }, async () => {
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
-      const mayCreate = target.store !== undefined && !options.readOnly
+      const mayCreate = target.store !== undefined && !flags.readOnly
       if (mayCreate || !workspace.missingPath()) await workspace.open()
     })
     await workspace.close()
   },
+
+  connect: async (target, request) => (await import('./connect.js')).connect(target, request),
+  briefForHook: async (target, client) =>
+    (await import('./connect.js')).briefForHook(target, client),
 }
 
 process.exitCode = await runTerminal(process.argv.slice(2), host)

@@ -191,3 +191,59 @@ test('a call of several steps is finished when standard input closes', async () 
   ])
   expect(status.status).toBe('pending')
 })
+
+test('the instructions teach the loop, with tools that exist', async () => {
+  const mcp = await sandbox().mcp(['--tools', 'all'])
+  const instructions = mcp.client.getInstructions()
+  const named = instructions.match(/\b(creative|topic|approval|meta)_(?!ids?\b|required)\w+/g)
+  expect(namesOf(await mcp.tools())).toEqual(expect.arrayContaining(named))
+  expect(instructions).toMatch(/brief[^]*claim[^]*progress[^]*hold[^]*search[^]*topic_mark_read/)
+})
+
+test('--tools lists the groups that it names, and refuses an unknown one', async () => {
+  const box = sandbox()
+  const names = namesOf(await (await box.mcp(['--tools', 'tree'])).tools())
+  expect(names).toEqual(expect.arrayContaining(['brief', 'creative_ready', 'meta_tool']))
+  expect(names).not.toContain('topic_messages')
+  expect((await box.run('mcp --tools trees')).code).toBe(2)
+})
+
+test('with --read-only, creative_ready lists but does not claim', async () => {
+  const box = sandbox()
+  const id = await addTask(await box.library())
+  const mcp = await box.mcp(['--read-only'])
+
+  expect(mcp.client.getInstructions()).toContain('read-only')
+  expect(namesOf(await mcp.tools())).toContain('creative_ready')
+  expect((await mcp.refusal('creative_ready', { claim: true })).code).toBe('forbidden')
+  expect((await mcp.call('creative_ready')).creatives).toMatchObject([{ id }])
+})
+
+test('an attached image is a resource, for those who may read its message', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  await owner.call('actor_add', { name: 'outsider', kind: 'agent', access: 'no_access' })
+  const blob = btoa('<svg xmlns="http://www.w3.org/2000/svg"/>')
+  const topic_id = await addTask(owner)
+  const images = [{ filename: 'logo.svg', data: blob }]
+  await owner.call('topic_message_create', { topic_id, content: 'See', images })
+
+  const { client, text } = await box.mcp(['--read-only'])
+  const [uri] = /pleach:\/\/assets\/[\w-]+/.exec(
+    await text('topic_messages', { topic_ids: topic_id }),
+  )
+  expect((await client.readResource({ uri })).contents).toEqual([
+    { uri, mimeType: 'image/svg+xml', blob },
+  ])
+  expect((await client.listResources()).resources).toEqual([])
+  expect((await client.listResourceTemplates()).resourceTemplates).toMatchObject([
+    { uriTemplate: 'pleach://assets/{token}' },
+  ])
+
+  const outsider = (await box.mcp(['--as', 'outsider'])).client
+  const notFound = { code: -32002, data: { code: 'not_found' } }
+  await expect(outsider.readResource({ uri })).rejects.toMatchObject(notFound)
+  for (const wrong of [`${uri}x`, uri.replace('pleach', 'other')]) {
+    await expect(client.readResource({ uri: wrong })).rejects.toMatchObject(notFound)
+  }
+})

@@ -6,13 +6,20 @@ import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { onTestFinished } from 'vitest'
 import { openWorkspace, type Store } from '../../src/composition/index.js'
 import { tempFolder } from './workspace.js'
 
 const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
-type Options = { cwd?: string; env?: Record<string, string>; input?: string | Buffer }
+type Options = {
+  cwd?: string
+  env?: Record<string, string>
+  input?: string | Buffer
+  /** Answers an MCP server's questions, as the client's person. */
+  person?: (question) => unknown
+}
 
 /** An empty folder, a home of its own and the built program on the path, as after an install. */
 export function sandbox() {
@@ -21,6 +28,7 @@ export function sandbox() {
   symlinkSync(PROGRAM, join(home, 'pleach'))
   const store = join(folder, '.pleach', 'pleach.db')
 
+  // Nothing is inherited: a coding agent's variables would change who acts.
   const place = ({ cwd = folder, env }: Options) => ({
     cwd,
     env: { HOME: home, PATH: `${home}:${dirname(process.execPath)}:/usr/bin:/bin`, ...env },
@@ -43,6 +51,13 @@ export function sandbox() {
   const run = (args: string | unknown[], options: Options = {}) =>
     start('pleach', typeof args === 'string' ? args.split(' ') : args.map(String), options)
 
+  /** Starts an MCP server as a client's settings describe it. */
+  const serve = ({ command, args }, options: Options = {}) =>
+    connect(
+      new StdioClientTransport({ command, args, stderr: 'ignore', ...place(options) }),
+      options.person,
+    )
+
   return {
     folder,
     store,
@@ -60,19 +75,17 @@ export function sandbox() {
       return workspace
     },
 
-    mcp: async (flags: string[] = [], options: Options = {}) => {
-      const args = [PROGRAM, 'mcp', ...flags]
-      const command = process.execPath
-      return connect(
-        new StdioClientTransport({ command, args, stderr: 'ignore', ...place(options) }),
-      )
-    },
+    serve,
+    mcp: (flags: string[] = [], options: Options = {}) =>
+      serve({ command: process.execPath, args: [PROGRAM, 'mcp', ...flags] }, options),
   }
 }
 
 /** The SDK's own client, closed after the test. */
-export async function connect(transport) {
-  const client = new Client({ name: 'test', version: '1' })
+export async function connect(transport, person?) {
+  const capabilities = person ? { elicitation: {} } : {}
+  const client = new Client({ name: 'test', version: '1' }, { capabilities })
+  if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params))
   await client.connect(transport)
   onTestFinished(() => client.close())
 

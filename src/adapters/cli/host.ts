@@ -1,4 +1,5 @@
 import type { Command } from '../../domain/commands/command.js'
+import type { NextStep } from '../../domain/commands/refusal.js'
 import type { Workspace } from '../../domain/workspace/workspace.js'
 
 /** Which store, and who acts, as far as flags and variables say. */
@@ -15,9 +16,35 @@ export interface McpFlags {
   readonly maxChars?: number
 }
 
+export const CLIENT_NAMES = ['claude', 'cursor', 'vscode', 'codex', 'gemini'] as const
+export type ClientName = (typeof CLIENT_NAMES)[number]
+
+export interface ConnectRequest extends Omit<McpFlags, 'readOnly'> {
+  readonly client: ClientName
+  readonly agent?: string
+  /** Unless given, an agent stays as it is. */
+  readonly trusted?: boolean
+}
+
+export interface Connected {
+  readonly success: true
+  readonly client: ClientName
+  readonly title: string
+  readonly agent: string
+  readonly trusted: boolean
+  readonly folder: string
+  readonly store: string
+  readonly files: readonly { readonly path: string; readonly state: string }[]
+  readonly warnings?: readonly string[]
+  readonly next: readonly NextStep[]
+}
+
 /** What the terminal needs from the program around it. */
 export interface Host {
   readonly commands: readonly Command[]
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
+  connect(target: Target, request: ConnectRequest): Promise<Connected>
+  /** The brief, in the form that the client takes from a start-up hook. */
+  briefForHook(target: Target, client: ClientName): Promise<string>
 }

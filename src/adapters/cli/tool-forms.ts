@@ -5,6 +5,7 @@ import { LIMITS } from '../../domain/commands/limits.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { isRecord, parseJson, toJson } from '../../domain/text/json.js'
+import { connectForm } from './connect-form.js'
 import { type Args, isOn, textOf } from './form.js'
 import { columns } from './help.js'
 import type { Form, Session } from './session.js'
@@ -24,6 +25,7 @@ const mcpFlags = {
 }
 
 export const toolForms: readonly Form[] = [
+  connectForm,
   {
     words: 'mcp',
     summary: 'Serve MCP on standard input and output',

@@ -8,10 +8,16 @@ import { VERSION } from '../../domain/commands/version.js'
 import { toJson } from '../../domain/text/json.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
-import { INSTRUCTIONS } from './instructions.js'
+import { type Approver, askForApproval } from './elicitation.js'
+import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
+import { serveImages } from './resources.js'
 import { checkGroups, listTools, type ToolOptions } from './tools.js'
 
 export interface McpOptions extends ToolOptions {
+  /** The workspace as the client's person. With it, a client that can ask them for approval does. */
+  readonly approver?: Approver
+  /** Says that no reply can come any more, for a transport that stays open to send. */
+  readonly hangUp?: AbortSignal
   /** Hears of a fault of ours, whose details no client gets. */
   onFault?(cause: unknown): void
 }
@@ -21,37 +27,48 @@ export interface McpOptions extends ToolOptions {
  * does, so hand it `workspace.as(agent)`.
  */
 export function createMcpServer(workspace: Caller, options: McpOptions = {}): Server {
-  const { readOnly, maxChars } = options
+  const { readOnly, maxChars, approver, hangUp } = options
   checkGroups(workspace.commands, options.tools)
 
   // The SDK's `McpServer` would drop unknown keys and word its own refusals.
   const server = new Server(
     { name: 'pleach', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, resources: {} },
+      instructions: readOnly ? READ_ONLY_INSTRUCTIONS : INSTRUCTIONS,
+    },
   )
+  const refusalOf = (error: unknown) => {
+    const refusal = toRefusal(error)
+    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
+    return refusal
+  }
 
+  serveImages(server, workspace, refusalOf)
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: listTools(workspace.commands, options),
   }))
   server.setRequestHandler(
     CallToolRequestSchema,
-    async ({ params }, { signal }): Promise<CallToolResult> => {
-      try {
-        const answer = await workspace.call(params.name, params.arguments, {
-          asTool: true,
-          readOnly,
-          maxChars,
-          signal,
+    async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
+      const askIfParked = (error: unknown) => {
+        if (!approver) throw error
+        return askForApproval(server, approver, toRefusal(error), {
+          relatedRequestId: requestId,
+          signal: AbortSignal.any(hangUp ? [signal, hangUp] : [signal]),
         })
+      }
+      try {
+        const answer = await workspace
+          .call(params.name, params.arguments, { asTool: true, readOnly, maxChars, signal })
+          .catch(askIfParked)
         return {
           content: [
             { type: 'text', text: typeof answer === 'string' ? answer : toJson(answer ?? null) },
           ],
         }
       } catch (error) {
-        const refusal = toRefusal(error)
-        if (refusal.code === 'internal') options.onFault?.(refusal.cause)
-        return { content: [{ type: 'text', text: toJson(refusal) }], isError: true }
+        return { content: [{ type: 'text', text: toJson(refusalOf(error)) }], isError: true }
       }
     },
   )

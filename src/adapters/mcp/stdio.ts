@@ -2,8 +2,7 @@ import { inspect } from 'node:util'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { LIMITS } from '../../domain/commands/limits.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
-import { createMcpServer } from './server.js'
-import type { ToolOptions } from './tools.js'
+import { createMcpServer, type McpOptions } from './server.js'
 
 /** The transport hangs up on a longer line. Up to here, what is too large is refused by name. */
 const LONGEST_LINE = LIMITS.request.max * 4
@@ -11,12 +10,14 @@ const LONGEST_LINE = LIMITS.request.max * 4
 /** Serves until standard input closes. `warmUp` runs once a client is there, and may fail. */
 export async function serveStdio(
   workspace: Caller,
-  options: ToolOptions,
+  options: McpOptions,
   warmUp: () => Promise<void>,
 ): Promise<void> {
   const report = (text: string) => process.stderr.write(`pleach: ${text}\n`)
+  const hangUp = new AbortController()
   const server = createMcpServer(workspace, {
     ...options,
+    hangUp: hangUp.signal,
     onFault: (cause) => report(inspect(cause)),
   })
   server.onerror = (error) => report(error.message)
@@ -33,4 +34,5 @@ export async function serveStdio(
     new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE }),
   )
   await ended
+  hangUp.abort()
 }

@@ -1,0 +1,50 @@
+import * as z from 'zod'
+import { readArguments } from '../../domain/commands/arguments.js'
+import * as field from '../../domain/commands/fields.js'
+import { LIMITS } from '../../domain/commands/limits.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import { CLIENT_NAMES, type Connected } from './host.js'
+import type { Form } from './session.js'
+
+const flags = z.object({
+  trusted: field.flag("The agent's batches and imports need no approval").optional(),
+  tools: field
+    .nameList('Groups to list; tree, topics, tasks and skills unless given', LIMITS.tags)
+    .optional(),
+  max_chars: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("An answer's budget; else one that suits the client"),
+  brief: field.flag("Only print the brief, as the client's start-up hook has to").optional(),
+})
+
+const connect = { name: 'pleach connect', input: flags.extend({ client: z.enum(CLIENT_NAMES) }) }
+
+export const connectForm: Form = {
+  words: 'connect',
+  positionals: { client: 'CLIENT' },
+  summary: `Set up ${CLIENT_NAMES.join(', ')}`,
+  examples: ['connect claude', 'connect codex --as reviewer --trusted --tools tree,topics'],
+  get flags() {
+    return parametersOf({ ...connect, input: flags }).properties
+  },
+  async run(args, session) {
+    const { host, target, given } = session
+    const { client, trusted, tools, max_chars, brief } = readArguments(connect, args)
+    if (brief) return session.out.raw(await host.briefForHook(target, client))
+
+    // Here `--as` names the client's agent, so only the variable says who is asking.
+    const asker = { ...target, as: process.env.PLEACH_AS || undefined }
+    const request = { client, agent: given.as, trusted, tools, maxChars: max_chars }
+    session.print(await host.connect(asker, request), connectedText)
+  },
+}
+
+function connectedText({ title, agent, trusted, folder, store, files }: Connected): string {
+  return [
+    `${title} is connected in ${folder}, as the ${trusted ? 'trusted ' : ''}agent ${agent}.`,
+    ...files.map(({ path, state }) => `  ${state.padEnd(9)}  ${path}`),
+    `Store: ${store}`,
+  ].join('\n')
+}

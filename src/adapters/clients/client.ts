@@ -1,0 +1,36 @@
+/** A program and its arguments, all absolute, so that it starts from any folder. */
+export interface Launch {
+  readonly command: string
+  readonly args: readonly string[]
+}
+
+/** What pleach needs in one file. Given its text, empty if it is new, it gives the text to be. */
+export interface FileEdit {
+  /** From the project's folder. */
+  readonly path: string
+  apply(text: string): string
+}
+
+/** A coding agent's program, and where it keeps a project's settings. */
+export interface Client {
+  readonly title: string
+  /** Below the length at which it cuts a tool's answer. */
+  readonly maxChars: number
+  readonly skillsFolder: string
+  /** What its person still has to do. */
+  readonly lastStep: string
+  /** `hook` is the shell line that prints the brief. */
+  edits(server: Launch, hook: string): readonly FileEdit[]
+  /** For a client that takes no plain text from a hook. */
+  readonly wrapBrief?: (brief: string) => unknown
+}
+
+export const SERVER_NAME = 'pleach'
+export const QUARANTINE = '.pleach/skills-quarantine'
+
+/** Why a file cannot be edited, as the rest of a sentence that starts with its path. */
+export class Unfit extends Error {}
+
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n'
+}

@@ -1,0 +1,41 @@
+import { claude } from './claude.js'
+import type { Client, Launch } from './client.js'
+import { codex } from './codex.js'
+import { cursor } from './cursor.js'
+import { gemini } from './gemini.js'
+import { type PlannedFile, planFile } from './project-files.js'
+import { skillFile } from './skill.js'
+import { vscode } from './vscode.js'
+
+export const CLIENTS = { claude, cursor, vscode, codex, gemini } satisfies Record<string, Client>
+
+export interface Setup {
+  readonly client: keyof typeof CLIENTS
+  readonly folder: string
+  /** What starts pleach itself. */
+  readonly program: Launch
+  readonly store: string
+  readonly agent: string
+  readonly tools: readonly string[]
+  readonly maxChars: number
+}
+
+/** Every file that connects a client in a project. It refuses if one of them cannot be edited. */
+export function planSetup(setup: Setup): PlannedFile[] {
+  const { command, args } = setup.program
+  const client = CLIENTS[setup.client]
+  const target = ['--as', setup.agent, '--store', setup.store]
+  const limits = ['--tools', setup.tools.join(','), '--max-chars', String(setup.maxChars)]
+  const brief = client.wrapBrief ? ['connect', setup.client, '--brief'] : ['brief']
+
+  const server = { command, args: [...args, 'mcp', ...target, ...limits] }
+  const hook = [command, ...args, ...brief, ...target].map(shellWord).join(' ')
+  return [...client.edits(server, hook), skillFile(client.skillsFolder)].map((edit) =>
+    planFile(setup.folder, edit),
+  )
+}
+
+function shellWord(word: string): string {
+  if (/^[\w:./-]+$/.test(word)) return word
+  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'"'"'`)}'`
+}

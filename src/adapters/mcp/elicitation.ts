@@ -1,0 +1,90 @@
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js'
+import { RANGES } from '../../domain/commands/limits.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { shorten } from '../../domain/text/clip.js'
+import { formatNumber } from '../../domain/text/words.js'
+import type { Workspace } from '../../domain/workspace/workspace.js'
+
+const PREVIEW_LINES = 30
+const LINE_LENGTH = 200
+
+/** The person at the client, who is asked there to approve the agent's calls. */
+export interface Approver extends Pick<Workspace, 'call'> {
+  /** How long they have. Unless given, as long as a `wait`, which clients sit through. */
+  readonly timeoutMs?: number
+}
+
+/**
+ * Asks about a parked call, and gives the call's own answer if it then ran. Without a decision
+ * it throws `refusal` again, and the call stays parked.
+ */
+export async function askForApproval(
+  server: Server,
+  approver: Approver,
+  refusal: PleachError,
+  request: RequestOptions,
+): Promise<unknown> {
+  const id = refusal.approval_id
+  if (id === undefined || !server.getClientCapabilities()?.elicitation?.form) throw refusal
+
+  // An approval does not show to one who may not decide it.
+  const shown = await approver.call('approval_show', { id }).catch(() => undefined)
+  if (!shown) throw refusal
+
+  const timeout = approver.timeoutMs ?? RANGES.waitSeconds.most * 1000
+  const verdict = await ask(server, question(shown), { ...request, timeout })
+  try {
+    if (verdict === 'approve') await approver.call('approval_approve', { id })
+    if (verdict === 'reject') await approver.call('approval_reject', { id })
+  } catch (error) {
+    // It went stale, or was decided elsewhere meanwhile: its status says which.
+    if (!(error instanceof PleachError)) throw error
+  }
+
+  const outcome = await approver.call('approval_status', { id }).catch(() => undefined)
+  if (!outcome || outcome.status === 'pending') throw refusal
+  if (outcome.status === 'approved') return outcome.result
+
+  const { status, reason, decided_by } = outcome
+  const details = { approval_id: id, status }
+  const [code, what, advice] =
+    status === 'rejected'
+      ? (['forbidden', `was rejected by ${decided_by}`, 'Ask what they want instead.'] as const)
+      : (['conflict', status === 'stale' ? 'is stale' : 'failed', 'You may ask again.'] as const)
+  const sentences = [`Approval ${id} ${what}, and nothing was changed.`, reason, advice]
+  throw new PleachError(code, sentences.filter(Boolean).join(' '), { details })
+}
+
+async function ask(
+  server: Server,
+  message: string,
+  options: RequestOptions,
+): Promise<'approve' | 'reject' | undefined> {
+  // A client that runs unattended may accept a form with no fields by itself.
+  const properties = { approve: { type: 'boolean', title: 'Let it run', default: true } } as const
+  const reply = await server
+    .elicitInput({ message, requestedSchema: { type: 'object', properties } }, options)
+    .catch(() => undefined)
+
+  if (!reply || reply.action === 'cancel') return undefined
+  return reply.action === 'accept' && reply.content?.approve !== false ? 'approve' : 'reject'
+}
+
+function question(approval: {
+  id: number
+  agent: string
+  summary: string
+  preview: readonly string[]
+}): string {
+  const { id, agent, summary, preview } = approval
+  const more = preview.length - PREVIEW_LINES
+  return [
+    `${agent} asks for approval ${id}. ${summary}`,
+    ...preview.slice(0, PREVIEW_LINES).map((line) => shorten(line, LINE_LENGTH)),
+    ...(more > 0 ? [`and ${formatNumber(more)} more`] : []),
+    `Accept to run it, decline to reject it, or cancel to decide later. See all of it: pleach approvals ${id}`,
+  ]
+    .map((line) => line.replace(/\p{Cc}/gu, ' '))
+    .join('\n')
+}

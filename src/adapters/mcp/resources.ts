@@ -1,0 +1,62 @@
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import {
+  ErrorCode,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ReadResourceRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js'
+import * as z from 'zod'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { quoted } from '../../domain/text/words.js'
+import { ASSET_PREFIX } from '../../domain/topics/images.js'
+import type { Caller } from '../../domain/workspace/workspace.js'
+
+const RESOURCE_NOT_FOUND = -32002
+const IMAGE_READ: string = 'image_read'
+
+const image = z.object({ content_type: z.string(), data: z.string() })
+
+/** Attached images, by the URL in a message's marker. None is listed: messages lead to them. */
+export function serveImages(
+  server: Server,
+  workspace: Caller,
+  refusalOf: (error: unknown) => PleachError,
+): void {
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }))
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
+    resourceTemplates: [
+      {
+        uriTemplate: `${ASSET_PREFIX}{token}`,
+        name: 'image',
+        description: 'An image that is attached to a message. Its marker there has the URL.',
+      },
+    ],
+  }))
+
+  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
+    try {
+      if (!uri.startsWith(ASSET_PREFIX)) {
+        throw new PleachError(
+          'not_found',
+          `There is no resource ${quoted(uri)}. An image's URL starts with ${ASSET_PREFIX}.`,
+        )
+      }
+      const { content_type, data } = image.parse(await workspace.call(IMAGE_READ, { url: uri }))
+      return { contents: [{ uri, mimeType: content_type, blob: data }] }
+    } catch (error) {
+      const refusal = refusalOf(error)
+      // The SDK sends an error's own `code` and `data`.
+      throw Object.assign(new Error(refusal.error), {
+        code: protocolCode(refusal),
+        data: refusal.toJSON(),
+      })
+    }
+  })
+}
+
+function protocolCode({ code }: PleachError): number {
+  if (code === 'not_found') return RESOURCE_NOT_FOUND
+  return code === 'invalid' || code === 'too_large'
+    ? ErrorCode.InvalidParams
+    : ErrorCode.InternalError
+}

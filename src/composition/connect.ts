@@ -1,0 +1,107 @@
+import { realpathSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { Connected, ConnectRequest, Target } from '../adapters/cli/host.js'
+import { CLIENTS, planSetup } from '../adapters/clients/index.js'
+import { checkGroups } from '../adapters/mcp/tools.js'
+import { PleachError } from '../domain/commands/refusal.js'
+import { COMMANDS } from '../domain/workspace/catalog.js'
+import { asAgent } from './agent-view.js'
+import { type Connection, connectionsOf, saveConnection } from './connections.js'
+import { gitWorkTree, linkedWorkTreeName } from './default-store.js'
+import { openAs, openAsAgent, storeOf } from './program-workspace.js'
+import { parseStoreUrl } from './store-url.js'
+
+const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
+
+/** Makes a client's agent, and writes the client's settings in the project around this folder. */
+export async function connect(asker: Target, request: ConnectRequest): Promise<Connected> {
+  const { client, tools = USUAL_TOOLS, maxChars = CLIENTS[client].maxChars } = request
+  checkGroups(COMMANDS, tools)
+  const store = lastingPath(storeOf(asker))
+  const folder = gitWorkTree(process.cwd()) ?? process.cwd()
+  const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
+
+  // Neither the PATH nor a link of today need be there when the client starts it.
+  const entry = realpathSync(process.argv[1] ?? '')
+  const program = { command: process.execPath, args: [entry] }
+  const files = planSetup({ client, folder, program, store, agent, tools, maxChars })
+
+  const trusted = await enrol(asker, agent, request.trusted)
+  for (const file of files) file.write()
+  saveConnection(store, { client, folder, agent })
+
+  const passing =
+    "pleach runs from npx's cache, which may be emptied. Install it and connect again."
+  return {
+    success: true,
+    client,
+    title: CLIENTS[client].title,
+    agent,
+    trusted,
+    folder,
+    store,
+    files: files.map(({ path, state }) => ({ path, state })),
+    ...(/[\\/]_npx[\\/]/.test(entry) && { warnings: [passing] }),
+    next: [{ why: CLIENTS[client].lastStep }],
+  }
+}
+
+export async function briefForHook(
+  target: Target,
+  client: ConnectRequest['client'],
+): Promise<string> {
+  const workspace = openAsAgent(target, target.as ?? client)
+  const brief = await workspace.call('brief').finally(() => workspace.close())
+  const { wrapBrief } = CLIENTS[client]
+  return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
+}
+
+function lastingPath(store: string): string {
+  const address = parseStoreUrl(store)
+  if ('path' in address) return address.path
+  throw new PleachError(
+    'invalid',
+    'A store in memory ends with its process, so a client cannot share it. Name a file, or leave --store out.',
+  )
+}
+
+/** The name that it had here; else `claude`, or `claude-fix-login` in a worktree or second project. */
+function agentName(
+  { client, folder }: Omit<Connection, 'agent'>,
+  known: readonly Connection[],
+): string {
+  const earlier = known.find((one) => one.client === client && one.folder === folder)
+  if (earlier) return earlier.agent
+
+  const isFree = (name: string) => known.every(({ agent }) => agent.toLowerCase() !== name)
+  const linked = linkedWorkTreeName(folder)
+  if (linked === undefined && isFree(client)) return client
+
+  const words = (linked ?? basename(folder)).toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  const stem = [client, ...words].join('-')
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? stem : `${stem}-${count}`
+    if (isFree(name)) return name
+  }
+}
+
+/** Resolves to whether the agent is trusted. Anyone may add an agent, as `pleach mcp` does. */
+async function enrol(asker: Target, name: string, trusted: boolean | undefined): Promise<boolean> {
+  const workspace = openAs(asker)
+  try {
+    const { actor: caller } = await workspace.call('whoami')
+    if (trusted !== undefined && !caller.operator) {
+      throw new PleachError(
+        'forbidden',
+        `Only an operator may say who is trusted, and ${caller.name} is not one. Ask the workspace's owner to run this.`,
+      )
+    }
+
+    const { actor } = await (await asAgent(await workspace.asOwner(), name)).call('whoami')
+    if (trusted === undefined || trusted === actor.trusted) return actor.trusted
+    await workspace.call('actor_update', { actor: String(actor.id), trusted })
+    return trusted
+  } finally {
+    await workspace.close()
+  }
+}

@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import * as z from 'zod'
+import { CLIENT_NAMES, type ClientName } from '../adapters/cli/host.js'
+import { fingerprint } from '../domain/text/checksum.js'
+import { parseJson } from '../domain/text/json.js'
+import { parseStoreUrl } from './store-url.js'
+
+/** What each client sets in the shell of its agent, and not in its person's terminal. */
+const SHELL_VARIABLES: Readonly<Record<ClientName, readonly string[]>> = {
+  claude: ['CLAUDECODE'],
+  cursor: ['CURSOR_AGENT'],
+  vscode: ['COPILOT_AGENT'],
+  codex: ['CODEX_THREAD_ID', 'CODEX_SANDBOX'],
+  gemini: ['GEMINI_CLI'],
+}
+
+const connection = z.object({ client: z.enum(CLIENT_NAMES), folder: z.string(), agent: z.string() })
+
+/** Which agent a client is in a project's folder. */
+export type Connection = z.infer<typeof connection>
+
+/** Beside the store, where `git clean` spares them; a file each, so that two writers never meet. */
+function recordsFolder(storePath: string): string {
+  return `${storePath}-clients`
+}
+
+export function connectionsOf(storePath: string): Connection[] {
+  const folder = recordsFolder(storePath)
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => parseJson(readFileSync(join(folder, name), 'utf8')))
+    .flatMap((record) => connection.safeParse(record).data ?? [])
+}
+
+export function saveConnection(storePath: string, record: Connection): void {
+  const folder = recordsFolder(storePath)
+  const name = `${record.client}-${encodeURIComponent(fingerprint(record.folder))}.json`
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, name), `${JSON.stringify(record)}\n`)
+}
+
+/** The connected agent in whose shell the program runs, if it does. */
+export function shellAgent(store: string): string | undefined {
+  const clients = CLIENT_NAMES.filter((client) =>
+    SHELL_VARIABLES[client].some((name) => process.env[name]),
+  )
+  if (clients.length === 0) return undefined
+  const address = parseStoreUrl(store)
+  if (!('path' in address)) return undefined
+
+  const known = connectionsOf(address.path)
+    .filter(({ client }) => clients.includes(client))
+    .sort((a, b) => a.folder.length - b.folder.length)
+  // An agent that has left its project's folder is still not the owner.
+  const here = known.findLast(({ folder }) => (process.cwd() + sep).startsWith(folder + sep))
+  return (here ?? known[0])?.agent
+}

@@ -1,0 +1,43 @@
+import type { Target } from '../adapters/cli/host.js'
+import { parseDuration } from '../domain/commands/fields.js'
+import { PleachError } from '../domain/commands/refusal.js'
+import { quoted } from '../domain/text/words.js'
+import { asAgent } from './agent-view.js'
+import { shellAgent } from './connections.js'
+import { defaultStorePath } from './default-store.js'
+import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
+
+export function storeOf(target: Target): string {
+  return target.store ?? defaultStorePath(process.cwd())
+}
+
+/** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
+export function openAs(target: Target): LazyWorkspace {
+  const agent = target.as === undefined ? shellAgent(storeOf(target)) : undefined
+  if (agent !== undefined) return openAsAgent(target, agent)
+  return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
+}
+
+export function openAsAgent(target: Target, name: string): LazyWorkspace {
+  return lazily(target, (workspace) => asAgent(workspace, name))
+}
+
+function lazily(target: Target, enter: LazyOptions['enter']): LazyWorkspace {
+  return new LazyWorkspace({
+    store: storeOf(target),
+    claimLapseMs: claimLapseMs(),
+    enter,
+    onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
+  })
+}
+
+function claimLapseMs(): number | undefined {
+  const text = process.env.PLEACH_CLAIM_LAPSE
+  if (!text) return undefined
+  const milliseconds = Math.round(parseDuration(text) ?? 0)
+  if (milliseconds > 0 && Number.isSafeInteger(milliseconds)) return milliseconds
+  throw new PleachError(
+    'invalid',
+    `PLEACH_CLAIM_LAPSE is ${quoted(text)}. Set it to a time above zero, such as 30m, 2h or 1d.`,
+  )
+}

@@ -1,0 +1,89 @@
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
+import { expect, test, vi } from 'vitest'
+import { createMcpServer } from '../../src/adapters/mcp/index.js'
+import { addTask, connect, rootTexts, sandbox } from '../support/program.js'
+
+const BATCH = 'creative_batch_service'
+const batch = (description) => ({ operations: [{ action: 'create', description }] })
+const accept = () => ({ action: 'accept', content: {} })
+const silence = () => new Promise(() => {})
+
+async function asked(reply) {
+  const box = sandbox()
+  const owner = await box.library()
+  const person = vi.fn((question) => reply(question, owner))
+  return { box, owner, person, mcp: await box.mcp([], { person }) }
+}
+
+test('the person sees the preview, and on accept the call answers as a trusted one does', async () => {
+  const { owner, person, mcp } = await asked(accept)
+  const viaMeta = { action: 'run', tool_name: BATCH, arguments: batch('Second') }
+  const calls = async () => [
+    await mcp.call(BATCH, batch('First')),
+    await mcp.call('meta_tool', viaMeta),
+  ]
+  const shape = (answers) => JSON.stringify(answers).replace(/\d+/g, 'N')
+
+  const approved = await calls()
+  expect(person.mock.calls[0][0].message).toMatch(/agent asks for approval 1[^]*First/)
+  expect(await rootTexts(owner)).toEqual(['First', 'Second'])
+  expect((await mcp.call('approval_status', { id: 2 })).decided_by).toBe('owner')
+
+  await owner.call('actor_update', { actor: 'agent', trusted: true })
+  expect(shape(approved)).toBe(shape(await calls()))
+  expect(person).toHaveBeenCalledTimes(2)
+})
+
+test.each([
+  ['a decline', () => ({ action: 'decline' }), 'forbidden', 'rejected'],
+  [
+    'a no in the form',
+    () => ({ action: 'accept', content: { approve: false } }),
+    'forbidden',
+    'rejected',
+  ],
+  ['a cancel', () => ({ action: 'cancel' }), 'approval_required', 'pending'],
+  ["the client's fault", () => Promise.reject(new Error('No')), 'approval_required', 'pending'],
+])('after %s nothing runs', async (_, reply, code, status) => {
+  const { owner, mcp } = await asked(reply)
+  expect((await mcp.refusal(BATCH, batch('New'))).code).toBe(code)
+  expect((await mcp.call('approval_status', { id: 1 })).status).toBe(status)
+  expect(await rootTexts(owner)).toEqual([])
+})
+
+test('a call that was approved elsewhere during the question runs once', async () => {
+  const { owner, mcp } = await asked((_, other) =>
+    other.call('approval_approve', { id: 1 }).then(accept),
+  )
+  expect((await mcp.call(BATCH, batch('New'))).success).toBe(true)
+  expect(await rootTexts(owner)).toEqual(['New'])
+})
+
+test('a preview that went stale during the question does not run', async () => {
+  const { owner, mcp } = await asked((_, other) =>
+    other.call('creative_update_service', { id, description: 'Changed' }).then(accept),
+  )
+  const id = await addTask(mcp)
+  const refusal = await mcp.refusal(BATCH, { operations: [{ action: 'delete', id }] })
+  expect(refusal).toMatchObject({ code: 'conflict', details: { status: 'stale' } })
+  expect(await rootTexts(owner)).toEqual(['Changed'])
+})
+
+test('an owner who may not decide is not asked', async () => {
+  const { owner, person, mcp } = await asked(accept)
+  await owner.call('actor_add', { name: 'editor', kind: 'person' })
+  const id = await addTask(owner.as('editor'))
+  const operations = [{ action: 'update', id, description: 'Changed' }]
+  expect((await mcp.refusal(BATCH, { operations })).code).toBe('approval_required')
+  expect(person).not.toHaveBeenCalled()
+})
+
+test('a question that nobody answers in time leaves the call parked', async () => {
+  const owner = await sandbox().library('memory:')
+  await owner.call('actor_add', { name: 'scout', kind: 'agent' })
+  const [near, far] = InMemoryTransport.createLinkedPair()
+  const approver = { call: owner.call, timeoutMs: 1 }
+  await createMcpServer(owner.as('scout'), { approver }).connect(far)
+  const mcp = await connect(near, silence)
+  expect((await mcp.refusal(BATCH, batch('New'))).code).toBe('approval_required')
+})
