@@ -6,7 +6,7 @@ import { fingerprint } from '../domain/text/checksum.js'
 import { parseJson } from '../domain/text/json.js'
 import { parseStoreUrl } from './store-url.js'
 
-/** What each client sets in the shell of its agent, and not in its person's terminal. */
+/** What each client sets in the shell of its agent. */
 const SHELL_VARIABLES: Readonly<Record<ClientName, readonly string[]>> = {
   claude: ['CLAUDECODE'],
   cursor: ['CURSOR_AGENT'],

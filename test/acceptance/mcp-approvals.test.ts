@@ -11,7 +11,7 @@ const silence = () => new Promise(() => {})
 async function asked(reply) {
   const box = sandbox()
   const owner = await box.library()
-  const person = vi.fn((question) => reply(question, owner))
+  const person = vi.fn<(question) => unknown>((question) => reply(question, owner))
   return { box, owner, person, mcp: await box.mcp([], { person }) }
 }
 
@@ -86,4 +86,19 @@ test('a question that nobody answers in time leaves the call parked', async () =
   await createMcpServer(owner.as('scout'), { approver }).connect(far)
   const mcp = await connect(near, silence)
   expect((await mcp.refusal(BATCH, batch('New'))).code).toBe('approval_required')
+})
+
+test('when the client hangs up during a question, the server ends and the call stays parked', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  const clientInfo = { name: 'test', version: '1' }
+  const hello = { protocolVersion: '2025-06-18', capabilities: { elicitation: {} }, clientInfo }
+  const input = [
+    { id: 0, method: 'initialize', params: hello },
+    { id: 1, method: 'tools/call', params: { name: BATCH, arguments: batch('New') } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
+
+  const { code, stdout } = await box.run('mcp', { input: input.join('') })
+  expect([code, stdout]).toEqual([0, expect.stringContaining('approval_required')])
+  expect((await owner.call('approval_status', { id: 1 })).status).toBe('pending')
 })

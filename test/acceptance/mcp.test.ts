@@ -226,7 +226,7 @@ test('an attached image is a resource, for those who may read its message', asyn
   const blob = btoa('<svg xmlns="http://www.w3.org/2000/svg"/>')
   const topic_id = await addTask(owner)
   const images = [{ filename: 'logo.svg', data: blob }]
-  await owner.call('topic_message_create', { topic_id, content: 'See', images })
+  await owner.call('message_post', { topic_id, content: 'See', images })
 
   const { client, text } = await box.mcp(['--read-only'])
   const [uri] = /pleach:\/\/assets\/[\w-]+/.exec(

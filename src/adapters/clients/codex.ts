@@ -8,7 +8,7 @@ export const codex: Client = {
   // Older versions cut at 10 KB.
   maxChars: 9000,
   skillsFolder: '.agents/skills',
-  lastStep: 'Start Codex in this project and trust it, or Codex does not read these settings.',
+  lastStep: 'Start Codex in this project, trust the project, and allow the hook under /hooks.',
   edits: ({ command, args }, hook) => [
     {
       path: '.codex/config.toml',
