@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { budgetTooSmall, RANGES } from '../commands/limits.js'
-import { damagedCursor } from '../commands/refusal.js'
+import { damagedCursor, PleachError } from '../commands/refusal.js'
 import { seal, unseal } from '../text/checksum.js'
 import { splitWords } from '../text/fold.js'
 import { toJson } from '../text/json.js'
@@ -40,6 +40,12 @@ export const searchCommand = defineCommand({
     { query, type, under: underId, topic_id, limit, max_chars, cursor },
     scope,
   ): Promise<SearchAnswer> {
+    if (type === 'creative' && topic_id !== undefined) {
+      throw new PleachError(
+        'invalid',
+        'topic_id finds only messages, so it cannot go with type "creative". Leave one of them out.',
+      )
+    }
     const from = cursor === undefined ? undefined : readCursor(cursor)
     const under = underId === undefined ? undefined : await requireCreative(scope, underId, 'read')
     const topic =

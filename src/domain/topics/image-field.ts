@@ -1,9 +1,14 @@
 import * as z from 'zod'
 import * as field from '../commands/fields.js'
-import { checkLimit, LIMITS } from '../commands/limits.js'
+import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { fromBase64, toBase64 } from '../text/base64.js'
-import { quoted } from '../text/words.js'
+import { formatNumber, quoted } from '../text/words.js'
+
+const START_LENGTH = 8192
+
+/** What may stand before an SVG's root: space, an XML declaration, comments and its own doctype. */
+const SVG_PROLOG = /\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!DOCTYPE\s+svg[^>[]*(?:\[[^\]]*\]\s*)?>/
 
 /** By the first bytes, read as Latin-1. A file's name and a caller's word decide nothing. */
 const SIGNATURES: readonly (readonly [string, RegExp])[] = [
@@ -12,7 +17,7 @@ const SIGNATURES: readonly (readonly [string, RegExp])[] = [
   ['image/gif', /^GIF8[79]a/],
   ['image/webp', /^RIFF.{4}WEBP/s],
   ['image/avif', /^.{4}ftypavi[fs]/s],
-  ['image/svg+xml', /^(\xef\xbb\xbf)?\s*(<[?!][^]*)?<svg[\s>]/],
+  ['image/svg+xml', new RegExp(`^(?:\xef\xbb\xbf)?(?:${SVG_PROLOG.source})*<svg[\\s/>]`)],
 ]
 
 export interface Upload {
@@ -47,9 +52,15 @@ export function readUpload({ filename, data }: { filename: string; data: string 
       'invalid',
       `${name} has data that is not base64. Encode its bytes, with no prefix.`,
     )
-  checkLimit(LIMITS.imageBytes, name, bytes.length)
+  const { max, of } = LIMITS.imageBytes
+  if (bytes.length > max)
+    throw new PleachError(
+      'too_large',
+      `${name} has ${formatNumber(bytes.length)}, which is over the limit of ${formatNumber(max)} ${of}. Scale it down or compress it.`,
+      { details: { limit: max, found: bytes.length } },
+    )
 
-  const start = String.fromCharCode(...bytes.subarray(0, 2048))
+  const start = String.fromCharCode(...bytes.subarray(0, START_LENGTH))
   const [content_type] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? []
   if (!content_type)
     throw new PleachError(

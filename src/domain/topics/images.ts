@@ -30,11 +30,20 @@ export function imageUrl({ token }: Image): string {
 
 /** A message's content: its text as posted, then a line for each image. */
 export function withMarkers(content: string, attached: readonly Image[]): string {
-  const markers = attached.map(
-    (image) =>
-      `[image ${toJson(image.filename)}, ${image.content_type}, ${image.size} bytes: ${imageUrl(image)} ]`,
-  )
-  return [...(content === '' ? [] : [content]), ...markers].join('\n')
+  return [...(content === '' ? [] : [content]), ...attached.map(markerOf)].join('\n')
+}
+
+/** An edit often starts from the content as it was read, markers and all. */
+export function withoutMarkers(content: string, attached: readonly Image[]): string {
+  const markers = new Set(attached.map(markerOf))
+  return content
+    .split('\n')
+    .filter((line) => !markers.has(line))
+    .join('\n')
+}
+
+function markerOf(image: Image): string {
+  return `[image ${toJson(image.filename)}, ${image.content_type}, ${image.size} bytes: ${imageUrl(image)} ]`
 }
 
 export async function storeImages(

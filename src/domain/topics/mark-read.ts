@@ -8,7 +8,8 @@ import { requireTopic } from './topics.js'
 import { sumOf, type Total, totalsOf } from './totals.js'
 import { unreadCount } from './unread-topics.js'
 
-const CHUNK = 2000
+const FIRST_CHUNK = 20
+const LONGEST_CHUNK = 2000
 
 export const markRead = defineCommand({
   name: 'topic_mark_read',
@@ -57,10 +58,11 @@ async function countNews(
   actorId: number,
 ): Promise<number> {
   let count = 0
-  for (let from = counter.recent_ids[0] ?? 0; from > cursor;) {
-    const rows = await newestOf(tx, counter, from, CHUNK)
+  let from = counter.recent_ids[0] ?? 0
+  for (let limit = FIRST_CHUNK; from > cursor; limit = Math.min(LONGEST_CHUNK, limit * 4)) {
+    const rows = await newestOf(tx, counter, from, limit)
     count += rows.filter((message) => message.id > cursor && message.author_id !== actorId).length
-    from = (rows[CHUNK - 1]?.id ?? 0) - 1
+    from = (rows[limit - 1]?.id ?? 0) - 1
   }
   return count
 }

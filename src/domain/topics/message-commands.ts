@@ -9,7 +9,7 @@ import type { Scope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { loadContents } from './contents.js'
 import { imagesField, readUpload } from './image-field.js'
-import { loadImages, withMarkers } from './images.js'
+import { loadImages, withMarkers, withoutMarkers } from './images.js'
 import { removeMessages, rewriteMessage } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
 import { post, type Posted, requireOpenTopic } from './posting.js'
@@ -20,6 +20,8 @@ const postInput = {
   content: field.longText('The message, in Markdown'),
   once: onceField(),
 }
+
+const textBesideImages = z.string().check(field.within(LIMITS.text))
 
 export const createMessage = defineCommand({
   name: 'topic_message_create',
@@ -39,9 +41,7 @@ export const postMessage = defineCommand({
   reach: 'unlisted',
   input: {
     ...postInput,
-    content: z
-      .string()
-      .check(field.within(LIMITS.text))
+    content: textBesideImages
       .default('')
       .describe('The message, in Markdown; it may be empty beside an image'),
     images: imagesField.optional(),
@@ -51,8 +51,7 @@ export const postMessage = defineCommand({
   },
   kind: 'write',
   async run({ images = [], ...input }, scope) {
-    if (images.length === 0 && input.content.trim() === '')
-      throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
+    refuseEmpty(input.content, images)
     return post(scope, { ...input, uploads: images.map(readUpload) })
   },
   render: renderPosted,
@@ -65,7 +64,10 @@ export const editMessage = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   destructive: true,
-  input: { id: field.id('The message'), content: field.longText('The new text') },
+  input: {
+    id: field.id('The message'),
+    content: textBesideImages.describe('The new text. The images stay'),
+  },
   kind: 'write',
   async run({ id, content }, scope) {
     const addressed = await requireMessage(scope, id)
@@ -79,7 +81,9 @@ export const editMessage = defineCommand({
     await requireOpenTopic(scope, message.topic_id)
 
     const contentOf = await loadContents(scope.tx, [message])
-    const edited = withMarkers(content, (await loadImages(scope.tx, [id]))(id))
+    const attached = (await loadImages(scope.tx, [id]))(id)
+    refuseEmpty(content, attached)
+    const edited = withMarkers(withoutMarkers(content, attached), attached)
     if (edited !== contentOf(message)) await rewriteMessage(scope.tx, addressed, edited)
     return { success: true, id, topic_id: message.topic_id }
   },
@@ -119,6 +123,11 @@ async function requireMessage(scope: Scope, id: number): Promise<Addressed> {
     },
   })
   return present(addressed, 'required message')
+}
+
+function refuseEmpty(content: string, images: readonly unknown[]): void {
+  if (images.length === 0 && content.trim() === '')
+    throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
 }
 
 function renderPosted({ id, topic_id }: Posted): string {

@@ -6,7 +6,7 @@ import { type NewRead, readsOf } from './reads.js'
 import { seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
 import { sumOf, type Total, totals, totalsOf } from './totals.js'
 
-/** For each audience, only so many of the topics that were last active are looked at. */
+/** For each audience, only so many of the readable topics that were last active are looked at. */
 const RECENTLY_ACTIVE = 200
 const NAME_LENGTH = 60
 
@@ -16,6 +16,7 @@ export interface UnreadTopic {
   /** The title of its Creative. */
   readonly creative: string
   readonly unread_count: number
+  readonly newest_message_id: number
   readonly system?: true
 }
 
@@ -37,15 +38,8 @@ export function unreadCount(
 export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
   const { tx, actor } = scope
   const ids = [(await topicNamed(tx, actor.inbox_id, SYSTEM))?.id ?? 0, actor.inbox_id]
-  for (const audience of audiencesOf(actor, false).reverse()) {
-    const active = await totals.find(tx, {
-      index: 'activity',
-      equal: [audience],
-      descending: true,
-      limit: RECENTLY_ACTIVE,
-    })
-    ids.push(...active.map((total) => total.topic_id))
-  }
+  for (const audience of audiencesOf(actor, false).reverse())
+    ids.push(...(await activeTopicIds(scope, audience)))
 
   const topicIds = unique(ids)
   const seen = await seeTopics(scope, topicIds)
@@ -59,8 +53,25 @@ export async function unreadTopics(scope: Scope, count: number): Promise<UnreadT
       name: shorten(topic.name, NAME_LENGTH),
       creative: shorten(creative.title, NAME_LENGTH),
       unread_count: unreadCount(topic, counters.get(topic.id), read.get(topic.id), false),
+      newest_message_id: sumOf(counters.get(topic.id)).newestId ?? 0,
       ...(topic.role === 'system' && { system: true as const }),
     }))
     .filter((topic) => topic.unread_count > 0)
     .slice(0, count)
+}
+
+/** Talk that the caller may not read must not crowd out what it may. */
+async function activeTopicIds(scope: Scope, audience: number): Promise<number[]> {
+  for (let limit = RECENTLY_ACTIVE; ; limit *= 4) {
+    const active = await totals.find(scope.tx, {
+      index: 'activity',
+      equal: [audience],
+      descending: true,
+      limit,
+    })
+    const ids = active.map((total) => total.topic_id)
+    const seen = await seeTopics(scope, ids)
+    if (seen.size >= RECENTLY_ACTIVE || active.length < limit)
+      return ids.filter((id) => seen.has(id)).slice(0, RECENTLY_ACTIVE)
+  }
 }

@@ -1,3 +1,4 @@
+import { allows } from '../access/levels.js'
 import { ownApprovals } from '../approvals/inspect.js'
 import { loadPayloads } from '../approvals/payload.js'
 import { defineCommand, step } from '../commands/command.js'
@@ -6,9 +7,9 @@ import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { shorten } from '../text/clip.js'
 import { toJson } from '../text/json.js'
-import { unreadTopics } from '../topics/unread-topics.js'
+import { type UnreadTopic, unreadTopics } from '../topics/unread-topics.js'
 import { openWorkOf } from '../tree/claims.js'
-import { see } from '../tree/seen.js'
+import { see, seeIds } from '../tree/seen.js'
 import { loadWorkFacts } from '../tree/work-facts.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
@@ -35,6 +36,8 @@ export const briefCommand = defineCommand({
       await approvalsOf(scope),
     ]
 
+    const next = await nextSteps(scope, { claims, ready, unread, approvals })
+
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
         claims: claims.slice(0, most),
@@ -56,7 +59,7 @@ export const briefCommand = defineCommand({
         actor: { id: actor.id, name: actor.name, kind: actor.kind, inbox_id: actor.inbox_id },
         ...sections,
         more: counts.filter(([, count]) => count > most).map(([section]) => section),
-        next: nextSteps(sections, actor.kind === 'person'),
+        next,
       }
       const answer = format === 'json' ? brief : briefText(brief)
       if ((typeof answer === 'string' ? answer : toJson(answer)).length < BUDGET || most === 0)
@@ -92,11 +95,15 @@ async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
     .map(({ id, agent, summary }) => ({ id, agent, summary }))
 }
 
-function nextSteps(
+/** Only calls that the caller's access lets succeed. */
+async function nextSteps(
+  scope: Scope,
   { claims, ready, unread, approvals }: Pick<Brief, Section>,
-  isPerson: boolean,
-): NextStep[] {
-  const active = claims.find((task) => task.hold === undefined && task.open_blockers === undefined)
+): Promise<NextStep[]> {
+  const isPerson = scope.actor.kind === 'person'
+  const active = await activeTask(scope, claims)
+  const mayClaim =
+    !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
   const [topic] = unread
   const [approval] = approvals
   const steps = [
@@ -110,15 +117,40 @@ function nextSteps(
         limit: Math.min(topic.unread_count + 5, 50),
         ...(topic.system && { include_system: true }),
       }),
-    topic && step('Then mark it read', 'topic_mark_read', { topic_id: topic.topic_id }),
+    topic && markReadStep(topic, isPerson),
     active &&
       step('Go on with your task', 'creative_retrieval_service', {
         id: active.id,
         include_comments: true,
       }),
     active && step('When it is done', 'creative_update_service', { id: active.id, progress: 1 }),
-    !active && ready.length > 0 && step('Take a task', 'creative_ready', { claim: true }),
-    !active && ready.length === 0 && step('See the plan', 'creative_retrieval_service'),
+    mayClaim && step('Take a task', 'creative_ready', { claim: true }),
+    !active && !mayClaim && step('See the plan', 'creative_retrieval_service'),
   ]
   return steps.filter((one) => typeof one === 'object')
+}
+
+async function activeTask(
+  scope: Scope,
+  claims: Brief['claims'],
+): Promise<Brief['claims'][number] | undefined> {
+  const free = claims.filter((task) => task.hold === undefined && task.open_blockers === undefined)
+  const seen = await seeIds(
+    scope,
+    free.map(({ id }) => id),
+  )
+  return free.find(({ id }) => {
+    const level = seen.get(id)?.contentLevel
+    return level !== undefined && allows(level, 'write')
+  })
+}
+
+/** It stops at the newest message of now, so that what is posted meanwhile stays unread. */
+function markReadStep({ topic_id, newest_message_id }: UnreadTopic, isPerson: boolean): NextStep {
+  const why = 'Then mark it read'
+  const args = { topic_id, message_id: newest_message_id }
+  // An agent's client offers only the listed tools.
+  return isPerson
+    ? step(why, 'topic_mark_read', args)
+    : step(why, 'meta_tool', { action: 'run', tool_name: 'topic_mark_read', arguments: args })
 }
