@@ -19,7 +19,11 @@ export interface MarkdownLimits {
 }
 
 export interface Markdown {
-  /** Stops as soon as the document crosses a limit, and resolves to the name of that limit. */
+  /**
+   * Stops as soon as the document crosses a limit, and resolves to the name of that limit.
+   * A quote straight under a line that ends in an HTML comment is just its `>` lines: nothing in
+   * it counts towards a limit or defines a link.
+   */
   parse(markdown: string, limits: MarkdownLimits): Promise<MarkdownDocument | keyof MarkdownLimits>
   /** HTML that is safe to put in a page: raw HTML in the source comes out as text. */
   toHtml(markdown: string): Promise<string>

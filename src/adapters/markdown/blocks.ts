@@ -1,10 +1,11 @@
 import MarkdownIt, { type StateBlock, type Token } from 'markdown-it'
 import type { Block, MarkdownDocument, MarkdownLimits } from '../../ports/index.js'
+import { frontMatterOf } from './front-matter.js'
+import { isQuoteLine, quoteHorizon, sealedQuote } from './quotes.js'
 
-/** YAML or TOML between fences, told from two thematic breaks by a first line that sets a key. */
-const FRONT_MATTER =
-  /^(---|\+\+\+)[ \t]*\n(?=\s*(?:#.*\n\s*)*[\w"'][^\n:=]*[:=])[^]*?\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
-const LABEL = /\[((?:[^\\[\]]|\\.){1,999})\]/gs
+/** An escape is matched too, so that no search for a label starts inside one. */
+const LABEL = /\\.|\[((?:[^\\[\]]|\\.){1,999})\]/gs
+const TABLE_PARTS = new Set(['tr', 'th', 'td'])
 
 class OverLimit extends Error {
   constructor(readonly limit: keyof MarkdownLimits) {
@@ -16,7 +17,7 @@ export function parseBlocks(
   markdown: string,
   limits: MarkdownLimits,
 ): MarkdownDocument | keyof MarkdownLimits {
-  const frontMatter = FRONT_MATTER.exec(markdown)?.[0] ?? ''
+  const frontMatter = frontMatterOf(markdown)
   const parser = new BlockParser(limits)
   try {
     const blocks = parser.parse(markdown.slice(frontMatter.length))
@@ -48,7 +49,10 @@ class BlockParser {
     const rules = block.ruler.getRules('')
     block.ruler.before('table', 'source', (state, start, end) => {
       const first = state.tokens.length
-      const matched = rules.some((rule) => rule(state, start, end, false))
+      const parseUpTo = (last: number) => rules.some((rule) => rule(state, start, last, false))
+      const matched = isQuoteLine(state, start)
+        ? sealedQuote(state, start, end) || parseUpTo(quoteHorizon(state, start, end))
+        : parseUpTo(end)
       if (matched) this.keepSource(state, first, start)
       return matched
     })
@@ -56,6 +60,11 @@ class BlockParser {
     let items = 0
     block.State = class extends block.State {
       override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
+        // Only a table's source is wanted, and a token for each cell would take far more room.
+        const last = this.tokens.at(-1)
+        const isInTable = last?.type === 'thead_open' || last?.type === 'tbody_open'
+        if (isInTable && (type === 'inline' || TABLE_PARTS.has(tag))) return last
+
         const isItem = type === 'list_item_open' || type === 'heading_open'
         if (isItem && ++items > limits.items) throw new OverLimit('items')
         // A list and its item are a level each, and a table has four of its own.
@@ -96,10 +105,12 @@ class BlockParser {
   definitionsUsedBy(source: string): string[] {
     if (this.verbatim.has(source)) return []
 
-    const labels = Array.from(source.matchAll(LABEL), ([, label = '']) =>
-      this.md.utils.normalizeReference(label),
-    )
-    return [...new Set(labels)].flatMap((label) => this.definitions.get(label) ?? [])
+    const used = new Set<string>()
+    for (const [, label] of source.matchAll(LABEL)) {
+      const definition = label && this.definitions.get(this.md.utils.normalizeReference(label))
+      if (definition) used.add(definition)
+    }
+    return [...used]
   }
 
   /** Leaves one token for any block but a list. */

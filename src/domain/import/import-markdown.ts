@@ -11,6 +11,7 @@ import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
 import { readPlan } from './read-plan.js'
 import { countSeeds, countsText, reportImport } from './report.js'
+import { tiePlanted } from './ties.js'
 
 const PREVIEW_LINES = 200
 
@@ -39,6 +40,7 @@ export const importCommand = defineCommand({
     const seeds = await seedsOf(args, scope)
     const set = new WorkingSet(scope)
     const planted = await plant(scope, set, destination, seeds)
+    tiePlanted(planted)
     await saveTree(set)
     return reportImport(destination.parent, seeds, planted, args.max_chars)
   },

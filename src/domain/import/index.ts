@@ -1,3 +1,4 @@
+import { exportCommand } from './export-markdown.js'
 import { importCommand } from './import-markdown.js'
 
-export const importCommands = [importCommand] as const
+export const importCommands = [importCommand, exportCommand] as const

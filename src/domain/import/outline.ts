@@ -1,5 +1,8 @@
 import type { Block, MarkdownDocument } from '../../ports/index.js'
 import { flatten, type Seed } from '../creatives/plant.js'
+import { type Annotation, badAnnotation, takeAnnotation } from './annotation.js'
+import { tieSeeds } from './ties.js'
+import { fromQuote } from './verbatim.js'
 
 const CHECKBOX = /^\[([ xX])\](?:\s+|$)/
 const UNTITLED = '(untitled)'
@@ -9,12 +12,17 @@ export function outlineOf(document: MarkdownDocument, options: { allTasks: boole
   const outline = new Outline(document)
   const seeds = outline.read()
   if (!options.allTasks && outline.boxes.size > 0) markNotes(seeds, outline.boxes)
+  tieSeeds(seeds, outline.annotations)
   return seeds
 }
 
 class Outline {
   /** The seeds that had a checkbox. */
   readonly boxes = new Set<Seed>()
+  readonly annotations = new Map<Seed, Annotation>()
+  /** The seeds whose description came letter for letter from a quote. */
+  private readonly verbatim = new Set<Seed>()
+  private readonly takenQuotes = new Set<Block>()
   private readonly definitions: Seed[] = []
 
   constructor(private readonly document: MarkdownDocument) {}
@@ -31,12 +39,13 @@ class Outline {
     const open = [{ level: 0, seed: container }]
     let isBody = takesBody
 
-    for (const block of blocks) {
+    for (const [index, block] of blocks.entries()) {
+      if (this.takenQuotes.has(block)) continue
       if (block.kind === 'heading') while ((open.at(-1)?.level ?? 0) >= block.level) open.pop()
       const parent = open.at(-1)?.seed ?? container
 
       if (block.kind === 'heading') {
-        const seed = this.titled(block.text)
+        const seed = this.titled(block.text, blocks[index + 1])
         parent.children.push(seed)
         open.push({ level: block.level, seed })
       } else if (block.kind === 'list') {
@@ -56,26 +65,49 @@ class Outline {
   }
 
   private item(blocks: readonly Block[]): Seed {
-    const [first] = blocks
-    const title =
-      first?.kind === 'paragraph'
-        ? first.source
-        : first?.kind === 'heading'
-          ? first.text
-          : undefined
-    const seed = this.titled(title ?? '')
+    const title = blocks[0] && titleIn(blocks[0])
+    const seed = this.titled(title ?? '', blocks[1])
     this.fill(seed, title === undefined ? blocks : blocks.slice(1), title !== undefined)
     return seed
   }
 
-  private titled(text: string): Seed {
+  private titled(source: string, next: Block | undefined): Seed {
+    const { text, annotation } = takeAnnotation(source)
     const [box = '', mark] = CHECKBOX.exec(text) ?? []
-    const seed = newSeed(text.slice(box.length) || UNTITLED)
+    const title = text.slice(box.length).trimStart()
+    const seed = newSeed(title)
     if (mark !== undefined) {
       this.boxes.add(seed)
       seed.fields.own_progress = mark === ' ' ? 0 : 1
     }
+    if (annotation) this.annotate(seed, annotation)
+    if (annotation?.quoted) {
+      if (next?.kind !== 'quote')
+        throw badAnnotation(title || source, 'says "quoted", but no block quote follows it')
+      seed.description += (title && '\n\n') + fromQuote(next.source)
+      this.takenQuotes.add(next)
+      this.verbatim.add(seed)
+    }
+    if (seed.description.trim() === '') seed.description = UNTITLED
     return seed
+  }
+
+  private annotate(seed: Seed, annotation: Annotation): void {
+    const {
+      id: _id,
+      blocked_by: _blockers,
+      quoted: _quoted,
+      link,
+      progress,
+      ...columns
+    } = annotation
+    Object.assign(seed.fields, columns)
+    // Ticking the box of an exported task finishes it, whatever part was done before.
+    const isTicked = seed.fields.own_progress === 1
+    if (progress !== undefined && !isTicked) seed.fields.own_progress = progress
+    // A link takes this from its origin later, and until then makes no note of its parent.
+    if (link !== undefined) seed.fields.note = false
+    this.annotations.set(seed, annotation)
   }
 
   /** Each description is rendered alone, so a link's definition goes with all that use it. */
@@ -86,6 +118,7 @@ class Outline {
     const seeds = flatten([top]).map(({ seed }) => seed)
     const used = new Set<string>()
     for (const seed of seeds.filter((one) => !isDefinition.has(one))) {
+      if (this.verbatim.has(seed) || this.annotations.get(seed)?.link) continue
       // A quote may hold its own definitions.
       const ownLines = new Set(
         seed.description.split('\n').map((line) => line.replace(/^[>\s]+/, '')),
@@ -101,6 +134,17 @@ class Outline {
       )
     }
   }
+}
+
+/** An annotation with no title before it is a block of HTML to the parser. */
+function titleIn(block: Block): string | undefined {
+  if (block.kind === 'heading') return block.text
+  if (block.kind === 'paragraph') return block.source
+  const isAnnotation =
+    block.kind === 'other' &&
+    block.source.startsWith('<!--') &&
+    takeAnnotation(block.source).annotation
+  return isAnnotation ? block.source : undefined
 }
 
 function newSeed(description: string, fields: Seed['fields'] = {}): Seed {

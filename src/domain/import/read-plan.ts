@@ -12,14 +12,20 @@ const SPREAD_LIMIT = {
   of: 'characters, once link definitions are copied to their uses',
 }
 
+/** The parser takes memory for every line, however short. */
+const LINE_LIMIT = { max: 1_000_000, of: 'lines in a Markdown import' }
+
 export async function readPlan(
   { markdown }: Services,
   text: string,
   allTasks: boolean,
 ): Promise<Seed[]> {
   checkImportSize(text)
+  const cleaned = cleanDocument(text)
+  checkLimit(LINE_LIMIT, 'This document', countLines(cleaned))
+
   const limits = { depth: LIMITS.depth.max, items: LIMITS.importCreatives.max }
-  const document = await markdown.parse(cleanDocument(text), limits)
+  const document = await markdown.parse(cleaned, limits)
   if (document === 'depth') throw overLimit(LIMITS.depth, 'The nesting of this document')
   if (document === 'items') throw overLimit(LIMITS.importCreatives, 'This document')
 
@@ -34,6 +40,13 @@ export function cleanDocument(text: string): string {
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .normalize('NFC')
+}
+
+function countLines(text: string): number {
+  let count = 0
+  for (let start = 0; start < text.length; count++)
+    start = text.indexOf('\n', start) + 1 || Infinity
+  return count
 }
 
 export function checkImportSize(text: string): void {

@@ -1,0 +1,50 @@
+// How a description is written so that an import reads the very same text.
+
+/** What an import would change, or a reader could not see. */
+const INVISIBLE = /[^\P{Cc}\t\n]|[\u2028\u2029\ufeff]/u
+
+/** The start of a heading, item, quote, fence, HTML block or checkbox. */
+const OPENS_BLOCK = /^(?:\s|(?:#+|[-+*]|\d+[.)]|\[[ xX]\])(?:\s|$)|[><]|```|~~~)/
+/** A rule, a heading's underline, or the second row of a table. */
+const RULED = /^[-=_*|:\s]*$/
+/** Brackets that are surely no link definition. */
+const CLOSED_BRACKETS = /^\[[^[\]\\]*\](?!:)/
+
+/** Whether the text is just paragraphs, which come back from an import as they are. */
+export function isPlain(text: string): boolean {
+  if (INVISIBLE.test(text) || text.includes('<!--') || text.normalize('NFC') !== text) return false
+  return text.split('\n\n').every((paragraph) => paragraph.split('\n').every(isPlainLine))
+}
+
+function isPlainLine(line: string): boolean {
+  if (OPENS_BLOCK.test(line) || RULED.test(line) || line.trimEnd() !== line) return false
+  return !line.startsWith('[') || CLOSED_BRACKETS.test(line)
+}
+
+/** The lines of a block quote. What would not survive in one is a character reference. */
+export function toQuote(text: string): string[] {
+  return text
+    .replace(/&(?=#)/g, reference)
+    .replace(new RegExp(INVISIBLE, 'gu'), reference)
+    .replace(/[^\S\n]$/, reference)
+    .split('\n')
+    .map((line) => (line.normalize('NFC') === line ? line : line.replace(/\P{ASCII}/gu, reference)))
+    .map((line) => (line === '' ? '>' : `> ${line}`))
+}
+
+export function fromQuote(source: string): string {
+  return source
+    .split('\n')
+    .map((line) => line.replace(/^[ \t]*> ?/, ''))
+    .join('\n')
+    .replace(/&#(\d{1,7});/g, (written, digits: string) => characterOf(Number(digits)) ?? written)
+}
+
+function reference(character: string): string {
+  return `&#${character.codePointAt(0)};`
+}
+
+function characterOf(code: number): string | undefined {
+  const isSurrogate = code >= 0xd800 && code <= 0xdfff
+  return code === 0 || code > 0x10ffff || isSurrogate ? undefined : String.fromCodePoint(code)
+}
