@@ -3,6 +3,7 @@ import { ContainerModule } from 'inversify'
 import { markdownIt } from '../adapters/markdown/index.js'
 import { systemClock } from '../adapters/system/clock.js'
 import { systemRandom } from '../adapters/system/random.js'
+import { failsafeYaml } from '../adapters/yaml/index.js'
 import { startWorkspace } from '../domain/workspace/start.js'
 import { defaultStorePath } from './default-store.js'
 import { storeAt } from './store-url.js'
@@ -16,6 +17,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Clock).toConstantValue(systemClock)
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
   bind(TOKENS.Random).toConstantValue(systemRandom)
+  bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
 
   bind(TOKENS.Store)
     .toDynamicValue((context) =>
@@ -32,6 +34,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           clock: await context.getAsync(TOKENS.Clock),
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
+          yaml: await context.getAsync(TOKENS.Yaml),
           claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,
         },
       }),

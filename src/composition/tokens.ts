@@ -1,7 +1,7 @@
 import type { ServiceIdentifier } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Random, Store } from '../ports/index.js'
+import type { Clock, Markdown, Random, Store, Yaml } from '../ports/index.js'
 
 /** What a workspace is told beside its ports. */
 export interface Settings {
@@ -22,6 +22,7 @@ export const TOKENS = {
   Clock: token<Clock>('Clock'),
   Markdown: token<Markdown>('Markdown'),
   Random: token<Random>('Random'),
+  Yaml: token<Yaml>('Yaml'),
   /** Bind it once for each command of the host's own. */
   Command: token<Command>('Command'),
   Workspace: token<Workspace>('Workspace'),
