@@ -13,6 +13,7 @@ export const SUBJECTS = [
   'creatives',
   'retrieval',
   'import',
+  'trackers',
   'approvals',
   'team',
   'search',

@@ -1,9 +1,11 @@
 import { step } from '../../domain/commands/command.js'
-import { LIMITS, RANGES } from '../../domain/commands/limits.js'
-import { countsText } from '../../domain/import/report.js'
+import { RANGES } from '../../domain/commands/limits.js'
+import { countsText, type ImportReport } from '../../domain/import/report.js'
+import { reportText } from '../../domain/trackers/report.js'
 import { textOf } from './form.js'
-import { readText } from './input.js'
-import type { Form } from './session.js'
+import { readImportSource } from './import-source.js'
+import { withProgressLine } from './progress-line.js'
+import type { Form, Session } from './session.js'
 import { treeLines } from './tree-view.js'
 
 const IMPORT = 'creative_import_service'
@@ -11,22 +13,46 @@ const IMPORT = 'creative_import_service'
 export const importForm: Form = {
   words: 'import',
   positionals: { file: 'FILE' },
-  summary: 'Turn a Markdown plan into a tree',
-  examples: ['import plan.md', 'import sprint.md --parent 3', 'import - < plan.md'],
+  summary: 'Turn a Markdown plan or a tracker into a tree',
+  examples: [
+    'import plan.md',
+    'import sprint.md --parent 3',
+    'import - < plan.md',
+    'import .beads',
+    'import .taskmaster/tasks/tasks.json',
+    'import backlog --parent 3',
+  ],
   command: IMPORT,
   omit: ['markdown'],
   async run({ file, ...flags }, session) {
-    const markdown = await readText(textOf(file) ?? '', LIMITS.importBytes)
-    const args = { parent_id: 0, ...flags, markdown }
-    if (session.isJson) return session.answer(IMPORT, args)
+    const source = await readImportSource(textOf(file) ?? '')
+    const { workspace } = session
+    const args = { parent_id: 0, max_chars: RANGES.maxChars.usual, ...flags }
 
-    const { out, workspace } = session
-    const report = await workspace.call(IMPORT, { max_chars: RANGES.maxChars.usual, ...args })
-    out.raw(treeLines(report.tree, out, false).join('\n'))
-    if (report.truncated) out.text('…')
-    out.text(`\nImported ${countsText(report)}.`)
-    session.printSteps(out, [
-      step('See the tree', 'creative_retrieval_service', { id: report.parent_id ?? undefined }),
-    ])
+    if ('markdown' in source) {
+      const report = await withProgressLine(process.stderr, (options) =>
+        workspace.call(IMPORT, { ...args, ...source }, options),
+      )
+      return show(session, report, `Imported ${countsText(report)}.`)
+    }
+
+    // Every item of a tracker is a task, so that flag asks for nothing more.
+    Reflect.deleteProperty(args, 'all_tasks')
+    const report = await withProgressLine(process.stderr, (options) =>
+      workspace.call('tracker_import', { ...args, ...source }, options),
+    )
+    show(session, report, reportText(report))
   },
+}
+
+function show(session: Session, report: ImportReport, summary: string): void {
+  if (session.isJson) return session.print(report)
+
+  const { out } = session
+  if (report.tree.length > 0) out.raw(treeLines(report.tree, out, false).join('\n'))
+  if (report.truncated) out.text('…')
+  out.text(report.tree.length > 0 ? `\n${summary}` : summary)
+  session.printSteps(out, [
+    step('See the tree', 'creative_retrieval_service', { id: report.parent_id ?? undefined }),
+  ])
 }

@@ -2,13 +2,16 @@ import { pathUnder } from '../access/place.js'
 import { shares } from '../access/shares.js'
 import { OWNER_ID } from '../actors/actors.js'
 import type { WriteScope } from '../commands/scope.js'
-import { present } from '../storage/collections.js'
+import { chunks, present } from '../storage/collections.js'
 import { addMainTopics, reserveCreativeIds } from '../topics/topics.js'
 import { BLANK, type Creative, described, descriptions, isLink } from '../tree/creatives.js'
 import { checkDepth, type Destination } from '../tree/destination.js'
 import { makeRoom, POSITION_GAP } from '../tree/positions.js'
 import { taggings, taggingsOf } from '../tree/tags.js'
 import type { WorkingSet } from '../tree/working-set.js'
+
+/** Creatives written between two reports of progress. */
+const CHUNK = 2000
 
 /** A Creative that is yet to be made, with what goes under it. */
 export interface Seed {
@@ -76,16 +79,25 @@ export async function plant(
   }
   grow(seeds, parent, positions)
 
-  const withContent = [...planted].filter(([, row]) => !isLink(row))
-  await descriptions.insert(
-    tx,
-    withContent.map(([seed, { id }]) => ({ id, text: seed.description })),
-  )
-  await taggings.insert(
-    tx,
-    withContent.flatMap(([, row]) => taggingsOf(row)),
-  )
-  await addMainTopics(tx, ids, now)
+  let done = 0
+  for (const chunk of chunks([...planted], CHUNK)) {
+    const withContent = chunk.filter(([, row]) => !isLink(row))
+    await descriptions.insert(
+      tx,
+      withContent.map(([seed, { id }]) => ({ id, text: seed.description })),
+    )
+    await taggings.insert(
+      tx,
+      withContent.flatMap(([, row]) => taggingsOf(row)),
+    )
+    await addMainTopics(
+      tx,
+      chunk.map(([, { id }]) => id),
+      now,
+    )
+    done += chunk.length
+    scope.progress({ stage: 'Writing', done, total: planted.size })
+  }
 
   if (isAgentsRoot) {
     const roots = [...planted.values()].filter((row) => row.parent_id === 0)

@@ -11,6 +11,7 @@ import { retrieveCommand } from '../retrieval/retrieve.js'
 import { searchCommand } from '../search/search.js'
 import { teamCommands } from '../team/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
+import { trackerCommands, trackerTables } from '../trackers/index.js'
 import { treeTables } from '../tree/index.js'
 import { workCommands } from '../work/index.js'
 
@@ -21,6 +22,7 @@ export const COMMANDS = [
   historyCommand,
   ...creativeCommands,
   ...importCommands,
+  ...trackerCommands,
   ...topicCommands,
   ...approvalCommands,
   ...teamCommands,
@@ -31,7 +33,13 @@ export type BuiltInCommand = (typeof COMMANDS)[number]
 
 export const SCHEMA: Schema = {
   version: 1,
-  tables: [onceKeys, actors, shares, ...treeTables, ...topicTables, ...approvalTables].map(
-    (table) => table.schema,
-  ),
+  tables: [
+    onceKeys,
+    actors,
+    shares,
+    ...treeTables,
+    ...topicTables,
+    ...trackerTables,
+    ...approvalTables,
+  ].map((table) => table.schema),
 }

@@ -1,0 +1,5 @@
+import { importTracker } from './import-tracker.js'
+import { trackerItems } from './known.js'
+
+export const trackerCommands = [importTracker] as const
+export const trackerTables = [trackerItems]
