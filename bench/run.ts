@@ -1,10 +1,15 @@
 // Usage: npm run bench [-- GROUP…]
 import { cpus } from 'node:os'
+import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
 import { treeRows } from './tree.js'
 
-const GROUPS: Record<string, () => AsyncGenerator<Row>> = { tree: treeRows, paging: pagingRows }
+const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
+  tree: treeRows,
+  paging: pagingRows,
+  import: importRows,
+}
 
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !(name in GROUPS))

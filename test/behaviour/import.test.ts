@@ -80,6 +80,14 @@ describe('importing Markdown', () => {
     expect(nodes.slice(3)).toMatchObject([{ description: '[spare]: /s', note: true }])
   })
 
+  it('keeps a definition in its place within a body', async () => {
+    expect((await imported('# A\n[b]: /b\n\ntext')).work).toEqual(['A\n\n[b]: /b\n\ntext'])
+  })
+
+  it('keeps a quote whole when its lines wrap without a marker', async () => {
+    expect((await imported('> a\nb\n> c\n- D')).notes).toEqual(['> a\nb\n> c'])
+  })
+
   it('leaves code alone that only looks like a link', async () => {
     const { notes } = await imported('# [A][1]\n```\nrows[1]\n```\n\n[1]: /one')
     expect(notes).toEqual(['```\nrows[1]\n```'])
@@ -163,6 +171,16 @@ describe('an import is refused', () => {
     for (const depth of [101, 600]) await w.refuses('too_large', () => w.importText(nested(depth)))
     await w.refuses('too_large', () => w.importText(nested(100), { parent_id }))
     expect((await w.importText(nested(100))).created_count).toBe(100)
+  })
+
+  it.each([
+    ['lines', '-\n'.repeat(1_000_001)],
+    ['levels', '- '.repeat(100_000) + 'a'],
+    ['combining marks', 'a' + '\u0301\u0316'.repeat(51)],
+    ['link definitions', `[a]: /${'x'.repeat(100_000)}\n\n${'- [a]\n'.repeat(300)}`],
+  ])('by name, with too many %s', async (name, markdown) => {
+    const w = await treeWorkspace()
+    expect((await w.refuses('too_large', () => w.importText(markdown))).error).toContain(name)
   })
 
   it('past 10 MB, counted in bytes', async () => {

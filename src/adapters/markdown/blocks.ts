@@ -5,6 +5,8 @@ import { isQuoteLine, quoteHorizon, sealedQuote } from './quotes.js'
 
 /** An escape is matched too, so that no search for a label starts inside one. */
 const LABEL = /\\.|\[((?:[^\\[\]]|\\.){1,999})\]/gs
+/** A line of `- - - …` would be read to its end at each level, as a possible thematic break. */
+const LONGEST_RULE = 10_000
 const TABLE_PARTS = new Set(['tr', 'th', 'td'])
 
 class OverLimit extends Error {
@@ -46,9 +48,14 @@ class BlockParser {
 
   constructor(limits: MarkdownLimits) {
     const { block } = this.md
-    const rules = block.ruler.getRules('')
+    const allRules = block.ruler.getRules('')
+    block.ruler.disable('hr')
+    const longLineRules = block.ruler.getRules('')
+    block.ruler.enable('hr')
     block.ruler.before('table', 'source', (state, start, end) => {
       const first = state.tokens.length
+      const length = (state.eMarks[start] ?? 0) - (state.bMarks[start] ?? 0)
+      const rules = length > LONGEST_RULE ? longLineRules : allRules
       const parseUpTo = (last: number) => rules.some((rule) => rule(state, start, last, false))
       const matched = isQuoteLine(state, start)
         ? sealedQuote(state, start, end) || parseUpTo(quoteHorizon(state, start, end))

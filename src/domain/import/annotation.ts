@@ -4,6 +4,7 @@ import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { parseJson, toJson } from '../text/json.js'
 import { quoted } from '../text/words.js'
+import { isComposed } from './accents.js'
 
 const OPENING = '<!-- pleach {'
 const CLOSING = '-->'
@@ -39,7 +40,7 @@ export function writeAnnotation(annotation: Annotation): string {
   if (json === '{}') return ''
 
   // No value may end the comment, or change when an import composes accents.
-  const unsafe = json.normalize('NFC') === json ? /[<>]/g : /[<>\u0080-\uffff]/g
+  const unsafe = isComposed(json) ? /[<>]/g : /[<>\u0080-\uffff]/g
   const safe = json.replace(
     unsafe,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,

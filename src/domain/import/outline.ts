@@ -51,7 +51,9 @@ class Outline {
       } else if (block.kind === 'list') {
         for (const item of block.items) parent.children.push(this.item(item))
       } else if (block.kind === 'paragraph' && isBody) {
-        parent.description += `\n\n${block.source}`
+        // Only definitions can lie between the title and here, and they keep their place.
+        const between = parent.children.splice(0).map((definition) => definition.description)
+        parent.description += `\n\n${[...between, block.source].join('\n\n')}`
       } else if (block.kind !== 'rule') {
         const note = newSeed(block.source, { note: true })
         parent.children.push(note)

@@ -4,6 +4,7 @@ import type { Services } from '../commands/scope.js'
 import { flatten, type Seed } from '../creatives/plant.js'
 import { quoted } from '../text/words.js'
 import { titleOf } from '../tree/creatives.js'
+import { composeAccents } from './accents.js'
 import { outlineOf } from './outline.js'
 
 /** Link definitions are copied to where they are used, which must not multiply a document. */
@@ -36,10 +37,7 @@ export async function readPlan(
 
 /** The same text, however an editor saved it. */
 export function cleanDocument(text: string): string {
-  return text
-    .replace(/^\ufeff/, '')
-    .replace(/\r\n?/g, '\n')
-    .normalize('NFC')
+  return composeAccents(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
 }
 
 function countLines(text: string): number {

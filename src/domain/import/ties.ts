@@ -23,7 +23,8 @@ const UNPLANTED = {
 
 /** Puts the annotations' blockers and links on the seeds, and refuses those that cannot hold. */
 export function tieSeeds(seeds: readonly Seed[], annotations: ReadonlyMap<Seed, Annotation>): void {
-  if (![...annotations.values()].some(({ link, blocked_by }) => link ?? blocked_by)) return
+  if (![...annotations.values()].some(({ id, link, blocked_by }) => id ?? link ?? blocked_by))
+    return
 
   const all = flatten(seeds).map(({ seed }) => seed)
   const numberOf = numbering(all, annotations)

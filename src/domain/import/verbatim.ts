@@ -1,3 +1,5 @@
+import { isComposed } from './accents.js'
+
 // How a description is written so that an import reads the very same text.
 
 /** What an import would change, or a reader could not see. */
@@ -12,7 +14,7 @@ const CLOSED_BRACKETS = /^\[[^[\]\\]*\](?!:)/
 
 /** Whether the text is just paragraphs, which come back from an import as they are. */
 export function isPlain(text: string): boolean {
-  if (INVISIBLE.test(text) || text.includes('<!--') || text.normalize('NFC') !== text) return false
+  if (INVISIBLE.test(text) || text.includes('<!--') || !isComposed(text)) return false
   return text.split('\n\n').every((paragraph) => paragraph.split('\n').every(isPlainLine))
 }
 
@@ -28,7 +30,7 @@ export function toQuote(text: string): string[] {
     .replace(new RegExp(INVISIBLE, 'gu'), reference)
     .replace(/[^\S\n]$/, reference)
     .split('\n')
-    .map((line) => (line.normalize('NFC') === line ? line : line.replace(/\P{ASCII}/gu, reference)))
+    .map((line) => (isComposed(line) ? line : line.replace(/\P{ASCII}/gu, reference)))
     .map((line) => (line === '' ? '>' : `> ${line}`))
 }
 
