@@ -67,7 +67,8 @@ describe('exporting Markdown', () => {
     await w.refuses('invalid', () => w.call('creative_export', { cursor: `1${cursor}` }))
     await w.refuses('invalid', () => w.call('creative_export', { cursor, id }))
     await w.update(id, { progress: 1 })
-    await w.refuses('conflict', () => w.call('creative_export', { cursor }))
+    const refusal = await w.refuses('conflict', () => w.call('creative_export', { cursor }))
+    expect(refusal.error).toContain('without the cursor')
   })
 })
 
