@@ -9,6 +9,7 @@ import { requireCommand } from '../commands/registry.js'
 import type { WriteScope } from '../commands/scope.js'
 import { parseJson } from '../text/json.js'
 import { notify } from '../topics/posting.js'
+import { noteActivity } from '../tree/claims.js'
 import {
   type Approval,
   approvalResults,
@@ -101,6 +102,7 @@ async function runParked(
   try {
     const input = readArguments(command, parseJson(parked.arguments))
     if (!(await isStillTrue(asAgent, command, input, approval))) throw new CannotRun('stale', STALE)
+    await noteActivity(asAgent)
     return await runOnce(asAgent, command, input)
   } catch (error) {
     throw error instanceof PleachError ? new CannotRun('failed', error.message) : error

@@ -1,12 +1,11 @@
 import type { Preview } from '../commands/command.js'
-import { LIMITS } from '../commands/limits.js'
 import type { Scope } from '../commands/scope.js'
 import { groupBy, unique } from '../storage/collections.js'
 import { counted, quoted } from '../text/words.js'
 import { titleOf } from '../tree/creatives.js'
 import { type Seen, seeIds } from '../tree/seen.js'
 import type { Operation } from './operations.js'
-import { standInId } from './refs.js'
+import { isStandIn, standInId } from './refs.js'
 
 type Known = ReadonlyMap<number, Seen>
 
@@ -14,6 +13,8 @@ interface Placed {
   readonly operation: Operation
   /** The parent that it puts something under: 0 for the top level. */
   readonly destination: number | undefined
+  /** What an update edits: its subject, or the origin of a link. */
+  readonly contentId: number | undefined
 }
 
 export async function previewBatch(
@@ -22,13 +23,17 @@ export async function previewBatch(
 ): Promise<Preview> {
   const named = await seeIds(scope, operations.flatMap(namedIds))
   const placed = placeAll(operations, named)
-  const unnamed = placed.flatMap(({ destination }) =>
-    destination && !named.has(destination) ? [destination] : [],
-  )
+  const unnamed = placed
+    .flatMap(({ destination, contentId }) => [destination ?? 0, contentId ?? 0])
+    .filter((id) => id !== 0 && !named.has(id))
   const known = new Map([...named, ...(await seeIds(scope, unnamed))])
-  const nameOf = (id: number) => {
+  const nameOf = (id: number): string => {
     const maker = operations[standInId(0) - id]
-    if (maker?.action === 'create') return `the new ${quoted(titleOf(maker.description ?? 'link'))}`
+    if (maker?.action === 'create') {
+      const { origin_id, description = '' } = maker
+      if (origin_id === undefined) return `the new ${quoted(titleOf(description))}`
+      return isStandIn(origin_id) ? 'a new link' : `the new link to ${nameOf(origin_id)}`
+    }
     const seen = known.get(id)
     return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
   }
@@ -39,7 +44,7 @@ export async function previewBatch(
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
     lines: placed.map((one) => lineOf(one, nameOf, known)),
-    creative_ids: unique(placed.flatMap((one) => touchedIds(one, known))),
+    creative_ids: unique(placed.flatMap((one) => touchedIds(one))),
     facts: placed.flatMap((one) => factsOf(one, known)),
   }
 }
@@ -60,10 +65,19 @@ function namedIds(operation: Operation): number[] {
 function placeAll(operations: readonly Operation[], known: Known): Placed[] {
   const parents = new Map([...known].map(([id, { node }]) => [id, node.parent_id]))
 
+  // A ref may name a link that the batch makes, and so lead to something that exists already.
+  const contentOf = (id: number): number => {
+    const index = standInId(0) - id
+    const maker = operations[index]
+    const origin = maker?.action === 'create' ? maker.origin_id : undefined
+    if (origin !== undefined && (origin > id || !isStandIn(origin))) return contentOf(origin)
+    return known.get(id)?.content.id ?? id
+  }
+
   const destinationOf = (operation: Operation): number | undefined => {
     if (operation.action === 'delete') return undefined
     const { parent_id, after_id, before_id } = operation
-    if (parent_id !== undefined) return known.get(parent_id)?.content.id ?? parent_id
+    if (parent_id !== undefined) return contentOf(parent_id)
 
     const siblingId = after_id ?? before_id
     if (siblingId !== undefined) return parents.get(siblingId)
@@ -83,25 +97,25 @@ function placeAll(operations: readonly Operation[], known: Known): Placed[] {
         if (parent === operation.id && above !== undefined) parents.set(id, above)
       }
     }
-    return { operation, destination }
+    const contentId = operation.action === 'update' ? contentOf(operation.id) : undefined
+    return { operation, destination, contentId }
   })
 }
 
-function touchedIds({ operation, destination }: Placed, known: Known): number[] {
-  const subject = operation.action === 'create' ? undefined : known.get(operation.id)
-  const content = operation.action === 'update' ? subject?.content : undefined
-  // What the batch itself creates lies under something else that it touches.
-  const isNew = destination !== undefined && destination > standInId(LIMITS.batch.max)
-  return [subject?.node.id, content?.id, isNew ? undefined : destination].filter(
-    (id) => id !== undefined,
-  )
+/** What the batch itself creates is left out: it lies under something else that it touches. */
+function touchedIds({ operation, destination, contentId }: Placed): number[] {
+  const subjectId = operation.action === 'create' ? undefined : operation.id
+  return [subjectId, contentId, destination]
+    .filter((id) => id !== undefined)
+    .filter((id) => !isStandIn(id))
 }
 
-function factsOf({ operation, destination }: Placed, known: Known): string[] {
+function factsOf({ operation, destination, contentId }: Placed, known: Known): string[] {
   const place = `under ${destination}`
   if (operation.action === 'create') return [place]
 
-  const { node, content } = known.get(operation.id) ?? {}
+  const node = known.get(operation.id)?.node
+  const content = (known.get(operation.id) ?? known.get(contentId ?? 0))?.content
   const children = operation.action === 'delete' ? node?.children : ''
   return [place, `${operation.id} at ${node?.version} ${content?.version} ${children}`]
 }

@@ -20,7 +20,7 @@ export async function requireBlockers(
   const named = asked.map((id) => {
     const blocker = seen.get(id)?.content
     if (!blocker) throw unknownCreative(id)
-    if (blocker.note)
+    if (blocker.note && !held.includes(blocker.id))
       throw new PleachError(
         'conflict',
         `Creative ${id} is a note, which is never done, so it cannot be a blocker.`,
@@ -32,7 +32,9 @@ export async function requireBlockers(
     scope.tx,
     held.filter((id) => !seen.has(id)),
   )
-  return unique([...named, ...unseen.filter((row) => !isTrashed(row)).map((row) => row.id)])
+  const wanted = unique([...named, ...unseen.filter((row) => !isTrashed(row)).map((row) => row.id)])
+  const isSame = wanted.length === held.length && wanted.every((id) => held.includes(id))
+  return isSame ? [...held] : wanted
 }
 
 /** Names the open blockers, on it or above it, that the caller may read. */

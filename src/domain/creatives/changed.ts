@@ -28,11 +28,21 @@ export async function changed(
   warnings: readonly string[] = [],
 ): Promise<Changed> {
   const [seen] = await see(scope, [node])
+  return changedAt(seen?.parentId ?? null, node, content, warnings)
+}
+
+/** For a caller who knows already which parent may be named. */
+export function changedAt(
+  parentId: number | null,
+  node: Creative,
+  content: Creative,
+  warnings: readonly string[],
+): Changed {
   return {
     success: true,
     id: node.id,
     title: content.title,
-    parent_id: seen?.parentId ?? null,
+    parent_id: parentId,
     progress: content.progress,
     version: content.version,
     ...(isLink(node) && { origin_id: node.origin_id }),

@@ -1,8 +1,12 @@
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
-import { type Changed, changedLine } from './changed.js'
-import { updateCreative } from './update.js'
+import { saveTree } from '../tree/save.js'
+import { contentAt, seeIds, unknownCreative } from '../tree/seen.js'
+import { WorkingSet } from '../tree/working-set.js'
+import { blockerWarnings } from './blocked-by.js'
+import { type Changed, changedAt, changedLine } from './changed.js'
+import { requireTask } from './update.js'
 
 export const completeCommand = defineCommand({
   name: 'creative_complete',
@@ -12,8 +16,22 @@ export const completeCommand = defineCommand({
   input: { ids: field.idList('The leaves: "12,45"', LIMITS.batch) },
   kind: 'write',
   async run({ ids }, scope) {
+    const known = await seeIds(scope, ids)
+    const set = new WorkingSet(scope)
+    const leaves = ids.map((id) => {
+      const seen = known.get(id)
+      if (!seen) throw unknownCreative(id)
+      const leaf = set.edit(contentAt(seen, 'write'))
+      requireTask(leaf)
+      if (leaf.own_progress !== 1) set.revise(leaf).own_progress = 1
+      return { seen, leaf }
+    })
+    await saveTree(set)
+
     const results: Changed[] = []
-    for (const id of ids) results.push(await updateCreative(scope, { id, progress: 1 }))
+    for (const { seen, leaf } of leaves) {
+      results.push(changedAt(seen.parentId, seen.node, leaf, await blockerWarnings(scope, leaf)))
+    }
     return { success: true, results }
   },
   render: ({ results }) => results.map((result) => `Completed ${changedLine(result)}`).join('\n'),

@@ -1,3 +1,4 @@
+import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { isRecord } from '../text/json.js'
 import { quoted } from '../text/words.js'
@@ -77,4 +78,8 @@ export class Refs {
 /** For what the operation at this index will create. No store ever counts that far. */
 export function standInId(index: number): number {
   return Number.MAX_SAFE_INTEGER - index
+}
+
+export function isStandIn(id: number): boolean {
+  return id > standInId(LIMITS.batch.max)
 }

@@ -157,7 +157,7 @@ function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
   if (node.archived !== archived) set.revise(node).archived = archived
 }
 
-function requireTask(creative: Creative): void {
+export function requireTask(creative: Creative): void {
   const { id, note } = creative
   if (note) {
     throw new PleachError(

@@ -133,9 +133,10 @@ async function loadEntries(
 
   const entries = all.map((event): HistoryEntry => {
     const before = shown(event.before)
-    const changes = Object.entries(shown(event.after)).map(
-      ([key, to]) => [key, { from: before[key], to }] as const,
-    )
+    // What looks the same on both sides would only tell that something unreadable changed.
+    const changes = Object.entries(shown(event.after))
+      .filter(([key, to]) => toJson(before[key]) !== toJson(to))
+      .map(([key, to]) => [key, { from: before[key], to }] as const)
     const previous = texts.get(event.id)?.text
     return {
       version: event.version,

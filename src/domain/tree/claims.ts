@@ -2,10 +2,12 @@ import type { Scope, WriteScope } from '../commands/scope.js'
 import { integer } from '../storage/columns.js'
 import { defineTable } from '../storage/table.js'
 import { type Creative, creatives } from './creatives.js'
-import { saveTree } from './save.js'
-import { WorkingSet } from './working-set.js'
+import type { WorkingSet } from './working-set.js'
 
-/** By actor id: when each holder of a claim last wrote anything. Nobody else has a row. */
+/**
+ * By actor id: when each who ever claimed something last wrote anything. The row outlasts their
+ * open work, since a closed task can come back with its claim.
+ */
 export const claimants = defineTable('claimants', {
   columns: { active_at: integer },
   indexes: { activity: ['active_at'] },
@@ -48,15 +50,26 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
   if (!claimant) return
 
   if (claimant.active_at <= now - services.claimLapseMs) {
-    const set = new WorkingSet(scope, 0)
-    for (const row of (await openWorkOf(scope, actor.id)).filter(canLapse))
-      Object.assign(set.revise(row), UNASSIGNED)
-    await saveTree(set)
+    // No new version: readers have seen these as unassigned ever since they lapsed.
+    const lapsed = (await openWorkOf(scope, actor.id)).filter(canLapse)
+    await creatives.update(
+      tx,
+      lapsed.map(({ id }) => ({ id, ...UNASSIGNED })),
+    )
   }
-  const hasWork = (await openWorkOf(scope, actor.id, 1)).length > 0
-  await (hasWork
-    ? claimants.update(tx, [{ id: actor.id, active_at: now }])
-    : claimants.delete(tx, [claimant]))
+  await claimants.update(tx, [{ id: actor.id, active_at: now }])
+}
+
+/** A hold or a finish keeps a claim from lapsing, but must not bring back one that had. */
+export async function settleClaims(set: WorkingSet): Promise<void> {
+  const sheltered = set.all().filter((row) => {
+    const before = set.before(row)
+    return before && canLapse(before) && row.claimed && !canLapse(row)
+  })
+  if (sheltered.length === 0) return
+
+  const silent = await silentClaimants(set.scope)
+  for (const row of sheltered) if (silent.includes(row.assignee_id)) Object.assign(row, UNASSIGNED)
 }
 
 function canLapse(creative: Creative): boolean {

@@ -25,7 +25,6 @@ export const events = defineTable('creative_events', {
     /** The version that it led to. */
     version: integer,
     action: oneOf<'updated' | 'deleted' | 'undeleted'>(),
-    /** 0 when nobody did it, as when a claim lapses. */
     actor_id: integer,
     before: json<Partial<Tracked>>(),
     after: json<Partial<Tracked>>(),
@@ -59,7 +58,7 @@ export async function recordHistory(set: WorkingSet): Promise<void> {
         creative_id: row.id,
         version: row.version,
         action: isTrashed(row) ? 'deleted' : isTrashed(before) ? 'undeleted' : 'updated',
-        actor_id: set.actorId,
+        actor_id: set.scope.actor.id,
         before: pick(before),
         after: pick(row),
         replaced_length: set.replacedTexts.get(row.id)?.length ?? 0,

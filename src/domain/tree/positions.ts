@@ -1,3 +1,4 @@
+import type { Reader } from '../../ports/index.js'
 import { type Creative, creatives } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
@@ -11,6 +12,18 @@ const RESPACED_GAP = 2 ** 10
 export interface Anchor {
   readonly after?: Creative
   readonly before?: Creative
+}
+
+/** Whether a Creative is already where the anchor, among its own siblings, would put it. */
+export async function standsAt(
+  tx: Reader,
+  creative: Creative,
+  { after, before }: Anchor,
+): Promise<boolean> {
+  if (!after && !before) return true
+  const gt = [(after ?? creative).position]
+  const next = await creatives.first(tx, { index: 'path', equal: [creative.path], gt })
+  return next?.id === (before ?? creative).id
 }
 
 /** Free positions for `count` Creatives in a row, among those that have the path. */

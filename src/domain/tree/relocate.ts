@@ -7,7 +7,7 @@ import type { WriteScope } from '../commands/scope.js'
 import type { Creative } from './creatives.js'
 import { refuseCycle } from './cycles.js'
 import { checkDepth, type Destination } from './destination.js'
-import { makeRoom } from './positions.js'
+import { makeRoom, standsAt } from './positions.js'
 import type { WorkingSet } from './working-set.js'
 
 /** Moves a Creative with all that is under it. The caller has write at both ends. */
@@ -27,7 +27,7 @@ export async function moveCreative(
   }
 
   const isSameParent = creative.parent_id === (parent?.id ?? 0)
-  if (isSameParent && !after && !before) return
+  if (isSameParent && (await standsAt(scope.tx, creative, destination))) return
 
   const [position = 0] = await makeRoom(set, pathUnder(parent), destination, 1)
   const moved = Object.assign(set.revise(creative), { position })

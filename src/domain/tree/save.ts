@@ -1,4 +1,5 @@
 import { settleBlockers } from './blockers.js'
+import { settleClaims } from './claims.js'
 import { recordHistory } from './history.js'
 import { settleReadiness } from './readiness.js'
 import { rollUp } from './roll-up.js'
@@ -9,6 +10,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await rollUp(set)
   await settleBlockers(set)
   await settleReadiness(set)
+  await settleClaims(set)
   await recordHistory(set)
   await set.write()
 }

@@ -53,11 +53,9 @@ export async function seeTrashed(
 }
 
 /** Brings a Creative back, with the children that still stand where it left them, and its links. */
-export async function untrash(
-  scope: WriteScope,
-  { creative, home, level }: Trashed,
-): Promise<void> {
+export async function untrash(scope: WriteScope, trashed: Trashed): Promise<void> {
   const { tx } = scope
+  const { creative, home, level } = trashed
   requireLevel(level, 'write', creative.id)
   const left = await trashings.getOne(tx, creative.id)
   const seen = await see(scope, await creatives.get(tx, left?.child_ids ?? []))
@@ -68,19 +66,18 @@ export async function untrash(
     .map(({ node }) => node)
     .sort((a, b) => a.position - b.position)
 
-  await putBack(scope, creative, home, children)
+  await putBack(scope, trashed, children)
 
   const links = (await creatives.get(tx, left?.link_ids ?? [])).filter(isTrashed)
   for (const link of await seeTrashed(scope, links)) {
     const isAtHome = (link.home?.id ?? 0) === link.creative.parent_id
-    if (isAtHome && allows(link.level, 'write')) await putBack(scope, link.creative, link.home, [])
+    if (isAtHome && allows(link.level, 'write')) await putBack(scope, link, [])
   }
 }
 
 async function putBack(
   scope: WriteScope,
-  creative: Creative,
-  home: Creative | undefined,
+  { creative, home, level }: Trashed,
   children: readonly Creative[],
 ): Promise<void> {
   const set = new WorkingSet(scope)
@@ -109,7 +106,9 @@ async function putBack(
     for (const row of subtree) below.push(row)
   }
   checkDepth(home, heightOf(restored, below))
-  await refuseWidening(scope, set, restored, [restored, ...below])
+  // Its admin may give its children back the access that they had under it.
+  const checked = below.filter((row) => level !== 'admin' || row.parent_id !== creative.id)
+  await refuseWidening(scope, set, restored, [restored, ...checked])
   await saveTree(set)
   await trashings.delete(scope.tx, [creative])
   await refuseDeadlock(scope, restored, 'place')

@@ -14,15 +14,12 @@ export class WorkingSet {
 
   readonly tx: Writer
   readonly now: number
-  readonly actorId: number
   /** The descriptions that this change replaces, for the history. */
   readonly replacedTexts = new Map<number, string>()
 
-  /** An `actorId` of 0 is for a change that nobody asked for. */
-  constructor({ tx, now, actor }: WriteScope, actorId = actor.id) {
-    this.tx = tx
-    this.now = now
-    this.actorId = actorId
+  constructor(readonly scope: WriteScope) {
+    this.tx = scope.tx
+    this.now = scope.now
   }
 
   /** The working copy of a row that was read in this transaction. */

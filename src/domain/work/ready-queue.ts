@@ -10,6 +10,9 @@ import { hasAnyTag, taggedIds } from '../tree/tags.js'
 const FEW = 2000
 const LONGEST_CHUNK = 2000
 
+/** One stranger in the first chunk is no sign that the filter lets few through. */
+const CHUNKS_BEFORE_FILTER = 2
+
 export interface ReadyFilter {
   readonly under?: Creative
   readonly tags?: readonly string[]
@@ -42,14 +45,13 @@ export async function readyTasks(
     await creatives.find(scope.tx, { index: 'work', equal: [silent, 'workable'] }),
   )
   let taken = 0
-  let hasTriedFilter = false
+  let chunksRead = 0
   for await (const { rows, isFull } of unassigned(scope, after, count)) {
     const kept = await keep(rows)
     found.push(...kept)
     if ((taken += kept.length) >= count) break
-    if (!isFull || hasTriedFilter) continue
+    if (!isFull || ++chunksRead !== CHUNKS_BEFORE_FILTER) continue
 
-    hasTriedFilter = true
     const own = await rowsOfFilter(scope, filter)
     if (own) return first(await keep(own))
   }
