@@ -33,8 +33,9 @@ async function costOf(width, action) {
   const elsewhere = await w.add('Elsewhere')
   const [top] = (await w.importText(plan(width))).tree
   const leaf = top.children[0].children[0].id
+  const leaves = top.children[0].children.map(({ id }) => id)
   const used = meter(w.store)
-  await action(member, { top: top.id, leaf, elsewhere, width })
+  await action(member, { top: top.id, leaf, leaves, elsewhere, width })
   return used
 }
 
@@ -49,6 +50,7 @@ describe('calls on the store', () => {
     ['JSON', (w) => w.json({ max_chars: 200_000, include_comments: true })],
     ['a query', (w) => w.json({ query: 'group', max_chars: 200_000 })],
     ['completing a leaf', complete],
+    ['completing many', (w, { leaves }) => w.call('creative_complete', { ids: leaves })],
   ])('do not grow with the rows in %s', async (_, action) => {
     const [small, large] = [await costOf(3, action), await costOf(24, action)]
     expect(small.calls).toBeGreaterThan(0)
@@ -58,6 +60,9 @@ describe('calls on the store', () => {
   it.each([
     ['completing a leaf', complete],
     ['adding a child', (w, { top }) => w.add('New', top)],
+    ['listing ready tasks', (w) => w.call('creative_ready')],
+    ['listing ready tasks in a plan', (w, { top }) => w.call('creative_ready', { under: top })],
+    ['a claim', (w) => w.call('creative_ready', { claim: true })],
     ['one page of the tree', (w) => w.json({ max_chars: 1000 })],
   ])('bring no more rows from a larger tree for %s', async (_, action) => {
     const [small, large] = [await costOf(25, action), await costOf(50, action)]

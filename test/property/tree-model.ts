@@ -26,6 +26,8 @@ function countedOf(tree, node) {
   )
 }
 
+export const isLeaf = (tree, node) => countedOf(tree, node).length === 0
+
 export function progressOf(tree, node) {
   const counted = countedOf(tree, node)
   if (counted.length === 0) return contentOf(tree, node).own
