@@ -1,12 +1,15 @@
+import type { Command } from '../../domain/commands/command.js'
 import { LIMITS } from '../../domain/commands/limits.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { VERSION } from '../../domain/commands/version.js'
 import { nearest } from '../../domain/text/nearest.js'
 import { quoted } from '../../domain/text/words.js'
-import { flagName, GLOBAL_FLAGS, parseFlags } from './flags.js'
+import { COMPLETE, completions } from './completion.js'
+import { familyOf, findForm, wordPlaces } from './find-form.js'
+import { GLOBAL_FLAGS, parseFlags } from './flags.js'
 import { aliasesOf, type Args, flagsOf, isOn, textOf, usageOf } from './form.js'
-import { GROUPS, ownForm, SHORT_FORMS } from './forms.js'
+import { GROUPS, SHORT_FORMS } from './forms.js'
 import { familyHelp, formHelp, overview } from './help.js'
 import { readText, STDIN } from './input.js'
 import type { Form, Session } from './session.js'
@@ -14,6 +17,9 @@ import type { Form, Session } from './session.js'
 /** Finds the form that the words name, reads its arguments and runs it. */
 export async function dispatch(argv: readonly string[], session: Session): Promise<void> {
   const { out, host } = session
+  if (argv[0] === COMPLETE)
+    return completions(argv.slice(1), SHORT_FORMS, host.commands).forEach((line) => out.raw(line))
+
   const places = wordPlaces(argv)
   const words = places.map((at) => argv[at] ?? '')
   const [first, second] = words
@@ -25,17 +31,20 @@ export async function dispatch(argv: readonly string[], session: Session): Promi
     return out.raw(overview(GROUPS, out.paint))
   }
 
-  const form = findForm(words, session)
+  const form = findForm(words, SHORT_FORMS, host.commands)
   if (!form) {
-    const family = SHORT_FORMS.filter((candidate) => candidate.words.startsWith(`${first} `))
+    const family = familyOf(first, SHORT_FORMS)
     if (family.length > 0 && second === undefined) return out.raw(familyHelp(family, out.paint))
+    const [, group] =
+      Object.entries(GROUPS).find(([name]) => name.toLowerCase() === first.toLowerCase()) ?? []
+    if (group && argv.includes('--help')) return out.raw(familyHelp(group, out.paint))
     throw unknownForm(family.length > 0 ? `${first} ${second}` : first, session)
   }
 
   const taken = places.slice(0, form.words.split(' ').length)
   const rest = argv.filter((_, at) => !taken.includes(at))
-  const { store, as, json, help, ...args } = readForm(form, rest, session)
-  if (isOn(help)) return out.raw(formHelp(form, host.commands, out.paint))
+  const { store, as, json, help, ...args } = readForm(form, rest, host.commands)
+  if (isOn(help)) return out.raw(formHelp(form, host.commands, out))
 
   session.isJson = isOn(json)
   // An unset shell variable must not make an agent's call the owner's.
@@ -43,25 +52,6 @@ export async function dispatch(argv: readonly string[], session: Session): Promi
   session.given = { store: textOf(store), as: textOf(as) }
   const all = { ...(await withStdin(args)), ...form.fixed }
   return form.run ? form.run(all, session) : session.answer(form.command ?? '', all)
-}
-
-/** Where the first words are, which may have flags for every command before and between them. */
-function wordPlaces(argv: readonly string[]): number[] {
-  const places: number[] = []
-  for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
-    if (argv[at] === '--store' || argv[at] === '--as') at++
-    else if (!argv[at]?.startsWith('-')) places.push(at)
-  }
-  return places
-}
-
-function findForm([first = '', second]: readonly string[], { host }: Session): Form | undefined {
-  const command = host.commands.find(({ name }) => flagName(name) === flagName(first))
-  return (
-    SHORT_FORMS.find(({ words }) => words === `${first} ${second}`) ??
-    SHORT_FORMS.find(({ words }) => words === first) ??
-    (command && ownForm(command))
-  )
 }
 
 function unknownForm(words: string, { host }: Session): PleachError {
@@ -76,14 +66,15 @@ function unknownForm(words: string, { host }: Session): PleachError {
   )
 }
 
-function readForm(form: Form, argv: readonly string[], { host }: Session): Args {
-  const command = host.commands.find(({ name }) => name === form.command)
+/** The arguments in what follows a form's words. */
+export function readForm(form: Form, argv: readonly string[], commands: readonly Command[]): Args {
+  const command = commands.find(({ name }) => name === form.command)
   const slots = Object.entries(form.positionals ?? {})
   // What has a place among the positionals may be given as its flag instead.
   const asFlags = Object.entries(command ? parametersOf(command).properties : {}).filter(
     ([key]) => key in (form.positionals ?? {}),
   )
-  const flags = { ...flagsOf(form, host.commands), ...Object.fromEntries(asFlags) }
+  const flags = { ...flagsOf(form, commands), ...Object.fromEntries(asFlags) }
   const { values, positionals } = parseFlags(
     argv,
     { ...flags, ...GLOBAL_FLAGS },
@@ -119,7 +110,11 @@ function joinWords(words: readonly string[], label: string): string {
 /** A `-` stands for standard input. A form reads its `file` itself. */
 async function withStdin(args: Args): Promise<Args> {
   const keys = Object.keys(args).filter((key) => args[key] === STDIN)
-  if (keys.length > 1)
+  if (
+    Object.values(args)
+      .flat()
+      .filter((value) => value === STDIN).length > 1
+  )
     throw new PleachError('invalid', 'Only one argument can come from standard input.')
 
   const [key] = keys

@@ -1,6 +1,9 @@
+import * as z from 'zod'
+import { readArguments } from '../../domain/commands/arguments.js'
 import type { Command } from '../../domain/commands/command.js'
+import * as field from '../../domain/commands/fields.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
-import type { Flags } from './flags.js'
+import { flagName, type Flags } from './flags.js'
 
 export type Args = Record<string, unknown>
 
@@ -20,9 +23,13 @@ export interface Spelling {
   readonly fixed?: Args
   /** Arguments of the command that are no flags of it. */
   readonly omit?: readonly string[]
+  /** Or the only ones that are. */
+  readonly only?: readonly string[]
   /** Flags of its own. */
   readonly flags?: Flags
   readonly aliases?: Readonly<Record<string, string>>
+  /** Its positionals for a call that it says better than any other form. */
+  spell?(tool: string, args: Args): readonly unknown[] | undefined
 }
 
 export function flagsOf(form: Spelling, commands: readonly Command[]): Flags {
@@ -30,7 +37,9 @@ export function flagsOf(form: Spelling, commands: readonly Command[]): Flags {
   const taken = [...Object.keys({ ...form.fixed, ...form.positionals }), ...(form.omit ?? [])]
   const parameters = Object.entries(command ? parametersOf(command).properties : {})
   return {
-    ...Object.fromEntries(parameters.filter(([key]) => !taken.includes(key))),
+    ...Object.fromEntries(
+      parameters.filter(([key]) => !taken.includes(key) && (form.only?.includes(key) ?? true)),
+    ),
     ...form.flags,
   }
 }
@@ -45,6 +54,15 @@ export function aliasesOf(form: Spelling, flags: Flags): Record<string, string> 
   }
 }
 
+/** A flag as help and completion offer it: by its alias, if it has one. */
+export function shownName(key: string, aliases: Readonly<Record<string, string>>): string {
+  return `--${flagName(Object.keys(aliases).find((alias) => aliases[alias] === key) ?? key)}`
+}
+
+export function hasOnly(args: Args, ...keys: string[]): boolean {
+  return Object.keys(args).length === keys.length && keys.every((key) => key in args)
+}
+
 export function usageOf(form: Spelling): string {
   return [form.words, ...Object.values(form.positionals ?? {})].join(' ')
 }
@@ -52,6 +70,11 @@ export function usageOf(form: Spelling): string {
 /** The text of an argument that a form reads itself. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined
+}
+
+/** An id for a typed call, read and refused as a command would. */
+export function idOf(id: unknown): number {
+  return readArguments({ name: 'pleach', input: z.object({ id: field.id('') }) }, { id }).id
 }
 
 export function isOn(value: unknown): boolean {

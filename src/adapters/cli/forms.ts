@@ -1,28 +1,28 @@
-import { type Command, summaryOf } from '../../domain/commands/command.js'
-import { textOf } from './form.js'
+import { completionForm } from './completion.js'
 import type { Form } from './session.js'
 import { teamForms } from './team-forms.js'
-import { argumentsFromJson, toolForms } from './tool-forms.js'
+import { toolForms } from './tool-forms.js'
 import { topicForms } from './topic-forms.js'
 import { treeForms } from './tree-forms.js'
+import { workForms } from './work-forms.js'
+
+const TOOL_EXAMPLES: Readonly<Record<string, readonly string[]>> = {
+  'tool list': ['tool list', 'tool list --full'],
+  'tool search': ['tool search move topic'],
+  'tool info': ['tool info topic_move'],
+}
 
 export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Plan: treeForms,
+  Work: workForms,
   Talk: topicForms,
   Team: teamForms,
-  Agents: toolForms,
+  Agents: toolForms.map((form) => Object.assign(form, examplesFor(form))),
+  Shell: [completionForm],
 }
 
 export const SHORT_FORMS: readonly Form[] = Object.values(GROUPS).flat()
 
-/** A command under its own name. It also takes JSON, so that a `More:` line can be pasted. */
-export function ownForm(command: Command): Form {
-  return {
-    words: command.name,
-    positionals: { 'JSON arguments': '[JSON]' },
-    summary: summaryOf(command),
-    command: command.name,
-    run: ({ 'JSON arguments': json, ...flags }, session) =>
-      session.answer(command.name, { ...argumentsFromJson(textOf(json)), ...flags }),
-  }
+function examplesFor({ words, examples = TOOL_EXAMPLES[words] }: Form): Pick<Form, 'examples'> {
+  return { examples }
 }

@@ -1,9 +1,14 @@
 import type { Command } from '../../domain/commands/command.js'
 import { type Parameter, parametersOf } from '../../domain/commands/parameters.js'
 import { groupBy } from '../../domain/storage/collections.js'
-import { flagName, type Flags, GLOBAL_FLAGS } from './flags.js'
-import { aliasesOf, flagsOf, type Spelling, usageOf } from './form.js'
-import type { Paint } from './output.js'
+import { type Flags, GLOBAL_FLAGS } from './flags.js'
+import { aliasesOf, flagsOf, shownName, type Spelling, usageOf } from './form.js'
+import { wrap } from './layout.js'
+import type { Output, Paint } from './output.js'
+
+const SCREEN = 100
+const LABEL = 9
+const CELL = 18
 
 const VALUE_NAMES = {
   string: 'TEXT',
@@ -24,37 +29,47 @@ export function columns(
   )
 }
 
-/** One screen: forms that share their first word share a line. */
+/** One screen: a grid of each group's forms, in which those that share their first word are one. */
 export function overview(
   groups: Readonly<Record<string, readonly Spelling[]>>,
   paint: Paint,
 ): string {
   const rows = Object.entries(groups).flatMap(([group, forms]) =>
-    [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].map(
-      ([word, [first, ...others]], at) => {
-        const rest = [first, ...others].map((form) => form?.words.split(' ')[1])
-        const row =
-          first && others.length === 0
-            ? ([usageOf(first), first.summary] as const)
-            : ([`${word} …`, rest.join(', ')] as const)
-        return { group: at === 0 ? group : '', row }
-      },
-    ),
-  )
-  const lines = columns(
-    rows.map(({ row }) => row),
-    paint.cyan,
+    grid(usagesOf(forms)).map((cells, at) => {
+      const label = at === 0 ? group : ''
+      const painted = cells.map((cell) => cell.replace(/^\S+( [a-z]\S*)?/, paint.cyan))
+      return `${paint.bold(label)}${' '.repeat(LABEL - label.length)}${painted.join('')}`.trimEnd()
+    }),
   )
   return [
     `${paint.bold('pleach')}: the shared workspace of a team of AI agents and the people who steer them`,
     '',
-    ...rows.map(
-      ({ group }, at) => `${paint.bold(group)}${' '.repeat(8 - group.length)}${lines[at]}`,
-    ),
+    ...rows,
     '',
-    `Anywhere: ${['--store URL', '--as NAME', '--json'].map(paint.cyan).join(', ')}. ${paint.cyan('pleach COMMAND --help')} says more.`,
+    `Start with ${paint.cyan('pleach import plan.md')}, then ${paint.cyan('pleach ready --claim')}. Anywhere: --store URL, --as NAME, --json`,
+    `${paint.cyan('pleach help work')} explains a group, and ${paint.cyan('pleach help ready')} a command, with examples.`,
     'Every tool is a command too: pleach topic_messages --topic-ids 3 --max-chars 500',
   ].join('\n')
+}
+
+function usagesOf(forms: readonly Spelling[]): string[] {
+  return [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].map(([word, family]) =>
+    family.length === 1
+      ? family.map(usageOf).join('')
+      : `${word} ${family.flatMap((form) => form.words.split(' ')[1] ?? []).join('|')}`,
+  )
+}
+
+/** Rows of padded cells. A long text takes as many columns as it needs. */
+function grid(texts: readonly string[]): string[][] {
+  const rows: string[][] = []
+  for (const text of texts) {
+    const cell = text.padEnd(Math.ceil((text.length + 2) / CELL) * CELL)
+    const row = rows.at(-1)
+    if (row && LABEL + row.join('').length + text.length <= SCREEN) row.push(cell)
+    else rows.push([cell])
+  }
+  return rows
 }
 
 export function familyHelp(forms: readonly Spelling[], paint: Paint): string {
@@ -64,7 +79,9 @@ export function familyHelp(forms: readonly Spelling[], paint: Paint): string {
   ).join('\n')
 }
 
-export function formHelp(form: Spelling, commands: readonly Command[], paint: Paint): string {
+export function formHelp(form: Spelling, commands: readonly Command[], output: Output): string {
+  const { paint } = output
+  const width = Math.min(output.width, SCREEN)
   const command = commands.find(({ name }) => name === form.command)
   const isOwnName = command !== undefined && form.words === command.name
   const flags = flagsOf(form, commands)
@@ -75,13 +92,13 @@ export function formHelp(form: Spelling, commands: readonly Command[], paint: Pa
   return [
     `${paint.bold('Usage:')} pleach ${usageOf(form)} [flags]`,
     '',
-    isOwnName ? command.description : `${form.summary}.`,
-    ...section('Flags', flagLines(flags, aliasesOf(form, flags), required, paint)),
-    ...section('Anywhere', flagLines(GLOBAL_FLAGS, {}, [], paint)),
+    ...wrap(isOwnName ? command.description : `${form.summary}.`, width),
     ...section(
       'Examples',
       (form.examples ?? []).map((example) => `pleach ${example}`),
     ),
+    ...section('Flags', flagLines(flags, aliasesOf(form, flags), required, paint, width)),
+    ...section('Anywhere', flagLines(GLOBAL_FLAGS, {}, [], paint, width)),
   ].join('\n')
 }
 
@@ -90,24 +107,32 @@ function flagLines(
   aliases: Record<string, string>,
   required: readonly string[] = [],
   paint: Paint,
+  width: number,
 ): string[] {
   const rows = Object.entries(flags).map(([key, flag]) => {
-    const name = Object.keys(aliases).find((alias) => aliases[alias] === key) ?? key
     const notes = [
       required.includes(key) && 'required',
       flag.default && `default ${JSON.stringify(flag.default)}`,
     ].filter(Boolean)
     const note = notes.length > 0 ? ` (${notes.join(', ')})` : ''
     return [
-      `--${flagName(name)} ${valueName(key, flag)}`.trimEnd(),
+      `${shownName(key, aliases)} ${valueName(key, flag)}`.trimEnd(),
       `${flag.description ?? ''}${note}`,
     ] as const
   })
-  return columns(rows, paint.cyan)
+  const room = Math.max(30, width - 4 - Math.max(0, ...rows.map(([name]) => name.length)))
+  return columns(
+    rows.flatMap(([name, text]) =>
+      wrap(text, room).map((line, at) => [at === 0 ? name : '', line] as const),
+    ),
+    paint.cyan,
+  )
 }
 
 function valueName(key: string, flag: Parameter): string {
   if (flag.enum) return flag.enum.length <= 3 ? flag.enum.join('|') : key.toUpperCase()
+  if (key === 'image') return 'FILE'
+  if (key === 'under') return 'ID'
   if (flag.items?.type === 'string') return 'TEXT'
   return /(^|_)ids?$/.test(key) ? key.replace(/.*_/, '').toUpperCase() : VALUE_NAMES[flag.type]
 }

@@ -17,6 +17,11 @@ export function commandLine(
   const args = Object.fromEntries(
     Object.entries(step.arguments ?? {}).filter(([, value]) => value !== undefined),
   )
+  for (const form of forms) {
+    const spelled = form.spell?.(step.tool, args)
+    if (spelled) return line(form.words, [...spelled.map(wordOf), ...extraFlags])
+  }
+
   const form = forms
     .filter(({ command, standsFor }) => step.tool === command || step.tool === standsFor)
     .filter((candidate) => saysTheSame(candidate, args))
@@ -30,19 +35,31 @@ export function commandLine(
     )
 
   const words = [...positionals.map((key) => wordOf(args[key])), ...flags, ...extraFlags]
-  return ['pleach', form?.words ?? step.tool, ...words.map(shellQuote)].join(' ')
+  return line(form?.words ?? step.tool, words)
+}
+
+function line(command: string, words: readonly string[]): string {
+  return ['pleach', command, ...words.map(shellQuote)].join(' ')
 }
 
 function saysTheSame(form: Spelling, args: Record<string, unknown>): boolean {
+  const placed = { ...form.fixed, ...form.positionals }
   return (
     Object.entries(form.fixed ?? {}).every(([key, value]) => args[key] === value) &&
     Object.entries(form.positionals ?? {}).every(
       ([key, label]) => key in args || label.startsWith('['),
     ) &&
-    !form.omit?.some((key) => key in args)
+    !form.omit?.some((key) => key in args) &&
+    Object.keys(args).every((key) => key in placed || (form.only?.includes(key) ?? true))
   )
 }
 
 function wordOf(value: unknown): string {
+  if (
+    Array.isArray(value) &&
+    value.every((item) => /^[\w-]+$/.test(String(item))) &&
+    value.length > 0
+  )
+    return value.join(',')
   return typeof value === 'string' ? value : JSON.stringify(value)
 }

@@ -62,6 +62,11 @@ export class Output {
     this.raw(printable(text))
   }
 
+  /** A file's content: as it is for a pipe, and printable for a terminal. */
+  exact(content: string | Uint8Array): void {
+    this.stream.write(this.isTerminal ? printable(Buffer.from(content).toString()) : content)
+  }
+
   /** Text that is safe already: JSON, or pieces that went through `paint` or `printable`. */
   raw(text: string): void {
     this.stream.write(`${text}\n`)

@@ -1,25 +1,50 @@
 import { step } from '../../domain/commands/command.js'
 import { type NextStep, PleachError } from '../../domain/commands/refusal.js'
+import type { Page } from '../../domain/paging/page.js'
 import { isRecord, parseJson } from '../../domain/text/json.js'
-import { type Args, textOf } from './form.js'
+import { counted } from '../../domain/text/words.js'
+import { type Args, isOn, textOf } from './form.js'
 import type { Form, Session } from './session.js'
+import { transcript } from './transcript.js'
 
-const MESSAGES: string = 'topic_messages'
+const MESSAGES = 'topic_messages'
 const MORE = `More: ${MESSAGES} `
 
 export const readForm: Form = {
   words: 'read',
   positionals: { topic_ids: 'TOPIC…' },
   summary: 'Read the newest messages, within a budget',
-  examples: ['read 3', 'read 3 12 --max-chars 2000'],
+  examples: ['read 3', 'read 3 --mark-read', 'read 3 12 --max-chars 2000'],
   command: MESSAGES,
-  async run(args, session) {
-    const page = await session.workspace.call(MESSAGES, session.withFormat(MESSAGES, args))
+  flags: {
+    mark_read: { type: 'boolean', description: 'Mark it read, up to the newest message shown' },
+  },
+  async run({ mark_read, ...args }, session) {
+    const { out, err, workspace } = session
+    if (isOn(mark_read) && ('cursor' in args || Number(args.offset) > 0)) {
+      throw new PleachError(
+        'invalid',
+        '--mark-read goes with the newest page. Leave out --cursor and --offset.',
+      )
+    }
+
+    const isTranscript = out.isTerminal && !session.isJson && !('format' in args)
+    const page = await workspace.call<typeof MESSAGES, 'json' | 'markdown'>(MESSAGES, {
+      ...(isTranscript ? { ...args, format: 'json' } : session.withFormat(MESSAGES, args)),
+      topic_ids: textOf(args.topic_ids) ?? '',
+    })
     await refuseIfNoneExists(args, session)
 
-    session.print(page)
-    // On standard error, so that standard output stays within the budget.
-    if (typeof page === 'string') session.printSteps(session.err, stepsToReadOn(page))
+    if (typeof page === 'string') {
+      out.text(page)
+      // On standard error, so that standard output stays within the budget.
+      session.printSteps(err, moreLines(page))
+    } else if (isTranscript) {
+      out.raw(`${page.topics.map((topic) => transcript(topic, out)).join('\n\n')}\n`)
+      session.printSteps(out, stepsToReadOn(page, args))
+    } else session.print(page)
+
+    if (isOn(mark_read)) await markRead(page, session)
   },
 }
 
@@ -34,11 +59,55 @@ async function refuseIfNoneExists(args: Args, { workspace }: Session): Promise<v
 }
 
 /** A `More:` line is a tool call, whose braces and quotes a shell would take apart. */
-function stepsToReadOn(page: string): NextStep[] {
+function moreLines(page: string): NextStep[] {
   return page
     .split('\n')
     .filter((line) => line.startsWith(MORE))
     .map((line) => parseJson(line.slice(MORE.length)))
     .filter(isRecord)
     .map((args) => step('Read on', MESSAGES, args))
+}
+
+function stepsToReadOn({ topics }: Page, args: Args): NextStep[] {
+  return topics.flatMap((topic) =>
+    'error' in topic || !topic.has_more
+      ? []
+      : step('Read on', MESSAGES, {
+          ...args,
+          topic_ids: topic.topic_id,
+          offset: topic.next_offset ?? undefined,
+          cursor: topic.next_cursor ?? undefined,
+          max_message_id: topic.newest_message_id ?? undefined,
+          content_offset: topic.next_content_offset,
+        }),
+  )
+}
+
+/** By the ids on the page, so that a message that came in the meantime stays unread. */
+async function markRead(page: Page | string, { workspace, err, isJson }: Session): Promise<void> {
+  for (const [topic_id, ids] of shownIds(page)) {
+    if (ids.length === 0) continue
+    const message_id = Math.max(...ids)
+    const { unread_count } = await workspace.call('topic_mark_read', { topic_id, message_id })
+    const left = unread_count > 0 ? `, with ${counted(unread_count, 'newer message')} left` : ''
+    if (!isJson)
+      err.raw(err.paint.dim(`Marked topic ${topic_id} read up to #${message_id}${left}.`))
+  }
+}
+
+function shownIds(page: Page | string): [topic: number, messages: number[]][] {
+  if (typeof page !== 'string') {
+    return page.topics.map((topic) => [
+      topic.topic_id,
+      'error' in topic ? [] : topic.messages.map(({ id }) => id),
+    ])
+  }
+  // A message's own lines start with `> `, so these can only be headers.
+  return `\n${page}`
+    .split('\n## Topic ')
+    .slice(1)
+    .map((part) => [
+      Number.parseInt(part),
+      [...part.matchAll(/\n### \[(\d+)\]/g)].map(([, id]) => Number(id)),
+    ])
 }

@@ -15,6 +15,7 @@ export const teamForms: readonly Form[] = [
     words: 'approve',
     positionals: { id: 'ID' },
     summary: "Let an agent's call run",
+    examples: ['approve 4'],
     command: 'approval_approve',
   },
   {
@@ -44,7 +45,12 @@ export const teamForms: readonly Form[] = [
       return session.answer('actor_add', { kind: isOn(agent) ? 'agent' : 'person', ...args })
     },
   },
-  { words: 'actor list', summary: 'List people and agents', command: 'actor_list' },
+  {
+    words: 'actor list',
+    summary: 'List people and agents',
+    examples: ['actor list'],
+    command: 'actor_list',
+  },
   {
     words: 'actor update',
     positionals: { actor: 'NAME' },

@@ -1,20 +1,11 @@
+import { imageForm, sayForm } from './image-forms.js'
 import { readForm } from './read-form.js'
 import type { Form } from './session.js'
 
 export const topicForms: readonly Form[] = [
-  {
-    words: 'say',
-    positionals: { topic_id: 'TOPIC', content: 'TEXT' },
-    summary: "Post a message. A Creative's id is its Main topic",
-    examples: [
-      'say 3 "The build is green"',
-      'say 3 "For your eyes" --to ana',
-      'say 3 - < report.md',
-    ],
-    command: 'message_post',
-    standsFor: 'topic_message_create',
-  },
+  sayForm,
   readForm,
+  imageForm,
   {
     words: 'topic list',
     positionals: { creative_id: '[ID]' },
@@ -43,6 +34,7 @@ export const topicForms: readonly Form[] = [
     words: 'topic move',
     positionals: { topic_id: 'TOPIC', creative_id: 'ID' },
     summary: 'Move a topic to another Creative',
+    examples: ['topic move 12 7'],
     command: 'topic_move',
   },
   {

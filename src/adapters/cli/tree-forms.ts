@@ -1,15 +1,18 @@
-import { LIMITS, RANGES } from '../../domain/commands/limits.js'
-import type { CreativeJson } from '../../domain/retrieval/json-view.js'
-import { titleOf } from '../../domain/tree/creatives.js'
-import { type Args, isOn, textOf } from './form.js'
+import { step } from '../../domain/commands/command.js'
+import { LIMITS } from '../../domain/commands/limits.js'
+import { historyCommand } from '../../domain/retrieval/history.js'
+import { exportForm } from './export-form.js'
+import { hasOnly, idOf, isOn } from './form.js'
 import { importForm } from './import-form.js'
-import type { Form, Session } from './session.js'
-import { progressBar, treeLines, type TreeNode } from './tree-view.js'
+import { loadTree } from './load-tree.js'
+import type { Form } from './session.js'
+import { treeLines } from './tree-view.js'
 
 const RETRIEVE = 'creative_retrieval_service'
 
 export const treeForms: readonly Form[] = [
   importForm,
+  exportForm,
   {
     words: 'tree',
     positionals: { id: '[ID]' },
@@ -41,7 +44,12 @@ export const treeForms: readonly Form[] = [
     words: 'show',
     positionals: { id: 'ID' },
     summary: 'Show one Creative with its text and latest messages',
+    examples: ['show 7'],
     command: RETRIEVE,
+    spell: (tool, args) =>
+      tool === RETRIEVE && hasOnly(args, 'id', 'include_comments') && isOn(args.include_comments)
+        ? [args.id]
+        : undefined,
     run: (args, session) => session.answer(RETRIEVE, { level: 2, include_comments: true, ...args }),
   },
   {
@@ -65,111 +73,44 @@ export const treeForms: readonly Form[] = [
       session.answer('creative_update_service', { description: text, ...args }),
   },
   {
-    words: 'done',
-    positionals: { ids: 'ID…' },
-    summary: 'Complete tasks',
-    examples: ['done 7 8'],
-    command: 'creative_complete',
-    run: complete,
+    words: 'history',
+    positionals: { id: 'ID' },
+    summary: 'See who changed what, newest first',
+    examples: ['history 7', 'history 7 --limit 5'],
+    command: 'creative_history',
+    async run(args, session) {
+      if (session.isJson) return session.answer('creative_history', args)
+
+      const { out, workspace } = session
+      const asked = { ...args, id: idOf(args.id) }
+      const { next_cursor: cursor, ...page } = await workspace.call('creative_history', asked)
+      out.text(historyCommand.render?.(page) ?? '')
+      if (cursor)
+        session.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
+    },
   },
   {
     words: 'rm',
     positionals: { id: 'ID' },
-    summary: 'Delete a Creative; its children move up',
-    run: ({ id }, session) =>
-      session.answer('creative_batch_service', { operations: [{ action: 'delete', id }] }),
+    summary: 'Put a Creative in the trash; its children move up',
+    examples: ['rm 7'],
+    async run({ id }, session) {
+      await session.answer('creative_batch_service', { operations: [{ action: 'delete', id }] })
+      if (!session.isJson)
+        session.printSteps(session.out, [step('Undo it', 'creative_undelete', { id })])
+    },
+  },
+  {
+    words: 'trash',
+    summary: 'List what was deleted, which undelete brings back',
+    examples: ['trash'],
+    command: 'creative_trash',
+  },
+  {
+    words: 'undelete',
+    positionals: { id: 'ID' },
+    summary: 'Bring a Creative back from the trash',
+    examples: ['undelete 7'],
+    command: 'creative_undelete',
   },
 ]
-
-async function complete({ ids }: Args, session: Session): Promise<void> {
-  const list = textOf(ids) ?? ''
-  if (session.isJson) {
-    const isOne = !list.includes(',')
-    return isOne
-      ? session.answer('creative_update_service', { id: list, progress: 1 })
-      : session.answer('creative_complete', { ids: list })
-  }
-
-  const { out, workspace } = session
-  const { results } = await workspace.call('creative_complete', { ids: list })
-  for (const result of results) {
-    out.raw(
-      `${out.paint.green('✓')} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`,
-    )
-    session.printAdvice(result)
-  }
-  for (let id = results.at(-1)?.parent_id; id;) {
-    const [parent]: readonly CreativeJson[] = (
-      await workspace.call(RETRIEVE, { id, level: 1, format: 'json' })
-    ).creatives
-    if (parent)
-      out.raw(
-        `  ${out.paint.dim(`in [${id}] ${titleOf(parent.description)}`)} ${progressBar(parent.progress, out)}`,
-      )
-    id = parent?.parent_id
-  }
-}
-
-interface Loading extends TreeNode {
-  readonly contentId: number
-  readonly count: number
-  readonly children: Loading[]
-}
-
-/** Follows the pages, and hangs the entries of each under the parents that earlier ones left open. */
-async function loadTree({ workspace }: Session, args: Args): Promise<TreeNode[]> {
-  const roots: Loading[] = []
-  const level = Number(args.level)
-  let open: Loading[] = []
-
-  const add = (entry: CreativeJson): void => {
-    if (!entry.description_offset) {
-      const above = open.slice(
-        0,
-        open.findLastIndex((node, depth) => isOpenFor(node, entry) && depth + 1 < level) + 1,
-      )
-      const node = toNode(entry, above.length + 1 >= level)
-      const siblings = above.at(-1)?.children ?? roots
-      siblings.push(node)
-      open = [...above, node]
-    }
-    entry.children.forEach(add)
-  }
-
-  let cursor: string | undefined
-  do {
-    const page = await workspace.call(RETRIEVE, {
-      ...args,
-      format: 'json',
-      max_chars: RANGES.maxChars.most,
-      cursor,
-    })
-    page.creatives.forEach(add)
-    cursor = page.next_cursor
-  } while (cursor !== undefined)
-  return roots
-}
-
-function isOpenFor(node: Loading, entry: CreativeJson): boolean {
-  return node.contentId === entry.parent_id && node.children.length < node.count
-}
-
-function toNode(entry: CreativeJson, isDeepest: boolean): Loading {
-  const { id, progress, note, origin_id, archived, tags, children_count } = entry
-  const marks = [
-    origin_id && `link to ${origin_id}`,
-    archived && 'archived',
-    ...tags.map((tag) => `#${tag}`),
-  ]
-  return {
-    id,
-    title: titleOf(entry.description),
-    progress,
-    note,
-    marks: marks.filter((mark) => typeof mark === 'string'),
-    unloaded: isDeepest ? children_count : 0,
-    contentId: origin_id ?? id,
-    count: children_count,
-    children: [],
-  }
-}

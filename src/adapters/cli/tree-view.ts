@@ -1,9 +1,10 @@
-import { shorten } from '../../domain/text/clip.js'
 import { counted } from '../../domain/text/words.js'
 import { percent } from '../../domain/tree/progress.js'
-import { type Output, printable } from './output.js'
+import { fit, widthOf } from './layout.js'
+import { type Output, type Paint, printable } from './output.js'
 
 const BAR_WIDTH = 10
+const LEAST_TITLE = 24
 
 export interface TreeNode {
   readonly id: number
@@ -54,6 +55,14 @@ export function progressBar(progress: number, { paint, isTerminal }: Output): st
   return `${paint.green('█'.repeat(filled))}${paint.dim('░'.repeat(BAR_WIDTH - filled))} ${figure}`
 }
 
+/** What holds work up stands out, and the rest recedes. */
+export function paintMark(mark: string, paint: Paint): string {
+  if (/^(P[01]$|blocked by )/.test(mark)) return paint.red(mark)
+  if (mark.startsWith('on hold')) return paint.yellow(mark)
+  if (mark.startsWith('@')) return paint.magenta(mark)
+  return mark.startsWith('#') ? paint.blue(mark) : paint.dim(mark)
+}
+
 function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: number): string {
   const { paint } = output
   const isParent =
@@ -63,20 +72,20 @@ function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: n
     ...(node.marks ?? []),
     foldedNotes > 0 && `+${counted(foldedNotes, 'note')}`,
     node.unloaded && `+${node.unloaded} below`,
-  ]
-    .filter(Boolean)
-    .join('  ')
+  ].filter((mark) => typeof mark === 'string')
 
   const hasBar = isParent || (!node.note && !isDone && node.progress > 0)
-  const room =
-    output.width - indent - `[${node.id}]`.length - marks.length - (hasBar ? BAR_WIDTH + 10 : 6)
-  const title = output.isTerminal ? shorten(node.title, Math.max(30, room)) : node.title
+  const room = output.width - indent - `○ [${node.id}] `.length - (hasBar ? BAR_WIDTH + 6 : 0)
+  const marksWidth = marks.reduce((sum, mark) => sum + widthOf(mark) + 2, 0)
+  const title = output.isTerminal
+    ? fit(node.title, Math.max(LEAST_TITLE, room - marksWidth))
+    : node.title
   return [
     node.note ? paint.dim('·') : isDone ? paint.green('✓') : !isParent && '○',
     paint.dim(`[${node.id}]`),
     node.note || isDone ? paint.dim(title) : isParent ? paint.bold(title) : printable(title),
     hasBar && progressBar(node.progress, output),
-    marks && ` ${paint.dim(marks)}`,
+    ...marks.map((mark) => ` ${paintMark(mark, paint)}`),
   ]
     .filter(Boolean)
     .join(' ')

@@ -1,0 +1,58 @@
+import { type Command, summaryOf } from '../../domain/commands/command.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import { flagName } from './flags.js'
+import { textOf } from './form.js'
+import type { Form } from './session.js'
+import { argumentsFromJson } from './tool-forms.js'
+
+/** Where the first words are, which may have flags for every command before and between them. */
+export function wordPlaces(argv: readonly string[]): number[] {
+  const places: number[] = []
+  for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
+    if (argv[at] === '--store' || argv[at] === '--as') at++
+    else if (!argv[at]?.startsWith('-')) places.push(at)
+  }
+  return places
+}
+
+export function findForm(
+  [first = '', second]: readonly string[],
+  forms: readonly Form[],
+  commands: readonly Command[],
+): Form | undefined {
+  const command = commands.find(({ name }) => flagName(name) === flagName(first))
+  return (
+    forms.find(({ words }) => words === `${first} ${second}`) ??
+    forms.find(({ words }) => words === first) ??
+    (command && ownForm(command))
+  )
+}
+
+/** The forms of two words that start with this one. */
+export function familyOf(first: string, forms: readonly Form[]): Form[] {
+  return forms.filter(({ words }) => words.startsWith(`${first} `))
+}
+
+/** A command under its own name. It also takes JSON, so that a `More:` line can be pasted. */
+function ownForm(command: Command): Form {
+  return {
+    words: command.name,
+    positionals: { 'JSON arguments': '[JSON]' },
+    summary: summaryOf(command),
+    command: command.name,
+    get examples() {
+      return [leastCall(command)]
+    },
+    run: ({ 'JSON arguments': json, ...flags }, session) =>
+      session.answer(command.name, { ...argumentsFromJson(textOf(json)), ...flags }),
+  }
+}
+
+function leastCall(command: Command): string {
+  const { properties, required = [] } = parametersOf(command)
+  const flags = required.map((key) => {
+    const sample = /(^|_)ids?$/.test(key) ? '3' : key.toUpperCase()
+    return `--${flagName(key)} ${properties[key]?.enum?.[0] ?? sample}`
+  })
+  return [command.name, ...flags].join(' ')
+}

@@ -1,0 +1,90 @@
+import { writeFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { counted } from '../../domain/text/words.js'
+import { isOn, textOf } from './form.js'
+import { readBytes, STDIN } from './input.js'
+import type { Form } from './session.js'
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EEXIST: 'it exists. Name another file, or add --force',
+  ENOENT: 'there is no such folder. Check the path',
+  EISDIR: 'it is a folder. Name a file',
+  EACCES: 'you may not write there. Name another file',
+}
+
+export const sayForm: Form = {
+  words: 'say',
+  positionals: { topic_id: 'TOPIC', content: '[TEXT]' },
+  summary: "Post a message. A Creative's id is its Main topic",
+  examples: [
+    'say 3 "The build is green"',
+    'say 3 "For your eyes" --to reviewer',
+    'say 3 "Before and after" --image old.png --image new.png',
+    'say 3 - < report.md',
+  ],
+  command: 'message_post',
+  standsFor: 'topic_message_create',
+  omit: ['images'],
+  flags: {
+    image: {
+      type: 'array',
+      items: { type: 'string' },
+      description: 'A PNG, JPEG, GIF, WebP, AVIF or SVG file to attach; repeat it for more',
+    },
+  },
+  async run({ image = [], ...args }, session) {
+    const paths = [image].flat().map(String)
+    checkLimit(LIMITS.images, '--image', paths.length)
+
+    const images = []
+    for (const path of paths) {
+      const data = (await readBytes(path, LIMITS.imageBytes)).toString('base64')
+      images.push({ filename: path === STDIN ? 'image' : basename(path), data })
+    }
+    return session.answer('message_post', { ...args, ...(images.length > 0 && { images }) })
+  },
+}
+
+export const imageForm: Form = {
+  words: 'image',
+  positionals: { url: 'URL', file: '[FILE]' },
+  summary: "Save a message's image, under its own name unless you give one",
+  examples: ['image pleach://assets/Zk3v9Q', 'image pleach://assets/Zk3v9Q - > shot.png'],
+  command: 'image_read',
+  flags: { force: { type: 'boolean', description: 'Replace the file if it exists' } },
+  async run({ url, file, force }, session) {
+    const { out, workspace } = session
+    if (file === '-' && out.isTerminal)
+      throw new PleachError('invalid', 'A terminal cannot show these bytes. Name a file.')
+
+    const { data, ...image } = await workspace.call('image_read', { url: textOf(url) ?? '' })
+    const bytes = Buffer.from(data, 'base64')
+    if (file === '-') return out.exact(bytes)
+
+    const path = textOf(file) ?? safeName(image.filename, image.content_type)
+    await save(path, bytes, isOn(force))
+    session.print({ ...image, path }, () => `Saved ${path} (${counted(image.size, 'byte')}).`)
+  },
+}
+
+/** Its author chose the name, which must not become a hidden file or one that a program obeys. */
+function safeName(filename: string, contentType: string): string {
+  const name = filename.replace(/[^\p{L}\p{M}\p{N}._ -]/gu, '_').replace(/^[. -]+/, '') || 'image'
+  const extension = /\/(\w+)/.exec(contentType)?.[1]
+  return /\.(png|jpe?g|gif|webp|avif|svg)$/i.test(name) ? name : `${name}.${extension}`
+}
+
+async function save(path: string, bytes: Uint8Array, mayReplace: boolean): Promise<void> {
+  try {
+    await writeFile(path, bytes, { flag: mayReplace ? 'w' : 'wx' })
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? String(error.code) : ''
+    throw new PleachError(
+      code === 'EEXIST' ? 'conflict' : 'invalid',
+      `Cannot write ${path}: ${CAUSES[code] ?? `the system says ${code}. Check the path`}.`,
+      { cause: error },
+    )
+  }
+}

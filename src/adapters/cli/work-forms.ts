@@ -1,0 +1,107 @@
+import { step } from '../../domain/commands/command.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { changedLine } from '../../domain/creatives/changed.js'
+import { briefText } from '../../domain/work/brief-text.js'
+import { doneForm } from './done-form.js'
+import { idOf, type Spelling, textOf } from './form.js'
+import { hitLines, readyLines } from './list-views.js'
+import type { Form } from './session.js'
+
+const UPDATE = 'creative_update_service'
+
+export const workForms: readonly Form[] = [
+  {
+    words: 'brief',
+    summary: 'See what is yours, what is ready and what is unread',
+    examples: ['brief', 'brief --as reviewer', 'brief --json'],
+    command: 'brief',
+    async run(args, session) {
+      if (session.isJson || 'format' in args) return session.answer('brief', args)
+
+      const { out, workspace } = session
+      const brief = await workspace.call('brief', { format: 'json' })
+      // An agent goes on with tool calls, and a person with commands.
+      if (brief.actor.kind === 'agent') return out.text(briefText(brief))
+      for (const line of briefText({ ...brief, next: [] }).split('\n')) {
+        if (out.isTerminal && line.startsWith('## ')) out.raw(out.paint.bold(line.slice(3)))
+        else out.text(line)
+      }
+      session.printSteps(out, brief.next)
+    },
+  },
+  {
+    words: 'ready',
+    summary: 'List the tasks that are free to take, or take the first',
+    examples: ['ready', 'ready --claim', 'ready --under 3 --tags bug'],
+    command: 'creative_ready',
+    async run(args, session) {
+      const { out, workspace } = session
+      if (session.isJson || !out.isTerminal) return session.answer('creative_ready', args)
+
+      const answer = await workspace.call('creative_ready', args)
+      const lines = readyLines(answer.creatives, out).join('\n')
+      out.raw(
+        answer.claimed ? `${out.paint.green('Claimed')} ${lines}` : lines || 'Nothing is ready.',
+      )
+      session.printAdvice(answer)
+    },
+  },
+  change('Claimed', {
+    words: 'claim',
+    summary: 'Take a task, unless another has it',
+    examples: ['claim 7'],
+    fixed: { assignee: 'me' },
+  }),
+  change('Released', {
+    words: 'release',
+    summary: 'Give a task back, and end its hold',
+    examples: ['release 7'],
+    fixed: { assignee: 'none', hold: '' },
+  }),
+  change('Put on hold', {
+    words: 'hold',
+    positionals: { id: 'ID', hold: 'WHY' },
+    summary: 'Keep a task from being ready, and say why',
+    examples: ['hold 7 "Waiting for the API key"'],
+  }),
+  doneForm,
+  change('Reopened', {
+    words: 'reopen',
+    summary: 'Make a completed task open again',
+    examples: ['reopen 7'],
+    fixed: { reopen: true },
+  }),
+  {
+    words: 'search',
+    positionals: { query: 'WORDS…' },
+    summary: 'Find Creatives and messages',
+    examples: ['search login bug', 'search timeout --type message --under 3'],
+    command: 'search',
+    async run(args, session) {
+      if (session.isJson) return session.answer('search', args)
+
+      const { out, workspace } = session
+      const query = textOf(args.query) ?? ''
+      const { results, next_cursor: cursor } = await workspace.call('search', { ...args, query })
+      out.raw(results.flatMap((hit) => hitLines(hit, query, out)).join('\n') || 'Nothing matches.')
+      if (cursor) session.printSteps(out, [step('See more', 'search', { ...args, cursor })])
+    },
+  },
+]
+
+/** An update of one thing, reported with its own verb. */
+function change(verb: string, spelling: Spelling): Form {
+  return {
+    positionals: { id: 'ID' },
+    command: UPDATE,
+    only: ['if_version'],
+    ...spelling,
+    async run(args, session) {
+      if (!spelling.fixed && /^\s*(none|false|)\s*$/i.test(textOf(args.hold) ?? ''))
+        throw new PleachError('invalid', 'Say why it waits. To end a hold, use pleach release ID.')
+
+      const answer = await session.workspace.call(UPDATE, { ...args, id: idOf(args.id) })
+      session.print(answer, () => `${verb} ${changedLine(answer)}`)
+    },
+  }
+}
