@@ -18,7 +18,8 @@ describe('finding the way', () => {
   test('help fits one screen, and each command has its own', async () => {
     const { run } = sandbox()
     const { stdout } = await run('--help')
-    expect(stdout.split('\n').length).toBeLessThanOrEqual(40)
+    expect(stdout.split('\n').length).toBeLessThanOrEqual(30)
+    expect(stdout).not.toMatch(/.{101}/)
     for (const form of ['import FILE', 'say TOPIC', 'approve ID']) expect(stdout).toContain(form)
     expect((await run('help topic create')).stdout).toContain('Usage: pleach topic create ID')
   })

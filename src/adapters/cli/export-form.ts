@@ -1,9 +1,8 @@
-import * as z from 'zod'
 import { RANGES } from '../../domain/commands/limits.js'
+import { textOf } from './form.js'
 import type { Form } from './session.js'
 
-const EXPORT: string = 'creative_export'
-const exported = z.object({ markdown: z.string(), next_cursor: z.string().optional() })
+const EXPORT = 'creative_export'
 
 export const exportForm: Form = {
   words: 'export',
@@ -15,14 +14,13 @@ export const exportForm: Form = {
     if (session.isJson) return session.answer(EXPORT, args)
 
     const { out, workspace } = session
-    let { cursor } = args
+    let cursor = textOf(args.cursor)
     do {
-      const answer = await workspace.call(EXPORT, {
+      const page = await workspace.call(EXPORT, {
         max_chars: RANGES.maxChars.most,
         ...args,
         cursor,
       })
-      const page = exported.parse(answer)
       out.exact(page.markdown)
       cursor = page.next_cursor
     } while (cursor !== undefined)

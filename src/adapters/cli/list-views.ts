@@ -6,21 +6,21 @@ import { fit, localTime, widthOf, wrap } from './layout.js'
 import { type Output, printable } from './output.js'
 import { paintMark } from './tree-view.js'
 
-const PARENT_WIDTH = 28
-
+/** Tasks that follow each other in one parent stand under its title. */
 export function readyLines(tasks: readonly ReadyTask[], { paint, width }: Output): string[] {
   const idWidth = Math.max(0, ...tasks.map(({ id }) => `[${id}]`.length))
-  return tasks.map((task) => {
+  return tasks.flatMap((task, at) => {
     const marks = [
       ...workMarks({ priority: task.priority }),
       ...(task.tags ?? []).map((tag) => `#${tag}`),
-      ...(task.parent ? [`in ${fit(task.parent, PARENT_WIDTH)}`] : []),
     ]
-    const room = width - idWidth - widthOf(marks.join('  ')) - 3
-    return [
-      `${paint.cyan(`[${task.id}]`.padStart(idWidth))} ${printable(fit(task.title, Math.max(30, room)))}`,
+    const room = width - idWidth - widthOf(['', ...marks].join('  ')) - 3
+    const line = [
+      `  ${paint.cyan(`[${task.id}]`.padStart(idWidth))} ${printable(fit(task.title, Math.max(24, room)))}`,
       ...marks.map((mark) => paintMark(mark, paint)),
     ].join('  ')
+    const isSameParent = task.parent_id === tasks[at - 1]?.parent_id
+    return isSameParent ? line : [paint.bold(fit(task.parent ?? 'Top level', width)), line]
   })
 }
 

@@ -1,9 +1,11 @@
 import { step } from '../../domain/commands/command.js'
 import { LIMITS } from '../../domain/commands/limits.js'
+import { trashCommand } from '../../domain/creatives/trash-commands.js'
 import { historyCommand } from '../../domain/retrieval/history.js'
 import { exportForm } from './export-form.js'
 import { hasOnly, idOf, isOn } from './form.js'
 import { importForm } from './import-form.js'
+import { localTime } from './layout.js'
 import { loadTree } from './load-tree.js'
 import type { Form } from './session.js'
 import { treeLines } from './tree-view.js'
@@ -84,7 +86,8 @@ export const treeForms: readonly Form[] = [
       const { out, workspace } = session
       const asked = { ...args, id: idOf(args.id) }
       const { next_cursor: cursor, ...page } = await workspace.call('creative_history', asked)
-      out.text(historyCommand.render?.(page) ?? '')
+      const history = page.history.map((entry) => ({ ...entry, at: localTime(entry.at) }))
+      out.text(historyCommand.render?.({ ...page, history }) ?? '')
       if (cursor)
         session.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
     },
@@ -105,6 +108,15 @@ export const treeForms: readonly Form[] = [
     summary: 'List what was deleted, which undelete brings back',
     examples: ['trash'],
     command: 'creative_trash',
+    async run(args, session) {
+      session.print(await session.workspace.call('creative_trash', args), (answer) => {
+        const creatives = answer.creatives.map((one) => ({
+          ...one,
+          deleted_at: localTime(one.deleted_at),
+        }))
+        return trashCommand.render?.({ ...answer, creatives }) ?? ''
+      })
+    },
   },
   {
     words: 'undelete',

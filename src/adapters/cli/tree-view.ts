@@ -5,6 +5,8 @@ import { type Output, type Paint, printable } from './output.js'
 
 const BAR_WIDTH = 10
 const LEAST_TITLE = 24
+/** On a terminal the bars stand in one column, which ends here at the latest. */
+const BARS_END = 100
 
 export interface TreeNode {
   readonly id: number
@@ -52,7 +54,7 @@ export function progressBar(progress: number, { paint, isTerminal }: Output): st
   if (!isTerminal) return `(${figure})`
 
   const filled = Math.floor(progress * BAR_WIDTH)
-  return `${paint.green('█'.repeat(filled))}${paint.dim('░'.repeat(BAR_WIDTH - filled))} ${figure}`
+  return `${paint.green('█'.repeat(filled))}${paint.dim('░'.repeat(BAR_WIDTH - filled))} ${figure.padStart(4)}`
 }
 
 /** What holds work up stands out, and the rest recedes. */
@@ -75,18 +77,21 @@ function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: n
   ].filter((mark) => typeof mark === 'string')
 
   const hasBar = isParent || (!node.note && !isDone && node.progress > 0)
-  const room = output.width - indent - `○ [${node.id}] `.length - (hasBar ? BAR_WIDTH + 6 : 0)
+  const icon = node.note ? '· ' : isDone ? '✓ ' : isParent ? '' : '○ '
+  const end = hasBar ? Math.min(output.width, BARS_END) - BAR_WIDTH - 6 : output.width
+  const room = end - indent - `${icon}[${node.id}] `.length
   const marksWidth = marks.reduce((sum, mark) => sum + widthOf(mark) + 2, 0)
   const title = output.isTerminal
     ? fit(node.title, Math.max(LEAST_TITLE, room - marksWidth))
     : node.title
-  return [
-    node.note ? paint.dim('·') : isDone ? paint.green('✓') : !isParent && '○',
-    paint.dim(`[${node.id}]`),
-    node.note || isDone ? paint.dim(title) : isParent ? paint.bold(title) : printable(title),
-    hasBar && progressBar(node.progress, output),
-    ...marks.map((mark) => ` ${paintMark(mark, paint)}`),
-  ]
-    .filter(Boolean)
-    .join(' ')
+  const head =
+    (isDone && !node.note ? paint.green(icon) : icon) +
+    `${paint.dim(`[${node.id}]`)} ` +
+    (node.note || isDone ? paint.dim(title) : isParent ? paint.bold(title) : printable(title))
+  const tail = marks.map((mark) => `  ${paintMark(mark, paint)}`).join('')
+  if (!hasBar) return head + tail
+
+  const bar = progressBar(node.progress, output)
+  if (!output.isTerminal) return `${head} ${bar}${tail}`
+  return `${head}${tail}${' '.repeat(Math.max(0, room - marksWidth - widthOf(title)))} ${bar}`
 }

@@ -2,6 +2,7 @@ import { step } from '../../domain/commands/command.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { changedLine } from '../../domain/creatives/changed.js'
 import { briefText } from '../../domain/work/brief-text.js'
+import { readyLine } from '../../domain/work/ready.js'
 import { doneForm } from './done-form.js'
 import { idOf, type Spelling, textOf } from './form.js'
 import { hitLines, readyLines } from './list-views.js'
@@ -39,10 +40,9 @@ export const workForms: readonly Form[] = [
       if (session.isJson || !out.isTerminal) return session.answer('creative_ready', args)
 
       const answer = await workspace.call('creative_ready', args)
-      const lines = readyLines(answer.creatives, out).join('\n')
-      out.raw(
-        answer.claimed ? `${out.paint.green('Claimed')} ${lines}` : lines || 'Nothing is ready.',
-      )
+      const { claimed, creatives } = answer
+      if (claimed) out.raw(`${out.paint.green('Claimed')} ${out.paint.bold(readyLine(claimed))}`)
+      else out.raw(readyLines(creatives, out).join('\n') || 'Nothing is ready.')
       session.printAdvice(answer)
     },
   },
