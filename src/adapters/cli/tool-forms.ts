@@ -40,18 +40,21 @@ export const toolForms: readonly Form[] = [
   },
   {
     words: 'tool list',
+    examples: ['tool list', 'tool list --full'],
     summary: 'List every tool',
     flags: { full: { type: 'boolean', description: 'With their parameters' } },
     run: ({ full }, session) => meta(session, { action: isOn(full) ? 'list' : 'list_summary' }),
   },
   {
     words: 'tool search',
+    examples: ['tool search move topic'],
     positionals: { query: 'WORDS…' },
     summary: 'Find tools by name or description',
     run: ({ query }, session) => meta(session, { action: 'search', query }),
   },
   {
     words: 'tool info',
+    examples: ['tool info topic_move'],
     positionals: { tool_name: 'NAME' },
     summary: "Show a tool's parameters",
     run: (args, session) => meta(session, { action: 'get', ...args }),

@@ -11,6 +11,7 @@ export const LIMITS = {
   blockers: { max: 100, of: 'blockers of a Creative' },
   depth: { max: 100, of: 'levels in the tree' },
   importBytes: { max: 10 * 1024 * 1024, of: 'bytes in an import' },
+  importLines: { max: 1_000_000, of: 'lines in a Markdown import' },
   importCreatives: { max: 100_000, of: 'Creatives in an import' },
   batch: { max: 1_000, of: 'operations in a batch' },
   topics: { max: 20, of: 'topics in one call' },

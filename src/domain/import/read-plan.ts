@@ -14,7 +14,6 @@ const SPREAD_LIMIT = {
 }
 
 /** The parser takes memory for every line, however short. */
-const LINE_LIMIT = { max: 1_000_000, of: 'lines in a Markdown import' }
 
 export async function readPlan(
   { markdown }: Services,
@@ -23,7 +22,7 @@ export async function readPlan(
 ): Promise<Seed[]> {
   checkImportSize(text)
   const cleaned = cleanDocument(text)
-  checkLimit(LINE_LIMIT, 'This document', countLines(cleaned))
+  checkLimit(LIMITS.importLines, 'This document', countLines(cleaned))
 
   const limits = { depth: LIMITS.depth.max, items: LIMITS.importCreatives.max }
   const document = await markdown.parse(cleaned, limits)

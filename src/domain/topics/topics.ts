@@ -63,7 +63,7 @@ export async function addMainTopics(
 ): Promise<void> {
   await topics.insert(
     tx,
-    creativeIds.map((id) => ({ ...newTopic(id, MAIN, now), id, role: 'main' as const })),
+    creativeIds.map((id) => ({ id, ...newTopic(id, MAIN, now), role: 'main' as const })),
   )
 }
 

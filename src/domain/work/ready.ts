@@ -61,7 +61,7 @@ export const readyCommand = defineCommand({
   description:
     'List the tasks that are free to take: open, unassigned leaves that nothing blocks, by priority ' +
     'and then age. With claim: true you get the first, and nobody else does. A claim lapses if you ' +
-    'write nothing for two hours, unless the task is on hold.',
+    'write nothing for two hours (by default), unless the task is on hold.',
   group: 'tree',
   input,
   kind: 'write',
@@ -120,7 +120,7 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
     creatives,
     has_more: true,
     next_cursor: cursor,
-    next: [...next, step('See more', 'creative_ready', { under, tags, cursor })],
+    next: [...next, step('See more', 'creative_ready', { under, tags, limit, cursor })],
   }
 }
 
