@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     maxWorkers: '100%',
+    globalSetup: 'test/support/global-setup.ts',
     // Only a guard against a hang: no test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -3,16 +3,19 @@ import { PleachError } from '../domain/commands/refusal.js'
 import type { Store } from '../ports/index.js'
 
 export type StoreAddress =
-  { readonly kind: 'memory' } | { readonly kind: 'sqlite'; readonly path: string }
+  | { readonly kind: 'memory' }
+  | { readonly kind: 'sqlite' | 'dir'; readonly path: string }
+  | { readonly kind: 'postgres' }
 
-const FORMS = 'sqlite:PATH, a bare path, or memory:'
+const FORMS = 'sqlite:PATH, a bare path, postgres://…, dir:PATH or memory:'
 
 export function parseStoreUrl(url: string): StoreAddress {
   // One letter before the colon is a Windows drive.
   const [, scheme = 'sqlite', rest = url] = /^([a-z][a-z\d+]+):(.*)$/is.exec(url) ?? []
   const kind = scheme.toLowerCase()
   if (kind === 'memory' || url === ':memory:' || rest === ':memory:') return { kind: 'memory' }
-  if (kind !== 'sqlite') {
+  if (kind === 'postgres' || kind === 'postgresql') return { kind: 'postgres' }
+  if (kind !== 'sqlite' && kind !== 'dir') {
     throw new PleachError('invalid', `pleach has no store of the kind ${kind}:. Use ${FORMS}.`)
   }
 
@@ -27,6 +30,12 @@ export async function storeAt(url: string): Promise<Store> {
   switch (address.kind) {
     case 'memory':
       return new (await import('../adapters/memory/index.js')).MemoryStore()
+    case 'postgres':
+      return new (await import('../adapters/postgres/index.js')).PostgresStore({ url })
+    case 'dir':
+      return new (await import('../adapters/filesystem/index.js')).FilesystemStore({
+        path: address.path,
+      })
     case 'sqlite':
       return new (await import('../adapters/sqlite/index.js')).SqliteStore({ path: address.path })
   }

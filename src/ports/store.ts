@@ -74,7 +74,8 @@ export interface Schema {
 }
 
 /**
- * Where a workspace lives. Transactions are serializable. A body may be run again after a
+ * Where a workspace lives. Writes are serializable, and a read sees one committed state.
+ * A body may be run again after a
  * conflict, so it has no outside effects, and it never waits for another transaction.
  */
 export interface Store {

@@ -2,7 +2,7 @@ import { closedStoreError, lend, refuseNewerFormat } from '../../domain/storage/
 import { Queue } from '../../domain/storage/queue.js'
 import { Watchers } from '../../domain/storage/watchers.js'
 import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
-import { MemoryTable } from './memory-table.js'
+import { type MemoryTable, reshapeTables } from './memory-table.js'
 import { MemoryTransaction } from './memory-transaction.js'
 
 /** Keeps a workspace in this object. After `close`, `open` brings the same rows back. */
@@ -18,11 +18,9 @@ export class MemoryStore implements Store {
       const found = this.version ?? schema.version
       refuseNewerFormat('This store', found, schema.version)
 
-      const tables = new Map(this.tables)
-      for (const table of schema.tables) {
-        tables.set(table.name, tables.get(table.name)?.reshaped(table) ?? new MemoryTable(table))
-      }
-      if (found < schema.version) await schema.migrate?.(new MemoryTransaction(tables), found)
+      const tables = reshapeTables(this.tables, schema.tables)
+      if (found < schema.version)
+        await lend(new MemoryTransaction(tables), async (tx) => schema.migrate?.(tx, found))
 
       this.tables = tables
       this.version = schema.version
@@ -39,15 +37,9 @@ export class MemoryStore implements Store {
       if (!this.isOpen) throw closedStoreError()
 
       const transaction = new MemoryTransaction(this.tables)
-      try {
-        const result = await lend(transaction, body)
-        const changed = [...transaction.touched.keys()].map((table) => table.schema.name)
-        this.watchers.notify(new Set(changed))
-        return result
-      } catch (error) {
-        transaction.rollBack()
-        throw error
-      }
+      const result = await transaction.attempt(body)
+      this.watchers.notify(transaction.changedTables())
+      return result
     })
   }
 

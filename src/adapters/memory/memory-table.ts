@@ -63,3 +63,14 @@ export class MemoryTable {
     return table
   }
 }
+
+/** Copies, so that the tables given stay as they are if a migration fails. */
+export function reshapeTables(
+  tables: ReadonlyMap<string, MemoryTable>,
+  schemas: readonly TableSchema[],
+): Map<string, MemoryTable> {
+  const reshaped = new Map(tables)
+  for (const schema of schemas)
+    reshaped.set(schema.name, tables.get(schema.name)?.reshaped(schema) ?? new MemoryTable(schema))
+  return reshaped
+}

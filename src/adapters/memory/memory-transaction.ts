@@ -1,4 +1,4 @@
-import { duplicateError, storedValue } from '../../domain/storage/adapter-kit.js'
+import { duplicateError, lend, storedValue } from '../../domain/storage/adapter-kit.js'
 import { present, unique } from '../../domain/storage/collections.js'
 import { foldText } from '../../domain/text/fold.js'
 import type {
@@ -97,7 +97,23 @@ export class MemoryTransaction implements Writer {
     for (const id of ids) if (table.get(id)) this.put(table, id, undefined)
   }
 
-  rollBack(): void {
+  /** Runs the body and then `commit`, and takes every write back if either fails. */
+  async attempt<T>(body: (writer: Writer) => Promise<T>, commit?: () => void): Promise<T> {
+    try {
+      const result = await lend(this, body)
+      commit?.()
+      return result
+    } catch (error) {
+      this.rollBack()
+      throw error
+    }
+  }
+
+  changedTables(): Set<string> {
+    return new Set(Array.from(this.touched.keys(), (table) => table.schema.name))
+  }
+
+  private rollBack(): void {
     for (const [table, undo] of this.touched) {
       for (const [id, row] of undo.rows) table.put(id, row)
       table.lastId = undo.lastId

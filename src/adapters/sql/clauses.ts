@@ -24,13 +24,25 @@ export function where(conditions: readonly string[]): string {
   return conditions.length === 0 ? '' : `WHERE ${conditions.join(' AND ')}`
 }
 
-export function rangeConditions(table: TableSchema, range: Range, values: Parameters): string[] {
-  const columns = indexColumns(table, range.index).map(quote)
-  const equal = range.equal ?? []
-  const conditions = equal.map((keys, at) =>
+/** `columns` are the expressions by which the range's index sorts. */
+export function rangeConditions(
+  columns: readonly string[],
+  range: Range,
+  values: Parameters,
+): string[] {
+  const equalities = (range.equal ?? []).map((keys, at) =>
     isOneOf(present(columns[at], `column ${at} of ${range.index}`), keySet(keys), values),
   )
+  return [...equalities, ...boundConditions(columns, range, values)]
+}
 
+export function boundConditions(
+  columns: readonly string[],
+  range: Range,
+  values: Parameters,
+): string[] {
+  const { equal = [] } = range
+  const conditions: string[] = []
   for (const bound of BOUNDS) {
     const keys = range[bound]
     if (!keys) continue

@@ -1,3 +1,4 @@
+import { indexColumns } from '../../domain/storage/adapter-kit.js'
 import { present } from '../../domain/storage/collections.js'
 import { foldText } from '../../domain/text/fold.js'
 import type { Query, Range, Reader, Row, Search, TableSchema, Value } from '../../ports/index.js'
@@ -71,7 +72,7 @@ export class SqliteReader implements Reader {
 
 function fromRange(table: TableSchema, range: Range, parameters: SqliteParameters): string {
   const index = range.index === 'id' ? 'NOT INDEXED' : `INDEXED BY ${indexSql(table, range.index)}`
-  return `FROM ${tableSql(table)} ${index} ${where(rangeConditions(table, range, parameters))}`
+  return `FROM ${tableSql(table)} ${index} ${where(rangeConditions(indexColumns(table, range.index).map(quote), range, parameters))}`
 }
 
 interface Shape {

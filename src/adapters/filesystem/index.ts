@@ -1,0 +1,2 @@
+export { type FilesystemOptions, FilesystemStore } from './filesystem-store.js'
+export type { FileSystem } from './folder.js'

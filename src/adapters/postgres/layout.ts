@@ -1,0 +1,194 @@
+import { lend, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
+import { fingerprint } from '../../domain/text/checksum.js'
+import { type ColumnType, type Schema, StoreError, type TableSchema } from '../../ports/index.js'
+import { quote } from '../sql/clauses.js'
+import { FOLDED, INDEX_PREFIX, META_TABLE, type Names, shortName } from './names.js'
+import { sortColumns } from './postgres-reader.js'
+import { PostgresWriter } from './postgres-writer.js'
+import type { Session } from './session.js'
+
+const COLUMN_SQL: Record<ColumnType, string> = {
+  integer: 'bigint NOT NULL DEFAULT 0',
+  real: 'double precision NOT NULL DEFAULT 0',
+  // "C" sorts by bytes, which in UTF-8 is by code point.
+  text: `text COLLATE "C" NOT NULL DEFAULT ''`,
+  boolean: 'boolean NOT NULL DEFAULT false',
+  bytes: "bytea NOT NULL DEFAULT ''",
+}
+
+const IN_SCHEMA = 'c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)'
+
+/** The tables of one workspace, and bringing them to the shape of a schema. */
+export class Layout {
+  constructor(
+    private readonly session: Session,
+    private readonly names: Names,
+    private readonly where: string,
+  ) {}
+
+  /** The stored version, and whether anything has to change. It refuses what we must not touch. */
+  async inspect(schema: Schema): Promise<{ version: number | undefined; isCurrent: boolean }> {
+    const [[encoding, relations, isOurs] = []] = await this.session.rows(
+      `SELECT current_setting('server_encoding'), count(*), count(*) FILTER (WHERE relname = $2)
+       FROM pg_class c WHERE ${IN_SCHEMA} AND relkind IN ('r', 'p', 'v', 'm')`,
+      [this.names.schema, META_TABLE],
+    )
+    if (encoding !== 'UTF8')
+      throw this.foreign(
+        `its encoding is ${String(encoding)}. Create a database with the encoding UTF8`,
+      )
+    if (!isOurs && relations)
+      throw this.foreign('that schema holds the tables of another program. Name another schema')
+    if (!isOurs) return { version: undefined, isCurrent: false }
+
+    const [[version, tables] = []] = await this.session.rows(
+      `SELECT version, fingerprint FROM ${this.names.meta}`,
+    )
+    refuseNewerFormat(this.where, Number(version), schema.version)
+    return {
+      version: Number(version),
+      isCurrent: version === schema.version && tables === fingerprintOf(schema),
+    }
+  }
+
+  /** Runs inside a READ COMMITTED transaction, which sees what a quicker process has just made. */
+  async apply(schema: Schema): Promise<void> {
+    const { session, names } = this
+    await session.rows("SELECT pg_advisory_xact_lock(hashtext('pleach'), hashtext($1))", [
+      names.schema,
+    ])
+    const { version, isCurrent } = await this.inspect(schema)
+    if (isCurrent) return
+
+    await (version === undefined
+      ? this.create()
+      : session.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
+    const trigrams = await this.trigramOperators()
+    const existing = await session.rows(
+      `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
+       UNION ALL SELECT c.relname, i.relname::text FROM pg_class c JOIN pg_index ON indrelid = c.oid JOIN pg_class i ON i.oid = indexrelid WHERE ${IN_SCHEMA}`,
+      [names.schema],
+    )
+    const partsOf = (table: TableSchema) =>
+      existing.filter(([name]) => name === table.name).map(([, part]) => String(part))
+    await session.rows(
+      schema.tables
+        .flatMap((table) => this.statements(table, partsOf(table), trigrams))
+        .join(';\n'),
+    )
+
+    const writer = new PostgresWriter(session, names)
+    for (const table of schema.tables) {
+      const parts = partsOf(table)
+      if (table.searchable && parts.length > 0 && !parts.includes(FOLDED))
+        await refold(writer, table, table.searchable)
+    }
+    if (version !== undefined && version < schema.version)
+      await lend(writer, async (tx) => schema.migrate?.(tx, version))
+    await session.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
+      schema.version,
+      fingerprintOf(schema),
+    ])
+  }
+
+  private async create(): Promise<void> {
+    const { session, names } = this
+    // `IF NOT EXISTS` would need the right to create schemas, even when this one is there.
+    const exists = await session.value('SELECT 1 FROM pg_namespace WHERE nspname = $1', [
+      names.schema,
+    ])
+    await session.rows(
+      `${exists ? '' : `CREATE SCHEMA ${quote(names.schema)};`}
+       CREATE TABLE ${names.meta} (id integer PRIMARY KEY, version integer NOT NULL, fingerprint text NOT NULL);
+       INSERT INTO ${names.meta} VALUES (1, 0, '')`,
+    )
+  }
+
+  /** `parts` are the names of the columns and indexes that the table has now. */
+  private statements(
+    table: TableSchema,
+    parts: readonly string[],
+    trigrams: string | undefined,
+  ): string[] {
+    const name = this.names.table(table)
+    const columns = Object.entries({
+      ...table.columns,
+      ...(table.searchable && { [FOLDED]: 'text' as const }),
+    })
+      .filter(([column]) => !parts.includes(column))
+      .map(([column, type]) => `${quote(column)} ${COLUMN_SQL[type]}`)
+    const shaping =
+      parts.length > 0
+        ? columns.map((column) => `ALTER TABLE ${name} ADD COLUMN ${column}`)
+        : [
+            `CREATE TABLE ${name} (${['id bigint PRIMARY KEY', ...columns].join(', ')})`,
+            `CREATE SEQUENCE ${this.names.sequence(table)} OWNED BY ${name}.id`,
+          ]
+
+    const indexes = Object.entries(table.indexes).map(([index, { unique }]) => {
+      const keys = sortColumns(table, index).slice(0, unique ? -1 : undefined)
+      return { index, kind: unique ? 'UNIQUE INDEX' : 'INDEX', on: `(${keys.join(', ')})` }
+    })
+    if (table.searchable && trigrams)
+      indexes.push({ index: 'trigrams', kind: 'INDEX', on: `USING gin (${FOLDED} ${trigrams})` })
+    const wanted = indexes.map(({ index, kind, on }) => ({
+      kind,
+      on,
+      id: shortName(INDEX_PREFIX, `${table.name}_${index}`, kind + on),
+    }))
+    const outdated = parts.filter(
+      (part) =>
+        part.startsWith(INDEX_PREFIX) &&
+        !(part in table.columns) &&
+        !wanted.some(({ id }) => id === part),
+    )
+
+    return [
+      ...shaping,
+      ...outdated.map((index) => `DROP INDEX IF EXISTS ${this.names.qualified(index)}`),
+      ...wanted
+        .filter(({ id }) => !parts.includes(id))
+        .map(({ id, kind, on }) => `CREATE ${kind} ${quote(id)} ON ${name} ${on}`),
+    ]
+  }
+
+  /** Where pg_trgm cannot be installed, a search scans, and finds the same. */
+  private async trigramOperators(): Promise<string | undefined> {
+    const lookUp = () =>
+      this.session.value(
+        "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm'",
+      )
+    let home = await lookUp()
+    if (home === undefined) {
+      // Not in a workspace's own schema, which may be dropped while others need the extension.
+      await this.session
+        .rows('SAVEPOINT trigrams; CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA public')
+        .catch(() => this.session.rows('ROLLBACK TO SAVEPOINT trigrams'))
+      home = await lookUp()
+    }
+    return home === undefined ? undefined : `${String(home)}.gin_trgm_ops`
+  }
+
+  private foreign(cause: string): StoreError {
+    return new StoreError(
+      'foreign',
+      `${this.where} cannot hold a pleach store: ${cause}. It was left as it is.`,
+    )
+  }
+}
+
+/** Writing a searchable text again also writes its folded form. */
+async function refold(writer: PostgresWriter, table: TableSchema, column: string): Promise<void> {
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const rows = await writer.find(table, { index: 'id', gt: [after], limit: 500 })
+    await writer.update(
+      table,
+      rows.map((row) => ({ id: row.id, [column]: row[column] ?? '' })),
+    )
+    after = rows.at(-1)?.id
+  }
+}
+
+function fingerprintOf(schema: Schema): string {
+  return fingerprint(JSON.stringify(schema.tables))
+}

@@ -1,0 +1,68 @@
+import pg, { type Pool } from 'pg'
+import { StoreError } from '../../ports/index.js'
+
+/** For a connection, and also for a turn in the pool. */
+const CONNECT_WAIT_MS = 30_000
+const LONGEST_NAME_BYTES = 63
+
+interface Common {
+  /** Where its tables are: one schema for each workspace. `pleach` unless given, here or in the URL. */
+  readonly schema?: string
+  /** With `false` it changes no table, and refuses a store that would need it. */
+  readonly migrate?: boolean
+  /** Look for changes this often instead of using LISTEN, which some poolers cannot pass on. */
+  readonly pollMs?: number
+}
+
+/** A `postgres://` URL; or a pool that the host opened, handles the errors of, and will end. */
+export type PostgresOptions = Common & ({ readonly url: string } | { readonly pool: Pool })
+
+export interface Target {
+  readonly schema: string
+  /** For messages. It holds no credentials. */
+  readonly where: string
+}
+
+export function targetOf(options: PostgresOptions): Target {
+  const url = 'url' in options ? parseUrl(options.url) : undefined
+  const schema = options.schema ?? url?.searchParams.get('schema') ?? 'pleach'
+  // Postgres would cut a longer name short without a word, and two workspaces could meet in it.
+  if (
+    schema === '' ||
+    Buffer.byteLength(schema) > LONGEST_NAME_BYTES ||
+    schema.startsWith('pg_') ||
+    schema.includes('\0')
+  ) {
+    throw new StoreError(
+      'foreign',
+      `A schema's name has 1 to ${LONGEST_NAME_BYTES} bytes and does not start with pg_. Choose another.`,
+    )
+  }
+  // A password with a raw / or ? in it would be read as part of the address.
+  const isPlain = url && !`${url.pathname}${url.search}${url.hash}`.includes('@')
+  return {
+    schema,
+    where: `Postgres${isPlain ? ` at ${url.host}${url.pathname}` : ''} (schema ${schema})`,
+  }
+}
+
+export function openPool(url: string): Pool {
+  const pool = new pg.Pool({
+    connectionString: url,
+    connectionTimeoutMillis: CONNECT_WAIT_MS,
+    keepAlive: true,
+    fallback_application_name: 'pleach',
+  })
+  // The pool drops an idle connection that breaks, and the next call opens another.
+  return pool.on('error', () => undefined)
+}
+
+function parseUrl(url: string): URL {
+  // libpq allows a user with no host, for a socket, which `URL` does not.
+  const parsed = URL.parse(url) ?? URL.parse(url.replace('@/', '@localhost/'))
+  if (parsed) return parsed
+  throw new StoreError(
+    'foreign',
+    'The Postgres URL cannot be read. Write postgres://user:password@host:5432/database, with special characters percent-encoded.',
+  )
+}

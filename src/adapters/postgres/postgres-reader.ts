@@ -1,0 +1,153 @@
+import { indexColumns, keySet } from '../../domain/storage/adapter-kit.js'
+import { unique } from '../../domain/storage/collections.js'
+import { foldText } from '../../domain/text/fold.js'
+import type {
+  Key,
+  Query,
+  Range,
+  Reader,
+  Row,
+  Search,
+  TableSchema,
+  Value,
+} from '../../ports/index.js'
+import {
+  boundConditions,
+  columnNames,
+  type Parameters,
+  quote,
+  rangeConditions,
+  searchConditions,
+  where,
+} from '../sql/clauses.js'
+import { FOLDED, INDEXED_ID, type Names } from './names.js'
+import type { Session } from './session.js'
+
+/**
+ * Every query names its index, and a fresh table has no statistics to say so. A sequential scan
+ * would also make a serializable transaction conflict with every other write to that table.
+ */
+export const PLANNER_SETTINGS = `SET LOCAL jit = off; SET LOCAL enable_seqscan = off; ${allowSorting('off')}`
+
+class PostgresParameters implements Parameters {
+  readonly values: unknown[] = []
+
+  one(value: Key): string {
+    return `$${this.values.push(value)}::${typeOf([value])}`
+  }
+
+  among(values: readonly Key[]): string {
+    return values.length === 0 ? "= ANY('{}')" : `= ANY(${this.array(values)})`
+  }
+
+  array(values: readonly Key[]): string {
+    return `$${this.values.push(values)}::${typeOf(values)}[]`
+  }
+}
+
+export class PostgresReader implements Reader {
+  constructor(
+    protected readonly session: Session,
+    protected readonly names: Names,
+  ) {}
+
+  get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
+    return this.find(table, { index: 'id', equal: [ids] })
+  }
+
+  async find(table: TableSchema, query: Query): Promise<Row[]> {
+    const sets = (query.equal ?? []).map((keys) => unique(keySet(keys)))
+    if (sets.some((keys) => keys.length === 0)) return []
+
+    const parameters = new PostgresParameters()
+    const columns = sortColumns(table, query.index)
+    // A unique index holds no id, and needs none to break a tie.
+    const sorted = table.indexes[query.index]?.unique ? columns.slice(0, -1) : columns
+    const order = `ORDER BY ${sorted.map((column) => column + (query.descending ? ' DESC' : '')).join(', ')}`
+    const tail = query.limit === undefined ? order : `${order} LIMIT ${parameters.one(query.limit)}`
+    if (query.limit === undefined || sets.every((keys) => keys.length === 1)) {
+      return this.select(table, `${this.from(table, query, parameters)} ${tail}`, parameters)
+    }
+
+    // Before version 17, `= ANY` loses an index's order, and every match would be sorted. So each
+    // value gets a short scan of its own.
+    const keys = sets.map((set, at) => `unnest(${parameters.array(set)}) AS "_k${at}"`)
+    const conditions = [
+      ...sets.map((_, at) => `${columns[at]} = "_k${at}"`),
+      ...boundConditions(columns, query, parameters),
+    ]
+    const each = `SELECT ${selectList(table)} FROM ${this.names.table(table)} ${where(conditions)} ${tail}`
+    return this.select(
+      table,
+      `FROM ${keys.join(', ')}, LATERAL (${each}) AS "_found" ${tail}`,
+      parameters,
+    )
+  }
+
+  async total(
+    table: TableSchema,
+    range: Range,
+    column?: string,
+  ): Promise<{ count: number; sum: number }> {
+    const parameters = new PostgresParameters()
+    const sum = column ? `coalesce(sum(${quote(column)}), 0)` : '0'
+    const [row] = await this.session.rows(
+      `SELECT count(*), ${sum} ${this.from(table, range, parameters)}`,
+      parameters.values,
+    )
+    return { count: Number(row?.[0]), sum: Number(row?.[1]) }
+  }
+
+  async search(table: TableSchema, search: Search): Promise<Row[]> {
+    const parameters = new PostgresParameters()
+    const name = this.names.table(table)
+    const patterns = search.words.map((word) => `%${foldText(word).replace(/[\\%_]/g, '\\$&')}%`)
+    const conditions = [
+      ...searchConditions(search, { table: name, id: 'id' }, parameters),
+      ...patterns.map((pattern) => `${FOLDED} LIKE ${parameters.one(pattern)}`),
+    ]
+    const order = `ORDER BY id${search.descending ? ' DESC' : ''} LIMIT ${parameters.one(search.limit)}`
+
+    // The trigram index gives a bitmap, in no order.
+    await this.session.rows(allowSorting('on'))
+    const rows = await this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters)
+    await this.session.rows(allowSorting('off'))
+    return rows
+  }
+
+  private from(table: TableSchema, range: Range, parameters: Parameters): string {
+    return `FROM ${this.names.table(table)} ${where(rangeConditions(sortColumns(table, range.index), range, parameters))}`
+  }
+
+  private async select(
+    table: TableSchema,
+    rest: string,
+    { values }: PostgresParameters,
+  ): Promise<Row[]> {
+    const columns = columnNames(table)
+    return (await this.session.rows(`SELECT ${selectList(table)} ${rest}`, values)).map((cells) => {
+      const row: Record<string, Value> & { id: number } = { id: 0 }
+      columns.forEach((column, at) => (row[column] = cells[at] ?? 0))
+      return row
+    })
+  }
+}
+
+export function sortColumns(table: TableSchema, index: string): string[] {
+  const columns = indexColumns(table, index).map(quote)
+  return index === 'id' ? columns : columns.with(-1, INDEXED_ID)
+}
+
+function selectList(table: TableSchema): string {
+  return columnNames(table).map(quote).join(', ')
+}
+
+function allowSorting(state: 'on' | 'off'): string {
+  return `SET LOCAL enable_bitmapscan = ${state}; SET LOCAL enable_sort = ${state}`
+}
+
+function typeOf(values: readonly Key[]): string {
+  if (typeof values[0] === 'string') return 'text'
+  if (typeof values[0] === 'boolean') return 'boolean'
+  return values.every(Number.isSafeInteger) ? 'bigint' : 'double precision'
+}

@@ -1,0 +1,198 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Pool } from 'pg'
+import { closedStoreError, lend, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
+import { Watchers } from '../../domain/storage/watchers.js'
+import { type Reader, type Schema, type Store, StoreError, type Writer } from '../../ports/index.js'
+import { DriverError, translate, unknownOutcome } from './errors.js'
+import { Layout } from './layout.js'
+import { Names } from './names.js'
+import { CHANNEL, Notifications, payloadOf } from './notifications.js'
+import { openPool, type PostgresOptions, targetOf } from './options.js'
+import { PLANNER_SETTINGS } from './postgres-reader.js'
+import { PostgresWriter } from './postgres-writer.js'
+import { Session } from './session.js'
+
+/** A write that has lost this often runs alone, where it cannot lose. */
+const SHARED_ATTEMPTS = 3
+
+interface Opened {
+  readonly pool: Pool
+  readonly names: Names
+  readonly where: string
+  readonly version: number
+}
+
+export class PostgresStore implements Store {
+  private opened: Opened | undefined
+  private readonly running = new Set<Promise<unknown>>()
+  private readonly watchers = new Watchers(() => this.watchOthers())
+
+  constructor(private readonly options: PostgresOptions) {}
+
+  async open(schema: Schema): Promise<void> {
+    const { options } = this
+    const target = targetOf(options)
+    const pool = this.opened?.pool ?? ('pool' in options ? options.pool : openPool(options.url))
+    this.opened = {
+      pool,
+      names: new Names(target.schema),
+      where: target.where,
+      version: schema.version,
+    }
+
+    try {
+      await this.tracked(({ names, where }) =>
+        inTransaction(pool, `BEGIN ISOLATION LEVEL READ COMMITTED`, async (session) => {
+          const layout = new Layout(session, names, where)
+          if (!(await layout.inspect(schema)).isCurrent) {
+            if (options.migrate === false) throw notLaidOut(where)
+            await layout.apply(schema)
+          }
+          await session.rows('COMMIT')
+        }),
+      )
+    } catch (error) {
+      await this.close()
+      throw error
+    }
+  }
+
+  /** One snapshot, which waits for no write and makes none of them fail. */
+  read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.tracked(({ pool, names }) =>
+      inTransaction(
+        pool,
+        `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${SETTINGS}`,
+        async (session) => {
+          const result = await lend(new PostgresWriter(session, names), body)
+          await session.rollBack()
+          return result
+        },
+      ),
+    )
+  }
+
+  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.tracked(async (opened) => {
+      for (let attempt = 1; ; attempt++) {
+        const isAlone = attempt > SHARED_ATTEMPTS
+        try {
+          return await this.attemptWrite(opened, isAlone, body)
+        } catch (error) {
+          // A clash with a row that another write has just added is a conflict too.
+          const isLost =
+            error instanceof DriverError && (error.isConflict || (error.isDuplicate && !isAlone))
+          if (!isLost) throw error
+        }
+        await sleep(Math.random() * 2 * Math.min(attempt, 50))
+      }
+    })
+  }
+
+  watch(tables: readonly string[], listener: () => void): () => void {
+    this.requireOpen()
+    return this.watchers.add(tables, listener)
+  }
+
+  async close(): Promise<void> {
+    const { opened } = this
+    this.opened = undefined
+    this.watchers.clear()
+    await Promise.allSettled(this.running)
+    if ('url' in this.options) await opened?.pool.end()
+  }
+
+  private attemptWrite<T>(
+    { pool, names, where, version }: Opened,
+    isAlone: boolean,
+    body: (writer: Writer) => Promise<T>,
+  ): Promise<T> {
+    // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
+    // for it sees all that was committed meanwhile.
+    const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
+    const begin = `BEGIN ISOLATION LEVEL SERIALIZABLE; ${SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
+
+    return inTransaction(pool, begin, async (session, storedVersion) => {
+      refuseNewerFormat(where, Number(storedVersion), version)
+      const writer = new PostgresWriter(session, names)
+      const result = await lend(writer, body)
+      // Were a failure swallowed by the body, COMMIT alone would roll back and not say so.
+      await session.rows('SELECT 1; COMMIT').catch((error: unknown) => {
+        throw error instanceof DriverError && error.isConnectionLost
+          ? unknownOutcome(error, where)
+          : error
+      })
+
+      if (writer.changed.size > 0) {
+        this.watchers.notify(writer.changed)
+        // After the commit: inside it, NOTIFY would make all commits on the server take turns.
+        await session
+          .rows('SELECT pg_notify($1, $2)', [CHANNEL, payloadOf(names.schema, writer.changed)])
+          .catch(() => undefined)
+      }
+      return result
+    })
+  }
+
+  private watchOthers(): () => void {
+    const { pool, names } = this.requireOpen()
+    const { pollMs } = this.options
+    if (pollMs === undefined)
+      return Notifications.listen(pool, names.schema, (tables) => this.watchers.notify(tables))
+
+    const timer = setInterval(() => this.watchers.notify(), pollMs).unref()
+    return () => clearInterval(timer)
+  }
+
+  private async tracked<T>(work: (opened: Opened) => Promise<T>): Promise<T> {
+    const opened = this.requireOpen()
+    const result = work(opened)
+    this.running.add(result)
+    try {
+      return await result
+    } catch (error) {
+      throw translate(error, opened.where)
+    } finally {
+      this.running.delete(result)
+    }
+  }
+
+  private requireOpen(): Opened {
+    if (!this.opened) throw closedStoreError()
+    return this.opened
+  }
+}
+
+/** The output formats are pinned, since a role's own settings could round or garble values. */
+const SETTINGS = `${PLANNER_SETTINGS}; SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3`
+
+/** The body ends the transaction. It gets the value that `begin` selected, if any. */
+async function inTransaction<T>(
+  pool: Pool,
+  begin: string,
+  body: (session: Session, value: unknown) => Promise<T>,
+): Promise<T> {
+  // After a restart of the server, each idle connection of the pool may turn out to be dead.
+  for (let spare = pool.idleCount; ; spare--) {
+    const session = await Session.take(pool)
+    let hasBegun = false
+    try {
+      const value = await session.value(begin)
+      hasBegun = true
+      return await body(session, value)
+    } catch (error) {
+      await session.rollBack()
+      if (hasBegun || spare <= 0 || !(error instanceof DriverError && error.isConnectionLost))
+        throw error
+    } finally {
+      session.release()
+    }
+  }
+}
+
+function notLaidOut(where: string): StoreError {
+  return new StoreError(
+    'unavailable',
+    `${where} lacks tables or columns that this release needs, and migrate is off. Open it once with migrate on.`,
+  )
+}

@@ -1,0 +1,14 @@
+import { describe } from 'vitest'
+import { PostgresStore } from '../../src/adapters/postgres/index.js'
+import { storeContract } from '../../src/testing/index.js'
+import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
+
+describe.skipIf(!POSTGRES)('on a real server', () => {
+  storeContract({
+    name: 'Postgres',
+    create() {
+      const url = tempPostgresUrl()
+      return { connect: () => new PostgresStore({ url }) }
+    },
+  })
+})
