@@ -18,7 +18,7 @@ export const SUBJECTS = [
   'team',
   'search',
   'work',
-  'workspace',
+  'upkeep','workspace',
 ]
 
 const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'testing']

@@ -18,6 +18,7 @@ export type {
   Scope,
   WriteScope,
 } from '../domain/commands/scope.js'
+export type { Change } from '../domain/workspace/changes.js'
 export type { Workspace } from '../domain/workspace/workspace.js'
 export * from '../ports/index.js'
 export { pleachModule } from './module.js'

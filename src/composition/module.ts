@@ -4,10 +4,11 @@ import { markdownIt } from '../adapters/markdown/index.js'
 import { systemClock } from '../adapters/system/clock.js'
 import { systemRandom } from '../adapters/system/random.js'
 import { failsafeYaml } from '../adapters/yaml/index.js'
+import type { ChangeListener } from '../domain/workspace/changes.js'
 import { startWorkspace } from '../domain/workspace/start.js'
 import { defaultStorePath } from './default-store.js'
 import { storeAt } from './store-url.js'
-import { TOKENS } from './tokens.js'
+import { type Settings, TOKENS } from './tokens.js'
 
 const TWO_HOURS_MS = 2 * 60 * 60 * 1000
 
@@ -30,7 +31,9 @@ export const pleachModule = new ContainerModule(({ bind }) => {
       startWorkspace({
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
-        services: {
+        requireActor: context.get(TOKENS.Settings).requireActor,
+onChange: shielded(context.get(TOKENS.Settings).onChange),
+services: {
           clock: await context.getAsync(TOKENS.Clock),
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
@@ -42,3 +45,8 @@ export const pleachModule = new ContainerModule(({ bind }) => {
     .inSingletonScope()
     .onDeactivation((workspace) => workspace.close())
 })
+
+/** The change is committed by then, so a listener's fault must not fail the call. */
+function shielded(listener: Settings['onChange']): ChangeListener | undefined {
+return listener && ((change) => void (async () => listener(change))().catch((error: unknown) => process.emitWarning(`The onChange listener of pleach failed: ${String(error)}`)))
+}

@@ -1,5 +1,6 @@
 import type { ServiceIdentifier } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
+import type { Change } from '../domain/workspace/changes.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
 import type { Clock, Markdown, Random, Store, Yaml } from '../ports/index.js'
 
@@ -9,6 +10,10 @@ export interface Settings {
   readonly store?: string
   /** How long the holder of a claim may write nothing before it lapses. Two hours unless given. */
   readonly claimLapseMs?: number
+/** A call with no `as` is refused, instead of acting as the owner. */
+readonly requireActor?: boolean
+/** Hears of each call of this workspace object that changed something, after its commit. */
+readonly onChange?: (change: Change) => void | Promise<void>
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {

@@ -6,6 +6,9 @@ import { PleachError } from './refusal.js'
 /** What MCP clients take as the name of a tool. */
 const COMMAND_NAME = /^[A-Za-z][\w-]{0,63}$/
 
+/** In the terminal and the library only. */
+const ON_A_DISK = ['backup', 'restore']
+
 export function checkCommandNames(commands: readonly Command[]): void {
   const seen = new Set<string>()
   for (const { name } of commands) {
@@ -23,6 +26,7 @@ export function checkCommandNames(commands: readonly Command[]): void {
 export function requireCommand(commands: readonly Command[], name: string): Command {
   const command = commands.find((candidate) => candidate.name === name)
   if (command) return command
+if (ON_A_DISK.includes(name)) throw new PleachError('forbidden', `${name} works on a person's own disk, so it is not a tool. Ask an operator to run "pleach ${name}" in a terminal.`)
 
   const near = nearest(
     name,

@@ -1,8 +1,9 @@
 import type * as port from '../../ports/index.js'
 import { chunks, present } from './collections.js'
 import type { Column } from './columns.js'
+import { scanTable } from './scan.js'
 
-/** Rows per port call in a bulk write or a scan. */
+/** Rows per port call in a bulk write. */
 const CHUNK = 2000
 
 type Columns = Record<string, Column<unknown>>
@@ -83,15 +84,9 @@ export class Table<Fields extends object, Index extends string> {
   }
 
   /** Every row in id order, a chunk at a time. */
-  async *scan(tx: port.Reader, limit = CHUNK): AsyncGenerator<Stored<Fields>[]> {
-    for (let after = 0; ;) {
-      const rows = await this.find(tx, { index: 'id', gt: [after], limit })
-      const last = rows.at(-1)
-      if (!last) return
-      after = last.id
-      yield rows
-    }
-  }
+  async *scan(tx: port.Reader): AsyncGenerator<Stored<Fields>[]> {
+for await (const rows of scanTable(tx, this.schema)) yield this.decode(rows)
+}
 
   async reserveIds(tx: port.Writer, count: number): Promise<number[]> {
     return count === 0 ? [] : tx.reserveIds(this.schema, count)

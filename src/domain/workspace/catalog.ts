@@ -13,6 +13,7 @@ import { teamCommands } from '../team/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
 import { trackerCommands, trackerTables } from '../trackers/index.js'
 import { treeTables } from '../tree/index.js'
+import { upkeepCommands } from '../upkeep/index.js'
 import { workCommands } from '../work/index.js'
 
 export const COMMANDS = [
@@ -26,7 +27,7 @@ export const COMMANDS = [
   ...topicCommands,
   ...approvalCommands,
   ...teamCommands,
-  metaTool,
+  ...upkeepCommands, metaTool,
 ] as const
 
 export type BuiltInCommand = (typeof COMMANDS)[number]

@@ -1,10 +1,15 @@
-import type { Store } from '../../ports/index.js'
+import type { Reader, Store } from '../../ports/index.js'
+import { requireCaller } from '../actors/actors.js'
 import type { Command } from '../commands/command.js'
 import { checkCommandNames } from '../commands/registry.js'
 import type { Services } from '../commands/scope.js'
+import { requireOperator } from '../team/actor-commands.js'
 import { enrolOwner, hasOwner } from '../team/enrol.js'
+import { writeBackup } from '../upkeep/backup.js'
+import { loadBackup } from '../upkeep/restore.js'
 import { COMMANDS, SCHEMA } from './catalog.js'
-import { type Parts, runCall } from './pipeline.js'
+import type { ChangeListener } from './changes.js'
+import { type Parts, refuseNoActor, runCall } from './pipeline.js'
 import { toRefusal } from './refusals.js'
 import { Waiting } from './waiting.js'
 import { typedCall, type Workspace } from './workspace.js'
@@ -13,14 +18,15 @@ export interface Setup<Own extends Command> {
   readonly store: Store
   readonly services: Services
   readonly commands: readonly Own[]
+readonly requireActor?: boolean
+readonly onChange?: ChangeListener
 }
 
 /** Opens the store and, on its first use, creates the owner. */
 export async function startWorkspace<Own extends Command>({
   store,
   services,
-  commands: own,
-}: Setup<Own>): Promise<Workspace<Own>> {
+  commands: own, ...host }: Setup<Own>): Promise<Workspace<Own>> {
   const commands = [...COMMANDS, ...own]
   checkCommandNames(commands)
   try {
@@ -32,19 +38,21 @@ export async function startWorkspace<Own extends Command>({
     throw toRefusal(error)
   }
 
-  const parts: Parts = { store, services, commands, waiting: new Waiting(store, services.clock) }
+  const parts: Parts = { ...host, store, services, commands, waiting: new Waiting(store, services.clock) }
   const running = new Set<Promise<unknown>>()
 
-  const view = (actor: string | undefined): Workspace<Own> => ({
-    commands,
-    call: typedCall<Own>((name, args, options = {}) => {
-      const answer = runCall(parts, { name, args, actor, options }).finally(() =>
-        running.delete(answer),
-      )
-      running.add(answer)
-      return answer
-    }),
-    as: (other) => view(String(other)),
+  const tracked = <T>(work: Promise<T>): Promise<T> => {
+const result = work.finally(() => running.delete(result))
+running.add(result)
+return result
+}
+
+const view = (actor: string | undefined): Workspace<Own> => ({
+commands,
+call: typedCall<Own>((name, args, options = {}) => tracked(runCall(parts, { name, args, actor, options }))),
+backup: (begin) => tracked(asOperator(parts, actor, (check) => store.read(async (tx) => check(tx).then(() => writeBackup(tx, SCHEMA, begin()))))),
+restore: (begin) => tracked(asOperator(parts, actor, (check) => store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, begin()))))),
+as: (other) => view(String(other)),
     async close() {
       parts.waiting.end()
       await Promise.allSettled(running)
@@ -52,4 +60,14 @@ export async function startWorkspace<Own extends Command>({
     },
   })
   return view(undefined)
+}
+
+/** For work on the whole store, which gets the check to make inside its transaction. */
+async function asOperator<T>(parts: Parts, actor: string | undefined, work: (check: (tx: Reader) => Promise<void>) => Promise<T>): Promise<T> {
+try {
+refuseNoActor(parts, actor)
+return await work(async (tx) => requireOperator(await requireCaller(tx, actor)))
+} catch (error) {
+throw toRefusal(error)
+}
 }

@@ -1,5 +1,7 @@
 import type { Command } from '../commands/command.js'
 import type { CallOptions } from '../commands/scope.js'
+import type { BackupReport, WriteText } from '../upkeep/backup.js'
+import type { TextChunks } from '../upkeep/restore.js'
 import type { BuiltInCommand } from './catalog.js'
 
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
@@ -42,7 +44,14 @@ export interface Workspace<Own extends Command = never> {
     ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
   /** The same workspace, acting as the actor with this id, email or name. */
   as(actor: string | number): Workspace<Own>
-  /** Ends all waits and closes the store, for every view that `as` gave. */
+  /**
+ * Writes the whole workspace, from one snapshot, as JSON Lines. For operators. `begin` is called
+ * again if the store has to start over, and must then start the output over too.
+ */
+backup(begin: () => WriteText): Promise<BackupReport>
+/** Loads a backup into this workspace, which must be new. `begin` may be called again too. */
+restore(begin: () => TextChunks): Promise<BackupReport>
+/** Ends all waits and closes the store, for every view that `as` gave. */
   close(): Promise<void>
 }
 
