@@ -18,7 +18,8 @@ export const SUBJECTS = [
   'team',
   'search',
   'work',
-  'upkeep','workspace',
+  'upkeep',
+  'workspace',
 ]
 
 const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'testing']

@@ -32,8 +32,8 @@ export const pleachModule = new ContainerModule(({ bind }) => {
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
         requireActor: context.get(TOKENS.Settings).requireActor,
-onChange: shielded(context.get(TOKENS.Settings).onChange),
-services: {
+        onChange: shielded(context.get(TOKENS.Settings).onChange),
+        services: {
           clock: await context.getAsync(TOKENS.Clock),
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
@@ -48,5 +48,11 @@ services: {
 
 /** The change is committed by then, so a listener's fault must not fail the call. */
 function shielded(listener: Settings['onChange']): ChangeListener | undefined {
-return listener && ((change) => void (async () => listener(change))().catch((error: unknown) => process.emitWarning(`The onChange listener of pleach failed: ${String(error)}`)))
+  return (
+    listener &&
+    ((change) =>
+      void (async () => listener(change))().catch((error: unknown) =>
+        process.emitWarning(`The onChange listener of pleach failed: ${String(error)}`),
+      ))
+  )
 }

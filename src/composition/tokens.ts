@@ -10,10 +10,10 @@ export interface Settings {
   readonly store?: string
   /** How long the holder of a claim may write nothing before it lapses. Two hours unless given. */
   readonly claimLapseMs?: number
-/** A call with no `as` is refused, instead of acting as the owner. */
-readonly requireActor?: boolean
-/** Hears of each call of this workspace object that changed something, after its commit. */
-readonly onChange?: (change: Change) => void | Promise<void>
+  /** A call with no `as` is refused, instead of acting as the owner. */
+  readonly requireActor?: boolean
+  /** Hears of each call of this workspace object that changed something, after its commit. */
+  readonly onChange?: (change: Change) => void | Promise<void>
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {

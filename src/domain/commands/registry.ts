@@ -26,7 +26,11 @@ export function checkCommandNames(commands: readonly Command[]): void {
 export function requireCommand(commands: readonly Command[], name: string): Command {
   const command = commands.find((candidate) => candidate.name === name)
   if (command) return command
-if (ON_A_DISK.includes(name)) throw new PleachError('forbidden', `${name} works on a person's own disk, so it is not a tool. Ask an operator to run "pleach ${name}" in a terminal.`)
+  if (ON_A_DISK.includes(name))
+    throw new PleachError(
+      'forbidden',
+      `${name} works on a person's own disk, so it is not a tool. Ask an operator to run "pleach ${name}" in a terminal.`,
+    )
 
   const near = nearest(
     name,

@@ -13,8 +13,6 @@ const SPREAD_LIMIT = {
   of: 'characters, once link definitions are copied to their uses',
 }
 
-/** The parser takes memory for every line, however short. */
-
 export async function readPlan(
   { markdown }: Services,
   text: string,
@@ -22,6 +20,7 @@ export async function readPlan(
 ): Promise<Seed[]> {
   checkImportSize(text)
   const cleaned = cleanDocument(text)
+  // The parser takes memory for every line, however short.
   checkLimit(LIMITS.importLines, 'This document', countLines(cleaned))
 
   const limits = { depth: LIMITS.depth.max, items: LIMITS.importCreatives.max }

@@ -9,7 +9,7 @@ const CHUNK_SIZE = 4 << 20
 /** Every row in id order. Chunks start small and follow the size of the rows, to bound memory. */
 export async function* scanTable(tx: Reader, table: TableSchema): AsyncGenerator<Row[]> {
   const longest = Object.keys(table.indexes).length === 0 ? LONGEST_BULKY_CHUNK : LONGEST_CHUNK
-  for (let after = 0, limit = 8; ; ) {
+  for (let after = 0, limit = 8; ;) {
     const rows = await tx.find(table, { index: 'id', gt: [after], limit })
     const last = rows[limit - 1]
     const size = rows.reduce((sum, row) => sum + sizeOf(row), 1)
@@ -23,6 +23,7 @@ export async function* scanTable(tx: Reader, table: TableSchema): AsyncGenerator
 
 export function sizeOf(row: Row): number {
   let size = 0
-  for (const value of Object.values(row)) size += typeof value === 'string' || typeof value === 'object' ? value.length : 8
+  for (const value of Object.values(row))
+    size += typeof value === 'string' || typeof value === 'object' ? value.length : 8
   return size
 }

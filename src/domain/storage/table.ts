@@ -85,8 +85,8 @@ export class Table<Fields extends object, Index extends string> {
 
   /** Every row in id order, a chunk at a time. */
   async *scan(tx: port.Reader): AsyncGenerator<Stored<Fields>[]> {
-for await (const rows of scanTable(tx, this.schema)) yield this.decode(rows)
-}
+    for await (const rows of scanTable(tx, this.schema)) yield this.decode(rows)
+  }
 
   async reserveIds(tx: port.Writer, count: number): Promise<number[]> {
     return count === 0 ? [] : tx.reserveIds(this.schema, count)

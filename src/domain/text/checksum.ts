@@ -12,19 +12,20 @@ function fnv(text: string, basis: number, prime: number): number {
 
 /** 32 bits, in up to seven characters. */
 export function checksum(text: string): string {
-  return fnv(text, BASIS, PRIME).toString(36) }
+  return fnv(text, BASIS, PRIME).toString(36)
+}
 
 /** The checksum of texts that come one after another. */
 export class RunningChecksum {
-private hash = BASIS
+  private hash = BASIS
 
-add(text: string): void {
-this.hash = fnv(text, this.hash, PRIME)
-}
+  add(text: string): void {
+    this.hash = fnv(text, this.hash, PRIME)
+  }
 
-value(): string {
-return this.hash.toString(36)
-}
+  value(): string {
+    return this.hash.toString(36)
+  }
 }
 
 /** The length and 64 bits, for telling long texts apart without keeping them. */

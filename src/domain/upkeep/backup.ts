@@ -14,7 +14,11 @@ export interface BackupReport {
   readonly rows: number
 }
 
-export async function writeBackup(tx: Reader, schema: Schema, write: WriteText): Promise<BackupReport> {
+export async function writeBackup(
+  tx: Reader,
+  schema: Schema,
+  write: WriteText,
+): Promise<BackupReport> {
   const sum = new RunningChecksum()
   let pending = `${JSON.stringify({ pleach_backup: schema.version })}\n`
   let rows = 0

@@ -1,6 +1,13 @@
 import { byId, groupBy } from '../storage/collections.js'
 import { contentParts, headOf, isLong, longContents, partsOf } from '../topics/contents.js'
-import { address, type Addressed, type Message, messages, parties, PRIVATE } from '../topics/messages.js'
+import {
+  address,
+  type Addressed,
+  type Message,
+  messages,
+  parties,
+  PRIVATE,
+} from '../topics/messages.js'
 import { countIn, type NewRead, noneRead, reads } from '../topics/reads.js'
 import { RECENT, type Total, totals } from '../topics/totals.js'
 import type { Findings } from './findings.js'
@@ -12,11 +19,21 @@ export async function checkTopics(findings: Findings): Promise<void> {
   const { tx } = findings
   const storedTotals = await totals.find(tx, { index: 'id' })
   const storedReads = await reads.find(tx, { index: 'id' })
-  const keyOf = ({ topic_id, audience }: Pick<Total, 'topic_id' | 'audience'>) => `${topic_id} ${audience}`
+  const keyOf = ({ topic_id, audience }: Pick<Total, 'topic_id' | 'audience'>) =>
+    `${topic_id} ${audience}`
 
   // An arrival stays when its message leaves, so the stored one is a lower bound.
-  const counters = new Map(storedTotals.map((total) => [keyOf(total), { ...noCount(total.topic_id, total.audience), arrival: total.arrival }]))
-  const recounted: NewRead[] = storedReads.map((read) => ({ ...read, known_messages: 0, known_notices: 0 }))
+  const counters = new Map(
+    storedTotals.map((total) => [
+      keyOf(total),
+      { ...noCount(total.topic_id, total.audience), arrival: total.arrival },
+    ]),
+  )
+  const recounted: NewRead[] = storedReads.map((read) => ({
+    ...read,
+    known_messages: 0,
+    known_notices: 0,
+  }))
   const readers = groupBy(recounted, (read) => read.topic_id)
 
   for await (const chunk of messages.scan(tx)) {
@@ -30,17 +47,27 @@ export async function checkTopics(findings: Findings): Promise<void> {
       }
 
       const own = readers.get(topic_id) ?? []
-      if (author_id !== 0 && !own.some((read) => read.actor_id === author_id)) own.push(noneRead(topic_id, author_id))
+      if (author_id !== 0 && !own.some((read) => read.actor_id === author_id))
+        own.push(noneRead(topic_id, author_id))
       readers.set(topic_id, own)
       for (const read of own) countIn(read, addressed, 1)
     }
   }
 
-  await findings.columns(totals, storedTotals.map((total) => [total, counters.get(keyOf(total)) ?? {}]))
+  await findings.columns(
+    totals,
+    storedTotals.map((total) => [total, counters.get(keyOf(total)) ?? {}]),
+  )
   for (const total of storedTotals) counters.delete(keyOf(total))
   await findings.missing(totals, [...counters.values()])
-  await findings.columns(reads, storedReads.map((read, at) => [read, recounted[at] ?? {}]))
-  await findings.missing(reads, [...readers.values()].flat().filter((read) => read.id === undefined))
+  await findings.columns(
+    reads,
+    storedReads.map((read, at) => [read, recounted[at] ?? {}]),
+  )
+  await findings.missing(
+    reads,
+    [...readers.values()].flat().filter((read) => read.id === undefined),
+  )
 }
 
 function noCount(topic_id: number, audience: number): Counter {
@@ -68,7 +95,11 @@ async function checkContents(chunk: readonly Message[], findings: Findings): Pro
       continue
     }
     await findings.columns(messages, [[message, headOf(whole.text)]])
-    await findings.rows(contentParts, await contentParts.find(tx, { index: 'message', equal: [message.id] }), partsOf(message.id, whole.text))
+    await findings.rows(
+      contentParts,
+      await contentParts.find(tx, { index: 'message', equal: [message.id] }),
+      partsOf(message.id, whole.text),
+    )
     Object.assign(message, headOf(whole.text))
   }
 }
@@ -76,8 +107,12 @@ async function checkContents(chunk: readonly Message[], findings: Findings): Pro
 async function checkParties(chunk: readonly Message[], findings: Findings): Promise<void> {
   const own = byId(chunk.filter((message) => message.kind === PRIVATE))
   const rows = await parties.find(findings.tx, { index: 'message', equal: [[...own.keys()]] })
-  await findings.columns(parties, rows.map((party) => [party, { topic_id: own.get(party.message_id)?.topic_id ?? 0 }]))
+  await findings.columns(
+    parties,
+    rows.map((party) => [party, { topic_id: own.get(party.message_id)?.topic_id ?? 0 }]),
+  )
 
   for (const party of rows) own.delete(party.message_id)
-  for (const id of own.keys()) findings.lost('messages', id, 'it is private, and its parties are missing')
+  for (const id of own.keys())
+    findings.lost('messages', id, 'it is private, and its parties are missing')
 }

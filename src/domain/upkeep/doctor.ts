@@ -20,20 +20,34 @@ export interface Diagnosis {
 
 export const doctorCommand = defineCommand({
   name: 'doctor',
-  description: 'Work out every derived value anew, such as progress and counters, and report what differs. For operators.',
+  description:
+    'Work out every derived value anew, such as progress and counters, and report what differs. For operators.',
   reach: 'person',
   input: { fix: field.flag('Also mend it').default(false) },
   kind: 'write',
   asRead: ({ fix }) => (fix ? undefined : (scope) => examine(scope, new Findings(scope.tx), false)),
-  run: ({ fix }, scope): Promise<Diagnosis> => examine(scope, new Findings(scope.tx, fix ? scope.tx : undefined), fix),
+  run: ({ fix }, scope): Promise<Diagnosis> =>
+    examine(scope, new Findings(scope.tx, fix ? scope.tx : undefined), fix),
   render({ problem_count, fixed_count, problems }) {
-    const lines = problems.map(({ table, id, problem, fixable }) => `${table}${id === null ? '' : ` ${id}`}: ${problem}${fixable ? '' : ' (only a backup can mend this)'}`)
+    const lines = problems.map(
+      ({ table, id, problem, fixable }) =>
+        `${table}${id === null ? '' : ` ${id}`}: ${problem}${fixable ? '' : ' (only a backup can mend this)'}`,
+    )
     const fixed = fixed_count > 0 ? `, and mended ${formatNumber(fixed_count)}` : ''
-    return [...lines, problem_count === 0 ? 'No problems found.' : `Found ${counted(problem_count, 'problem')}${fixed}.`].join('\n')
+    return [
+      ...lines,
+      problem_count === 0
+        ? 'No problems found.'
+        : `Found ${counted(problem_count, 'problem')}${fixed}.`,
+    ].join('\n')
   },
 })
 
-async function examine({ actor }: Scope, findings: Findings, isMending: boolean): Promise<Diagnosis> {
+async function examine(
+  { actor }: Scope,
+  findings: Findings,
+  isMending: boolean,
+): Promise<Diagnosis> {
   requireOperator(actor)
   await checkTree(findings)
   await checkTopics(findings)

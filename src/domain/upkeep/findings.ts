@@ -36,9 +36,18 @@ export class Findings {
   ): Promise<void> {
     const changes = pairs.flatMap(([row, expected]) => {
       const stored = new Map(Object.entries(row))
-      const wrong = Object.entries(expected).filter(([column, value]) => value !== stored.get(column) && JSON.stringify(value) !== JSON.stringify(stored.get(column)))
+      const wrong = Object.entries(expected).filter(
+        ([column, value]) =>
+          value !== stored.get(column) &&
+          JSON.stringify(value) !== JSON.stringify(stored.get(column)),
+      )
       for (const [column, value] of wrong) {
-        this.add({ table: table.schema.name, id: row.id, problem: `${column} is ${show(stored.get(column))}, and should be ${show(value)}`, fixable: true })
+        this.add({
+          table: table.schema.name,
+          id: row.id,
+          problem: `${column} is ${show(stored.get(column))}, and should be ${show(value)}`,
+          fixable: true,
+        })
       }
       return wrong.length > 0 ? [{ ...expected, id: row.id }] : []
     })
@@ -54,14 +63,29 @@ export class Findings {
     const keyOf = (row: object) => JSON.stringify(row, Object.keys(table.schema.columns))
     const wanted = new Map(expected.map((row) => [keyOf(row), row]))
     const extra = stored.filter((row) => !wanted.delete(keyOf(row)))
-    for (const { id } of extra) this.add({ table: table.schema.name, id, problem: 'this row should not be there', fixable: true })
+    for (const { id } of extra)
+      this.add({
+        table: table.schema.name,
+        id,
+        problem: 'this row should not be there',
+        fixable: true,
+      })
 
     if (this.writer) await table.delete(this.writer, extra)
     await this.missing(table, [...wanted.values()])
   }
 
-  async missing<Fields extends object, Index extends string>(table: Table<Fields, Index>, rows: readonly (Fields & { id?: number })[]): Promise<void> {
-    for (const row of rows) this.add({ table: table.schema.name, id: null, problem: `the row ${show(row)} is missing`, fixable: true })
+  async missing<Fields extends object, Index extends string>(
+    table: Table<Fields, Index>,
+    rows: readonly (Fields & { id?: number })[],
+  ): Promise<void> {
+    for (const row of rows)
+      this.add({
+        table: table.schema.name,
+        id: null,
+        problem: `the row ${show(row)} is missing`,
+        fixable: true,
+      })
     if (this.writer) await table.insert(this.writer, rows)
   }
 
@@ -72,6 +96,10 @@ export class Findings {
 
 /** An operator need not be a party to a private message, so no text is shown. */
 function show(value: unknown): string {
-  const json = JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'string' && !/^(\w*\/[\d/]*|\d+|[a-z]{1,9})$/.test(inner) ? `(${inner.length} characters)` : inner))
+  const json = JSON.stringify(value, (_, inner: unknown) =>
+    typeof inner === 'string' && !/^(\w*\/[\d/]*|\d+|[a-z]{1,9})$/.test(inner)
+      ? `(${inner.length} characters)`
+      : inner,
+  )
   return shorten(json, 200)
 }

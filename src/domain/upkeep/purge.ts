@@ -24,14 +24,19 @@ const CHUNK = 2000
 
 export const purgeCommand = defineCommand({
   name: 'purge',
-  description: 'Erase the trash, or one message, for good. For operators, who may also erase a message that they cannot read.',
+  description:
+    'Erase the trash, or one message, for good. For operators, who may also erase a message that they cannot read.',
   reach: 'person',
   destructive: true,
-  input: { trash: field.flag('Erase every deleted Creative, with its history and topics').optional(), message_id: field.id('Or erase this message').optional() },
+  input: {
+    trash: field.flag('Erase every deleted Creative, with its history and topics').optional(),
+    message_id: field.id('Or erase this message').optional(),
+  },
   kind: 'write',
   async run({ trash = false, message_id }, { tx, actor }) {
     requireOperator(actor)
-    if (trash === (message_id !== undefined)) throw new PleachError('invalid', 'Say what to erase: either trash or message_id.')
+    if (trash === (message_id !== undefined))
+      throw new PleachError('invalid', 'Say what to erase: either trash or message_id.')
     if (message_id === undefined) return { success: true, ...(await eraseTrash(tx)) }
 
     const found = await address(tx, await messages.get(tx, [message_id]))
@@ -39,7 +44,8 @@ export const purgeCommand = defineCommand({
     await removeMessages(tx, found)
     return { success: true, creative_count: 0, message_count: 1 }
   },
-  render: (erased) => `Erased ${counted(erased.creative_count, 'Creative')} and ${counted(erased.message_count, 'message')}.`,
+  render: (erased) =>
+    `Erased ${counted(erased.creative_count, 'Creative')} and ${counted(erased.message_count, 'message')}.`,
 })
 
 async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message_count: number }> {
@@ -49,7 +55,13 @@ async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message
 
   const blocked = await blockings.find(tx, { index: 'blocker', equal: [[...ids]] })
   const waiting = await creatives.get(tx, unique(blocked.map((edge) => edge.creative_id)))
-  await creatives.update(tx, waiting.map(({ id, blocked_by }) => ({ id, blocked_by: blocked_by.filter((other) => !ids.has(other)) })))
+  await creatives.update(
+    tx,
+    waiting.map(({ id, blocked_by }) => ({
+      id,
+      blocked_by: blocked_by.filter((other) => !ids.has(other)),
+    })),
+  )
   await blockings.delete(tx, [...blocked, ...(await blockings.find(tx, own))])
 
   const history = await events.find(tx, own)
@@ -57,12 +69,21 @@ async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message
   await events.delete(tx, history)
   await taggings.delete(tx, await taggings.find(tx, own))
   await shares.delete(tx, await shares.find(tx, own))
-  for (const table of [descriptions, creatives, trashings, trackerItems]) await table.delete(tx, doomed)
+  for (const table of [descriptions, creatives, trashings, trackerItems])
+    await table.delete(tx, doomed)
 
   // The remembered answer of a create holds the description.
   const keys = await onceKeys.find(tx, { index: 'id' })
-  await onceKeys.delete(tx, keys.filter(({ answer }) => isRecord(answer) && 'description' in answer && ids.has(Number(answer.id))))
-  return { creative_count: ids.size, message_count: await eraseTopics(tx, await topics.find(tx, own)) }
+  await onceKeys.delete(
+    tx,
+    keys.filter(
+      ({ answer }) => isRecord(answer) && 'description' in answer && ids.has(Number(answer.id)),
+    ),
+  )
+  return {
+    creative_count: ids.size,
+    message_count: await eraseTopics(tx, await topics.find(tx, own)),
+  }
 }
 
 async function eraseTopics(tx: Writer, doomed: readonly { id: number }[]): Promise<number> {

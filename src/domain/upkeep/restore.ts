@@ -15,7 +15,12 @@ import type { BackupReport } from './backup.js'
 const BATCH = { rows: 2000, size: 4 << 20 }
 
 /** What a store holds when it is new: its owner, with an inbox. */
-const ROWS_WHEN_NEW = new Map([actors, creatives, descriptions, topics].map((table) => [table.schema.name, table === topics ? 2 : 1]))
+const ROWS_WHEN_NEW = new Map(
+  [actors, creatives, descriptions, topics].map((table) => [
+    table.schema.name,
+    table === topics ? 2 : 1,
+  ]),
+)
 
 const headerSchema = z.object({ pleach_backup: z.int().min(1) })
 const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) })
@@ -23,7 +28,11 @@ const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string()
 export type TextChunks = AsyncIterable<string> | Iterable<string>
 
 /** Loads a backup, with its ids, in place of a new store's owner. */
-export async function loadBackup(tx: Writer, schema: Schema, text: TextChunks): Promise<BackupReport> {
+export async function loadBackup(
+  tx: Writer,
+  schema: Schema,
+  text: TextChunks,
+): Promise<BackupReport> {
   await emptyNewStore(tx, schema)
 
   const batch = new Batch(tx)
@@ -41,7 +50,10 @@ export async function loadBackup(tx: Writer, schema: Schema, text: TextChunks): 
     } else if (isRecord(json) && 'table' in json) {
       const table = schema.tables.find(({ name }) => name === json.table)
       const row = table && rowFromJson(table, json.row)
-      if (!table || !row) throw damaged(`line ${formatNumber(number)} is not a row of ${quoted(String(json.table))} as this release knows it`)
+      if (!table || !row)
+        throw damaged(
+          `line ${formatNumber(number)} is not a row of ${quoted(String(json.table))} as this release knows it`,
+        )
       sum.add(line)
       rows += 1
       await batch.add(table, row)
@@ -52,8 +64,13 @@ export async function loadBackup(tx: Writer, schema: Schema, text: TextChunks): 
   }
 
   if (version === undefined) throw notABackup()
-  if (!end) throw new PleachError('invalid', 'The backup is cut off: its last line is missing. Nothing was restored. Copy or make it again.')
-  if (end.rows !== rows || end.checksum !== sum.value()) throw damaged('its rows do not match the checksum at its end')
+  if (!end)
+    throw new PleachError(
+      'invalid',
+      'The backup is cut off: its last line is missing. Nothing was restored. Copy or make it again.',
+    )
+  if (end.rows !== rows || end.checksum !== sum.value())
+    throw damaged('its rows do not match the checksum at its end')
   await batch.flush()
   if (version < schema.version) await schema.migrate?.(tx, version)
   return { rows }
@@ -63,8 +80,16 @@ async function emptyNewStore(tx: Writer, schema: Schema): Promise<void> {
   for (const table of schema.tables) {
     const usual = ROWS_WHEN_NEW.get(table.name) ?? 0
     const rows = await tx.find(table, { index: 'id', limit: usual + 1 })
-    if (rows.length > usual) throw new PleachError('conflict', 'This store is in use, and a restore never overwrites. Name a new one with --store.')
-    if (rows.length > 0) await tx.delete(table, rows.map(({ id }) => id))
+    if (rows.length > usual)
+      throw new PleachError(
+        'conflict',
+        'This store is in use, and a restore never overwrites. Name a new one with --store.',
+      )
+    if (rows.length > 0)
+      await tx.delete(
+        table,
+        rows.map(({ id }) => id),
+      )
   }
 }
 
@@ -72,7 +97,10 @@ function readHeader(json: unknown, schema: Schema): number {
   const version = headerSchema.safeParse(json).data?.pleach_backup
   if (version === undefined) throw notABackup()
   if (version <= schema.version) return version
-  throw new PleachError('invalid', `The backup has format version ${version}, and this pleach reads up to ${schema.version}. Upgrade pleach.`)
+  throw new PleachError(
+    'invalid',
+    `The backup has format version ${version}, and this pleach reads up to ${schema.version}. Upgrade pleach.`,
+  )
 }
 
 class Batch {
@@ -83,7 +111,8 @@ class Batch {
   constructor(private readonly tx: Writer) {}
 
   async add(table: TableSchema, row: Row): Promise<void> {
-    if (table !== this.table || this.rows.length >= BATCH.rows || this.size >= BATCH.size) await this.flush()
+    if (table !== this.table || this.rows.length >= BATCH.rows || this.size >= BATCH.size)
+      await this.flush()
     this.table = table
     this.rows.push(row)
     this.size += sizeOf(row)
@@ -96,13 +125,17 @@ class Batch {
     if (!table || rows.length === 0) return
 
     await this.tx.insert(table, rows).catch((error: unknown) => {
-      throw error instanceof StoreError && error.kind === 'duplicate' ? damaged(`it holds a row of ${table.name} twice`) : error
+      throw error instanceof StoreError && error.kind === 'duplicate'
+        ? damaged(`it holds a row of ${table.name} twice`)
+        : error
     })
   }
 }
 
 /** Lines that are not blank. `isLast` marks one that the text ends in the middle of. */
-async function* linesOf(text: TextChunks): AsyncGenerator<{ line: string; number: number; isLast: boolean }> {
+async function* linesOf(
+  text: TextChunks,
+): AsyncGenerator<{ line: string; number: number; isLast: boolean }> {
   let rest = ''
   let number = 0
   for await (const chunk of text) {
@@ -120,9 +153,15 @@ async function* linesOf(text: TextChunks): AsyncGenerator<{ line: string; number
 }
 
 function notABackup(): PleachError {
-  return new PleachError('invalid', 'This is not a pleach backup: it lacks the first line of one. Name a file that "pleach backup" wrote.')
+  return new PleachError(
+    'invalid',
+    'This is not a pleach backup: it lacks the first line of one. Name a file that "pleach backup" wrote.',
+  )
 }
 
 function damaged(what: string): PleachError {
-  return new PleachError('invalid', `The backup is damaged: ${what}. Nothing was restored. Copy or make it again.`)
+  return new PleachError(
+    'invalid',
+    `The backup is damaged: ${what}. Nothing was restored. Copy or make it again.`,
+  )
 }

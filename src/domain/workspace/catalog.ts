@@ -27,7 +27,8 @@ export const COMMANDS = [
   ...topicCommands,
   ...approvalCommands,
   ...teamCommands,
-  ...upkeepCommands, metaTool,
+  ...upkeepCommands,
+  metaTool,
 ] as const
 
 export type BuiltInCommand = (typeof COMMANDS)[number]

@@ -9,6 +9,7 @@ import { isTool, notATool, requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from '../commands/scope.js'
 import { isRecord } from '../text/json.js'
 import { noteActivity } from '../tree/claims.js'
+import { type ChangeListener, observed } from './changes.js'
 import { hasBudget, toRefusal, withinBudget } from './refusals.js'
 import type { Waiting } from './waiting.js'
 
@@ -17,6 +18,8 @@ export interface Parts {
   readonly services: Services
   readonly commands: readonly Command[]
   readonly waiting: Waiting
+  readonly requireActor?: boolean
+  readonly onChange?: ChangeListener
 }
 
 export interface Call {
@@ -29,6 +32,37 @@ export interface Call {
 
 /** The one way of every call, from every door: read the arguments, check, run, answer. */
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
+  refuseNoActor(parts, call.actor)
+  const { onChange } = parts
+  if (!onChange) return answerCall(parts, call)
+
+  const change: { actor?: Actor; answer?: unknown } = {}
+  try {
+    return (change.answer = await answerCall(parts, call, (actor) => (change.actor = actor)))
+  } finally {
+    const { actor, ...outcome } = change
+    if (actor)
+      onChange({
+        command: call.name,
+        actor: { id: actor.id, name: actor.name, kind: actor.kind },
+        arguments: call.args ?? {},
+        ...outcome,
+      })
+  }
+}
+
+export function refuseNoActor({ requireActor }: Parts, actor: string | undefined): void {
+  if (!requireActor || actor !== undefined) return
+  throw new PleachError(
+    'unauthenticated',
+    'This workspace requires an actor. Make the call on workspace.as(name).',
+  )
+}
+
+/** Hears of each commit that changed something. */
+type OnCommit = (actor: Actor) => void
+
+async function answerCall(parts: Parts, call: Call, onCommit?: OnCommit): Promise<unknown> {
   const command = requireCommand(parts.commands, call.name)
   const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
   try {
@@ -37,9 +71,11 @@ export async function runCall(parts: Parts, call: Call): Promise<unknown> {
     const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
     if (!reading) refuseWriteIfReadOnly(command, call.options)
 
-    const outside = outsideScope(parts, call, command)
+    const outside = outsideScope(parts, call, command, onCommit)
     switch (command.kind) {
       case 'outside':
+        // Its handler might never open a transaction, and so never learn who calls.
+        if (command.reach === 'person') await outside.read(async () => undefined)
         return await command.run(input, outside)
       case 'read':
         return await outside.read((scope) => command.run(input, scope))
@@ -59,7 +95,12 @@ export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   }
 }
 
-function outsideScope(parts: Parts, call: Call, command: Command): OutsideScope {
+function outsideScope(
+  parts: Parts,
+  call: Call,
+  command: Command,
+  onCommit?: OnCommit,
+): OutsideScope {
   const { store, services, commands, waiting } = parts
   const { options } = call
 
@@ -91,7 +132,21 @@ function outsideScope(parts: Parts, call: Call, command: Command): OutsideScope 
     options,
     commands,
     read: (body) => store.read(async (tx) => body(await open(tx))),
-    write: (body) => store.write(async (tx) => body(await open(tx, tx))),
+    async write(body) {
+      let writer: Actor | undefined
+      const result = await store.write(async (tx) => {
+        let hasWritten = false
+        const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
+        const scope = await open(watched, watched)
+        // Keeping a claim alive is no change that anyone made.
+        hasWritten = false
+        const value = await body(scope)
+        writer = hasWritten ? scope.actor : undefined
+        return value
+      })
+      if (writer) onCommit?.(writer)
+      return result
+    },
     call: (name, args, inner) =>
       runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, options.signal),

@@ -18,15 +18,17 @@ export interface Setup<Own extends Command> {
   readonly store: Store
   readonly services: Services
   readonly commands: readonly Own[]
-readonly requireActor?: boolean
-readonly onChange?: ChangeListener
+  readonly requireActor?: boolean
+  readonly onChange?: ChangeListener
 }
 
 /** Opens the store and, on its first use, creates the owner. */
 export async function startWorkspace<Own extends Command>({
   store,
   services,
-  commands: own, ...host }: Setup<Own>): Promise<Workspace<Own>> {
+  commands: own,
+  ...host
+}: Setup<Own>): Promise<Workspace<Own>> {
   const commands = [...COMMANDS, ...own]
   checkCommandNames(commands)
   try {
@@ -38,21 +40,39 @@ export async function startWorkspace<Own extends Command>({
     throw toRefusal(error)
   }
 
-  const parts: Parts = { ...host, store, services, commands, waiting: new Waiting(store, services.clock) }
+  const parts: Parts = {
+    ...host,
+    store,
+    services,
+    commands,
+    waiting: new Waiting(store, services.clock),
+  }
   const running = new Set<Promise<unknown>>()
 
   const tracked = <T>(work: Promise<T>): Promise<T> => {
-const result = work.finally(() => running.delete(result))
-running.add(result)
-return result
-}
+    const result = work.finally(() => running.delete(result))
+    running.add(result)
+    return result
+  }
 
-const view = (actor: string | undefined): Workspace<Own> => ({
-commands,
-call: typedCall<Own>((name, args, options = {}) => tracked(runCall(parts, { name, args, actor, options }))),
-backup: (begin) => tracked(asOperator(parts, actor, (check) => store.read(async (tx) => check(tx).then(() => writeBackup(tx, SCHEMA, begin()))))),
-restore: (begin) => tracked(asOperator(parts, actor, (check) => store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, begin()))))),
-as: (other) => view(String(other)),
+  const view = (actor: string | undefined): Workspace<Own> => ({
+    commands,
+    call: typedCall<Own>((name, args, options = {}) =>
+      tracked(runCall(parts, { name, args, actor, options })),
+    ),
+    backup: (begin) =>
+      tracked(
+        asOperator(parts, actor, (check) =>
+          store.read(async (tx) => check(tx).then(() => writeBackup(tx, SCHEMA, begin()))),
+        ),
+      ),
+    restore: (begin) =>
+      tracked(
+        asOperator(parts, actor, (check) =>
+          store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, begin()))),
+        ),
+      ),
+    as: (other) => view(String(other)),
     async close() {
       parts.waiting.end()
       await Promise.allSettled(running)
@@ -63,11 +83,15 @@ as: (other) => view(String(other)),
 }
 
 /** For work on the whole store, which gets the check to make inside its transaction. */
-async function asOperator<T>(parts: Parts, actor: string | undefined, work: (check: (tx: Reader) => Promise<void>) => Promise<T>): Promise<T> {
-try {
-refuseNoActor(parts, actor)
-return await work(async (tx) => requireOperator(await requireCaller(tx, actor)))
-} catch (error) {
-throw toRefusal(error)
-}
+async function asOperator<T>(
+  parts: Parts,
+  actor: string | undefined,
+  work: (check: (tx: Reader) => Promise<void>) => Promise<T>,
+): Promise<T> {
+  try {
+    refuseNoActor(parts, actor)
+    return await work(async (tx) => requireOperator(await requireCaller(tx, actor)))
+  } catch (error) {
+    throw toRefusal(error)
+  }
 }

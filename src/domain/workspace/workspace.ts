@@ -45,13 +45,13 @@ export interface Workspace<Own extends Command = never> {
   /** The same workspace, acting as the actor with this id, email or name. */
   as(actor: string | number): Workspace<Own>
   /**
- * Writes the whole workspace, from one snapshot, as JSON Lines. For operators. `begin` is called
- * again if the store has to start over, and must then start the output over too.
- */
-backup(begin: () => WriteText): Promise<BackupReport>
-/** Loads a backup into this workspace, which must be new. `begin` may be called again too. */
-restore(begin: () => TextChunks): Promise<BackupReport>
-/** Ends all waits and closes the store, for every view that `as` gave. */
+   * Writes the whole workspace, from one snapshot, as JSON Lines. For operators. `begin` is called
+   * again if the store has to start over, and must then start the output over too.
+   */
+  backup(begin: () => WriteText): Promise<BackupReport>
+  /** Loads a backup into this workspace, which must be new. `begin` may be called again too. */
+  restore(begin: () => TextChunks): Promise<BackupReport>
+  /** Ends all waits and closes the store, for every view that `as` gave. */
   close(): Promise<void>
 }
 
