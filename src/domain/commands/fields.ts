@@ -107,7 +107,7 @@ export function wait(description: string): Field<number, number | string> {
 }
 
 export function maxChars(): z.ZodDefault<Field<number>> {
-  return ranged('Budget for the whole answer in characters', RANGES.maxChars)
+  return ranged('Characters in the answer', RANGES.maxChars)
 }
 
 export function pageRows(description: string): z.ZodDefault<Field<number>> {

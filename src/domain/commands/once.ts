@@ -28,7 +28,7 @@ export const onceKeys = defineTable('once_keys', {
 
 /** With this among its arguments, a write can be sent again safely. */
 export function onceField(): z.ZodOptional<z.ZodType<string, string>> {
-  return field.line('Your own key: sent again within a day, the call is not repeated').optional()
+  return field.line('Your key: a retry within a day runs nothing').optional()
 }
 
 /** The first answer to this very call, if it had a key and was made within the last day. */

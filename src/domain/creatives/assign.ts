@@ -36,7 +36,7 @@ export async function assign(
 export function firstChildWarnings(set: WorkingSet, parent: Creative | undefined): string[] {
   if (!parent || parent.assignee_id === 0 || !isLeaf(parent) || isLeaf(set.edit(parent))) return []
   return [
-    `Creative ${parent.id} was a claimed leaf. Its progress now follows its children: complete those to finish it.`,
+    `Creative ${parent.id} was a claimed leaf. Its progress now follows its children: claim and complete those to finish it.`,
   ]
 }
 

@@ -31,7 +31,7 @@ const holdField = field
   )
   .meta({
     type: 'string',
-    description: 'Why it waits, which keeps it from being ready; "" ends the hold',
+    description: 'Why it waits. It is not ready and keeps its claim until "" ends the hold',
   })
 
 export const updateFields = {
@@ -56,8 +56,8 @@ export type UpdateInput = InputOf<typeof updateFields>
 export const updateCommand = defineCommand({
   name: 'creative_update_service',
   description:
-    'Complete, edit, assign or move a Creative; pass only what changes. progress: 1 completes a leaf, and ' +
-    "its ancestors' progress follows. A parent's progress cannot be set.",
+    'Complete, edit, assign or move a Creative; pass only what changes. ' +
+    "A parent's progress follows its children and cannot be set.",
   group: 'tree',
   destructive: true,
   input: { ...updateFields, html: htmlField },
@@ -131,6 +131,7 @@ async function editContent(
   Object.assign(creative, { note: note ?? creative.note, priority: priority ?? creative.priority })
 
   if (progress !== undefined || reopen) requireTask(creative)
+  if (hold || (assignee !== undefined && assignee.toLowerCase() !== 'none')) refuseNote(creative)
   if (progress !== undefined) creative.own_progress = progress
   if (reopen && creative.own_progress === 1)
     Object.assign(creative, { own_progress: 0 }, creative.claimed && UNASSIGNED)
@@ -157,14 +158,17 @@ function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
   if (node.archived !== archived) set.revise(node).archived = archived
 }
 
+function refuseNote({ id, note }: Creative): void {
+  if (!note) return
+  throw new PleachError(
+    'conflict',
+    `Creative ${id} is a note, which carries no work. Set note to false to make it a task.`,
+  )
+}
+
 export function requireTask(creative: Creative): void {
-  const { id, note } = creative
-  if (note) {
-    throw new PleachError(
-      'conflict',
-      `Creative ${id} is a note, which carries no work. Set note to false to make it a task.`,
-    )
-  }
+  const { id } = creative
+  refuseNote(creative)
   if (isLeaf(creative)) return
   throw new PleachError(
     'conflict',

@@ -27,7 +27,7 @@ export const importCommand = defineCommand({
   name: 'creative_import_service',
   description:
     'Turn a Markdown plan into a tree of Creatives. Headings and list items nest, [x] is done, and ' +
-    "tables, code and other text become notes. An agent's call waits for a person's approval.",
+    "other text becomes notes. Order sets no blockers: add blocked_by afterwards. An agent's call waits for a person's approval.",
   group: 'tree',
   input,
   kind: 'write',

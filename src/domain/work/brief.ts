@@ -9,6 +9,7 @@ import { shorten } from '../text/clip.js'
 import { toJson } from '../text/json.js'
 import { type UnreadTopic, unreadTopics } from '../topics/unread-topics.js'
 import { openWorkOf } from '../tree/claims.js'
+import { isLeaf } from '../tree/creatives.js'
 import { see, seeIds } from '../tree/seen.js'
 import { loadWorkFacts } from '../tree/work-facts.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
@@ -104,6 +105,7 @@ async function nextSteps(
   const active = await activeTask(scope, claims)
   const mayClaim =
     !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
+  const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [topic] = unread
   const [approval] = approvals
   const steps = [
@@ -124,12 +126,18 @@ async function nextSteps(
         include_comments: true,
       }),
     active && step('When it is done', 'creative_update_service', { id: active.id, progress: 1 }),
+    held &&
+      step('See whether your hold can end', 'creative_retrieval_service', {
+        id: held.id,
+        include_comments: true,
+      }),
     mayClaim && step('Take a task', 'creative_ready', { claim: true }),
     !active && !mayClaim && step('See the plan', 'creative_retrieval_service'),
   ]
   return steps.filter((one) => typeof one === 'object')
 }
 
+/** A task that was split is not one: it can only be finished through its children. */
 async function activeTask(
   scope: Scope,
   claims: Brief['claims'],
@@ -140,8 +148,10 @@ async function activeTask(
     free.map(({ id }) => id),
   )
   return free.find(({ id }) => {
-    const level = seen.get(id)?.contentLevel
-    return level !== undefined && allows(level, 'write')
+    const task = seen.get(id)
+    return (
+      task?.contentLevel !== undefined && allows(task.contentLevel, 'write') && isLeaf(task.content)
+    )
   })
 }
 

@@ -49,7 +49,7 @@ const input = {
   under: field.id('Only in this subtree').optional(),
   tags: field.nameList('Only those with any of these tags: "bug,ui"', LIMITS.tags).optional(),
   limit: field.pageRows('Tasks to list'),
-  claim: field.flag('Take the first one for yourself').default(false),
+  claim: field.flag('Take the first; nobody else gets it').default(false),
   max_chars: field.maxChars(),
   cursor: z.string().optional().describe('next_cursor of the page before'),
 }
@@ -59,9 +59,8 @@ type Input = InputOf<typeof input>
 export const readyCommand = defineCommand({
   name: 'creative_ready',
   description:
-    'List the tasks that are free to take: open, unassigned leaves that nothing blocks, by priority ' +
-    'and then age. With claim: true you get the first, and nobody else does. A claim lapses if you ' +
-    'write nothing for two hours (by default), unless the task is on hold.',
+    'List the free tasks: open, unassigned leaves, not blocked or on hold, by priority and then age. ' +
+    'A claim lapses if you write nothing for two hours (by default), unless the task is on hold.',
   group: 'tree',
   input,
   kind: 'write',
@@ -128,7 +127,11 @@ async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
   const found = await readyTasks(scope, await filterOf(args, scope, 'write'), 2)
   const [first] = found
   const [task] = await describeReady(scope, found.slice(0, 1))
-  if (!first || !task) return { creatives: [], claimed: null, has_more: false }
+  if (!first || !task) {
+    const why = 'Nothing is free: see what is done, taken, blocked or on hold'
+    const next = [step(why, 'creative_retrieval_service', { id: args.under })]
+    return { creatives: [], claimed: null, has_more: false, next }
+  }
 
   const { id } = task
   const { text } = await descriptions.getKnown(scope.tx, id)
