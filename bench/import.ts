@@ -9,9 +9,9 @@ import { folder, newSqlitePath } from './stores.js'
 const ROUNDS = 3
 const MEGABYTE = 1024 * 1024
 const MOST_MEGABYTES = 500
-const PROGRAM = fileURLToPath(new URL('../dist/program/pleach.js', import.meta.url))
+export const PROGRAM = fileURLToPath(new URL('../dist/program/pleach.js', import.meta.url))
 /** Makes the child write its peak memory, in kilobytes, to descriptor 3 as it ends. */
-const REPORT_PEAK =
+export const REPORT_PEAK =
   'data:text/javascript,import { writeSync } from "node:fs";' +
   'process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)))'
 

@@ -42,7 +42,7 @@ export async function* pagingRows(): AsyncGenerator<Row> {
   await Promise.all([large.workspace.close(), small.workspace.close()])
 }
 
-async function seeded(store: string, count: number): Promise<Seeded> {
+export async function seeded(store: string, count: number): Promise<Seeded> {
   const workspace = await openWorkspace({ store, commands: [seed] })
   const { id } = await workspace.call('creative_create_service', { description: 'Talk' })
   for (let done = 0; done < count; done += BULK) {

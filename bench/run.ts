@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- GROUP…]
 import { cpus } from 'node:os'
+import { backupRows } from './backup.js'
 import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
@@ -9,6 +10,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   tree: treeRows,
   paging: pagingRows,
   import: importRows,
+  backup: backupRows,
 }
 
 const asked = process.argv.slice(2)

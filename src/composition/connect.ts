@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/cli/host.js'
+import { withoutPassword } from '../adapters/cli/passwords.js'
 import { CLIENTS, planSetup } from '../adapters/clients/index.js'
 import { checkGroups } from '../adapters/mcp/tools.js'
 import { PleachError } from '../domain/commands/refusal.js'
@@ -13,11 +14,15 @@ import { parseStoreUrl } from './store-url.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
 
+const PASSING = "pleach runs from npx's cache, which may be emptied. Install it and connect again."
+const NO_PASSWORD =
+  'The password was left out of these files. Put it in ~/.pgpass, or in PGPASSWORD where the client starts.'
+
 /** Makes a client's agent, and writes the client's settings in the project around this folder. */
 export async function connect(asker: Target, request: ConnectRequest): Promise<Connected> {
   const { client, tools = USUAL_TOOLS, maxChars = CLIENTS[client].maxChars } = request
   checkGroups(COMMANDS, tools)
-  const store = lastingPath(storeOf(asker))
+  const store = lastingStore(storeOf(asker))
   const folder = gitWorkTree(process.cwd()) ?? process.cwd()
   const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
 
@@ -30,8 +35,10 @@ export async function connect(asker: Target, request: ConnectRequest): Promise<C
   for (const file of files) file.write()
   saveConnection(store, { client, folder, agent })
 
-  const passing =
-    "pleach runs from npx's cache, which may be emptied. Install it and connect again."
+  const warnings = [
+    ...(/[\\/]_npx[\\/]/.test(entry) ? [PASSING] : []),
+    ...(withoutPassword(storeOf(asker)) === storeOf(asker) ? [] : [NO_PASSWORD]),
+  ]
   return {
     success: true,
     client,
@@ -41,7 +48,7 @@ export async function connect(asker: Target, request: ConnectRequest): Promise<C
     folder,
     store,
     files: files.map(({ path, state }) => ({ path, state })),
-    ...(/[\\/]_npx[\\/]/.test(entry) && { warnings: [passing] }),
+    ...(warnings.length > 0 && { warnings }),
     next: [{ why: CLIENTS[client].lastStep }],
   }
 }
@@ -56,9 +63,12 @@ export async function briefForHook(
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
 }
 
-function lastingPath(store: string): string {
+/** The store as a project's files may name it: from any folder, and with no password. */
+function lastingStore(store: string): string {
   const address = parseStoreUrl(store)
-  if ('path' in address) return address.path
+  if (address.kind === 'sqlite') return address.path
+  if (address.kind === 'dir') return `dir:${address.path}`
+  if (address.kind === 'postgres') return withoutPassword(store)
   throw new PleachError(
     'invalid',
     'A store in memory ends with its process, so a client cannot share it. Name a file, or leave --store out.',

@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, sep } from 'node:path'
 import * as z from 'zod'
 import { CLIENT_NAMES, type ClientName } from '../adapters/cli/host.js'
+import { withoutPassword } from '../adapters/cli/passwords.js'
 import { fingerprint } from '../domain/text/checksum.js'
 import { parseJson } from '../domain/text/json.js'
 import { parseStoreUrl } from './store-url.js'
@@ -20,21 +22,33 @@ const connection = z.object({ client: z.enum(CLIENT_NAMES), folder: z.string(), 
 /** Which agent a client is in a project's folder. */
 export type Connection = z.infer<typeof connection>
 
-/** Beside the store, where `git clean` spares them; a file each, so that two writers never meet. */
-function recordsFolder(storePath: string): string {
-  return `${storePath}-clients`
+/**
+ * Beside the store, where `git clean` spares them, or for a server in the user's home. A file
+ * each, so that two writers never meet.
+ */
+function recordsFolder(store: string): string {
+  const address = parseStoreUrl(store)
+  if ('path' in address) return `${address.path}-clients`
+
+  // The same workspace, whoever logs in and with whatever options.
+  const url = URL.parse(withoutPassword(store))
+  const place = url
+    ? [url.hostname, url.port || '5432', url.pathname, url.searchParams.get('schema') ?? 'pleach']
+    : [withoutPassword(store)]
+  const name = encodeURIComponent(fingerprint(place.join(' ')))
+  return join(homedir(), '.local', 'state', 'pleach', `${name}-clients`)
 }
 
-export function connectionsOf(storePath: string): Connection[] {
-  const folder = recordsFolder(storePath)
+export function connectionsOf(store: string): Connection[] {
+  const folder = recordsFolder(store)
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith('.json'))
     .map((name) => parseJson(readFileSync(join(folder, name), 'utf8')))
     .flatMap((record) => connection.safeParse(record).data ?? [])
 }
 
-export function saveConnection(storePath: string, record: Connection): void {
-  const folder = recordsFolder(storePath)
+export function saveConnection(store: string, record: Connection): void {
+  const folder = recordsFolder(store)
   const name = `${record.client}-${encodeURIComponent(fingerprint(record.folder))}.json`
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, name), `${JSON.stringify(record)}\n`)
@@ -46,10 +60,8 @@ export function shellAgent(store: string): string | undefined {
     SHELL_VARIABLES[client].some((name) => process.env[name]),
   )
   if (clients.length === 0) return undefined
-  const address = parseStoreUrl(store)
-  if (!('path' in address)) return undefined
 
-  const known = connectionsOf(address.path)
+  const known = connectionsOf(store)
     .filter(({ client }) => clients.includes(client))
     .sort((a, b) => a.folder.length - b.folder.length)
   // An agent that has left its project's folder is still not the owner.

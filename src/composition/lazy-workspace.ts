@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import type { Command } from '../domain/commands/command.js'
+import { PleachError } from '../domain/commands/refusal.js'
 import type { CallOptions } from '../domain/commands/scope.js'
+import type { BackupReport, WriteText } from '../domain/upkeep/backup.js'
+import type { TextChunks } from '../domain/upkeep/restore.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { typedCall, type Workspace } from '../domain/workspace/workspace.js'
 import { openWorkspace } from './open-workspace.js'
@@ -35,7 +38,46 @@ export class LazyWorkspace {
   /** The path of a store that is yet to be made. */
   missingPath(): string | undefined {
     const address = parseStoreUrl(this.options.store)
-    return 'path' in address && !existsSync(address.path) ? address.path : undefined
+    if (!('path' in address)) return undefined
+    const { kind, path } = address
+    return !existsSync(path) || (kind === 'dir' && isEmptyFolder(path)) ? path : undefined
+  }
+
+  async backup(begin: () => WriteText): Promise<BackupReport> {
+    const missing = this.missingPath()
+    if (missing !== undefined)
+      throw new PleachError(
+        'not_found',
+        `There is no workspace in ${missing}, so there is nothing to back up. Name one with --store.`,
+      )
+
+    // A mistyped schema must not become a new workspace, and then an empty backup.
+    const { store } = this.options
+    if (parseStoreUrl(store).kind === 'postgres') {
+      const { PostgresStore } = await import('../adapters/postgres/index.js')
+      const found = await openWorkspace({
+        store: new PostgresStore({ url: store, migrate: false }),
+      })
+      await found.close()
+    }
+    return (await this.open()).backup(begin)
+  }
+
+  async restore(begin: () => TextChunks): Promise<BackupReport> {
+    const address = parseStoreUrl(this.options.store)
+    if (!('path' in address) || existsSync(address.path)) return (await this.open()).restore(begin)
+
+    const { stageStore } = await import('./staged-store.js')
+    const report = await stageStore(address.path, async (path) => {
+      const staged = await openWorkspace({ store: `${address.kind}:${path}` })
+      try {
+        return await (await this.options.enter(staged)).restore(begin)
+      } finally {
+        await staged.close()
+      }
+    })
+    this.options.onCreated(address.path)
+    return report
   }
 
   async open(): Promise<Workspace> {
@@ -89,5 +131,14 @@ export class LazyWorkspace {
       await workspace.close()
       throw error
     }
+  }
+}
+
+function isEmptyFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory() && readdirSync(path).length === 0
+  } catch {
+    // Opening it says what is wrong.
+    return false
   }
 }

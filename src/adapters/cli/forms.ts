@@ -1,5 +1,6 @@
 import { completionForm } from './completion.js'
 import type { Form } from './session.js'
+import { storeForms } from './store-forms.js'
 import { teamForms } from './team-forms.js'
 import { toolForms } from './tool-forms.js'
 import { topicForms } from './topic-forms.js'
@@ -12,6 +13,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Talk: topicForms,
   Team: teamForms,
   Agents: toolForms,
+  Store: storeForms,
   Shell: [completionForm],
 }
 

@@ -8,7 +8,7 @@ export interface Target {
   readonly as?: string
 }
 
-export type Opened = Pick<Workspace, 'call' | 'close'>
+export type Opened = Pick<Workspace, 'call' | 'backup' | 'restore' | 'close'>
 
 export interface McpFlags {
   readonly tools?: readonly string[]

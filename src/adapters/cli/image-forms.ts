@@ -3,16 +3,10 @@ import { basename } from 'node:path'
 import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { counted } from '../../domain/text/words.js'
+import { codeOf, unwritable } from './file-faults.js'
 import { isOn, textOf } from './form.js'
 import { readBytes, STDIN } from './input.js'
 import type { Form } from './session.js'
-
-const CAUSES: Readonly<Record<string, string>> = {
-  EEXIST: 'it exists. Name another file, or add --force',
-  ENOENT: 'there is no such folder. Check the path',
-  EISDIR: 'it is a folder. Name a file',
-  EACCES: 'you may not write there. Name another file',
-}
 
 export const sayForm: Form = {
   words: 'say',
@@ -80,11 +74,6 @@ async function save(path: string, bytes: Uint8Array, mayReplace: boolean): Promi
   try {
     await writeFile(path, bytes, { flag: mayReplace ? 'w' : 'wx' })
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : ''
-    throw new PleachError(
-      code === 'EEXIST' ? 'conflict' : 'invalid',
-      `Cannot write ${path}: ${CAUSES[code] ?? `the system says ${code}. Check the path`}.`,
-      { cause: error },
-    )
+    throw unwritable(path, codeOf(error), error)
   }
 }

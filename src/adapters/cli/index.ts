@@ -13,7 +13,7 @@ export async function runTerminal(argv: readonly string[], host: Host): Promise<
   session.isJson = argv.includes('--json')
   try {
     await dispatch(argv, session)
-    return 0
+    return session.exitCode
   } catch (error) {
     const refusal = toRefusal(error)
     session.refuse(refusal)

@@ -2,8 +2,12 @@ import { createReadStream, statSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { checkLimit, type Limit, overLimit } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
+import { codeOf } from './file-faults.js'
 
 export const STDIN = '-'
+
+/** Enough to tell the encoding by. */
+const SAMPLE_BYTES = 4096
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
@@ -15,6 +19,26 @@ const CAUSES: Readonly<Record<string, string>> = {
 /** A file's text, or with `-` standard input's, however it was saved. */
 export async function readText(path: string, limit: Limit): Promise<string> {
   return decodeText(await readBytes(path, limit), nameOf(path))
+}
+
+/** As `readText`, piece by piece and of any size. A byte that is no text becomes U+FFFD. */
+export async function* streamText(path: string): AsyncGenerator<string> {
+  let start = Buffer.alloc(0)
+  let decoder: InstanceType<typeof TextDecoder> | undefined
+  try {
+    const stream: AsyncIterable<Buffer> = path === STDIN ? process.stdin : createReadStream(path)
+    for await (const chunk of stream) {
+      if (decoder) {
+        yield decoder.decode(chunk, { stream: true })
+      } else if ((start = Buffer.concat([start, chunk])).length >= SAMPLE_BYTES) {
+        decoder = new TextDecoder(encodingOf(start.subarray(0, SAMPLE_BYTES)))
+        yield decoder.decode(start, { stream: true })
+      }
+    }
+  } catch (error) {
+    throw unreadable(path, error)
+  }
+  yield decoder ? decoder.decode() : new TextDecoder(encodingOf(start)).decode(start)
 }
 
 export async function readBytes(path: string, limit: Limit): Promise<Buffer> {
@@ -31,7 +55,7 @@ export async function readBytes(path: string, limit: Limit): Promise<Buffer> {
 }
 
 export function unreadable(path: string, error: unknown): PleachError {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : ''
+  const code = codeOf(error)
   const message = `Cannot read ${nameOf(path)}: ${CAUSES[code] ?? `the system says ${code}`}. Check the path.`
   return new PleachError(code === 'ENOENT' ? 'not_found' : 'invalid', message, { cause: error })
 }
@@ -64,7 +88,7 @@ function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
 
-  const start = bytes.subarray(0, 4096)
+  const start = bytes.subarray(0, SAMPLE_BYTES)
   const zeros = (parity: number) =>
     start.filter((byte, at) => byte === 0 && at % 2 === parity).length
   if (bytes.length % 2 === 1 || zeros(0) + zeros(1) < start.length / 16) return 'utf-8'

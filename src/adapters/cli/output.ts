@@ -67,6 +67,13 @@ export class Output {
     this.stream.write(this.isTerminal ? printable(Buffer.from(content).toString()) : content)
   }
 
+  /** As `exact`, but it waits for a slow reader, so that a long output takes no memory. */
+  pour(text: string): Promise<void> {
+    return new Promise((resolve) => {
+      this.stream.write(this.isTerminal ? printable(text) : text, () => resolve())
+    })
+  }
+
   /** Text that is safe already: JSON, or pieces that went through `paint` or `printable`. */
   raw(text: string): void {
     this.stream.write(`${text}\n`)

@@ -7,6 +7,7 @@ import type { Args, Spelling } from './form.js'
 import type { Host, Opened, Target } from './host.js'
 import { commandLine } from './next-steps.js'
 import { Output } from './output.js'
+import { withoutPassword, withoutPasswords } from './passwords.js'
 
 export interface Form extends Spelling {
   /** In place of the plain call of its command. */
@@ -18,6 +19,8 @@ export class Session {
   readonly out = new Output(process.stdout)
   readonly err = new Output(process.stderr)
   isJson = false
+  /** Of a run that is not refused. */
+  exitCode = 0
   /** What was given as flags, which a command to paste has to repeat. */
   given: Target = {}
   private opened: Opened | undefined
@@ -77,7 +80,7 @@ export class Session {
   printSteps(output: Output, steps: readonly NextStep[], asOwner = false): void {
     const given = asOwner ? { store: this.given.store } : this.given
     const flags = Object.entries(given).flatMap(([key, value]) =>
-      typeof value === 'string' ? [`--${key}`, value] : [],
+      typeof value === 'string' ? [`--${key}`, withoutPassword(value)] : [],
     )
     const prefix = asOwner && process.env.PLEACH_AS ? 'PLEACH_AS= ' : ''
     for (const step of steps) {
@@ -91,14 +94,15 @@ export class Session {
   }
 
   refuse(refusal: PleachError): void {
-    if (process.env.PLEACH_DEBUG && refusal.cause) this.err.text(inspect(refusal.cause))
-    if (this.isJson) return this.out.raw(toJson(refusal))
+    if (process.env.PLEACH_DEBUG && refusal.cause)
+      this.err.text(withoutPasswords(inspect(refusal.cause)))
+    if (this.isJson) return this.out.raw(withoutPasswords(toJson(refusal)))
 
     const { paint } = this.err
     this.err.raw(
       refusal.code === 'approval_required'
         ? paint.yellow(refusal.error)
-        : paint.red(`pleach: ${refusal.error}`),
+        : paint.red(`pleach: ${withoutPasswords(refusal.error)}`),
     )
     if (refusal.min_chars) this.err.text(`min_chars: ${refusal.min_chars}`)
     this.printSteps(this.err, refusal.next ?? [], refusal.code === 'unauthenticated')

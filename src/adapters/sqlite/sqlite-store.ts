@@ -103,6 +103,8 @@ export class SqliteStore implements Store {
       'database' in this.options ? this.options.database : openFile(this.options.path, schema)
     // The driver would wait by blocking the event loop, and with it the holder of the lock.
     database.pragma('busy_timeout = 0')
+    // What is purged must not stay readable in the file's free pages.
+    database.pragma('secure_delete = ON')
     database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
     database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
     return new Connection(database)

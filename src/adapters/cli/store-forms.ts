@@ -1,0 +1,113 @@
+import { statSync } from 'node:fs'
+import { createInterface } from 'node:readline/promises'
+import { EXIT_CODES, PleachError } from '../../domain/commands/refusal.js'
+import { counted } from '../../domain/text/words.js'
+import { doctorCommand } from '../../domain/upkeep/doctor.js'
+import { writeBackupFile } from './backup-file.js'
+import { idOf, isOn, textOf } from './form.js'
+import { STDIN, streamText } from './input.js'
+import type { Form } from './session.js'
+
+const backupForm: Form = {
+  words: 'backup',
+  positionals: { file: 'FILE' },
+  summary: 'Write the whole workspace to a file',
+  examples: ['backup team.jsonl', 'backup - > team.jsonl'],
+  flags: { force: { type: 'boolean', description: 'Replace the file if it exists' } },
+  async run({ file, force }, session) {
+    const { out, workspace } = session
+    const path = pathOf(file)
+    if (path === '-') return void (await workspace.backup(onlyOnce(() => (text) => out.pour(text))))
+
+    const { rows } = await writeBackupFile(path, isOn(force), (begin) => workspace.backup(begin))
+    session.print({ success: true, path, rows }, () => `Saved ${counted(rows, 'row')} in ${path}.`)
+  },
+}
+
+const restoreForm: Form = {
+  words: 'restore',
+  positionals: { file: 'FILE' },
+  summary: 'Load a backup into a new store of any kind',
+  examples: ['restore team.jsonl', 'restore team.jsonl --store dir:plans'],
+  async run({ file }, session) {
+    const path = pathOf(file)
+    const read = () => streamText(path)
+    const { rows } = await session.workspace.restore(canReadAgain(path) ? read : onlyOnce(read))
+    session.print({ success: true, rows }, () => `Restored ${counted(rows, 'row')}.`)
+  },
+}
+
+const doctorForm: Form = {
+  words: 'doctor',
+  summary: 'Check progress, counters and indexes against the data',
+  examples: ['doctor', 'doctor --fix'],
+  command: 'doctor',
+  async run(args, session) {
+    // The terminal's flags are text, which the command reads and checks itself.
+    const diagnosis = await session.workspace.call('doctor', { ...args })
+    session.print(diagnosis, doctorCommand.render?.bind(doctorCommand))
+    if (!diagnosis.healthy) session.exitCode = EXIT_CODES.conflict
+  },
+}
+
+const purgeForm: Form = {
+  words: 'purge',
+  summary: 'Erase the trash, or one message, for good',
+  examples: ['purge --trash', 'purge --message 41 --yes'],
+  command: 'purge',
+  aliases: { message: 'message_id' },
+  flags: { yes: { type: 'boolean', description: 'Do not ask first' } },
+  async run({ yes, ...args }, session) {
+    const isClear = isOn(args.trash) !== (args.message_id !== undefined)
+    if (!isClear)
+      throw new PleachError('invalid', 'Say what to erase, with either --trash or --message ID.')
+
+    if (!isOn(yes) && process.stdin.isTTY && session.err.isTerminal) {
+      const what = isOn(args.trash)
+        ? 'all that is in the trash'
+        : `message ${idOf(args.message_id)}`
+      if (!(await agrees(`Erase ${what} for good? [y/N] `)))
+        throw new PleachError('invalid', 'Nothing was erased. To go ahead, answer y or add --yes.')
+    }
+    return session.answer('purge', args)
+  },
+}
+
+export const storeForms: readonly Form[] = [backupForm, restoreForm, doctorForm, purgeForm]
+
+function pathOf(file: unknown): string {
+  const path = textOf(file)
+  if (path) return path
+  throw new PleachError('invalid', 'FILE is empty. Name a file, or write - for a pipe.')
+}
+
+function canReadAgain(path: string): boolean {
+  try {
+    return path !== STDIN && statSync(path).isFile()
+  } catch {
+    // Reading it says what is wrong.
+    return false
+  }
+}
+
+/** A store may start a transaction over, which a pipe cannot follow. */
+function onlyOnce<T>(begin: () => T): () => T {
+  let hasBegun = false
+  return () => {
+    if (hasBegun)
+      throw new PleachError(
+        'unavailable',
+        'The store had to start over, and a pipe cannot. Try again, or name a file.',
+      )
+    hasBegun = true
+    return begin()
+  }
+}
+
+async function agrees(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const ended = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
+  const answer = await Promise.race([terminal.question(question).catch(() => ''), ended])
+  terminal.close()
+  return /^y(es)?$/i.test(answer.trim())
+}
