@@ -5,7 +5,7 @@ import type { PageTopic } from '../src/domain/index.js'
 import { addMessages } from '../src/domain/topics/message-writes.js'
 import { PUBLIC } from '../src/domain/topics/messages.js'
 import { interleave, type Row, rowOf } from './measure.js'
-import { newSqlitePath } from './stores.js'
+import { benchPostgres, newSqlitePath } from './stores.js'
 
 const PAGE = 50
 const BULK = 20_000
@@ -40,6 +40,23 @@ export async function* pagingRows(): AsyncGenerator<Row> {
   yield await bareDriverRow(path, large)
   yield await fragmentsRow(small)
   await Promise.all([large.workspace.close(), small.workspace.close()])
+  yield* postgresPagingRows()
+}
+
+export async function* postgresPagingRows(): AsyncGenerator<Row> {
+  const server = await benchPostgres()
+  if (!server) {
+    console.error('The Postgres rows are left out. Install it, or set PLEACH_TEST_POSTGRES.')
+    return
+  }
+  try {
+    const large = await seeded(server.newUrl(), 1_000_000)
+    const small = await seeded(server.newUrl(), 1_000)
+    yield* depthRows('Postgres', large, small)
+    await Promise.all([large.workspace.close(), small.workspace.close()])
+  } finally {
+    await server.remove()
+  }
 }
 
 export async function seeded(store: string, count: number): Promise<Seeded> {

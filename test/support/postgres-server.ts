@@ -33,7 +33,8 @@ export async function startPostgres(binaries = postgresBinaries()) {
 
   const data = join(folder, 'data')
   const port = await freePort()
-  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c max_connections=200`
+  // Without fsync it still survives its own crash, which is the worst that a test does to it.
+  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c max_connections=200 -c fsync=off`
   writeFileSync(join(folder, 'password'), PASSWORD, { mode: 0o644 })
   run(
     'initdb',

@@ -9,7 +9,8 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^25006/, 'it takes no writes. Connect to the primary'],
   [/^53100/, 'its disk is full. Free some space and try again'],
   [/^53/, 'it is out of connections or memory. Try again'],
-  [/^(57014|55P03)/, 'it cancelled a statement that took too long. Try again'],
+  [/^(57014|55P03|25P0[34])/, 'it cancelled work that took too long. Try again'],
+  [/^40/, 'it cancelled work that stood in the way of other work. Try again'],
   [/^(08|57P|58)/, 'it is shutting down or starting. Try again'],
 ]
 
@@ -57,10 +58,14 @@ export function unknownOutcome(error: DriverError, where: string): StoreError {
   return new StoreError('unavailable', message, { cause: error })
 }
 
-function whyUnreachable({ message }: DriverError): string {
+function whyUnreachable({ message, cause }: DriverError): string {
+  if (cause instanceof URIError) return 'its URL has a stray %. Write that sign as %25'
+  if (/timeout exceeded when trying/.test(message))
+    return 'every connection of the pool stayed busy. Try again, or use a larger pool'
+  if (/after calling end/.test(message)) return 'its pool was ended. Open it on another'
   if (/SASL|password/i.test(message))
     return 'it asks for a password. Put one in the URL or in PGPASSWORD'
-  if (/certificate|SSL|TLS/i.test(message))
+  if (/certificate|SSL|TLS|ENOENT.*open/.test(message))
     return 'no TLS connection could be agreed. Check sslmode and the certificates'
   return 'it cannot be reached. Check that it is running, and try again'
 }

@@ -29,7 +29,8 @@ export class Layout {
   /** The stored version, and whether anything has to change. It refuses what we must not touch. */
   async inspect(schema: Schema): Promise<{ version: number | undefined; isCurrent: boolean }> {
     const [[encoding, relations, isOurs] = []] = await this.session.rows(
-      `SELECT current_setting('server_encoding'), count(*), count(*) FILTER (WHERE relname = $2)
+      `SELECT current_setting('server_encoding'), count(*), count(*) FILTER (WHERE relname = $2 AND 2 =
+         (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attname IN ('version', 'fingerprint')))
        FROM pg_class c WHERE ${IN_SCHEMA} AND relkind IN ('r', 'p', 'v', 'm')`,
       [this.names.schema, META_TABLE],
     )
@@ -44,9 +45,11 @@ export class Layout {
     const [[version, tables] = []] = await this.session.rows(
       `SELECT version, fingerprint FROM ${this.names.meta}`,
     )
-    refuseNewerFormat(this.where, Number(version), schema.version)
+    if (typeof version !== 'number')
+      throw this.foreign(`its table ${META_TABLE} holds no format version. Name another schema`)
+    refuseNewerFormat(this.where, version, schema.version)
     return {
-      version: Number(version),
+      version,
       isCurrent: version === schema.version && tables === fingerprintOf(schema),
     }
   }
@@ -64,11 +67,14 @@ export class Layout {
       ? this.create()
       : session.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
     const trigrams = await this.trigramOperators()
-    const existing = await session.rows(
-      `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
+    const existing =
+      version === undefined
+        ? []
+        : await session.rows(
+            `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
        UNION ALL SELECT c.relname, i.relname::text FROM pg_class c JOIN pg_index ON indrelid = c.oid JOIN pg_class i ON i.oid = indexrelid WHERE ${IN_SCHEMA}`,
-      [names.schema],
-    )
+            [names.schema],
+          )
     const partsOf = (table: TableSchema) =>
       existing.filter(([name]) => name === table.name).map(([, part]) => String(part))
     await session.rows(
@@ -156,7 +162,7 @@ export class Layout {
   private async trigramOperators(): Promise<string | undefined> {
     const lookUp = () =>
       this.session.value(
-        "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm'",
+        "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm' AND has_schema_privilege(extnamespace, 'USAGE')",
       )
     let home = await lookUp()
     if (home === undefined) {

@@ -3,6 +3,8 @@ import { StoreError } from '../../ports/index.js'
 
 /** For a connection, and also for a turn in the pool. */
 const CONNECT_WAIT_MS = 30_000
+const KEEP_ALIVE_MS = 10_000
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 const LONGEST_NAME_BYTES = 63
 
 interface Common {
@@ -38,11 +40,16 @@ export function targetOf(options: PostgresOptions): Target {
       `A schema's name has 1 to ${LONGEST_NAME_BYTES} bytes and does not start with pg_. Choose another.`,
     )
   }
-  // A password with a raw / or ? in it would be read as part of the address.
-  const isPlain = url && !`${url.pathname}${url.search}${url.hash}`.includes('@')
+  const { pollMs = 1 } = options
+  if (!(pollMs >= 1 && pollMs <= LONGEST_TIMER_MS)) {
+    throw new StoreError(
+      'foreign',
+      `pollMs is a number of milliseconds from 1 to ${LONGEST_TIMER_MS}. Leave it out to use LISTEN.`,
+    )
+  }
   return {
     schema,
-    where: `Postgres${isPlain ? ` at ${url.host}${url.pathname}` : ''} (schema ${schema})`,
+    where: `Postgres${url ? ` at ${url.host}${url.pathname}` : ''} (schema ${schema})`,
   }
 }
 
@@ -51,6 +58,8 @@ export function openPool(url: string): Pool {
     connectionString: url,
     connectionTimeoutMillis: CONNECT_WAIT_MS,
     keepAlive: true,
+    // The system's own delay is two hours, for which a dead connection would look alive.
+    keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
     fallback_application_name: 'pleach',
   })
   // The pool drops an idle connection that breaks, and the next call opens another.
@@ -60,7 +69,8 @@ export function openPool(url: string): Pool {
 function parseUrl(url: string): URL {
   // libpq allows a user with no host, for a socket, which `URL` does not.
   const parsed = URL.parse(url) ?? URL.parse(url.replace('@/', '@localhost/'))
-  if (parsed) return parsed
+  // After a raw / ? or # the rest of a password would pass for an address, and be sent and shown.
+  if (parsed && !`${parsed.pathname}${parsed.search}${parsed.hash}`.includes('@')) return parsed
   throw new StoreError(
     'foreign',
     'The Postgres URL cannot be read. Write postgres://user:password@host:5432/database, with special characters percent-encoded.',

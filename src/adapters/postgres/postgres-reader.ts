@@ -65,12 +65,15 @@ export class PostgresReader implements Reader {
     const sorted = table.indexes[query.index]?.unique ? columns.slice(0, -1) : columns
     const order = `ORDER BY ${sorted.map((column) => column + (query.descending ? ' DESC' : '')).join(', ')}`
     const tail = query.limit === undefined ? order : `${order} LIMIT ${parameters.one(query.limit)}`
-    if (query.limit === undefined || sets.every((keys) => keys.length === 1)) {
+    const isOneScan = sets.every(
+      (keys, at) => keys.length === 1 || (at === 0 && query.limit === undefined),
+    )
+    if (isOneScan) {
       return this.select(table, `${this.from(table, query, parameters)} ${tail}`, parameters)
     }
 
-    // Before version 17, `= ANY` loses an index's order, and every match would be sorted. So each
-    // value gets a short scan of its own.
+    // Before version 17, `= ANY` either loses an index's order, or on a later column only filters
+    // the rows. So each value gets a short scan of its own.
     const keys = sets.map((set, at) => `unnest(${parameters.array(set)}) AS "_k${at}"`)
     const conditions = [
       ...sets.map((_, at) => `${columns[at]} = "_k${at}"`),

@@ -115,8 +115,12 @@ export class PostgresStore implements Store {
     return inTransaction(pool, begin, async (session, storedVersion) => {
       refuseNewerFormat(where, Number(storedVersion), version)
       const writer = new PostgresWriter(session, names)
-      const result = await lend(writer, body)
-      // Were a failure swallowed by the body, COMMIT alone would roll back and not say so.
+      const result = await lend(writer, body).catch((error: unknown) => {
+        // A body may wrap what it catches, and a conflict must still be run again.
+        throw session.failure?.isConflict ? session.failure : error
+      })
+      if (session.failure) throw session.failure
+      // Had a statement that the body left running failed, COMMIT alone would roll back in silence.
       await session.rows('SELECT 1; COMMIT').catch((error: unknown) => {
         throw error instanceof DriverError && error.isConnectionLost
           ? unknownOutcome(error, where)

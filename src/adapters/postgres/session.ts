@@ -16,6 +16,8 @@ const TYPES: CustomTypesConfig = { getTypeParser: (id: number) => PARSERS[id] ??
 
 /** One connection, for as long as it is out of the pool. */
 export class Session {
+  /** The first statement's that failed. The server ignores the rest of that transaction. */
+  failure: DriverError | undefined
   private isBroken = false
   /** Without a listener, an error between two queries would end the process. */
   private readonly onError = () => void (this.isBroken = true)
@@ -25,9 +27,12 @@ export class Session {
   }
 
   static async take(pool: Pool): Promise<Session> {
-    return new Session(
-      await pool.connect().catch((error: unknown) => Promise.reject(new DriverError(error))),
-    )
+    try {
+      // For settings that it cannot read, the pool throws rather than rejects.
+      return new Session(await pool.connect())
+    } catch (error) {
+      throw new DriverError(error)
+    }
   }
 
   /** With no values, `text` may hold several statements; the rows are those of the last. */
@@ -42,6 +47,7 @@ export class Session {
       return [result].flat().at(-1)?.rows ?? []
     } catch (cause) {
       const error = new DriverError(cause)
+      this.failure ??= error
       this.isBroken ||= error.isConnectionLost
       throw error
     }
