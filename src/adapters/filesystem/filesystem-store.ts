@@ -7,8 +7,8 @@ import { type Reader, type Schema, type Store, StoreError, type Writer } from '.
 import { reshapeTables } from '../memory/memory-table.js'
 import { MemoryTransaction } from '../memory/memory-transaction.js'
 import { codeOf, type FileSystem, Folder, UNFINISHED } from './folder.js'
-import { JOURNAL, journalEnd, type Position } from './journal.js'
-import { LOCKS, withLock } from './lock.js'
+import { JOURNAL, journalEnd, type Position, refuseNewerHeader } from './journal.js'
+import { isClaim, LOCKS, withLock } from './lock.js'
 import { layoutOf, Replica } from './replica.js'
 
 const POLL_MS = 50
@@ -39,6 +39,7 @@ export class FilesystemStore implements Store {
       this.knownVersion = schema.version
       this.replica = undefined
       refuseForeign(folder)
+      refuseNewerHeader(folder, schema.version)
 
       const load = () =>
         journalEnd(folder)
@@ -149,7 +150,10 @@ function refuseForeign(folder: Folder): void {
     .list()
     .filter((name) => !name.startsWith('.') && name !== LOCKS && name !== JOURNAL + UNFINISHED)
   const end = journalEnd(folder)
-  if (end || (end === undefined && others.length === 0)) return
+  if (end) return
+
+  const isOurs = (name: string) => name.startsWith('.') || isClaim(name)
+  if (end === undefined && others.length === 0 && folder.list(LOCKS).every(isOurs)) return
   throw new StoreError(
     'foreign',
     `${folder.path} is not a pleach store: it holds other files. It was left as it is. Name a new or empty folder.`,

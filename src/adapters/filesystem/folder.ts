@@ -44,6 +44,11 @@ export function codeOf(error: unknown): string {
     : ''
 }
 
+/** Without what an editor may have added: a byte order mark, a carriage return. */
+function textOf(line: Buffer): string {
+  return line.toString().replace(/^\ufeff|\r$/g, '')
+}
+
 /** The files of one store, by their names within its folder. Every fault is a `StoreError`. */
 export class Folder {
   constructor(
@@ -110,12 +115,12 @@ export class Folder {
           const line = Buffer.concat([...pieces, chunk.subarray(start, end)])
           pieces = []
           start = end + 1
-          onLine(line.toString().replace(/^\ufeff|\r$/g, ''), position + start, true)
+          onLine(textOf(line), position + start, true)
         }
         if (start < chunk.length) pieces.push(chunk.subarray(start))
         position += chunk.length
       }
-      if (pieces.length > 0) onLine(Buffer.concat(pieces).toString(), size, false)
+      if (pieces.length > 0) onLine(textOf(Buffer.concat(pieces)), size, false)
     })
   }
 
@@ -123,8 +128,12 @@ export class Folder {
   writeFrom(name: string, position: number, lines: Iterable<string>): number {
     return this.withFile(name, 'r+', (file) => {
       try {
-        if (Number(this.fs.fstatSync(file).size) > position) this.fs.ftruncateSync(file, position)
-        return this.writeLines(file, position, lines)
+        if (Number(this.fs.fstatSync(file).size) > position) {
+          this.fs.ftruncateSync(file, position)
+          // Or a power cut could leave a mix of the old bytes and the new.
+          this.fs.fsyncSync(file)
+        }
+        return this.writeLines(file, this.endLine(file, position), lines)
       } catch (error) {
         this.fs.ftruncateSync(file, position)
         throw error
@@ -159,6 +168,13 @@ export class Folder {
       'unavailable',
       `The store ${this.path} is damaged: ${what}. Bring back a copy of the folder, or restore a backup.`,
     )
+  }
+
+  /** An editor, or a crash, may have left the last line without its end. */
+  private endLine(file: number, position: number): number {
+    const last = Buffer.alloc(1)
+    this.fs.readSync(file, last, 0, 1, position - 1)
+    return last[0] === LINE_FEED ? position : this.writeLines(file, position, [''])
   }
 
   private writeLines(file: number, from: number, lines: Iterable<string>): number {

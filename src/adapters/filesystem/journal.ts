@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
 import * as z from 'zod'
+import { refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
 import { parseJson } from '../../domain/text/json.js'
 import type { Folder } from './folder.js'
 
@@ -65,30 +66,45 @@ export function journalEnd(folder: Folder): Position | null | undefined {
   )
 }
 
-/** The committed transactions from an offset on. A torn last one is left out. */
+/**
+ * The committed transactions from an offset on. A torn last one is left out. A crash cuts it
+ * short, and a power cut may leave holes of NUL in it. Any other fault is in a write that was
+ * acknowledged, which must not be dropped.
+ */
 export function readJournal(
   folder: Folder,
   from: number,
 ): { header: unknown; transactions: Transaction[]; offset: number } {
   const read = { header: undefined as unknown, transactions: [] as Transaction[], offset: from }
+  const broken = () => folder.damaged(`${JOURNAL} has a broken record after byte ${read.offset}`)
   let lines: string[] = []
+  let hasHole = false
   let isTorn = false
 
   folder.readLines(JOURNAL, from, (line, end, isWhole) => {
     if (read.offset === 0) {
       read.header = parseJson(line)
       read.offset = end
-    } else if (isWhole && line.startsWith('{"commit":')) {
-      const transaction = transactionOf(lines, line)
-      lines = []
-      // A crash tears only the last one. Anything else was acknowledged, and must not be dropped.
-      if (isTorn) throw folder.damaged(`${JOURNAL} has a broken record after byte ${read.offset}`)
-      isTorn = !transaction
-      if (transaction) Object.assign(read, { offset: end }).transactions.push(transaction)
-    } else {
-      lines.push(line)
+      return
     }
+    if (line === '') return
+    if (isTorn) throw broken()
+
+    hasHole ||= line.includes('\0')
+    if (!line.startsWith('{"commit":')) {
+      if (isWhole) lines.push(line)
+      return
+    }
+
+    const transaction = transactionOf(lines, line)
+    lines = []
+    isTorn = !transaction
+    if (transaction) Object.assign(read, { offset: end }).transactions.push(transaction)
+    else if (isWhole && !hasHole) throw broken()
   })
+
+  const isChange = (line: string) => changeSchema.safeParse(parseJson(line)).success
+  if (!hasHole && !lines.every(isChange)) throw broken()
   return read
 }
 
@@ -98,11 +114,10 @@ export function requireHeader(folder: Folder, header: unknown): Header {
   return parsed.data
 }
 
-/** The version that a header names, however a later release shapes the rest of it. */
-export function versionOf(header: unknown): number {
-  return (
-    z.object({ layout: z.object({ version: z.int() }) }).safeParse(header).data?.layout.version ?? 0
-  )
+/** By the start of the header, which every release keeps however it shapes the rest. */
+export function refuseNewerHeader(folder: Folder, knownVersion: number): void {
+  const version = /"layout":\{"version":(\d+)/.exec(folder.peek(JOURNAL, 80)?.start ?? '')?.[1]
+  refuseNewerFormat(folder.path, Number(version ?? 0), knownVersion)
 }
 
 export function* transactionLines({ changes, last_ids, layout }: Transaction): Generator<string> {

@@ -36,6 +36,11 @@ export async function withLock<T>(folder: Folder, work: () => Promise<T> | T): P
   }
 }
 
+/** Whether a file in the folder of locks is ours, and so may be removed. */
+export function isClaim(name: string): boolean {
+  return /^[a-z\d]+-\d+-[a-z\d]+-[a-f\d]{8}-\d+$/.test(name)
+}
+
 async function acquire(folder: Folder, claim: string): Promise<void> {
   const deadline = performance.now() + WAIT_MS
   for (let pause = 1; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
@@ -60,7 +65,7 @@ async function acquire(folder: Folder, claim: string): Promise<void> {
 
 function livingRival(folder: Folder, claim: string): string | undefined {
   return folder.list(LOCKS).find((name) => {
-    if (name === claim || name.startsWith('.')) return false
+    if (name === claim || !isClaim(name)) return false
     if (isAlive(folder, name)) return true
     folder.remove(`${LOCKS}/${name}`)
     return false

@@ -11,10 +11,10 @@ import {
   type Layout,
   type Position,
   readJournal,
+  refuseNewerHeader,
   requireHeader,
   type Transaction,
   transactionLines,
-  versionOf,
 } from './journal.js'
 
 export const TABLES = 'tables'
@@ -45,8 +45,8 @@ export class Replica {
 
   /** A checkpoint that was cut short left some files newer than the header, which replay evens out. */
   static load(folder: Folder, knownVersion: number): Replica {
+    refuseNewerHeader(folder, knownVersion)
     const journal = readJournal(folder, 0)
-    refuseNewerFormat(folder.path, versionOf(journal.header), knownVersion)
     const header = requireHeader(folder, journal.header)
     const layout = journal.transactions.findLast((one) => one.layout)?.layout ?? header.layout
     refuseNewerFormat(folder.path, layout.version, knownVersion)
@@ -84,6 +84,8 @@ export class Replica {
       last_ids: lastIdsOf(touched.keys()),
       layout,
     })
+    // Whoever started this journal may have died before its name was durable.
+    if (!this.hasRecords) this.folder.syncFolder('.')
     this.position = {
       ...this.position,
       offset: this.folder.writeFrom(JOURNAL, this.position.offset, lines),
@@ -137,6 +139,8 @@ export class Replica {
       const row = rowFromJson(table.schema, parseJson(line))
       if (!row)
         throw this.folder.damaged(`line ${number} of ${fileOf(name)} is not a row of that table`)
+      if (table.get(row.id))
+        throw this.folder.damaged(`line ${number} of ${fileOf(name)} repeats the id ${row.id}`)
       table.put(row.id, row)
       this.fileSizes.set(name, end)
     })
