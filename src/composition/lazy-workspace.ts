@@ -51,15 +51,8 @@ export class LazyWorkspace {
         `There is no workspace in ${missing}, so there is nothing to back up. Name one with --store.`,
       )
 
-    // A mistyped schema must not become a new workspace, and then an empty backup.
-    const { store } = this.options
-    if (parseStoreUrl(store).kind === 'postgres') {
-      const { PostgresStore } = await import('../adapters/postgres/index.js')
-      const found = await openWorkspace({
-        store: new PostgresStore({ url: store, migrate: false }),
-      })
-      await found.close()
-    }
+    if (parseStoreUrl(this.options.store).kind === 'postgres')
+      await requireSchema(this.options.store)
     return (await this.open()).backup(begin)
   }
 
@@ -140,5 +133,20 @@ function isEmptyFolder(path: string): boolean {
   } catch {
     // Opening it says what is wrong.
     return false
+  }
+}
+
+/** A mistyped schema must not become a new workspace, and then an empty backup. */
+async function requireSchema(url: string): Promise<void> {
+  const { PostgresStore } = await import('../adapters/postgres/index.js')
+  try {
+    await (await openWorkspace({ store: new PostgresStore({ url, migrate: false }) })).close()
+  } catch (error) {
+    const [, where] = /^(.*) lacks tables/.exec(error instanceof Error ? error.message : '') ?? []
+    if (where === undefined) throw error
+    throw new PleachError(
+      'not_found',
+      `There is no workspace of this release in ${where}, so there is nothing to back up. Check the URL.`,
+    )
   }
 }

@@ -46,7 +46,7 @@ export function flagsOf(form: Spelling, commands: readonly Command[]): Flags {
 
 /** A short form also takes `--parent` for `--parent-id`. */
 export function aliasesOf(form: Spelling, flags: Flags): Record<string, string> {
-  if (form.words === form.command) return {}
+  if (form.words === form.command) return { ...form.aliases }
   const withId = Object.keys(flags).filter((key) => key.endsWith('_id'))
   return {
     ...Object.fromEntries(withId.map((key) => [key.slice(0, -'_id'.length), key])),

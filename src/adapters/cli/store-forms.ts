@@ -17,7 +17,10 @@ const backupForm: Form = {
   async run({ file, force }, session) {
     const { out, workspace } = session
     const path = pathOf(file)
-    if (path === '-') return void (await workspace.backup(onlyOnce(() => (text) => out.pour(text))))
+    if (path === '-') {
+      await workspace.backup(onlyOnce(() => (text) => out.pour(text)))
+      return
+    }
 
     const { rows } = await writeBackupFile(path, isOn(force), (begin) => workspace.backup(begin))
     session.print({ success: true, path, rows }, () => `Saved ${counted(rows, 'row')} in ${path}.`)

@@ -64,9 +64,12 @@ export async function checkTopics(findings: Findings): Promise<void> {
     reads,
     storedReads.map((read, at) => [read, recounted[at] ?? {}]),
   )
+  // An author of nothing that counts, such as an approval's prompt, needs no row.
   await findings.missing(
     reads,
-    [...readers.values()].flat().filter((read) => read.id === undefined),
+    [...readers.values()]
+      .flat()
+      .filter((read) => read.id === undefined && read.known_messages + read.known_notices > 0),
   )
 }
 

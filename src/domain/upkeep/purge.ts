@@ -1,5 +1,6 @@
 import type { Writer } from '../../ports/index.js'
 import { shares } from '../access/shares.js'
+import { approvalResults, approvals, parkedCalls } from '../approvals/approvals.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceKeys } from '../commands/once.js'
@@ -72,14 +73,7 @@ async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message
   for (const table of [descriptions, creatives, trashings, trackerItems])
     await table.delete(tx, doomed)
 
-  // The remembered answer of a create holds the description.
-  const keys = await onceKeys.find(tx, { index: 'id' })
-  await onceKeys.delete(
-    tx,
-    keys.filter(
-      ({ answer }) => isRecord(answer) && 'description' in answer && ids.has(Number(answer.id)),
-    ),
-  )
+  await eraseCopies(tx, ids)
   return {
     creative_count: ids.size,
     message_count: await eraseTopics(tx, await topics.find(tx, own)),
@@ -100,4 +94,30 @@ async function eraseTopics(tx: Writer, doomed: readonly { id: number }[]): Promi
   await reads.delete(tx, await reads.find(tx, own))
   await topics.delete(tx, doomed)
   return count
+}
+
+/** Approvals, and the answers that `once` remembers, quote the Creatives that they were about. */
+async function eraseCopies(tx: Writer, ids: ReadonlySet<number>): Promise<void> {
+  const isDoomed = ({ id }: Record<string, unknown>) => typeof id === 'number' && ids.has(id)
+  const isQuoted = (record: Record<string, unknown>) =>
+    isDoomed(record) && ('description' in record || 'title' in record)
+
+  const keys = await onceKeys.find(tx, { index: 'id' })
+  await onceKeys.delete(
+    tx,
+    keys.filter(({ answer }) => holds(answer, isQuoted)),
+  )
+
+  const about: { id: number }[] = []
+  for await (const chunk of approvals.scan(tx))
+    about.push(...chunk.filter(({ preview }) => preview.creative_ids.some((id) => ids.has(id))))
+  for await (const chunk of approvalResults.scan(tx))
+    about.push(...chunk.filter(({ result }) => holds(result, isDoomed)).map(({ id }) => ({ id })))
+  const doomed = unique(about.map(({ id }) => id)).map((id) => ({ id }))
+  for (const table of [approvals, parkedCalls, approvalResults]) await table.delete(tx, doomed)
+}
+
+function holds(json: unknown, isWanted: (record: Record<string, unknown>) => boolean): boolean {
+  if (Array.isArray(json)) return json.some((item) => holds(item, isWanted))
+  return isRecord(json) && (isWanted(json) || holds(Object.values(json), isWanted))
 }

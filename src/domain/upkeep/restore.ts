@@ -8,6 +8,8 @@ import { sizeOf } from '../storage/scan.js'
 import { RunningChecksum } from '../text/checksum.js'
 import { isRecord, parseJson } from '../text/json.js'
 import { formatNumber, quoted } from '../text/words.js'
+import { messages } from '../topics/messages.js'
+import { reads } from '../topics/reads.js'
 import { topics } from '../topics/topics.js'
 import { creatives, descriptions } from '../tree/creatives.js'
 import type { BackupReport } from './backup.js'
@@ -73,7 +75,20 @@ export async function loadBackup(
     throw damaged('its rows do not match the checksum at its end')
   await batch.flush()
   if (version < schema.version) await schema.migrate?.(tx, version)
+  await passReadCursors(tx)
   return { rows }
+}
+
+/** A cursor may rest on a newest message that is gone. A new one with its id would count as read. */
+async function passReadCursors(tx: Writer): Promise<void> {
+  let id = 0
+  for await (const chunk of reads.scan(tx))
+    id = Math.max(id, ...chunk.map((read) => read.message_id))
+
+  const filler = rowFromJson(messages.schema, { id })
+  if (!filler || (await messages.getOne(tx, id))) return
+  await tx.insert(messages.schema, [filler])
+  await tx.delete(messages.schema, [id])
 }
 
 async function emptyNewStore(tx: Writer, schema: Schema): Promise<void> {
