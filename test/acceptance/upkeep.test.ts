@@ -44,7 +44,7 @@ test('doctor exits with 5 while a problem remains, and purge needs no terminal',
   const { id } = await workspace.call('message_post', { topic_id, content: 'Oops' })
   const database = new Sqlite(store)
   const table = database.prepare("SELECT name FROM sqlite_schema WHERE name LIKE '%topic_totals'")
-  database.exec(`UPDATE ${table.pluck().get()} SET count = 9`).close()
+  database.exec(`UPDATE ${String(table.pluck().get())} SET count = 9`).close()
 
   expect((await run('doctor --json')).code).toBe(5)
   expect((await run('doctor --fix')).code).toBe(0)

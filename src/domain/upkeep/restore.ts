@@ -72,7 +72,7 @@ export async function loadBackup(
       'The backup is cut off: its last line is missing. Nothing was restored. Copy or make it again.',
     )
   if (end.rows !== rows || end.checksum !== sum.value())
-    throw damaged('its rows do not match the checksum at its end')
+    throw damaged('it was edited, reformatted or garbled, and no longer matches its checksum')
   await batch.flush()
   if (version < schema.version) await schema.migrate?.(tx, version)
   await passReadCursors(tx)
