@@ -1,21 +1,35 @@
-import { execFileSync } from 'node:child_process'
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { spawnSync } from 'node:child_process'
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { tempFolder } from '../support/workspace.js'
 
 const samplesOf = (page) =>
   Array.from(readFileSync(page, 'utf8').matchAll(/```ts\n([^]*?)```/g), ([, code]) => code)
 
-/** A project that has installed pleach and what the samples import beside it. */
+const TSC = resolve('node_modules/typescript/bin/tsc')
+const FLAGS = '--strict --skipLibCheck --module nodenext --target es2023 --types node'.split(' ')
+
+/** A project that has installed the built package, with only what that brings and its peers. */
 function hostProject() {
   const folder = tempFolder()
-  mkdirSync(join(folder, 'node_modules'))
-  symlinkSync(resolve('.'), join(folder, 'node_modules/pleach'), 'junction')
-  for (const name of ['zod', 'inversify', '@types']) {
-    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction')
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }')
+  for (const name of ['dist', 'package.json'])
+    cpSync(name, join(folder, 'node_modules/pleach', name), { recursive: true })
+
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
+  for (const name of ['@types/node', ...Object.keys({ ...dependencies, ...peerDependencies })]) {
+    const link = join(folder, 'node_modules', name)
+    mkdirSync(dirname(link), { recursive: true })
+    symlinkSync(resolve('node_modules', name), link, 'junction')
   }
   return folder
+}
+
+function nodeIn(cwd, ...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
+  expect(status, stdout + stderr).toBe(0)
+  return stdout
 }
 
 test.each([
@@ -25,9 +39,19 @@ test.each([
 ])('%s: sample %i type-checks and runs', (page, index, printed) => {
   const cwd = hostProject()
   writeFileSync(join(cwd, 'sample.mts'), samplesOf(page)[index])
-  const run = (...args) => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' })
+  nodeIn(cwd, TSC, ...FLAGS, 'sample.mts')
+  expect(nodeIn(cwd, 'sample.mjs')).toContain(printed)
+})
 
-  const flags = '--strict --skipLibCheck --module nodenext --target es2023 --types node'.split(' ')
-  run(resolve('node_modules/typescript/bin/tsc'), ...flags, 'sample.mts')
-  expect(run('sample.mjs')).toContain(printed)
+test("the examples type-check, and pass in another project's vitest", () => {
+  const cwd = hostProject()
+  cpSync('examples', join(cwd, 'examples'), { recursive: true })
+  const files = readdirSync('examples', { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => join('examples', name))
+  nodeIn(cwd, TSC, ...FLAGS, '--noEmit', ...files)
+
+  const vitest = resolve('node_modules/vitest/vitest.mjs')
+  const flags = ['--maxWorkers=1', '--no-isolate', '--testTimeout=120000', '--reporter=verbose']
+  expect(nodeIn(cwd, vitest, 'run', ...flags)).toContain('the store contract on MapStore')
 })

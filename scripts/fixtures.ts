@@ -1,0 +1,62 @@
+// Writes one small workspace in every stored format, with the answers that it has to give.
+// The fixtures of a format that has been released are never written again.
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { MemoryStore } from '../src/adapters/memory/index.js'
+import { openWorkspace } from '../src/composition/index.js'
+import { SCHEMA } from '../src/domain/workspace/catalog.js'
+import { startPostgres } from '../test/support/postgres-server.js'
+import { dump, fakeClock } from '../test/support/workspace.js'
+import { dumpSchema } from './fixtures-postgres.js'
+import { seed } from './fixtures-seed.js'
+
+const store = new MemoryStore()
+const random = { token: () => `fixture-${String(++tokens).padStart(16, '0')}` }
+let tokens = 0
+const source = await openWorkspace({ store, clock: fakeClock(), random })
+
+const answers = []
+for (const [name, args] of await seed(source))
+  answers.push({ name, args, answer: await source.call(name, args) })
+
+const rows: Record<string, unknown[]> = await dump(store)
+const empty = Object.keys(rows).filter((table) => rows[table]?.length === 0)
+if (empty.length > 0)
+  throw new Error(`No row in ${empty.join(', ')}. Add calls to scripts/fixtures-seed.ts.`)
+
+let backup = ''
+await source.backup(() => (text) => void (backup += text))
+await source.close()
+
+async function restoreInto(url: string): Promise<void> {
+  const workspace = await openWorkspace({ store: url, clock: fakeClock() })
+  await workspace.restore(() => [backup]).finally(() => workspace.close())
+}
+
+const draft = mkdtempSync(join(tmpdir(), 'pleach-fixtures-'))
+const server = await startPostgres()
+try {
+  const write = (name: string, content: string | Buffer) =>
+    writeFileSync(join(draft, name), content)
+  write('answers.json', `${JSON.stringify(answers, null, 2)}\n`)
+  write('backup.jsonl', backup)
+  await restoreInto(`dir:${join(draft, 'folder')}`)
+  await restoreInto(server.url)
+  write('postgres.sql', await dumpSchema(server.url, 'pleach'))
+
+  // Nearly all of the file is empty pages.
+  const database = join(draft, 'sqlite.db')
+  await restoreInto(database)
+  write('sqlite.db.gz', gzipSync(readFileSync(database)))
+  rmSync(database)
+
+  const target = `test/fixtures/format-${SCHEMA.version}`
+  rmSync(target, { recursive: true, force: true })
+  cpSync(draft, target, { recursive: true })
+  console.log(`Wrote ${target}, with rows in ${SCHEMA.tables.length} tables.`)
+} finally {
+  rmSync(draft, { recursive: true })
+  server.remove()
+}
