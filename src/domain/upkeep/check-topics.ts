@@ -47,7 +47,9 @@ export async function checkTopics(findings: Findings): Promise<void> {
       }
 
       const own = readers.get(topic_id) ?? []
-      if (author_id !== 0 && !own.some((read) => read.actor_id === author_id))
+      // An author gets a row only from a message that counts for it.
+      const isFirst = author_id !== 0 && !own.some((read) => read.actor_id === author_id)
+      if (isFirst && countIn(noneRead(topic_id, author_id), addressed, 1))
         own.push(noneRead(topic_id, author_id))
       readers.set(topic_id, own)
       for (const read of own) countIn(read, addressed, 1)

@@ -1,0 +1,93 @@
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { dumpSchema } from '../../scripts/fixtures-postgres.js'
+import { openWorkspace } from '../../src/composition/index.js'
+import { storeAt } from '../../src/composition/store-url.js'
+import { SCHEMA } from '../../src/domain/workspace/catalog.js'
+import { POSTGRES, sql, tempPostgresUrl } from '../support/postgres.js'
+import { dump, fakeClock, refusalOf, tempFolder, testWorkspace } from '../support/workspace.js'
+
+const NEWER = SCHEMA.version + 1
+
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .map((name) => [name, readFileSync(join(folder, name), 'base64')])
+
+/** Each makes a copy of a fixture, and gives its URL and a way to see all that it holds. */
+const COPIES = {
+  async SQLite(fixtures) {
+    const folder = tempFolder()
+    const url = join(folder, 'store.db')
+    writeFileSync(url, gunzipSync(readFileSync(join(fixtures, 'sqlite.db.gz'))))
+    return { url, contents: () => filesIn(folder) }
+  },
+  async folder(fixtures) {
+    const folder = tempFolder()
+    cpSync(join(fixtures, 'folder'), folder, { recursive: true })
+    return { url: `dir:${folder}`, contents: () => filesIn(folder) }
+  },
+  async Postgres(fixtures) {
+    const url = tempPostgresUrl()
+    const schema = url.split('schema=').at(-1)
+    const statements = readFileSync(join(fixtures, 'postgres.sql'), 'utf8')
+    // Another test may be installing the extension at this moment, and only one can win.
+    await sql('CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA public').catch(() => undefined)
+    await sql(`CREATE SCHEMA ${schema}; SET search_path = ${schema}; ${statements}`)
+    return { url, contents: () => dumpSchema(POSTGRES, schema) }
+  },
+}
+
+async function checkWhole(workspace, fixtures) {
+  // A later release may add fields to an answer.
+  for (const { name, args, answer } of JSON.parse(readFileSync(join(fixtures, 'answers.json'))))
+    expect(await workspace.call(name, args), name).toMatchObject(answer)
+
+  const { id } = await workspace.call('creative_create_service', { description: 'Later' })
+  await workspace.call('topic_message_create', { topic_id: id, content: 'Written afterwards' })
+  expect(await workspace.call('topic_messages', { topic_ids: [id] })).toContain('afterwards')
+  expect((await workspace.call('doctor')).problems).toEqual([])
+}
+
+describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format %i', (version) => {
+  const fixtures = `test/fixtures/format-${version}`
+  const backup = readFileSync(join(fixtures, 'backup.jsonl'), 'utf8')
+
+  for (const [format, copy] of Object.entries(COPIES)) {
+    describe.skipIf(format === 'Postgres' && !POSTGRES)(`${format}`, () => {
+      test('it opens, gives the stored answers, is healthy and can be written', async () => {
+        const { url } = await copy(fixtures)
+        const workspace = await openWorkspace({ store: url, clock: fakeClock() })
+        onTestFinished(() => workspace.close())
+        await checkWhole(workspace, fixtures)
+      })
+
+      test('once a later release has migrated it, it is refused untouched', async () => {
+        const { url, contents } = await copy(fixtures)
+        const later = await storeAt(url)
+        await later.open({ version: NEWER, tables: SCHEMA.tables })
+        await later.close()
+
+        const before = await contents()
+        expect((await refusalOf(openWorkspace({ store: url }))).message).toMatch(/upgrade/i)
+        expect(await contents()).toEqual(before)
+      })
+    })
+  }
+
+  test('the backup is restored, gives the stored answers, is healthy and can be written', async () => {
+    const workspace = await testWorkspace({ clock: fakeClock() })
+    await workspace.restore(() => [backup])
+    await checkWhole(workspace, fixtures)
+  })
+
+  test('a backup of a later release is refused, and nothing is restored', async () => {
+    const workspace = await testWorkspace()
+    const before = await dump(workspace.store)
+    const newer = backup.replace(/\d+/, String(NEWER))
+    expect((await refusalOf(workspace.restore(() => [newer]))).message).toMatch(/upgrade/i)
+    expect(await dump(workspace.store)).toEqual(before)
+  })
+})
