@@ -12,7 +12,7 @@ export interface MarkdownDocument {
 }
 
 export interface MarkdownLimits {
-  /** Of lists within lists. */
+  /** Of lists within lists. It stops runaway nesting, and may let a level or two more through. */
   readonly depth: number
   /** Of headings and list items together. */
   readonly items: number
