@@ -18,7 +18,7 @@ export const SUBJECTS = [
   'team',
   'search',
   'work',
-  'upkeep',
+  'skills','upkeep',
   'workspace',
 ]
 

@@ -1,5 +1,6 @@
 import { createReadStream, statSync } from 'node:fs'
 import type { Readable } from 'node:stream'
+import { decodeText, encodingOf, SAMPLE_BYTES } from '../../domain/commands/decode-text.js'
 import { checkLimit, type Limit, overLimit } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { codeOf } from './file-faults.js'
@@ -7,7 +8,6 @@ import { codeOf } from './file-faults.js'
 export const STDIN = '-'
 
 /** Enough to tell the encoding by. */
-const SAMPLE_BYTES = 4096
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
@@ -58,41 +58,6 @@ export function unreadable(path: string, error: unknown): PleachError {
   const code = codeOf(error)
   const message = `Cannot read ${nameOf(path)}: ${CAUSES[code] ?? `the system says ${code}`}. Check the path.`
   return new PleachError(code === 'ENOENT' ? 'not_found' : 'invalid', message, { cause: error })
-}
-
-/** UTF-8 or UTF-16. Any other encoding could only be guessed, and a wrong guess garbles text. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  const encoding = encodingOf(bytes)
-  const text = new TextDecoder(encoding).decode(bytes)
-  if (text.includes('\0')) {
-    throw new PleachError(
-      'invalid',
-      `${name} is not UTF-8 or UTF-16 text: it holds NUL bytes. Save it as UTF-8.`,
-    )
-  }
-
-  try {
-    return text.includes('\ufffd') ? new TextDecoder(encoding, { fatal: true }).decode(bytes) : text
-  } catch {
-    const line = text.slice(0, text.indexOf('\ufffd')).split('\n').length
-    throw new PleachError(
-      'invalid',
-      `Line ${line} of ${name} is not valid ${encoding.toUpperCase()}: the file has another ` +
-        'encoding, such as Windows-1252. Save it as UTF-8.',
-    )
-  }
-}
-
-/** By the byte order mark; or else by where the zero halves of ASCII characters fall. */
-function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
-
-  const start = bytes.subarray(0, SAMPLE_BYTES)
-  const zeros = (parity: number) =>
-    start.filter((byte, at) => byte === 0 && at % 2 === parity).length
-  if (bytes.length % 2 === 1 || zeros(0) + zeros(1) < start.length / 16) return 'utf-8'
-  return zeros(1) >= zeros(0) ? 'utf-16le' : 'utf-16be'
 }
 
 async function collect(stream: Readable, limit: Limit, name: string): Promise<Buffer> {

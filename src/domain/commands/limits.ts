@@ -20,7 +20,8 @@ export const LIMITS = {
   recipients: { max: 50, of: 'recipients of a private message' },
   images: { max: 20, of: 'images on a message' },
   imageBytes: { max: 10 * 1024 * 1024, of: 'bytes in an image' },
-  request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
+  skillBytes: { max: 4 * 1024 * 1024, of: 'bytes in a file of a skill' },
+request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
 } as const satisfies Record<string, Limit>
 
 export interface Limit {

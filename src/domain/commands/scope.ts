@@ -1,4 +1,4 @@
-import type { Clock, Markdown, Random, Reader, Writer, Yaml } from '../../ports/index.js'
+import type { Clock, Markdown, Random, Reader, SkillServices, Writer, Yaml } from '../../ports/index.js'
 
 export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
 
@@ -19,6 +19,7 @@ export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
   readonly random: Random
+readonly skills: SkillServices
   readonly yaml: Yaml
   /** How long the holder of a claim may write nothing before the claim lapses. */
   readonly claimLapseMs: number

@@ -9,6 +9,7 @@ import { importCommands } from '../import/index.js'
 import { historyCommand } from '../retrieval/history.js'
 import { retrieveCommand } from '../retrieval/retrieve.js'
 import { searchCommand } from '../search/search.js'
+import { skillCommands, skillTables } from '../skills/index.js'
 import { teamCommands } from '../team/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
 import { trackerCommands, trackerTables } from '../trackers/index.js'
@@ -27,7 +28,7 @@ export const COMMANDS = [
   ...topicCommands,
   ...approvalCommands,
   ...teamCommands,
-  ...upkeepCommands,
+  ...skillCommands, ...upkeepCommands,
   metaTool,
 ] as const
 
@@ -42,6 +43,6 @@ export const SCHEMA: Schema = {
     ...treeTables,
     ...topicTables,
     ...trackerTables,
-    ...approvalTables,
+    ...approvalTables, ...skillTables,
   ].map((table) => table.schema),
 }

@@ -35,7 +35,7 @@ export class Waiting {
         const value = await attempt()
         const left = deadline - this.clock.now()
         if (value !== undefined || left <= 0) return value
-        await this.clock.sleep(Math.min(left, SLOW_POLL_MS), nap.signal)
+        await this.clock.sleep(Math.min(left, wait.pollMs ?? SLOW_POLL_MS), nap.signal)
       }
       return undefined
     } finally {

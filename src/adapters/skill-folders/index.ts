@@ -1,0 +1,5 @@
+export { DirQuarantine } from './dir-quarantine.js'
+export { DirSource, type FolderOptions } from './dir-source.js'
+export type { SkillFileSystem } from './file-system.js'
+export { type ResolveOptions, resolveSources, skillFolders } from './resolve-sources.js'
+export * from './shortcuts.js'

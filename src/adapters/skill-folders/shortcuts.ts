@@ -1,0 +1,88 @@
+import * as nodeFs from 'node:fs'
+import type { Command } from '../../domain/commands/command.js'
+import { describeSkillTool, expandSkill } from '../../domain/skills/catalog.js'
+import { draftToolOver } from '../../domain/skills/draft-tool.js'
+import type { Drafter, DraftOption, DraftOptions } from '../../domain/skills/draft.js'
+import { promoteCandidate, QuarantineDrafter, requireCandidate } from '../../domain/skills/quarantine.js'
+import { skillToolOver } from '../../domain/skills/skill-tool.js'
+import { MultiSource } from '../../domain/skills/sources.js'
+import type { Discovery, SkillSource, SkillSummary } from '../../ports/index.js'
+import { DirQuarantine } from './dir-quarantine.js'
+import { DirSource, type FolderOptions } from './dir-source.js'
+import { refuseOverlap } from './resolve-sources.js'
+
+// Skills on their own, for a host with its own catalog of tools and no workspace around them.
+
+export type Tool = Command
+export type DraftTool = Command
+
+export function discover(dir: string, options?: FolderOptions): Promise<Discovery> {
+  return new DirSource(dir, options).discover()
+}
+
+/** What some sources held at one moment. */
+export class FsSource implements SkillSource {
+  constructor(private readonly found: Discovery) {}
+
+  async discover(): Promise<Discovery> {
+    return this.found
+  }
+}
+
+export async function newFsSource(...sources: SkillSource[]): Promise<{ source: FsSource; skipped: Discovery['skipped'] }> {
+  const found = await new MultiSource(sources).discover()
+  return { source: new FsSource(found), skipped: found.skipped }
+}
+
+/** Adds one `Skill` tool to the catalog, if the source has any skill. */
+export async function registerSource(catalog: Tool[], source: SkillSource): Promise<Discovery> {
+  const found = await source.discover()
+  if (found.skills.length > 0) catalog.push(skillToolOver(async () => found.skills, describeSkillTool(found.skills)))
+  return found
+}
+
+export function register(catalog: Tool[], dir: string, options?: FolderOptions): Promise<Discovery> {
+  return registerSource(catalog, new DirSource(dir, options))
+}
+
+/** Each skill as `/name`. */
+export interface SkillCommandSource {
+  list(): Promise<SkillSummary[]>
+  /** The prompt for a line such as `/review src`; `undefined` if it names no skill. */
+  expand(line: string): Promise<string | undefined>
+}
+
+export function newSkillCommandSource(source: SkillSource): SkillCommandSource {
+  return {
+    list: async () => (await source.discover()).skills.map(({ name, description }) => ({ name, description })),
+    async expand(line) {
+      const [, name, args] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
+      const skill = (await source.discover()).skills.find((candidate) => candidate.name === name)
+      return skill && expandSkill(skill, args)
+    },
+  }
+}
+
+export function newDraftTool(drafter: Drafter): DraftTool {
+  if (typeof drafter?.draft !== 'function') throw new TypeError('newDraftTool needs a drafter, such as a DirDrafter.')
+  return draftToolOver(async () => drafter)
+}
+
+/** Writes drafts as `NAME/SKILL.md` in a quarantine folder, which must not be a served one. */
+export class DirDrafter extends QuarantineDrafter {
+  constructor(quarantineDir: string, existing: readonly SkillSummary[] = [], ...options: (DraftOption & Pick<FolderOptions, 'fs'>)[]) {
+    const merged = options.reduce<DraftOptions & Pick<FolderOptions, 'fs'>>((all, one) => ({ ...all, ...one }), {})
+    super(new DirQuarantine(quarantineDir, undefined, merged.fs), existing, { ...merged, now: merged.now ?? Date.now })
+  }
+}
+
+export async function readCandidate(quarantineDir: string, name: string, { fs }: FolderOptions = {}): Promise<Uint8Array> {
+  return (await requireCandidate(new DirQuarantine(quarantineDir, undefined, fs), name)).bytes
+}
+
+/** It asks nobody: show `readCandidate` to a person first. `digest` is the SHA-256, in hex, of what they saw. */
+export async function promote(quarantineDir: string, activeDir: string, name: string, options: FolderOptions & { digest?: string } = {}): Promise<string> {
+  const { fs = nodeFs, yaml, digest } = options
+  refuseOverlap(fs, quarantineDir, [activeDir])
+  return promoteCandidate(new DirQuarantine(quarantineDir, activeDir, fs), name, { digest, yaml: await yaml?.reader() })
+}

@@ -1,0 +1,48 @@
+import * as z from 'zod'
+import { defineCommand, type OutsideScope } from '../commands/command.js'
+import { discoverAll } from './catalog.js'
+import { DRAFT_TOOL_NAME } from './constants.js'
+import type { Drafter } from './draft.js'
+import { LifecycleDrafter } from './lifecycle-drafter.js'
+import { NAME_RULE } from './names.js'
+import { QuarantineDrafter } from './quarantine.js'
+
+/** The `SkillDraft` tool over any drafter. */
+export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Drafter>) {
+  return defineCommand({
+    name: DRAFT_TOOL_NAME,
+    description:
+      'Propose a new skill, from a way of working that proved itself. The draft waits for a person to ' +
+      'review it, and nobody can load it until then. The answer names skills that are similar.',
+    group: 'skills',
+    input: {
+      name: z.string().describe(NAME_RULE),
+      description: z.string().describe('One line that says when to use it'),
+      body: z.string().describe('The instructions, in Markdown'),
+    },
+    kind: 'outside',
+    readOnly: false,
+    async run(request, outside) {
+      const { path, version, similarSkills, likelyDuplicates, warnings } = await (await drafterOf(outside)).draft(request)
+      const command = `pleach skills ${path === undefined ? 'evaluate' : 'promote'} ${request.name}`
+      return {
+        success: true,
+        name: request.name,
+        ...(path === undefined ? { version } : { path }),
+        similar_skills: similarSkills,
+        likely_duplicates: likelyDuplicates,
+        warnings,
+        next: [{ why: `A person reviews it, starting with: ${command}` }],
+      }
+    },
+    render: (answer) => `Drafted ${answer.name}: ${'path' in answer ? answer.path : `version ${answer.version}`}`,
+  })
+}
+
+export const draftTool = draftToolOver(async (outside) => {
+  const { clock, skills } = outside.services
+  const existing = (await discoverAll(outside)).skills
+  return skills.quarantine && skills.drafts !== 'store'
+    ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() })
+    : new LifecycleDrafter(outside, existing)
+})

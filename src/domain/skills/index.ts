@@ -1,0 +1,25 @@
+import { draftTool } from './draft-tool.js'
+import { evaluateVersion, importDraft, listVersions, showVersion, transitions } from './lifecycle-commands.js'
+import { skillVersions } from './lifecycle.js'
+import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
+import { discardDraft, listDrafts, promoteDraft, reviewDraft } from './review-commands.js'
+import { skillTool } from './skill-tool.js'
+
+export const skillTables = [skillVersions]
+
+export const skillCommands = [
+  skillTool,
+  draftTool,
+  listSkills,
+  skillPrompt,
+  watchSkills,
+  listDrafts,
+  reviewDraft,
+  promoteDraft,
+  discardDraft,
+  listVersions,
+  showVersion,
+  importDraft,
+  evaluateVersion,
+  ...transitions,
+] as const

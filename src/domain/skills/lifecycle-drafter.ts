@@ -1,0 +1,51 @@
+import type { Quarantine, SkillSummary } from '../../ports/index.js'
+import type { OutsideScope } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import { type Drafter, type DraftRequest, type DraftResult, DraftReview, sanitiseDraft } from './draft.js'
+import type { ReadYaml } from './front-matter.js'
+import { addVersion, refuseCollision, type SkillVersion } from './lifecycle.js'
+import { requireCandidate, vetCandidate } from './quarantine.js'
+
+/** A workspace with a verified caller, as the handler of an `outside` command has it. */
+export type SkillRepository = Pick<OutsideScope, 'write'>
+
+/** Keeps drafts as inactive versions in the store. It never touches what is served. */
+export class LifecycleDrafter implements Drafter {
+  private readonly review: DraftReview
+
+  constructor(
+    private readonly repository: SkillRepository | undefined,
+    inventory: readonly SkillSummary[],
+  ) {
+    this.review = new DraftReview(inventory)
+  }
+
+  draft(request: DraftRequest): Promise<DraftResult> {
+    return this.draftIn(this.repository, request)
+  }
+
+  /** The version is the caller's, in the caller's workspace. With neither, there is no draft. */
+  async draftIn(repository: SkillRepository | undefined, request: DraftRequest): Promise<DraftResult> {
+    if (!repository) throw new PleachError('unauthenticated', 'A draft in the store needs a workspace and a caller to own it. Sign in first.')
+    const { draft, result } = this.review.review(request)
+    const { version } = await repository.write((scope) => addVersion(scope, draft))
+    return { version, ...result }
+  }
+}
+
+export interface LegacyImport {
+  readonly quarantine: Quarantine
+  readonly name: string
+  /** The skills whose names it may not take. */
+  readonly inventory: readonly SkillSummary[]
+  /** The caller, unless given. */
+  readonly ownerId?: number
+  readonly yaml?: ReadYaml
+}
+
+/** Copies a quarantined candidate into the store, as a draft that still has every step before it. */
+export async function importLegacyDraft(repository: SkillRepository, { quarantine, name, inventory, ownerId, yaml }: LegacyImport): Promise<SkillVersion> {
+  const draft = sanitiseDraft(vetCandidate(name, await requireCandidate(quarantine, name), yaml), [])
+  refuseCollision(name, inventory)
+  return repository.write((scope) => addVersion(scope, draft, ownerId))
+}

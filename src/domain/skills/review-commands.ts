@@ -1,0 +1,101 @@
+import * as z from 'zod'
+import { allows } from '../access/levels.js'
+import { defineCommand, type OutsideScope } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor } from '../commands/scope.js'
+import { discoverAll, requireQuarantine } from './catalog.js'
+import { revealInvisible } from './injection.js'
+import { requireSkillName } from './names.js'
+import { NoveltyIndex } from './novelty.js'
+import { missingCandidate, nameTaken, promoteCandidate, requireCandidate, textOf, vetCandidate } from './quarantine.js'
+
+const name = field.line('The draft')
+
+export const listDrafts = defineCommand({
+  name: 'skill_drafts',
+  description: 'List the drafts that wait in quarantine, and why any of them could not be promoted.',
+  reach: 'person',
+  input: {},
+  kind: 'outside',
+  readOnly: true,
+  async run(_, outside) {
+    const { quarantine } = outside.services.skills
+    const yaml = await outside.services.yaml.reader()
+    const drafts: { name: string; path: string; description?: string; problem?: string }[] = []
+    for (const draft of (await quarantine?.list()) ?? []) {
+      const candidate = await quarantine?.read(draft)
+      if (!candidate) continue
+      try {
+        drafts.push({ name: draft, path: candidate.path, description: vetCandidate(draft, candidate, yaml).description })
+      } catch (error) {
+        if (!(error instanceof PleachError)) throw error
+        drafts.push({ name: draft, path: candidate.path, problem: error.message })
+      }
+    }
+    return { drafts }
+  },
+  render: ({ drafts }) => drafts.map((draft) => `${draft.name}: ${revealInvisible(draft.problem ?? draft.description ?? '')}`).join('\n') || 'No draft is in quarantine.',
+})
+
+export const reviewDraft = defineCommand({
+  name: 'skill_review',
+  description: 'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
+  reach: 'person',
+  input: { name },
+  kind: 'outside',
+  readOnly: true,
+  async run(input, outside) {
+    const candidate = await requireCandidate(requireQuarantine(outside), input.name)
+    const { description } = vetCandidate(input.name, candidate, await outside.services.yaml.reader())
+    const { similar, likely } = new NoveltyIndex((await discoverAll(outside)).skills).neighboursOf(description)
+    const { path, digest } = candidate
+    return { name: input.name, path, digest, text: revealInvisible(textOf(candidate).replaceAll('\r\n', '\n')), similar_skills: similar.slice(0, 20), likely_duplicates: likely.slice(0, 20) }
+  },
+  render: ({ text }) => text,
+})
+
+export const promoteDraft = defineCommand({
+  name: 'skill_promote',
+  description: 'Make a quarantined draft a served skill, if it is still exactly what was reviewed.',
+  reach: 'person',
+  input: { name, digest: z.string().describe('From skill_review') },
+  kind: 'outside',
+  readOnly: false,
+  async run(input, outside) {
+    await requireCuratorOf(outside)
+    const quarantine = requireQuarantine(outside)
+    await requireCandidate(quarantine, input.name)
+    if ((await discoverAll(outside)).skills.some((skill) => skill.name === input.name)) throw nameTaken(input.name)
+
+    const path = await promoteCandidate(quarantine, input.name, { digest: input.digest, yaml: await outside.services.yaml.reader() })
+    return { success: true, name: input.name, path }
+  },
+  render: (answer) => `Promoted ${answer.name} to ${answer.path}`,
+})
+
+export const discardDraft = defineCommand({
+  name: 'skill_discard',
+  description: 'Throw a quarantined draft away.',
+  reach: 'person',
+  destructive: true,
+  input: { name },
+  kind: 'outside',
+  readOnly: false,
+  async run(input, outside) {
+    await requireCuratorOf(outside)
+    if (!(await requireQuarantine(outside).discard(requireSkillName(input.name)))) throw missingCandidate(input.name)
+    return { success: true, name: input.name }
+  },
+  render: (answer) => `Discarded the draft ${answer.name}.`,
+})
+
+/** A skill steers every agent, so it takes a person who may write anywhere. */
+export function requireCurator(actor: Actor): void {
+  if (actor.operator || allows(actor.access, 'write')) return
+  throw new PleachError('forbidden', `Deciding on skills needs write access to the workspace, and you have ${actor.access}. Ask an operator.`)
+}
+
+export function requireCuratorOf(outside: OutsideScope): Promise<void> {
+  return outside.read(async ({ actor }) => requireCurator(actor))
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod'
+import type { Skill, SkillSummary } from '../../ports/index.js'
+import { defineCommand, type InputOf, type OutsideScope } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { budgetTooSmall } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import { clipPoint, codePointStart } from '../text/clip.js'
+import { foldText, splitWords } from '../text/fold.js'
+import { toJson } from '../text/json.js'
+import { formatNumber, quoted } from '../text/words.js'
+import { discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
+import { TOOL_NAME } from './constants.js'
+
+const USEFUL_ROOM = 200
+
+const input = {
+  name: field.line('The skill to load').optional(),
+  asset: z.string().optional().describe('One of its files, as the skill lists it'),
+  query: field.query('Words to find in the names and descriptions').optional(),
+  content_offset: z.int().min(0).default(0).describe('Where to go on in a long text'),
+  max_chars: field.maxChars(),
+}
+
+type Input = InputOf<typeof input>
+
+/** The `Skill` tool over any set of skills. */
+export function skillToolOver(skillsOf: (outside: OutsideScope) => Promise<readonly Skill[]>, description = SKILL_TOOL_INTRO) {
+  return defineCommand({
+    name: TOOL_NAME,
+    description,
+    group: 'skills',
+    input,
+    kind: 'outside',
+    readOnly: true,
+    async run(args, outside): Promise<string> {
+      const { name, asset, query } = args
+      if (name === undefined ? asset !== undefined : query !== undefined) {
+        throw new PleachError('invalid', 'Give name, with or without asset; or else query.')
+      }
+      const skills = await skillsOf(outside)
+      if (name === undefined) return page(listing(skills, query), args)
+
+      const skill = requireSkill(skills, name)
+      return page(asset === undefined ? instructions(skill) : await assetText(skill, asset), args)
+    },
+  })
+}
+
+export const skillTool = skillToolOver(async (outside) => (await discoverAll(outside)).skills)
+
+function listing(skills: readonly SkillSummary[], query = ''): string {
+  const words = splitWords(foldText(query))
+  const scored = skills.map(({ name, description }) => {
+    const line = `- ${name}: ${description}`
+    const folded = foldText(line)
+    return { line, held: words.filter((word) => folded.includes(word)).length }
+  })
+  // A model's query is a guess at the wording, so the skills that hold the most of it will do.
+  const most = scored.reduce((best, { held }) => Math.max(best, held), Math.min(1, words.length))
+  const lines = scored.filter(({ held }) => held === most).map(({ line }) => line)
+  return lines.join('\n') || (skills.length === 0 ? 'There are no skills yet.' : 'No skill matches. Leave query out to see them all.')
+}
+
+function instructions({ body, assets, allowedTools }: Skill): string {
+  const notes = [
+    allowedTools.length > 0 && `Tools that it expects to use: ${allowedTools.join(', ')}`,
+    assets.length > 0 && `Its files, each loaded with asset:\n${assets.map((name) => `- ${name}`).join('\n')}`,
+  ].filter(Boolean)
+  return [body, ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n\n')
+}
+
+async function assetText(skill: Skill, asset: string): Promise<string> {
+  const bytes = skill.assets.includes(asset) ? await skill.readAsset(asset) : undefined
+  if (!bytes) throw new PleachError('not_found', `The skill ${skill.name} has no file ${quoted(asset)}. Load the skill to see its files.`)
+
+  const text = new TextDecoder().decode(bytes)
+  if (!text.includes('\0') && !text.includes('\ufffd')) return text
+  throw new PleachError('invalid', `${quoted(asset)} is not UTF-8 text, so it cannot be loaded. It lies beside ${skill.path}.`)
+}
+
+function page(text: string, { content_offset, ...args }: Input): string {
+  if (content_offset > 0 && content_offset >= text.length) {
+    throw new PleachError('invalid', `content_offset is past the end of the text, which has ${formatNumber(text.length)} characters.`)
+  }
+  const start = codePointStart(text, content_offset)
+  if (text.length - start < args.max_chars) return text.slice(start)
+
+  const more = (offset: number) => `\n\nMore: ${TOOL_NAME} ${toJson({ ...args, content_offset: offset })}`
+  const room = args.max_chars - 1 - more(text.length).length
+  const end = start + clipPoint(text.slice(start, start + args.max_chars + 2), room)
+  if (end === start) throw budgetTooSmall(more(text.length).length + USEFUL_ROOM)
+  return text.slice(start, end) + more(end)
+}

@@ -1,0 +1,25 @@
+import type { Discovery, Skill, SkillSource, SkipError } from '../../ports/index.js'
+
+/** Several sources as one. Of two skills with one name, that of the earlier source is served. */
+export class MultiSource implements SkillSource {
+  constructor(private readonly sources: readonly SkillSource[]) {}
+
+  async discover(): Promise<Discovery> {
+    return mergeDiscoveries(await Promise.all(this.sources.map((source) => source.discover())))
+  }
+
+  async stamp(): Promise<string> {
+    return (await Promise.all(this.sources.map(async (source) => source.stamp?.()))).join(' ')
+  }
+}
+
+export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
+  const served = new Map<string, Skill>()
+  const skipped: SkipError[] = discoveries.flatMap((discovery) => discovery.skipped)
+  for (const skill of discoveries.flatMap((discovery) => discovery.skills)) {
+    const winner = served.get(skill.name)
+    if (!winner) served.set(skill.name, skill)
+    else if (winner.path !== skill.path) skipped.push({ path: skill.path, reason: `It is shadowed by ${winner.path}.`, shadowed: true })
+  }
+  return { skills: [...served.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), skipped }
+}
