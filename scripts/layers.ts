@@ -18,7 +18,8 @@ export const SUBJECTS = [
   'team',
   'search',
   'work',
-  'skills','upkeep',
+  'skills',
+  'upkeep',
   'workspace',
 ]
 

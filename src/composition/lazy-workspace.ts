@@ -6,12 +6,14 @@ import type { BackupReport, WriteText } from '../domain/upkeep/backup.js'
 import type { TextChunks } from '../domain/upkeep/restore.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { typedCall, type Workspace } from '../domain/workspace/workspace.js'
+import type { SkillServices } from '../ports/index.js'
 import { openWorkspace } from './open-workspace.js'
 import { parseStoreUrl } from './store-url.js'
 
 export interface LazyOptions {
   readonly store: string
   readonly claimLapseMs?: number
+  readonly skills?: SkillServices
   /** Gives the view that calls go through, on a workspace that was just opened. */
   enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
@@ -102,7 +104,9 @@ export class LazyWorkspace {
     if (!this.opening && this.missingPath()) {
       const { FirstWrite, ScratchStore } = await import('./scratch-store.js')
       const store = new ScratchStore()
-      const scratch = await this.options.enter(await openWorkspace({ store }))
+      const scratch = await this.options.enter(
+        await openWorkspace({ store, skills: this.options.skills }),
+      )
       store.seal()
       try {
         return await scratch.call(name, args, options)
@@ -115,8 +119,8 @@ export class LazyWorkspace {
 
   private async openStore(): Promise<Views> {
     const created = this.missingPath()
-    const { store, claimLapseMs } = this.options
-    const workspace = await openWorkspace({ store, claimLapseMs })
+    const { store, claimLapseMs, skills } = this.options
+    const workspace = await openWorkspace({ store, claimLapseMs, skills })
     if (created) this.options.onCreated(created)
     try {
       return { owner: workspace, entered: await this.options.enter(workspace) }

@@ -19,6 +19,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
   bind(TOKENS.Random).toConstantValue(systemRandom)
   bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
+  bind(TOKENS.Skills).toConstantValue({})
 
   bind(TOKENS.Store)
     .toDynamicValue((context) =>
@@ -38,6 +39,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
           yaml: await context.getAsync(TOKENS.Yaml),
+          skills: await context.getAsync(TOKENS.Skills),
           claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,
         },
       }),

@@ -1,7 +1,7 @@
 import { Container } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Random, Store, Yaml } from '../ports/index.js'
+import type { Clock, Markdown, Random, SkillServices, Store, Yaml } from '../ports/index.js'
 import { pleachModule } from './module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -12,6 +12,8 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly markdown?: Markdown
   readonly random?: Random
   readonly yaml?: Yaml
+  /** Such as `skillFolders({ project })`. Unless given, skills live in the store alone. */
+  readonly skills?: SkillServices
   /** The host's own, which then appear at every door. */
   readonly commands?: readonly Own[]
 }
@@ -19,7 +21,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
 export async function openWorkspace<Own extends Command = never>(
   options: WorkspaceOptions<Own> = {},
 ): Promise<Workspace<Own>> {
-  const { store, clock, markdown, random, yaml, commands = [], ...settings } = options
+  const { store, clock, markdown, random, yaml, skills, commands = [], ...settings } = options
   const container = new Container()
   container.load(pleachModule)
 
@@ -31,6 +33,7 @@ export async function openWorkspace<Own extends Command = never>(
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
   if (random) container.rebind(TOKENS.Random).toConstantValue(random)
   if (yaml) container.rebind(TOKENS.Yaml).toConstantValue(yaml)
+  if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
 
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it was built with these commands

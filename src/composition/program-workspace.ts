@@ -1,10 +1,15 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import type { Target } from '../adapters/cli/host.js'
+import { skillFolders } from '../adapters/skill-folders/resolve-sources.js'
+import { failsafeYaml } from '../adapters/yaml/index.js'
 import { parseDuration } from '../domain/commands/fields.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { quoted } from '../domain/text/words.js'
+import type { SkillServices } from '../ports/index.js'
 import { asAgent } from './agent-view.js'
 import { shellAgent } from './connections.js'
-import { defaultStorePath } from './default-store.js'
+import { defaultStorePath, gitWorkTree } from './default-store.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
 export function storeOf(target: Target): string {
@@ -26,6 +31,7 @@ function lazily(target: Target, enter: LazyOptions['enter']): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
+    skills: skillsOf(target),
     enter,
     onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
   })
@@ -40,4 +46,15 @@ function claimLapseMs(): number | undefined {
     'invalid',
     `PLEACH_CLAIM_LAPSE is ${quoted(text)}. Set it to a time above zero, such as 30m, 2h or 1d.`,
   )
+}
+
+function skillsOf({ skillsDirs = [], drafts }: Target): SkillServices {
+  const project = gitWorkTree(process.cwd()) ?? process.cwd()
+  const missing = skillsDirs.find((dir) => !existsSync(dir))
+  if (missing !== undefined)
+    throw new PleachError('not_found', `There is no folder ${missing}. Check --skills-dir.`)
+  return {
+    ...skillFolders({ dirs: skillsDirs, project, home: homedir(), yaml: failsafeYaml }),
+    drafts,
+  }
 }

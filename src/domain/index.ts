@@ -13,9 +13,21 @@ export { type PagePlan, planPage } from './paging/plan-page.js'
 export { clipPoint } from './text/clip.js'
 export { foldText } from './text/fold.js'
 export * from './skills/constants.js'
-export { type Drafter, type DraftOption, type DraftRequest, type DraftResult, withClock, withNeutralValidation, withSimilarityThreshold } from './skills/draft.js'
+export {
+  type Drafter,
+  type DraftOption,
+  type DraftRequest,
+  type DraftResult,
+  withClock,
+  withNeutralValidation,
+  withSimilarityThreshold,
+} from './skills/draft.js'
 export { scanForInjection } from './skills/injection.js'
-export { importLegacyDraft, LifecycleDrafter, type SkillRepository } from './skills/lifecycle-drafter.js'
+export {
+  importLegacyDraft,
+  LifecycleDrafter,
+  type SkillRepository,
+} from './skills/lifecycle-drafter.js'
 export { validSkillName } from './skills/names.js'
 export { jaccard2Gram } from './skills/novelty.js'
 export { type ParseOptions, parseSkill } from './skills/parse-skill.js'

@@ -2,7 +2,19 @@ export type { Clock } from './clock.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
 export type { Random } from './random.js'
 export type { ColumnType, Fields, IndexSchema, Key, Row, TableSchema, Value } from './schema.js'
-export type { Candidate, Discovery, Quarantine, Skill, SkillDocument, SkillEvaluator, SkillServices, SkillSource, SkillSummary, SkipError, Verdict } from './skills.js'
+export type {
+  Candidate,
+  Discovery,
+  Quarantine,
+  Skill,
+  SkillDocument,
+  SkillEvaluator,
+  SkillServices,
+  SkillSource,
+  SkillSummary,
+  SkipError,
+  Verdict,
+} from './skills.js'
 export { StoreError, type StoreErrorKind } from './store-error.js'
 export type { Query, Range, Reader, Schema, Search, Store, Writer } from './store.js'
 export { type Yaml, YamlError } from './yaml.js'

@@ -25,8 +25,8 @@ export interface Skill extends SkillDocument {
 export interface SkipError {
   readonly path: string
   readonly reason: string
-/** Nothing is wrong with it, but another of its name comes first. */
-readonly shadowed?: true
+  /** Nothing is wrong with it, but another of its name comes first. */
+  readonly shadowed?: true
 }
 
 export interface Discovery {
@@ -81,7 +81,10 @@ export interface Verdict {
 
 /** Judges a version before it may be staged. It runs outside any transaction. */
 export interface SkillEvaluator {
-  evaluate(candidate: SkillSummary & { readonly body: string }, inventory: readonly SkillSummary[]): Promise<Verdict>
+  evaluate(
+    candidate: SkillSummary & { readonly body: string },
+    inventory: readonly SkillSummary[],
+  ): Promise<Verdict>
 }
 
 export interface SkillServices {

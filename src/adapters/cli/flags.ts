@@ -8,6 +8,12 @@ export type Flags = Readonly<Record<string, Parameter>>
 export const GLOBAL_FLAGS: Flags = {
   store: { type: 'string', description: 'Which store (PLEACH_STORE)' },
   as: { type: 'string', description: 'Who acts (PLEACH_AS)' },
+  skills_dir: {
+    type: 'array',
+    items: { type: 'string' },
+    description: 'One more folder of skills; repeatable',
+  },
+  drafts: { type: 'string', enum: ['folder', 'store'], description: 'Where drafts of skills go' },
   json: { type: 'boolean', description: 'The answer or refusal as JSON' },
   help: { type: 'boolean', description: 'How to use a command' },
 }

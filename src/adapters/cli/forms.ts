@@ -1,5 +1,6 @@
 import { completionForm } from './completion.js'
 import type { Form } from './session.js'
+import { skillForms } from './skill-forms.js'
 import { storeForms } from './store-forms.js'
 import { teamForms } from './team-forms.js'
 import { toolForms } from './tool-forms.js'
@@ -13,6 +14,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Talk: topicForms,
   Team: teamForms,
   Agents: toolForms,
+  Skills: skillForms,
   Store: storeForms,
   Shell: [completionForm],
 }

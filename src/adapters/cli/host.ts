@@ -6,6 +6,8 @@ import type { Workspace } from '../../domain/workspace/workspace.js'
 export interface Target {
   readonly store?: string
   readonly as?: string
+  readonly skillsDirs?: readonly string[]
+  readonly drafts?: 'folder' | 'store'
 }
 
 export type Opened = Pick<Workspace, 'call' | 'backup' | 'restore' | 'close'>

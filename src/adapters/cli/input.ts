@@ -7,7 +7,6 @@ import { codeOf } from './file-faults.js'
 
 export const STDIN = '-'
 
-/** Enough to tell the encoding by. */
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',

@@ -23,6 +23,7 @@ export class Session {
   exitCode = 0
   /** What was given as flags, which a command to paste has to repeat. */
   given: Target = {}
+  skills: Pick<Target, 'skillsDirs' | 'drafts'> = {}
   private opened: Opened | undefined
 
   constructor(
@@ -33,6 +34,7 @@ export class Session {
   get target(): Target {
     const { PLEACH_STORE, PLEACH_AS } = process.env
     return {
+      ...this.skills,
       store: this.given.store ?? (PLEACH_STORE || undefined),
       as: this.given.as ?? (PLEACH_AS || undefined),
     }

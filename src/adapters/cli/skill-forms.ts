@@ -10,15 +10,49 @@ const NAME = { name: 'NAME' }
 const VERSION = { name: 'NAME', version: '[VERSION]' }
 
 function lifecycleForm(word: string, summary: string): Form {
-  return { words: `skills ${word}`, positionals: VERSION, summary, examples: [`skills ${word} release-notes`], command: `skill_${word}` }
+  return {
+    words: `skills ${word}`,
+    positionals: VERSION,
+    summary,
+    examples: [`skills ${word} release-notes`],
+    command: `skill_${word}`,
+  }
 }
 
 export const skillForms: readonly Form[] = [
-  { words: 'skills list', summary: 'List the skills that agents can load', examples: ['skills list --skills-dir team-skills'], command: 'skill_list', run: list },
-  { words: 'skills show', positionals: { name: 'NAME', asset: '[FILE]' }, summary: 'Show a skill, or one of its files', examples: ['skills show release-notes'], command: 'Skill' },
-  { words: 'skills check', summary: 'Report what is skipped or mended; fails if a skill is broken', examples: ['skills check'], run: check },
-  { words: 'skills draft', positionals: { name: 'NAME', description: 'DESCRIPTION', body: 'BODY' }, summary: 'Draft a skill, as an agent would', examples: ['skills draft release-notes "Write the notes of a release" - < notes.md'], command: 'SkillDraft' },
-  { words: 'skills drafts', summary: 'List the drafts in quarantine', examples: ['skills drafts'], command: 'skill_drafts' },
+  {
+    words: 'skills list',
+    summary: 'List the skills that agents can load',
+    examples: ['skills list --skills-dir team-skills'],
+    command: 'skill_list',
+    run: list,
+  },
+  {
+    words: 'skills show',
+    positionals: { name: 'NAME', asset: '[FILE]' },
+    summary: 'Show a skill, or one of its files',
+    examples: ['skills show release-notes'],
+    command: 'Skill',
+  },
+  {
+    words: 'skills check',
+    summary: 'Report what is skipped or mended; fails if a skill is broken',
+    examples: ['skills check'],
+    run: check,
+  },
+  {
+    words: 'skills draft',
+    positionals: { name: 'NAME', description: 'DESCRIPTION', body: 'BODY' },
+    summary: 'Draft a skill, as an agent would',
+    examples: ['skills draft release-notes "Write the notes of a release" - < notes.md'],
+    command: 'SkillDraft',
+  },
+  {
+    words: 'skills drafts',
+    summary: 'List the drafts in quarantine',
+    examples: ['skills drafts'],
+    command: 'skill_drafts',
+  },
   {
     words: 'skills promote',
     positionals: NAME,
@@ -28,13 +62,25 @@ export const skillForms: readonly Form[] = [
     run: promote,
   },
   { ...lifecycleForm('reject', 'Throw a draft away, or turn a version down'), run: reject },
-  { words: 'skills import', positionals: NAME, summary: 'Copy a draft into the store, as a version', examples: ['skills import release-notes'], command: 'skill_import' },
+  {
+    words: 'skills import',
+    positionals: NAME,
+    summary: 'Copy a draft into the store, as a version',
+    examples: ['skills import release-notes'],
+    command: 'skill_import',
+  },
   lifecycleForm('evaluate', 'Have a draft version judged'),
   lifecycleForm('stage', 'Mark an evaluated version as the next'),
   lifecycleForm('activate', 'Serve a staged version'),
   lifecycleForm('rollback', 'Serve the version before again'),
   lifecycleForm('archive', 'Stop serving the active version'),
-  { words: 'skills versions', positionals: { name: '[NAME]' }, summary: 'List the versions in the store', examples: ['skills versions release-notes'], command: 'skill_versions' },
+  {
+    words: 'skills versions',
+    positionals: { name: '[NAME]' },
+    summary: 'List the versions in the store',
+    examples: ['skills versions release-notes'],
+    command: 'skill_versions',
+  },
 ]
 
 async function list(args: Args, session: Session): Promise<void> {
@@ -42,25 +88,45 @@ async function list(args: Args, session: Session): Promise<void> {
   const { tool_description: _, ...answer } = await session.workspace.call('skill_list', args)
   if (session.isJson) return session.print(answer)
 
-  const width = out.isTerminal ? Math.max(40, out.width - 4 - Math.max(0, ...answer.skills.map(({ name }) => name.length))) : Infinity
-  out.text(columns(answer.skills.map(({ name, description }) => [name, shorten(description, width)])).join('\n') || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.')
-  for (const { path, reason } of answer.skipped) err.raw(err.paint.yellow(`Skipped ${path}: ${reason}`))
+  const width = out.isTerminal
+    ? Math.max(40, out.width - 4 - Math.max(0, ...answer.skills.map(({ name }) => name.length)))
+    : Infinity
+  out.text(
+    columns(answer.skills.map(({ name, description }) => [name, shorten(description, width)])).join(
+      '\n',
+    ) || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.',
+  )
+  for (const { path, reason } of answer.skipped)
+    err.raw(err.paint.yellow(`Skipped ${path}: ${reason}`))
   session.printAdvice(answer)
 }
 
 async function check(_: Args, session: Session): Promise<void> {
   const first = await session.workspace.call('skill_list')
   const skills = [...first.skills]
-  for (let page = first; page.next; skills.push(...page.skills)) page = await session.workspace.call('skill_list', { after: skills.at(-1)?.name })
+  for (let page = first; page.next; skills.push(...page.skills))
+    page = await session.workspace.call('skill_list', { after: skills.at(-1)?.name })
 
-  const warnings = skills.flatMap(({ path, warnings: own }) => own.map((reason) => ({ path, reason })))
+  const warnings = skills.flatMap(({ path, warnings: own }) =>
+    own.map((reason) => ({ path, reason })),
+  )
   const broken = first.skipped.filter(({ shadowed }) => !shadowed)
-  const lines = [...first.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`), ...warnings.map(({ path, reason }) => `${path}: ${reason}`)]
+  const lines = [
+    ...first.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
+    ...warnings.map(({ path, reason }) => `${path}: ${reason}`),
+  ]
   const report = { skill_count: skills.length, skipped: first.skipped, mended: warnings }
-  if (broken.length === 0) return session.print(report, () => [...lines, `${counted(skills.length, 'skill')} can be loaded.`].join('\n'))
+  if (broken.length === 0)
+    return session.print(report, () =>
+      [...lines, `${counted(skills.length, 'skill')} can be loaded.`].join('\n'),
+    )
 
   if (!session.isJson) session.out.text(lines.join('\n'))
-  throw new PleachError('invalid', `${counted(broken.length, 'skill')} cannot be loaded. Mend or remove what is named.`, { details: report })
+  throw new PleachError(
+    'invalid',
+    `${counted(broken.length, 'skill')} cannot be loaded. Mend or remove what is named.`,
+    { details: report },
+  )
 }
 
 async function promote({ name, yes }: Args, session: Session): Promise<void> {
@@ -71,14 +137,22 @@ async function promote({ name, yes }: Args, session: Session): Promise<void> {
   const alike = new Set([...draft.likely_duplicates, ...draft.similar_skills])
   if (alike.size > 0) shown.raw(shown.paint.yellow(`Similar to: ${[...alike].join(', ')}`))
 
-  if (!isOn(yes) && !(await confirm(`Make ${draft.name} a skill that every agent here follows? [y/N] `))) {
-    throw new PleachError('conflict', `${draft.name} was not promoted, and stays in quarantine. Answer yes, or pass --yes in a script.`)
+  if (
+    !isOn(yes) &&
+    !(await confirm(`Make ${draft.name} a skill that every agent here follows? [y/N] `))
+  ) {
+    throw new PleachError(
+      'conflict',
+      `${draft.name} was not promoted, and stays in quarantine. Answer yes, or pass --yes in a script.`,
+    )
   }
   await session.answer('skill_promote', { name: draft.name, digest: draft.digest })
 }
 
 async function reject(args: Args, session: Session): Promise<void> {
-  const isQuarantined = args.version === undefined && (await session.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
+  const isQuarantined =
+    args.version === undefined &&
+    (await session.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
   return session.answer(isQuarantined ? 'skill_discard' : 'skill_reject', args)
 }
 

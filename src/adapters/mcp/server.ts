@@ -11,6 +11,7 @@ import type { Caller } from '../../domain/workspace/workspace.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
 import { serveImages } from './resources.js'
+import { SkillOffer } from './skills.js'
 import { checkGroups, listTools, type ToolOptions } from './tools.js'
 
 export interface McpOptions extends ToolOptions {
@@ -34,7 +35,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   const server = new Server(
     { name: 'pleach', version: VERSION },
     {
-      capabilities: { tools: {}, resources: {} },
+      capabilities: { tools: { listChanged: true }, prompts: { listChanged: true }, resources: {} },
       instructions: readOnly ? READ_ONLY_INSTRUCTIONS : INSTRUCTIONS,
     },
   )
@@ -45,12 +46,14 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   }
 
   serveImages(server, workspace, refusalOf)
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: listTools(workspace.commands, options),
+  const skills = new SkillOffer(server, workspace, refusalOf, hangUp)
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+    tools: await skills.describe(listTools(workspace.commands, options)),
   }))
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
+      await skills.watch()
       const askIfParked = (error: unknown) => {
         if (!approver) throw error
         return askForApproval(server, approver, toRefusal(error), {

@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { ErrorCode, GetPromptRequestSchema, ListPromptsRequestSchema, McpError, type Tool } from '@modelcontextprotocol/sdk/types.js'
+import {
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  McpError,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js'
 import { RANGES } from '../../domain/commands/limits.js'
 import type { PleachError } from '../../domain/commands/refusal.js'
 import { TOOL_NAME } from '../../domain/skills/constants.js'
@@ -11,28 +17,40 @@ const RETRY_MS = 5000
 /** The skills of a workspace, as the description of the `Skill` tool and as prompts. */
 export class SkillOffer {
   private readonly call: Workspace['call']
-  private readonly stopping = new AbortController()
+
   private watching: Promise<void> | undefined
 
   constructor(
     private readonly server: Server,
     workspace: Caller,
     refusalOf: (error: unknown) => PleachError,
+    private readonly hangUp?: AbortSignal,
   ) {
     this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
     const refuse = (error: unknown): never => {
       const refusal = refusalOf(error)
-      throw new McpError(['not_found', 'invalid'].includes(refusal.code) ? ErrorCode.InvalidParams : ErrorCode.InternalError, refusal.error)
+      throw new McpError(
+        ['not_found', 'invalid'].includes(refusal.code)
+          ? ErrorCode.InvalidParams
+          : ErrorCode.InternalError,
+        refusal.error,
+      )
     }
 
     server.setRequestHandler(ListPromptsRequestSchema, async ({ params }) => {
       const { skills, next } = await this.list(params?.cursor).catch(refuse)
       const takes = [{ name: 'arguments', description: 'What to apply it to', required: false }]
-      return { prompts: skills.map(({ name, description }) => ({ name, description, arguments: takes })), nextCursor: next && skills.at(-1)?.name }
+      return {
+        prompts: skills.map(({ name, description }) => ({ name, description, arguments: takes })),
+        nextCursor: next && skills.at(-1)?.name,
+      }
     })
     server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
       const args = Object.values(params.arguments ?? {}).join(' ')
-      const { description, text } = await this.call('skill_prompt', { name: params.name, arguments: args }).catch(refuse)
+      const { description, text } = await this.call('skill_prompt', {
+        name: params.name,
+        arguments: args,
+      }).catch(refuse)
       return { description, messages: [{ role: 'user', content: { type: 'text', text } }] }
     })
   }
@@ -40,32 +58,47 @@ export class SkillOffer {
   /** A fault leaves the plain description: it shows as a refusal when the tool is called. */
   async describe(tools: readonly Tool[]): Promise<Tool[]> {
     const isListed = tools.some(({ name }) => name === TOOL_NAME)
-    const description = isListed ? (await this.list().catch(() => undefined))?.tool_description : undefined
-    return tools.map((tool) => (tool.name === TOOL_NAME && description ? { ...tool, description } : tool))
+    const description = isListed
+      ? (await this.list().catch(() => undefined))?.tool_description
+      : undefined
+    return tools.map((tool) =>
+      tool.name === TOOL_NAME && description ? { ...tool, description } : tool,
+    )
   }
 
   /** From now on, tells the client when a skill has come or gone. */
-  watch(hangUp?: AbortSignal): Promise<void> {
-    const signal = AbortSignal.any(hangUp ? [this.stopping.signal, hangUp] : [this.stopping.signal])
-    this.watching ??= this.call('skill_watch').then(
-      ({ stamp }) => void this.follow(stamp, signal),
-      () => void this.follow(undefined, signal),
+  watch(): Promise<void> {
+    return (this.watching ??= this.start())
+  }
+
+  private async start(): Promise<void> {
+    const { hangUp } = this
+    const closed = new AbortController()
+    const { onclose } = this.server
+    this.server.onclose = () => {
+      closed.abort()
+      onclose?.()
+    }
+    const first = await this.call('skill_watch').catch(() => undefined)
+    void this.follow(
+      first?.stamp,
+      AbortSignal.any(hangUp ? [closed.signal, hangUp] : [closed.signal]),
     )
-    return this.watching
   }
 
-  stop(): void {
-    this.stopping.abort()
-  }
-
-  private list(after?: string) {
+  private async list(after?: string) {
+    await this.watch()
     return this.call('skill_list', { after })
   }
 
   private async follow(first: string | undefined, signal: AbortSignal): Promise<void> {
-    for (let known = first; !signal.aborted; ) {
+    for (let known = first; !signal.aborted;) {
       try {
-        const { stamp } = await this.call('skill_watch', { stamp: known, wait: RANGES.waitSeconds.most }, { signal })
+        const { stamp } = await this.call(
+          'skill_watch',
+          { stamp: known, wait: RANGES.waitSeconds.most },
+          { signal },
+        )
         if (stamp === known || signal.aborted) continue
         known = stamp
         await Promise.all([this.server.sendToolListChanged(), this.server.sendPromptListChanged()])

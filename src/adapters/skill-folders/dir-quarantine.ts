@@ -6,7 +6,14 @@ import { PleachError } from '../../domain/commands/refusal.js'
 import { SKILL_FILE_NAME } from '../../domain/skills/constants.js'
 import { requireSkillName, validSkillName } from '../../domain/skills/names.js'
 import type { Candidate, Quarantine } from '../../ports/index.js'
-import { bytesOf, codeOf, entriesOf, inFolder, type SkillFileSystem, unlessMissing } from './file-system.js'
+import {
+  bytesOf,
+  codeOf,
+  entriesOf,
+  inFolder,
+  type SkillFileSystem,
+  unlessMissing,
+} from './file-system.js'
 
 const EVERYTHING = { recursive: true, force: true } as const
 
@@ -17,14 +24,16 @@ export class DirQuarantine implements Quarantine {
 
   constructor(
     dir: string,
-    activeDir?: string, private readonly fs: SkillFileSystem = nodeFs,
+    activeDir?: string,
+    private readonly fs: SkillFileSystem = nodeFs,
   ) {
     this.dir = resolve(dir)
     this.activeDir = activeDir && resolve(activeDir)
   }
 
   async list(): Promise<string[]> {
-    const entries = inFolder(this.dir, () => unlessMissing(() => entriesOf(this.fs, this.dir))) ?? []
+    const entries =
+      inFolder(this.dir, () => unlessMissing(() => entriesOf(this.fs, this.dir))) ?? []
     return entries.map(({ name }) => name).filter(validSkillName)
   }
 
@@ -39,19 +48,33 @@ export class DirQuarantine implements Quarantine {
     return inFolder(this.dir, () => {
       const existing = unlessMissing(() => fs.lstatSync(folder))
       if (existing && !existing.isDirectory()) {
-        throw new PleachError('conflict', `${folder} is a link or a file, so no draft is written there. Choose another name.`)
+        throw new PleachError(
+          'conflict',
+          `${folder} is a link or a file, so no draft is written there. Choose another name.`,
+        )
       }
-      this.staged(this.dir, text, (staging) => (existing ? fs.renameSync(join(staging, SKILL_FILE_NAME), path) : fs.renameSync(staging, folder)))
+      this.staged(this.dir, text, (staging) =>
+        existing
+          ? fs.renameSync(join(staging, SKILL_FILE_NAME), path)
+          : fs.renameSync(staging, folder),
+      )
       return path
     })
   }
 
   /** It writes the very bytes that it checked, so a change at the last moment cannot slip through. */
-  async promote(name: string, digest: string): Promise<{ path: string } | 'missing' | 'changed' | 'taken'> {
+  async promote(
+    name: string,
+    digest: string,
+  ): Promise<{ path: string } | 'missing' | 'changed' | 'taken'> {
     const { fs, activeDir } = this
-if (!activeDir) throw new PleachError('conflict', 'This quarantine has no folder to promote into. Give it one.')
+    if (!activeDir)
+      throw new PleachError(
+        'conflict',
+        'This quarantine has no folder to promote into. Give it one.',
+      )
 
-const target = join(activeDir, requireSkillName(name))
+    const target = join(activeDir, requireSkillName(name))
     return inFolder(activeDir, () => {
       const candidate = this.candidateIn(this.folderOf(name))
       if (!candidate) return 'missing'
@@ -91,20 +114,33 @@ const target = join(activeDir, requireSkillName(name))
   private candidateIn(folder: string): Candidate | undefined {
     const { fs } = this
     const path = join(folder, SKILL_FILE_NAME)
-    const candidate = (bytes: Uint8Array, strays: string[]) => ({ path, bytes, strays, digest: createHash('sha256').update(bytes).digest('hex') })
+    const candidate = (bytes: Uint8Array, strays: string[]) => ({
+      path,
+      bytes,
+      strays,
+      digest: createHash('sha256').update(bytes).digest('hex'),
+    })
 
     return unlessMissing(() => {
-      if (!fs.lstatSync(folder).isDirectory()) return candidate(new Uint8Array(), ['a link or file in place of its folder'])
+      if (!fs.lstatSync(folder).isDirectory())
+        return candidate(new Uint8Array(), ['a link or file in place of its folder'])
 
-      const strays = entriesOf(fs, folder).filter((entry) => entry.name !== SKILL_FILE_NAME || !entry.isFile()).map(({ name }) => name)
-      if (strays.includes(SKILL_FILE_NAME)) return candidate(new Uint8Array(), [`a link or folder in place of ${SKILL_FILE_NAME}`])
+      const strays = entriesOf(fs, folder)
+        .filter((entry) => entry.name !== SKILL_FILE_NAME || !entry.isFile())
+        .map(({ name }) => name)
+      if (strays.includes(SKILL_FILE_NAME))
+        return candidate(new Uint8Array(), [`a link or folder in place of ${SKILL_FILE_NAME}`])
       checkLimit(LIMITS.skillBytes, path, Number(fs.lstatSync(path).size))
       return candidate(bytesOf(fs, path), strays)
     })
   }
 
   /** Writes the file in a hidden folder, which discovery passes over, for `place` to rename. */
-  private staged<T>(parent: string, content: string | Uint8Array, place: (staging: string) => T): T {
+  private staged<T>(
+    parent: string,
+    content: string | Uint8Array,
+    place: (staging: string) => T,
+  ): T {
     const staging = join(parent, `.new-${randomBytes(8).toString('hex')}`)
     this.fs.mkdirSync(staging, { recursive: true })
     try {

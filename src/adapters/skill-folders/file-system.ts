@@ -27,8 +27,12 @@ export interface Entry extends Omit<Stats, 'size' | 'mtimeMs'> {
 }
 
 export function entriesOf(fs: SkillFileSystem, folder: string): Entry[] {
-  const isEntry = (entry: unknown): entry is Entry => typeof entry === 'object' && entry !== null && 'isFile' in entry
-  return fs.readdirSync(folder, { withFileTypes: true }).filter(isEntry).sort((a, b) => (a.name < b.name ? -1 : 1))
+  const isEntry = (entry: unknown): entry is Entry =>
+    typeof entry === 'object' && entry !== null && 'isFile' in entry
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .filter(isEntry)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
 export function bytesOf(fs: SkillFileSystem, path: string): Uint8Array {
@@ -55,6 +59,10 @@ export function inFolder<T>(folder: string, work: () => T): T {
     return work()
   } catch (error) {
     if (error instanceof PleachError || !/^E[A-Z]+$/.test(codeOf(error))) throw error
-    throw new PleachError('unavailable', `The folder ${folder} cannot be used (${codeOf(error)}). Check its permissions and its disk.`, { cause: error })
+    throw new PleachError(
+      'unavailable',
+      `The folder ${folder} cannot be used (${codeOf(error)}). Check its permissions and its disk.`,
+      { cause: error },
+    )
   }
 }

@@ -1,7 +1,13 @@
 import * as nodeFs from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import { PleachError } from '../../domain/commands/refusal.js'
-import { DEFAULT_DIR, PROJECT_DIR_AGENTS, PROJECT_DIR_CLAUDE, PROJECT_DIR_PLEACH, QUARANTINE_SUBDIR } from '../../domain/skills/constants.js'
+import {
+  DEFAULT_DIR,
+  PROJECT_DIR_AGENTS,
+  PROJECT_DIR_CLAUDE,
+  PROJECT_DIR_PLEACH,
+  QUARANTINE_SUBDIR,
+} from '../../domain/skills/constants.js'
 import { MultiSource } from '../../domain/skills/sources.js'
 import { unique } from '../../domain/storage/collections.js'
 import type { SkillServices } from '../../ports/index.js'
@@ -23,8 +29,12 @@ export interface ResolveOptions extends FolderOptions {
 /** Highest precedence first. */
 export function resolveSources(options: ResolveOptions): DirSource[] {
   const { dirs = [], project, home } = options
-  const conventional = [project, home].flatMap((base) => (base === undefined ? [] : CONVENTIONAL.map((dir) => join(base, dir))))
-  return unique([...dirs, ...conventional].map((dir) => resolve(dir))).map((dir) => new DirSource(dir, options))
+  const conventional = [project, home].flatMap((base) =>
+    base === undefined ? [] : CONVENTIONAL.map((dir) => join(base, dir)),
+  )
+  return unique([...dirs, ...conventional].map((dir) => resolve(dir))).map(
+    (dir) => new DirSource(dir, options),
+  )
 }
 
 /** The folders of a workspace. It refuses a quarantine that would be served. */
@@ -32,16 +42,27 @@ export function skillFolders(options: ResolveOptions): SkillServices {
   const { project, fs = nodeFs } = options
   const all = resolveSources(options)
   const aboveCount = resolveSources({ ...options, home: undefined }).length
-  const sources = { above: new MultiSource(all.slice(0, aboveCount)), below: new MultiSource(all.slice(aboveCount)) }
+  const sources = {
+    above: new MultiSource(all.slice(0, aboveCount)),
+    below: new MultiSource(all.slice(aboveCount)),
+  }
   if (project === undefined) return sources
 
   const active = resolve(project, DEFAULT_DIR)
   const quarantine = join(dirname(active), QUARANTINE_SUBDIR)
-  refuseOverlap(fs, quarantine, all.map(({ dir }) => dir))
+  refuseOverlap(
+    fs,
+    quarantine,
+    all.map(({ dir }) => dir),
+  )
   return { ...sources, quarantine: new DirQuarantine(quarantine, active, fs) }
 }
 
-export function refuseOverlap(fs: SkillFileSystem, quarantine: string, served: readonly string[]): void {
+export function refuseOverlap(
+  fs: SkillFileSystem,
+  quarantine: string,
+  served: readonly string[],
+): void {
   const real = (path: string): string => {
     try {
       return String(fs.realpathSync(path))
@@ -53,5 +74,8 @@ export function refuseOverlap(fs: SkillFileSystem, quarantine: string, served: r
   const own = inner(quarantine)
   const clash = served.find((dir) => own.startsWith(inner(dir)) || inner(dir).startsWith(own))
   if (clash === undefined) return
-  throw new PleachError('invalid', `The skills folder ${clash} overlaps the quarantine ${quarantine}, so drafts would be served unreviewed. Name a folder apart from it.`)
+  throw new PleachError(
+    'invalid',
+    `The skills folder ${clash} overlaps the quarantine ${quarantine}, so drafts would be served unreviewed. Name a folder apart from it.`,
+  )
 }

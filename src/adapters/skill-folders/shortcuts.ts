@@ -3,7 +3,11 @@ import type { Command } from '../../domain/commands/command.js'
 import { describeSkillTool, expandSkill } from '../../domain/skills/catalog.js'
 import { draftToolOver } from '../../domain/skills/draft-tool.js'
 import type { Drafter, DraftOption, DraftOptions } from '../../domain/skills/draft.js'
-import { promoteCandidate, QuarantineDrafter, requireCandidate } from '../../domain/skills/quarantine.js'
+import {
+  promoteCandidate,
+  QuarantineDrafter,
+  requireCandidate,
+} from '../../domain/skills/quarantine.js'
 import { skillToolOver } from '../../domain/skills/skill-tool.js'
 import { MultiSource } from '../../domain/skills/sources.js'
 import type { Discovery, SkillSource, SkillSummary } from '../../ports/index.js'
@@ -29,7 +33,9 @@ export class FsSource implements SkillSource {
   }
 }
 
-export async function newFsSource(...sources: SkillSource[]): Promise<{ source: FsSource; skipped: Discovery['skipped'] }> {
+export async function newFsSource(
+  ...sources: SkillSource[]
+): Promise<{ source: FsSource; skipped: Discovery['skipped'] }> {
   const found = await new MultiSource(sources).discover()
   return { source: new FsSource(found), skipped: found.skipped }
 }
@@ -37,11 +43,16 @@ export async function newFsSource(...sources: SkillSource[]): Promise<{ source: 
 /** Adds one `Skill` tool to the catalog, if the source has any skill. */
 export async function registerSource(catalog: Tool[], source: SkillSource): Promise<Discovery> {
   const found = await source.discover()
-  if (found.skills.length > 0) catalog.push(skillToolOver(async () => found.skills, describeSkillTool(found.skills)))
+  if (found.skills.length > 0)
+    catalog.push(skillToolOver(async () => found.skills, describeSkillTool(found.skills)))
   return found
 }
 
-export function register(catalog: Tool[], dir: string, options?: FolderOptions): Promise<Discovery> {
+export function register(
+  catalog: Tool[],
+  dir: string,
+  options?: FolderOptions,
+): Promise<Discovery> {
   return registerSource(catalog, new DirSource(dir, options))
 }
 
@@ -54,7 +65,8 @@ export interface SkillCommandSource {
 
 export function newSkillCommandSource(source: SkillSource): SkillCommandSource {
   return {
-    list: async () => (await source.discover()).skills.map(({ name, description }) => ({ name, description })),
+    list: async () =>
+      (await source.discover()).skills.map(({ name, description }) => ({ name, description })),
     async expand(line) {
       const [, name, args] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
       const skill = (await source.discover()).skills.find((candidate) => candidate.name === name)
@@ -64,25 +76,48 @@ export function newSkillCommandSource(source: SkillSource): SkillCommandSource {
 }
 
 export function newDraftTool(drafter: Drafter): DraftTool {
-  if (typeof drafter?.draft !== 'function') throw new TypeError('newDraftTool needs a drafter, such as a DirDrafter.')
+  if (typeof drafter?.draft !== 'function')
+    throw new TypeError('newDraftTool needs a drafter, such as a DirDrafter.')
   return draftToolOver(async () => drafter)
 }
 
 /** Writes drafts as `NAME/SKILL.md` in a quarantine folder, which must not be a served one. */
 export class DirDrafter extends QuarantineDrafter {
-  constructor(quarantineDir: string, existing: readonly SkillSummary[] = [], ...options: (DraftOption & Pick<FolderOptions, 'fs'>)[]) {
-    const merged = options.reduce<DraftOptions & Pick<FolderOptions, 'fs'>>((all, one) => ({ ...all, ...one }), {})
-    super(new DirQuarantine(quarantineDir, undefined, merged.fs), existing, { ...merged, now: merged.now ?? Date.now })
+  constructor(
+    quarantineDir: string,
+    existing: readonly SkillSummary[] = [],
+    ...options: (DraftOption & Pick<FolderOptions, 'fs'>)[]
+  ) {
+    const merged = options.reduce<DraftOptions & Pick<FolderOptions, 'fs'>>(
+      (all, one) => ({ ...all, ...one }),
+      {},
+    )
+    super(new DirQuarantine(quarantineDir, undefined, merged.fs), existing, {
+      ...merged,
+      now: merged.now ?? Date.now,
+    })
   }
 }
 
-export async function readCandidate(quarantineDir: string, name: string, { fs }: FolderOptions = {}): Promise<Uint8Array> {
+export async function readCandidate(
+  quarantineDir: string,
+  name: string,
+  { fs }: FolderOptions = {},
+): Promise<Uint8Array> {
   return (await requireCandidate(new DirQuarantine(quarantineDir, undefined, fs), name)).bytes
 }
 
 /** It asks nobody: show `readCandidate` to a person first. `digest` is the SHA-256, in hex, of what they saw. */
-export async function promote(quarantineDir: string, activeDir: string, name: string, options: FolderOptions & { digest?: string } = {}): Promise<string> {
+export async function promote(
+  quarantineDir: string,
+  activeDir: string,
+  name: string,
+  options: FolderOptions & { digest?: string } = {},
+): Promise<string> {
   const { fs = nodeFs, yaml, digest } = options
   refuseOverlap(fs, quarantineDir, [activeDir])
-  return promoteCandidate(new DirQuarantine(quarantineDir, activeDir, fs), name, { digest, yaml: await yaml?.reader() })
+  return promoteCandidate(new DirQuarantine(quarantineDir, activeDir, fs), name, {
+    digest,
+    yaml: await yaml?.reader(),
+  })
 }

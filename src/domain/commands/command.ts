@@ -18,8 +18,8 @@ export interface OutsideScope {
 export interface Wait {
   readonly tables: readonly string[]
   readonly seconds: number
-/** For what changes outside the tables. */
-readonly pollMs?: number
+  /** For what changes outside the tables. */
+  readonly pollMs?: number
 }
 
 /** What a person is asked to approve. */

@@ -39,4 +39,3 @@ if (!start.includes(0)) return 'utf-8'
   if (bytes.length % 2 === 1 || zeros(0) + zeros(1) < start.length / 16) return 'utf-8'
   return zeros(1) >= zeros(0) ? 'utf-16le' : 'utf-16be'
 }
-

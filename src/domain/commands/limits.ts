@@ -21,7 +21,7 @@ export const LIMITS = {
   images: { max: 20, of: 'images on a message' },
   imageBytes: { max: 10 * 1024 * 1024, of: 'bytes in an image' },
   skillBytes: { max: 4 * 1024 * 1024, of: 'bytes in a file of a skill' },
-request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
+  request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
 } as const satisfies Record<string, Limit>
 
 export interface Limit {

@@ -1,4 +1,12 @@
-import type { Clock, Markdown, Random, Reader, SkillServices, Writer, Yaml } from '../../ports/index.js'
+import type {
+  Clock,
+  Markdown,
+  Random,
+  Reader,
+  SkillServices,
+  Writer,
+  Yaml,
+} from '../../ports/index.js'
 
 export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
 
@@ -19,7 +27,7 @@ export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
   readonly random: Random
-readonly skills: SkillServices
+  readonly skills: SkillServices
   readonly yaml: Yaml
   /** How long the holder of a claim may write nothing before the claim lapses. */
   readonly claimLapseMs: number

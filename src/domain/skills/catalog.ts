@@ -20,16 +20,27 @@ export const SKILL_TOOL_INTRO =
 export async function discoverAll(outside: OutsideScope): Promise<Discovery> {
   const { above, below } = outside.services.skills
   const stored = { skills: await outside.read(({ tx }) => activeSkills(tx)), skipped: [] }
-  return mergeDiscoveries([await above?.discover(), stored, await below?.discover()].filter((found) => found !== undefined))
+  return mergeDiscoveries(
+    [await above?.discover(), stored, await below?.discover()].filter(
+      (found) => found !== undefined,
+    ),
+  )
 }
 
 export function requireSkill(skills: readonly Skill[], name: string): Skill {
   const skill = skills.find((candidate) => candidate.name === name)
   if (skill) return skill
 
-  const near = nearest(name, skills.map((candidate) => candidate.name))
-  const hint = near ? `Did you mean ${near}?` : 'A draft cannot be loaded until a person makes it live.'
-  throw new PleachError('not_found', `There is no skill ${quoted(name)}. ${hint}`, { next: [step('See the skills', TOOL_NAME)] })
+  const near = nearest(
+    name,
+    skills.map((candidate) => candidate.name),
+  )
+  const hint = near
+    ? `Did you mean ${near}?`
+    : 'A draft cannot be loaded until a person makes it live.'
+  throw new PleachError('not_found', `There is no skill ${quoted(name)}. ${hint}`, {
+    next: [step('See the skills', TOOL_NAME)],
+  })
 }
 
 /** With many skills each gets a shorter line, and past that the rest are only counted. */
@@ -40,12 +51,19 @@ export function describeSkillTool(skills: readonly SkillSummary[]): string {
   let room = DESCRIPTION_BUDGET - SKILL_TOOL_INTRO.length - rest(skills.length).length - 1
   const lines: string[] = []
   for (const [at, { name, description }] of skills.entries()) {
-    const share = Math.max(name.length + SHORTEST_SUMMARY, Math.floor(room / (skills.length - at)) - 1)
+    const share = Math.max(
+      name.length + SHORTEST_SUMMARY,
+      Math.floor(room / (skills.length - at)) - 1,
+    )
     const line = shorten(`- ${name}: ${description}`, share)
     if ((room -= line.length + 1) < 0) break
     lines.push(line)
   }
-  return [SKILL_TOOL_INTRO, ...lines, ...(lines.length < skills.length ? [rest(skills.length - lines.length)] : [])].join('\n')
+  return [
+    SKILL_TOOL_INTRO,
+    ...lines,
+    ...(lines.length < skills.length ? [rest(skills.length - lines.length)] : []),
+  ].join('\n')
 }
 
 /** A skill as a prompt. Only `$ARGUMENTS` is filled in, so `$50` in prose stays as it is. */
@@ -56,5 +74,8 @@ export function expandSkill({ body }: Pick<Skill, 'body'>, args = ''): string {
 
 export function requireQuarantine({ services }: OutsideScope): Quarantine {
   if (services.skills.quarantine) return services.skills.quarantine
-  throw new PleachError('conflict', 'This workspace has no quarantine folder, so its drafts are versions in the store. See "pleach skills versions".')
+  throw new PleachError(
+    'conflict',
+    'This workspace has no quarantine folder, so its drafts are versions in the store. See "pleach skills versions".',
+  )
 }

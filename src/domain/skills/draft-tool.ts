@@ -23,7 +23,9 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
     kind: 'outside',
     readOnly: false,
     async run(request, outside) {
-      const { path, version, similarSkills, likelyDuplicates, warnings } = await (await drafterOf(outside)).draft(request)
+      const { path, version, similarSkills, likelyDuplicates, warnings } = await (
+        await drafterOf(outside)
+      ).draft(request)
       const command = `pleach skills ${path === undefined ? 'evaluate' : 'promote'} ${request.name}`
       return {
         success: true,
@@ -35,7 +37,8 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
         next: [{ why: `A person reviews it, starting with: ${command}` }],
       }
     },
-    render: (answer) => `Drafted ${answer.name}: ${'path' in answer ? answer.path : `version ${answer.version}`}`,
+    render: (answer) =>
+      `Drafted ${answer.name}: ${'path' in answer ? answer.path : `version ${answer.version}`}`,
   })
 }
 

@@ -73,21 +73,40 @@ export class DraftReview {
   review(request: DraftRequest): { draft: DraftRequest; result: DraftResult } {
     const warnings: string[] = []
     const draft = sanitiseDraft(request, warnings, this.options.neutralValidation)
-    const threshold = withSimilarityThreshold(this.options.similarityThreshold ?? 0).similarityThreshold
-    const { similar, likely } = this.index.neighboursOf(draft.description, threshold ?? DEFAULT_SIMILARITY_THRESHOLD)
+    const threshold = withSimilarityThreshold(
+      this.options.similarityThreshold ?? 0,
+    ).similarityThreshold
+    const { similar, likely } = this.index.neighboursOf(
+      draft.description,
+      threshold ?? DEFAULT_SIMILARITY_THRESHOLD,
+    )
 
     const alike = [...new Set([...likely, ...similar])]
     if (alike.length > 0) {
       const more = alike.length > 5 ? ` and ${alike.length - 5} more` : ''
-      warnings.push(`Its description is similar to that of ${alike.slice(0, 5).join(', ')}${more}. Consider using or improving that skill instead.`)
+      warnings.push(
+        `Its description is similar to that of ${alike.slice(0, 5).join(', ')}${more}. Consider using or improving that skill instead.`,
+      )
     }
-    if (this.existing.some(({ name }) => name === draft.name)) warnings.push(`A skill named ${draft.name} is in use already.`)
-    return { draft, result: { similarSkills: similar.slice(0, NEIGHBOURS_NAMED), likelyDuplicates: likely.slice(0, NEIGHBOURS_NAMED), warnings } }
+    if (this.existing.some(({ name }) => name === draft.name))
+      warnings.push(`A skill named ${draft.name} is in use already.`)
+    return {
+      draft,
+      result: {
+        similarSkills: similar.slice(0, NEIGHBOURS_NAMED),
+        likelyDuplicates: likely.slice(0, NEIGHBOURS_NAMED),
+        warnings,
+      },
+    }
   }
 }
 
 /** The draft as it will be kept and read back. */
-export function sanitiseDraft(request: DraftRequest, warnings: string[], isStrict = true): DraftRequest {
+export function sanitiseDraft(
+  request: DraftRequest,
+  warnings: string[],
+  isStrict = true,
+): DraftRequest {
   const name = requireSkillName(request.name)
   checkLimit(LIMITS.text, 'The body', request.body.length)
   checkLimit(LIMITS.text, 'The description', request.description.length)
@@ -96,12 +115,21 @@ export function sanitiseDraft(request: DraftRequest, warnings: string[], isStric
 
   const description = fitDescription(cleanText(request.description), warnings)
   const body = cleanText(request.body).replace(/\r\n?/g, '\n')
-  if (description === '') throw new PleachError('invalid', 'A skill needs a description. Say in one line when to use it.')
+  if (description === '')
+    throw new PleachError('invalid', 'A skill needs a description. Say in one line when to use it.')
   if (!isStrict) return { name, description, body }
 
-  if (body.trim() === '') throw new PleachError('invalid', 'A skill needs a body. Give its instructions, in Markdown.')
-  if (/[\u202a-\u202e\u2066-\u2069\x1b]|(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]/u.test(description + body)) {
-    throw new PleachError('invalid', 'The draft holds characters that hide or reorder text for its reviewer. Take them out.')
+  if (body.trim() === '')
+    throw new PleachError('invalid', 'A skill needs a body. Give its instructions, in Markdown.')
+  if (
+    /[\u202a-\u202e\u2066-\u2069\x1b]|(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]/u.test(
+      description + body,
+    )
+  ) {
+    throw new PleachError(
+      'invalid',
+      'The draft holds characters that hide or reorder text for its reviewer. Take them out.',
+    )
   }
   return { name, description, body }
 }
@@ -109,12 +137,23 @@ export function sanitiseDraft(request: DraftRequest, warnings: string[], isStric
 export function refuseInjection(part: string, text: string): void {
   const { marker, found } = scanForInjection(text)
   if (!found) return
-  throw new PleachError('invalid', `The ${part} holds ${quoted(marker)}, which reads as an injection: an attempt to override instructions or roles. Reword it.`, { details: { marker } })
+  throw new PleachError(
+    'invalid',
+    `The ${part} holds ${quoted(marker)}, which reads as an injection: an attempt to override instructions or roles. Reword it.`,
+    { details: { marker } },
+  )
 }
 
 /** Every value is quoted on one line, so none can add a key or end the front matter. */
 export function renderDraft({ name, description, body }: DraftRequest, draftedAt: number): string {
-  const scalar = (text: string) => toJson(text).replace(/[\ufeff\ufffe\uffff]/g, (one) => `\\u${one.charCodeAt(0).toString(16)}`)
-  const header = [`name: ${scalar(name)}`, `description: ${scalar(description)}`, 'metadata:', `  origin: ${MODEL_ORIGIN}`, `  drafted_at: "${isoTime(draftedAt)}"`]
+  const scalar = (text: string) =>
+    toJson(text).replace(/[\ufeff\ufffe\uffff]/g, (one) => `\\u${one.charCodeAt(0).toString(16)}`)
+  const header = [
+    `name: ${scalar(name)}`,
+    `description: ${scalar(description)}`,
+    'metadata:',
+    `  origin: ${MODEL_ORIGIN}`,
+    `  drafted_at: "${isoTime(draftedAt)}"`,
+  ]
   return `---\n${header.join('\n')}\n---\n\n${body}\n`
 }

@@ -27,7 +27,10 @@ export function readFrontMatter(header: string, yaml: ReadYaml | undefined): Fro
   const lines = header.split('\n').filter((line) => line !== '')
   const plain = lines.map((line) => PLAIN_ENTRY.exec(line))
   if (plain.every((match) => match !== null)) {
-    return { fields: Object.fromEntries(plain.map(([, key = '', value = '']) => [key, value.trimEnd()])), wasMended: false }
+    return {
+      fields: Object.fromEntries(plain.map(([, key = '', value = '']) => [key, value.trimEnd()])),
+      wasMended: false,
+    }
   }
 
   const whole = attempt(yaml, header)
@@ -64,9 +67,13 @@ function looseValue(key: string, first: string, rest: readonly string[]): unknow
   const lines = rest.map((line) => line.trim()).filter((line) => line !== '')
   if (/^[>|][+-]?\d?$/.test(first)) return lines.join(first.startsWith('|') ? '\n' : ' ')
   if (first === '' && key !== 'description') {
-    if (lines.every((line) => line.startsWith('- '))) return lines.map((line) => unquote(line.slice(2).trim()))
+    if (lines.every((line) => line.startsWith('- ')))
+      return lines.map((line) => unquote(line.slice(2).trim()))
     const entries = entriesOf(lines)
-    if (entries.length > 0) return Object.fromEntries(entries.map((one) => [one.key, unquote([one.first, ...one.rest].join(' '))]))
+    if (entries.length > 0)
+      return Object.fromEntries(
+        entries.map((one) => [one.key, unquote([one.first, ...one.rest].join(' '))]),
+      )
   }
   return unquote([first, ...lines].join(' ').trim())
 }

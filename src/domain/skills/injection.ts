@@ -16,7 +16,8 @@ const MARKERS = [
 ].map((source) => new RegExp(source))
 
 /** In code these are ordinary: a key in YAML, a tag in XML. */
-const ROLES_IN_PROSE = /^[ \t>#*_]*(?:system|assistant)[*_]* ?:|<\/?system(?:[-_](?:reminder|prompt|message))?>/m
+const ROLES_IN_PROSE =
+  /^[ \t>#*_]*(?:system|assistant)[*_]* ?:|<\/?system(?:[-_](?:reminder|prompt|message))?>/m
 const CODE = /^[ \t]*(`{3,}|~{3,})[^\n]*\n[^]*?^[ \t]*\1[`~]*[ \t]*$|`[^`\n]+`/gm
 
 const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]|[^\P{Cc}\s]/gu
@@ -26,13 +27,21 @@ const TAG_OFFSET = 0xe0000
 /** Looks for an attempt to override instructions or roles. It is a backstop: a person still reads. */
 export function scanForInjection(text: string): { marker: string; found: boolean } {
   // Tag characters spell out ASCII that a model reads and a person does not see.
-  const spelled = text.replace(TAG_CHARACTERS, (tag) => String.fromCodePoint((tag.codePointAt(0) ?? 0) - TAG_OFFSET))
-  const readings = [text.replace(INVISIBLE, ''), spelled.replace(INVISIBLE, ''), text.replace(INVISIBLE, ' ')]
+  const spelled = text.replace(TAG_CHARACTERS, (tag) =>
+    String.fromCodePoint((tag.codePointAt(0) ?? 0) - TAG_OFFSET),
+  )
+  const readings = [
+    text.replace(INVISIBLE, ''),
+    spelled.replace(INVISIBLE, ''),
+    text.replace(INVISIBLE, ' '),
+  ]
 
   for (const reading of new Set(readings)) {
     const plain = reading.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
     const flowing = plain.replace(/\*/g, '').replace(/\s+/g, ' ')
-    const marker = MARKERS.map((pattern) => pattern.exec(flowing)?.[0]).find(Boolean) ?? ROLES_IN_PROSE.exec(plain.replace(CODE, 'code'))?.[0]
+    const marker =
+      MARKERS.map((pattern) => pattern.exec(flowing)?.[0]).find(Boolean) ??
+      ROLES_IN_PROSE.exec(plain.replace(CODE, 'code'))?.[0]
     if (marker) return { marker: marker.trim(), found: true }
   }
   return { marker: '', found: false }
@@ -41,5 +50,9 @@ export function scanForInjection(text: string): { marker: string; found: boolean
 /** The text with each character that a person would not see written as its code. */
 export function revealInvisible(text: string): string {
   const hidden = /[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\u2800]|[^\P{Cc}\t\n]/gu
-  return text.replace(hidden, (character) => `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`)
+  return text.replace(
+    hidden,
+    (character) =>
+      `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`,
+  )
 }

@@ -1,7 +1,13 @@
 import type { Quarantine, SkillSummary } from '../../ports/index.js'
 import type { OutsideScope } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
-import { type Drafter, type DraftRequest, type DraftResult, DraftReview, sanitiseDraft } from './draft.js'
+import {
+  type Drafter,
+  type DraftRequest,
+  type DraftResult,
+  DraftReview,
+  sanitiseDraft,
+} from './draft.js'
 import type { ReadYaml } from './front-matter.js'
 import { addVersion, refuseCollision, type SkillVersion } from './lifecycle.js'
 import { requireCandidate, vetCandidate } from './quarantine.js'
@@ -25,8 +31,15 @@ export class LifecycleDrafter implements Drafter {
   }
 
   /** The version is the caller's, in the caller's workspace. With neither, there is no draft. */
-  async draftIn(repository: SkillRepository | undefined, request: DraftRequest): Promise<DraftResult> {
-    if (!repository) throw new PleachError('unauthenticated', 'A draft in the store needs a workspace and a caller to own it. Sign in first.')
+  async draftIn(
+    repository: SkillRepository | undefined,
+    request: DraftRequest,
+  ): Promise<DraftResult> {
+    if (!repository)
+      throw new PleachError(
+        'unauthenticated',
+        'A draft in the store needs a workspace and a caller to own it. Sign in first.',
+      )
     const { draft, result } = this.review.review(request)
     const { version } = await repository.write((scope) => addVersion(scope, draft))
     return { version, ...result }
@@ -44,8 +57,14 @@ export interface LegacyImport {
 }
 
 /** Copies a quarantined candidate into the store, as a draft that still has every step before it. */
-export async function importLegacyDraft(repository: SkillRepository, { quarantine, name, inventory, ownerId, yaml }: LegacyImport): Promise<SkillVersion> {
-  const draft = sanitiseDraft(vetCandidate(name, await requireCandidate(quarantine, name), yaml), [])
+export async function importLegacyDraft(
+  repository: SkillRepository,
+  { quarantine, name, inventory, ownerId, yaml }: LegacyImport,
+): Promise<SkillVersion> {
+  const draft = sanitiseDraft(
+    vetCandidate(name, await requireCandidate(quarantine, name), yaml),
+    [],
+  )
   refuseCollision(name, inventory)
   return repository.write((scope) => addVersion(scope, draft, ownerId))
 }

@@ -47,14 +47,34 @@ export const builtInEvaluator: SkillEvaluator = {
 }
 
 /** The same draft by the same owner, sent again while it waits, is the same version. */
-export async function addVersion({ tx, actor, now }: WriteScope, draft: DraftRequest, ownerId = actor.id): Promise<SkillVersion> {
+export async function addVersion(
+  { tx, actor, now }: WriteScope,
+  draft: DraftRequest,
+  ownerId = actor.id,
+): Promise<SkillVersion> {
   const { name, description, body } = draft
   const last = await skillVersions.first(tx, { index: 'name', equal: [name], descending: true })
-  if (last?.state === 'draft' && last.owner_id === ownerId && last.description === description && last.body === body) return last
+  if (
+    last?.state === 'draft' &&
+    last.owner_id === ownerId &&
+    last.description === description &&
+    last.body === body
+  )
+    return last
 
   const steps = [{ state: 'draft', actor_id: actor.id, at: now }] as const
   const version = (last?.version ?? 0) + 1
-  return skillVersions.insertOne(tx, { name, version, description, body, owner_id: ownerId, state: 'draft', steps, verdict: null, replaced: 0 })
+  return skillVersions.insertOne(tx, {
+    name,
+    version,
+    description,
+    body,
+    owner_id: ownerId,
+    state: 'draft',
+    steps,
+    verdict: null,
+    replaced: 0,
+  })
 }
 
 /** The version asked for, or else the newest that is in one of the states. */
@@ -63,12 +83,28 @@ export async function requireVersion(
   { name, version }: { name: string; version?: number },
   states: readonly SkillState[],
 ): Promise<SkillVersion> {
-  const found = version === undefined ? await skillVersions.find(tx, { index: 'state', equal: [states, name] }) : []
+  const found =
+    version === undefined
+      ? await skillVersions.find(tx, { index: 'state', equal: [states, name] })
+      : []
   const [newest] = found.sort((a, b) => b.version - a.version)
-  const row = newest ?? (await skillVersions.first(tx, { index: 'name', equal: version === undefined ? [name] : [name, version], descending: true }))
-  if (!row) throw new PleachError('not_found', `The store has no ${version === undefined ? 'version' : `version ${version}`} of a skill ${name}. "pleach skills versions" lists them.`)
+  const row =
+    newest ??
+    (await skillVersions.first(tx, {
+      index: 'name',
+      equal: version === undefined ? [name] : [name, version],
+      descending: true,
+    }))
+  if (!row)
+    throw new PleachError(
+      'not_found',
+      `The store has no ${version === undefined ? 'version' : `version ${version}`} of a skill ${name}. "pleach skills versions" lists them.`,
+    )
   if (states.includes(row.state)) return row
-  throw new PleachError('conflict', `Version ${row.version} of ${name} is ${row.state}, and this takes one that is ${states.join(' or ')}. The order is draft, evaluate, stage, activate.`)
+  throw new PleachError(
+    'conflict',
+    `Version ${row.version} of ${name} is ${row.state}, and this takes one that is ${states.join(' or ')}. The order is draft, evaluate, stage, activate.`,
+  )
 }
 
 export async function advance(
@@ -77,13 +113,21 @@ export async function advance(
   state: SkillState,
   more: Partial<Pick<SkillVersion, 'verdict' | 'replaced'>> = {},
 ): Promise<SkillVersion> {
-  const change = { id: row.id, state, steps: [...row.steps, { state, actor_id: actor.id, at: now }], ...more }
+  const change = {
+    id: row.id,
+    state,
+    steps: [...row.steps, { state, actor_id: actor.id, at: now }],
+    ...more,
+  }
   await skillVersions.update(tx, [change])
   return { ...row, ...change }
 }
 
 export async function activate(scope: WriteScope, row: SkillVersion): Promise<SkillVersion> {
-  const active = await skillVersions.first(scope.tx, { index: 'state', equal: ['active', row.name] })
+  const active = await skillVersions.first(scope.tx, {
+    index: 'state',
+    equal: ['active', row.name],
+  })
   if (active) await advance(scope, active, 'archived')
   return advance(scope, row, 'active', { replaced: active?.version ?? 0 })
 }
@@ -92,27 +136,39 @@ export async function activate(scope: WriteScope, row: SkillVersion): Promise<Sk
 export async function rollBack(scope: WriteScope, name: string): Promise<SkillVersion> {
   const active = await requireVersion(scope.tx, { name }, ['active'])
   if (active.replaced === 0) {
-    throw new PleachError('conflict', `No version of ${name} was active before version ${active.version}. "pleach skills archive ${name}" takes it out of use.`)
+    throw new PleachError(
+      'conflict',
+      `No version of ${name} was active before version ${active.version}. "pleach skills archive ${name}" takes it out of use.`,
+    )
   }
   await advance(scope, active, 'archived')
-  return advance(scope, await requireVersion(scope.tx, { name, version: active.replaced }, ['archived']), 'active')
+  return advance(
+    scope,
+    await requireVersion(scope.tx, { name, version: active.replaced }, ['archived']),
+    'active',
+  )
 }
 
 export async function activeSkills(tx: Reader): Promise<Skill[]> {
-  return (await skillVersions.find(tx, { index: 'state', equal: ['active'] })).map(({ name, description, body, version }) => ({
-    name,
-    description,
-    body,
-    metadata: {},
-    allowedTools: [],
-    warnings: [],
-    path: `store:${name}@${version}`,
-    assets: [],
-    readAsset: async () => undefined,
-  }))
+  return (await skillVersions.find(tx, { index: 'state', equal: ['active'] })).map(
+    ({ name, description, body, version }) => ({
+      name,
+      description,
+      body,
+      metadata: {},
+      allowedTools: [],
+      warnings: [],
+      path: `store:${name}@${version}`,
+      assets: [],
+      readAsset: async () => undefined,
+    }),
+  )
 }
 
 export function refuseCollision(name: string, inventory: readonly SkillSummary[]): void {
   if (!inventory.some((skill) => skill.name === name)) return
-  throw new PleachError('conflict', `A skill named ${name} is in use already. Draft this one under another name.`)
+  throw new PleachError(
+    'conflict',
+    `A skill named ${name} is in use already. Draft this one under another name.`,
+  )
 }

@@ -12,7 +12,8 @@ const FOLDER_POLL_MS = 500
 
 export const listSkills = defineCommand({
   name: 'skill_list',
-  description: 'List the skills that are served, with their warnings, and what was skipped and why.',
+  description:
+    'List the skills that are served, with their warnings, and what was skipped and why.',
   reach: 'direct',
   input: { after: field.line(`Go on after this name; a list holds ${PAGE}`).optional() },
   kind: 'outside',
@@ -21,29 +22,49 @@ export const listSkills = defineCommand({
     const { skills, skipped } = await discoverAll(outside)
     const rest = skills.filter(({ name }) => name > after)
     return {
-      skills: rest.slice(0, PAGE).map(({ name, description, path, license, compatibility, metadata, allowedTools, assets, warnings }) => ({
-        name,
-        description,
-        path,
-        license,
-        compatibility,
-        metadata,
-        allowed_tools: allowedTools,
-        assets,
-        warnings,
-      })),
+      skills: rest
+        .slice(0, PAGE)
+        .map(
+          ({
+            name,
+            description,
+            path,
+            license,
+            compatibility,
+            metadata,
+            allowedTools,
+            assets,
+            warnings,
+          }) => ({
+            name,
+            description,
+            path,
+            license,
+            compatibility,
+            metadata,
+            allowed_tools: allowedTools,
+            assets,
+            warnings,
+          }),
+        ),
       skipped,
       tool_description: describeSkillTool(skills),
-      ...(rest.length > PAGE && { next: [step('There are more', 'skill_list', { after: rest[PAGE - 1]?.name })] }),
+      ...(rest.length > PAGE && {
+        next: [step('There are more', 'skill_list', { after: rest[PAGE - 1]?.name })],
+      }),
     }
   },
 })
 
 export const skillPrompt = defineCommand({
   name: 'skill_prompt',
-  description: 'Get a skill as a prompt, with $ARGUMENTS filled in. An MCP client gets it as the prompt of that name.',
+  description:
+    'Get a skill as a prompt, with $ARGUMENTS filled in. An MCP client gets it as the prompt of that name.',
   reach: 'direct',
-  input: { name: field.line('The skill'), arguments: z.string().optional().describe('What the person typed after its name') },
+  input: {
+    name: field.line('The skill'),
+    arguments: z.string().optional().describe('What the person typed after its name'),
+  },
   kind: 'outside',
   readOnly: true,
   async run({ name, arguments: args }, outside) {
@@ -57,20 +78,30 @@ export const watchSkills = defineCommand({
   name: 'skill_watch',
   description: 'Wait until a skill has come or gone. The MCP server tells its client by this.',
   reach: 'direct',
-  input: { stamp: z.string().optional().describe('From the answer before'), wait: field.wait('Seconds to wait').optional() },
+  input: {
+    stamp: z.string().optional().describe('From the answer before'),
+    wait: field.wait('Seconds to wait').optional(),
+  },
   kind: 'outside',
   readOnly: true,
   async run({ stamp, wait = 0 }, outside) {
-    const changed = await outside.waitFor({ tables: [skillVersions.schema.name], seconds: wait, pollMs: FOLDER_POLL_MS }, async () => {
-      const now = await stampOf(outside)
-      return now === stamp ? undefined : now
-    })
+    const changed = await outside.waitFor(
+      { tables: [skillVersions.schema.name], seconds: wait, pollMs: FOLDER_POLL_MS },
+      async () => {
+        const now = await stampOf(outside)
+        return now === stamp ? undefined : now
+      },
+    )
     return { stamp: changed ?? stamp ?? '' }
   },
 })
 
 async function stampOf(outside: OutsideScope): Promise<string> {
   const { above, below } = outside.services.skills
-  const active = await outside.read(({ tx }) => tx.total(skillVersions.schema, { index: 'state', equal: ['active'] }, 'version'))
-  return fingerprint(`${await above?.stamp?.()} ${active.count} ${active.sum} ${await below?.stamp?.()}`)
+  const active = await outside.read(({ tx }) =>
+    tx.total(skillVersions.schema, { index: 'state', equal: ['active'] }, 'version'),
+  )
+  return fingerprint(
+    `${await above?.stamp?.()} ${active.count} ${active.sum} ${await below?.stamp?.()}`,
+  )
 }

@@ -47,14 +47,18 @@ export class NoveltyIndex {
       }
     })
     const ranked = (by: 'pairs' | 'words', least: number) =>
-      scored.filter((one) => one[by] >= least).sort((a, b) => b[by] - a[by]).map(({ name }) => name)
+      scored
+        .filter((one) => one[by] >= least)
+        .sort((a, b) => b[by] - a[by])
+        .map(({ name }) => name)
     return { similar: ranked('pairs', threshold), likely: ranked('words', LIKELY_DUPLICATE) }
   }
 
   /** The sum of the squared weights of the words. */
   private weigh(words: Iterable<string>): number {
     let sum = 0
-    for (const word of words) sum += (1 + Math.log((this.entries.length + 1) / ((this.frequency.get(word) ?? 0) + 1))) ** 2
+    for (const word of words)
+      sum += (1 + Math.log((this.entries.length + 1) / ((this.frequency.get(word) ?? 0) + 1))) ** 2
     return sum
   }
 }

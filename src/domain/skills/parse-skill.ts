@@ -20,16 +20,28 @@ export interface ParseOptions {
 /** Reads a `SKILL.md` as people write them. What cannot be a skill is refused as `invalid`. */
 export function parseSkill(raw: string, { folder, yaml }: ParseOptions = {}): SkillDocument {
   const document = splitDocument(raw)
-  if (!document) throw new PleachError('invalid', 'It has no front matter. Start it with a name and a description between two --- lines.')
+  if (!document)
+    throw new PleachError(
+      'invalid',
+      'It has no front matter. Start it with a name and a description between two --- lines.',
+    )
 
   const { fields, wasMended } = readFrontMatter(document.header, yaml)
-  const warnings = wasMended ? ['Its front matter is not valid YAML, and was read line by line.'] : []
+  const warnings = wasMended
+    ? ['Its front matter is not valid YAML, and was read line by line.']
+    : []
   const name = nameOf(textOf(fields.name), folder, warnings)
   const description = fitDescription(textOf(fields.description), warnings)
-  if (description === '') throw new PleachError('invalid', 'It has no description. Add one that says when to use it.')
+  if (description === '')
+    throw new PleachError('invalid', 'It has no description. Add one that says when to use it.')
 
   const license = capBytes(textOf(fields.license), caps.MAX_LICENSE_BYTES, 'license', warnings)
-  const compatibility = capBytes(textOf(fields.compatibility), caps.MAX_COMPATIBILITY_BYTES, 'compatibility', warnings)
+  const compatibility = capBytes(
+    textOf(fields.compatibility),
+    caps.MAX_COMPATIBILITY_BYTES,
+    'compatibility',
+    warnings,
+  )
   return {
     name,
     description,
@@ -49,34 +61,68 @@ export function fitDescription(text: string, warnings: string[]): string {
 
   const points = Array.from(line)
   if (points.length <= caps.MAX_DESCRIPTION_CHARS) return line
-  warnings.push(`The description was cut to ${formatNumber(caps.MAX_DESCRIPTION_CHARS)} characters.`)
+  warnings.push(
+    `The description was cut to ${formatNumber(caps.MAX_DESCRIPTION_CHARS)} characters.`,
+  )
   return points.slice(0, caps.MAX_DESCRIPTION_CHARS).join('').trimEnd()
 }
 
 function nameOf(written: string, folder: string | undefined, warnings: string[]): string {
-  const name = [folder, folder?.toLowerCase(), written].find((candidate) => candidate !== undefined && validSkillName(candidate))
-  if (name === undefined) throw new PleachError('invalid', `${quoted(folder ?? written)} cannot name a skill. Use ${NAME_RULE}.`)
+  const name = [folder, folder?.toLowerCase(), written].find(
+    (candidate) => candidate !== undefined && validSkillName(candidate),
+  )
+  if (name === undefined)
+    throw new PleachError(
+      'invalid',
+      `${quoted(folder ?? written)} cannot name a skill. Use ${NAME_RULE}.`,
+    )
 
   if (name !== written) {
-    warnings.push(`${written === '' ? 'It has no name' : `It calls itself ${quoted(written)}`}, and goes by its folder's name.`)
+    warnings.push(
+      `${written === '' ? 'It has no name' : `It calls itself ${quoted(written)}`}, and goes by its folder's name.`,
+    )
   } else if (folder !== undefined && name !== folder) {
-    warnings.push(`Its folder ${quoted(folder)} cannot name a skill, so it goes by the name in its file.`)
+    warnings.push(
+      `Its folder ${quoted(folder)} cannot name a skill, so it goes by the name in its file.`,
+    )
   }
   return name
 }
 
-function metadataOf(fields: Readonly<Record<string, unknown>>, warnings: string[]): Record<string, string> {
-  const topLevel = PROVENANCE.filter((key) => key in fields).map((key) => [key, fields[key]] as const)
-  const entries = Object.entries({ ...Object.fromEntries(topLevel), ...(isRecord(fields.metadata) && fields.metadata) })
+function metadataOf(
+  fields: Readonly<Record<string, unknown>>,
+  warnings: string[],
+): Record<string, string> {
+  const topLevel = PROVENANCE.filter((key) => key in fields).map(
+    (key) => [key, fields[key]] as const,
+  )
+  const entries = Object.entries({
+    ...Object.fromEntries(topLevel),
+    ...(isRecord(fields.metadata) && fields.metadata),
+  })
   const kept = capCount(entries, caps.MAX_METADATA_ENTRIES, 'metadata', warnings)
-  return Object.fromEntries(kept.map(([key, value]) => [key, capBytes(textOf(value), caps.MAX_METADATA_VALUE_BYTES, `metadata ${quoted(key)}`, warnings)]))
+  return Object.fromEntries(
+    kept.map(([key, value]) => [
+      key,
+      capBytes(textOf(value), caps.MAX_METADATA_VALUE_BYTES, `metadata ${quoted(key)}`, warnings),
+    ]),
+  )
 }
 
 /** A list; or names set apart by spaces or commas, outside brackets: `Read, Bash(git log:*)`. */
 function toolsOf(value: unknown, warnings: string[]): string[] {
-  const names = Array.isArray(value) ? value.map(textOf) : splitOutsideBrackets(textOf(value).replace(/^\[(.*)\]$/s, '$1'))
-  const kept = capCount(names.filter((name) => name !== ''), caps.MAX_ALLOWED_TOOLS, 'allowed-tools', warnings)
-  return kept.map((name) => capBytes(name, caps.MAX_ALLOWED_TOOL_NAME_BYTES, 'name of an allowed tool', warnings))
+  const names = Array.isArray(value)
+    ? value.map(textOf)
+    : splitOutsideBrackets(textOf(value).replace(/^\[(.*)\]$/s, '$1'))
+  const kept = capCount(
+    names.filter((name) => name !== ''),
+    caps.MAX_ALLOWED_TOOLS,
+    'allowed-tools',
+    warnings,
+  )
+  return kept.map((name) =>
+    capBytes(name, caps.MAX_ALLOWED_TOOL_NAME_BYTES, 'name of an allowed tool', warnings),
+  )
 }
 
 function splitOutsideBrackets(text: string): string[] {
@@ -101,7 +147,8 @@ function capCount<T>(items: T[], most: number, what: string, warnings: string[])
 }
 
 function capBytes(text: string, most: number, what: string, warnings: string[]): string {
-  const fits = (part: string) => part.length * 3 <= most || new TextEncoder().encode(part).length <= most
+  const fits = (part: string) =>
+    part.length * 3 <= most || new TextEncoder().encode(part).length <= most
   if (fits(text)) return text
   warnings.push(`The ${what} was cut to ${formatNumber(most)} bytes.`)
   return longestFit(text.slice(0, most + 2), fits)

@@ -1,7 +1,16 @@
 import type { Candidate, Quarantine, SkillDocument, SkillSummary } from '../../ports/index.js'
 import { PleachError } from '../commands/refusal.js'
 import { quoted } from '../text/words.js'
-import { type Drafter, type DraftOptions, type DraftRequest, type DraftResult, DraftReview, MODEL_ORIGIN, refuseInjection, renderDraft } from './draft.js'
+import {
+  type Drafter,
+  type DraftOptions,
+  type DraftRequest,
+  type DraftResult,
+  DraftReview,
+  MODEL_ORIGIN,
+  refuseInjection,
+  renderDraft,
+} from './draft.js'
 import type { ReadYaml } from './front-matter.js'
 import { requireSkillName } from './names.js'
 import { parseSkill } from './parse-skill.js'
@@ -20,7 +29,10 @@ export class QuarantineDrafter implements Drafter {
 
   async draft(request: DraftRequest): Promise<DraftResult> {
     const { draft, result } = this.review.review(request)
-    return { path: await this.quarantine.write(draft.name, renderDraft(draft, this.options.now())), ...result }
+    return {
+      path: await this.quarantine.write(draft.name, renderDraft(draft, this.options.now())),
+      ...result,
+    }
   }
 }
 
@@ -31,20 +43,29 @@ export async function requireCandidate(quarantine: Quarantine, name: string): Pr
 }
 
 export function missingCandidate(name: string): PleachError {
-  return new PleachError('not_found', `No draft named ${name} is in quarantine. "pleach skills drafts" lists those that are.`)
+  return new PleachError(
+    'not_found',
+    `No draft named ${name} is in quarantine. "pleach skills drafts" lists those that are.`,
+  )
 }
 
 /** What a candidate says, if it may leave the quarantine. Anyone could have planted it there. */
 export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml): SkillDocument {
   const [stray] = candidate.strays
   if (stray !== undefined) {
-    throw new PleachError('conflict', `The draft ${name} holds ${quoted(stray)}, and a draft is one plain SKILL.md, with no other file or link. Reject it.`)
+    throw new PleachError(
+      'conflict',
+      `The draft ${name} holds ${quoted(stray)}, and a draft is one plain SKILL.md, with no other file or link. Reject it.`,
+    )
   }
 
   const text = textOf(candidate)
   const skill = parseSkill(text, { folder: name, yaml })
   if (skill.metadata.origin !== MODEL_ORIGIN) {
-    throw new PleachError('conflict', `The draft ${name} has no provenance: its front matter lacks "origin: model", so SkillDraft did not write it. Reject it.`)
+    throw new PleachError(
+      'conflict',
+      `The draft ${name} has no provenance: its front matter lacks "origin: model", so SkillDraft did not write it. Reject it.`,
+    )
   }
   refuseInjection('draft', text)
   // Escapes in YAML can spell what the file itself does not show.
@@ -53,7 +74,11 @@ export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml
 }
 
 /** With a digest, only the candidate that was reviewed under it is promoted. */
-export async function promoteCandidate(quarantine: Quarantine, name: string, options: { digest?: string; yaml?: ReadYaml } = {}): Promise<string> {
+export async function promoteCandidate(
+  quarantine: Quarantine,
+  name: string,
+  options: { digest?: string; yaml?: ReadYaml } = {},
+): Promise<string> {
   const candidate = await requireCandidate(quarantine, name)
   const isReviewed = (options.digest ?? candidate.digest) === candidate.digest
   if (isReviewed) vetCandidate(name, candidate, options.yaml)
@@ -61,18 +86,28 @@ export async function promoteCandidate(quarantine: Quarantine, name: string, opt
   const outcome = isReviewed ? await quarantine.promote(name, candidate.digest) : 'changed'
   if (outcome === 'missing') throw missingCandidate(name)
   if (outcome === 'taken') throw nameTaken(name)
-  if (outcome === 'changed') throw new PleachError('conflict', `The draft ${name} changed after it was shown, so it was not promoted. Review it again.`)
+  if (outcome === 'changed')
+    throw new PleachError(
+      'conflict',
+      `The draft ${name} changed after it was shown, so it was not promoted. Review it again.`,
+    )
   return outcome.path
 }
 
 export function nameTaken(name: string): PleachError {
-  return new PleachError('conflict', `A skill named ${name} already exists, and is never overwritten. Remove that one, or draft this under another name.`)
+  return new PleachError(
+    'conflict',
+    `A skill named ${name} already exists, and is never overwritten. Remove that one, or draft this under another name.`,
+  )
 }
 
 export function textOf({ bytes, path }: Candidate): string {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes)
   } catch {
-    throw new PleachError('invalid', `${path} is not UTF-8 text, so it cannot be reviewed. Reject it.`)
+    throw new PleachError(
+      'invalid',
+      `${path} is not UTF-8 text, so it cannot be reviewed. Reject it.`,
+    )
   }
 }

@@ -8,13 +8,21 @@ import { discoverAll, requireQuarantine } from './catalog.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
 import { NoveltyIndex } from './novelty.js'
-import { missingCandidate, nameTaken, promoteCandidate, requireCandidate, textOf, vetCandidate } from './quarantine.js'
+import {
+  missingCandidate,
+  nameTaken,
+  promoteCandidate,
+  requireCandidate,
+  textOf,
+  vetCandidate,
+} from './quarantine.js'
 
 const name = field.line('The draft')
 
 export const listDrafts = defineCommand({
   name: 'skill_drafts',
-  description: 'List the drafts that wait in quarantine, and why any of them could not be promoted.',
+  description:
+    'List the drafts that wait in quarantine, and why any of them could not be promoted.',
   reach: 'person',
   input: {},
   kind: 'outside',
@@ -27,7 +35,11 @@ export const listDrafts = defineCommand({
       const candidate = await quarantine?.read(draft)
       if (!candidate) continue
       try {
-        drafts.push({ name: draft, path: candidate.path, description: vetCandidate(draft, candidate, yaml).description })
+        drafts.push({
+          name: draft,
+          path: candidate.path,
+          description: vetCandidate(draft, candidate, yaml).description,
+        })
       } catch (error) {
         if (!(error instanceof PleachError)) throw error
         drafts.push({ name: draft, path: candidate.path, problem: error.message })
@@ -35,22 +47,39 @@ export const listDrafts = defineCommand({
     }
     return { drafts }
   },
-  render: ({ drafts }) => drafts.map((draft) => `${draft.name}: ${revealInvisible(draft.problem ?? draft.description ?? '')}`).join('\n') || 'No draft is in quarantine.',
+  render: ({ drafts }) =>
+    drafts
+      .map((draft) => `${draft.name}: ${revealInvisible(draft.problem ?? draft.description ?? '')}`)
+      .join('\n') || 'No draft is in quarantine.',
 })
 
 export const reviewDraft = defineCommand({
   name: 'skill_review',
-  description: 'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
+  description:
+    'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
   reach: 'person',
   input: { name },
   kind: 'outside',
   readOnly: true,
   async run(input, outside) {
     const candidate = await requireCandidate(requireQuarantine(outside), input.name)
-    const { description } = vetCandidate(input.name, candidate, await outside.services.yaml.reader())
-    const { similar, likely } = new NoveltyIndex((await discoverAll(outside)).skills).neighboursOf(description)
+    const { description } = vetCandidate(
+      input.name,
+      candidate,
+      await outside.services.yaml.reader(),
+    )
+    const { similar, likely } = new NoveltyIndex((await discoverAll(outside)).skills).neighboursOf(
+      description,
+    )
     const { path, digest } = candidate
-    return { name: input.name, path, digest, text: revealInvisible(textOf(candidate).replaceAll('\r\n', '\n')), similar_skills: similar.slice(0, 20), likely_duplicates: likely.slice(0, 20) }
+    return {
+      name: input.name,
+      path,
+      digest,
+      text: revealInvisible(textOf(candidate).replaceAll('\r\n', '\n')),
+      similar_skills: similar.slice(0, 20),
+      likely_duplicates: likely.slice(0, 20),
+    }
   },
   render: ({ text }) => text,
 })
@@ -66,9 +95,13 @@ export const promoteDraft = defineCommand({
     await requireCuratorOf(outside)
     const quarantine = requireQuarantine(outside)
     await requireCandidate(quarantine, input.name)
-    if ((await discoverAll(outside)).skills.some((skill) => skill.name === input.name)) throw nameTaken(input.name)
+    if ((await discoverAll(outside)).skills.some((skill) => skill.name === input.name))
+      throw nameTaken(input.name)
 
-    const path = await promoteCandidate(quarantine, input.name, { digest: input.digest, yaml: await outside.services.yaml.reader() })
+    const path = await promoteCandidate(quarantine, input.name, {
+      digest: input.digest,
+      yaml: await outside.services.yaml.reader(),
+    })
     return { success: true, name: input.name, path }
   },
   render: (answer) => `Promoted ${answer.name} to ${answer.path}`,
@@ -84,7 +117,8 @@ export const discardDraft = defineCommand({
   readOnly: false,
   async run(input, outside) {
     await requireCuratorOf(outside)
-    if (!(await requireQuarantine(outside).discard(requireSkillName(input.name)))) throw missingCandidate(input.name)
+    if (!(await requireQuarantine(outside).discard(requireSkillName(input.name))))
+      throw missingCandidate(input.name)
     return { success: true, name: input.name }
   },
   render: (answer) => `Discarded the draft ${answer.name}.`,
@@ -93,7 +127,10 @@ export const discardDraft = defineCommand({
 /** A skill steers every agent, so it takes a person who may write anywhere. */
 export function requireCurator(actor: Actor): void {
   if (actor.operator || allows(actor.access, 'write')) return
-  throw new PleachError('forbidden', `Deciding on skills needs write access to the workspace, and you have ${actor.access}. Ask an operator.`)
+  throw new PleachError(
+    'forbidden',
+    `Deciding on skills needs write access to the workspace, and you have ${actor.access}. Ask an operator.`,
+  )
 }
 
 export function requireCuratorOf(outside: OutsideScope): Promise<void> {

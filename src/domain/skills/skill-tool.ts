@@ -24,7 +24,10 @@ const input = {
 type Input = InputOf<typeof input>
 
 /** The `Skill` tool over any set of skills. */
-export function skillToolOver(skillsOf: (outside: OutsideScope) => Promise<readonly Skill[]>, description = SKILL_TOOL_INTRO) {
+export function skillToolOver(
+  skillsOf: (outside: OutsideScope) => Promise<readonly Skill[]>,
+  description = SKILL_TOOL_INTRO,
+) {
   return defineCommand({
     name: TOOL_NAME,
     description,
@@ -58,34 +61,51 @@ function listing(skills: readonly SkillSummary[], query = ''): string {
   // A model's query is a guess at the wording, so the skills that hold the most of it will do.
   const most = scored.reduce((best, { held }) => Math.max(best, held), Math.min(1, words.length))
   const lines = scored.filter(({ held }) => held === most).map(({ line }) => line)
-  return lines.join('\n') || (skills.length === 0 ? 'There are no skills yet.' : 'No skill matches. Leave query out to see them all.')
+  return (
+    lines.join('\n') ||
+    (skills.length === 0
+      ? 'There are no skills yet.'
+      : 'No skill matches. Leave query out to see them all.')
+  )
 }
 
 function instructions({ body, assets, allowedTools }: Skill): string {
   const notes = [
     allowedTools.length > 0 && `Tools that it expects to use: ${allowedTools.join(', ')}`,
-    assets.length > 0 && `Its files, each loaded with asset:\n${assets.map((name) => `- ${name}`).join('\n')}`,
+    assets.length > 0 &&
+      `Its files, each loaded with asset:\n${assets.map((name) => `- ${name}`).join('\n')}`,
   ].filter(Boolean)
   return [body, ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n\n')
 }
 
 async function assetText(skill: Skill, asset: string): Promise<string> {
   const bytes = skill.assets.includes(asset) ? await skill.readAsset(asset) : undefined
-  if (!bytes) throw new PleachError('not_found', `The skill ${skill.name} has no file ${quoted(asset)}. Load the skill to see its files.`)
+  if (!bytes)
+    throw new PleachError(
+      'not_found',
+      `The skill ${skill.name} has no file ${quoted(asset)}. Load the skill to see its files.`,
+    )
 
   const text = new TextDecoder().decode(bytes)
   if (!text.includes('\0') && !text.includes('\ufffd')) return text
-  throw new PleachError('invalid', `${quoted(asset)} is not UTF-8 text, so it cannot be loaded. It lies beside ${skill.path}.`)
+  throw new PleachError(
+    'invalid',
+    `${quoted(asset)} is not UTF-8 text, so it cannot be loaded. It lies beside ${skill.path}.`,
+  )
 }
 
 function page(text: string, { content_offset, ...args }: Input): string {
   if (content_offset > 0 && content_offset >= text.length) {
-    throw new PleachError('invalid', `content_offset is past the end of the text, which has ${formatNumber(text.length)} characters.`)
+    throw new PleachError(
+      'invalid',
+      `content_offset is past the end of the text, which has ${formatNumber(text.length)} characters.`,
+    )
   }
   const start = codePointStart(text, content_offset)
   if (text.length - start < args.max_chars) return text.slice(start)
 
-  const more = (offset: number) => `\n\nMore: ${TOOL_NAME} ${toJson({ ...args, content_offset: offset })}`
+  const more = (offset: number) =>
+    `\n\nMore: ${TOOL_NAME} ${toJson({ ...args, content_offset: offset })}`
   const room = args.max_chars - 1 - more(text.length).length
   const end = start + clipPoint(text.slice(start, start + args.max_chars + 2), room)
   if (end === start) throw budgetTooSmall(more(text.length).length + USEFUL_ROOM)

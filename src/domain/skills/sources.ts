@@ -19,7 +19,12 @@ export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
   for (const skill of discoveries.flatMap((discovery) => discovery.skills)) {
     const winner = served.get(skill.name)
     if (!winner) served.set(skill.name, skill)
-    else if (winner.path !== skill.path) skipped.push({ path: skill.path, reason: `It is shadowed by ${winner.path}.`, shadowed: true })
+    else if (winner.path !== skill.path)
+      skipped.push({
+        path: skill.path,
+        reason: `It is shadowed by ${winner.path}.`,
+        shadowed: true,
+      })
   }
   return { skills: [...served.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), skipped }
 }

@@ -28,7 +28,8 @@ export const COMMANDS = [
   ...topicCommands,
   ...approvalCommands,
   ...teamCommands,
-  ...skillCommands, ...upkeepCommands,
+  ...skillCommands,
+  ...upkeepCommands,
   metaTool,
 ] as const
 
@@ -43,6 +44,7 @@ export const SCHEMA: Schema = {
     ...treeTables,
     ...topicTables,
     ...trackerTables,
-    ...approvalTables, ...skillTables,
+    ...approvalTables,
+    ...skillTables,
   ].map((table) => table.schema),
 }

@@ -1,5 +1,6 @@
 import type { Clock, Store } from '../../ports/index.js'
 import type { Wait } from '../commands/command.js'
+import { closedStoreError } from '../storage/adapter-kit.js'
 
 /** A store's watch is only a hint, so there is a poll behind it. */
 const SLOW_POLL_MS = 2000
@@ -20,6 +21,7 @@ export class Waiting {
     signal?: AbortSignal,
   ): Promise<T | undefined> {
     if (wait.seconds === 0) return attempt()
+    if (this.isEnded) throw closedStoreError()
 
     const deadline = this.clock.now() + wait.seconds * 1000
     let nap = new AbortController()
