@@ -7,7 +7,6 @@ import { codeOf } from './file-faults.js'
 
 export const STDIN = '-'
 
-
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
   ENOTDIR: 'there is no such file',

@@ -32,7 +32,7 @@ export function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be'
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
 
   const start = bytes.subarray(0, SAMPLE_BYTES)
-if (!start.includes(0)) return 'utf-8'
+  if (!start.includes(0)) return 'utf-8'
 
   const zeros = (parity: number) =>
     start.filter((byte, at) => byte === 0 && at % 2 === parity).length
