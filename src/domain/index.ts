@@ -16,6 +16,7 @@ export * from './skills/constants.js'
 export {
   type Drafter,
   type DraftOption,
+  type DraftOptions,
   type DraftRequest,
   type DraftResult,
   withClock,
@@ -25,9 +26,11 @@ export {
 export { scanForInjection } from './skills/injection.js'
 export {
   importLegacyDraft,
+  type LegacyImport,
   LifecycleDrafter,
   type SkillRepository,
 } from './skills/lifecycle-drafter.js'
+export type { SkillState, SkillVersion } from './skills/lifecycle.js'
 export { validSkillName } from './skills/names.js'
 export { jaccard2Gram } from './skills/novelty.js'
 export { type ParseOptions, parseSkill } from './skills/parse-skill.js'

@@ -4,8 +4,10 @@ import { describeSkillTool, expandSkill } from '../../domain/skills/catalog.js'
 import { draftToolOver } from '../../domain/skills/draft-tool.js'
 import type { Drafter, DraftOption, DraftOptions } from '../../domain/skills/draft.js'
 import {
+  nameTaken,
   promoteCandidate,
   QuarantineDrafter,
+  refuseStrays,
   requireCandidate,
 } from '../../domain/skills/quarantine.js'
 import { skillToolOver } from '../../domain/skills/skill-tool.js'
@@ -17,6 +19,7 @@ import { refuseOverlap } from './resolve-sources.js'
 
 // Skills on their own, for a host with its own catalog of tools and no workspace around them.
 
+export type Source = SkillSource
 export type Tool = Command
 export type DraftTool = Command
 
@@ -104,7 +107,10 @@ export async function readCandidate(
   name: string,
   { fs }: FolderOptions = {},
 ): Promise<Uint8Array> {
-  return (await requireCandidate(new DirQuarantine(quarantineDir, undefined, fs), name)).bytes
+  const candidate = await requireCandidate(new DirQuarantine(quarantineDir, undefined, fs), name)
+  // A link is never followed, and must not pass for an empty file.
+  if (candidate.bytes.length === 0) refuseStrays(name, candidate)
+  return candidate.bytes
 }
 
 /** It asks nobody: show `readCandidate` to a person first. `digest` is the SHA-256, in hex, of what they saw. */
@@ -116,7 +122,13 @@ export async function promote(
 ): Promise<string> {
   const { fs = nodeFs, yaml, digest } = options
   refuseOverlap(fs, quarantineDir, [activeDir])
-  return promoteCandidate(new DirQuarantine(quarantineDir, activeDir, fs), name, {
+  const quarantine = new DirQuarantine(quarantineDir, activeDir, fs)
+  await requireCandidate(quarantine, name)
+  // The skill of that name may lie deeper, in a group.
+  const { skills } = await discover(activeDir, options)
+  if (skills.some((skill) => skill.name === name)) throw nameTaken(name)
+
+  return promoteCandidate(quarantine, name, {
     digest,
     yaml: await yaml?.reader(),
   })

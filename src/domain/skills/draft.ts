@@ -14,6 +14,10 @@ export const MODEL_ORIGIN = 'model'
 
 const NEIGHBOURS_NAMED = 20
 
+const HIDING = /[\u202a-\u202e\u2066-\u2069\x1b\u{e0020}-\u{e007e}]/u
+/** The one honest use of tag characters: the flags of England, Scotland and the like. */
+const REGIONAL_FLAG = /\u{1f3f4}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{3,6}\u{e007f}/gu
+
 /** A skill that a model proposes. None of it is trusted. */
 export interface DraftRequest {
   readonly name: string
@@ -62,12 +66,14 @@ export function withNeutralValidation(enabled: boolean): DraftOption {
 /** What every drafter does before it keeps anything, against the skills there were at its start. */
 export class DraftReview {
   private readonly index: NoveltyIndex
+  private readonly names: ReadonlySet<string>
 
   constructor(
-    private readonly existing: readonly SkillSummary[],
+    existing: readonly SkillSummary[],
     private readonly options: DraftOptions = {},
   ) {
-    this.index = new NoveltyIndex(existing)
+    this.index = new NoveltyIndex([...existing])
+    this.names = new Set(existing.map(({ name }) => name))
   }
 
   review(request: DraftRequest): { draft: DraftRequest; result: DraftResult } {
@@ -88,8 +94,7 @@ export class DraftReview {
         `Its description is similar to that of ${alike.slice(0, 5).join(', ')}${more}. Consider using or improving that skill instead.`,
       )
     }
-    if (this.existing.some(({ name }) => name === draft.name))
-      warnings.push(`A skill named ${draft.name} is in use already.`)
+    if (this.names.has(draft.name)) warnings.push(`A skill named ${draft.name} is in use already.`)
     return {
       draft,
       result: {
@@ -114,6 +119,8 @@ export function sanitiseDraft(
   refuseInjection('body', request.body)
 
   const description = fitDescription(cleanText(request.description), warnings)
+  // Cutting it can make a marker of what was none.
+  refuseInjection('description', description)
   const body = cleanText(request.body).replace(/\r\n?/g, '\n')
   if (description === '')
     throw new PleachError('invalid', 'A skill needs a description. Say in one line when to use it.')
@@ -121,11 +128,7 @@ export function sanitiseDraft(
 
   if (body.trim() === '')
     throw new PleachError('invalid', 'A skill needs a body. Give its instructions, in Markdown.')
-  if (
-    /[\u202a-\u202e\u2066-\u2069\x1b]|(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]/u.test(
-      description + body,
-    )
-  ) {
+  if (HIDING.test(`${description}\n${body}`.replace(REGIONAL_FLAG, ''))) {
     throw new PleachError(
       'invalid',
       'The draft holds characters that hide or reorder text for its reviewer. Take them out.',

@@ -20,6 +20,7 @@ import {
   type SkillState,
   type SkillVersion,
   skillVersions,
+  STORE_PATH,
 } from './lifecycle.js'
 import { requireCurator, requireCuratorOf } from './review-commands.js'
 
@@ -119,7 +120,10 @@ export const importDraft = defineCommand({
   readOnly: false,
   async run({ name }, outside) {
     await requireCuratorOf(outside)
-    const inventory = (await discoverAll(outside)).skills
+    // A skill in the store is no collision: the import is its next version.
+    const inventory = (await discoverAll(outside)).skills.filter(
+      ({ path }) => !path.startsWith(STORE_PATH),
+    )
     const row = await importLegacyDraft(outside, {
       quarantine: requireQuarantine(outside),
       name,

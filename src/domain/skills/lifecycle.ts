@@ -5,6 +5,9 @@ import { integer, json, oneOf, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
 import { type DraftRequest, DraftReview } from './draft.js'
 
+/** How the path of a skill starts, if it is served from the store. */
+export const STORE_PATH = 'store:'
+
 export type SkillState = 'draft' | 'evaluated' | 'staged' | 'active' | 'archived' | 'rejected'
 
 export interface LifecycleStep {
@@ -158,7 +161,7 @@ export async function activeSkills(tx: Reader): Promise<Skill[]> {
       metadata: {},
       allowedTools: [],
       warnings: [],
-      path: `store:${name}@${version}`,
+      path: `${STORE_PATH}${name}@${version}`,
       assets: [],
       readAsset: async () => undefined,
     }),

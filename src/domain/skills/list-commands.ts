@@ -98,10 +98,11 @@ export const watchSkills = defineCommand({
 
 async function stampOf(outside: OutsideScope): Promise<string> {
   const { above, below } = outside.services.skills
+  // A count or a sum would miss one skill that goes while another comes.
   const active = await outside.read(({ tx }) =>
-    tx.total(skillVersions.schema, { index: 'state', equal: ['active'] }, 'version'),
+    skillVersions.find(tx, { index: 'state', equal: ['active'] }),
   )
   return fingerprint(
-    `${await above?.stamp?.()} ${active.count} ${active.sum} ${await below?.stamp?.()}`,
+    `${await above?.stamp?.()} ${active.map(({ id }) => id).join()} ${await below?.stamp?.()}`,
   )
 }

@@ -51,13 +51,7 @@ export function missingCandidate(name: string): PleachError {
 
 /** What a candidate says, if it may leave the quarantine. Anyone could have planted it there. */
 export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml): SkillDocument {
-  const [stray] = candidate.strays
-  if (stray !== undefined) {
-    throw new PleachError(
-      'conflict',
-      `The draft ${name} holds ${quoted(stray)}, and a draft is one plain SKILL.md, with no other file or link. Reject it.`,
-    )
-  }
+  refuseStrays(name, candidate)
 
   const text = textOf(candidate)
   const skill = parseSkill(text, { folder: name, yaml })
@@ -69,8 +63,26 @@ export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml
   }
   refuseInjection('draft', text)
   // Escapes in YAML can spell what the file itself does not show.
-  refuseInjection('description', skill.description)
+  const { description, license = '', compatibility = '', metadata, allowedTools } = skill
+  for (const value of [
+    description,
+    license,
+    compatibility,
+    ...allowedTools,
+    ...Object.entries(metadata).flat(),
+  ])
+    refuseInjection('front matter', value)
   return skill
+}
+
+export function refuseStrays(name: string, candidate: Candidate): void {
+  const [stray] = candidate.strays
+  if (stray !== undefined) {
+    throw new PleachError(
+      'conflict',
+      `The draft ${name} holds ${quoted(stray)}, and a draft is one plain SKILL.md, with no other file or link. Reject it.`,
+    )
+  }
 }
 
 /** With a digest, only the candidate that was reviewed under it is promoted. */

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Candidate } from '../../ports/index.js'
 import { allows } from '../access/levels.js'
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import * as field from '../commands/fields.js'
@@ -30,11 +31,12 @@ export const listDrafts = defineCommand({
   async run(_, outside) {
     const { quarantine } = outside.services.skills
     const yaml = await outside.services.yaml.reader()
-    const drafts: { name: string; path: string; description?: string; problem?: string }[] = []
+    const drafts: { name: string; path?: string; description?: string; problem?: string }[] = []
     for (const draft of (await quarantine?.list()) ?? []) {
-      const candidate = await quarantine?.read(draft)
-      if (!candidate) continue
+      let candidate: Candidate | undefined
       try {
+        candidate = await quarantine?.read(draft)
+        if (!candidate) continue
         drafts.push({
           name: draft,
           path: candidate.path,
@@ -42,7 +44,7 @@ export const listDrafts = defineCommand({
         })
       } catch (error) {
         if (!(error instanceof PleachError)) throw error
-        drafts.push({ name: draft, path: candidate.path, problem: error.message })
+        drafts.push({ name: draft, path: candidate?.path, problem: error.message })
       }
     }
     return { drafts }
