@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/cli/host.js'
 import { withoutPassword } from '../adapters/cli/passwords.js'
 import { CLIENTS, planSetup } from '../adapters/clients/index.js'
@@ -8,8 +8,8 @@ import { PleachError } from '../domain/commands/refusal.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { asAgent } from './agent-view.js'
 import { type Connection, connectionsOf, saveConnection } from './connections.js'
-import { gitWorkTree, linkedWorkTreeName } from './default-store.js'
-import { openAs, openAsAgent, storeOf } from './program-workspace.js'
+import { linkedWorkTreeName } from './default-store.js'
+import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
 import { parseStoreUrl } from './store-url.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
@@ -23,13 +23,14 @@ export async function connect(asker: Target, request: ConnectRequest): Promise<C
   const { client, tools = USUAL_TOOLS, maxChars = CLIENTS[client].maxChars } = request
   checkGroups(COMMANDS, tools)
   const store = lastingStore(storeOf(asker))
-  const folder = gitWorkTree(process.cwd()) ?? process.cwd()
+  const folder = projectOf(asker)
   const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
 
   // Neither the PATH nor a link of today need be there when the client starts it.
   const entry = realpathSync(process.argv[1] ?? '')
   const program = { command: process.execPath, args: [entry] }
-  const files = planSetup({ client, folder, program, store, agent, tools, maxChars })
+  const skills = { skillsDirs: asker.skillsDirs?.map((dir) => resolve(dir)), drafts: asker.drafts }
+  const files = planSetup({ client, folder, program, store, agent, tools, maxChars, ...skills })
 
   const trusted = await enrol(asker, agent, request.trusted)
   for (const file of files) file.write()

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import type { Command } from '../domain/commands/command.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import type { CallOptions } from '../domain/commands/scope.js'
+import { isRecord } from '../domain/text/json.js'
 import type { BackupReport, WriteText } from '../domain/upkeep/backup.js'
 import type { TextChunks } from '../domain/upkeep/restore.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
@@ -9,6 +10,8 @@ import { typedCall, type Workspace } from '../domain/workspace/workspace.js'
 import type { SkillServices } from '../ports/index.js'
 import { openWorkspace } from './open-workspace.js'
 import { parseStoreUrl } from './store-url.js'
+
+const LOOK_FOR_STORE_MS = 250
 
 export interface LazyOptions {
   readonly store: string
@@ -108,10 +111,22 @@ export class LazyWorkspace {
         await openWorkspace({ store, skills: this.options.skills }),
       )
       store.seal()
+
+      // A wait would miss all that happens in a store made meanwhile, so it starts again there.
+      const made = new AbortController()
+      const lookout =
+        isRecord(args) && args.wait
+          ? setInterval(() => this.missingPath() ?? made.abort(), LOOK_FOR_STORE_MS).unref()
+          : undefined
+      const signal = AbortSignal.any([made.signal, ...(options?.signal ? [options.signal] : [])])
       try {
-        return await scratch.call(name, args, options)
+        const answer = await scratch.call(name, args, { ...options, signal })
+        if (!made.signal.aborted) return answer
       } catch (error) {
-        if (!(error instanceof Error && error.cause instanceof FirstWrite)) throw error
+        const isFirstWrite = error instanceof Error && error.cause instanceof FirstWrite
+        if (!isFirstWrite && !made.signal.aborted) throw error
+      } finally {
+        clearInterval(lookout)
       }
     }
     return (await this.open()).call(name, args, options)

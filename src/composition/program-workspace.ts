@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import type { Target } from '../adapters/cli/host.js'
 import { skillFolders } from '../adapters/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/yaml/index.js'
@@ -13,7 +14,21 @@ import { defaultStorePath, gitWorkTree } from './default-store.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
 export function storeOf(target: Target): string {
-  return target.store ?? defaultStorePath(process.cwd())
+  return target.store ?? defaultStorePath(startFolder(target))
+}
+
+export function projectOf(target: Target): string {
+  const folder = startFolder(target)
+  return gitWorkTree(folder) ?? folder
+}
+
+function startFolder({ project }: Target): string {
+  return project === undefined ? process.cwd() : resolve(requireFolder(project, '--project'))
+}
+
+function requireFolder(path: string, flag: string): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return path
+  throw new PleachError('not_found', `There is no folder "${path}". Check ${flag}.`)
 }
 
 /** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
@@ -48,13 +63,10 @@ function claimLapseMs(): number | undefined {
   )
 }
 
-function skillsOf({ skillsDirs = [], drafts }: Target): SkillServices {
-  const project = gitWorkTree(process.cwd()) ?? process.cwd()
-  const missing = skillsDirs.find((dir) => !existsSync(dir))
-  if (missing !== undefined)
-    throw new PleachError('not_found', `There is no folder ${missing}. Check --skills-dir.`)
+function skillsOf(target: Target): SkillServices {
+  const dirs = target.skillsDirs?.map((dir) => requireFolder(dir, '--skills-dir'))
   return {
-    ...skillFolders({ dirs: skillsDirs, project, home: homedir(), yaml: failsafeYaml }),
-    drafts,
+    ...skillFolders({ dirs, project: projectOf(target), home: homedir(), yaml: failsafeYaml }),
+    drafts: target.drafts,
   }
 }

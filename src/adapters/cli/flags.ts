@@ -8,6 +8,7 @@ export type Flags = Readonly<Record<string, Parameter>>
 export const GLOBAL_FLAGS: Flags = {
   store: { type: 'string', description: 'Which store (PLEACH_STORE)' },
   as: { type: 'string', description: 'Who acts (PLEACH_AS)' },
+  project: { type: 'string', description: "The project's folder, if not the current one" },
   skills_dir: {
     type: 'array',
     items: { type: 'string' },

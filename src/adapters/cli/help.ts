@@ -9,6 +9,8 @@ import type { Output, Paint } from './output.js'
 const SCREEN = 100
 const LABEL = 9
 const CELL = 18
+/** A family of more forms goes on in another row. */
+const WORDS_IN_ROW = 8
 
 const VALUE_NAMES = {
   string: 'TEXT',
@@ -54,11 +56,15 @@ export function overview(
 }
 
 function usagesOf(forms: readonly Spelling[]): string[] {
-  return [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].map(([word, family]) =>
-    family.length === 1
-      ? family.map(usageOf).join('')
-      : `${word} ${family.flatMap((form) => form.words.split(' ')[1] ?? []).join('|')}`,
-  )
+  return [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].flatMap(([word, family]) => {
+    if (family.length === 1) return family.map(usageOf)
+    const seconds = family.flatMap((form) => form.words.split(' ')[1] ?? [])
+    return Array.from(
+      { length: Math.ceil(seconds.length / WORDS_IN_ROW) },
+      (_, row) =>
+        `${word} ${seconds.slice(row * WORDS_IN_ROW, (row + 1) * WORDS_IN_ROW).join('|')}`,
+    )
+  })
 }
 
 /** Rows of padded cells. A long text takes as many columns as it needs. */

@@ -6,6 +6,8 @@ import type { Workspace } from '../../domain/workspace/workspace.js'
 export interface Target {
   readonly store?: string
   readonly as?: string
+  /** Stands in for the current folder, where the project and its store are looked for. */
+  readonly project?: string
   readonly skillsDirs?: readonly string[]
   readonly drafts?: 'folder' | 'store'
 }

@@ -35,6 +35,7 @@ export class Session {
     const { PLEACH_STORE, PLEACH_AS } = process.env
     return {
       ...this.skills,
+      project: this.given.project,
       store: this.given.store ?? (PLEACH_STORE || undefined),
       as: this.given.as ?? (PLEACH_AS || undefined),
     }
@@ -80,19 +81,25 @@ export class Session {
 
   /** `asOwner` is for steps that the one who acts now could not take. */
   printSteps(output: Output, steps: readonly NextStep[], asOwner = false): void {
-    const given = asOwner ? { store: this.given.store } : this.given
+    const given = asOwner ? { ...this.given, as: undefined } : this.given
     const flags = Object.entries(given).flatMap(([key, value]) =>
       typeof value === 'string' ? [`--${key}`, withoutPassword(value)] : [],
     )
     const prefix = asOwner && process.env.PLEACH_AS ? 'PLEACH_AS= ' : ''
     for (const step of steps) {
-      const line = commandLine(step, this.forms, flags)
+      const line = commandLine(step, this.forms, [...flags, ...this.skillFlags(step)])
       output.raw(
         line
           ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(prefix + line)}`
           : output.paint.dim(step.why),
       )
     }
+  }
+
+  /** Only a step about skills has to find the same ones. */
+  private skillFlags({ tool = '' }: NextStep): string[] {
+    if (!/^skill/i.test(tool)) return []
+    return (this.skills.skillsDirs ?? []).flatMap((dir) => ['--skills-dir', dir])
   }
 
   refuse(refusal: PleachError): void {

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import { PleachError } from '../../domain/commands/refusal.js'
+import { draftTool } from '../../domain/skills/draft-tool.js'
 import { shorten } from '../../domain/text/clip.js'
 import { counted } from '../../domain/text/words.js'
 import { type Args, isOn, textOf } from './form.js'
@@ -25,6 +26,8 @@ export const skillForms: readonly Form[] = [
     summary: 'List the skills that agents can load',
     examples: ['skills list --skills-dir team-skills'],
     command: 'skill_list',
+    standsFor: 'Skill',
+    only: ['after'],
     run: list,
   },
   {
@@ -33,10 +36,11 @@ export const skillForms: readonly Form[] = [
     summary: 'Show a skill, or one of its files',
     examples: ['skills show release-notes'],
     command: 'Skill',
+    omit: ['query'],
   },
   {
     words: 'skills check',
-    summary: 'Report what is skipped or mended; fails if a skill is broken',
+    summary: 'Report faults; fails if a skill is broken',
     examples: ['skills check'],
     run: check,
   },
@@ -46,6 +50,7 @@ export const skillForms: readonly Form[] = [
     summary: 'Draft a skill, as an agent would',
     examples: ['skills draft release-notes "Write the notes of a release" - < notes.md'],
     command: 'SkillDraft',
+    run: writeDraft,
   },
   {
     words: 'skills drafts',
@@ -59,6 +64,7 @@ export const skillForms: readonly Form[] = [
     summary: 'Read a draft, and make it a live skill',
     examples: ['skills promote release-notes'],
     flags: { yes: { type: 'boolean', description: 'Do not ask' } },
+    standsFor: 'skill_promote',
     run: promote,
   },
   { ...lifecycleForm('reject', 'Throw a draft away, or turn a version down'), run: reject },
@@ -81,6 +87,7 @@ export const skillForms: readonly Form[] = [
     examples: ['skills versions release-notes'],
     command: 'skill_versions',
   },
+  lifecycleForm('version', 'Read one version whole'),
 ]
 
 async function list(args: Args, session: Session): Promise<void> {
@@ -127,6 +134,19 @@ async function check(_: Args, session: Session): Promise<void> {
     `${counted(broken.length, 'skill')} cannot be loaded. Mend or remove what is named.`,
     { details: report },
   )
+}
+
+/** The tool's own next step is a sentence, which would lack the flags of this run. */
+async function writeDraft(args: Args, session: Session): Promise<void> {
+  if (session.isJson) return session.answer('SkillDraft', args)
+
+  const [name = '', description = '', body = ''] = [args.name, args.description, args.body].map(
+    textOf,
+  )
+  const answer = await session.workspace.call('SkillDraft', { name, description, body })
+  session.print({ ...answer, next: [] }, () => draftTool.render?.(answer) ?? '')
+  const tool = 'path' in answer ? 'skill_promote' : 'skill_evaluate'
+  session.printSteps(session.out, [{ why: 'A person reviews it', tool, arguments: { name } }])
 }
 
 async function promote({ name, yes }: Args, session: Session): Promise<void> {

@@ -18,6 +18,8 @@ export interface Setup {
   readonly agent: string
   readonly tools: readonly string[]
   readonly maxChars: number
+  readonly skillsDirs?: readonly string[]
+  readonly drafts?: string
 }
 
 /** Every file that connects a client in a project. It refuses if one of them cannot be edited. */
@@ -26,9 +28,15 @@ export function planSetup(setup: Setup): PlannedFile[] {
   const client = CLIENTS[setup.client]
   const target = ['--as', setup.agent, '--store', setup.store]
   const limits = ['--tools', setup.tools.join(','), '--max-chars', String(setup.maxChars)]
+  // A client may start the server in any folder.
+  const skills = [
+    ['--project', setup.folder],
+    ...(setup.skillsDirs ?? []).map((dir) => ['--skills-dir', dir]),
+    setup.drafts ? ['--drafts', setup.drafts] : [],
+  ].flat()
   const brief = client.wrapBrief ? ['connect', setup.client, '--brief'] : ['brief']
 
-  const server = { command, args: [...args, 'mcp', ...target, ...limits] }
+  const server = { command, args: [...args, 'mcp', ...target, ...skills, ...limits] }
   const hook = [command, ...args, ...brief, ...target].map(shellWord).join(' ')
   return [...client.edits(server, hook), skillFile(client.skillsFolder)].map((edit) =>
     planFile(setup.folder, edit),

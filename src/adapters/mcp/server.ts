@@ -19,6 +19,8 @@ export interface McpOptions extends ToolOptions {
   readonly approver?: Approver
   /** Says that no reply can come any more, for a transport that stays open to send. */
   readonly hangUp?: AbortSignal
+  /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
+  readonly keepOpenFor?: (work: Promise<unknown>) => void
   /** Hears of a fault of ours, whose details no client gets. */
   onFault?(cause: unknown): void
 }
@@ -46,14 +48,15 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   }
 
   serveImages(server, workspace, refusalOf)
-  const skills = new SkillOffer(server, workspace, refusalOf, hangUp)
+  const skills = new SkillOffer(server, workspace, refusalOf, options)
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
     tools: await skills.describe(listTools(workspace.commands, options)),
   }))
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
-      await skills.watch()
+      // Not awaited first: a host that closes the workspace only waits for calls that have begun.
+      const watching = skills.watch()
       const askIfParked = (error: unknown) => {
         if (!approver) throw error
         return askForApproval(server, approver, toRefusal(error), {
@@ -72,6 +75,8 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
         }
       } catch (error) {
         return { content: [{ type: 'text', text: toJson(refusalOf(error)) }], isError: true }
+      } finally {
+        await watching
       }
     },
   )

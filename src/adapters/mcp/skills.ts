@@ -24,7 +24,7 @@ export class SkillOffer {
     private readonly server: Server,
     workspace: Caller,
     refusalOf: (error: unknown) => PleachError,
-    private readonly hangUp?: AbortSignal,
+    private readonly host: { hangUp?: AbortSignal; keepOpenFor?: (work: Promise<unknown>) => void },
   ) {
     this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
     const refuse = (error: unknown): never => {
@@ -72,7 +72,7 @@ export class SkillOffer {
   }
 
   private async start(): Promise<void> {
-    const { hangUp } = this
+    const { hangUp } = this.host
     const closed = new AbortController()
     const { onclose } = this.server
     this.server.onclose = () => {
@@ -86,9 +86,11 @@ export class SkillOffer {
     )
   }
 
-  private async list(after?: string) {
-    await this.watch()
-    return this.call('skill_list', { after })
+  /** The watch comes first, so that no change falls between the two. */
+  private list(after?: string) {
+    const listing = this.watch().then(() => this.call('skill_list', { after }))
+    this.host.keepOpenFor?.(listing)
+    return listing
   }
 
   private async follow(first: string | undefined, signal: AbortSignal): Promise<void> {

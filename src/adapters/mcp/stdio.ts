@@ -15,9 +15,13 @@ export async function serveStdio(
 ): Promise<void> {
   const report = (text: string) => process.stderr.write(`pleach: ${text}\n`)
   const hangUp = new AbortController()
+  let unfinished = Promise.resolve()
   const server = createMcpServer(workspace, {
     ...options,
     hangUp: hangUp.signal,
+    keepOpenFor(work) {
+      unfinished = Promise.allSettled([unfinished, work]).then(() => undefined)
+    },
     onFault: (cause) => report(inspect(cause)),
   })
   server.onerror = (error) => report(error.message)
@@ -35,4 +39,5 @@ export async function serveStdio(
   )
   await ended
   hangUp.abort()
+  await unfinished
 }
