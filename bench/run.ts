@@ -4,6 +4,7 @@ import { backupRows } from './backup.js'
 import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
+import { skillRows } from './skills.js'
 import { treeRows } from './tree.js'
 
 const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
@@ -11,6 +12,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   paging: pagingRows,
   import: importRows,
   backup: backupRows,
+  skills: skillRows,
 }
 
 const asked = process.argv.slice(2)

@@ -15,6 +15,8 @@ export interface SkillDocument {
 export interface Skill extends SkillDocument {
   /** Where it came from, for people to read. */
   readonly path: string
+  /** With links followed, which tells one skill that is reached by two ways from two skills. */
+  readonly realPath?: string
   /** Its other files, by their names within the skill, with `/` between folders. */
   readonly assets: readonly string[]
   /** The bytes of one of `assets`; `undefined` for any other text, which is never used as a path. */
@@ -39,7 +41,7 @@ export interface Discovery {
 export interface SkillSource {
   /** What is there now. */
   discover(): Promise<Discovery>
-  /** Cheap enough to ask twice a second, and different once a skill has come or gone. */
+  /** Cheap enough to ask twice a second, and different once a skill has come, changed or gone. */
   stamp?(): Promise<string>
 }
 

@@ -14,6 +14,7 @@ import {
   entriesOf,
   type Entry,
   inFolder,
+  overlaps,
   type SkillFileSystem,
   unlessMissing,
 } from './file-system.js'
@@ -27,6 +28,22 @@ export interface FolderOptions {
   /** `node:fs` unless given. */
   readonly fs?: SkillFileSystem
   readonly yaml?: Yaml
+  /** Nothing in it is served, whatever links lead there. Nor is anything in a `skills-quarantine`. */
+  readonly quarantine?: string
+}
+
+interface Place {
+  readonly path: string
+  /** Unknown for a link that is yet to be followed. */
+  readonly real?: string
+  readonly depth: number
+}
+
+interface SkillFolder {
+  readonly path: string
+  readonly real: string
+  readonly entries: readonly Entry[]
+  readonly file: Entry
 }
 
 /** The skills in one folder. */
@@ -43,71 +60,83 @@ export class DirSource implements SkillSource {
   }
 
   async discover(): Promise<Discovery> {
-    const { fs } = this
+    const { found, skipped } = this.walk()
     const skills: Skill[] = []
-    const skipped: SkipError[] = []
-    const visited = new Set<string>()
-    const found: { path: string; real: string; entries: Entry[]; file: Entry }[] = []
-
-    const visit = (path: string, knownReal: string | undefined, depth: number): void => {
-      try {
-        const real = knownReal ?? String(fs.realpathSync(path))
-        // A link may lead back up, or to a skill that was found by another way.
-        if (visited.has(real) || (!knownReal && !fs.statSync(real).isDirectory())) return
-        if (!knownReal && real.split(sep).includes(QUARANTINE_SUBDIR))
-          throw new PleachError('forbidden', 'It leads into a quarantine, which is never served.')
-        visited.add(real)
-
-        const entries = entriesOf(fs, real)
-        const file =
-          entries.find(({ name }) => name === SKILL_FILE_NAME) ??
-          entries.find(({ name }) => name.toLowerCase() === SKILL_FILE_NAME.toLowerCase())
-        if (file) found.push({ path, real, entries, file })
-        if ((file && depth > 0) || depth === DEEPEST_SKILL) return
-
-        const below = entries.filter(
-          (entry) => isOrdinary(entry) && entry.name !== QUARANTINE_SUBDIR,
-        )
-        for (const entry of below)
-          if (entry.isDirectory())
-            visit(path + sep + entry.name, real + sep + entry.name, depth + 1)
-        for (const entry of below)
-          if (entry.isSymbolicLink()) visit(path + sep + entry.name, undefined, depth + 1)
-      } catch (error) {
-        if (depth > 0 || codeOf(error) !== 'ENOENT') skipped.push({ path, reason: reasonOf(error) })
-      }
-    }
-    visit(this.dir, undefined, 0)
-
     const yaml = found.length > 0 ? await this.options.yaml?.reader() : undefined
-    for (const { path, real, entries, file } of found) {
+    for (const folder of found) {
       try {
-        skills.push(this.read(path, real, entries, file, yaml))
+        skills.push(this.read(folder, yaml))
       } catch (error) {
-        skipped.push({ path: path + sep + file.name, reason: reasonOf(error) })
+        skipped.push({ path: folder.path + sep + folder.file.name, reason: reasonOf(error) })
       }
     }
     return mergeDiscoveries([{ skills, skipped }])
   }
 
+  /** The folder's own time would miss a grouped skill, and a file written after its folder. */
   async stamp(): Promise<string> {
-    try {
-      const { mtimeMs, size } = this.fs.statSync(this.dir)
-      return `${mtimeMs}.${size}`
-    } catch {
-      return 'none'
-    }
+    const stamps = this.walk().found.map(({ path, real, file }) => {
+      try {
+        const { mtimeMs, size } = this.fs.statSync(real + sep + file.name)
+        return `${path} ${mtimeMs} ${size}`
+      } catch {
+        return path
+      }
+    })
+    return stamps.join('\n')
   }
 
-  private read(
-    path: string,
-    real: string,
-    entries: readonly Entry[],
-    file: Entry,
-    yaml: ReadYaml | undefined,
-  ): Skill {
+  /** Level by level and links last, so the nearest of a name wins and no link renames a skill. */
+  private walk(): { found: SkillFolder[]; skipped: SkipError[] } {
+    const found: SkillFolder[] = []
+    const skipped: SkipError[] = []
+    const visited = new Set<string>()
+    const folders: Place[] = []
+    const links: Place[] = [{ path: this.dir, depth: 0 }]
+
+    for (let place = links.shift(); place; place = folders.shift() ?? links.shift()) {
+      const { path, depth } = place
+      try {
+        const real = place.real ?? this.follow(path)
+        // A link may lead back up, or to a skill that was found by another way.
+        if (visited.has(real)) continue
+        if (!place.real && depth > 0 && !this.fs.statSync(real).isDirectory()) continue
+        visited.add(real)
+
+        const entries = entriesOf(this.fs, real)
+        const file =
+          entries.find(({ name }) => name === SKILL_FILE_NAME) ??
+          entries.find(({ name }) => name.toLowerCase() === SKILL_FILE_NAME.toLowerCase())
+        if (file) found.push({ path, real, entries, file })
+        if ((file && depth > 0) || depth === DEEPEST_SKILL) continue
+
+        for (const entry of entries.filter(isOrdinary)) {
+          const below = path + sep + entry.name
+          if (entry.isSymbolicLink()) links.push({ path: below, depth: depth + 1 })
+          else if (entry.isDirectory())
+            folders.push({ path: below, real: real + sep + entry.name, depth: depth + 1 })
+        }
+      } catch (error) {
+        if (depth > 0 || codeOf(error) !== 'ENOENT') skipped.push({ path, reason: reasonOf(error) })
+      }
+    }
+    return { found, skipped }
+  }
+
+  private follow(link: string): string {
+    const { quarantine } = this.options
+    const real = String(this.fs.realpathSync(link))
+    if (
+      real.split(sep).includes(QUARANTINE_SUBDIR) ||
+      (quarantine !== undefined && overlaps(this.fs, real, quarantine))
+    )
+      throw new PleachError('forbidden', 'It leads to a quarantine, which is never served.')
+    return real
+  }
+
+  private read({ path, real, entries, file }: SkillFolder, yaml: ReadYaml | undefined): Skill {
     const { fs } = this
-    const source = real + sep + file.name
+    const source = file.isFile() ? real + sep + file.name : this.follow(real + sep + file.name)
     if (!file.isFile() && !fs.statSync(source).isFile())
       throw new PleachError('invalid', 'It is not a file.')
     const bytes = bytesOf(fs, source)
@@ -124,19 +153,20 @@ export class DirSource implements SkillSource {
         ? [...document.warnings, `Only its first ${MOST_ASSETS} files are listed.`]
         : document.warnings
     const listed = assets.slice(0, MOST_ASSETS)
-    return {
-      ...document,
+    // A spread followed by more fields takes several times as long.
+    return Object.assign(document, {
       warnings,
       path: path + sep + file.name,
+      realPath: source,
       assets: listed,
-      readAsset: async (name) =>
+      readAsset: async (name: string) =>
         inFolder(path, () =>
           this.readWithin(
             real,
             listed.find((asset) => asset === name),
           ),
         ),
-    }
+    })
   }
 
   /** Links to folders are not followed, and a link to a file counts only if it stays inside. */
@@ -152,9 +182,18 @@ export class DirSource implements SkillSource {
       if (entry.isFile() || (entry.isSymbolicLink() && this.fileWithin(root, name)))
         assets.push(name)
       else if (entry.isDirectory() && name.split('/').length < DEEPEST_ASSET)
-        this.assetsIn(root, `${name}/`, entriesOf(this.fs, join(root, name)), assets)
+        this.assetsIn(root, `${name}/`, this.readableIn(join(root, name)), assets)
     }
     return assets
+  }
+
+  /** A folder of assets that cannot be read does not cost the skill. */
+  private readableIn(folder: string): Entry[] {
+    try {
+      return entriesOf(this.fs, folder)
+    } catch {
+      return []
+    }
   }
 
   /** Checked again, since a listed file may have been swapped for a link. */
@@ -179,12 +218,12 @@ export class DirSource implements SkillSource {
 }
 
 function isOrdinary({ name }: Entry): boolean {
-  return !name.startsWith('.') && name !== 'node_modules'
+  return !name.startsWith('.') && name !== 'node_modules' && name !== QUARANTINE_SUBDIR
 }
 
 function reasonOf(error: unknown): string {
   if (error instanceof PleachError) return error.message
-  if (codeOf(error) === '') throw error
+  if (codeOf(error) === '') return `It cannot be read (${String(error)}).`
   return codeOf(error) === 'ELOOP'
     ? 'It is a loop of links.'
     : `It cannot be read (${codeOf(error)}).`

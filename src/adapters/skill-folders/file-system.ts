@@ -1,3 +1,4 @@
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import { PleachError } from '../../domain/commands/refusal.js'
 
 export interface Stats {
@@ -38,6 +39,19 @@ export function entriesOf(fs: SkillFileSystem, folder: string): Entry[] {
 export function bytesOf(fs: SkillFileSystem, path: string): Uint8Array {
   const content = fs.readFileSync(path)
   return typeof content === 'string' ? Buffer.from(content) : content
+}
+
+/** Whether one holds the other, with links followed. Neither need exist yet. */
+export function overlaps(fs: SkillFileSystem, a: string, b: string): boolean {
+  const real = (path: string): string => {
+    try {
+      return String(fs.realpathSync(path))
+    } catch {
+      return dirname(path) === path ? path : join(real(dirname(path)), basename(path))
+    }
+  }
+  const [left, right] = [join(real(resolve(a)), sep), join(real(resolve(b)), sep)]
+  return left.startsWith(right) || right.startsWith(left)
 }
 
 export function codeOf(error: unknown): string {

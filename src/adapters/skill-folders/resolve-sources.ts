@@ -1,5 +1,5 @@
 import * as nodeFs from 'node:fs'
-import { basename, dirname, join, resolve, sep } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { PleachError } from '../../domain/commands/refusal.js'
 import {
   DEFAULT_DIR,
@@ -13,7 +13,7 @@ import { unique } from '../../domain/storage/collections.js'
 import type { SkillServices } from '../../ports/index.js'
 import { DirQuarantine } from './dir-quarantine.js'
 import { DirSource, type FolderOptions } from './dir-source.js'
-import type { SkillFileSystem } from './file-system.js'
+import { overlaps, type SkillFileSystem } from './file-system.js'
 
 const CONVENTIONAL = [PROJECT_DIR_PLEACH, PROJECT_DIR_AGENTS, PROJECT_DIR_CLAUDE]
 
@@ -32,8 +32,9 @@ export function resolveSources(options: ResolveOptions): DirSource[] {
   const conventional = [project, home].flatMap((base) =>
     base === undefined ? [] : CONVENTIONAL.map((dir) => join(base, dir)),
   )
+  const quarantine = project === undefined ? undefined : quarantineOf(project)
   return unique([...dirs, ...conventional].map((dir) => resolve(dir))).map(
-    (dir) => new DirSource(dir, options),
+    (dir) => new DirSource(dir, { quarantine, ...options }),
   )
 }
 
@@ -49,7 +50,7 @@ export function skillFolders(options: ResolveOptions): SkillServices {
   if (project === undefined) return sources
 
   const active = resolve(project, DEFAULT_DIR)
-  const quarantine = join(dirname(active), QUARANTINE_SUBDIR)
+  const quarantine = quarantineOf(project)
   refuseOverlap(
     fs,
     quarantine,
@@ -58,21 +59,16 @@ export function skillFolders(options: ResolveOptions): SkillServices {
   return { ...sources, quarantine: new DirQuarantine(quarantine, active, fs) }
 }
 
+function quarantineOf(project: string): string {
+  return resolve(project, dirname(DEFAULT_DIR), QUARANTINE_SUBDIR)
+}
+
 export function refuseOverlap(
   fs: SkillFileSystem,
   quarantine: string,
   served: readonly string[],
 ): void {
-  const real = (path: string): string => {
-    try {
-      return String(fs.realpathSync(path))
-    } catch {
-      return dirname(path) === path ? path : join(real(dirname(path)), basename(path))
-    }
-  }
-  const inner = (path: string) => join(real(resolve(path)), sep)
-  const own = inner(quarantine)
-  const clash = served.find((dir) => own.startsWith(inner(dir)) || inner(dir).startsWith(own))
+  const clash = served.find((dir) => overlaps(fs, dir, quarantine))
   if (clash === undefined) return
   throw new PleachError(
     'invalid',

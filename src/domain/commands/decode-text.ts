@@ -3,10 +3,13 @@ import { PleachError } from './refusal.js'
 /** How much of a file's start tells its encoding. */
 export const SAMPLE_BYTES = 4096
 
+/** Kept, because making a decoder costs more than decoding a small file. */
+const UTF_8 = new TextDecoder()
+
 /** UTF-8 or UTF-16. Any other encoding could only be guessed, and a wrong guess garbles text. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   const encoding = encodingOf(bytes)
-  const text = new TextDecoder(encoding).decode(bytes)
+  const text = (encoding === 'utf-8' ? UTF_8 : new TextDecoder(encoding)).decode(bytes)
   if (text.includes('\0')) {
     throw new PleachError(
       'invalid',

@@ -16,10 +16,11 @@ const ENTRY = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/
 const PLAIN_ENTRY = /^([a-z][\w-]*): +(\p{L}(?:[^:#\p{Cc}]|:(?=\S)|(?<=\S)#)*)$/u
 
 export function splitDocument(raw: string): { header: string; body: string } | undefined {
-  const text = raw.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  const text = (raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw).replace(/^\ufeff/, '')
   const [whole, header] = FENCED.exec(text) ?? []
   if (whole === undefined || header === undefined) return undefined
-  return { header, body: text.slice(whole.length).replace(/^\n/, '').replace(/\n$/, '') }
+  const start = whole.length + Number(text[whole.length] === '\n')
+  return { header, body: text.slice(start, text.endsWith('\n') ? -1 : undefined) }
 }
 
 /** Most headers are plain lines, and a parser would cost far more than reading their files does. */
@@ -78,7 +79,7 @@ function looseValue(key: string, first: string, rest: readonly string[]): unknow
   return unquote([first, ...lines].join(' ').trim())
 }
 
-function unquote(text: string): string {
+export function unquote(text: string): string {
   const json = text.startsWith('"') ? parseJson(text) : undefined
   if (typeof json === 'string') return json
   if (/^'.*'$/s.test(text)) return text.slice(1, -1).replaceAll("''", "'")

@@ -4,7 +4,7 @@ import { longestFit } from '../text/clip.js'
 import { isRecord } from '../text/json.js'
 import { formatNumber, quoted } from '../text/words.js'
 import * as caps from './constants.js'
-import { readFrontMatter, type ReadYaml, splitDocument } from './front-matter.js'
+import { readFrontMatter, type ReadYaml, splitDocument, unquote } from './front-matter.js'
 import { NAME_RULE, validSkillName } from './names.js'
 
 /** Read at the top level too, where older drafts have them. */
@@ -56,7 +56,11 @@ export function parseSkill(raw: string, { folder, yaml }: ParseOptions = {}): Sk
 
 /** One line, within the cap. */
 export function fitDescription(text: string, warnings: string[]): string {
-  const line = text.replace(/\s*[\p{Cc}\u2028\u2029][\s\p{Cc}]*/gu, ' ').trim()
+  const line = text
+    .split(/[\p{Cc}\u2028\u2029]/u)
+    .map((part) => part.trim())
+    .filter((part) => part !== '')
+    .join(' ')
   if (line.length <= caps.MAX_DESCRIPTION_CHARS) return line
 
   const points = Array.from(line)
@@ -113,7 +117,7 @@ function metadataOf(
 function toolsOf(value: unknown, warnings: string[]): string[] {
   const names = Array.isArray(value)
     ? value.map(textOf)
-    : splitOutsideBrackets(textOf(value).replace(/^\[(.*)\]$/s, '$1'))
+    : splitOutsideBrackets(textOf(value).replace(/^\[(.*)\]$/s, '$1')).map(unquote)
   const kept = capCount(
     names.filter((name) => name !== ''),
     caps.MAX_ALLOWED_TOOLS,
@@ -138,7 +142,12 @@ function splitOutsideBrackets(text: string): string[] {
 
 function textOf(value: unknown): string {
   if (value === undefined || value === null) return ''
-  return typeof value === 'string' ? value.trim() : JSON.stringify(value)
+  if (typeof value === 'string') return value.trim()
+  try {
+    return JSON.stringify(value)
+  } catch {
+    throw new PleachError('invalid', 'A value in its front matter holds itself. Remove the alias.')
+  }
 }
 
 function capCount<T>(items: T[], most: number, what: string, warnings: string[]): T[] {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Skill, SkillSummary } from '../../ports/index.js'
 import { defineCommand, type InputOf, type OutsideScope } from '../commands/command.js'
+import { decodeText } from '../commands/decode-text.js'
 import * as field from '../commands/fields.js'
 import { budgetTooSmall } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
@@ -86,12 +87,15 @@ async function assetText(skill: Skill, asset: string): Promise<string> {
       `The skill ${skill.name} has no file ${quoted(asset)}. Load the skill to see its files.`,
     )
 
-  const text = new TextDecoder().decode(bytes)
-  if (!text.includes('\0') && !text.includes('\ufffd')) return text
-  throw new PleachError(
-    'invalid',
-    `${quoted(asset)} is not UTF-8 text, so it cannot be loaded. It lies beside ${skill.path}.`,
-  )
+  try {
+    return decodeText(bytes, asset)
+  } catch (cause) {
+    throw new PleachError(
+      'invalid',
+      `${quoted(asset)} is not UTF-8 or UTF-16 text, so it cannot be loaded. It lies beside ${skill.path}.`,
+      { cause },
+    )
+  }
 }
 
 function page(text: string, { content_offset, ...args }: Input): string {

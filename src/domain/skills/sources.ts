@@ -19,7 +19,7 @@ export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
   for (const skill of discoveries.flatMap((discovery) => discovery.skills)) {
     const winner = served.get(skill.name)
     if (!winner) served.set(skill.name, skill)
-    else if (winner.path !== skill.path)
+    else if ((winner.realPath ?? winner.path) !== (skill.realPath ?? skill.path))
       skipped.push({
         path: skill.path,
         reason: `It is shadowed by ${winner.path}.`,
