@@ -31,6 +31,10 @@ describe.each([
     expect(parseSkill(raw, { yaml })).toMatchObject({ name: 'a', body: 'x\n---\ny', warnings: [] })
   })
 
+  it('reads a no-break space after the colon', () => {
+    expect(parse('name:\u00a0a\ndescription:\u00a0Does it').description).toBe('Does it')
+  })
+
   it('keeps numbers as text', () => {
     expect(withField('metadata:\n  v: 1.10\n  id: 007').metadata).toEqual({ v: '1.10', id: '007' })
   })

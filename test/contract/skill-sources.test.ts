@@ -186,6 +186,11 @@ describe.each([
     expect((await refusalOf(load('../a/x.md'))).code).toBe('not_found')
   })
 
+  it('lets the Skill tool say why a broken skill cannot be loaded', async () => {
+    const workspace = await folder({ 's/a/SKILL.md': '# Bare' }).open()
+    await expect(workspace.call('Skill', { name: 'a' })).rejects.toThrow('no front matter')
+  })
+
   it('lets the Skill tool find by query, and page without loss', async () => {
     const body = 'é👩‍👩‍👧 "line"\n'.repeat(500) + 'End'
     const workspace = await folder({

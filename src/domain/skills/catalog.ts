@@ -27,9 +27,17 @@ export async function discoverAll(outside: OutsideScope): Promise<Discovery> {
   )
 }
 
-export function requireSkill(skills: readonly Skill[], name: string): Skill {
+export function requireSkill(
+  skills: readonly Skill[],
+  name: string,
+  skipped: Discovery['skipped'] = [],
+): Skill {
   const skill = skills.find((candidate) => candidate.name === name)
   if (skill) return skill
+
+  const broken = skipped.find(({ path }) => path.split(/[/\\]/).at(-2) === name)
+  if (broken)
+    throw new PleachError('not_found', `The skill at ${broken.path} is skipped. ${broken.reason}`)
 
   const near = nearest(
     name,

@@ -10,7 +10,7 @@ export interface FrontMatter {
 }
 
 const FENCED = /^\s*?---[ \t]*\n([^]*?)(?<=\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/
-const ENTRY = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/
+const ENTRY = /^([\w-]+)[ \t]*:(?:\s+(.*))?$/
 
 /** A value that YAML would read as just this text. */
 const PLAIN_ENTRY = /^([a-z][\w-]*): +(\p{L}(?:[^:#\p{Cc}]|:(?=\S)|(?<=\S)#)*)$/u

@@ -7,6 +7,7 @@ const CODE_POINTS = 0x110000
 const ASCII = 128
 const SLOTS = 2 ** 14
 const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u
+const ASCII_WORD = new Uint8Array(ASCII).map((_, point) => Number(isWordCharacter(point)))
 
 export interface Neighbours {
   /** By `jaccard2Gram`, most alike first. */
@@ -77,6 +78,7 @@ export class NoveltyIndex {
 }
 
 function flatten(text: string): string {
+  if (/^[ -~]*$/.test(text) && !text.includes('  ')) return text.toLowerCase().trim()
   return text
     .toLowerCase()
     .replaceAll('ς', 'σ')
@@ -147,6 +149,7 @@ class Vocabulary {
   private readonly recentHashes = new Int32Array(SLOTS)
   private readonly recentNumbers = new Int32Array(SLOTS)
   private readonly lastSeen: number[] = []
+  private readonly found: number[] = []
   private round = 0
 
   get size(): number {
@@ -155,9 +158,9 @@ class Vocabulary {
 
   /** The distinct words of a flattened text. */
   wordsOf(text: string): number[] {
-    const { recentHashes, recentNumbers } = this
+    const { recentHashes, recentNumbers, lastSeen, found } = this
     const round = ++this.round
-    const words: number[] = []
+    let count = 0
     let hash = 0
     for (let at = 0; at <= text.length; at++) {
       let point = at < text.length ? text.charCodeAt(at) : 0
@@ -165,7 +168,8 @@ class Vocabulary {
         point = text.codePointAt(at) ?? 0
         if (point > 0xffff) at++
       }
-      if (isWordCharacter(point)) hash = Math.imul(hash ^ point, 0x01000193)
+      if (point < ASCII ? ASCII_WORD[point] === 1 : isWordCharacter(point))
+        hash = Math.imul(hash ^ point, 0x01000193)
       else if (hash !== 0) {
         const slot = (hash >>> 12) & (SLOTS - 1)
         if (recentHashes[slot] !== hash) {
@@ -173,12 +177,13 @@ class Vocabulary {
           recentNumbers[slot] = this.numberOf(hash)
         }
         const word = recentNumbers[slot] ?? 0
-        if (this.lastSeen[word] !== round) words.push(word)
-        this.lastSeen[word] = round
+        found[count] = word
+        count += Number(lastSeen[word] !== round)
+        lastSeen[word] = round
         hash = 0
       }
     }
-    return words
+    return found.slice(0, count)
   }
 
   private numberOf(hash: number): number {
@@ -190,6 +195,5 @@ class Vocabulary {
 }
 
 function isWordCharacter(point: number): boolean {
-  if (point >= ASCII) return WORD_CHARACTER.test(String.fromCodePoint(point))
-  return (point >= 0x61 && point <= 0x7a) || (point >= 0x30 && point <= 0x39)
+  return WORD_CHARACTER.test(String.fromCodePoint(point))
 }

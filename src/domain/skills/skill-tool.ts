@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Skill, SkillSummary } from '../../ports/index.js'
+import type { Discovery, Skill, SkillSummary } from '../../ports/index.js'
 import { defineCommand, type InputOf, type OutsideScope } from '../commands/command.js'
 import { decodeText } from '../commands/decode-text.js'
 import * as field from '../commands/fields.js'
@@ -26,7 +26,7 @@ type Input = InputOf<typeof input>
 
 /** The `Skill` tool over any set of skills. */
 export function skillToolOver(
-  skillsOf: (outside: OutsideScope) => Promise<readonly Skill[]>,
+  discoveryOf: (outside: OutsideScope) => Promise<Discovery | readonly Skill[]>,
   description = SKILL_TOOL_INTRO,
 ) {
   return defineCommand({
@@ -41,16 +41,17 @@ export function skillToolOver(
       if (name === undefined ? asset !== undefined : query !== undefined) {
         throw new PleachError('invalid', 'Give name, with or without asset; or else query.')
       }
-      const skills = await skillsOf(outside)
+      const found = await discoveryOf(outside)
+      const { skills, skipped } = 'skipped' in found ? found : { skills: found, skipped: [] }
       if (name === undefined) return page(listing(skills, query), args)
 
-      const skill = requireSkill(skills, name)
+      const skill = requireSkill(skills, name, skipped)
       return page(asset === undefined ? instructions(skill) : await assetText(skill, asset), args)
     },
   })
 }
 
-export const skillTool = skillToolOver(async (outside) => (await discoverAll(outside)).skills)
+export const skillTool = skillToolOver(discoverAll)
 
 function listing(skills: readonly SkillSummary[], query = ''): string {
   const words = splitWords(foldText(query))
@@ -76,7 +77,7 @@ function instructions({ body, assets, allowedTools }: Skill): string {
     assets.length > 0 &&
       `Its files, each loaded with asset:\n${assets.map((name) => `- ${name}`).join('\n')}`,
   ].filter(Boolean)
-  return [body, ...(notes.length > 0 ? ['---', ...notes] : [])].join('\n\n')
+  return notes.length > 0 ? [body.trimEnd(), '---', ...notes].join('\n\n') : body
 }
 
 async function assetText(skill: Skill, asset: string): Promise<string> {
