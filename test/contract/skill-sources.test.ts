@@ -71,6 +71,17 @@ describe.each([
     ])
   })
 
+  it('reads UTF-16, and skips a file of another encoding', async () => {
+    const { source } = folder({
+      's/a/SKILL.md': Buffer.from(skill('é'), 'utf16le'),
+      's/b/SKILL.md': Buffer.from(skill('é!'), 'latin1'),
+    })
+    expect(await source.discover()).toMatchObject({
+      skills: [{ body: 'é' }],
+      skipped: [{ reason: expect.stringContaining('another encoding') }],
+    })
+  })
+
   it('follows links, ends a loop, and lets no link rename a skill', async () => {
     const { source } = folder(
       { 'away/SKILL.md': skill(), 's/z/SKILL.md': skill() },

@@ -139,10 +139,8 @@ export class DirSource implements SkillSource {
     const source = file.isFile() ? real + sep + file.name : this.follow(real + sep + file.name)
     if (!file.isFile() && !fs.statSync(source).isFile())
       throw new PleachError('invalid', 'It is not a file.')
-    const bytes = bytesOf(fs, source)
-    checkLimit(LIMITS.skillBytes, 'It', bytes.length)
 
-    const document = parseSkill(decodeText(bytes, 'this file'), { folder: basename(path), yaml })
+    const document = parseSkill(textOf(fs, source), { folder: basename(path), yaml })
     const assets = this.assetsIn(
       real,
       '',
@@ -215,6 +213,17 @@ export class DirSource implements SkillSource {
       return undefined
     }
   }
+}
+
+/** Reading as UTF-8 is much the quickest way, and only what it garbles needs a look at the bytes. */
+function textOf(fs: SkillFileSystem, path: string): string {
+  const text = String(fs.readFileSync(path, 'utf8'))
+  const isSurelySmall = text.length * 3 <= LIMITS.skillBytes.max
+  if (isSurelySmall && !text.includes('\ufffd') && !text.includes('\0')) return text
+
+  const bytes = bytesOf(fs, path)
+  checkLimit(LIMITS.skillBytes, 'It', bytes.length)
+  return decodeText(bytes, 'The file')
 }
 
 function isOrdinary({ name }: Entry): boolean {

@@ -12,7 +12,7 @@ export interface Stats {
 /** The part of `node:fs` that skill folders use. memfs has it too. */
 export interface SkillFileSystem {
   readdirSync(path: string, options: { withFileTypes: true }): readonly unknown[]
-  readFileSync(path: string): Uint8Array | string
+  readFileSync(path: string, encoding?: 'utf8'): Uint8Array | string
   realpathSync(path: string): unknown
   statSync(path: string): Stats
   lstatSync(path: string): Stats
