@@ -17,6 +17,8 @@ export interface LazyOptions {
   readonly store: string
   readonly claimLapseMs?: number
   readonly skills?: SkillServices
+  /** The task in whose turn every call is made. */
+  readonly taskId?: number
   /** Gives the view that calls go through, on a workspace that was just opened. */
   enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
@@ -34,7 +36,7 @@ interface Views {
 export class LazyWorkspace {
   readonly commands: readonly Command[] = COMMANDS
   readonly call: Workspace['call'] = typedCall<never>((name, args, options) =>
-    this.run(name, args, options),
+    this.run(name, args, { taskId: this.options.taskId, ...options }),
   )
   private opening: Promise<Views> | undefined
 

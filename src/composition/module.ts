@@ -1,5 +1,6 @@
 import 'reflect-metadata/lite'
 import { ContainerModule } from 'inversify'
+import { cronCalendar } from '../adapters/calendar/index.js'
 import { markdownIt } from '../adapters/markdown/index.js'
 import { systemClock } from '../adapters/system/clock.js'
 import { systemRandom } from '../adapters/system/random.js'
@@ -19,6 +20,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
   bind(TOKENS.Random).toConstantValue(systemRandom)
   bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
+  bind(TOKENS.Calendar).toConstantValue(cronCalendar)
   bind(TOKENS.Skills).toConstantValue({})
 
   bind(TOKENS.Store)
@@ -39,6 +41,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
           yaml: await context.getAsync(TOKENS.Yaml),
+          calendar: await context.getAsync(TOKENS.Calendar),
           skills: await context.getAsync(TOKENS.Skills),
           claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,
         },

@@ -1,7 +1,15 @@
 import { Container } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Random, SkillServices, Store, Yaml } from '../ports/index.js'
+import type {
+  Calendar,
+  Clock,
+  Markdown,
+  Random,
+  SkillServices,
+  Store,
+  Yaml,
+} from '../ports/index.js'
 import { pleachModule } from './module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -12,6 +20,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly markdown?: Markdown
   readonly random?: Random
   readonly yaml?: Yaml
+  readonly calendar?: Calendar
   /** Such as `skillFolders({ project })`. Unless given, skills live in the store alone. */
   readonly skills?: SkillServices
   /** The host's own, which then appear at every door. */
@@ -21,7 +30,17 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
 export async function openWorkspace<Own extends Command = never>(
   options: WorkspaceOptions<Own> = {},
 ): Promise<Workspace<Own>> {
-  const { store, clock, markdown, random, yaml, skills, commands = [], ...settings } = options
+  const {
+    store,
+    clock,
+    markdown,
+    random,
+    yaml,
+    calendar,
+    skills,
+    commands = [],
+    ...settings
+  } = options
   const container = new Container()
   container.load(pleachModule)
 
@@ -33,6 +52,7 @@ export async function openWorkspace<Own extends Command = never>(
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
   if (random) container.rebind(TOKENS.Random).toConstantValue(random)
   if (yaml) container.rebind(TOKENS.Yaml).toConstantValue(yaml)
+  if (calendar) container.rebind(TOKENS.Calendar).toConstantValue(calendar)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path'
 import type { Target } from '../adapters/cli/host.js'
 import { skillFolders } from '../adapters/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/yaml/index.js'
-import { parseDuration } from '../domain/commands/fields.js'
+import { idOf, parseDuration } from '../domain/commands/fields.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { quoted } from '../domain/text/words.js'
 import type { SkillServices } from '../ports/index.js'
@@ -47,6 +47,7 @@ function lazily(target: Target, enter: LazyOptions['enter']): LazyWorkspace {
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
     skills: skillsOf(target),
+    taskId: idOf(process.env.PLEACH_TASK),
     enter,
     onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
   })

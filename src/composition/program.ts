@@ -23,6 +23,7 @@ const host: Host = {
     await workspace.close()
   },
 
+  work: async (target, request) => (await import('./work.js')).work(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
   briefForHook: async (target, client) =>
     (await import('./connect.js')).briefForHook(target, client),

@@ -2,7 +2,15 @@ import type { ServiceIdentifier } from 'inversify'
 import type { Command } from '../domain/commands/command.js'
 import type { Change } from '../domain/workspace/changes.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import type { Clock, Markdown, Random, SkillServices, Store, Yaml } from '../ports/index.js'
+import type {
+  Calendar,
+  Clock,
+  Markdown,
+  Random,
+  SkillServices,
+  Store,
+  Yaml,
+} from '../ports/index.js'
 
 /** What a workspace is told beside its ports. */
 export interface Settings {
@@ -27,6 +35,7 @@ export const TOKENS = {
   Clock: token<Clock>('Clock'),
   Markdown: token<Markdown>('Markdown'),
   Random: token<Random>('Random'),
+  Calendar: token<Calendar>('Calendar'),
   Skills: token<SkillServices>('Skills'),
   Yaml: token<Yaml>('Yaml'),
   /** Bind it once for each command of the host's own. */

@@ -1,3 +1,4 @@
+export type { Calendar } from './calendar.js'
 export type { Clock } from './clock.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
 export type { Random } from './random.js'

@@ -95,9 +95,11 @@ export function readForm(form: Form, argv: readonly string[], commands: readonly
   const usage = `Usage: pleach ${usageOf(form)}`
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
-      args[key] = label.includes('…')
-        ? joinWords(positionals.splice(0), label)
-        : positionals.shift()
+      args[key] = label.startsWith('--')
+        ? positionals.splice(0)
+        : label.includes('…')
+          ? joinWords(positionals.splice(0), label)
+          : positionals.shift()
     else if (!label.startsWith('['))
       throw new PleachError('invalid', `${label} is missing. ${usage}`)
   }
@@ -118,8 +120,8 @@ function joinWords(words: readonly string[], label: string): string {
 async function withStdin(args: Args): Promise<Args> {
   const keys = Object.keys(args).filter((key) => args[key] === STDIN)
   if (
-    Object.values(args)
-      .flat()
+    Object.entries(args)
+      .flatMap(([key, value]) => (key === 'program' ? [] : value))
       .filter((value) => value === STDIN).length > 1
   )
     throw new PleachError('invalid', 'Only one argument can come from standard input.')

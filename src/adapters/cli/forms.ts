@@ -1,6 +1,7 @@
 import { completionForm } from './completion.js'
 import type { Form } from './session.js'
 import { skillForms } from './skill-forms.js'
+import { taskForms } from './task-forms.js'
 import { storeForms } from './store-forms.js'
 import { teamForms } from './team-forms.js'
 import { toolForms } from './tool-forms.js'
@@ -14,6 +15,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Talk: topicForms,
   Team: teamForms,
   Agents: toolForms,
+  Turns: taskForms,
   Skills: skillForms,
   Store: storeForms,
   Shell: [completionForm],

@@ -18,12 +18,13 @@ export interface McpFlags {
   readonly tools?: readonly string[]
   readonly readOnly?: boolean
   readonly maxChars?: number
+  readonly channel?: boolean
 }
 
 export const CLIENT_NAMES = ['claude', 'cursor', 'vscode', 'codex', 'gemini'] as const
 export type ClientName = (typeof CLIENT_NAMES)[number]
 
-export interface ConnectRequest extends Omit<McpFlags, 'readOnly'> {
+export interface ConnectRequest extends Omit<McpFlags, 'readOnly' | 'channel'> {
   readonly client: ClientName
   readonly agent?: string
   /** Unless given, an agent stays as it is. */
@@ -43,11 +44,22 @@ export interface Connected {
   readonly next: readonly NextStep[]
 }
 
+export interface WorkRequest {
+  readonly command: readonly string[]
+  readonly parallel: number
+  readonly drain: boolean
+  readonly leaseMs: number
+  readonly timeoutMs: number
+  readonly maxChars: number
+  readonly log: (line: string) => void
+}
+
 /** What the terminal needs from the program around it. */
 export interface Host {
   readonly commands: readonly Command[]
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
+  work(target: Target, request: WorkRequest): Promise<Record<'done' | 'failed' | 'lost', number>>
   connect(target: Target, request: ConnectRequest): Promise<Connected>
   /** The brief, in the form that the client takes from a start-up hook. */
   briefForHook(target: Target, client: ClientName): Promise<string>

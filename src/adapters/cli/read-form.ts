@@ -1,8 +1,11 @@
 import { step } from '../../domain/commands/command.js'
+import { RANGES } from '../../domain/commands/limits.js'
 import { type NextStep, PleachError } from '../../domain/commands/refusal.js'
+import { renderMessage } from '../../domain/paging/markdown.js'
 import type { Page } from '../../domain/paging/page.js'
 import { isRecord, parseJson } from '../../domain/text/json.js'
 import { counted } from '../../domain/text/words.js'
+import { newMessages } from '../../domain/workspace/follow.js'
 import { type Args, isOn, textOf } from './form.js'
 import type { Form, Session } from './session.js'
 import { transcript } from './transcript.js'
@@ -14,12 +17,13 @@ export const readForm: Form = {
   words: 'read',
   positionals: { topic_ids: 'TOPIC…' },
   summary: 'Read the newest messages, within a budget',
-  examples: ['read 3', 'read 3 --mark-read', 'read 3 12 --max-chars 2000'],
+  examples: ['read 3', 'read 3 --mark-read', 'read 3 --follow', 'read 3 12 --max-chars 2000'],
   command: MESSAGES,
   flags: {
+    follow: { type: 'boolean', description: 'Then show new messages as they come' },
     mark_read: { type: 'boolean', description: 'Mark it read, up to the newest message shown' },
   },
-  async run({ mark_read, ...args }, session) {
+  async run({ mark_read, follow, ...args }, session) {
     const { out, err, workspace } = session
     if (isOn(mark_read) && ('cursor' in args || Number(args.offset) > 0)) {
       throw new PleachError(
@@ -27,6 +31,12 @@ export const readForm: Form = {
         '--mark-read goes with the newest page. Leave out --cursor and --offset.',
       )
     }
+
+    if (
+      isOn(follow) &&
+      (textOf(args.topic_ids)?.includes(',') || 'cursor' in args || 'offset' in args)
+    )
+      throw new PleachError('invalid', '--follow goes with the newest page of one topic.')
 
     const isTranscript = out.isTerminal && !session.isJson && !('format' in args)
     const page = await workspace.call<typeof MESSAGES, 'json' | 'markdown'>(MESSAGES, {
@@ -45,6 +55,7 @@ export const readForm: Form = {
     } else session.print(page)
 
     if (isOn(mark_read)) await markRead(page, session)
+    if (isOn(follow)) await followTopic(page, args, isOn(mark_read), session)
   },
 }
 
@@ -110,4 +121,28 @@ function shownIds(page: Page | string): [topic: number, messages: number[]][] {
       Number.parseInt(part),
       [...part.matchAll(/\n### \[(\d+)\]/g)].map(([, id]) => Number(id)),
     ])
+}
+
+/** Until the process is ended. With `--json`, each new message is a line. */
+async function followTopic(
+  page: Page | string,
+  args: Args,
+  marksRead: boolean,
+  session: Session,
+): Promise<void> {
+  const { out, workspace } = session
+  const [[topic_id, shown] = [0, []]] = shownIds(page)
+  const follow = {
+    topic_id,
+    after_id: Math.max(0, ...shown),
+    include_system: isOn(args.include_system),
+  }
+  for (;;) {
+    for (const message of await newMessages(workspace.call, follow, RANGES.waitSeconds.most)) {
+      if (session.isJson) session.print(message)
+      else out.text(`\n${renderMessage(message)}`)
+      if (marksRead) await workspace.call('topic_mark_read', { topic_id, message_id: message.id })
+      follow.after_id = message.id
+    }
+  }
 }

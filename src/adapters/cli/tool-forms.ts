@@ -19,6 +19,9 @@ const mcpFlags = {
         LIMITS.tags,
       )
       .optional(),
+    channel: field
+      .flag("Keep a session topic in the owner's inbox, and push its messages")
+      .optional(),
     read_only: field.flag('Leave out and refuse every write').optional(),
     max_chars: z.int().min(1).optional().describe('The budget of a call that gives none'),
   }),
@@ -34,8 +37,13 @@ export const toolForms: readonly Form[] = [
       return parametersOf(mcpFlags).properties
     },
     run(args, { host, target }) {
-      const { tools, read_only, max_chars } = readArguments(mcpFlags, args)
-      return host.serveMcp(target, { tools, readOnly: read_only, maxChars: max_chars })
+      const { tools, read_only, max_chars, channel } = readArguments(mcpFlags, args)
+      if (channel && read_only)
+        throw new PleachError(
+          'invalid',
+          'A session topic is a write. Give --channel or --read-only, not both.',
+        )
+      return host.serveMcp(target, { tools, readOnly: read_only, maxChars: max_chars, channel })
     },
   },
   {

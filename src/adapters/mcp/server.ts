@@ -8,6 +8,7 @@ import { VERSION } from '../../domain/commands/version.js'
 import { toJson } from '../../domain/text/json.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
+import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
 import { serveImages } from './resources.js'
@@ -17,6 +18,8 @@ import { checkGroups, listTools, type ToolOptions } from './tools.js'
 export interface McpOptions extends ToolOptions {
   /** The workspace as the client's person. With it, a client that can ask them for approval does. */
   readonly approver?: Approver
+  /** Announces that messages will be pushed. The stdio server does the pushing. */
+  readonly channel?: boolean
   /** Says that no reply can come any more, for a transport that stays open to send. */
   readonly hangUp?: AbortSignal
   /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
@@ -37,8 +40,17 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   const server = new Server(
     { name: 'pleach', version: VERSION },
     {
-      capabilities: { tools: { listChanged: true }, prompts: { listChanged: true }, resources: {} },
-      instructions: readOnly ? READ_ONLY_INSTRUCTIONS : INSTRUCTIONS,
+      capabilities: {
+        tools: { listChanged: true },
+        prompts: { listChanged: true },
+        resources: {},
+        ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
+      },
+      instructions: readOnly
+        ? READ_ONLY_INSTRUCTIONS
+        : options.channel
+          ? `${INSTRUCTIONS}\n${CHANNEL_INSTRUCTIONS}`
+          : INSTRUCTIONS,
     },
   )
   const refusalOf = (error: unknown) => {

@@ -1,7 +1,8 @@
 import { inspect } from 'node:util'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { LIMITS } from '../../domain/commands/limits.js'
-import type { Caller } from '../../domain/workspace/workspace.js'
+import { type Caller, typedCall } from '../../domain/workspace/workspace.js'
+import { serveChannel } from './channel.js'
 import { createMcpServer, type McpOptions } from './server.js'
 
 /** The transport hangs up on a longer line. Up to here, what is too large is refused by name. */
@@ -25,10 +26,19 @@ export async function serveStdio(
     onFault: (cause) => report(inspect(cause)),
   })
   server.onerror = (error) => report(error.message)
-  server.oninitialized = () =>
-    void warmUp().catch((error: unknown) =>
-      report(error instanceof Error ? error.message : inspect(error)),
-    )
+  const reportError = (error: unknown) =>
+    void report(error instanceof Error ? error.message : inspect(error))
+  let channel: Promise<void> | undefined
+  server.oninitialized = () => {
+    warmUp().catch(reportError)
+    if (options.channel)
+      channel ??= serveChannel(
+        server,
+        typedCall<never>(workspace.call.bind(workspace)),
+        hangUp.signal,
+        reportError,
+      )
+  }
 
   const ended = new Promise<void>((resolve) => {
     server.onclose = resolve
@@ -39,5 +49,6 @@ export async function serveStdio(
   )
   await ended
   hangUp.abort()
+  await channel
   await unfinished
 }

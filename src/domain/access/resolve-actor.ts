@@ -5,14 +5,26 @@ import type { Actor, Scope } from '../commands/scope.js'
 import { quoted } from '../text/words.js'
 import { allows } from './levels.js'
 import type { Place } from './place.js'
-import { loadAccess } from './shares.js'
+import { type Access, loadAccess } from './shares.js'
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
 export function isKnownTo(caller: Actor, actor: StoredActor): boolean {
   return !actor.private || actor.created_by === caller.id || actor.id === caller.id
 }
 
-/** The actor that a caller names on a Creative, where a private agent shared there resolves too. */
+/** On a Creative, also a private agent that is shared there is known. */
+export function isKnownAt(
+  caller: Actor,
+  actor: StoredActor,
+  access: Access,
+  place: Place,
+): boolean {
+  return (
+    isKnownTo(caller, actor) || allows(access.nearestShare(actor.id, place) ?? 'no_access', 'read')
+  )
+}
+
+/** The actor that a caller names on a Creative. */
 export async function resolveActor(
   scope: Scope,
   reference: string,
@@ -21,10 +33,8 @@ export async function resolveActor(
   const actor = await findActor(scope.tx, reference)
   if (actor && isKnownTo(scope.actor, actor)) return actor
 
-  if (actor) {
-    const share = (await loadAccess(scope.tx, [place])).nearestShare(actor.id, place)
-    if (share && allows(share, 'read')) return actor
-  }
+  if (actor && isKnownAt(scope.actor, actor, await loadAccess(scope.tx, [place]), place))
+    return actor
   throw unknownActor(reference)
 }
 

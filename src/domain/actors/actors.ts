@@ -4,7 +4,7 @@ import { idOf } from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Level } from '../commands/scope.js'
 import { byId, unique } from '../storage/collections.js'
-import { boolean, integer, oneOf, text } from '../storage/columns.js'
+import { boolean, integer, json, oneOf, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
 import { foldText } from '../text/fold.js'
 import { quoted } from '../text/words.js'
@@ -24,11 +24,15 @@ export const actors = defineTable('actors', {
     trusted: boolean,
     private: boolean,
     access: oneOf<Level>(),
+    /** An agent's own rule for messages that name nobody: all of them, or those with a keyword. */
+    always: boolean,
+    keywords: json<readonly string[]>(),
+    has_rule: boolean,
     inbox_id: integer,
     created_by: integer,
     created_at: integer,
   },
-  indexes: { email: ['email_key'] },
+  indexes: { email: ['email_key'], rule: ['has_rule'] },
   unique: { name: ['name_key'] },
 })
 

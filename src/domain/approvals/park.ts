@@ -3,6 +3,7 @@ import { type OutsideScope, type Preview, step, type WriteCommand } from '../com
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope, WriteScope } from '../commands/scope.js'
+import { currentTurns } from '../dispatch/current-turn.js'
 import { fingerprint } from '../text/checksum.js'
 import { canonicalJson } from '../text/json.js'
 import { addMessages } from '../topics/message-writes.js'
@@ -129,7 +130,8 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
 
   const asks = `${actor.name} asks for approval ${approval.id}.`
   const subject = await creatives.getOne(tx, preview.creative_ids.find((id) => id !== 0) ?? 0)
-  const topic_id = subject ? subject.origin_id || subject.id : first.inbox_id
+  const [turn] = await currentTurns(scope)
+  const topic_id = turn?.topic_id ?? (subject ? subject.origin_id || subject.id : first.inbox_id)
   // The prompt says no more than that, since not all who read its topic may read all that it touches.
   await addMessages(tx, [
     { topic_id, author_id: actor.id, content: asks, created_at: now, audiences: [PROMPT] },

@@ -1,4 +1,5 @@
 import type {
+  Calendar,
   Clock,
   Markdown,
   Random,
@@ -27,6 +28,7 @@ export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
   readonly random: Random
+  readonly calendar: Calendar
   readonly skills: SkillServices
   readonly yaml: Yaml
   /** How long the holder of a claim may write nothing before the claim lapses. */
@@ -48,6 +50,8 @@ export interface Scope<Tx extends Reader = Reader> {
   /** When the transaction began, in milliseconds since the Unix epoch. */
   readonly now: number
   readonly services: Services
+  /** The task that the door says the actor is working on. */
+  readonly taskId?: number
   /** Tells the door, which may show it. */
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
@@ -64,6 +68,8 @@ export interface CallOptions {
   readonly readOnly?: boolean
   /** The `max_chars` of a call that gives none. */
   readonly maxChars?: number
+  /** The task in whose turn the call is made. Unless given, all that the agent holds. */
+  readonly taskId?: number
   /** Ends a wait early. */
   readonly signal?: AbortSignal
   readonly onProgress?: (progress: Progress) => void

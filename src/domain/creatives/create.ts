@@ -13,6 +13,7 @@ import { mirrorOf } from '../tree/progress.js'
 import { saveTree } from '../tree/save.js'
 import { requireCreative } from '../tree/seen.js'
 import { WorkingSet } from '../tree/working-set.js'
+import { fireTriggers } from '../triggers/triggers.js'
 import { firstChildWarnings } from './assign.js'
 import { requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
@@ -56,6 +57,7 @@ export async function createCreative(scope: WriteScope, input: CreateInput): Pro
   const set = new WorkingSet(scope)
   const created = present((await plant(scope, set, destination, [seed])).get(seed), 'new Creative')
   await saveTree(set)
+  await fireTriggers(scope, set)
   if (origin || created.blocked_by.length > 0) await refuseDeadlock(scope, created, 'place')
 
   const warnings = firstChildWarnings(set, destination.parent)

@@ -9,6 +9,7 @@ import { type Creative, titleOf } from '../tree/creatives.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
+import { fireTriggers } from '../triggers/triggers.js'
 import { readPlan } from './read-plan.js'
 import { countSeeds, countsText, reportImport } from './report.js'
 import { tiePlanted } from './ties.js'
@@ -42,6 +43,7 @@ export const importCommand = defineCommand({
     const planted = await plant(scope, set, destination, seeds)
     tiePlanted(planted)
     await saveTree(set)
+    await fireTriggers(scope, set)
     return reportImport(destination.parent, seeds, planted, args.max_chars)
   },
   render: (report) => `Imported ${countsText(report)}.`,

@@ -4,12 +4,12 @@ import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
 import { actors, findActor, OWNER_ID, type StoredActor } from '../actors/actors.js'
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
-import { RANGES } from '../commands/limits.js'
+import { LIMITS, RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Level } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { SYSTEM, topicNamed } from '../topics/topics.js'
-import { checkIdentity, enrol, keysOf } from './enrol.js'
+import { checkIdentity, enrol, keysOf, type NewActor } from './enrol.js'
 
 const PAGE = RANGES.pageRows.most
 
@@ -22,6 +22,8 @@ export interface ActorPayload {
   readonly operator: boolean
   readonly trusted: boolean
   readonly private: boolean
+  readonly always?: true
+  readonly keywords?: readonly string[]
 }
 
 const settings = {
@@ -33,6 +35,12 @@ const settings = {
   trusted: field.flag('An agent whose calls need no approval').optional(),
   private: field
     .flag('An agent that only its maker can name, until it is shared somewhere')
+    .optional(),
+  always: field
+    .flag('An agent that answers every message that names nobody, where none is pinned')
+    .optional(),
+  keywords: field
+    .nameList('Or only those with one of these words: "deploy,release"', LIMITS.keywords)
     .optional(),
   operator: field.flag('A person who manages actors').optional(),
 }
@@ -52,6 +60,8 @@ export const addActor = defineCommand({
     const defaults = {
       email: '',
       access: 'write',
+      always: false,
+      keywords: [],
       trusted: false,
       private: false,
       operator: false,
@@ -144,7 +154,12 @@ export function requireOperator(actor: Actor): void {
   )
 }
 
-function checkKind(actor: Pick<StoredActor, 'kind' | 'trusted' | 'private' | 'operator'>): void {
+function checkKind(actor: NewActor): void {
+  if (actor.kind === 'person' && (actor.always || actor.keywords.length > 0))
+    throw new PleachError(
+      'invalid',
+      'Only an agent has a rule for answering. Leave always and keywords out.',
+    )
   if (actor.kind === 'agent' && actor.operator) {
     throw new PleachError('invalid', 'Only a person can be an operator. Leave operator out.')
   }
@@ -155,11 +170,29 @@ function checkKind(actor: Pick<StoredActor, 'kind' | 'trusted' | 'private' | 'op
 
 function payloadOf(actor: StoredActor): ActorPayload {
   const { id, name, kind, email, access, operator, trusted } = actor
-  return { id, name, kind, email: email || null, access, operator, trusted, private: actor.private }
+  return {
+    id,
+    name,
+    kind,
+    email: email || null,
+    access,
+    operator,
+    trusted,
+    private: actor.private,
+    ...(actor.always && { always: true }),
+    ...(actor.keywords.length > 0 && { keywords: actor.keywords }),
+  }
 }
 
 function actorLine(actor: ActorPayload): string {
-  const marks = (['operator', 'trusted', 'private'] as const).filter((mark) => actor[mark])
-  const facts = [actor.kind, `${actor.access} access`, ...marks]
+  const marks = (['operator', 'trusted', 'private', 'always'] as const).filter(
+    (mark) => actor[mark],
+  )
+  const facts = [
+    actor.kind,
+    `${actor.access} access`,
+    ...marks,
+    ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),
+  ]
   return `[${actor.id}] ${actor.name}${actor.email ? ` <${actor.email}>` : ''}: ${facts.join(', ')}`
 }

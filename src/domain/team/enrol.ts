@@ -10,7 +10,10 @@ import { BLANK, creatives, described, descriptions } from '../tree/creatives.js'
 /** Words that stand for something else where an actor is named. */
 const RESERVED_NAMES = ['none', 'everyone', 'me']
 
-export type NewActor = Omit<StoredActor, 'id' | 'name_key' | 'email_key' | 'inbox_id'> & {
+export type NewActor = Omit<
+  StoredActor,
+  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id'
+> & {
   id?: number
 }
 
@@ -45,6 +48,8 @@ export async function enrolOwner(tx: Writer, now: number): Promise<void> {
     trusted: false,
     private: false,
     access: 'write',
+    always: false,
+    keywords: [],
     created_by: 0,
     created_at: now,
   })
@@ -53,8 +58,14 @@ export async function enrolOwner(tx: Writer, now: number): Promise<void> {
 export function keysOf({
   name,
   email,
-}: Pick<StoredActor, 'name' | 'email'>): Pick<StoredActor, 'name_key' | 'email_key'> {
-  return { name_key: foldText(name), email_key: foldText(email) }
+  always,
+  keywords,
+}: NewActor): Pick<StoredActor, 'name_key' | 'email_key' | 'has_rule'> {
+  return {
+    name_key: foldText(name),
+    email_key: foldText(email),
+    has_rule: always || keywords.length > 0,
+  }
 }
 
 /** A name or an email has to lead to one actor alone, and must not read as anything else. */

@@ -2,15 +2,15 @@ import { contentParts, longContents } from './contents.js'
 import { readImage } from './image-read.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead } from './mark-read.js'
-import { createMessage, deleteMessage, editMessage, postMessage } from './message-commands.js'
+import { deleteMessage, editMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
 import { reads } from './reads.js'
 import { branchTopic } from './topic-branch.js'
 import { createTopic } from './topic-create.js'
 import { listTopics } from './topic-list.js'
 import { readMessages } from './topic-messages.js'
-import { moveTopic } from './topic-move.js'
 import { updateTopic } from './topic-update.js'
+import { waitForMessage } from './topic-wait.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
 
@@ -31,13 +31,14 @@ export const topicCommands = [
   listTopics,
   readMessages,
   createTopic,
-  createMessage,
+
   updateTopic,
-  moveTopic,
+
   branchTopic,
-  postMessage,
+
   editMessage,
   deleteMessage,
   markRead,
+  waitForMessage,
   readImage,
 ] as const

@@ -3,59 +3,17 @@ import { requireLevel } from '../access/levels.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
-import { onceField } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { loadContents } from './contents.js'
-import { imagesField, readUpload } from './image-field.js'
 import { loadImages, withMarkers, withoutMarkers } from './images.js'
 import { removeMessages, rewriteMessage } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
-import { post, type Posted, requireOpenTopic } from './posting.js'
+import { requireOpenTopic } from './posting.js'
 import { requireTopic, seeTopics } from './topics.js'
 
-const postInput = {
-  topic_id: field.id("The topic. A Creative's id is the id of its Main topic"),
-  content: field.longText('The message, in Markdown'),
-  once: onceField(),
-}
-
-const textBesideImages = z.string().check(field.within(LIMITS.text))
-
-export const createMessage = defineCommand({
-  name: 'topic_message_create',
-  description: 'Post a public message in a topic, under your own name. Needs feedback access.',
-  group: 'topics',
-  input: postInput,
-  kind: 'write',
-  run: (input, scope) => post(scope, input),
-  render: renderPosted,
-})
-
-export const postMessage = defineCommand({
-  name: 'message_post',
-  description:
-    'Post a message in a topic, in public or privately, with images if you like. Only its author and recipients see a private one.',
-  group: 'topics',
-  reach: 'unlisted',
-  input: {
-    ...postInput,
-    content: textBesideImages
-      .default('')
-      .describe('The message, in Markdown; it may be empty beside an image'),
-    images: imagesField.optional(),
-    to: field
-      .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
-      .optional(),
-  },
-  kind: 'write',
-  async run({ images = [], ...input }, scope) {
-    refuseEmpty(input.content, images)
-    return post(scope, { ...input, uploads: images.map(readUpload) })
-  },
-  render: renderPosted,
-})
+export const textBesideImages = z.string().check(field.within(LIMITS.text))
 
 export const editMessage = defineCommand({
   name: 'message_edit',
@@ -125,11 +83,7 @@ async function requireMessage(scope: Scope, id: number): Promise<Addressed> {
   return present(addressed, 'required message')
 }
 
-function refuseEmpty(content: string, images: readonly unknown[]): void {
+export function refuseEmpty(content: string, images: readonly unknown[]): void {
   if (images.length === 0 && content.trim() === '')
     throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
-}
-
-function renderPosted({ id, topic_id }: Posted): string {
-  return `Posted message ${id} in topic ${topic_id}.`
 }

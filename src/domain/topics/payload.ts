@@ -52,7 +52,7 @@ export async function topicPayloads(
       system: topic.role === 'system',
       source_topic_id: topic.source_topic_id || null,
       primary_agent: agent ? { id: agent.id, name: agent.name } : null,
-      agent_locked: false,
+      agent_locked: topic.agent_locked,
       ...(include_stats && {
         message_count: count,
         message_chars: chars,

@@ -1,13 +1,25 @@
 import type { Reader } from '../../ports/index.js'
 import { resolveActor } from '../access/resolve-actor.js'
-import { loadAccess } from '../access/shares.js'
+import { type Access, loadAccess } from '../access/shares.js'
 import { step } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope } from '../commands/scope.js'
 import type { Creative } from '../tree/creatives.js'
+import type { SeenTopic } from './topics.js'
 
 export async function canRespond(tx: Reader, agent: Actor, creative: Creative): Promise<boolean> {
   return (await loadAccess(tx, [creative], agent)).allows(agent, creative, 'feedback')
+}
+
+export function canAnswer(
+  access: Access,
+  agent: Actor,
+  { topic, creative }: Pick<SeenTopic, 'topic' | 'creative'>,
+): boolean {
+  return (
+    (topic.agent_locked && topic.primary_agent_id === agent.id) ||
+    access.allows(agent, creative, 'feedback')
+  )
 }
 
 /** The id of the agent to pin, or 0 for `none`. */

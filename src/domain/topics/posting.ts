@@ -8,32 +8,25 @@ import type { Creative } from '../tree/creatives.js'
 import type { Upload } from './image-field.js'
 import { storeImages, withMarkers } from './images.js'
 import { addMessages } from './message-writes.js'
-import { NOTICE, PUBLIC } from './messages.js'
+import { type Addressed, NOTICE, PUBLIC } from './messages.js'
+import { canAnswer } from './pins.js'
 import { requireTopic, type SeenTopic, SYSTEM, topics } from './topics.js'
 
 export interface Post {
-  readonly topic_id: number
   readonly content: string
   /** The recipients of a private message. */
   readonly to?: readonly string[]
   readonly uploads?: readonly Upload[]
 }
 
-export interface Posted {
-  readonly success: true
-  readonly id: number
-  readonly topic_id: number
-  /** The agents that were given work by it. */
-  readonly dispatched: readonly { readonly task_id: number; readonly agent: string }[]
-}
-
-/** The one way in which a caller's message gets into a topic. */
-export async function post(
+/** Adds the caller's message to a topic that `requireOpenTopic` gave. It wakes nobody. */
+export async function addPost(
   scope: WriteScope,
-  { topic_id, content, to, uploads = [] }: Post,
-): Promise<Posted> {
-  const { topic, creative } = await requireOpenTopic(scope, topic_id)
-  const audiences = to ? await requireParties(scope, creative, to) : [PUBLIC]
+  seen: SeenTopic,
+  { content, to, uploads = [] }: Post,
+): Promise<Addressed> {
+  const { topic } = seen
+  const audiences = to ? await requireParties(scope, seen, to) : [PUBLIC]
   const images = await storeImages(scope, uploads)
   const draft = {
     topic_id: topic.id,
@@ -44,12 +37,7 @@ export async function post(
     audiences,
   }
   const [message] = await addMessages(scope.tx, [draft])
-  return {
-    success: true,
-    id: present(message, 'posted message').id,
-    topic_id: topic.id,
-    dispatched: [],
-  }
+  return { message: present(message, 'posted message'), audiences }
 }
 
 /** A topic in which the caller may write. */
@@ -78,6 +66,19 @@ export function refuseArchivedCreative({ id, archived }: Creative): void {
   })
 }
 
+/** What is said of a private matter goes only to its parties. */
+export async function leaveNotice(
+  { tx, now }: WriteScope,
+  about: { topic_id: number; audiences?: readonly number[] },
+  content: string,
+): Promise<void> {
+  const { topic_id, audiences = [PUBLIC] } = about
+  const draft = { topic_id, author_id: 0, content: content.trimEnd(), created_at: now }
+  await addMessages(tx, [
+    { ...draft, audiences: audiences.includes(PUBLIC) ? [NOTICE] : audiences },
+  ])
+}
+
 /** Leaves a notice in the System topic of each actor's inbox. */
 export async function notify(
   { tx, now }: WriteScope,
@@ -100,7 +101,7 @@ export async function notify(
 
 async function requireParties(
   scope: Scope,
-  creative: Creative,
+  seen: SeenTopic,
   to: readonly string[],
 ): Promise<number[]> {
   if (to.length === 0) {
@@ -110,11 +111,12 @@ async function requireParties(
     )
   }
 
+  const { creative } = seen
   const access = await loadAccess(scope.tx, [creative])
   const ids = [scope.actor.id]
   for (const reference of to) {
     const recipient = await resolveActor(scope, reference, creative)
-    if (!access.allows(recipient, creative, 'read')) {
+    if (!access.allows(recipient, creative, 'read') && !canAnswer(access, recipient, seen)) {
       throw new PleachError(
         'conflict',
         `${recipient.name} may not read Creative ${creative.id}, so would never see this. Share it with them first.`,

@@ -29,6 +29,11 @@ export const updateTopic = defineCommand({
       topic_id,
       name === undefined ? 'write' : 'admin',
     )
+    if (topic.agent_locked && primary_agent !== undefined)
+      throw new PleachError(
+        'conflict',
+        `Topic ${topic.id} is an agent's session topic, whose pin is part of that session and cannot be changed. Make another topic.`,
+      )
     const updated = { ...topic, name: name ?? topic.name, archived: archived ?? topic.archived }
     if (primary_agent !== undefined)
       updated.primary_agent_id = await requirePin(scope, primary_agent, creative)

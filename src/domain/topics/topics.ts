@@ -1,12 +1,12 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { requireLevel } from '../access/levels.js'
+import { allows, requireLevel } from '../access/levels.js'
 import { step } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Level, Scope } from '../commands/scope.js'
 import { boolean, integer, oneOf, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
 import { quoted } from '../text/words.js'
-import type { Creative } from '../tree/creatives.js'
+import { type Creative, creatives } from '../tree/creatives.js'
 import { seeIds } from '../tree/seen.js'
 
 export const MAIN = 'Main'
@@ -24,6 +24,8 @@ export const topics = defineTable('topics', {
     archived: boolean,
     source_topic_id: integer,
     primary_agent_id: integer,
+    /** Of a session topic. Its agent may read and answer in it, whatever its access around it. */
+    agent_locked: boolean,
     created_at: integer,
   },
   indexes: { creative: ['creative_id'] },
@@ -47,6 +49,7 @@ export function newTopic(creativeId: number, name: string, now: number): Omit<To
     archived: false,
     source_topic_id: 0,
     primary_agent_id: 0,
+    agent_locked: false,
     created_at: now,
   }
 }
@@ -81,6 +84,18 @@ export async function seeTopics(
   const found = new Map<number, SeenTopic>()
   for (const row of rows) {
     const place = seen.get(row.creative_id)
+    if (
+      row.agent_locked &&
+      row.primary_agent_id === scope.actor.id &&
+      !(place && allows(place.contentLevel, 'feedback'))
+    ) {
+      found.set(row.id, {
+        topic: row,
+        creative: await creatives.getKnown(scope.tx, row.creative_id),
+        level: 'feedback',
+      })
+      continue
+    }
     if (!place) continue
     const topic =
       place.node === place.content ? row : await topics.getKnown(scope.tx, place.content.id)

@@ -106,10 +106,26 @@ async function withTexts(
   }
   const stretch = await loadStretch(tx, first, offset, offset + request.maxChars + LOOK_AHEAD)
 
-  let room = request.maxChars - (first.length - offset)
+  // The first has its stretch, so here it only uses up the budget.
+  const rest = {
+    ...first,
+    head: stretch.text,
+    length: Math.min(stretch.text.length, first.length - offset),
+  }
+  const rows = await messageRows(tx, [rest, ...others], request.maxChars)
+  return rows.map((row, at) => (at === 0 ? { ...row, ...stretch, length: first.length } : row))
+}
+
+/** As far as the budget goes they have their whole text, and after that its head. */
+export async function messageRows(
+  tx: Reader,
+  found: readonly Message[],
+  budget: number,
+): Promise<MessageRow[]> {
+  let room = budget
   const contentOf = await loadContents(
     tx,
-    others.filter((message) => (room -= message.length) >= 0),
+    found.filter((message) => (room -= message.length) >= 0),
   )
   const authors = await actorsById(
     tx,
@@ -125,8 +141,8 @@ async function withTexts(
       private: message.kind === PRIVATE,
       createdAt: message.created_at,
       length: message.length,
-      text: message === first ? stretch.text : contentOf(message),
-      textStart: message === first ? stretch.textStart : 0,
+      text: contentOf(message),
+      textStart: 0,
     }
   })
 }

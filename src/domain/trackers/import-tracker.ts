@@ -14,6 +14,7 @@ import type { Creative } from '../tree/creatives.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
+import { fireTriggers } from '../triggers/triggers.js'
 import { type Arrival, linkBlockers, matchAssignees, postComments, remember } from './arrival.js'
 import { type Tracker, TRACKER_NAMES } from './item.js'
 import { type Known, loadKnown, newComments } from './known.js'
@@ -95,6 +96,7 @@ export const importTracker = defineCommand({
     await linkBlockers(set, arrivals, findings)
     await matchAssignees(scope, arrivals, findings)
     await saveTree(set)
+    await fireTriggers(scope, set)
     const comment_count = await postComments(scope, arrivals, format)
     await remember(scope, arrivals, { parent_id: parent?.id ?? 0, format })
 

@@ -4,6 +4,7 @@ import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { counted, formatNumber } from '../text/words.js'
+import { checkSlots } from './check-slots.js'
 import { checkTopics } from './check-topics.js'
 import { checkTree } from './check-tree.js'
 import { type Finding, Findings } from './findings.js'
@@ -51,6 +52,7 @@ async function examine(
   requireOperator(actor)
   await checkTree(findings)
   await checkTopics(findings)
+  await checkSlots(findings)
 
   const { count, unfixable, listed } = findings
   const fixed_count = isMending ? count - unfixable : 0

@@ -5,6 +5,8 @@ import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceKeys } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
+import { tasks } from '../dispatch/tasks.js'
+import { cronJobs } from '../schedules/cron-jobs.js'
 import { unique } from '../storage/collections.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { isRecord } from '../text/json.js'
@@ -20,6 +22,7 @@ import { creatives, descriptions } from '../tree/creatives.js'
 import { events, pastDescriptions } from '../tree/history.js'
 import { taggings } from '../tree/tags.js'
 import { trashings } from '../tree/trash.js'
+import { loops, triggers } from '../triggers/triggers.js'
 
 const CHUNK = 2000
 
@@ -70,9 +73,10 @@ async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message
   await events.delete(tx, history)
   await taggings.delete(tx, await taggings.find(tx, own))
   await shares.delete(tx, await shares.find(tx, own))
-  for (const table of [descriptions, creatives, trashings, trackerItems])
+  for (const table of [descriptions, creatives, trashings, trackerItems, triggers])
     await table.delete(tx, doomed)
 
+  await loops.delete(tx, await loops.find(tx, { index: 'trigger', equal: [[...ids]] }))
   await eraseCopies(tx, ids)
   return {
     creative_count: ids.size,
@@ -92,7 +96,9 @@ async function eraseTopics(tx: Writer, doomed: readonly { id: number }[]): Promi
 
   await totals.delete(tx, await totals.find(tx, own))
   await reads.delete(tx, await reads.find(tx, own))
-  await topics.delete(tx, doomed)
+  await tasks.delete(tx, await tasks.find(tx, own))
+  await cronJobs.delete(tx, await cronJobs.find(tx, own))
+  for (const table of [loops, topics]) await table.delete(tx, doomed)
   return count
 }
 

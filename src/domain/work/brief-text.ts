@@ -10,10 +10,16 @@ interface Task extends WorkFacts {
   readonly title: string
 }
 
-export type Section = 'claims' | 'ready' | 'unread' | 'approvals'
+export type Section = 'tasks' | 'claims' | 'ready' | 'unread' | 'approvals'
 
 export interface Brief {
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
+  /** Messages that wait for this agent's answer. */
+  readonly tasks: readonly {
+    readonly id: number
+    readonly topic_id: number
+    readonly status: string
+  }[]
   readonly claims: readonly Task[]
   readonly ready: readonly Task[]
   readonly unread: readonly UnreadTopic[]
@@ -27,7 +33,16 @@ export interface Brief {
   readonly next: readonly NextStep[]
 }
 
-export function briefText({ actor, claims, ready, unread, approvals, more, next }: Brief): string {
+export function briefText({
+  actor,
+  tasks,
+  claims,
+  ready,
+  unread,
+  approvals,
+  more,
+  next,
+}: Brief): string {
   const task = (one: Task) => [`[${one.id}] ${one.title}`, ...workMarks(one)].join(' ')
   const section = (key: Section, title: string, lines: readonly string[]) =>
     lines.length === 0
@@ -43,6 +58,11 @@ export function briefText({ actor, claims, ready, unread, approvals, more, next 
     ...(claims.length + ready.length === 0
       ? ['You have claimed nothing, and no task is ready.']
       : []),
+    ...section(
+      'tasks',
+      'Waiting for your answer',
+      tasks.map(({ id, topic_id, status }) => `task ${id} in topic ${topic_id}: ${status}`),
+    ),
     ...section('claims', 'Yours', claims.map(task)),
     ...section('ready', 'Ready', ready.map(task)),
     ...section(

@@ -12,6 +12,7 @@ import { openWorkOf } from '../tree/claims.js'
 import { isLeaf } from '../tree/creatives.js'
 import { see, seeIds } from '../tree/seen.js'
 import { loadWorkFacts } from '../tree/work-facts.js'
+import { visibleTasks } from '../turns/task-commands.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
 import { describeReady } from './ready.js'
@@ -24,7 +25,7 @@ export const briefCommand = defineCommand({
   name: 'brief',
   description:
     'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
-    'unread topics, waiting approvals, and the next calls.',
+    'unread topics, waiting tasks and approvals, and the next calls.',
   group: 'tree',
   input: { format: field.format() },
   kind: 'read',
@@ -37,10 +38,12 @@ export const briefCommand = defineCommand({
       await approvalsOf(scope),
     ]
 
-    const next = await nextSteps(scope, { claims, ready, unread, approvals })
+    const tasks = await tasksOf(scope)
+    const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals })
 
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
+        tasks: tasks.slice(0, most),
         claims: claims.slice(0, most),
         ready: ready.slice(0, most).map(({ id, title, priority }) => ({
           id,
@@ -51,6 +54,7 @@ export const briefCommand = defineCommand({
         approvals: approvals.slice(0, most),
       }
       const counts: [Section, number][] = [
+        ['tasks', tasks.length],
         ['claims', claims.length],
         ['ready', ready.length],
         ['unread', unread.length],
@@ -68,6 +72,16 @@ export const briefCommand = defineCommand({
     }
   },
 })
+
+async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
+  if (scope.actor.kind !== 'agent') return []
+  const open = await visibleTasks(scope, {
+    agent: String(scope.actor.id),
+    status: 'open',
+    limit: MOST_PER_SECTION,
+  })
+  return open.map(({ id, topic_id, state }) => ({ id, topic_id, status: state }))
+}
 
 async function claimsOf(scope: Scope): Promise<Brief['claims']> {
   const rows = (await see(scope, await openWorkOf(scope, scope.actor.id, 200))).map(
@@ -99,7 +113,7 @@ async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
 /** Only calls that the caller's access lets succeed. */
 async function nextSteps(
   scope: Scope,
-  { claims, ready, unread, approvals }: Pick<Brief, Section>,
+  { tasks, claims, ready, unread, approvals }: Pick<Brief, Section>,
 ): Promise<NextStep[]> {
   const isPerson = scope.actor.kind === 'person'
   const active = await activeTask(scope, claims)
@@ -108,7 +122,12 @@ async function nextSteps(
   const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [topic] = unread
   const [approval] = approvals
+  const turn = tasks.find(({ status }) => status === 'running')
   const steps = [
+    turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
+    !turn &&
+      tasks.some(({ status }) => status === 'ready') &&
+      step('Answer what waits for you', 'task_next'),
     approval && isPerson && step('Decide what is waiting', 'approval_list'),
     approval &&
       !isPerson &&

@@ -14,6 +14,7 @@ import { teamCommands } from '../team/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
 import { trackerCommands, trackerTables } from '../trackers/index.js'
 import { treeTables } from '../tree/index.js'
+import { turnCommands, turnTables } from '../turns/index.js'
 import { upkeepCommands } from '../upkeep/index.js'
 import { workCommands } from '../work/index.js'
 
@@ -26,6 +27,7 @@ export const COMMANDS = [
   ...importCommands,
   ...trackerCommands,
   ...topicCommands,
+  ...turnCommands,
   ...approvalCommands,
   ...teamCommands,
   ...skillCommands,
@@ -43,6 +45,7 @@ export const SCHEMA: Schema = {
     shares,
     ...treeTables,
     ...topicTables,
+    ...turnTables,
     ...trackerTables,
     ...approvalTables,
     ...skillTables,

@@ -113,6 +113,7 @@ function outsideScope(
       actor,
       now: services.clock.now(),
       services,
+      taskId: options.taskId,
       progress: options.onProgress ?? (() => undefined),
       call: async (name, args) =>
         runInside(

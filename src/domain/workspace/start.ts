@@ -1,8 +1,8 @@
 import type { Reader, Store } from '../../ports/index.js'
-import { requireCaller } from '../actors/actors.js'
+import { OWNER_ID, requireCaller } from '../actors/actors.js'
 import type { Command } from '../commands/command.js'
 import { checkCommandNames } from '../commands/registry.js'
-import type { Services } from '../commands/scope.js'
+import type { CallOptions, Services } from '../commands/scope.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { enrolOwner, hasOwner } from '../team/enrol.js'
 import { writeBackup } from '../upkeep/backup.js'
@@ -55,11 +55,14 @@ export async function startWorkspace<Own extends Command>({
     return result
   }
 
+  const callAs =
+    (actor: string | undefined) =>
+    (name: string, args?: unknown, options: CallOptions = {}) =>
+      tracked(runCall(parts, { name, args, actor, options }))
+
   const view = (actor: string | undefined): Workspace<Own> => ({
     commands,
-    call: typedCall<Own>((name, args, options = {}) =>
-      tracked(runCall(parts, { name, args, actor, options })),
-    ),
+    call: typedCall<Own>(callAs(actor)),
     backup: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
@@ -72,6 +75,7 @@ export async function startWorkspace<Own extends Command>({
           store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, begin()))),
         ),
       ),
+    tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(String(other)),
     async close() {
       parts.waiting.end()

@@ -1,5 +1,6 @@
 import type { Command } from '../commands/command.js'
 import type { CallOptions } from '../commands/scope.js'
+import type { Tick } from '../turns/tick.js'
 import type { BackupReport, WriteText } from '../upkeep/backup.js'
 import type { TextChunks } from '../upkeep/restore.js'
 import type { BuiltInCommand } from './catalog.js'
@@ -42,6 +43,8 @@ export interface Workspace<Own extends Command = never> {
       name: Name,
       ...rest: Rest<WithFormat<ArgsOf<Named<BuiltInCommand | Own, Name>>, Format>>
     ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
+  /** Does the timed work that is due, and says when to call again. It needs no actor. */
+  tick(): Promise<Tick>
   /** The same workspace, acting as the actor with this id, email or name. */
   as(actor: string | number): Workspace<Own>
   /**

@@ -3,15 +3,17 @@ import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import { requireCreative } from '../tree/seen.js'
-import { topicLine, topicPayload } from './payload.js'
-import { canRespond } from './pins.js'
-import { refuseReserved, refuseTakenName, requireTopic, topics } from './topics.js'
+import { topicLine, topicPayload } from '../topics/payload.js'
+import { canRespond } from '../topics/pins.js'
+import { refuseReserved, refuseTakenName, requireTopic, topics } from '../topics/topics.js'
+import { refuseIfHeld } from './holds.js'
+import { sessions } from './sessions.js'
 
 export const moveTopic = defineCommand({
   name: 'topic_move',
   description:
     'Move a topic, with its id and messages, to another Creative. Needs admin access where it is ' +
-    'and write access where it goes. Access does not move with it.',
+    'and write access where it goes. Access does not move with it. Open tasks, cron jobs, a trigger loop or a live session hold it in place.',
   group: 'topics',
   input: { topic_id: field.id('The topic'), creative_id: field.id('Where it goes') },
   kind: 'write',
@@ -27,12 +29,16 @@ export const moveTopic = defineCommand({
       )
     }
     await refuseTakenName(tx, destination.id, topic.name)
+    await refuseIfHeld(scope, topic)
+    // Out of the inbox it is an ordinary topic, and the agent's next session gets a new one.
+    await sessions.delete(tx, [topic])
 
     const agent = await actors.getOne(tx, topic.primary_agent_id)
     const isReleased = agent && !(await canRespond(tx, agent, destination))
     const moved = {
       ...topic,
       creative_id: destination.id,
+      agent_locked: false,
       ...(isReleased && { primary_agent_id: 0 }),
     }
     await topics.update(tx, [moved])

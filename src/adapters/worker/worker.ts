@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { RANGES } from '../../domain/commands/limits.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { unique } from '../../domain/storage/collections.js'
+import { type Turn, turnText } from '../../domain/turns/turn.js'
+import type { Workspace } from '../../domain/workspace/workspace.js'
+import { type Outcome, requireProgram, runProgram } from './program.js'
+
+const RETRY_MS = 1000
+
+/** A cancel is noticed at the next heartbeat. */
+const LONGEST_BEAT_MS = 1000
+
+/** How long `drain` waits behind another agent's task that nobody takes. */
+const STALLED_MS = 10_000
+const DRAIN_WAIT_SECONDS = 0.2
+
+export interface WorkerOptions {
+  readonly command: readonly string[]
+  readonly parallel: number
+  /** Stop when nothing is left. */
+  readonly drain: boolean
+  readonly leaseMs: number
+  readonly timeoutMs: number
+  readonly maxChars: number
+  /** Given to the program, beside `PLEACH_TASK`. */
+  readonly env: Readonly<Record<string, string>>
+  /** Take no more tasks. */
+  readonly stop: AbortSignal
+  /** End the running programs too. Their tasks lapse, and run again. */
+  readonly kill: AbortSignal
+  log(line: string): void
+}
+
+export interface WorkReport {
+  done: number
+  failed: number
+  /** Cancelled or lapsed while the program ran. */
+  lost: number
+}
+
+/** Makes a program an agent. It is only a client of the task commands. */
+export class Worker {
+  private readonly running = new Set<Promise<void>>()
+  private readonly report: WorkReport = { done: 0, failed: 0, lost: 0 }
+  private stalledSince: number | undefined
+
+  constructor(
+    private readonly call: Workspace['call'],
+    private readonly options: WorkerOptions,
+  ) {}
+
+  async run(): Promise<WorkReport> {
+    const { command, parallel, drain, stop } = this.options
+    requireProgram(command)
+    const { actor } = await this.call('whoami')
+
+    try {
+      for (let wait = 0; !stop.aborted;) {
+        const wasIdle = this.running.size === 0
+        const turn = await this.next(wait)
+        if (turn) this.start(turn)
+        else if (drain && wasIdle && (await this.isDrained(actor.id))) break
+
+        wait = drain ? DRAIN_WAIT_SECONDS : RANGES.waitSeconds.most
+        while (this.running.size >= parallel)
+          await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })]).then(
+            () => this.tickIfFull(),
+          )
+      }
+    } finally {
+      await Promise.all(this.running)
+    }
+    return this.report
+  }
+
+  private async next(wait: number): Promise<Turn | undefined> {
+    const { leaseMs, maxChars, stop } = this.options
+    const args = { wait, lease: leaseMs / 1000, max_chars: maxChars }
+    const answer = await this.patiently(() => this.call('task_next', args, { signal: stop }), stop)
+    return answer?.task_id ? answer : undefined
+  }
+
+  /** `task_next` does the timed work, but a full worker does not call it. */
+  private async tickIfFull(): Promise<void> {
+    if (this.running.size >= this.options.parallel) await this.call('tick').catch(() => undefined)
+  }
+
+  private start(turn: Turn): void {
+    const work: Promise<void> = this.work(turn).finally(() => this.running.delete(work))
+    this.running.add(work)
+  }
+
+  private async work(turn: Turn): Promise<void> {
+    const { command, env, timeoutMs, kill, leaseMs } = this.options
+    const { task_id, topic_id } = turn
+    const lost = new AbortController()
+    const signal = AbortSignal.any([lost.signal, kill])
+    const beat = () =>
+      this.call('task_heartbeat', { task_id }).catch((error: unknown) => {
+        if (!isPassing(error)) lost.abort()
+      })
+    const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
+
+    try {
+      const input = `${turnText(turn)}\n\n## How to reply\n\nWhat you print is posted as your reply. To wake another agent, @mention it.\n`
+      const outcome = await runProgram({
+        command,
+        input,
+        env: { ...env, PLEACH_TASK: String(task_id) },
+        timeoutMs,
+        signal,
+      })
+      const status = signal.aborted ? 'lost' : await this.finish(task_id, outcome)
+      this.report[status] += 1
+      const why =
+        status === 'lost'
+          ? 'cancelled, lapsed or stopped, so nothing was posted'
+          : 'error' in outcome
+            ? `failed. ${outcome.error}`
+            : status
+      this.options.log(`Task ${task_id} in topic ${topic_id}: ${why}`)
+    } finally {
+      clearInterval(beats)
+    }
+  }
+
+  private async finish(task_id: number, outcome: Outcome): Promise<keyof WorkReport> {
+    try {
+      const answer = await this.patiently(
+        () => this.call('task_finish', { task_id, ...outcome }),
+        this.options.kill,
+      )
+      return answer?.status ?? 'lost'
+    } catch (error) {
+      if (!(error instanceof PleachError && error.code === 'conflict'))
+        this.options.log(`Task ${task_id} could not be finished: ${String(error)}`)
+      return 'lost'
+    }
+  }
+
+  /** Tasks that another worker holds, or that wait behind another agent's, may yet come to this one. */
+  private async isDrained(agent: number): Promise<boolean> {
+    const { tasks } = await this.call('task_list', { agent })
+    let isMoving = tasks.some(({ status }) => status !== 'queued')
+    for (const topic_id of unique(tasks.map((task) => task.topic_id))) {
+      isMoving ||= (await this.call('task_list', { topic_id, status: 'running' })).tasks.length > 0
+    }
+    this.stalledSince = isMoving ? undefined : (this.stalledSince ?? performance.now())
+    return tasks.length === 0 || performance.now() - (this.stalledSince ?? Infinity) > STALLED_MS
+  }
+
+  /** Outlasts a store that is away for a while. */
+  private async patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+    for (let attempt = 0; !signal.aborted; attempt++) {
+      try {
+        return await work()
+      } catch (error) {
+        if (!isPassing(error)) throw error
+        if (attempt === 0) this.options.log(`${error.message} Waiting for it.`)
+      }
+      await sleep(RETRY_MS)
+    }
+    return undefined
+  }
+}
+
+function isPassing(error: unknown): error is PleachError {
+  return error instanceof PleachError && error.code === 'unavailable'
+}

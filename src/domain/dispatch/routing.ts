@@ -1,0 +1,121 @@
+import { isKnownAt } from '../access/resolve-actor.js'
+import { type Access, loadAccess } from '../access/shares.js'
+import { actors, allActors, type StoredActor } from '../actors/actors.js'
+import type { WriteScope } from '../commands/scope.js'
+import { type Addressed, PUBLIC } from '../topics/messages.js'
+import { canAnswer } from '../topics/pins.js'
+import { leaveNotice } from '../topics/posting.js'
+import type { SeenTopic } from '../topics/topics.js'
+import { holdsKeyword, mentionedNames } from './addressing.js'
+import { enqueue } from './queue.js'
+
+/** A message this many turns away from its first cause wakes no one, so that agents cannot loop. */
+export const MOST_HOPS = 20
+
+export interface Dispatched {
+  readonly task_id: number
+  readonly agent: string
+}
+
+export interface Routed {
+  /** The agents that were given work by it. */
+  readonly dispatched: readonly Dispatched[]
+  readonly warnings?: readonly string[]
+}
+
+export interface Sent extends Addressed, Pick<SeenTopic, 'topic' | 'creative'> {
+  /** As its author wrote it. */
+  readonly text: string
+  readonly hops: number
+  /** A task's reply wakes only those that it mentions. */
+  readonly isReply?: boolean
+}
+
+/** Makes the tasks of a message that the scope's actor has just posted. */
+export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
+  let access: Access | undefined
+  const accessOf = async () => (access ??= await loadAccess(scope.tx, [sent.creative]))
+  const { agents, wereAsked } = await addressees(scope, sent, accessOf)
+  if (agents.length === 0) return { dispatched: [] }
+
+  const rule = await accessOf()
+  const able = agents.filter((agent) => canAnswer(rule, agent, sent))
+  const warnings = agents
+    .filter((agent) => wereAsked && !able.includes(agent))
+    .map(
+      ({ name }) =>
+        `${name} was not woken: it lacks feedback access to Creative ${sent.creative.id}.`,
+    )
+  const routed = await wake(scope, sent, able)
+  const all = [...warnings, ...(routed.warnings ?? [])]
+  return { dispatched: routed.dispatched, ...(all.length > 0 && { warnings: all }) }
+}
+
+export async function wake(
+  scope: WriteScope,
+  sent: Addressed & Pick<Sent, 'hops'>,
+  agents: readonly StoredActor[],
+): Promise<Routed> {
+  const { message, audiences, hops } = sent
+  if (hops >= MOST_HOPS && agents.length > 0) {
+    const notice = `Message ${message.id} woke no one: it is ${MOST_HOPS} hops of agents answering agents. A person's message starts afresh.`
+    await leaveNotice(scope, { topic_id: message.topic_id, audiences }, notice)
+    return { dispatched: [], warnings: [notice] }
+  }
+
+  const dispatched: Dispatched[] = []
+  for (const agent of agents) {
+    const work = {
+      topic_id: message.topic_id,
+      message_ids: [message.id],
+      message_chars: message.length,
+      audiences,
+      hops,
+    }
+    dispatched.push({
+      task_id: (await enqueue(scope, { ...work, agent_id: agent.id })).id,
+      agent: agent.name,
+    })
+  }
+  return { dispatched }
+}
+
+/** Those mentioned; failing that, the pinned agent alone; failing that, those whose rule matches. */
+async function addressees(
+  { tx, actor }: WriteScope,
+  { text, topic, creative, audiences, isReply }: Sent,
+  accessOf: () => Promise<Access>,
+): Promise<{ agents: StoredActor[]; wereAsked: boolean }> {
+  const isPublic = audiences.includes(PUBLIC)
+  const isOtherAgent = (one: StoredActor) =>
+    one.kind === 'agent' && one.id !== actor.id && (isPublic || audiences.includes(one.id))
+  const asked = (found: readonly StoredActor[]) => ({
+    agents: found.filter(isOtherAgent),
+    wereAsked: true,
+  })
+
+  if (text.includes('@')) {
+    const access = await accessOf()
+    const known = (await allActors(tx)).filter(
+      (one) =>
+        !isPublic || one.id === topic.primary_agent_id || isKnownAt(actor, one, access, creative),
+    )
+    const names = mentionedNames(
+      text,
+      known.map(({ name }) => name),
+    )
+    const mentioned = asked(names.flatMap((name) => known.find((one) => one.name === name) ?? []))
+    if (mentioned.agents.length > 0) return mentioned
+  }
+  if (isReply) return asked([])
+  if (!isPublic) return asked(await actors.get(tx, audiences))
+  if (topic.primary_agent_id !== 0) return asked(await actors.get(tx, [topic.primary_agent_id]))
+
+  const listening = (await actors.find(tx, { index: 'rule', equal: [true] })).filter(isOtherAgent)
+  const matching = listening.filter((agent) => agent.always || holdsKeyword(text, agent.keywords))
+  const access = matching.length > 0 ? await accessOf() : undefined
+  return {
+    agents: matching.filter((agent) => access && isKnownAt(actor, agent, access, creative)),
+    wereAsked: false,
+  }
+}

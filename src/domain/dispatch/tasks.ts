@@ -1,0 +1,72 @@
+import type { Reader } from '../../ports/index.js'
+import type { Actor } from '../commands/scope.js'
+import { boolean, integer, json, oneOf, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { PUBLIC } from '../topics/messages.js'
+
+/**
+ * The first open task of a topic has its slot: it is `ready`, and then `running`. The others are
+ * `queued`. A `lapsed` task goes on as a new one, so its id is worth nothing to its old holder.
+ */
+export const TASK_STATES = [
+  'queued',
+  'ready',
+  'running',
+  'done',
+  'failed',
+  'cancelled',
+  'lapsed',
+] as const
+export type TaskState = (typeof TASK_STATES)[number]
+
+export const OPEN_STATES = ['queued', 'ready', 'running'] as const satisfies TaskState[]
+
+export const tasks = defineTable('tasks', {
+  columns: {
+    topic_id: integer,
+    agent_id: integer,
+    state: oneOf<TaskState>(),
+    /** What it answers, oldest first. All but the first were absorbed. */
+    message_ids: json<readonly number[]>(),
+    /** Its place in the topic's queue. */
+    first_message_id: integer,
+    message_chars: integer,
+    /** Of its messages, and so of its reply. */
+    audiences: json<readonly number[]>(),
+    /** How many turns in a row led to it. */
+    hops: integer,
+    lapses: integer,
+    /** It holds messages that a failed turn had absorbed. */
+    restored: boolean,
+    lease_ms: integer,
+    lease_until: integer,
+    reply_id: integer,
+    /** Why it failed or was cancelled. */
+    reason: text,
+    created_at: integer,
+    ended_at: integer,
+  },
+  indexes: {
+    topic: ['topic_id', 'state', 'first_message_id'],
+    agent: ['agent_id', 'state'],
+    waiting: ['topic_id', 'agent_id', 'state', 'first_message_id'],
+    lease: ['state', 'lease_until'],
+    state: ['state'],
+    listing: ['state', 'topic_id'],
+  },
+})
+
+export type Task = RowOf<typeof tasks>
+
+export function isOpen(task: Task): boolean {
+  return OPEN_STATES.some((state) => state === task.state)
+}
+
+export function isFor(actor: Actor, task: Task): boolean {
+  return task.audiences.includes(PUBLIC) || task.audiences.includes(actor.id)
+}
+
+/** The task that has the topic's slot. A topic with any open task has one. */
+export function slotHolder(tx: Reader, topicId: number): Promise<Task | undefined> {
+  return tasks.first(tx, { index: 'topic', equal: [topicId, ['ready', 'running']] })
+}

@@ -1,0 +1,133 @@
+import { loadAccess } from '../access/shares.js'
+import { actors } from '../actors/actors.js'
+import type { WriteScope } from '../commands/scope.js'
+import { currentTurns, hopsAfter } from '../dispatch/current-turn.js'
+import { wake } from '../dispatch/routing.js'
+import type { Task } from '../dispatch/tasks.js'
+import { byId, present, unique } from '../storage/collections.js'
+import { integer, text } from '../storage/columns.js'
+import { defineTable, type RowOf } from '../storage/table.js'
+import { counted, quoted } from '../text/words.js'
+import { addMessages } from '../topics/message-writes.js'
+import { PUBLIC } from '../topics/messages.js'
+import { canAnswer } from '../topics/pins.js'
+import { leaveNotice } from '../topics/posting.js'
+import { freeName, newTopic, topics } from '../topics/topics.js'
+import { isFinished } from '../tree/blockers.js'
+import { type Creative, creatives, isLink } from '../tree/creatives.js'
+import type { WorkingSet } from '../tree/working-set.js'
+
+/** By the id of the Creative under which things are dropped. */
+export const triggers = defineTable('drop_triggers', {
+  columns: { agent_id: integer, prompt: text, max_rounds: integer, created_by: integer },
+})
+
+/** By the id of its topic, for as long as it runs. */
+export const loops = defineTable('trigger_loops', {
+  columns: { trigger_id: integer, creative_id: integer, round: integer, hops: integer },
+  indexes: { trigger: ['trigger_id'], creative: ['creative_id'] },
+})
+
+export type Loop = RowOf<typeof loops>
+
+/** Starts a loop for each open Creative that a saved change has put directly under a trigger. */
+export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<void> {
+  const { tx, now } = scope
+  const isDropped = (row: Creative) =>
+    set.before(row)?.parent_id !== row.parent_id &&
+    set.has(row.parent_id) &&
+    set.before(set.get(row.parent_id))
+  const dropped = set.all().filter((row) => isDropped(row) && !isFinished(row) && !isLink(row))
+  const fired = byId(await triggers.get(tx, unique(dropped.map((row) => row.parent_id))))
+  if (fired.size === 0) return
+
+  const hops = hopsAfter(await currentTurns(scope))
+  for (const creative of dropped) {
+    const trigger = fired.get(creative.parent_id)
+    if (!trigger) continue
+
+    // Dropped back while a turn of its last loop was still open, it gets no second one.
+    const running = await loops.find(tx, { index: 'creative', equal: [creative.id] })
+    if (running.some((loop) => loop.trigger_id === trigger.id)) continue
+
+    const name = await freeName(tx, creative.id, 1, (number) =>
+      number === 1 ? 'Drop Trigger' : `Drop Trigger ${number}`,
+    )
+    const topic = await topics.insertOne(tx, {
+      ...newTopic(creative.id, name, now),
+      primary_agent_id: trigger.agent_id,
+    })
+    await nextRound(
+      scope,
+      await loops.insertOne(tx, {
+        id: topic.id,
+        trigger_id: trigger.id,
+        creative_id: creative.id,
+        round: 0,
+        hops,
+      }),
+    )
+  }
+}
+
+/** For a topic whose last open task has just ended. */
+export async function continueLoop(scope: WriteScope, ended: Task): Promise<void> {
+  const loop = await loops.getOne(scope.tx, ended.topic_id)
+  if (!loop) return
+  if (ended.state === 'done') return nextRound(scope, loop)
+  await endLoop(
+    scope,
+    loop,
+    ended.state === 'cancelled' ? 'its task was cancelled' : 'the agent gave up',
+  )
+}
+
+export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promise<void> {
+  await loops.delete(scope.tx, [loop])
+  await leaveNotice(
+    scope,
+    { topic_id: loop.id },
+    `The Drop Trigger loop ended after ${counted(loop.round, 'round')}: ${why}.`,
+  )
+}
+
+async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
+  const { tx, now } = scope
+  const trigger = await triggers.getKnown(tx, loop.trigger_id)
+  const creative = await creatives.getKnown(tx, loop.creative_id)
+  const topic = await topics.getKnown(tx, loop.id)
+  const [agent, author] = [
+    await actors.getKnown(tx, trigger.agent_id),
+    await actors.getKnown(tx, trigger.created_by),
+  ]
+  const access = await loadAccess(tx, [creative])
+
+  const why = [
+    isFinished(creative) &&
+      `Creative ${creative.id} is ${creative.progress === 1 ? 'done' : 'put away'}`,
+    creative.parent_id !== trigger.id && `Creative ${creative.id} was moved away`,
+    topic.archived && 'the topic was archived',
+    loop.round >= trigger.max_rounds && 'the rounds ran out',
+    !canAnswer(access, agent, { topic, creative }) && `${agent.name} lacks feedback access here`,
+    !access.allows(author, creative, 'feedback') &&
+      `${author.name}, who set the trigger, lacks feedback access here`,
+  ].find((reason) => reason !== false)
+  if (why !== undefined) return endLoop(scope, loop, why)
+
+  const round = loop.round + 1
+  const lead = `Round ${round} of ${trigger.max_rounds}: Creative ${creative.id}, ${quoted(creative.title, 200)}, is ${round === 1 ? 'yours to do' : 'not done yet'}.`
+  const close = 'You are asked again until it is done. To give up, finish the task with an error.'
+  const content = [lead, trigger.prompt, close].filter(Boolean).join('\n\n')
+  const [message] = await addMessages(tx, [
+    { topic_id: topic.id, author_id: author.id, content, created_at: now, audiences: [PUBLIC] },
+  ])
+
+  const { dispatched } = await wake(
+    scope,
+    { message: present(message, 'prompt'), audiences: [PUBLIC], hops: loop.hops },
+    [agent],
+  )
+  await (dispatched.length > 0
+    ? loops.update(tx, [{ id: loop.id, round }])
+    : endLoop(scope, loop, 'too many hops led to it'))
+}

@@ -1,0 +1,83 @@
+import { actors } from '../actors/actors.js'
+import type { WriteScope } from '../commands/scope.js'
+import { addTask, passSlot } from '../dispatch/queue.js'
+import { type Task, tasks } from '../dispatch/tasks.js'
+import { shorten } from '../text/clip.js'
+import { counted } from '../text/words.js'
+import { messages } from '../topics/messages.js'
+import { leaveNotice } from '../topics/posting.js'
+import { continueLoop } from '../triggers/triggers.js'
+
+/** How often a task is put back after its lease has lapsed. */
+const MOST_RETRIES = 3
+const REASON_LENGTH = 2000
+
+export async function completeTask(scope: WriteScope, task: Task, replyId: number): Promise<void> {
+  await moveOn(scope, await close(scope, task, { state: 'done', reply_id: replyId }))
+}
+
+/** Its own message stays unanswered, with a notice. Those that it had absorbed get their turn. */
+export async function failTask(scope: WriteScope, task: Task, reason: string): Promise<void> {
+  const ended = await close(scope, task, {
+    state: 'failed',
+    reason: shorten(reason, REASON_LENGTH),
+  })
+  const absorbed = await messages.get(scope.tx, task.message_ids.slice(1))
+  if (absorbed.length > 0) {
+    const message_chars = absorbed.reduce((sum, message) => sum + message.length, 0)
+    await addTask(
+      scope,
+      {
+        ...task,
+        message_ids: absorbed.map(({ id }) => id),
+        message_chars,
+        lapses: 0,
+        restored: true,
+      },
+      'queued',
+    )
+  }
+
+  const again =
+    absorbed.length > 0 ? ` It gets ${counted(absorbed.length, 'later message')} again.` : ''
+  await tell(scope, ended, `failed, so message ${task.first_message_id} is not answered.${again}`)
+  await moveOn(scope, ended)
+}
+
+export async function cancelTask(scope: WriteScope, task: Task, reason: string): Promise<void> {
+  const ended = await close(scope, task, { state: 'cancelled', reason })
+  const { message_ids } = task
+  await tell(
+    scope,
+    ended,
+    `was cancelled, so ${message_ids.length === 1 ? 'message' : 'messages'} ${message_ids.join(', ')} will not be answered.`,
+  )
+  await moveOn(scope, ended)
+}
+
+export async function lapseTask(scope: WriteScope, task: Task): Promise<void> {
+  if (task.lapses >= MOST_RETRIES)
+    return failTask(scope, task, `Its lease lapsed ${task.lapses + 1} times.`)
+
+  await close(scope, task, { state: 'lapsed' })
+  await addTask(scope, { ...task, lapses: task.lapses + 1 }, 'ready')
+}
+
+async function close(
+  { tx, now }: WriteScope,
+  task: Task,
+  outcome: Partial<Pick<Task, 'state' | 'reason' | 'reply_id'>>,
+): Promise<Task> {
+  const change = { id: task.id, ended_at: now, ...outcome }
+  await tasks.update(tx, [change])
+  return { ...task, ...change }
+}
+
+async function tell(scope: WriteScope, task: Task, what: string): Promise<void> {
+  const { name } = await actors.getKnown(scope.tx, task.agent_id)
+  await leaveNotice(scope, task, `Task ${task.id} of ${name} ${what} ${task.reason}`)
+}
+
+async function moveOn(scope: WriteScope, ended: Task): Promise<void> {
+  if (!(await passSlot(scope, ended.topic_id))) await continueLoop(scope, ended)
+}

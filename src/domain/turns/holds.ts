@@ -1,0 +1,54 @@
+import { step } from '../commands/command.js'
+import { type NextStep, PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { isFor, slotHolder } from '../dispatch/tasks.js'
+import { cronJobs } from '../schedules/cron-jobs.js'
+import type { Topic } from '../topics/topics.js'
+import { loops } from '../triggers/triggers.js'
+import { isLiveSession } from './sessions.js'
+
+/** Refuses to move a topic that something holds in place. */
+export async function refuseIfHeld(scope: Scope, { id }: Topic): Promise<void> {
+  const { tx, actor } = scope
+  const held = (reason: string, text: string, ...next: NextStep[]) =>
+    new PleachError('conflict', `Topic ${id} cannot move: ${text}`, {
+      details: { reason },
+      ...(next.length > 0 && { next }),
+    })
+
+  if (await isLiveSession(scope, id))
+    throw held('session', "it is a live agent session's topic. End that connection first.")
+
+  const loop = await loops.getOne(tx, id)
+  if (loop)
+    throw held(
+      'trigger',
+      'a Drop Trigger loop runs in it. Let the loop end, or cancel its task.',
+      step('End it', 'task_cancel', { topic_id: id }),
+    )
+
+  const task = await slotHolder(tx, id)
+  if (task) {
+    const name = isFor(actor, task) ? `task ${task.id}` : 'a task'
+    const cancel = step('Cancel its tasks', 'task_cancel', { topic_id: id })
+    throw task.restored
+      ? held(
+          'restoration',
+          `${name} is restoring messages that a failed turn had absorbed. Let it settle, or cancel it.`,
+          cancel,
+        )
+      : held(
+          'task',
+          `${name} is ${task.state === 'running' ? 'running' : 'waiting'} in it. Finish or cancel the task first.`,
+          cancel,
+        )
+  }
+
+  const job = await cronJobs.first(tx, { index: 'topic', equal: [id] })
+  if (job)
+    throw held(
+      'cron',
+      `cron job ${job.id} posts in it. Cancel the job, and create it again after the move.`,
+      step('Cancel it', 'cron_cancel', { id: job.id }),
+    )
+}

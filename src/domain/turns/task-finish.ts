@@ -1,0 +1,112 @@
+import { defineCommand, step } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { type NextStep, PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { route, type Routed } from '../dispatch/routing.js'
+import { type Task, tasks } from '../dispatch/tasks.js'
+import { present } from '../storage/collections.js'
+import { isoTime } from '../text/words.js'
+import { addMessages } from '../topics/message-writes.js'
+import { completeTask, failTask } from './endings.js'
+import { answerableTopic } from './task-next.js'
+
+export interface Finished extends Routed {
+  readonly success: true
+  readonly task_id: number
+  readonly topic_id: number
+  readonly status: 'done' | 'failed'
+  readonly reply_id?: number
+  readonly next: readonly NextStep[]
+}
+
+export const finishTask = defineCommand({
+  name: 'task_finish',
+  description:
+    'End your turn with a reply, which is posted in the topic, or with an error, which leaves a ' +
+    'notice. A reply wakes only the agents that it @mentions.',
+  group: 'tasks',
+  input: {
+    task_id: field.id('From task_next'),
+    reply: field.longText('Your answer, in Markdown').optional(),
+    error: field.longText('Or why you give up').optional(),
+  },
+  kind: 'write',
+  async run({ task_id, reply, error }, scope): Promise<Finished> {
+    if ((reply === undefined) === (error === undefined))
+      throw new PleachError('invalid', 'task_finish needs either reply or error, and not both.')
+    const task = await requireHeld(scope, task_id)
+    const { topic_id, audiences } = task
+    const answer = {
+      success: true,
+      task_id,
+      topic_id,
+      next: [step('Take the next', 'task_next')],
+    } as const
+
+    const seen = await answerableTopic(scope, task)
+    if (reply === undefined || typeof seen === 'string') {
+      const lost = typeof seen === 'string' ? `Its reply could not be posted. ${seen}` : ''
+      // Without access, not even the words of an error may get into the topic.
+      await failTask(scope, task, lost || (error ?? ''))
+      return {
+        ...answer,
+        status: 'failed',
+        dispatched: [],
+        ...(reply !== undefined && { warnings: [`Task ${task_id} failed. ${lost}`] }),
+      }
+    }
+
+    const draft = {
+      topic_id,
+      author_id: scope.actor.id,
+      content: reply,
+      created_at: scope.now,
+      audiences,
+    }
+    const message = present((await addMessages(scope.tx, [draft]))[0], 'reply')
+    const routed = await route(scope, {
+      ...seen,
+      message,
+      audiences,
+      text: reply,
+      hops: task.hops + 1,
+      isReply: true,
+    })
+    await completeTask(scope, task, message.id)
+    return { ...answer, status: 'done', reply_id: message.id, ...routed }
+  },
+  render: ({ task_id, status }) => `Task ${task_id}: ${status}.`,
+})
+
+export const heartbeat = defineCommand({
+  name: 'task_heartbeat',
+  description:
+    'Renew the lease of a task that you hold. It is refused once the task has been cancelled or has lapsed, and then you should stop.',
+  group: 'tasks',
+  reach: 'unlisted',
+  input: { task_id: field.id('From task_next') },
+  kind: 'write',
+  async run({ task_id }, scope) {
+    const lease_until = scope.now + (await requireHeld(scope, task_id)).lease_ms
+    await tasks.update(scope.tx, [{ id: task_id, lease_until }])
+    return { success: true, task_id, lease_expires_at: isoTime(lease_until) }
+  },
+  render: ({ task_id, lease_expires_at }) => `Task ${task_id} is yours until ${lease_expires_at}.`,
+})
+
+async function requireHeld({ tx, actor, now }: Scope, id: number): Promise<Task> {
+  const task = await tasks.getOne(tx, id)
+  if (task?.agent_id !== actor.id)
+    throw new PleachError('not_found', `You have no task ${id}. Take the id from task_next.`)
+  if (task.state === 'running' && task.lease_until > now) return task
+
+  const status = task.state === 'running' ? 'lapsed' : task.state
+  throw new PleachError(
+    'conflict',
+    `You do not hold task ${id}: it is ${status}. Nothing was posted.`,
+    {
+      details: { status },
+      next: [step('Take the next', 'task_next')],
+    },
+  )
+}

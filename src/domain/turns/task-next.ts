@@ -1,0 +1,104 @@
+import * as z from 'zod'
+import { defineCommand, step } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { type NextStep, PleachError } from '../commands/refusal.js'
+import type { Scope, WriteScope } from '../commands/scope.js'
+import { type Task, tasks } from '../dispatch/tasks.js'
+import { cronJobs } from '../schedules/cron-jobs.js'
+import { unique } from '../storage/collections.js'
+import { messages } from '../topics/messages.js'
+import { requireOpenTopic } from '../topics/posting.js'
+import { type SeenTopic, seeTopics } from '../topics/topics.js'
+import { cancelTask } from './endings.js'
+import { tick } from './tick.js'
+import { buildTurn, type Turn, turnText } from './turn.js'
+
+export interface NoTask {
+  readonly task_id: null
+  readonly next: readonly NextStep[]
+}
+
+export const nextTask = defineCommand({
+  name: 'task_next',
+  description:
+    'Take your next task: messages in a topic that wait for your answer, with the conversation ' +
+    'around them. End it with task_finish. If the lease runs out first, the task goes back to the ' +
+    'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
+  group: 'tasks',
+  input: {
+    wait: field.wait('Seconds to wait for one').optional(),
+    lease: z.number().min(1).max(86_400).default(600).describe('Seconds for which it is yours'),
+    max_chars: field.maxChars(),
+  },
+  kind: 'outside',
+  readOnly: false,
+  async run({ wait = 0, lease, max_chars }, outside): Promise<Turn | NoTask> {
+    await outside.read(async (scope) => requireAgent(scope))
+    const tables = [tasks.schema.name, cronJobs.schema.name]
+    const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
+      await tick(outside)
+      if (outside.options.signal?.aborted || !(await outside.read(firstReady))) return undefined
+      return outside.write((scope) => take(scope, Math.round(lease * 1000), max_chars))
+    })
+    return (
+      turn ?? {
+        task_id: null,
+        next: [step('No message waits for you. See the open work in the plan', 'creative_ready')],
+      }
+    )
+  },
+  render: (answer) => (answer.task_id === null ? 'No task is waiting.' : turnText(answer)),
+})
+
+/** A topic in which the agent may still post, or why it may not. */
+export function answerableTopic(scope: Scope, task: Task): Promise<SeenTopic | string> {
+  return requireOpenTopic(scope, task.topic_id).catch((error: unknown) => {
+    if (!(error instanceof PleachError)) throw error
+    return error.code === 'conflict' ? error.message : 'It no longer has feedback access here.'
+  })
+}
+
+function requireAgent({ actor }: Scope): void {
+  if (actor.kind === 'agent') return
+  throw new PleachError(
+    'forbidden',
+    `Tasks go to agents, and ${actor.name} is a person. Act as an agent, with --as NAME.`,
+  )
+}
+
+function firstReady({ tx, actor }: Scope): Promise<Task | undefined> {
+  return tasks.first(tx, { index: 'agent', equal: [actor.id, 'ready'] })
+}
+
+async function take(
+  scope: WriteScope,
+  leaseMs: number,
+  maxChars: number,
+): Promise<Turn | undefined> {
+  const { tx, now } = scope
+  for (let task = await firstReady(scope); task; task = await firstReady(scope)) {
+    const seen = await answerableTopic(scope, task)
+    // A message may have been moved since, to a topic that then went out of the agent's sight.
+    const rows = await messages.get(tx, task.message_ids)
+    const homes = await seeTopics(scope, unique(rows.map((message) => message.topic_id)))
+    const causes = rows.filter((message) => homes.has(message.topic_id))
+    if (typeof seen === 'string' || causes.length === 0) {
+      await cancelTask(
+        scope,
+        task,
+        typeof seen === 'string' ? seen : 'What it was to answer is gone.',
+      )
+      continue
+    }
+
+    const lease = {
+      id: task.id,
+      state: 'running',
+      lease_ms: leaseMs,
+      lease_until: now + leaseMs,
+    } as const
+    await tasks.update(tx, [lease])
+    return buildTurn(scope, { ...task, ...lease }, seen, causes, maxChars)
+  }
+  return undefined
+}

@@ -1,0 +1,58 @@
+import { defineCommand, type OutsideScope } from '../commands/command.js'
+import type { Scope } from '../commands/scope.js'
+import { tasks } from '../dispatch/tasks.js'
+import { cronJobs, fire } from '../schedules/cron-jobs.js'
+import { isoTime } from '../text/words.js'
+import { lapseTask } from './endings.js'
+
+/** For each transaction, so that a backlog never holds the store for long. */
+const AT_ONCE = 20
+
+export interface Tick {
+  readonly lapsed: number
+  readonly fired: number
+  /** When something is due next; null if nothing is. A later call may bring that forward. */
+  readonly next_at: string | null
+}
+
+export const tickCommand = defineCommand({
+  name: 'tick',
+  description:
+    'Do the timed work that is due: put back lapsed tasks and fire cron jobs. Any number of processes may call it.',
+  reach: 'direct',
+  input: {},
+  kind: 'outside',
+  readOnly: false,
+  run: (_, outside) => tick(outside),
+  render: ({ lapsed, fired, next_at }) =>
+    `Lapsed: ${lapsed}. Fired: ${fired}. Next: ${next_at ?? 'nothing is due'}.`,
+})
+
+/** With nothing due it only reads. */
+export async function tick(outside: OutsideScope): Promise<Tick> {
+  const done = { lapsed: 0, fired: 0 }
+  for (;;) {
+    const { dueAt, now } = await outside.read(async (scope) => ({
+      dueAt: await nextDue(scope),
+      now: scope.now,
+    }))
+    if (dueAt > now) return { ...done, next_at: dueAt === Infinity ? null : isoTime(dueAt) }
+
+    const [lapsed, fired] = await outside.write(async (scope) => {
+      const due = { lte: [scope.now], limit: AT_ONCE }
+      const late = await tasks.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
+      for (const task of late) await lapseTask(scope, task)
+      const jobs = await cronJobs.find(scope.tx, { index: 'due', ...due })
+      for (const job of jobs) await fire(scope, job)
+      return [late.length, jobs.length] as const
+    })
+    done.lapsed += lapsed
+    done.fired += fired
+  }
+}
+
+async function nextDue({ tx }: Scope): Promise<number> {
+  const task = await tasks.first(tx, { index: 'lease', equal: ['running'] })
+  const job = await cronJobs.first(tx, { index: 'due' })
+  return Math.min(task?.lease_until ?? Infinity, job?.next_at ?? Infinity)
+}

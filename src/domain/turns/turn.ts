@@ -1,0 +1,151 @@
+import { ancestorIds } from '../access/place.js'
+import { step } from '../commands/command.js'
+import { budgetTooSmall } from '../commands/limits.js'
+import type { NextStep } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import type { Task } from '../dispatch/tasks.js'
+import { messageEntry, WHOLE } from '../paging/entries.js'
+import { renderMessage } from '../paging/markdown.js'
+import type { MessageRow, PageMessage } from '../paging/page.js'
+import { longestFit, shorten } from '../text/clip.js'
+import { toJson } from '../text/json.js'
+import { isoTime, quoted } from '../text/words.js'
+import { type Message, newestOf, PUBLIC } from '../topics/messages.js'
+import type { SeenTopic } from '../topics/topics.js'
+import { messageRows } from '../topics/windows.js'
+import { seeIds } from '../tree/seen.js'
+
+const RECENT = 20
+const TITLE_LENGTH = 80
+
+/** What a clipped message is given at the least. */
+const LEAST_CONTENT = 100
+
+/** What an agent is told for one task. */
+export interface Turn {
+  readonly task_id: number
+  readonly topic_id: number
+  readonly topic_name: string
+  readonly creative_id: number
+  /** From the highest ancestor that the agent may read, down to the Creative. */
+  readonly path: readonly { readonly id: number; readonly title: string }[]
+  /** What to answer, oldest first. One that is too long for the budget is clipped. */
+  readonly messages: readonly PageMessage[]
+  /** The latest other messages, oldest first, as far as the budget goes. */
+  readonly recent: readonly PageMessage[]
+  readonly attempt: number
+  readonly lease_expires_at: string
+  readonly next: readonly NextStep[]
+}
+
+/** The scope is the agent's own, so nothing gets in that it may not read. */
+export async function buildTurn(
+  scope: Scope,
+  task: Task,
+  { topic, creative }: SeenTopic,
+  causes: readonly Message[],
+  maxChars: number,
+): Promise<Turn> {
+  const ancestors = await seeIds(scope, ancestorIds(creative))
+  const path = [
+    ...ancestorIds(creative).flatMap((id) => ancestors.get(id)?.content ?? []),
+    creative,
+  ]
+  const frame: Turn = {
+    task_id: task.id,
+    topic_id: topic.id,
+    topic_name: topic.name,
+    creative_id: creative.id,
+    path: path.map(({ id, title }) => ({ id, title: shorten(title, TITLE_LENGTH) })),
+    messages: [],
+    recent: [],
+    attempt: task.lapses + 1,
+    lease_expires_at: isoTime(task.lease_until),
+    next: [
+      step('Reply, which ends your turn', 'task_finish', { task_id: task.id, reply: '…' }),
+      step('Read more, or the rest of a clipped message', 'topic_messages', {
+        topic_ids: String(topic.id),
+      }),
+    ],
+  }
+
+  let room = maxChars - 1 - toJson(frame).length
+  const rows = await messageRows(scope.tx, causes, Infinity)
+  const least = rows.reduce((sum, row) => sum + leastCost(row), 0)
+  if (least > room) throw budgetTooSmall(maxChars + least - room)
+
+  let reserved = least
+  const messages = rows.map((row) => {
+    reserved -= leastCost(row)
+    const entry = clipped(row, room - reserved)
+    room -= costOf(entry)
+    return entry
+  })
+
+  const others = await messageRows(scope.tx, await recentOf(scope, task), room)
+  const fits = (row: MessageRow) =>
+    (room -=
+      row.text.length < row.length ? Infinity : costOf(messageEntry(row, WHOLE, row.text))) >= 0
+  return {
+    ...frame,
+    messages,
+    recent: others
+      .filter(fits)
+      .map((row) => messageEntry(row, WHOLE, row.text))
+      .reverse(),
+  }
+}
+
+/** What goes to a program's standard input. */
+export function turnText({ task_id, topic_id, topic_name, path, messages, recent }: Turn): string {
+  const place = path.map(({ id, title }) => `[${id}] ${title}`).join(' › ')
+  const isClipped = messages.some((message) => message.clip_notice)
+  return [
+    `# Task ${task_id}, in topic ${topic_id} ${quoted(topic_name, 200)} of ${place}`,
+    ...(recent.length > 0 ? ['## The conversation so far', ...recent.map(renderMessage)] : []),
+    '## To answer',
+    ...messages.map(renderMessage),
+    ...(isClipped ? [`The rest of a clipped message: pleach read ${topic_id}`] : []),
+  ].join('\n\n')
+}
+
+/** Newest first. A public reply is not prompted with anything private. */
+async function recentOf({ tx, actor }: Scope, task: Task): Promise<Message[]> {
+  const found: Message[] = []
+  for (const audience of task.audiences.includes(PUBLIC) ? [PUBLIC] : [PUBLIC, actor.id]) {
+    found.push(
+      ...(await newestOf(
+        tx,
+        { topic_id: task.topic_id, audience },
+        undefined,
+        RECENT + task.message_ids.length,
+      )),
+    )
+  }
+  // What others have asked since then belongs to later turns, or would be answered twice.
+  const last = task.message_ids.at(-1) ?? 0
+  const isContext = (message: Message) =>
+    !task.message_ids.includes(message.id) && (message.id < last || message.author_id === actor.id)
+  return found
+    .filter(isContext)
+    .sort((a, b) => b.id - a.id)
+    .slice(0, RECENT)
+}
+
+function clipped(row: MessageRow, room: number): PageMessage {
+  const whole = messageEntry(row, WHOLE, row.text)
+  if (costOf(whole) <= room) return whole
+  return messageEntry(
+    row,
+    WHOLE,
+    longestFit(row.text.slice(0, room), (part) => costOf(messageEntry(row, WHOLE, part)) <= room),
+  )
+}
+
+function leastCost(row: MessageRow): number {
+  return costOf(messageEntry(row, WHOLE, row.text.slice(0, LEAST_CONTENT)))
+}
+
+function costOf(message: PageMessage): number {
+  return toJson(message).length + 1
+}

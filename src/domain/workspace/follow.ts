@@ -1,0 +1,60 @@
+import { RANGES } from '../commands/limits.js'
+import type { PageMessage } from '../paging/page.js'
+import type { Workspace } from './workspace.js'
+
+export interface Follow {
+  readonly topic_id: number
+  readonly after_id: number
+  readonly include_system: boolean
+}
+
+/** Waits for messages newer than `after_id`, and gives them whole, oldest first. None in time gives none. */
+export async function newMessages(
+  call: Workspace['call'],
+  follow: Follow,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<PageMessage[]> {
+  const { topic_id, after_id, include_system } = follow
+  const { newest_message_id } = await call('topic_wait', { ...follow, wait: seconds }, { signal })
+  if (newest_message_id === null) return []
+
+  const found = new Map<number, PageMessage>()
+  const asked = {
+    topic_ids: topic_id,
+    include_system,
+    limit: 20,
+    max_chars: RANGES.maxChars.most,
+    max_message_id: newest_message_id,
+  }
+  for (let more = {}; ;) {
+    const [topic] = (await call('topic_messages', { ...asked, ...more, format: 'json' })).topics
+    if (!topic || 'error' in topic) break
+
+    for (const {
+      id,
+      author,
+      author_id,
+      agent,
+      created_at,
+      content,
+      content_offset,
+      private: isPrivate,
+    } of topic.messages) {
+      const before = content_offset ? (found.get(id)?.content ?? '') : ''
+      if (id > after_id)
+        found.set(id, {
+          id,
+          author,
+          author_id,
+          agent,
+          created_at,
+          content: before + content,
+          ...(isPrivate && { private: true }),
+        })
+    }
+    if (!topic.has_more || topic.messages.some(({ id }) => id <= after_id)) break
+    more = { cursor: topic.next_cursor, content_offset: topic.next_content_offset }
+  }
+  return [...found.values()].sort((a, b) => a.id - b.id)
+}
