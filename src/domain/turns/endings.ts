@@ -4,7 +4,7 @@ import { addTask, passSlot } from '../dispatch/queue.js'
 import { type Task, tasks } from '../dispatch/tasks.js'
 import { shorten } from '../text/clip.js'
 import { counted } from '../text/words.js'
-import { messages } from '../topics/messages.js'
+import { type Message, messages } from '../topics/messages.js'
 import { leaveNotice } from '../topics/posting.js'
 import { continueLoop } from '../triggers/triggers.js'
 
@@ -24,13 +24,12 @@ export async function failTask(scope: WriteScope, task: Task, reason: string): P
   })
   const absorbed = await messages.get(scope.tx, task.message_ids.slice(1))
   if (absorbed.length > 0) {
-    const message_chars = absorbed.reduce((sum, message) => sum + message.length, 0)
     await addTask(
       scope,
       {
         ...task,
         message_ids: absorbed.map(({ id }) => id),
-        message_chars,
+        message_chars: charsOf(absorbed),
         lapses: 0,
         restored: true,
       },
@@ -46,13 +45,29 @@ export async function failTask(scope: WriteScope, task: Task, reason: string): P
 
 export async function cancelTask(scope: WriteScope, task: Task, reason: string): Promise<void> {
   const ended = await close(scope, task, { state: 'cancelled', reason })
-  const { message_ids } = task
-  await tell(
-    scope,
-    ended,
-    `was cancelled, so ${message_ids.length === 1 ? 'message' : 'messages'} ${message_ids.join(', ')} will not be answered.`,
-  )
+  await tell(scope, ended, `was cancelled, so ${named(task.message_ids)} will not be answered.`)
   await moveOn(scope, ended)
+}
+
+/** Keeps only the messages that its agent can still be shown, with a notice of the others. */
+export async function narrowTask(
+  scope: WriteScope,
+  task: Task,
+  kept: readonly Message[],
+): Promise<Task> {
+  const message_ids = kept.map(({ id }) => id)
+  const lost = task.message_ids.filter((id) => !message_ids.includes(id))
+  if (lost.length === 0) return task
+
+  const change = {
+    id: task.id,
+    message_ids,
+    first_message_id: message_ids[0] ?? 0,
+    message_chars: charsOf(kept),
+  }
+  await tasks.update(scope.tx, [change])
+  await tell(scope, task, `can no longer see ${named(lost)}, which will not be answered.`)
+  return { ...task, ...change }
 }
 
 export async function lapseTask(scope: WriteScope, task: Task): Promise<void> {
@@ -76,6 +91,14 @@ async function close(
 async function tell(scope: WriteScope, task: Task, what: string): Promise<void> {
   const { name } = await actors.getKnown(scope.tx, task.agent_id)
   await leaveNotice(scope, task, `Task ${task.id} of ${name} ${what} ${task.reason}`)
+}
+
+function named(ids: readonly number[]): string {
+  return `${ids.length === 1 ? 'message' : 'messages'} ${ids.join(', ')}`
+}
+
+function charsOf(rows: readonly Message[]): number {
+  return rows.reduce((sum, message) => sum + message.length, 0)
 }
 
 async function moveOn(scope: WriteScope, ended: Task): Promise<void> {

@@ -9,7 +9,7 @@ import { unique } from '../storage/collections.js'
 import { messages } from '../topics/messages.js'
 import { requireOpenTopic } from '../topics/posting.js'
 import { type SeenTopic, seeTopics } from '../topics/topics.js'
-import { cancelTask } from './endings.js'
+import { cancelTask, narrowTask } from './endings.js'
 import { tick } from './tick.js'
 import { buildTurn, type Turn, turnText } from './turn.js'
 
@@ -97,8 +97,9 @@ async function take(
       lease_ms: leaseMs,
       lease_until: now + leaseMs,
     } as const
+    const narrowed = await narrowTask(scope, task, causes)
     await tasks.update(tx, [lease])
-    return buildTurn(scope, { ...task, ...lease }, seen, causes, maxChars)
+    return buildTurn(scope, { ...narrowed, ...lease }, seen, causes, maxChars)
   }
   return undefined
 }

@@ -10,7 +10,7 @@ import type { MessageRow, PageMessage } from '../paging/page.js'
 import { longestFit, shorten } from '../text/clip.js'
 import { toJson } from '../text/json.js'
 import { isoTime, quoted } from '../text/words.js'
-import { type Message, newestOf, PUBLIC } from '../topics/messages.js'
+import { address, type Message, newestOf, PUBLIC } from '../topics/messages.js'
 import type { SeenTopic } from '../topics/topics.js'
 import { messageRows } from '../topics/windows.js'
 import { seeIds } from '../tree/seen.js'
@@ -109,7 +109,7 @@ export function turnText({ task_id, topic_id, topic_name, path, messages, recent
   ].join('\n\n')
 }
 
-/** Newest first. A public reply is not prompted with anything private. */
+/** Newest first. A reply is prompted only with what all of its readers may read. */
 async function recentOf({ tx, actor }: Scope, task: Task): Promise<Message[]> {
   const found: Message[] = []
   for (const audience of task.audiences.includes(PUBLIC) ? [PUBLIC] : [PUBLIC, actor.id]) {
@@ -126,8 +126,11 @@ async function recentOf({ tx, actor }: Scope, task: Task): Promise<Message[]> {
   const last = task.message_ids.at(-1) ?? 0
   const isContext = (message: Message) =>
     !task.message_ids.includes(message.id) && (message.id < last || message.author_id === actor.id)
-  return found
-    .filter(isContext)
+  const isShared = (audiences: readonly number[]) =>
+    audiences.includes(PUBLIC) || task.audiences.every((party) => audiences.includes(party))
+  return (await address(tx, found.filter(isContext)))
+    .filter(({ audiences }) => isShared(audiences))
+    .map(({ message }) => message)
     .sort((a, b) => b.id - a.id)
     .slice(0, RECENT)
 }
@@ -142,8 +145,10 @@ function clipped(row: MessageRow, room: number): PageMessage {
   )
 }
 
+/** A short message costs less whole than with a notice that it was clipped. */
 function leastCost(row: MessageRow): number {
-  return costOf(messageEntry(row, WHOLE, row.text.slice(0, LEAST_CONTENT)))
+  const costUpTo = (length: number) => costOf(messageEntry(row, WHOLE, row.text.slice(0, length)))
+  return Math.min(costUpTo(LEAST_CONTENT), costUpTo(row.length))
 }
 
 function costOf(message: PageMessage): number {

@@ -55,7 +55,7 @@ export function briefText({
 
   return [
     `You are ${actor.name}, ${actor.kind === 'agent' ? 'an agent' : 'a person'} in this pleach workspace.`,
-    ...(claims.length + ready.length === 0
+    ...(tasks.length + claims.length + ready.length === 0
       ? ['You have claimed nothing, and no task is ready.']
       : []),
     ...section(

@@ -73,14 +73,20 @@ export const briefCommand = defineCommand({
   },
 })
 
+/** Those that it can act on come first, so that a long queue never hides them. */
 async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
   if (scope.actor.kind !== 'agent') return []
-  const open = await visibleTasks(scope, {
-    agent: String(scope.actor.id),
-    status: 'open',
-    limit: MOST_PER_SECTION,
-  })
-  return open.map(({ id, topic_id, state }) => ({ id, topic_id, status: state }))
+  const own = { agent: String(scope.actor.id), limit: MOST_PER_SECTION }
+  const open = [
+    ...(await visibleTasks(scope, { ...own, status: 'running' })),
+    ...(await visibleTasks(scope, { ...own, status: 'ready' })),
+    ...(await visibleTasks(scope, { ...own, status: 'queued' })),
+  ]
+  return open.map(({ id, topic_id, state, lease_until }) => ({
+    id,
+    topic_id,
+    status: state === 'running' && lease_until <= scope.now ? 'lapsed' : state,
+  }))
 }
 
 async function claimsOf(scope: Scope): Promise<Brief['claims']> {
@@ -126,7 +132,7 @@ async function nextSteps(
   const steps = [
     turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
     !turn &&
-      tasks.some(({ status }) => status === 'ready') &&
+      tasks.some(({ status }) => status === 'ready' || status === 'lapsed') &&
       step('Answer what waits for you', 'task_next'),
     approval && isPerson && step('Decide what is waiting', 'approval_list'),
     approval &&
