@@ -22,9 +22,14 @@ export async function serveChannel(
   while (!signal.aborted) {
     try {
       const { actor } = await call('whoami')
-      const topic_id = (await call('session_mark')).topic_id ?? 0
+      if (actor.kind !== 'agent') {
+        const advice = 'Start the server with --as and the name of an agent.'
+        return report(new Error(`${actor.name} is a person, so has no session topic. ${advice}`))
+      }
+      const session = await call('session_mark')
+      const topic_id = session.topic_id ?? 0
       // What came while it was away waits as a task, which the brief shows.
-      after_id ??= (await call('topic_wait', { topic_id })).newest_message_id ?? 0
+      after_id ??= session.newest_message_id ?? 0
 
       const follow = { topic_id, after_id, include_system: false }
       for (const { id, author, author_id, content } of await newMessages(

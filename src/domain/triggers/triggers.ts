@@ -74,12 +74,12 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
 export async function continueLoop(scope: WriteScope, ended: Task): Promise<void> {
   const loop = await loops.getOne(scope.tx, ended.topic_id)
   if (!loop) return
-  if (ended.state === 'done') return nextRound(scope, loop)
-  await endLoop(
-    scope,
-    loop,
-    ended.state === 'cancelled' ? 'its task was cancelled' : 'the agent gave up',
-  )
+  if (ended.state === 'cancelled') return endLoop(scope, loop, 'its task was cancelled')
+
+  // Another agent that was called in cannot give up for it.
+  const { agent_id } = await triggers.getKnown(scope.tx, loop.trigger_id)
+  const gaveUp = ended.state === 'failed' && ended.agent_id === agent_id
+  await (gaveUp ? endLoop(scope, loop, 'the agent gave up') : nextRound(scope, loop))
 }
 
 export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promise<void> {

@@ -7,7 +7,9 @@ import type { Scope } from '../commands/scope.js'
 import { integer } from '../storage/columns.js'
 import { defineTable } from '../storage/table.js'
 import { shorten } from '../text/clip.js'
+import { audiencesOf } from '../topics/messages.js'
 import { freeName, newTopic, topics } from '../topics/topics.js'
+import { sumOf, totalsOf } from '../topics/totals.js'
 
 /** A connection says this often that it is there, with room for one miss. */
 export const SESSION_RENEW_MS = 20_000
@@ -36,8 +38,13 @@ export const markSession = defineCommand({
 
     const live_until = live ? now + LIVE_MS : 0
     const session = await sessions.first(tx, { index: 'agent', equal: [actor.id] })
-    if (session) await sessions.update(tx, [{ id: session.id, live_until }])
-    if (session || !live) return { topic_id: session?.id ?? null }
+    if (session) {
+      await sessions.update(tx, [{ id: session.id, live_until }])
+      // In the same transaction, so that whatever is posted once it is live counts as new.
+      const counters = await totalsOf(tx, [session.id], audiencesOf(actor, false))
+      return { topic_id: session.id, newest_message_id: sumOf(counters.get(session.id)).newestId }
+    }
+    if (!live) return { topic_id: null, newest_message_id: null }
 
     const { inbox_id } = await actors.getKnown(tx, OWNER_ID)
     const base = shorten(`Session of ${actor.name}`, LIMITS.name.max - 10)
@@ -50,6 +57,6 @@ export const markSession = defineCommand({
       agent_locked: true,
     })
     await sessions.insert(tx, [{ id, agent_id: actor.id, live_until }])
-    return { topic_id: id }
+    return { topic_id: id, newest_message_id: null }
   },
 })
