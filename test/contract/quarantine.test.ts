@@ -93,6 +93,12 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
     expect(disk.files()).toEqual(before)
   })
 
+  test('a taken name is refused at the review, before anyone is asked', async () => {
+    const { disk, workspace, name } = await drafted()
+    disk.plant(`${disk.served}/ops/deploy/SKILL.md`, candidateText())
+    await expect(workspace.call('skill_review', { name })).rejects.toThrow(/already exists/)
+  })
+
   test('a candidate edited after its review is refused', async () => {
     const { disk, workspace, quarantine, name } = await drafted()
     const { digest } = await workspace.call('skill_review', { name })

@@ -175,6 +175,15 @@ describe.each([
     ])
   })
 
+  it('lets a registered Skill tool say why a skill is skipped', async () => {
+    const catalog = []
+    await registerSource(
+      catalog,
+      folder({ 's/a/SKILL.md': skill(), 's/b/SKILL.md': 'Bare' }).source,
+    )
+    await expect(catalog[0].run({ name: 'b' })).rejects.toThrow(/is skipped.*no front matter/)
+  })
+
   it('fills in $ARGUMENTS and leaves $50', async () => {
     const commands = newSkillCommandSource(
       folder({ 's/a/SKILL.md': skill('$50 for $ARGUMENTS') }).source,

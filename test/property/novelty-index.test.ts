@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { jaccard2Gram, NoveltyIndex } from '../../src/domain/skills/novelty.js'
 
-const text = fc.string({ unit: fc.constantFrom(...Array.from('abAB1 \t.é😀𐐨')), maxLength: 12 })
+const textOf = (units) => fc.string({ unit: fc.constantFrom(...Array.from(units)), maxLength: 12 })
+const text = fc.oneof(textOf('abAB1 \t.é😀𐐨'), textOf('abAB1   \t\n\r.'))
 const flat = (one) => one.toLowerCase().split(/\s+/).filter(Boolean).join(' ')
 
 function byPairs(a, b) {

@@ -28,12 +28,12 @@ export interface Entry extends Omit<Stats, 'size' | 'mtimeMs'> {
 }
 
 export function entriesOf(fs: SkillFileSystem, folder: string): Entry[] {
-  const isEntry = (entry: unknown): entry is Entry =>
-    typeof entry === 'object' && entry !== null && 'isFile' in entry
-  return fs
-    .readdirSync(folder, { withFileTypes: true })
-    .filter(isEntry)
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
+  const entries = fs.readdirSync(folder, { withFileTypes: true }).filter(isEntry)
+  return entries.length > 1 ? entries.sort((a, b) => (a.name < b.name ? -1 : 1)) : entries
+}
+
+function isEntry(entry: unknown): entry is Entry {
+  return typeof entry === 'object' && entry !== null && 'isFile' in entry
 }
 
 export function bytesOf(fs: SkillFileSystem, path: string): Uint8Array {

@@ -47,7 +47,7 @@ export async function newFsSource(
 export async function registerSource(catalog: Tool[], source: SkillSource): Promise<Discovery> {
   const found = await source.discover()
   if (found.skills.length > 0)
-    catalog.push(skillToolOver(async () => found.skills, describeSkillTool(found.skills)))
+    catalog.push(skillToolOver(async () => found, describeSkillTool(found.skills)))
   return found
 }
 

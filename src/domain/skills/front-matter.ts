@@ -25,14 +25,8 @@ export function splitDocument(raw: string): { header: string; body: string } | u
 
 /** Most headers are plain lines, and a parser would cost far more than reading their files does. */
 export function readFrontMatter(header: string, yaml: ReadYaml | undefined): FrontMatter {
-  const lines = header.split('\n').filter((line) => line !== '')
-  const plain = lines.map((line) => PLAIN_ENTRY.exec(line))
-  if (plain.every((match) => match !== null)) {
-    return {
-      fields: Object.fromEntries(plain.map(([, key = '', value = '']) => [key, value.trimEnd()])),
-      wasMended: false,
-    }
-  }
+  const plain = plainFieldsOf(header)
+  if (plain) return { fields: plain, wasMended: false }
 
   const whole = attempt(yaml, header)
   if (whole) return { fields: whole, wasMended: false }
@@ -42,6 +36,17 @@ export function readFrontMatter(header: string, yaml: ReadYaml | undefined): Fro
     return [key, alone ? alone[key] : looseValue(key, first, rest)] as const
   })
   return { fields: Object.fromEntries(entries), wasMended: yaml !== undefined }
+}
+
+function plainFieldsOf(header: string): Record<string, string> | undefined {
+  const fields: Record<string, string> = {}
+  for (const line of header.split('\n')) {
+    if (line === '') continue
+    const match = PLAIN_ENTRY.exec(line)
+    if (!match) return undefined
+    fields[match[1] ?? ''] = (match[2] ?? '').trimEnd()
+  }
+  return fields
 }
 
 function attempt(yaml: ReadYaml | undefined, text: string): Record<string, unknown> | undefined {

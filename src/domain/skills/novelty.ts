@@ -1,13 +1,13 @@
 import type { SkillSummary } from '../../ports/index.js'
+import { ASCII, AsciiReader } from './ascii-reader.js'
 import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
+import { mostWordsIn, Vocabulary } from './vocabulary.js'
 
 /** Character pairs are noisy on long text, so rare words give a second opinion from this score on. */
 const LIKELY_DUPLICATE = 0.3
 const CODE_POINTS = 0x110000
-const ASCII = 128
-const SLOTS = 2 ** 14
-const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u
-const ASCII_WORD = new Uint8Array(ASCII).map((_, point) => Number(isWordCharacter(point)))
+/** More than all the pairs that two ASCII texts can share. */
+const UNEVEN = ASCII * ASCII
 
 export interface Neighbours {
   /** By `jaccard2Gram`, most alike first. */
@@ -24,39 +24,51 @@ export function jaccard2Gram(a: string, b: string): number {
 
 /** Some skills' descriptions, made ready to be compared with many drafts. */
 export class NoveltyIndex {
-  private readonly entries: { name: string; text: string; words: number[] }[]
+  private readonly entries: { name: string; text: string; start: number; end: number }[]
   private readonly vocabulary = new Vocabulary()
+  /** The words of every entry in a row, since a list for each keeps the collector busy. */
+  private words = new Int32Array(0)
   /** By word, how many descriptions have it. */
-  private readonly frequency: number[] = []
+  private readonly frequency: Int32Array
 
   constructor(skills: readonly SkillSummary[]) {
+    let end = 0
     this.entries = skills.map(({ name, description }) => {
-      const text = flatten(description)
-      const words = this.vocabulary.wordsOf(text)
-      for (const word of words) this.frequency[word] = (this.frequency[word] ?? 0) + 1
-      return { name, text, words }
+      const text = fold(description)
+      const start = end
+      this.makeRoom(start + mostWordsIn(text))
+      end = this.vocabulary.writeWords(text, this.words, start)
+      return { name, text, start, end }
     })
+    this.frequency = tally(this.words.subarray(0, end), this.vocabulary.size)
   }
 
   neighboursOf(description: string, threshold = DEFAULT_SIMILARITY_THRESHOLD): Neighbours {
     const text = flatten(description)
     const pairs = new Pairs(text)
-    const cosine = this.cosineWith(this.vocabulary.wordsOf(text))
+    const own = new Int32Array(mostWordsIn(text))
+    const cosine = this.cosineWith(own.subarray(0, this.vocabulary.writeWords(text, own, 0)))
 
-    const scored = this.entries.map((entry) => ({
-      name: entry.name,
-      pairs: entry.text === text ? 1 : pairs.overlap(entry.text),
-      words: cosine(entry.words),
-    }))
-    const ranked = (by: 'pairs' | 'words', least: number) =>
-      scored
-        .filter((one) => one[by] >= least)
-        .sort((a, b) => b[by] - a[by])
-        .map(({ name }) => name)
-    return { similar: ranked('pairs', threshold), likely: ranked('words', LIKELY_DUPLICATE) }
+    const similar = new Ranking()
+    const likely = new Ranking()
+    for (const { name, text: other, start, end } of this.entries) {
+      const byPairs = other === text ? 1 : pairs.overlap(other)
+      if (byPairs >= threshold) similar.add(name, byPairs)
+      const byWords = cosine(start, end)
+      if (byWords >= LIKELY_DUPLICATE) likely.add(name, byWords)
+    }
+    return { similar: similar.names(), likely: likely.names() }
   }
 
-  private cosineWith(own: readonly number[]): (other: readonly number[]) => number {
+  private makeRoom(length: number): void {
+    if (length <= this.words.length) return
+    const grown = new Int32Array(length * 2)
+    grown.set(this.words)
+    this.words = grown
+  }
+
+  private cosineWith(own: Int32Array): (start: number, end: number) => number {
+    const { words } = this
     const squares = new Float64Array(this.vocabulary.size).map(
       (_, word) =>
         (1 + Math.log((this.entries.length + 1) / ((this.frequency[word] ?? 0) + 1))) ** 2,
@@ -65,10 +77,11 @@ export class NoveltyIndex {
     for (const word of own) ownSquares[word] = squares[word] ?? 0
     const ownSum = ownSquares.reduce((sum, square) => sum + square, 0)
 
-    return (other) => {
+    return (start, end) => {
       let shared = 0
       let sum = 0
-      for (const word of other) {
+      for (let at = start; at < end; at++) {
+        const word = words[at] ?? 0
         shared += ownSquares[word] ?? 0
         sum += squares[word] ?? 0
       }
@@ -77,13 +90,41 @@ export class NoveltyIndex {
   }
 }
 
+function tally(words: Int32Array, size: number): Int32Array {
+  const counts = new Int32Array(size)
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] ?? 0
+    counts[word] = (counts[word] ?? 0) + 1
+  }
+  return counts
+}
+
+/** Many names share a score, so only the scores are sorted. */
+class Ranking {
+  private readonly byScore = new Map<number, string[]>()
+
+  add(name: string, score: number): void {
+    const tied = this.byScore.get(score)
+    if (tied) tied.push(name)
+    else this.byScore.set(score, [name])
+  }
+
+  names(): string[] {
+    const names: string[] = []
+    for (const score of Float64Array.from(this.byScore.keys()).sort().reverse())
+      for (const name of this.byScore.get(score) ?? []) names.push(name)
+    return names
+  }
+}
+
+/** Enough for words, and for the pairs of a text whose spacing is even. */
+function fold(text: string): string {
+  const lower = text.toLowerCase().trim()
+  return lower.includes('ς') ? lower.replaceAll('ς', 'σ') : lower
+}
+
 function flatten(text: string): string {
-  if (/^[ -~]*$/.test(text) && !text.includes('  ')) return text.toLowerCase().trim()
-  return text
-    .toLowerCase()
-    .replaceAll('ς', 'σ')
-    .replace(/\s\s+|[^\S ]/g, ' ')
-    .trim()
+  return fold(text).replace(/\s\s+|[^\S ]/g, ' ')
 }
 
 /**
@@ -91,9 +132,11 @@ function flatten(text: string): string {
  * set for each of many texts costs ten times as much.
  */
 class Pairs {
-  private readonly own = new Uint8Array(ASCII * ASCII)
+  /** 1 for a pair of this text, and `UNEVEN` for one that no flattened text has. */
+  private readonly own = new Uint16Array(ASCII * ASCII)
   private readonly lastSeen = new Int32Array(ASCII * ASCII)
   private readonly ownWide = new Set<number>()
+  private readonly reader = new AsciiReader()
   private readonly size: number
   private round = 0
 
@@ -109,9 +152,39 @@ class Pairs {
       }
     }
     this.size = size + this.ownWide.size
+
+    this.own[' '.charCodeAt(0) * (ASCII + 1)] = UNEVEN
+    for (const space of '\t\n\v\f\r') {
+      const row = space.charCodeAt(0) * ASCII
+      this.own.fill(UNEVEN, row, row + ASCII)
+    }
   }
 
+  /** With a folded text. Counting its pairs shows whether it needs flattening, as few do. */
   overlap(text: string): number {
+    const bytes = this.reader.asciiOf(text)
+    return (bytes && this.asciiOverlap(bytes, text.length)) ?? this.wideOverlap(flatten(text))
+  }
+
+  private asciiOverlap(bytes: Uint8Array, length: number): number | undefined {
+    const { own, lastSeen } = this
+    const round = ++this.round
+    let size = 0
+    let shared = 0
+    let pair = bytes[0] ?? 0
+    for (let at = 1; at < length; at++) {
+      pair = ((pair << 7) | (bytes[at] ?? 0)) & 0x3fff
+      // All bits set if an earlier text had it last. A branch would often be guessed wrong.
+      const isNew = ((lastSeen[pair] ?? 0) - round) >> 31
+      lastSeen[pair] = round
+      size = (size - isNew) | 0
+      shared = (shared + (isNew & (own[pair] ?? 0))) | 0
+    }
+    if (shared >= UNEVEN) return undefined
+    return shared && shared / (this.size + size - shared)
+  }
+
+  private wideOverlap(text: string): number {
     const { own, lastSeen } = this
     const round = ++this.round
     let wide: Set<number> | undefined
@@ -140,60 +213,4 @@ class Pairs {
     }
     return shared && shared / (this.size + size - shared)
   }
-}
-
-/** Numbers words by a hash, which spares a string for each. A rare clash only nudges a score. */
-class Vocabulary {
-  private readonly numbers = new Map<number, number>()
-  /** The last hash and its number for each slot: far quicker to ask than the map. */
-  private readonly recentHashes = new Int32Array(SLOTS)
-  private readonly recentNumbers = new Int32Array(SLOTS)
-  private readonly lastSeen: number[] = []
-  private readonly found: number[] = []
-  private round = 0
-
-  get size(): number {
-    return this.numbers.size
-  }
-
-  /** The distinct words of a flattened text. */
-  wordsOf(text: string): number[] {
-    const { recentHashes, recentNumbers, lastSeen, found } = this
-    const round = ++this.round
-    let count = 0
-    let hash = 0
-    for (let at = 0; at <= text.length; at++) {
-      let point = at < text.length ? text.charCodeAt(at) : 0
-      if (point >= ASCII) {
-        point = text.codePointAt(at) ?? 0
-        if (point > 0xffff) at++
-      }
-      if (point < ASCII ? ASCII_WORD[point] === 1 : isWordCharacter(point))
-        hash = Math.imul(hash ^ point, 0x01000193)
-      else if (hash !== 0) {
-        const slot = (hash >>> 12) & (SLOTS - 1)
-        if (recentHashes[slot] !== hash) {
-          recentHashes[slot] = hash
-          recentNumbers[slot] = this.numberOf(hash)
-        }
-        const word = recentNumbers[slot] ?? 0
-        found[count] = word
-        count += Number(lastSeen[word] !== round)
-        lastSeen[word] = round
-        hash = 0
-      }
-    }
-    return found.slice(0, count)
-  }
-
-  private numberOf(hash: number): number {
-    const known = this.numbers.get(hash)
-    if (known !== undefined) return known
-    this.numbers.set(hash, this.lastSeen.length)
-    return this.lastSeen.push(0) - 1
-  }
-}
-
-function isWordCharacter(point: number): boolean {
-  return WORD_CHARACTER.test(String.fromCodePoint(point))
 }

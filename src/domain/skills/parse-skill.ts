@@ -9,6 +9,7 @@ import { NAME_RULE, validSkillName } from './names.js'
 
 /** Read at the top level too, where older drafts have them. */
 const PROVENANCE = ['origin', 'drafted_at']
+const LINE_BREAK = /[\p{Cc}\u2028\u2029]/u
 
 export interface ParseOptions {
   /** The name of its folder, which wins over the name in the file. */
@@ -56,11 +57,13 @@ export function parseSkill(raw: string, { folder, yaml }: ParseOptions = {}): Sk
 
 /** One line, within the cap. */
 export function fitDescription(text: string, warnings: string[]): string {
-  const line = text
-    .split(/[\p{Cc}\u2028\u2029]/u)
-    .map((part) => part.trim())
-    .filter((part) => part !== '')
-    .join(' ')
+  const line = LINE_BREAK.test(text)
+    ? text
+        .split(LINE_BREAK)
+        .map((part) => part.trim())
+        .filter((part) => part !== '')
+        .join(' ')
+    : text.trim()
   if (line.length <= caps.MAX_DESCRIPTION_CHARS) return line
 
   const points = Array.from(line)
@@ -100,6 +103,8 @@ function metadataOf(
   const topLevel = PROVENANCE.filter((key) => key in fields).map(
     (key) => [key, fields[key]] as const,
   )
+  if (topLevel.length === 0 && fields.metadata === undefined) return {}
+
   const entries = Object.entries({
     ...Object.fromEntries(topLevel),
     ...(isRecord(fields.metadata) && fields.metadata),
@@ -115,6 +120,8 @@ function metadataOf(
 
 /** A list; or names set apart by spaces or commas, outside brackets: `Read, Bash(git log:*)`. */
 function toolsOf(value: unknown, warnings: string[]): string[] {
+  if (value === undefined) return []
+
   const names = Array.isArray(value)
     ? value.map(textOf)
     : splitOutsideBrackets(textOf(value).replace(/^\[(.*)\]$/s, '$1')).map(unquote)
@@ -156,8 +163,9 @@ function capCount<T>(items: T[], most: number, what: string, warnings: string[])
 }
 
 function capBytes(text: string, most: number, what: string, warnings: string[]): string {
-  const fits = (part: string) =>
-    part.length * 3 <= most || new TextEncoder().encode(part).length <= most
+  if (text.length * 3 <= most) return text
+
+  const fits = (part: string) => new TextEncoder().encode(part).length <= most
   if (fits(text)) return text
   warnings.push(`The ${what} was cut to ${formatNumber(most)} bytes.`)
   return longestFit(text.slice(0, most + 2), fits)

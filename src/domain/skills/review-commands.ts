@@ -70,9 +70,11 @@ export const reviewDraft = defineCommand({
       candidate,
       await outside.services.yaml.reader(),
     )
-    const { similar, likely } = new NoveltyIndex((await discoverAll(outside)).skills).neighboursOf(
-      description,
-    )
+    const { skills } = await discoverAll(outside)
+    // Nobody should read and approve a draft that cannot be promoted.
+    if (skills.some((skill) => skill.name === input.name)) throw nameTaken(input.name)
+
+    const { similar, likely } = new NoveltyIndex(skills).neighboursOf(description)
     const { path, digest } = candidate
     return {
       name: input.name,

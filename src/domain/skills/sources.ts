@@ -16,15 +16,17 @@ export class MultiSource implements SkillSource {
 export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
   const served = new Map<string, Skill>()
   const skipped: SkipError[] = discoveries.flatMap((discovery) => discovery.skipped)
-  for (const skill of discoveries.flatMap((discovery) => discovery.skills)) {
-    const winner = served.get(skill.name)
-    if (!winner) served.set(skill.name, skill)
-    else if ((winner.realPath ?? winner.path) !== (skill.realPath ?? skill.path))
-      skipped.push({
-        path: skill.path,
-        reason: `It is shadowed by ${winner.path}.`,
-        shadowed: true,
-      })
+  for (const { skills } of discoveries) {
+    for (const skill of skills) {
+      const winner = served.get(skill.name)
+      if (!winner) served.set(skill.name, skill)
+      else if ((winner.realPath ?? winner.path) !== (skill.realPath ?? skill.path))
+        skipped.push({
+          path: skill.path,
+          reason: `It is shadowed by ${winner.path}.`,
+          shadowed: true,
+        })
+    }
   }
   return { skills: [...served.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), skipped }
 }
