@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- GROUP…]
 import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
+import { dispatchRows } from './dispatch.js'
 import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
@@ -10,6 +11,7 @@ import { treeRows } from './tree.js'
 const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   tree: treeRows,
   paging: pagingRows,
+  dispatch: dispatchRows,
   import: importRows,
   backup: backupRows,
   skills: skillRows,

@@ -64,11 +64,9 @@ export function runProgram({
     }, GRACE_MS)
   }
   const onAbort = () => end('was stopped')
-  const timer = setTimeout(
-    () => end(`took longer than ${formatNumber(Math.round(timeoutMs / 1000))} s`),
-    timeoutMs,
-  )
+  const timer = setTimeout(() => end(`took longer than ${timeoutMs / 1000} s`), timeoutMs)
   signal.addEventListener('abort', onAbort)
+  if (signal.aborted) onAbort()
 
   // A program need not read its input.
   child.stdin.on('error', () => undefined).end(input)
@@ -81,7 +79,10 @@ export function runProgram({
     end(`printed more than ${formatNumber(LIMITS.text.max)} characters`)
   })
   child.on('error', (error) => (fault ??= `could not be started (${error.message})`))
-  child.on('exit', () => end())
+  child.on('exit', () => {
+    clearTimeout(timer)
+    end()
+  })
 
   return new Promise((settle) => {
     child.on('close', (code, killedBy) => {

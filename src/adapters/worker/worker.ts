@@ -60,7 +60,8 @@ export class Worker {
         const wasIdle = this.running.size === 0
         const turn = await this.next(wait)
         if (turn) this.start(turn)
-        else if (drain && wasIdle && (await this.isDrained(actor.id))) break
+        else if (drain && wasIdle && (await this.patiently(() => this.isDrained(actor.id), stop)))
+          break
 
         wait = drain ? DRAIN_WAIT_SECONDS : RANGES.waitSeconds.most
         while (this.running.size >= parallel)
@@ -87,6 +88,7 @@ export class Worker {
   }
 
   private start(turn: Turn): void {
+    this.stalledSince = undefined
     const work: Promise<void> = this.work(turn).finally(() => this.running.delete(work))
     this.running.add(work)
   }

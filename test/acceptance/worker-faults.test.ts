@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest'
+import { eventually, until, workplace } from '../support/workers.js'
+
+const GATED = `: > began; ${until('[ -e go ]')}; echo Late; : > printed`
+const ENDLESS = `trap ': > ended; exit' TERM; : > began; ${until('false')}`
+
+/** A worker in the middle of a turn. */
+async function inTurn(script, flags) {
+  const place = await workplace()
+  await place.post('Go')
+  const worker = await place.start(script, flags)
+  await eventually(() => expect(place.has('began')).toBe(true))
+  return { ...place, worker }
+}
+
+test('the task of a killed worker runs again, and one reply is posted', async () => {
+  const { worker, drain, texts, tasks } = await inTurn(GATED, '--lease 1s')
+  worker.signal('SIGKILL')
+  await drain('echo Again')
+
+  expect(await texts()).toEqual(['Go', 'Again'])
+  expect(await tasks()).toMatchObject([{ status: 'lapsed' }, { status: 'done', attempt: 2 }])
+})
+
+test('a worker that was frozen cannot post its late reply', async () => {
+  const { worker, drain, texts, write, has } = await inTurn(GATED, '--lease 1s --drain')
+  worker.signal('SIGSTOP')
+  write('go')
+  await eventually(() => expect(has('printed')).toBe(true))
+  await drain('echo Again')
+  worker.signal('SIGCONT')
+
+  expect((await worker.ended).stdout).toContain('0 done, 0 failed, 1 lost')
+  expect(await texts()).toEqual(['Go', 'Again'])
+})
+
+test('a cancel ends the program, and nothing is posted but the notice', async () => {
+  const { worker, run, texts, has } = await inTurn(ENDLESS, '--drain')
+  await run('cancel 1')
+
+  expect((await worker.ended).stdout).toContain('1 lost')
+  expect(has('ended')).toBe(true)
+  expect(await texts()).toEqual(['Go', expect.stringContaining('was cancelled')])
+})
+
+test('a second signal ends the program, and its task is left to lapse', async () => {
+  const { worker, has, tasks } = await inTurn(ENDLESS, '--lease 1h')
+  worker.signal('SIGINT')
+  worker.signal('SIGTERM')
+
+  expect((await worker.ended).stdout).toContain('1 lost')
+  expect(has('ended')).toBe(true)
+  expect(await tasks()).toMatchObject([{ status: 'running' }])
+})
+
+test.each([
+  ['fails', 'echo Half; echo Broken >&2; exit 3', /exited with code 3\..*\nBroken/],
+  ['fails with bytes that are no text', String.raw`printf 'a\0\377' >&2; exit 1`, /code 1/],
+  ['hangs', until('false'), /took longer than 1\.5 s/, '1500ms'],
+  ['ignores its time-out', `trap '' TERM; ${until('false')}`, /took longer/, '1500ms'],
+  ['prints nothing', 'echo', /printed nothing/],
+  ['prints without end', 'yes', /printed more than 1,000,000 characters/],
+])(
+  'a program that %s leaves a notice, and the queue moves on',
+  async (_, fault, words, timeout) => {
+    const { post, drain, texts } = await workplace()
+    await post('First')
+    await post('Second')
+    const script = `if [ "$PLEACH_TASK" = 1 ]; then ${fault}; else echo Fine; fi`
+    const { stdout } = await drain(script, '--timeout', timeout ?? '1m')
+
+    expect(await texts()).toEqual(['First', 'Second', expect.stringMatching(words), 'Fine'])
+    expect(stdout).toContain('1 done, 1 failed, 0 lost')
+  },
+)
+
+test('a program that prints bytes that are no text ends its task at the first attempt', async () => {
+  const { post, drain, tasks } = await workplace()
+  await post('Go')
+  const { stdout } = await drain(String.raw`printf 'a\0\377'`, '--lease', '3s')
+
+  expect(stdout).toContain('0 lost')
+  expect(await tasks()).toHaveLength(1)
+})
+
+test('a process that the program leaves behind does not hold up its reply', async () => {
+  const { post, drain, texts } = await workplace()
+  await post('Go')
+  await drain(`(${until('false')}) & echo Done`)
+
+  expect(await texts()).toEqual(['Go', 'Done'])
+})
