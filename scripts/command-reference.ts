@@ -10,6 +10,7 @@ const REACH = {
   listed: 'A listed tool.',
   unlisted: 'A tool, through `meta_tool`.',
   direct: 'Not a tool.',
+  local: 'For the remote door itself.',
   person: 'For people only; never a tool.',
 }
 

@@ -23,6 +23,8 @@ export const SUBJECTS = [
   'search',
   'work',
   'skills',
+  'tokens',
+  'files',
   'upkeep',
   'workspace',
 ]

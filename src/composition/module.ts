@@ -3,6 +3,7 @@ import { ContainerModule } from 'inversify'
 import { cronCalendar } from '../adapters/calendar/index.js'
 import { markdownIt } from '../adapters/markdown/index.js'
 import { systemClock } from '../adapters/system/clock.js'
+import { sha256 } from '../adapters/system/digest.js'
 import { systemRandom } from '../adapters/system/random.js'
 import { failsafeYaml } from '../adapters/yaml/index.js'
 import type { ChangeListener } from '../domain/workspace/changes.js'
@@ -20,6 +21,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
   bind(TOKENS.Random).toConstantValue(systemRandom)
   bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
+  bind(TOKENS.Digest).toConstantValue(sha256)
   bind(TOKENS.Calendar).toConstantValue(cronCalendar)
   bind(TOKENS.Skills).toConstantValue({})
 
@@ -41,6 +43,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
           yaml: await context.getAsync(TOKENS.Yaml),
+          digest: await context.getAsync(TOKENS.Digest),
           calendar: await context.getAsync(TOKENS.Calendar),
           skills: await context.getAsync(TOKENS.Skills),
           claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,

@@ -4,6 +4,7 @@ import type { Workspace } from '../domain/workspace/workspace.js'
 import type {
   Calendar,
   Clock,
+  Digest,
   Markdown,
   Random,
   SkillServices,
@@ -20,6 +21,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly markdown?: Markdown
   readonly random?: Random
   readonly yaml?: Yaml
+  readonly digest?: Digest
   readonly calendar?: Calendar
   /** Such as `skillFolders({ project })`. Unless given, skills live in the store alone. */
   readonly skills?: SkillServices
@@ -36,6 +38,7 @@ export async function openWorkspace<Own extends Command = never>(
     markdown,
     random,
     yaml,
+    digest,
     calendar,
     skills,
     commands = [],
@@ -53,6 +56,7 @@ export async function openWorkspace<Own extends Command = never>(
   if (random) container.rebind(TOKENS.Random).toConstantValue(random)
   if (yaml) container.rebind(TOKENS.Yaml).toConstantValue(yaml)
   if (calendar) container.rebind(TOKENS.Calendar).toConstantValue(calendar)
+  if (digest) container.rebind(TOKENS.Digest).toConstantValue(digest)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
 

@@ -38,6 +38,10 @@ export function openAs(target: Target): LazyWorkspace {
   return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
 }
 
+export function openAsOwner(target: Target): LazyWorkspace {
+  return lazily(target, (workspace) => workspace)
+}
+
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
   return lazily(target, (workspace) => asAgent(workspace, name))
 }

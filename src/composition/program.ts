@@ -3,18 +3,25 @@ import { type Host, runTerminal } from '../adapters/cli/index.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { typedCall } from '../domain/workspace/workspace.js'
 import { openAs, openAsAgent } from './program-workspace.js'
+import { login, openRemote, remoteOf } from './remote-workspace.js'
 
 const host: Host = {
   commands: COMMANDS,
-  open: openAs,
+  open(target) {
+    const remote = remoteOf(target)
+    return remote ? openRemote(remote, target.as) : openAs(target)
+  },
 
   async serveMcp(target, flags) {
+    const { serveStdio } = await import('../adapters/mcp/stdio.js')
+    const remote = remoteOf(target)
+    if (remote) return serveStdio(openRemote(remote, target.as), flags, async () => undefined)
+
     const workspace = openAsAgent(target, target.as ?? 'agent')
     // Whoever started the server could open the store as its owner anyway.
     const approver = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
     }
-    const { serveStdio } = await import('../adapters/mcp/stdio.js')
     await serveStdio(workspace, { ...flags, approver }, async () => {
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
       const mayCreate = target.store !== undefined && !flags.readOnly
@@ -23,6 +30,8 @@ const host: Host = {
     await workspace.close()
   },
 
+  login,
+  serve: async (target, request) => (await import('./serve.js')).serve(target, request),
   work: async (target, request) => (await import('./work.js')).work(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
   briefForHook: async (target, client) =>

@@ -5,6 +5,7 @@ import type { Workspace } from '../domain/workspace/workspace.js'
 import type {
   Calendar,
   Clock,
+  Digest,
   Markdown,
   Random,
   SkillServices,
@@ -35,6 +36,7 @@ export const TOKENS = {
   Clock: token<Clock>('Clock'),
   Markdown: token<Markdown>('Markdown'),
   Random: token<Random>('Random'),
+  Digest: token<Digest>('Digest'),
   Calendar: token<Calendar>('Calendar'),
   Skills: token<SkillServices>('Skills'),
   Yaml: token<Yaml>('Yaml'),

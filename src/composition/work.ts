@@ -1,15 +1,15 @@
-import type { Target, WorkRequest } from '../adapters/cli/host.js'
+import type { Opened, Target, WorkRequest } from '../adapters/cli/host.js'
 import { Worker, type WorkReport } from '../adapters/worker/worker.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { openAsAgent, storeOf } from './program-workspace.js'
+import { openRemote, remoteOf } from './remote-workspace.js'
 import { parseStoreUrl } from './store-url.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** The first signal lets the running turns finish, and a second one ends them. */
 export async function work(target: Target, request: WorkRequest): Promise<WorkReport> {
-  if (target.as === undefined)
-    throw new PleachError('invalid', 'Say which agent the program is, with --as NAME.')
+  const { workspace, env } = await openFor(target)
 
   const [stop, kill] = [new AbortController(), new AbortController()]
   const onSignal = (): void => {
@@ -18,16 +18,8 @@ export async function work(target: Target, request: WorkRequest): Promise<WorkRe
     stop.abort()
   }
 
-  // The program may change its folder, so it gets a path that holds anywhere.
-  const address = parseStoreUrl(storeOf(target))
-  const env = {
-    PLEACH_STORE: 'path' in address ? `${address.kind}:${address.path}` : storeOf(target),
-    PLEACH_AS: target.as,
-  }
-  const workspace = openAsAgent(target, target.as)
   for (const signal of SIGNALS) process.on(signal, onSignal)
   try {
-    await workspace.open()
     return await new Worker(workspace.call, {
       ...request,
       env,
@@ -38,4 +30,29 @@ export async function work(target: Target, request: WorkRequest): Promise<WorkRe
     for (const signal of SIGNALS) process.off(signal, onSignal)
     await workspace.close()
   }
+}
+
+/** The workspace, and the variables by which a program reaches it as the same agent. */
+async function openFor(
+  target: Target,
+): Promise<{ workspace: Opened; env: Record<string, string> }> {
+  const unset = { PLEACH_STORE: '', PLEACH_URL: '', PLEACH_TOKEN: '', PLEACH_PROFILE: '' }
+  const remote = remoteOf(target)
+  if (remote) {
+    const workspace = openRemote(remote, target.as)
+    const { actor } = await workspace.call('whoami')
+    return {
+      workspace,
+      env: { ...unset, PLEACH_URL: remote.url, PLEACH_TOKEN: remote.token, PLEACH_AS: actor.name },
+    }
+  }
+  if (target.as === undefined)
+    throw new PleachError('invalid', 'Say which agent the program is, with --as NAME.')
+
+  // The program may change its folder, so it gets a path that holds anywhere.
+  const address = parseStoreUrl(storeOf(target))
+  const store = 'path' in address ? `${address.kind}:${address.path}` : storeOf(target)
+  const workspace = openAsAgent(target, target.as)
+  await workspace.open()
+  return { workspace, env: { ...unset, PLEACH_STORE: store, PLEACH_AS: target.as } }
 }

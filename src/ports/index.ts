@@ -1,5 +1,6 @@
 export type { Calendar } from './calendar.js'
 export type { Clock } from './clock.js'
+export type { Digest } from './digest.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
 export type { Random } from './random.js'
 export type { ColumnType, Fields, IndexSchema, Key, Row, TableSchema, Value } from './schema.js'

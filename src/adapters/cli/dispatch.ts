@@ -43,7 +43,7 @@ export async function dispatch(argv: readonly string[], session: Session): Promi
 
   const taken = places.slice(0, form.words.split(' ').length)
   const rest = argv.filter((_, at) => !taken.includes(at))
-  const { store, as, json, help, project, skills_dir, drafts, ...args } = readForm(
+  const { store, as, profile, json, help, project, skills_dir, drafts, ...args } = readForm(
     form,
     rest,
     host.commands,
@@ -56,7 +56,14 @@ export async function dispatch(argv: readonly string[], session: Session): Promi
   if (drafts !== undefined && drafts !== 'folder' && drafts !== 'store')
     throw new PleachError('invalid', '--drafts must be folder or store.')
   session.skills = { skillsDirs: [skills_dir].flat().flatMap((dir) => textOf(dir) ?? []), drafts }
-  session.given = { store: textOf(store), as: textOf(as), project: textOf(project) }
+  if (store !== undefined && profile !== undefined)
+    throw new PleachError('invalid', 'Give --store or --profile, not both.')
+  session.given = {
+    store: textOf(store),
+    profile: textOf(profile),
+    as: textOf(as),
+    project: textOf(project),
+  }
   const all = { ...(await withStdin(args)), ...form.fixed }
   return form.run ? form.run(all, session) : session.answer(form.command ?? '', all)
 }

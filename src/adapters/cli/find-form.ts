@@ -9,7 +9,7 @@ import { argumentsFromJson } from './tool-forms.js'
 export function wordPlaces(argv: readonly string[]): number[] {
   const places: number[] = []
   for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
-    if (/^--(store|as|project|skills[-_]dir|drafts)$/.test(argv[at] ?? '')) at++
+    if (/^--(store|as|profile|project|skills[-_]dir|drafts)$/.test(argv[at] ?? '')) at++
     else if (!argv[at]?.startsWith('-')) places.push(at)
   }
   return places

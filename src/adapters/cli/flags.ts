@@ -15,6 +15,10 @@ export const GLOBAL_FLAGS: Flags = {
     description: 'One more folder of skills; repeatable',
   },
   drafts: { type: 'string', enum: ['folder', 'store'], description: 'Where drafts of skills go' },
+  profile: {
+    type: 'string',
+    description: 'Go through the server of this profile (PLEACH_PROFILE)',
+  },
   json: { type: 'boolean', description: 'The answer or refusal as JSON' },
   help: { type: 'boolean', description: 'How to use a command' },
 }

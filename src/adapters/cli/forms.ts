@@ -1,4 +1,6 @@
 import { completionForm } from './completion.js'
+import { doorForms } from './door-forms.js'
+import { fileForms } from './file-forms.js'
 import type { Form } from './session.js'
 import { skillForms } from './skill-forms.js'
 import { taskForms } from './task-forms.js'
@@ -17,6 +19,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Agents: toolForms,
   Turns: taskForms,
   Skills: skillForms,
+  Server: [...doorForms, ...fileForms],
   Store: storeForms,
   Shell: [completionForm],
 }

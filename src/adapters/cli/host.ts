@@ -6,6 +6,8 @@ import type { Workspace } from '../../domain/workspace/workspace.js'
 export interface Target {
   readonly store?: string
   readonly as?: string
+  /** A server, in place of the store. */
+  readonly door?: { readonly profile: string } | { readonly url: string; readonly token: string }
   /** Stands in for the current folder, where the project and its store are looked for. */
   readonly project?: string
   readonly skillsDirs?: readonly string[]
@@ -54,12 +56,41 @@ export interface WorkRequest {
   readonly log: (line: string) => void
 }
 
+export interface ServeRequest {
+  readonly host: string
+  readonly port: number
+  readonly allowedHosts: readonly string[]
+  readonly requestsPerSecond?: number
+  readonly onReady: (ready: { url: string; setup_token: string | null }) => void
+}
+
+export interface LoginRequest {
+  readonly url: string
+  readonly token: string
+  readonly profile: string
+  /** With this, the token is a setup token. */
+  readonly setup?: { readonly name?: string; readonly email?: string }
+}
+
+export interface LoggedIn {
+  readonly success: true
+  readonly url: string
+  readonly actor: string
+  readonly scope: string
+  readonly environment: string
+  readonly profile: string
+  /** Of the file with the profiles. */
+  readonly path: string
+}
+
 /** What the terminal needs from the program around it. */
 export interface Host {
   readonly commands: readonly Command[]
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
   work(target: Target, request: WorkRequest): Promise<Record<'done' | 'failed' | 'lost', number>>
+  serve(target: Target, request: ServeRequest): Promise<void>
+  login(request: LoginRequest): Promise<LoggedIn>
   connect(target: Target, request: ConnectRequest): Promise<Connected>
   /** The brief, in the form that the client takes from a start-up hook. */
   briefForHook(target: Target, client: ClientName): Promise<string>

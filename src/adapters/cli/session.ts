@@ -22,7 +22,7 @@ export class Session {
   /** Of a run that is not refused. */
   exitCode = 0
   /** What was given as flags, which a command to paste has to repeat. */
-  given: Target = {}
+  given: Pick<Target, 'store' | 'as' | 'project'> & { readonly profile?: string } = {}
   skills: Pick<Target, 'skillsDirs' | 'drafts'> = {}
   private opened: Opened | undefined
 
@@ -32,8 +32,17 @@ export class Session {
   ) {}
 
   get target(): Target {
-    const { PLEACH_STORE, PLEACH_AS } = process.env
+    const { PLEACH_STORE, PLEACH_AS, PLEACH_PROFILE, PLEACH_URL, PLEACH_TOKEN = '' } = process.env
+    const profile = this.given.profile ?? (PLEACH_URL ? undefined : PLEACH_PROFILE || undefined)
+    const door =
+      profile !== undefined
+        ? { profile }
+        : PLEACH_URL
+          ? { url: PLEACH_URL, token: PLEACH_TOKEN }
+          : undefined
     return {
+      // A flag wins over any variable.
+      door: this.given.store === undefined ? door : undefined,
       ...this.skills,
       project: this.given.project,
       store: this.given.store ?? (PLEACH_STORE || undefined),

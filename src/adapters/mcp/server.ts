@@ -20,6 +20,8 @@ export interface McpOptions extends ToolOptions {
   readonly approver?: Approver
   /** Announces that messages will be pushed. The stdio server does the pushing. */
   readonly channel?: boolean
+  /** It serves one request, so it cannot tell the client of anything later. */
+  readonly stateless?: boolean
   /** Says that no reply can come any more, for a transport that stays open to send. */
   readonly hangUp?: AbortSignal
   /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
@@ -41,8 +43,8 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     { name: 'pleach', version: VERSION },
     {
       capabilities: {
-        tools: { listChanged: true },
-        prompts: { listChanged: true },
+        tools: { listChanged: !options.stateless },
+        prompts: { listChanged: !options.stateless },
         resources: {},
         ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
       },
@@ -60,7 +62,12 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   }
 
   serveImages(server, workspace, refusalOf)
-  const skills = new SkillOffer(server, workspace, refusalOf, options)
+  const skills = new SkillOffer(
+    server,
+    workspace,
+    refusalOf,
+    options.stateless ? { hangUp: AbortSignal.abort() } : options,
+  )
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
     tools: await skills.describe(listTools(workspace.commands, options)),
   }))

@@ -73,6 +73,8 @@ export class SkillOffer {
 
   private async start(): Promise<void> {
     const { hangUp } = this.host
+    if (hangUp?.aborted) return
+
     const closed = new AbortController()
     const { onclose } = this.server
     this.server.onclose = () => {

@@ -38,9 +38,10 @@ export interface Preview {
  * - `listed`: a tool in MCP's `tools/list`.
  * - `unlisted`: a tool that `meta_tool` finds and runs.
  * - `direct`: no tool, because its answer is nothing for a model to read; anyone may call it.
+ * - `local`: what the remote door itself calls. Only an operator on its machine may.
  * - `person`: never a tool, and refused to agents at every door.
  */
-export type Reach = 'listed' | 'unlisted' | 'direct' | 'person'
+export type Reach = 'listed' | 'unlisted' | 'direct' | 'local' | 'person'
 
 type Handler<Input, Answer> =
   | { readonly kind: 'read'; run(input: Input, scope: Scope): Promise<Answer> }

@@ -22,7 +22,11 @@ export const LIMITS = {
   images: { max: 20, of: 'images on a message' },
   imageBytes: { max: 10 * 1024 * 1024, of: 'bytes in an image' },
   skillBytes: { max: 4 * 1024 * 1024, of: 'bytes in a file of a skill' },
+  fileBytes: { max: 1024 * 1024 * 1024, of: 'bytes in a file of a file store' },
+  chunkBytes: { max: 1024 * 1024, of: 'bytes in a chunk of such a file' },
   request: { max: 16 * 1024 * 1024, of: 'bytes in a request' },
+  requestDepth: { max: 64, of: 'levels of nesting in a request' },
+  requestValues: { max: 500_000, of: 'values in a request' },
 } as const satisfies Record<string, Limit>
 
 export interface Limit {

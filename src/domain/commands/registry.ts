@@ -6,8 +6,14 @@ import { PleachError } from './refusal.js'
 /** What MCP clients take as the name of a tool. */
 const COMMAND_NAME = /^[A-Za-z][\w-]{0,63}$/
 
-/** In the terminal and the library only. */
-const ON_A_DISK = ['backup', 'restore']
+/** Terminal commands that no tool can stand for, each with the reason. */
+const TERMINAL_ONLY: Readonly<Record<string, string>> = {
+  backup: "it writes to an operator's own disk",
+  restore: "it reads an operator's own disk",
+  login: 'it keeps a token in a file, and your connection has its token already',
+  setup: 'it makes the first account, and you are past that once you can call a tool',
+  files: "it moves bytes to and from the caller's own disk. The filestore tool lists the stores",
+}
 
 export function checkCommandNames(commands: readonly Command[]): void {
   const seen = new Set<string>()
@@ -26,10 +32,10 @@ export function checkCommandNames(commands: readonly Command[]): void {
 export function requireCommand(commands: readonly Command[], name: string): Command {
   const command = commands.find((candidate) => candidate.name === name)
   if (command) return command
-  if (ON_A_DISK.includes(name))
+  if (Object.hasOwn(TERMINAL_ONLY, name))
     throw new PleachError(
       'forbidden',
-      `${name} works on a person's own disk, so it is not a tool. Ask an operator to run "pleach ${name}" in a terminal.`,
+      `${name} is not a tool: ${TERMINAL_ONLY[name]}. A person runs "pleach ${name}" in a terminal.`,
     )
 
   const near = nearest(
@@ -43,11 +49,11 @@ export function requireCommand(commands: readonly Command[], name: string): Comm
 }
 
 export function isTool(command: Command): boolean {
-  return command.reach !== 'person' && command.reach !== 'direct'
+  return command.reach === undefined || command.reach === 'listed' || command.reach === 'unlisted'
 }
 
 export function notATool(command: Command): PleachError {
-  if (command.reach === 'direct')
+  if (command.reach !== 'person')
     return new PleachError('forbidden', `${command.name} is not a tool. ${command.description}`)
   return new PleachError(
     'forbidden',

@@ -1,6 +1,7 @@
 import type {
   Calendar,
   Clock,
+  Digest,
   Markdown,
   Random,
   Reader,
@@ -28,6 +29,7 @@ export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
   readonly random: Random
+  readonly digest: Digest
   readonly calendar: Calendar
   readonly skills: SkillServices
   readonly yaml: Yaml
@@ -52,6 +54,8 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly services: Services
   /** The task that the door says the actor is working on. */
   readonly taskId?: number
+  /** Whether the door refuses every write. */
+  readonly readOnly: boolean
   /** Tells the door, which may show it. */
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
@@ -70,6 +74,8 @@ export interface CallOptions {
   readonly maxChars?: number
   /** The task in whose turn the call is made. Unless given, all that the agent holds. */
   readonly taskId?: number
+  /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */
+  readonly remote?: boolean
   /** Ends a wait early. */
   readonly signal?: AbortSignal
   readonly onProgress?: (progress: Progress) => void

@@ -45,7 +45,7 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
 export const draftTool = draftToolOver(async (outside) => {
   const { clock, skills } = outside.services
   const existing = (await discoverAll(outside)).skills
-  return skills.quarantine && skills.drafts !== 'store'
+  return skills.quarantine && skills.drafts !== 'store' && !outside.options.remote
     ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() })
     : new LifecycleDrafter(outside, existing)
 })

@@ -7,7 +7,9 @@ import * as field from '../commands/fields.js'
 import { LIMITS, RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Level } from '../commands/scope.js'
+import { VERSION } from '../commands/version.js'
 import { present } from '../storage/collections.js'
+import { checksum } from '../text/checksum.js'
 import { SYSTEM, topicNamed } from '../topics/topics.js'
 import { checkIdentity, enrol, keysOf, type NewActor } from './enrol.js'
 
@@ -129,21 +131,25 @@ export const listActors = defineCommand({
 
 export const whoami = defineCommand({
   name: 'whoami',
-  description: 'Say who you are here, and where your inbox is.',
+  description: 'Say who you are, with your scope, your inbox, the environment and its version.',
   group: 'scripts',
-  reach: 'unlisted',
   input: {},
   kind: 'read',
-  async run(_, { tx, actor }) {
+  async run(_, { tx, actor, readOnly }) {
+    const { created_at } = await actors.getKnown(tx, OWNER_ID)
     const system = present(await topicNamed(tx, actor.inbox_id, SYSTEM), 'System topic')
     return {
       actor: payloadOf(await actors.getKnown(tx, actor.id)),
       inbox_id: actor.inbox_id,
       system_topic_id: system.id,
+      scope: readOnly ? ('read' as const) : ('full' as const),
+      // It tells stores apart, and stays through a backup and restore.
+      environment: `env-${checksum(String(created_at))}`,
+      version: VERSION,
     }
   },
-  render: ({ actor, inbox_id, system_topic_id }) =>
-    `${actorLine(actor)}\nInbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.`,
+  render: ({ actor, inbox_id, system_topic_id, scope, environment, version }) =>
+    `${actorLine(actor)}\nInbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.\nScope: ${scope}. Environment: ${environment}, pleach ${version}.`,
 })
 
 export function requireOperator(actor: Actor): void {

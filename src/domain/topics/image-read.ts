@@ -25,11 +25,35 @@ export const readImage = defineCommand({
       )
     }
 
-    const { filename, content_type, size } = image
-    const { bytes } = await imageBytes.getKnown(scope.tx, image.id)
-    return { url: imageUrl(image), filename, content_type, size, data: toBase64(bytes) }
+    return withData(scope, image)
   },
 })
+
+export const readAsset = defineCommand({
+  name: 'asset_read',
+  description:
+    'Get an image by the unguessable part of its URL, which is all that its public URL asks for.',
+  reach: 'local',
+  input: { token: field.line('What follows /assets/') },
+  kind: 'read',
+  async run({ token }, scope) {
+    const image = await images.first(scope.tx, { index: 'token', equal: [token] })
+    if (image) return withData(scope, image)
+    throw new PleachError('not_found', 'No image has this URL.')
+  },
+})
+
+export interface ImageData extends Pick<Image, 'filename' | 'content_type' | 'size'> {
+  readonly url: string
+  /** In base64. */
+  readonly data: string
+}
+
+async function withData({ tx }: Scope, image: Image): Promise<ImageData> {
+  const { filename, content_type, size } = image
+  const { bytes } = await imageBytes.getKnown(tx, image.id)
+  return { url: imageUrl(image), filename, content_type, size, data: toBase64(bytes) }
+}
 
 async function isShownTo(scope: Scope, image: Image): Promise<boolean> {
   const { tx, actor } = scope

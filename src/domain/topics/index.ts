@@ -1,5 +1,5 @@
 import { contentParts, longContents } from './contents.js'
-import { readImage } from './image-read.js'
+import { readAsset, readImage } from './image-read.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead } from './mark-read.js'
 import { deleteMessage, editMessage } from './message-commands.js'
@@ -41,4 +41,5 @@ export const topicCommands = [
   markRead,
   waitForMessage,
   readImage,
+  readAsset,
 ] as const

@@ -5,12 +5,14 @@ import { approvalCommands, approvalTables } from '../approvals/index.js'
 import { metaTool } from '../commands/meta-tool.js'
 import { onceKeys } from '../commands/once.js'
 import { creativeCommands } from '../creatives/index.js'
+import { fileCommands, fileTables } from '../files/index.js'
 import { importCommands } from '../import/index.js'
 import { historyCommand } from '../retrieval/history.js'
 import { retrieveCommand } from '../retrieval/retrieve.js'
 import { searchCommand } from '../search/search.js'
 import { skillCommands, skillTables } from '../skills/index.js'
 import { teamCommands } from '../team/index.js'
+import { tokenCommands, tokenTables } from '../tokens/index.js'
 import { topicCommands, topicTables } from '../topics/index.js'
 import { trackerCommands, trackerTables } from '../trackers/index.js'
 import { treeTables } from '../tree/index.js'
@@ -31,6 +33,8 @@ export const COMMANDS = [
   ...approvalCommands,
   ...teamCommands,
   ...skillCommands,
+  ...tokenCommands,
+  ...fileCommands,
   ...upkeepCommands,
   metaTool,
 ] as const
@@ -49,5 +53,7 @@ export const SCHEMA: Schema = {
     ...trackerTables,
     ...approvalTables,
     ...skillTables,
+    ...tokenTables,
+    ...fileTables,
   ].map((table) => table.schema),
 }

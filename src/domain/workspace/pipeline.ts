@@ -7,6 +7,7 @@ import { earlierAnswer, runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import { isTool, notATool, requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from '../commands/scope.js'
+import { requireOperator } from '../team/actor-commands.js'
 import { isRecord } from '../text/json.js'
 import { noteActivity } from '../tree/claims.js'
 import { type ChangeListener, observed } from './changes.js'
@@ -67,6 +68,7 @@ async function answerCall(parts: Parts, call: Call, onCommit?: OnCommit): Promis
   const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
   try {
     if (call.options.asTool && !isTool(command)) throw notATool(command)
+    refuseRemote(command, call.options)
     const input = readArguments(command, args)
     const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
     if (!reading) refuseWriteIfReadOnly(command, call.options)
@@ -114,6 +116,7 @@ function outsideScope(
       now: services.clock.now(),
       services,
       taskId: options.taskId,
+      readOnly: options.readOnly ?? false,
       progress: options.onProgress ?? (() => undefined),
       call: async (name, args) =>
         runInside(
@@ -163,6 +166,7 @@ async function runInside(
   options: CallOptions,
 ): Promise<unknown> {
   if (options.asTool && !isTool(command)) throw notATool(command)
+  refuseRemote(command, options)
   refuseAgent(command, scope.actor)
   const input = readArguments(command, args)
   if (command.kind === 'read') return command.run(input, scope)
@@ -185,7 +189,16 @@ async function runInside(
   return runOnce(writeScope, command, input)
 }
 
+function refuseRemote(command: Command, { remote }: CallOptions): void {
+  if (remote && command.reach === 'local')
+    throw new PleachError(
+      'forbidden',
+      `${command.name} is the door's own, and no caller's. ${command.description}`,
+    )
+}
+
 function refuseAgent(command: Command, actor: Actor): void {
+  if (command.reach === 'local') requireOperator(actor)
   if (command.reach === 'person' && actor.kind !== 'person') throw notATool(command)
 }
 

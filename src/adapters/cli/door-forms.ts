@@ -1,0 +1,127 @@
+import { createInterface } from 'node:readline/promises'
+import { Writable } from 'node:stream'
+import * as z from 'zod'
+import { readArguments } from '../../domain/commands/arguments.js'
+import { parametersOf } from '../../domain/commands/parameters.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { type Args, textOf } from './form.js'
+import type { LoginRequest } from './host.js'
+import { shellQuote } from './next-steps.js'
+import type { Form, Session } from './session.js'
+
+const serveFlags = {
+  name: 'pleach serve',
+  input: z.object({
+    host: z.string().min(1).default('127.0.0.1').describe('The address to listen on'),
+    port: z.int().min(0).max(65_535).default(4646).describe('The port; 0 takes a free one'),
+    allow_host: z
+      .array(z.string())
+      .default([])
+      .describe('A name that clients reach it by, such as that of a proxy; repeatable'),
+    rate: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('Requests a second for each actor; 1,000 unless given'),
+  }),
+}
+
+const tokenFlag = {
+  token: { type: 'string', description: 'Unless given, PLEACH_TOKEN, or else it is asked for' },
+} as const
+
+export const doorForms: readonly Form[] = [
+  {
+    words: 'serve',
+    summary: 'Serve MCP and the JSON API over HTTP',
+    examples: ['serve', 'serve --port 8080 --allow-host pleach.example.com'],
+    get flags() {
+      return parametersOf(serveFlags).properties
+    },
+    run(args, session) {
+      const { host, port, allow_host, rate } = readArguments(serveFlags, args)
+      return session.host.serve(session.target, {
+        host,
+        port,
+        allowedHosts: allow_host,
+        requestsPerSecond: rate,
+        onReady: (ready) =>
+          session.print(
+            ready,
+            ({ url, setup_token }) =>
+              `Listening on ${url}${setup_token ? `\nThere is no account yet. Make the first with: pleach setup ${url} --token ${setup_token}` : ''}`,
+          ),
+      })
+    },
+  },
+  {
+    words: 'setup',
+    positionals: { url: 'URL', token: '[TOKEN]' },
+    summary: "Turn a new server's setup token into the first account",
+    examples: ['setup https://pleach.example.com --name ana'],
+    flags: {
+      ...tokenFlag,
+      name: { type: 'string', description: 'Your name there' },
+      email: { type: 'string', description: 'Your email' },
+    },
+    run: ({ name, email, ...args }, session) =>
+      signIn(args, session, { name: textOf(name), email: textOf(email) }),
+  },
+  {
+    words: 'login',
+    positionals: { url: 'URL', token: '[TOKEN]' },
+    summary: "Keep a server's token in a profile",
+    examples: ['login https://pleach.example.com --profile team'],
+    flags: tokenFlag,
+    run: (args, session) => signIn(args, session),
+  },
+  {
+    words: 'token create',
+    summary: 'Make a token for an actor',
+    examples: ['token create --for reviewer --scope full --expires 30d'],
+    command: 'token_create',
+  },
+  {
+    words: 'token list',
+    summary: 'List the tokens',
+    examples: ['token list'],
+    command: 'token_list',
+  },
+  {
+    words: 'token revoke',
+    positionals: { id: 'ID' },
+    summary: 'Make a token worthless',
+    examples: ['token revoke 3'],
+    command: 'token_revoke',
+  },
+]
+
+async function signIn(args: Args, session: Session, setup?: LoginRequest['setup']): Promise<void> {
+  const token = (textOf(args.token) ?? (process.env.PLEACH_TOKEN || (await askForToken()))).trim()
+  const profile = session.given.profile ?? 'default'
+  const answer = await session.host.login({ url: textOf(args.url) ?? '', token, profile, setup })
+  session.print(answer, ({ url, actor, scope, path }) =>
+    [
+      `You are ${actor} at ${url}, with ${scope} scope. The token is in ${path}.`,
+      `Use it with: pleach tree --profile ${shellQuote(profile)}`,
+    ].join('\n'),
+  )
+}
+
+/** What is typed is not shown. */
+async function askForToken(): Promise<string> {
+  const { stdin, stderr } = process
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
+  const lines = createInterface({ input: stdin, output: nowhere, terminal: stdin.isTTY })
+  if (stdin.isTTY) stderr.write('Token: ')
+  try {
+    for await (const line of lines) return line
+    throw new PleachError(
+      'invalid',
+      'No token was given. Pass --token, or send it on standard input.',
+    )
+  } finally {
+    lines.close()
+    if (stdin.isTTY) stderr.write('\n')
+  }
+}

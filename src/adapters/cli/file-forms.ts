@@ -1,0 +1,150 @@
+import { once } from 'node:events'
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs'
+import { basename, join } from 'node:path'
+import type { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { CHUNK_BYTES } from '../../domain/files/files.js'
+import { counted } from '../../domain/text/words.js'
+import { type Args, isOn, textOf } from './form.js'
+import { STDIN, unreadable } from './input.js'
+import type { Form, Session } from './session.js'
+
+// `--store` names the workspace everywhere, so a file store is always a positional.
+
+export const fileForms: readonly Form[] = [
+  {
+    words: 'files put',
+    positionals: { into: 'FILESTORE', file: 'FILE', name: '[NAME]' },
+    summary: 'Copy a file into a file store',
+    examples: ['files put reports q3.pdf', 'files put logs - build.log'],
+    run: put,
+  },
+  {
+    words: 'files get',
+    positionals: { from: 'FILESTORE', name: 'NAME', file: '[FILE]' },
+    summary: 'Copy a file out of a file store',
+    examples: ['files get reports q3.pdf', 'files get logs build.log -'],
+    flags: { force: { type: 'boolean', description: 'Replace a file that is there' } },
+    run: get,
+  },
+  {
+    words: 'files list',
+    positionals: { of: '[FILESTORE]' },
+    summary: 'List the file stores, or the files of one',
+    examples: ['files list', 'files list reports'],
+    flags: { after: { type: 'string', description: 'Go on after this name' } },
+    run: ({ of, ...args }, session) =>
+      of === undefined
+        ? session.answer('filestore', args)
+        : session.answer('file_list', { store: of, ...args }),
+  },
+  {
+    words: 'files remove',
+    positionals: { from: 'FILESTORE', name: 'NAME' },
+    summary: 'Remove a file for good',
+    examples: ['files remove reports q3.pdf'],
+    run: ({ from, name }, session) => session.answer('file_remove', { store: from, name }),
+  },
+]
+
+async function put(args: Args, session: Session): Promise<void> {
+  const path = textOf(args.file) ?? ''
+  const target = {
+    store: textOf(args.into) ?? '',
+    name: textOf(args.name) ?? (path === STDIN ? '' : basename(path)),
+  }
+  if (target.name === '')
+    throw new PleachError('invalid', 'Standard input has no name. Give one after the -.')
+
+  let sent: { size: number; upload_id?: number } = { size: 0 }
+  const send = (bytes: Buffer, last: boolean) =>
+    session.workspace.call('file_write', {
+      ...target,
+      data: bytes.toString('base64'),
+      upload_id: sent.upload_id,
+      offset: sent.size,
+      last,
+    })
+
+  let pending = Buffer.alloc(0)
+  for await (const bytes of piecesOf(path)) {
+    for (
+      pending = Buffer.concat([pending, bytes]);
+      pending.length > CHUNK_BYTES;
+      pending = pending.subarray(CHUNK_BYTES)
+    ) {
+      sent = await send(pending.subarray(0, CHUNK_BYTES), false)
+    }
+  }
+  session.print(
+    await send(pending, true),
+    ({ store, name, size }) => `Put ${name} in ${store}: ${counted(size, 'byte')}.`,
+  )
+}
+
+async function* piecesOf(path: string): AsyncGenerator<Buffer> {
+  try {
+    if (path !== STDIN) checkLimit(LIMITS.fileBytes, path, statSync(path).size)
+    const stream: Readable =
+      path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES })
+    yield* stream as AsyncIterable<Buffer>
+  } catch (error) {
+    throw error instanceof PleachError ? error : unreadable(path, error)
+  }
+}
+
+async function get(args: Args, session: Session): Promise<void> {
+  const source = { store: textOf(args.from) ?? '', name: textOf(args.name) ?? '' }
+  const first = await session.workspace.call('file_read', source)
+  async function* chunks(): AsyncGenerator<Buffer> {
+    for (let chunk = first; ;) {
+      yield Buffer.from(chunk.data, 'base64')
+      if (chunk.next_offset === null) return
+      chunk = await session.workspace.call('file_read', {
+        ...source,
+        file_id: first.file_id,
+        offset: chunk.next_offset,
+      })
+    }
+  }
+
+  const asked = textOf(args.file) ?? '.'
+  if (asked === STDIN) {
+    for await (const bytes of chunks())
+      if (!process.stdout.write(bytes)) await once(process.stdout, 'drain')
+    return
+  }
+
+  const path =
+    existsSync(asked) && statSync(asked).isDirectory() ? join(asked, basename(source.name)) : asked
+  if (existsSync(path) && !isOn(args.force))
+    throw new PleachError(
+      'conflict',
+      `${path} is there already. Name another file, or pass --force.`,
+    )
+  const unfinished = `${path}.${process.pid}.part`
+  try {
+    await pipeline(chunks, createWriteStream(unfinished, { flags: 'wx' }))
+    renameSync(unfinished, path)
+  } catch (error) {
+    rmSync(unfinished, { force: true })
+    throw error instanceof PleachError
+      ? error
+      : new PleachError('invalid', `Cannot write ${path}. Check its folder and the free space.`, {
+          cause: error,
+        })
+  }
+  session.print(
+    { success: true, ...source, size: first.size, path },
+    ({ size }) => `Saved ${path}: ${counted(size, 'byte')}.`,
+  )
+}

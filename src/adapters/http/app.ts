@@ -1,0 +1,220 @@
+import { Hono } from 'hono'
+import { OWNER_ID } from '../../domain/actors/actors.js'
+import { PleachError } from '../../domain/commands/refusal.js'
+import { fromBase64 } from '../../domain/text/base64.js'
+import { isRecord } from '../../domain/text/json.js'
+import { toRefusal } from '../../domain/workspace/refusals.js'
+import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
+import { readJson } from './body.js'
+import { openApiDocument } from './openapi.js'
+import { checkOrigin } from './origins.js'
+import { answerResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
+import { Throttle } from './throttle.js'
+import {
+  type Authenticate,
+  bearerToken,
+  byToken,
+  callerOf,
+  nobody,
+  type Visitor,
+} from './visitors.js'
+
+/** It is read before anyone is known. */
+const SETUP_BODY = { max: 4096, of: 'bytes in a setup request' }
+
+/** One request, with no token, argument or image URL in it. */
+export interface LogEntry {
+  readonly method: string
+  readonly path: string
+  readonly status: number
+  readonly ms: number
+  readonly actor?: string | number
+}
+
+export interface DoorOptions {
+  /** Whose tokens, setup and image URLs are served. With `authenticate` alone, none are. */
+  readonly workspace?: Pick<Workspace, 'as'>
+  /** The host's own login, in place of pleach's tokens. */
+  readonly authenticate?: Authenticate
+  /** Names that the server answers to, beside `localhost` and IP addresses. */
+  readonly allowedHosts?: readonly string[]
+  /** Where it is mounted, such as `/pleach`. */
+  readonly basePath?: string
+  /** For each actor. 1,000 unless given; twice as many may come at once. */
+  readonly requestsPerSecond?: number
+  /** Ends the calls that are waiting, so that the server can stop. */
+  readonly closing?: AbortSignal
+  readonly log?: (entry: LogEntry) => void
+  /** Hears of a fault of ours, whose details no caller gets. */
+  readonly onFault?: (cause: unknown) => void
+}
+
+export type ServeMcp = (
+  caller: Caller,
+  request: Request,
+  body: unknown,
+  readOnly: boolean,
+) => Promise<Response>
+
+/** `address` is the client's, by which bad tokens are counted. */
+export type Door = (request: Request, client?: { readonly address?: string }) => Promise<Response>
+
+class Throttled extends PleachError {
+  constructor(
+    what: string,
+    readonly seconds: number,
+  ) {
+    super('unavailable', `Too many ${what}. Try again in ${seconds} s.`)
+  }
+}
+
+export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
+  const { workspace, allowedHosts = [], basePath = '', requestsPerSecond = 1000, closing } = options
+  const authenticate = options.authenticate ?? (workspace && byToken(workspace))
+  if (!authenticate)
+    throw new PleachError('invalid', 'The door needs a workspace, or authenticate.')
+
+  const strangers = new Throttle(20, 0.5)
+  const floods = new Throttle(requestsPerSecond * 2, requestsPerSecond)
+  const workspaceIds = new WeakMap<object, number>()
+  let workspaceCount = 0
+  const app = new Hono<{
+    Bindings: { address?: string }
+    Variables: { visitor?: Visitor }
+  }>().basePath(basePath)
+
+  const slow = (throttle: Throttle, key: string, what: string): void => {
+    const seconds = throttle.take(key, performance.now())
+    if (seconds > 0) throw new Throttled(what, seconds)
+  }
+  /** Only failures are counted, so a guesser behind the same proxy locks nobody out. */
+  const guarded = async <T>(address: string | undefined, attempt: () => Promise<T>): Promise<T> =>
+    attempt().catch((error: unknown) => {
+      if (error instanceof PleachError && error.code === 'unauthenticated')
+        slow(strangers, address ?? '', 'bad tokens')
+      throw error
+    })
+  const admit = async (request: Request, address: string | undefined): Promise<Visitor> => {
+    const identify = async () => (await authenticate(request)) ?? Promise.reject(nobody())
+    const isGuess = request.headers.has('Authorization')
+    const visitor = await (isGuess ? guarded(address, identify) : identify())
+    if (!workspaceIds.has(visitor.workspace)) workspaceIds.set(visitor.workspace, ++workspaceCount)
+    slow(floods, `${workspaceIds.get(visitor.workspace)} ${visitor.actor}`, 'requests')
+    return visitor
+  }
+
+  app.use(async (c, next) => {
+    const start = performance.now()
+    await next()
+    for (const [name, value] of Object.entries(SAFETY_HEADERS)) c.res.headers.set(name, value)
+    const path =
+      /^\/(mcp|healthz|setup|assets|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/.exec(
+        c.req.path.slice(basePath.length),
+      )?.[0] ?? '(other)'
+    options.log?.({
+      method: c.req.method,
+      path,
+      status: c.res.status,
+      ms: Math.round(performance.now() - start),
+      actor: c.get('visitor')?.actor,
+    })
+  })
+  app.onError((error) => {
+    if (error instanceof Throttled)
+      return refusalResponse(error, 429, { 'Retry-After': String(error.seconds) })
+    const refusal = toRefusal(error)
+    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
+    return refusalResponse(refusal)
+  })
+
+  // Before the check of the host's name, which a load balancer's probe may not know.
+  app.get('/healthz', async () => {
+    await workspace
+      ?.as(OWNER_ID)
+      .call('whoami')
+      .catch(() => Promise.reject(new PleachError('unavailable', 'The store cannot be reached.')))
+    return answerResponse({ ok: true })
+  })
+  app.use(async (c, next) => {
+    checkOrigin(c.req.raw, allowedHosts)
+    await next()
+  })
+
+  if (workspace) {
+    app.get('/assets/:token', async (c) =>
+      imageResponse(
+        await workspace.as(OWNER_ID).call('asset_read', { token: c.req.param('token') }),
+      ),
+    )
+  }
+  if (workspace && !options.authenticate) {
+    app.post('/setup', async (c) => {
+      const body = await readJson(c.req.raw, SETUP_BODY)
+      const args = { ...(isRecord(body) && body), token: bearerToken(c.req.raw) ?? '' }
+      return answerResponse(
+        await guarded(c.env.address, () => workspace.as(OWNER_ID).call('setup_finish', args)),
+      )
+    })
+  }
+
+  for (const path of ['/mcp', '/api/*']) {
+    app.use(path, async (c, next) => {
+      c.set('visitor', await admit(c.req.raw, c.env.address))
+      await next()
+    })
+  }
+  const visitorOf = (visitor: Visitor | undefined): Visitor => {
+    if (!visitor) throw nobody()
+    return visitor
+  }
+
+  app.post('/mcp', async (c) => {
+    const visitor = visitorOf(c.get('visitor'))
+    return serveMcp(
+      callerOf(visitor, c.req.raw, closing),
+      c.req.raw,
+      await readJson(c.req.raw),
+      visitor.readOnly === true,
+    )
+  })
+  app.get('/api/openapi.json', (c) =>
+    answerResponse(openApiDocument(callerOf(visitorOf(c.get('visitor')), c.req.raw).commands)),
+  )
+  app.post('/api/:command', async (c) => {
+    const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
+    return answerResponse(await caller.call(c.req.param('command'), await readJson(c.req.raw)))
+  })
+  app.on('ALL', ['/mcp', '/api/:command'], () =>
+    refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
+  )
+  app.notFound(() =>
+    refusalResponse(
+      new PleachError(
+        'not_found',
+        'There is nothing here. pleach serves POST /mcp and POST /api/COMMAND.',
+      ),
+    ),
+  )
+
+  return async (request, client = {}) => app.fetch(request, { address: client.address })
+}
+
+/** An SVG can hold scripts, so beside the sandbox it is offered only as a download or an `<img>`. */
+function imageResponse({
+  filename,
+  content_type,
+  data,
+}: {
+  filename: string
+  content_type: string
+  data: string
+}): Response {
+  const name = encodeURIComponent(filename).replace(
+    /['()*]/g,
+    (one) => `%${one.charCodeAt(0).toString(16)}`,
+  )
+  const disposition = `${content_type === 'image/svg+xml' ? 'attachment' : 'inline'}; filename*=UTF-8''${name}`
+  return new Response(fromBase64(data), {
+    headers: { 'Content-Type': content_type, 'Content-Disposition': disposition },
+  })
+}

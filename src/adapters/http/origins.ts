@@ -1,0 +1,27 @@
+import { PleachError } from '../../domain/commands/refusal.js'
+import { quoted } from '../../domain/text/words.js'
+
+const ADDRESS = /^(\d+(\.\d+){3}|\[[\da-f:.]+\])$/
+
+/**
+ * A page of another site can reach a server on the reader's own machine, by a request of its own or
+ * by pointing its name at that address. An address itself cannot be pointed anywhere.
+ */
+export function checkOrigin(request: Request, allowedHosts: readonly string[]): void {
+  const host = request.headers.get('Host') ?? new URL(request.url).host
+  const name = URL.parse(`http://${host}`)?.hostname ?? ''
+  const isListed = (hostname: string) =>
+    allowedHosts.some((allowed) => allowed.toLowerCase() === hostname)
+  if (name !== 'localhost' && !ADDRESS.test(name) && !isListed(name)) {
+    throw new PleachError(
+      'forbidden',
+      `This server does not answer to the name ${quoted(host)}. Start it with --allow-host for that name.`,
+    )
+  }
+
+  const origin = request.headers.get('Origin')
+  const page = origin === null ? undefined : URL.parse(origin)
+  if (page === undefined || (page && (page.host === host.toLowerCase() || isListed(page.hostname))))
+    return
+  throw new PleachError('forbidden', `A page of ${quoted(origin ?? '')} may not call this server.`)
+}

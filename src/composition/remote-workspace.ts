@@ -1,0 +1,74 @@
+import type { LoginRequest, LoggedIn, Opened, Target } from '../adapters/cli/host.js'
+import { callRemote, doorUrl, post, type Remote } from '../adapters/remote/client.js'
+import { readProfiles, requireProfile, saveProfile } from '../adapters/remote/profiles.js'
+import { idOf } from '../domain/commands/fields.js'
+import { PleachError } from '../domain/commands/refusal.js'
+import { foldText } from '../domain/text/fold.js'
+import { isRecord } from '../domain/text/json.js'
+import { COMMANDS } from '../domain/workspace/catalog.js'
+import { type Caller, typedCall } from '../domain/workspace/workspace.js'
+
+export function remoteOf({ door }: Target): Remote | undefined {
+  if (!door) return undefined
+  return 'profile' in door
+    ? requireProfile(door.profile)
+    : { url: doorUrl(door.url), token: door.token.trim() }
+}
+
+/** The same commands, through a server. The token says who acts, so `as` can only agree with it. */
+export function openRemote(remote: Remote, as?: string): Opened & Caller {
+  const taskId = idOf(process.env.PLEACH_TASK)
+  const direct = typedCall<never>((name, args, options) =>
+    callRemote(remote, name, args, { taskId, ...options }),
+  )
+  let isChecked = as === undefined
+
+  const onServer = (what: string) => () =>
+    Promise.reject(
+      new PleachError(
+        'forbidden',
+        `${what} works on the store itself, and not through the door. Run it where the server runs.`,
+      ),
+    )
+  return {
+    commands: COMMANDS,
+    call: typedCall<never>(async (name, args, options) => {
+      if (!isChecked) refuseOther((await direct('whoami')).actor, as ?? '')
+      isChecked = true
+      return direct(name, args, options)
+    }),
+    backup: onServer('backup'),
+    restore: onServer('restore'),
+    close: async () => undefined,
+  }
+}
+
+export async function login({ url, token, profile, setup }: LoginRequest): Promise<LoggedIn> {
+  // A setup token works once, so a profile file that cannot be read has to show before it is spent.
+  readProfiles()
+  const given = { url: doorUrl(url), token }
+  const account = setup && (await post(given, '/setup', setup))
+  const remote = isRecord(account) ? { ...given, token: String(account.token) } : given
+
+  const { actor, scope, environment } = await openRemote(remote).call('whoami')
+  return {
+    success: true,
+    url: remote.url,
+    actor: actor.name,
+    scope,
+    environment,
+    profile,
+    path: saveProfile(profile, remote),
+  }
+}
+
+function refuseOther(
+  { id, name, email }: { id: number; name: string; email: string | null },
+  as: string,
+): void {
+  if ([String(id), name, email ?? name].map(foldText).includes(foldText(as))) return
+  throw new PleachError(
+    'forbidden',
+    `Through the door the token says who acts, and this one is ${name}'s. Leave --as out, or use another token.`,
+  )
+}

@@ -1,0 +1,13 @@
+import { beginSetup, finishSetup } from './setup.js'
+import { checkToken, createToken, listTokens, revokeToken } from './token-commands.js'
+import { tokens } from './tokens.js'
+
+export const tokenTables = [tokens]
+export const tokenCommands = [
+  createToken,
+  listTokens,
+  revokeToken,
+  checkToken,
+  beginSetup,
+  finishSetup,
+] as const

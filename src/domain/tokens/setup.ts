@@ -1,0 +1,65 @@
+import * as z from 'zod'
+import { actors, actorsById, OWNER_ID } from '../actors/actors.js'
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Scope } from '../commands/scope.js'
+import { checkIdentity, keysOf } from '../team/enrol.js'
+import { issueToken, requireToken, tokens } from './tokens.js'
+
+const SETUP_LIFE_MS = 86_400_000
+
+export const beginSetup = defineCommand({
+  name: 'setup_begin',
+  description: 'Make a setup token, if no person has a token yet. `pleach serve` prints it.',
+  reach: 'local',
+  input: {},
+  kind: 'write',
+  async run(_, scope) {
+    return {
+      token: (await hasAccount(scope))
+        ? null
+        : (await issueToken(scope, OWNER_ID, 'setup', SETUP_LIFE_MS)).token,
+    }
+  },
+})
+
+export const finishSetup = defineCommand({
+  name: 'setup_finish',
+  description: "Turn a setup token into the first account, which is the owner's. It works once.",
+  reach: 'local',
+  input: {
+    token: z.string().describe('The setup token'),
+    name: field.line('A name for the owner').optional(),
+    email: field.line("The owner's email").optional(),
+  },
+  kind: 'write',
+  async run({ token: setupToken, ...identity }, scope) {
+    const { tx } = scope
+    await requireToken(scope, setupToken, ['setup'])
+    if (await hasAccount(scope))
+      throw new PleachError(
+        'conflict',
+        'This environment has its first account already. Ask its operator for a token, and use "pleach login".',
+      )
+
+    const owner = { ...(await actors.getKnown(tx, OWNER_ID)), ...identity }
+    await checkIdentity(tx, owner)
+    await actors.update(tx, [{ ...owner, ...keysOf(owner) }])
+    const { row, token } = await issueToken(scope, OWNER_ID, 'full')
+    return { token, id: row.id, actor: owner.name }
+  },
+})
+
+/** A revoked token counts too, so that revoking never opens the door to a new setup. */
+async function hasAccount({ tx }: Scope): Promise<boolean> {
+  const rows = await tokens.find(tx, { index: 'scope', equal: [['read', 'full']] })
+  return [
+    ...(
+      await actorsById(
+        tx,
+        rows.map((row) => row.actor_id),
+      )
+    ).values(),
+  ].some(({ kind }) => kind === 'person')
+}
