@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { discover } from '../src/adapters/skill-folders/index.js'
 import { failsafeYaml } from '../src/adapters/yaml/index.js'
-import { NoveltyIndex } from '../src/domain/skills/novelty.js'
+import { indexOf, NoveltyIndex } from '../src/domain/skills/novelty.js'
 import { interleave, type Row, rowOf } from './measure.js'
 import { folder } from './stores.js'
 
@@ -23,7 +23,11 @@ function descriptionOf(seed: number): string {
 
 export async function* skillRows(): AsyncGenerator<Row> {
   yield await discoveryRow()
-  yield await noveltyRow()
+  yield await noveltyRow('Check a draft against 10,000 descriptions', indexOf)
+  yield await noveltyRow(
+    'The first draft, which also indexes them',
+    (skills) => new NoveltyIndex(skills),
+  )
 }
 
 /**
@@ -49,17 +53,16 @@ async function discoveryRow(): Promise<Row> {
   return rowOf('Skills', 'Discover 1,000, against reading their files', timings, 3)
 }
 
-async function noveltyRow(): Promise<Row> {
+async function noveltyRow(work: string, index: typeof indexOf): Promise<Row> {
   const skills = Array.from({ length: 10_000 }, (_, at) => ({
     name: `skill-${at}`,
     description: descriptionOf(at),
   }))
   const timings = await interleave(
-    () =>
-      assert.equal(new NoveltyIndex(skills).neighboursOf(descriptionOf(7)).likely[0], 'skill-7'),
+    () => assert.equal(index(skills).neighboursOf(descriptionOf(7)).likely[0], 'skill-7'),
     // Variables such as NODE_EXTRA_CA_CERTS would slow the start, and flatter the ratio.
     () => execFileSync(process.execPath, ['-e', '0'], { env: {} }),
     15,
   )
-  return rowOf('Skills', 'Index 10,000 and check a draft, against `node -e 0`', timings, 1)
+  return rowOf('Skills', `${work}, against \`node -e 0\``, timings, 1)
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
-import { jaccard2Gram, NoveltyIndex } from '../../src/domain/skills/novelty.js'
+import { expect, it, test } from 'vitest'
+import { indexOf, jaccard2Gram, NoveltyIndex } from '../../src/domain/skills/novelty.js'
 
 const textOf = (units) => fc.string({ unit: fc.constantFrom(...Array.from(units)), maxLength: 12 })
 const text = fc.oneof(textOf('abAB1 \t.é😀𐐨'), textOf('abAB1   \t\n\r.'))
@@ -42,4 +42,11 @@ it('finds the neighbours that plain sets of pairs and words find, draft after dr
     }
   })
   fc.assert(property, { seed: 1, numRuns: 200 })
+})
+
+test('the index of the last draft serves the next only while the skills are the same', () => {
+  const skills = [{ name: 'a', description: 'Plan a dinner' }]
+  expect(indexOf(skills)).toBe(indexOf(structuredClone(skills)))
+  skills[0].description = 'Quote a repair'
+  expect(indexOf(skills).neighboursOf('Quote a repair').similar).toEqual(['a'])
 })

@@ -23,7 +23,9 @@ export const readForm: Form = {
     follow: { type: 'boolean', description: 'Then show new messages as they come' },
     mark_read: { type: 'boolean', description: 'Mark it read, up to the newest message shown' },
   },
-  async run({ mark_read, follow, ...args }, session) {
+  async run({ mark_read, follow, ...flags }, session) {
+    // To a person, a failed turn without its notice would look like silence.
+    const args: Args = session.out.isTerminal ? { include_system: 'true', ...flags } : flags
     const { out, err, workspace } = session
     if (isOn(mark_read) && ('cursor' in args || Number(args.offset) > 0)) {
       throw new PleachError(

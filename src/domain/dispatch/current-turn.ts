@@ -8,7 +8,7 @@ export async function currentTurns({ tx, actor, now, taskId }: Scope): Promise<T
   if (actor.kind !== 'agent') return []
 
   const named = taskId === undefined ? undefined : await tasks.getOne(tx, taskId)
-  if (named?.agent_id === actor.id && named.state !== 'done') return [named]
+  if (named?.agent_id === actor.id) return [named]
   return (await tasks.find(tx, { index: 'agent', equal: [actor.id, 'running'] })).filter(
     (task) => task.lease_until > now,
   )
@@ -20,7 +20,7 @@ export function hopsAfter(turns: readonly Task[]): number {
 }
 
 export function refuseOwnTopic(turns: readonly Task[], topicId: number): void {
-  const turn = turns.find((task) => task.topic_id === topicId)
+  const turn = turns.find((task) => task.topic_id === topicId && task.state !== 'done')
   if (!turn) return
   throw new PleachError(
     'conflict',

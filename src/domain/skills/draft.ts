@@ -7,7 +7,7 @@ import { isoTime, quoted } from '../text/words.js'
 import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
 import { scanForInjection } from './injection.js'
 import { requireSkillName } from './names.js'
-import { NoveltyIndex } from './novelty.js'
+import { indexOf, type NoveltyIndex } from './novelty.js'
 import { fitDescription } from './parse-skill.js'
 
 export const MODEL_ORIGIN = 'model'
@@ -72,7 +72,7 @@ export class DraftReview {
     existing: readonly SkillSummary[],
     private readonly options: DraftOptions = {},
   ) {
-    this.index = new NoveltyIndex([...existing])
+    this.index = indexOf(existing)
     this.names = new Set(existing.map(({ name }) => name))
   }
 

@@ -90,6 +90,21 @@ export class NoveltyIndex {
   }
 }
 
+let latest: { skills: readonly SkillSummary[]; index: NoveltyIndex } | undefined
+
+/** Skills change seldom, so the index of the last draft mostly serves the next. */
+export function indexOf(skills: readonly SkillSummary[]): NoveltyIndex {
+  const isSame = (known: SkillSummary, at: number) =>
+    known.name === skills[at]?.name && known.description === skills[at].description
+  if (latest?.skills.length !== skills.length || !latest.skills.every(isSame)) {
+    latest = {
+      skills: skills.map(({ name, description }) => ({ name, description })),
+      index: new NoveltyIndex(skills),
+    }
+  }
+  return latest.index
+}
+
 function tally(words: Int32Array, size: number): Int32Array {
   const counts = new Int32Array(size)
   for (let at = 0; at < words.length; at++) {

@@ -70,16 +70,21 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
   }
 }
 
-/** For a topic whose last open task has just ended. */
-export async function continueLoop(scope: WriteScope, ended: Task): Promise<void> {
+/** For a topic in which a task has just ended. `hasMore` says that others are open there. */
+export async function continueLoop(
+  scope: WriteScope,
+  ended: Task,
+  hasMore: boolean,
+): Promise<void> {
   const loop = await loops.getOne(scope.tx, ended.topic_id)
   if (!loop) return
-  if (ended.state === 'cancelled') return endLoop(scope, loop, 'its task was cancelled')
+  if (ended.state === 'cancelled' && !hasMore) return endLoop(scope, loop, 'its task was cancelled')
 
   // Another agent that was called in cannot give up for it.
   const { agent_id } = await triggers.getKnown(scope.tx, loop.trigger_id)
   const gaveUp = ended.state === 'failed' && ended.agent_id === agent_id
-  await (gaveUp ? endLoop(scope, loop, 'the agent gave up') : nextRound(scope, loop))
+  if (gaveUp) await endLoop(scope, loop, 'the agent gave up')
+  else if (!hasMore) await nextRound(scope, loop)
 }
 
 export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promise<void> {

@@ -102,5 +102,5 @@ function charsOf(rows: readonly Message[]): number {
 }
 
 async function moveOn(scope: WriteScope, ended: Task): Promise<void> {
-  if (!(await passSlot(scope, ended.topic_id))) await continueLoop(scope, ended)
+  await continueLoop(scope, ended, await passSlot(scope, ended.topic_id))
 }
