@@ -1,6 +1,6 @@
 import type { LoginRequest, LoggedIn, Opened, Target } from '../adapters/cli/host.js'
 import { callRemote, doorUrl, post, type Remote } from '../adapters/remote/client.js'
-import { readProfiles, requireProfile, saveProfile } from '../adapters/remote/profiles.js'
+import { prepareProfiles, requireProfile, saveProfile } from '../adapters/remote/profiles.js'
 import { idOf } from '../domain/commands/fields.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { foldText } from '../domain/text/fold.js'
@@ -44,13 +44,19 @@ export function openRemote(remote: Remote, as?: string): Opened & Caller {
 }
 
 export async function login({ url, token, profile, setup }: LoginRequest): Promise<LoggedIn> {
-  // A setup token works once, so a profile file that cannot be read has to show before it is spent.
-  readProfiles()
   const given = { url: doorUrl(url), token }
+  // A setup token works once, so a profile file that cannot be kept has to show before it is spent.
+  if (setup) prepareProfiles()
   const account = setup && (await post(given, '/setup', setup))
   const remote = isRecord(account) ? { ...given, token: String(account.token) } : given
 
   const { actor, scope, environment } = await openRemote(remote).call('whoami')
+  // Some servers answer every path with 200.
+  if (!isRecord(actor))
+    throw new PleachError(
+      'unavailable',
+      `${remote.url} did not answer as a pleach server does. Check the URL.`,
+    )
   return {
     success: true,
     url: remote.url,

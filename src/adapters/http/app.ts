@@ -69,7 +69,8 @@ class Throttled extends PleachError {
 }
 
 export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
-  const { workspace, allowedHosts = [], basePath = '', requestsPerSecond = 1000, closing } = options
+  const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
+  const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
   const authenticate = options.authenticate ?? (workspace && byToken(workspace))
   if (!authenticate)
     throw new PleachError('invalid', 'The door needs a workspace, or authenticate.')
@@ -149,8 +150,13 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
   }
   if (workspace && !options.authenticate) {
     app.post('/setup', async (c) => {
-      const body = await readJson(c.req.raw, SETUP_BODY)
-      const args = { ...(isRecord(body) && body), token: bearerToken(c.req.raw) ?? '' }
+      const body = (await readJson(c.req.raw, SETUP_BODY)) ?? {}
+      if (!isRecord(body))
+        throw new PleachError(
+          'invalid',
+          'A setup request is a JSON object, such as {"name": "ana"}.',
+        )
+      const args = { ...body, token: bearerToken(c.req.raw) ?? '' }
       return answerResponse(
         await guarded(c.env.address, () => workspace.as(OWNER_ID).call('setup_finish', args)),
       )
@@ -178,7 +184,9 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
     )
   })
   app.get('/api/openapi.json', (c) =>
-    answerResponse(openApiDocument(callerOf(visitorOf(c.get('visitor')), c.req.raw).commands)),
+    answerResponse(
+      openApiDocument(callerOf(visitorOf(c.get('visitor')), c.req.raw).commands, basePath),
+    ),
   )
   app.post('/api/:command', async (c) => {
     const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)

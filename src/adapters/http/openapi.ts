@@ -21,13 +21,14 @@ const REFUSAL = {
   },
 }
 
-export function openApiDocument(commands: readonly Command[]): object {
+export function openApiDocument(commands: readonly Command[], basePath: string): object {
   const operations = commands
     .filter(({ reach }) => reach !== 'local')
     .map((command) => [`/api/${command.name}`, { post: operationOf(command) }] as const)
   return {
     openapi: '3.1.0',
     info: { title: 'pleach', version: VERSION },
+    servers: [{ url: basePath || '/' }],
     security: [{ token: [] }],
     paths: Object.fromEntries(operations),
     components: {

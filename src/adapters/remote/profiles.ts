@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as z from 'zod'
@@ -38,11 +46,27 @@ export function requireProfile(name: string): Remote {
   )
 }
 
+/** Refuses now what would make `saveProfile` fail later. */
+export function prepareProfiles(): void {
+  const folder = dirname(profilesPath())
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    accessSync(folder, constants.W_OK)
+  } catch (cause) {
+    throw new PleachError(
+      'invalid',
+      `No profile can be kept in ${folder}. Make it writable, or set XDG_CONFIG_HOME.`,
+      { cause },
+    )
+  }
+  readProfiles()
+}
+
 /** A new file takes the old one's place, so the token is never readable by others, even briefly. */
 export function saveProfile(name: string, remote: Remote): string {
   const path = profilesPath()
+  prepareProfiles()
   const profiles = Object.fromEntries(readProfiles().set(name, remote))
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   writeFileSync(`${path}.${process.pid}`, `${JSON.stringify({ profiles }, undefined, 2)}\n`, {
     mode: 0o600,
     flush: true,
