@@ -2,7 +2,8 @@ import { realpathSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/cli/host.js'
 import { withoutPassword } from '../adapters/cli/passwords.js'
-import { CLIENTS, planSetup } from '../adapters/clients/index.js'
+import { TOKEN_VARIABLE } from '../adapters/clients/client.js'
+import { CLIENTS, planRemoteSetup, planSetup, type Setup } from '../adapters/clients/index.js'
 import { checkGroups } from '../adapters/mcp/tools.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
@@ -10,6 +11,7 @@ import { asAgent } from './agent-view.js'
 import { type Connection, connectionsOf, saveConnection } from './connections.js'
 import { linkedWorkTreeName } from './default-store.js'
 import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
+import { openRemote, remoteOf } from './remote-workspace.js'
 import { parseStoreUrl } from './store-url.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
@@ -17,40 +19,95 @@ const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
 const PASSING = "pleach runs from npx's cache, which may be emptied. Install it and connect again."
 const NO_PASSWORD =
   'The password was left out of these files. Put it in ~/.pgpass, or in PGPASSWORD where the client starts.'
+const A_PERSON =
+  "PLEACH_TOKEN is a person's, so the client acts as them, and its shell could approve its own work. Give it an agent's token."
 
-/** Makes a client's agent, and writes the client's settings in the project around this folder. */
+type Common = Pick<Setup, 'client' | 'folder' | 'program' | 'tools' | 'maxChars'>
+
+interface Joined extends Pick<Connected, 'agent' | 'trusted' | 'store' | 'url' | 'files' | 'next'> {
+  readonly warnings: readonly string[]
+}
+
+/** Writes a client's settings in the project around this folder, for a store or for a server. */
 export async function connect(asker: Target, request: ConnectRequest): Promise<Connected> {
   const { client, tools = USUAL_TOOLS, maxChars = CLIENTS[client].maxChars } = request
   checkGroups(COMMANDS, tools)
-  const store = lastingStore(storeOf(asker))
   const folder = projectOf(asker)
-  const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
 
   // Neither the PATH nor a link of today need be there when the client starts it.
   const entry = realpathSync(process.argv[1] ?? '')
   const program = { command: process.execPath, args: [entry] }
+  const common = { client, folder, program, tools, maxChars }
+  const remote = remoteOf(asker)
+  const {
+    files,
+    next,
+    warnings: own,
+    ...joined
+  } = remote
+    ? await joinServer(remote.url, asker, request, common)
+    : await joinStore(asker, request, common)
+
+  const warnings = [...(/[\\/]_npx[\\/]/.test(entry) ? [PASSING] : []), ...own]
+  return {
+    success: true,
+    client,
+    title: CLIENTS[client].title,
+    folder,
+    ...joined,
+    files: files.map(({ path, state }) => ({ path, state })),
+    ...(warnings.length > 0 && { warnings }),
+    next: [...next, { why: CLIENTS[client].lastStep }],
+  }
+}
+
+/** Makes the client's agent too. */
+async function joinStore(asker: Target, request: ConnectRequest, common: Common): Promise<Joined> {
+  const { client, folder } = common
+  const store = lastingStore(storeOf(asker))
+  const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
   const skills = { skillsDirs: asker.skillsDirs?.map((dir) => resolve(dir)), drafts: asker.drafts }
-  const files = planSetup({ client, folder, program, store, agent, tools, maxChars, ...skills })
+  const files = planSetup({ ...common, store, agent, ...skills })
 
   const trusted = await enrol(asker, agent, request.trusted)
   for (const file of files) file.write()
   saveConnection(store, { client, folder, agent })
 
-  const warnings = [
-    ...(/[\\/]_npx[\\/]/.test(entry) ? [PASSING] : []),
-    ...(withoutPassword(storeOf(asker)) === storeOf(asker) ? [] : [NO_PASSWORD]),
-  ]
+  const warnings = withoutPassword(storeOf(asker)) === storeOf(asker) ? [] : [NO_PASSWORD]
+  return { agent, trusted, store, files, warnings, next: [] }
+}
+
+/** It tries the token that the client will send, which is never a profile's. */
+async function joinServer(
+  url: string,
+  asker: Target,
+  request: ConnectRequest,
+  common: Common,
+): Promise<Joined> {
+  if (request.trusted !== undefined || asker.skillsDirs?.length || asker.drafts) {
+    throw new PleachError(
+      'invalid',
+      'Trust and skill folders are set on the server. Leave out --trusted, --skills-dir and --drafts.',
+    )
+  }
+  const token = process.env[TOKEN_VARIABLE]?.trim()
+  if (!token) {
+    throw new PleachError(
+      'unauthenticated',
+      `Set ${TOKEN_VARIABLE} to the agent's token. An operator makes one with "pleach token create".`,
+    )
+  }
+  const files = planRemoteSetup(common, url)
+  const { actor } = await openRemote({ url, token }, request.agent).call('whoami')
+  for (const file of files) file.write()
+
   return {
-    success: true,
-    client,
-    title: CLIENTS[client].title,
-    agent,
-    trusted,
-    folder,
-    store,
-    files: files.map(({ path, state }) => ({ path, state })),
-    ...(warnings.length > 0 && { warnings }),
-    next: [{ why: CLIENTS[client].lastStep }],
+    agent: actor.name,
+    trusted: actor.trusted,
+    url,
+    files,
+    warnings: actor.kind === 'person' ? [A_PERSON] : [],
+    next: [{ why: `Set ${TOKEN_VARIABLE}, and PLEACH_URL=${url}, where the client starts.` }],
   }
 }
 
@@ -58,7 +115,8 @@ export async function briefForHook(
   target: Target,
   client: ConnectRequest['client'],
 ): Promise<string> {
-  const workspace = openAsAgent(target, target.as ?? client)
+  const remote = remoteOf(target)
+  const workspace = remote ? openRemote(remote) : openAsAgent(target, target.as ?? client)
   const brief = await workspace.call('brief').finally(() => workspace.close())
   const { wrapBrief } = CLIENTS[client]
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief

@@ -3,10 +3,15 @@ import { readArguments } from '../../domain/commands/arguments.js'
 import * as field from '../../domain/commands/fields.js'
 import { LIMITS } from '../../domain/commands/limits.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
+import { PleachError } from '../../domain/commands/refusal.js'
 import { CLIENT_NAMES, type Connected } from './host.js'
 import type { Form } from './session.js'
 
 const flags = z.object({
+  url: z
+    .string()
+    .optional()
+    .describe('A server to use in place of a store, with the token in PLEACH_TOKEN'),
   trusted: field.flag("The agent's batches and imports need no approval").optional(),
   tools: field
     .nameList('Groups to list; tree, topics, tasks and skills unless given', LIMITS.tags)
@@ -25,13 +30,22 @@ export const connectForm: Form = {
   words: 'connect',
   positionals: { client: 'CLIENT' },
   summary: `Set up ${CLIENT_NAMES.join(', ')}`,
-  examples: ['connect claude', 'connect codex --as reviewer --trusted --tools tree,topics'],
+  examples: [
+    'connect claude',
+    'connect codex --as reviewer --trusted --tools tree,topics',
+    'connect cursor --url https://pleach.example.com',
+  ],
   get flags() {
     return parametersOf({ ...connect, input: flags }).properties
   },
   async run(args, session) {
-    const { host, target, given } = session
-    const { client, trusted, tools, max_chars, brief } = readArguments(connect, args)
+    const { host, given } = session
+    const { client, url, trusted, tools, max_chars, brief } = readArguments(connect, args)
+    if (url !== undefined && (given.store ?? given.profile) !== undefined) {
+      throw new PleachError('invalid', '--url names the server. Leave out --store and --profile.')
+    }
+    const token = process.env.PLEACH_TOKEN ?? ''
+    const target = { ...session.target, ...(url !== undefined && { door: { url, token } }) }
     if (brief) return session.out.raw(await host.briefForHook(target, client))
 
     // Here `--as` names the client's agent, so only the variable says who is asking.
@@ -41,10 +55,10 @@ export const connectForm: Form = {
   },
 }
 
-function connectedText({ title, agent, trusted, folder, store, files }: Connected): string {
+function connectedText({ title, agent, trusted, folder, store, url, files }: Connected): string {
   return [
     `${title} is connected in ${folder}, as the ${trusted ? 'trusted ' : ''}agent ${agent}.`,
     ...files.map(({ path, state }) => `  ${state.padEnd(9)}  ${path}`),
-    `Store: ${store}`,
+    url === undefined ? `Store: ${store}` : `Server: ${url}`,
   ].join('\n')
 }

@@ -40,7 +40,9 @@ export interface Connected {
   readonly agent: string
   readonly trusted: boolean
   readonly folder: string
-  readonly store: string
+  /** One of the two. */
+  readonly store?: string
+  readonly url?: string
   readonly files: readonly { readonly path: string; readonly state: string }[]
   readonly warnings?: readonly string[]
   readonly next: readonly NextStep[]

@@ -1,6 +1,8 @@
 import { type Client, QUARANTINE } from './client.js'
 import { include, jsonFile } from './json-file.js'
-import { groupedStartHook, serverEntry } from './settings.js'
+import { type Dialect, groupedStartHook, serverEntry } from './settings.js'
+
+const DIALECT: Dialect = { key: 'mcpServers', typed: true, urlKey: 'url', variablePrefix: '' }
 
 export const claude: Client = {
   title: 'Claude Code',
@@ -9,7 +11,7 @@ export const claude: Client = {
   skillsFolder: '.claude/skills',
   lastStep: 'Start Claude Code in this project, and allow the pleach server when it asks.',
   edits: (server, hook) => [
-    jsonFile('.mcp.json', ...serverEntry('mcpServers', { type: 'stdio', ...server })),
+    jsonFile('.mcp.json', ...serverEntry(DIALECT, server)),
     jsonFile(
       '.claude/settings.json',
       groupedStartHook(hook),

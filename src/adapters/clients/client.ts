@@ -4,6 +4,11 @@ export interface Launch {
   readonly args: readonly string[]
 }
 
+/** An MCP server over HTTP, whose token the client reads from `TOKEN_VARIABLE`. */
+export interface Address {
+  readonly url: string
+}
+
 /** What pleach needs in one file. Given its text, empty if it is new, it gives the text to be. */
 export interface FileEdit {
   /** From the project's folder. */
@@ -20,12 +25,13 @@ export interface Client {
   /** What its person still has to do. */
   readonly lastStep: string
   /** `hook` is the shell line that prints the brief. */
-  edits(server: Launch, hook: string): readonly FileEdit[]
+  edits(server: Launch | Address, hook: string): readonly FileEdit[]
   /** For a client that takes no plain text from a hook. */
   readonly wrapBrief?: (brief: string) => unknown
 }
 
 export const SERVER_NAME = 'pleach'
+export const TOKEN_VARIABLE = 'PLEACH_TOKEN'
 export const QUARANTINE = '.pleach/skills-quarantine'
 
 /** Why a file cannot be edited, as the rest of a sentence that starts with its path. */

@@ -1,7 +1,7 @@
-import { type Client, SERVER_NAME } from './client.js'
+import { type Address, type Client, type Launch, SERVER_NAME, TOKEN_VARIABLE } from './client.js'
 import { jsonFile } from './json-file.js'
 import { groupedStartHook } from './settings.js'
-import { setInTable } from './toml-file.js'
+import { setInTable, type Values } from './toml-file.js'
 
 export const codex: Client = {
   title: 'Codex',
@@ -9,11 +9,23 @@ export const codex: Client = {
   maxChars: 9000,
   skillsFolder: '.agents/skills',
   lastStep: 'Start Codex in this project, trust the project, and allow the hook under /hooks.',
-  edits: ({ command, args }, hook) => [
+  edits: (server, hook) => [
     {
       path: '.codex/config.toml',
-      apply: (text) => setInTable(text, ['mcp_servers', SERVER_NAME], { command, args }),
+      apply: (text) => setInTable(text, ['mcp_servers', SERVER_NAME], tableOf(server)),
     },
     jsonFile('.codex/hooks.json', groupedStartHook(hook)),
   ],
+}
+
+/** Codex refuses a server that has keys of both kinds. */
+function tableOf(server: Launch | Address): Values {
+  const [own, others] =
+    'url' in server
+      ? [
+          { url: server.url, bearer_token_env_var: TOKEN_VARIABLE },
+          ['command', 'args', 'env', 'env_vars', 'cwd'],
+        ]
+      : [{ ...server }, ['url', 'bearer_token_env_var', 'http_headers', 'env_http_headers']]
+  return { ...own, ...Object.fromEntries(others.map((key) => [key, undefined])) }
 }

@@ -1,6 +1,8 @@
 import { type Client, QUARANTINE } from './client.js'
 import { include, jsonFile, setIfAbsent } from './json-file.js'
-import { serverEntry, startHook } from './settings.js'
+import { type Dialect, serverEntry, startHook } from './settings.js'
+
+const DIALECT: Dialect = { key: 'mcpServers', typed: true, urlKey: 'url', variablePrefix: 'env:' }
 
 export const cursor: Client = {
   title: 'Cursor',
@@ -9,7 +11,7 @@ export const cursor: Client = {
   skillsFolder: '.cursor/skills',
   lastStep: "Open this project in Cursor, and turn the pleach server on in Cursor's MCP settings.",
   edits: (server, command) => [
-    jsonFile('.cursor/mcp.json', ...serverEntry('mcpServers', { type: 'stdio', ...server })),
+    jsonFile('.cursor/mcp.json', ...serverEntry(DIALECT, server)),
     jsonFile(
       '.cursor/hooks.json',
       setIfAbsent(['version'], 1),

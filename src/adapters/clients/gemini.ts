@@ -1,6 +1,8 @@
 import type { Client } from './client.js'
 import { jsonFile } from './json-file.js'
-import { asSessionContext, groupedStartHook, serverEntry } from './settings.js'
+import { type Dialect, asSessionContext, groupedStartHook, serverEntry } from './settings.js'
+
+const DIALECT: Dialect = { key: 'mcpServers', typed: false, urlKey: 'httpUrl', variablePrefix: '' }
 
 export const gemini: Client = {
   title: 'Gemini CLI',
@@ -9,7 +11,7 @@ export const gemini: Client = {
   skillsFolder: '.gemini/skills',
   lastStep: 'Start Gemini CLI in this project, and trust the folder if it asks.',
   edits: (server, hook) => [
-    jsonFile('.gemini/settings.json', ...serverEntry('mcpServers', server), groupedStartHook(hook)),
+    jsonFile('.gemini/settings.json', ...serverEntry(DIALECT, server), groupedStartHook(hook)),
   ],
   wrapBrief: asSessionContext,
 }

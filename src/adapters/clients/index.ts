@@ -1,5 +1,5 @@
 import { claude } from './claude.js'
-import type { Client, Launch } from './client.js'
+import type { Address, Client, Launch } from './client.js'
 import { codex } from './codex.js'
 import { cursor } from './cursor.js'
 import { gemini } from './gemini.js'
@@ -37,9 +37,27 @@ export function planSetup(setup: Setup): PlannedFile[] {
   const brief = client.wrapBrief ? ['connect', setup.client, '--brief'] : ['brief']
 
   const server = { command, args: [...args, 'mcp', ...target, ...skills, ...limits] }
-  const hook = [command, ...args, ...brief, ...target].map(shellWord).join(' ')
-  return [...client.edits(server, hook), skillFile(client.skillsFolder)].map((edit) =>
-    planFile(setup.folder, edit),
+  return planFiles(setup, server, [...brief, ...target])
+}
+
+/** The same for a server at `url`. No file gets the token, only its variable's name. */
+export function planRemoteSetup(
+  setup: Pick<Setup, 'client' | 'folder' | 'program' | 'tools' | 'maxChars'>,
+  url: string,
+): PlannedFile[] {
+  const query = `tools=${setup.tools.join(',')}&max_chars=${setup.maxChars}`
+  const brief = ['connect', setup.client, '--brief', '--url', url]
+  return planFiles(setup, { url: `${url}/mcp?${query}` }, brief)
+}
+
+function planFiles(
+  { client, folder, program }: Pick<Setup, 'client' | 'folder' | 'program'>,
+  server: Launch | Address,
+  hookArgs: readonly string[],
+): PlannedFile[] {
+  const hook = [program.command, ...program.args, ...hookArgs].map(shellWord).join(' ')
+  return [...CLIENTS[client].edits(server, hook), skillFile(CLIENTS[client].skillsFolder)].map(
+    (edit) => planFile(folder, edit),
   )
 }
 

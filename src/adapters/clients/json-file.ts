@@ -26,6 +26,11 @@ export function setIfAbsent(path: JSONPath, value: unknown): JsonChange {
   return (text) => (nodeAt(text, path) ? text : add(text, path, value))
 }
 
+/** Makes a change only if there is something at `path`. */
+export function when(path: JSONPath, change: JsonChange): JsonChange {
+  return (text) => (nodeAt(text, path) ? change(text) : text)
+}
+
 /** Adds an item to a list that lacks it. */
 export function include(path: JSONPath, item: unknown): JsonChange {
   return (text) => {

@@ -1,12 +1,35 @@
-import { type Launch, SERVER_NAME } from './client.js'
-import { findText, include, type JsonChange, set } from './json-file.js'
+import { type Address, type Launch, SERVER_NAME, TOKEN_VARIABLE } from './client.js'
+import { findText, include, type JsonChange, set, when } from './json-file.js'
 
 /** A hook of an earlier run, which may have had other paths or another agent. */
-const OUR_HOOK = /pleach\S* (brief|connect \w+ --brief) --as .* --store /
+const OUR_HOOK = /pleach\S* (brief|connect \w+ --brief) (--as .* --store|--url) /
 
-/** Key by key, so that an `env` that someone gave the server stays. */
-export function serverEntry(key: string, fields: Launch & { type?: 'stdio' }): JsonChange[] {
-  return Object.entries(fields).map(([field, value]) => set([key, SERVER_NAME, field], value))
+/** How a client's file spells a server. */
+export interface Dialect {
+  readonly key: string
+  /** Whether an entry names its transport in `type`. */
+  readonly typed: boolean
+  readonly urlKey: string
+  /** What stands before a variable's name in `${…}`. */
+  readonly variablePrefix: '' | 'env:'
+}
+
+/** Key by key, so that an `env` or a header that someone gave the server stays. */
+export function serverEntry(dialect: Dialect, server: Launch | Address): JsonChange[] {
+  const { key, typed, urlKey, variablePrefix } = dialect
+  const at = (...path: string[]) => [key, SERVER_NAME, ...path]
+  const isRemote = 'url' in server
+  const fields = {
+    ...(typed && { type: isRemote ? 'http' : 'stdio' }),
+    ...(isRemote ? { [urlKey]: server.url } : server),
+  }
+  const bearer = `Bearer \${${variablePrefix}${TOKEN_VARIABLE}}`
+  return [
+    // An entry cannot be of both kinds.
+    when(at(isRemote ? 'command' : urlKey), set(at(), fields)),
+    ...Object.entries(fields).map(([field, value]) => set(at(field), value)),
+    ...(isRemote ? [set(at('headers', 'Authorization'), bearer)] : []),
+  ]
 }
 
 export function startHook(event: string, line: string, entry: unknown): JsonChange {

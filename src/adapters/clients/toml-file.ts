@@ -5,11 +5,14 @@ import { lineEndOf, Unfit } from './client.js'
 
 type Value = string | readonly string[]
 
+/** A key that is `undefined` is removed. */
+export type Values = Readonly<Record<string, Value | undefined>>
+
 /** Sets keys of the table `[group.name]` line by line, since a TOML writer would drop comments. */
 export function setInTable(
   text: string,
   [group, name]: readonly [string, string],
-  values: Readonly<Record<string, Value>>,
+  values: Values,
 ): string {
   const tableOf = (source: string) => {
     const tables = read(source)[group]
@@ -34,8 +37,15 @@ export function setInTable(
     const pattern = new RegExp(`^\\s*(\\[|["']?${key}["']?\\s*=)`)
     const at = lines.findIndex((line, index) => index >= start && pattern.test(line))
     const old = lines[at]
+    const isNew = old === undefined || /^\s*\[/.test(old)
+    if (value === undefined) {
+      if (isNew)
+        throw new Unfit(`has a ${group}.${name}.${key} that this kind of server cannot have`)
+      lines.splice(at, 1)
+      continue
+    }
     const line = `${key} = ${written(value)}`
-    if (old === undefined || /^\s*\[/.test(old)) lines.splice(start, 0, line + end)
+    if (isNew) lines.splice(start, 0, line + end)
     else lines[at] = line + commentOf(old) + end
   }
 

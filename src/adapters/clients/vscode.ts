@@ -1,6 +1,8 @@
 import type { Client } from './client.js'
 import { jsonFile } from './json-file.js'
-import { asSessionContext, serverEntry, startHook } from './settings.js'
+import { type Dialect, asSessionContext, serverEntry, startHook } from './settings.js'
+
+const DIALECT: Dialect = { key: 'servers', typed: true, urlKey: 'url', variablePrefix: 'env:' }
 
 export const vscode: Client = {
   title: 'VS Code',
@@ -9,7 +11,7 @@ export const vscode: Client = {
   skillsFolder: '.github/skills',
   lastStep: 'Open this project in VS Code, and trust the pleach server when it asks.',
   edits: (server, command) => [
-    jsonFile('.vscode/mcp.json', ...serverEntry('servers', { type: 'stdio', ...server })),
+    jsonFile('.vscode/mcp.json', ...serverEntry(DIALECT, server)),
     jsonFile(
       '.github/hooks/pleach.json',
       startHook('SessionStart', command, { type: 'command', command }),
