@@ -2,6 +2,7 @@
 import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
 import { dispatchRows } from './dispatch.js'
+import { doorRows } from './door.js'
 import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
@@ -15,6 +16,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   import: importRows,
   backup: backupRows,
   skills: skillRows,
+  door: doorRows,
 }
 
 const asked = process.argv.slice(2)
