@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { inspect } from 'node:util'
+import { setFlagsFromString } from 'node:v8'
 import type { ServeRequest, Target } from '../adapters/cli/host.js'
 import { listen } from '../adapters/http/listen.js'
 import { PleachError } from '../domain/commands/refusal.js'
@@ -22,6 +23,9 @@ export async function serve(
       'invalid',
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
     )
+
+  // Left alone, V8 lets the garbage of requests grow to several times what is in use.
+  setFlagsFromString('--heap-growing-percent=30')
 
   const log = (entry: object) =>
     void process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)

@@ -1,10 +1,10 @@
-import { createServer } from 'node:http'
+import { createServer, type Server, type ServerResponse } from 'node:http'
+import type { Socket } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { PleachError } from '../../domain/commands/refusal.js'
 import type { Door } from './app.js'
 
 /** For receiving a request. An answer may take longer, since calls can wait. */
-const HEADERS_TIMEOUT_MS = 10_000
 const REQUEST_TIMEOUT_MS = 30_000
 const MOST_CONNECTIONS = 4096
 
@@ -17,10 +17,15 @@ export interface Listening {
   close(): Promise<void>
 }
 
-export async function listen(door: Door, host: string, port: number): Promise<Listening> {
+export async function listen(
+  door: Door,
+  host: string,
+  port: number,
+  requestTimeout = REQUEST_TIMEOUT_MS,
+): Promise<Listening> {
   const timeouts = {
-    headersTimeout: HEADERS_TIMEOUT_MS,
-    requestTimeout: REQUEST_TIMEOUT_MS,
+    headersTimeout: Math.ceil(requestTimeout / 3),
+    requestTimeout,
     keepAliveTimeout: KEEP_ALIVE_MS,
     connectionsCheckingInterval: 1000,
   }
@@ -30,6 +35,7 @@ export async function listen(door: Door, host: string, port: number): Promise<Li
   )
   const server = createServer(timeouts, (incoming, outgoing) => void listener(incoming, outgoing))
   server.maxConnections = MOST_CONNECTIONS
+  const close = gentleClose(server, requestTimeout)
 
   await new Promise<void>((resolve, reject) => {
     server.once('error', (error: NodeJS.ErrnoException) => {
@@ -53,16 +59,38 @@ export async function listen(door: Door, host: string, port: number): Promise<Li
     host === '0.0.0.0' || host === '::' ? 'localhost' : host.includes(':') ? `[${host}]` : host
   return {
     url: `http://${name}:${typeof address === 'object' ? address?.port : port}`,
-    close: () =>
-      new Promise((resolve) => {
-        // A connection turns idle when its request is answered, and a closed server times none out.
-        const sweep = setInterval(() => server.closeIdleConnections(), 50)
-        const limit = setTimeout(() => server.closeAllConnections(), REQUEST_TIMEOUT_MS)
-        server.close(() => {
-          clearInterval(sweep)
-          clearTimeout(limit)
-          resolve()
-        })
-      }),
+    close,
   }
+}
+
+/** Node's own close waits for a connection that never spoke, and serves a busy one for ever. */
+function gentleClose(server: Server, patienceMs: number): () => Promise<void> {
+  const latestAnswers = new Map<Socket, ServerResponse | undefined>()
+  server.on('connection', (socket: Socket) => {
+    latestAnswers.set(socket, undefined)
+    socket.once('close', () => latestAnswers.delete(socket))
+  })
+  server.prependListener('request', ({ socket }, outgoing) => {
+    if (!server.listening) outgoing.shouldKeepAlive = false
+    latestAnswers.set(socket, outgoing)
+    outgoing.once('finish', () => {
+      if (latestAnswers.get(socket) === outgoing) latestAnswers.set(socket, undefined)
+    })
+  })
+
+  return () =>
+    new Promise((resolve) => {
+      for (const answer of latestAnswers.values()) if (answer) answer.shouldKeepAlive = false
+      // A connection turns idle when its request is answered, and a closed server times none out.
+      const sweep = setInterval(() => {
+        server.closeIdleConnections()
+        for (const socket of latestAnswers.keys()) if (socket.bytesRead === 0) socket.destroy()
+      }, 50)
+      const limit = setTimeout(() => server.closeAllConnections(), patienceMs)
+      server.close(() => {
+        clearInterval(sweep)
+        clearTimeout(limit)
+        resolve()
+      })
+    })
 }
