@@ -25,6 +25,8 @@ export const SUBJECTS = [
   'skills',
   'tokens',
   'files',
+  'entities',
+  'runs',
   'upkeep',
   'workspace',
 ]
@@ -36,7 +38,7 @@ const BUILDS_ON: Record<string, string> = { sqlite: 'sql', postgres: 'sql', file
 
 const IMPORT = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm
 const IMPURE =
-  /\b(Date\.now|new Date\(\)|Math\.random|setTimeout|setInterval|process\.|console\.|fetch\(|Buffer\b|crypto\.)/
+  /\b(Date\.now|new Date\(\)|Math\.random\(|setTimeout|setInterval|process\.|console\.|fetch\(|Buffer\b|crypto\.)/
 
 /** The breaches of the layer rules in some sources, given by their paths under `src`. */
 export function breachesOf(sources: ReadonlyMap<string, string>): string[] {

@@ -2,14 +2,17 @@ import 'reflect-metadata/lite'
 import { ContainerModule } from 'inversify'
 import { cronCalendar } from '../adapters/calendar/index.js'
 import { markdownIt } from '../adapters/markdown/index.js'
+import { fetchNetwork } from '../adapters/network/index.js'
+import { quickJs } from '../adapters/quickjs/index.js'
 import { systemClock } from '../adapters/system/clock.js'
 import { sha256 } from '../adapters/system/digest.js'
 import { systemRandom } from '../adapters/system/random.js'
+import { type KeySource, keyVault } from '../adapters/vault/index.js'
 import { failsafeYaml } from '../adapters/yaml/index.js'
 import type { ChangeListener } from '../domain/workspace/changes.js'
 import { startWorkspace } from '../domain/workspace/start.js'
 import { defaultStorePath } from './default-store.js'
-import { storeAt } from './store-url.js'
+import { parseStoreUrl, storeAt } from './store-url.js'
 import { type Settings, TOKENS } from './tokens.js'
 
 const TWO_HOURS_MS = 2 * 60 * 60 * 1000
@@ -21,6 +24,11 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Markdown).toConstantValue(markdownIt)
   bind(TOKENS.Random).toConstantValue(systemRandom)
   bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
+  bind(TOKENS.Sandbox).toConstantValue(quickJs)
+  bind(TOKENS.Network).toConstantValue(fetchNetwork)
+  bind(TOKENS.Vault).toDynamicValue((context) =>
+    keyVault(keySourceOf(context.get(TOKENS.Settings))),
+  )
   bind(TOKENS.Digest).toConstantValue(sha256)
   bind(TOKENS.Calendar).toConstantValue(cronCalendar)
   bind(TOKENS.Skills).toConstantValue({})
@@ -43,6 +51,9 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           markdown: await context.getAsync(TOKENS.Markdown),
           random: await context.getAsync(TOKENS.Random),
           yaml: await context.getAsync(TOKENS.Yaml),
+          sandbox: await context.getAsync(TOKENS.Sandbox),
+          network: await context.getAsync(TOKENS.Network),
+          vault: await context.getAsync(TOKENS.Vault),
           digest: await context.getAsync(TOKENS.Digest),
           calendar: await context.getAsync(TOKENS.Calendar),
           skills: await context.getAsync(TOKENS.Skills),
@@ -63,4 +74,14 @@ function shielded(listener: Settings['onChange']): ChangeListener | undefined {
         process.emitWarning(`The onChange listener of pleach failed: ${String(error)}`),
       ))
   )
+}
+
+function keySourceOf({ store, secretKey }: Settings): KeySource {
+  const address = store === undefined ? undefined : parseStoreUrl(store)
+  // What a store in memory holds ends with the process, so its key may too.
+  const passing = address?.kind === 'memory' ? systemRandom.token() : undefined
+  return {
+    key: secretKey ?? (process.env.PLEACH_SECRET_KEY || passing),
+    file: address && 'path' in address ? `${address.path}.key` : undefined,
+  }
 }

@@ -6,11 +6,15 @@ import type {
   Clock,
   Digest,
   Markdown,
+  Network,
   Random,
+  Sandbox,
   SkillServices,
   Store,
+  Vault,
   Yaml,
 } from '../ports/index.js'
+import { defaultStorePath } from './default-store.js'
 import { pleachModule } from './module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -21,6 +25,9 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly markdown?: Markdown
   readonly random?: Random
   readonly yaml?: Yaml
+  readonly sandbox?: Sandbox
+  readonly network?: Network
+  readonly vault?: Vault
   readonly digest?: Digest
   readonly calendar?: Calendar
   /** Such as `skillFolders({ project })`. Unless given, skills live in the store alone. */
@@ -39,6 +46,9 @@ export async function openWorkspace<Own extends Command = never>(
     random,
     yaml,
     digest,
+    sandbox,
+    network,
+    vault,
     calendar,
     skills,
     commands = [],
@@ -49,7 +59,10 @@ export async function openWorkspace<Own extends Command = never>(
 
   container
     .rebind(TOKENS.Settings)
-    .toConstantValue({ ...settings, ...(typeof store === 'string' && { store }) })
+    .toConstantValue({
+      ...settings,
+      store: typeof store === 'object' ? undefined : (store ?? defaultStorePath(process.cwd())),
+    })
   if (typeof store === 'object') container.rebind(TOKENS.Store).toConstantValue(store)
   if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
@@ -57,6 +70,9 @@ export async function openWorkspace<Own extends Command = never>(
   if (yaml) container.rebind(TOKENS.Yaml).toConstantValue(yaml)
   if (calendar) container.rebind(TOKENS.Calendar).toConstantValue(calendar)
   if (digest) container.rebind(TOKENS.Digest).toConstantValue(digest)
+  if (sandbox) container.rebind(TOKENS.Sandbox).toConstantValue(sandbox)
+  if (network) container.rebind(TOKENS.Network).toConstantValue(network)
+  if (vault) container.rebind(TOKENS.Vault).toConstantValue(vault)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
 

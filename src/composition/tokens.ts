@@ -7,9 +7,12 @@ import type {
   Clock,
   Digest,
   Markdown,
+  Network,
   Random,
+  Sandbox,
   SkillServices,
   Store,
+  Vault,
   Yaml,
 } from '../ports/index.js'
 
@@ -19,6 +22,8 @@ export interface Settings {
   readonly store?: string
   /** How long the holder of a claim may write nothing before it lapses. Two hours unless given. */
   readonly claimLapseMs?: number
+  /** Encrypts credentials. Unless given, `PLEACH_SECRET_KEY`, or a key file beside a local store. */
+  readonly secretKey?: string
   /** A call with no `as` is refused, instead of acting as the owner. */
   readonly requireActor?: boolean
   /** Hears of each call of this workspace object that changed something, after its commit. */
@@ -36,6 +41,9 @@ export const TOKENS = {
   Clock: token<Clock>('Clock'),
   Markdown: token<Markdown>('Markdown'),
   Random: token<Random>('Random'),
+  Sandbox: token<Sandbox>('Sandbox'),
+  Network: token<Network>('Network'),
+  Vault: token<Vault>('Vault'),
   Digest: token<Digest>('Digest'),
   Calendar: token<Calendar>('Calendar'),
   Skills: token<SkillServices>('Skills'),

@@ -2,6 +2,16 @@ export type { Calendar } from './calendar.js'
 export type { Clock } from './clock.js'
 export type { Digest } from './digest.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
+export type { HttpFailure, HttpRequest, HttpResponse, Network } from './network.js'
+export type {
+  Machine,
+  Sandbox,
+  ScriptCall,
+  ScriptFault,
+  ScriptProgress,
+  ScriptStart,
+} from './sandbox.js'
+export type { Vault } from './vault.js'
 export type { Random } from './random.js'
 export type { ColumnType, Fields, IndexSchema, Key, Row, TableSchema, Value } from './schema.js'
 export type {

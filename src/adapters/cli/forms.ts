@@ -1,6 +1,7 @@
 import { completionForm } from './completion.js'
 import { doorForms } from './door-forms.js'
 import { fileForms } from './file-forms.js'
+import { scriptForms } from './script-forms.js'
 import type { Form } from './session.js'
 import { skillForms } from './skill-forms.js'
 import { taskForms } from './task-forms.js'
@@ -19,6 +20,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Agents: toolForms,
   Turns: taskForms,
   Skills: skillForms,
+  Scripts: scriptForms,
   Server: [...doorForms, ...fileForms],
   Store: storeForms,
   Shell: [completionForm],

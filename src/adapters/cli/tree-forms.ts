@@ -75,10 +75,10 @@ export const treeForms: readonly Form[] = [
       session.answer('creative_update_service', { description: text, ...args }),
   },
   {
-    words: 'history',
+    words: 'log',
     positionals: { id: 'ID' },
     summary: 'See who changed what, newest first',
-    examples: ['history 7', 'history 7 --limit 5'],
+    examples: ['log 7', 'log 7 --limit 5'],
     command: 'creative_history',
     async run(args, session) {
       if (session.isJson) return session.answer('creative_history', args)

@@ -5,7 +5,7 @@ import { fromBase64 } from '../../domain/text/base64.js'
 import { isRecord } from '../../domain/text/json.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
 import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
-import { readJson } from './body.js'
+import { readJson, readText } from './body.js'
 import { openApiDocument } from './openapi.js'
 import { checkOrigin } from './origins.js'
 import { answerResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
@@ -21,6 +21,8 @@ import {
 
 /** It is read before anyone is known. */
 const SETUP_BODY = { max: 4096, of: 'bytes in a setup request' }
+
+const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
 
 /** One request, with no token, argument or image URL in it. */
 export interface LogEntry {
@@ -109,7 +111,7 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
     await next()
     for (const [name, value] of Object.entries(SAFETY_HEADERS)) c.res.headers.set(name, value)
     const path =
-      /^\/(mcp|healthz|setup|assets|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/.exec(
+      /^\/(mcp|healthz|setup|assets|hooks|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/.exec(
         c.req.path.slice(basePath.length),
       )?.[0] ?? '(other)'
     options.log?.({
@@ -142,6 +144,11 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
   })
 
   if (workspace) {
+    app.post('/hooks/:token', async (c) => {
+      slow(floods, `hooks ${c.env.address}`, 'requests')
+      const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
+      return answerResponse(await workspace.as(OWNER_ID).call('hook_fire', args))
+    })
     app.get('/assets/:token', async (c) =>
       imageResponse(
         await workspace.as(OWNER_ID).call('asset_read', { token: c.req.param('token') }),

@@ -15,7 +15,7 @@ export async function readJson(request: Request, limit: Limit = LIMITS.request):
   return json
 }
 
-async function readText({ body }: Request, limit: Limit): Promise<string> {
+export async function readText({ body }: Request, limit: Limit): Promise<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true })
   const reader: ReadableStreamDefaultReader<Uint8Array> | undefined = body?.getReader()
   let text = ''

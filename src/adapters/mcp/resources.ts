@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod'
 import { PleachError } from '../../domain/commands/refusal.js'
+import { AUTHORING_PACK, AUTHORING_PACK_URI } from '../../domain/runs/authoring-pack.js'
 import { quoted } from '../../domain/text/words.js'
 import { ASSET_PREFIX } from '../../domain/topics/images.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
@@ -16,13 +17,22 @@ const IMAGE_READ: string = 'image_read'
 
 const image = z.object({ content_type: z.string(), data: z.string() })
 
-/** Attached images, by the URL in a message's marker. None is listed: messages lead to them. */
-export function serveImages(
+/** The authoring pack, and attached images by the URL in their markers. No image is listed: messages lead to them. */
+export function serveResources(
   server: Server,
   workspace: Caller,
   refusalOf: (error: unknown) => PleachError,
 ): void {
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }))
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({
+    resources: [
+      {
+        uri: AUTHORING_PACK_URI,
+        name: 'authoring-pack',
+        description: 'How to write a folder of scripts',
+        mimeType: 'text/markdown',
+      },
+    ],
+  }))
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
     resourceTemplates: [
       {
@@ -34,6 +44,8 @@ export function serveImages(
   }))
 
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
+    if (uri === AUTHORING_PACK_URI)
+      return { contents: [{ uri, mimeType: 'text/markdown', text: AUTHORING_PACK }] }
     try {
       if (!uri.startsWith(ASSET_PREFIX)) {
         throw new PleachError(

@@ -11,7 +11,7 @@ import type { Caller } from '../../domain/workspace/workspace.js'
 import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
-import { serveImages } from './resources.js'
+import { serveResources } from './resources.js'
 import { SkillOffer } from './skills.js'
 import { checkGroups, listTools, type ToolOptions } from './tools.js'
 
@@ -61,7 +61,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     return refusal
   }
 
-  serveImages(server, workspace, refusalOf)
+  serveResources(server, workspace, refusalOf)
   const skills = new SkillOffer(
     server,
     workspace,

@@ -1,5 +1,5 @@
 import { PleachError } from '../commands/refusal.js'
-import type { Level } from '../commands/scope.js'
+import type { Actor, Level } from '../commands/scope.js'
 
 export const LEVELS = ['no_access', 'read', 'feedback', 'write', 'admin'] as const satisfies Level[]
 
@@ -16,4 +16,20 @@ export function requireLevel(held: Level, needed: Level, creativeId: number): vo
       'Ask one of its admins to share it with you.',
     { details: { creative_id: creativeId, needed, held } },
   )
+}
+
+export function lower(a: Level, b: Level): Level {
+  return allows(a, b) ? b : a
+}
+
+/** An actor that may do only what the others may too. */
+export function limited<Own extends Actor>(actor: Own, others: readonly Actor[]): Own {
+  const limitedBy = others.filter(({ id }) => id !== actor.id)
+  if (limitedBy.length === 0) return actor
+  return {
+    ...actor,
+    limitedBy,
+    operator: false,
+    access: limitedBy.map(({ access }) => access).reduce(lower, actor.access),
+  }
 }

@@ -9,7 +9,12 @@ import { type Access, loadAccess } from './shares.js'
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
 export function isKnownTo(caller: Actor, actor: StoredActor): boolean {
-  return !actor.private || actor.created_by === caller.id || actor.id === caller.id
+  return (
+    !actor.private ||
+    [caller, ...(caller.limitedBy ?? [])].every(
+      ({ id }) => actor.created_by === id || actor.id === id,
+    )
+  )
 }
 
 /** On a Creative, also a private agent that is shared there is known. */

@@ -3,7 +3,7 @@ import type { Actor, Level } from '../commands/scope.js'
 import { groupBy, unique } from '../storage/collections.js'
 import { integer, oneOf } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
-import { allows } from './levels.js'
+import { allows, lower } from './levels.js'
 import { chainOf, isInInbox, type Place } from './place.js'
 
 /** The `actor_id` of a share to everyone. */
@@ -26,6 +26,14 @@ export class Access {
   }
 
   level(actor: Actor, place: Place): Level {
+    const own = this.ownLevel(actor, place)
+    return (
+      actor.limitedBy?.reduce((level, other) => lower(level, this.ownLevel(other, place)), own) ??
+      own
+    )
+  }
+
+  private ownLevel(actor: Actor, place: Place): Level {
     if (place.owner_id === actor.id) return 'admin'
     return (
       this.nearestShare(actor.id, place) ??
@@ -52,13 +60,18 @@ export class Access {
   }
 }
 
+/** Whether nothing can bound what it does there. */
+export function ownsAlone(actor: Actor, place: Place): boolean {
+  return place.owner_id === actor.id && !actor.limitedBy
+}
+
 /** Everyone's access to the places; or with `only`, that actor's, which may need no look-up. */
 export async function loadAccess(
   tx: Reader,
   places: readonly Place[],
   only?: Actor,
 ): Promise<Access> {
-  const ids = unique(places.filter((place) => place.owner_id !== only?.id).flatMap(chainOf))
+  const ids = unique(places.filter((place) => !only || !ownsAlone(only, place)).flatMap(chainOf))
   return new Access(await shares.find(tx, { index: 'creative', equal: [ids] }))
 }
 
@@ -68,7 +81,10 @@ export async function sharedAt(
   actor: Actor,
   levels: readonly Level[],
 ): Promise<number[]> {
-  const rows = await shares.find(tx, { index: 'actor', equal: [[EVERYONE, actor.id], levels] })
+  const rows = await shares.find(tx, {
+    index: 'actor',
+    equal: [[EVERYONE, actor.id, ...(actor.limitedBy ?? []).map(({ id }) => id)], levels],
+  })
   return unique(rows.map((share) => share.creative_id))
 }
 

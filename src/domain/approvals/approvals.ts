@@ -15,6 +15,8 @@ export type Status = (typeof STATUSES)[number]
 export const approvals = defineTable('approvals', {
   columns: {
     agent_id: integer,
+    /** Of a call from a script: the others whose access bounds it. */
+    limited_by: json<readonly number[]>(),
     command: text,
     /** Of the command and its arguments, to find the same call again. */
     fingerprint: text,

@@ -1,3 +1,4 @@
+import { limited } from '../access/levels.js'
 import { actors } from '../actors/actors.js'
 import { readArguments } from '../commands/arguments.js'
 import { type Command, defineCommand } from '../commands/command.js'
@@ -94,7 +95,13 @@ async function runParked(
   approval: Approval,
   command: Command,
 ): Promise<unknown> {
-  const asAgent = { ...scope, actor: await actors.getKnown(scope.tx, approval.agent_id) }
+  const asAgent = {
+    ...scope,
+    actor: limited(
+      await actors.getKnown(scope.tx, approval.agent_id),
+      await actors.get(scope.tx, approval.limited_by),
+    ),
+  }
   const parked = await parkedCalls.getKnown(scope.tx, approval.id)
   if (command.kind !== 'write')
     throw new CannotRun('failed', `${command.name} no longer waits for approval.`)

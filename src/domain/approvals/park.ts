@@ -13,7 +13,10 @@ import { creatives } from '../tree/creatives.js'
 import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
 
 export function mustWait(actor: Actor, command: WriteCommand): boolean {
-  return command.preview !== undefined && actor.kind === 'agent' && !actor.trusted
+  return (
+    command.preview !== undefined &&
+    [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted)
+  )
 }
 
 /** Ends a rehearsal, and by that takes all of its writes back. */
@@ -117,6 +120,7 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
 
   const approval = await approvals.insertOne(tx, {
     agent_id: actor.id,
+    limited_by: (actor.limitedBy ?? []).map(({ id }) => id),
     command: call.command,
     fingerprint: fingerprintOf(call),
     status: 'pending',

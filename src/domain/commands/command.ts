@@ -11,6 +11,8 @@ export interface OutsideScope {
   write<T>(body: (scope: WriteScope) => Promise<T>): Promise<T>
   /** Makes a whole call of its own, as the same actor. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
+  /** Has this process carry on the runs that are due. Resolves to when the next one is. */
+  carryOnRuns(): Promise<number | undefined>
   /** Tries at once and after each change to the tables, until there is a value or time is up. */
   waitFor<T>(wait: Wait, attempt: () => Promise<T | undefined>): Promise<T | undefined>
 }
@@ -20,6 +22,8 @@ export interface Wait {
   readonly seconds: number
   /** For what changes outside the tables. */
   readonly pollMs?: number
+  /** Ends it early. */
+  readonly signal?: AbortSignal
 }
 
 /** What a person is asked to approve. */

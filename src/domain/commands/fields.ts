@@ -204,3 +204,35 @@ function nameOf(value: unknown): string | undefined {
 function isLine(text: string): boolean {
   return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
 }
+
+/** For the tools whose every value is text. */
+export function numberAsText(): Field<number, number | string> {
+  return parsed<number, number | string>('must be a whole number from 1', idOf).meta({
+    type: 'string',
+  })
+}
+
+export function waitAsText(): Field<number, number | string> {
+  return parsed<number, number | string>('must be a time, such as "30s"', (value) => {
+    const milliseconds = parseDuration(String(value).replace(/^[\d.]+$/, '$&s'))
+    return milliseconds === undefined
+      ? undefined
+      : intoRange(milliseconds / 1000, RANGES.waitSeconds)
+  }).meta({ type: 'string', description: 'Such as 30s' })
+}
+
+/** No refusal of it quotes the value. */
+export function secret(description: string): Field<string> {
+  return z
+    .string()
+    .trim()
+    .check(({ value, issues }) => {
+      if (!/^[\x20-\x7e]{4,8192}$/.test(value))
+        issues.push({
+          code: 'custom',
+          input: undefined,
+          message: 'must be 4 to 8,192 characters of ASCII, on one line',
+        })
+    })
+    .describe(description)
+}

@@ -46,7 +46,8 @@ function flatten(schema: unknown): Parameter {
 
   return {
     type,
-    ...(typeof merged.description === 'string' && { description: merged.description }),
+    ...(typeof merged.description === 'string' &&
+      merged.description !== '' && { description: merged.description }),
     ...(merged.default !== undefined && { default: merged.default }),
     ...(choices.length > 0 && { enum: choices }),
     ...(type === 'array' && { items: flatten(merged.items) }),

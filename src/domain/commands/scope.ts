@@ -3,9 +3,12 @@ import type {
   Clock,
   Digest,
   Markdown,
+  Network,
   Random,
   Reader,
+  Sandbox,
   SkillServices,
+  Vault,
   Writer,
   Yaml,
 } from '../../ports/index.js'
@@ -23,12 +26,17 @@ export interface Actor {
   /** The level that it has where no share decides. */
   readonly access: Level
   readonly inbox_id: number
+  /** In a script's run: those whose access bounds this actor's. */
+  readonly limitedBy?: readonly Actor[]
 }
 
 export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
   readonly random: Random
+  readonly sandbox: Sandbox
+  readonly network: Network
+  readonly vault: Vault
   readonly digest: Digest
   readonly calendar: Calendar
   readonly skills: SkillServices
@@ -45,6 +53,18 @@ export interface Progress {
   readonly total: number
 }
 
+/** Something that a transaction did, which a trigger may be waiting for. */
+export type Happening =
+  | {
+      readonly kind: 'message'
+      readonly id: number
+      readonly topic_id: number
+      readonly author: string
+      readonly content: string
+      readonly hops: number
+    }
+  | { readonly kind: 'completed' | 'run'; readonly id: number }
+
 /** What a handler works with, inside one transaction. */
 export interface Scope<Tx extends Reader = Reader> {
   readonly tx: Tx
@@ -56,6 +76,9 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly taskId?: number
   /** Whether the door refuses every write. */
   readonly readOnly: boolean
+  /** In a script's run: how many runs and turns in a row led here. */
+  readonly hops?: number
+  readonly happened: Happening[]
   /** Tells the door, which may show it. */
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */

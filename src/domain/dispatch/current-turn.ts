@@ -15,8 +15,8 @@ export async function currentTurns({ tx, actor, now, taskId }: Scope): Promise<T
 }
 
 /** What is done in a turn counts one hop more than what caused the turn. */
-export function hopsAfter(turns: readonly Task[]): number {
-  return turns.reduce((most, task) => Math.max(most, task.hops + 1), 0)
+export function hopsAfter({ hops = 0 }: Scope, turns: readonly Task[]): number {
+  return turns.reduce((most, task) => Math.max(most, task.hops + 1), hops)
 }
 
 export function refuseOwnTopic(turns: readonly Task[], topicId: number): void {

@@ -73,7 +73,7 @@ async function post(
     ...seen,
     ...posted,
     text: input.content,
-    hops: hopsAfter(turns),
+    hops: hopsAfter(scope, turns),
   })
   return { success: true, id: posted.message.id, topic_id: seen.topic.id, ...routed }
 }

@@ -33,6 +33,17 @@ export interface Sent extends Addressed, Pick<SeenTopic, 'topic' | 'creative'> {
 
 /** Makes the tasks of a message that the scope's actor has just posted. */
 export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
+  const { id, topic_id, kind } = sent.message
+  if (kind === PUBLIC)
+    scope.happened.push({
+      kind: 'message',
+      id,
+      topic_id,
+      author: scope.actor.name,
+      content: sent.text,
+      hops: sent.hops,
+    })
+
   let access: Access | undefined
   const accessOf = async () => (access ??= await loadAccess(scope.tx, [sent.creative]))
   const { agents, wereAsked } = await addressees(scope, sent, accessOf)

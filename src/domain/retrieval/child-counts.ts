@@ -1,5 +1,5 @@
 import { isTrashed } from '../access/place.js'
-import { sharedAt } from '../access/shares.js'
+import { ownsAlone, sharedAt } from '../access/shares.js'
 import type { Scope } from '../commands/scope.js'
 import { byId, groupBy } from '../storage/collections.js'
 import { type Creative, creatives } from '../tree/creatives.js'
@@ -16,7 +16,7 @@ export async function loadChildCounts(
 ): Promise<(parent: Creative) => number> {
   const { tx, actor } = scope
   const parents = byId(all.filter((parent) => parent.children > 0))
-  const mayBeDenied = [...parents.values()].some((parent) => parent.owner_id !== actor.id)
+  const mayBeDenied = [...parents.values()].some((parent) => !ownsAlone(actor, parent))
 
   const denied = mayBeDenied
     ? await creatives.get(tx, await sharedAt(tx, actor, ['no_access']))

@@ -45,7 +45,8 @@ export interface Addressed {
 
 /** The audiences whose messages an actor reads. Approval prompts are never among them. */
 export function audiencesOf(actor: Actor, includeSystem: boolean): number[] {
-  return includeSystem ? [PUBLIC, NOTICE, actor.id] : [PUBLIC, actor.id]
+  // What is private to one of a run's actors is not for the others.
+  return [PUBLIC, ...(includeSystem ? [NOTICE] : []), ...(actor.limitedBy ? [] : [actor.id])]
 }
 
 export async function address(tx: Reader, rows: readonly Message[]): Promise<Addressed[]> {
@@ -90,7 +91,8 @@ export async function requireMessages(
 ): Promise<Addressed[]> {
   const found = await address(tx, await where.holds(await messages.get(tx, ids)))
   const visible = found.filter(
-    ({ message, audiences }) => message.kind !== PRIVATE || audiences.includes(actor.id),
+    ({ message, audiences }) =>
+      message.kind !== PRIVATE || (audiences.includes(actor.id) && !actor.limitedBy),
   )
 
   const missing = ids.find((id) => !visible.some(({ message }) => message.id === id))

@@ -87,6 +87,7 @@ export async function seeTopics(
     if (
       row.agent_locked &&
       row.primary_agent_id === scope.actor.id &&
+      !scope.actor.limitedBy &&
       !(place && allows(place.contentLevel, 'feedback'))
     ) {
       found.set(row.id, {

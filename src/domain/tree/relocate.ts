@@ -1,6 +1,6 @@
 import { LEVELS } from '../access/levels.js'
 import { ancestorIds, isInbox, pathUnder } from '../access/place.js'
-import { loadAccess, setShare } from '../access/shares.js'
+import { loadAccess, ownsAlone, setShare } from '../access/shares.js'
 import { actors, allActors, OWNER_ID } from '../actors/actors.js'
 import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
@@ -72,7 +72,7 @@ export async function refuseWidening(
   moved: readonly Creative[],
 ): Promise<void> {
   const oldOf = (row: Creative) => set.before(row) ?? row
-  if (oldOf(subject).owner_id === actor.id) return
+  if (ownsAlone(actor, oldOf(subject))) return
 
   const access = await loadAccess(tx, [...moved, ...moved.map(oldOf)])
   // Any other row has the access of its parent, before and after.

@@ -13,4 +13,10 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await settleClaims(set)
   await recordHistory(set)
   await set.write()
+
+  for (const row of set.all()) {
+    const isNewlyDone = row.progress === 1 && (set.before(row)?.progress ?? 1) < 1
+    if (isNewlyDone && row.origin_id === 0)
+      set.scope.happened.push({ kind: 'completed', id: row.id })
+  }
 }

@@ -14,6 +14,7 @@ export class WorkingSet {
 
   readonly tx: Writer
   readonly now: number
+
   /** The descriptions that this change replaces, for the history. */
   readonly replacedTexts = new Map<number, string>()
 

@@ -41,7 +41,7 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
   const fired = byId(await triggers.get(tx, unique(dropped.map((row) => row.parent_id))))
   if (fired.size === 0) return
 
-  const hops = hopsAfter(await currentTurns(scope))
+  const hops = hopsAfter(scope, await currentTurns(scope))
   for (const creative of dropped) {
     const trigger = fired.get(creative.parent_id)
     if (!trigger) continue

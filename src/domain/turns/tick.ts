@@ -18,7 +18,7 @@ export interface Tick {
 export const tickCommand = defineCommand({
   name: 'tick',
   description:
-    'Do the timed work that is due: put back lapsed tasks and fire cron jobs. Any number of processes may call it.',
+    'Do the timed work that is due: put back lapsed tasks, fire cron jobs and triggers, and carry on runs. Any number of processes may call it.',
   reach: 'direct',
   input: {},
   kind: 'outside',
@@ -31,12 +31,14 @@ export const tickCommand = defineCommand({
 /** With nothing due it only reads. */
 export async function tick(outside: OutsideScope): Promise<Tick> {
   const done = { lapsed: 0, fired: 0 }
+  const runsDueAt = (await outside.carryOnRuns()) ?? Infinity
   for (;;) {
     const { dueAt, now } = await outside.read(async (scope) => ({
       dueAt: await nextDue(scope),
       now: scope.now,
     }))
-    if (dueAt > now) return { ...done, next_at: dueAt === Infinity ? null : isoTime(dueAt) }
+    const next = Math.min(dueAt, runsDueAt)
+    if (dueAt > now) return { ...done, next_at: next === Infinity ? null : isoTime(next) }
 
     const [lapsed, fired] = await outside.write(async (scope) => {
       const due = { lte: [scope.now], limit: AT_ONCE }

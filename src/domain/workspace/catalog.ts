@@ -9,6 +9,7 @@ import { fileCommands, fileTables } from '../files/index.js'
 import { importCommands } from '../import/index.js'
 import { historyCommand } from '../retrieval/history.js'
 import { retrieveCommand } from '../retrieval/retrieve.js'
+import { scriptCommands, scriptTables } from '../runs/index.js'
 import { searchCommand } from '../search/search.js'
 import { skillCommands, skillTables } from '../skills/index.js'
 import { teamCommands } from '../team/index.js'
@@ -35,6 +36,7 @@ export const COMMANDS = [
   ...skillCommands,
   ...tokenCommands,
   ...fileCommands,
+  ...scriptCommands,
   ...upkeepCommands,
   metaTool,
 ] as const
@@ -55,5 +57,6 @@ export const SCHEMA: Schema = {
     ...skillTables,
     ...tokenTables,
     ...fileTables,
+    ...scriptTables,
   ].map((table) => table.schema),
 }

@@ -1,5 +1,6 @@
 import type { Reader, Store, Writer } from '../../ports/index.js'
-import { requireCaller } from '../actors/actors.js'
+import { limited } from '../access/levels.js'
+import { actors, OWNER_ID, requireCaller } from '../actors/actors.js'
 import { approvalRequired, mustWait, park } from '../approvals/park.js'
 import { readArguments } from '../commands/arguments.js'
 import { type Command, isReadOnly, type OutsideScope } from '../commands/command.js'
@@ -7,6 +8,9 @@ import { earlierAnswer, runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import { isTool, notATool, requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from '../commands/scope.js'
+import { NEVER } from '../entities/entities.js'
+import type { Driver } from '../runs/driver.js'
+import { fireDueCrons, fireOnHappenings } from '../runs/script-triggers.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { isRecord } from '../text/json.js'
 import { noteActivity } from '../tree/claims.js'
@@ -19,6 +23,7 @@ export interface Parts {
   readonly services: Services
   readonly commands: readonly Command[]
   readonly waiting: Waiting
+  readonly driver: Driver
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
 }
@@ -29,6 +34,8 @@ export interface Call {
   /** Who acts: the owner, when there is none. */
   readonly actor: string | undefined
   readonly options: CallOptions
+  /** Of a call from a script's run. */
+  readonly run?: { readonly limitedBy: readonly number[]; readonly hops: number }
 }
 
 /** The one way of every call, from every door: read the arguments, check, run, answer. */
@@ -97,10 +104,19 @@ async function answerCall(parts: Parts, call: Call, onCommit?: OnCommit): Promis
   }
 }
 
+/** The workspace as a run has it. Its calls are tools' calls. */
+export function runScope(parts: Parts, actor: number, run: Call['run']): OutsideScope {
+  return outsideScope(
+    parts,
+    { name: 'run', args: {}, actor: String(actor), options: { asTool: true }, run },
+    undefined,
+  )
+}
+
 function outsideScope(
   parts: Parts,
   call: Call,
-  command: Command,
+  command: Command | undefined,
   onCommit?: OnCommit,
 ): OutsideScope {
   const { store, services, commands, waiting } = parts
@@ -108,14 +124,19 @@ function outsideScope(
 
   // The actor is read in each transaction, so that a change of access holds from the next call.
   const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
-    const actor = await requireCaller(tx, call.actor)
-    refuseAgent(command, actor)
+    const actor = limited(
+      await requireCaller(tx, call.actor),
+      await actors.get(tx, call.run?.limitedBy ?? []),
+    )
+    if (command) refuseAgent(command, actor)
     const scope: Scope<Tx> = {
       tx,
       actor,
       now: services.clock.now(),
       services,
       taskId: options.taskId,
+      hops: call.run?.hops,
+      happened: [],
       readOnly: options.readOnly ?? false,
       progress: options.onProgress ?? (() => undefined),
       call: async (name, args) =>
@@ -138,22 +159,31 @@ function outsideScope(
     read: (body) => store.read(async (tx) => body(await open(tx))),
     async write(body) {
       let writer: Actor | undefined
-      const result = await store.write(async (tx) => {
+      const [result, happened] = await store.write(async (tx) => {
         let hasWritten = false
         const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
         const scope = await open(watched, watched)
         // Keeping a claim alive is no change that anyone made.
         hasWritten = false
         const value = await body(scope)
+        await fireOnHappenings(scope)
         writer = hasWritten ? scope.actor : undefined
-        return value
+        return [value, scope.happened] as const
       })
+      for (const { kind, id } of happened) if (kind === 'run') parts.driver.attend(id)
       if (writer) onCommit?.(writer)
       return result
     },
     call: (name, args, inner) =>
       runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
-    waitFor: (wait, attempt) => waiting.until(wait, attempt, options.signal),
+    waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
+    async carryOnRuns() {
+      const times = [
+        await fireDueCrons(runScope(parts, OWNER_ID, undefined)),
+        await parts.driver.takeUpDue(),
+      ].filter((time) => time !== undefined && time !== NEVER)
+      return times.length > 0 ? Math.min(...times.map(Number)) : undefined
+    },
   }
 }
 

@@ -3,13 +3,14 @@ import { OWNER_ID, requireCaller } from '../actors/actors.js'
 import type { Command } from '../commands/command.js'
 import { checkCommandNames } from '../commands/registry.js'
 import type { CallOptions, Services } from '../commands/scope.js'
+import { Driver } from '../runs/driver.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { enrolOwner, hasOwner } from '../team/enrol.js'
 import { writeBackup } from '../upkeep/backup.js'
 import { loadBackup } from '../upkeep/restore.js'
 import { COMMANDS, SCHEMA } from './catalog.js'
 import type { ChangeListener } from './changes.js'
-import { type Parts, refuseNoActor, runCall } from './pipeline.js'
+import { type Parts, refuseNoActor, runCall, runScope } from './pipeline.js'
 import { toRefusal } from './refusals.js'
 import { Waiting } from './waiting.js'
 import { typedCall, type Workspace } from './workspace.js'
@@ -46,6 +47,7 @@ export async function startWorkspace<Own extends Command>({
     services,
     commands,
     waiting: new Waiting(store, services.clock),
+    driver: new Driver((actor, limitedBy, hops) => runScope(parts, actor, { limitedBy, hops })),
   }
   const running = new Set<Promise<unknown>>()
 
@@ -78,7 +80,9 @@ export async function startWorkspace<Own extends Command>({
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(String(other)),
     async close() {
+      const stopped = parts.driver.close()
       parts.waiting.end()
+      await stopped
       await Promise.allSettled(running)
       await store.close()
     },

@@ -1,0 +1,106 @@
+import { defineCommand } from '../commands/command.js'
+import { LIMITS } from '../commands/limits.js'
+import { VERSION } from '../commands/version.js'
+import { formatNumber } from '../text/words.js'
+
+export const AUTHORING_PACK_URI = 'pleach://authoring-pack'
+
+const file = (path: string, content: string) =>
+  `\`${path}\`\n\n\`\`\`${path.split('.').at(-1)}\n${content}\n\`\`\``
+
+const TYPES = `interface Context {
+  /** Any tool, with its own arguments. A refusal is thrown, with code and details. Pass format: 'json' to get data. */
+  call(tool: string, args?: object): Promise<any>
+  /** A path under a connection's base_url. A body that is no text is sent as JSON. Any status is an answer. */
+  http(connection: string, path: string, options?: { method?: string; headers?: Record<string, string>; body?: unknown }):
+    Promise<{ status: number; ok: boolean; headers: Record<string, string>; body: string; json?: any }>
+  /** Milliseconds, or '500ms', '30s', '2h', '1d'. */
+  sleep(time: number | string): Promise<void>
+  /** Posts the question, in an inbox unless a topic is given, and resolves to a person's answer. */
+  ask(question: string, options?: { topic_id?: number }): Promise<string>
+  files: {
+    put(store: string, name: string, text: string): Promise<{ size: number }>
+    get(store: string, name: string): Promise<string>
+    list(store: string, after?: string): Promise<{ files: { name: string; size: number }[] }>
+    remove(store: string, name: string): Promise<unknown>
+  }
+  /** Shows in the run's history. */
+  log(...values: unknown[]): Promise<void>
+}`
+
+export const AUTHORING_PACK = `# Writing scripts for pleach ${VERSION}
+
+A folder holds entities, one in each file. \`apply\` checks them all and applies all or nothing; with
+\`dry-run\` it only checks. Then \`run\` starts a script, and \`history\` says what it did.
+
+| File | Is |
+| --- | --- |
+| \`scripts/NAME.ts\` or \`.js\` | \`export default async (input, ctx) => result\` |
+| \`connections/NAME.json\` | A service that scripts may call |
+| \`triggers/NAME.json\` | What starts a script |
+| \`stores/NAME.json\` | A named file store: \`{}\` |
+
+A name is 1 to 64 of a-z, 0-9, - and _. A folder holds up to ${LIMITS.folderFiles.max} files, of ${formatNumber(LIMITS.folderFileBytes.max)} bytes
+each and ${formatNumber(LIMITS.folderBytes.max)} in all.
+
+## An example
+
+${file(
+  'scripts/on-order.ts',
+  `export default async (input: { order: string }, ctx: Context) => {
+  const order = await ctx.http('shop', \`/orders/\${encodeURIComponent(input.order)}\`)
+  const { id } = await ctx.call('creative_create_service', { description: \`Pack order \${input.order}\` })
+  await ctx.files.put('reports', \`\${id}.json\`, order.body)
+  return { id, status: order.status }
+}`,
+)}
+
+${file('connections/shop.json', '{ "base_url": "https://shop.example.com/api", "headers": { "Authorization": "Bearer {credential}" }, "credential": "", "actors": ["builder"] }')}
+
+${file('triggers/orders.json', '{ "script": "on-order", "on": "webhook" }')}
+
+${file('stores/reports.json', '{}')}
+
+## ctx
+
+A script has no imports, timers, files or network of its own. Its input and result are JSON.
+
+\`\`\`ts
+${TYPES}
+\`\`\`
+
+## What to know of runs
+
+- Each ctx call is journaled. After a pause or a crash the script starts again from its first line, and gets the journaled answers. \`Date\` and \`Math.random\` replay too.
+- A \`ctx.call\` happens exactly once. An HTTP write whose outcome was lost parks the run, and is sent again only by \`continue\`.
+- Calls are carried out one at a time, in the order in which they were made, also under \`Promise.all\`. So \`Promise.race\` is won by the first.
+- A run may do only what both the script's author and its starter may. It waits for approval if either would. If they differ, it sees no private message, and cannot call tools about tasks, scripts or one's own messages.
+- A script has 128 MB, 5 s between two calls, and ${formatNumber(LIMITS.runSteps.max)} calls. A chain of 20 runs and turns that cause each other ends as a failed run.
+- With \`debug\` a run pauses before each call. \`position\` shows where, and \`continue\` takes a step.
+
+## Connections
+
+Leave \`credential\` blank: a person enters it, and \`{credential}\` in a header stands for it. A
+connection works once an operator has applied or enabled it, for operators and the \`actors\` that it
+names. Changing its origin or headers clears the credential. Try it with \`probe\`.
+
+## Triggers
+
+A trigger's run starts as the trigger's author.
+
+| \`on\` | Also takes | The script's input |
+| --- | --- | --- |
+| \`cron\` | \`schedule\`, \`timezone\`, \`input\` | \`input\`, or \`{ at }\` |
+| \`webhook\` | Nothing. \`describe\` gives its URL on the server | The body of the POST |
+| \`message\` | \`topic_id\`, \`contains\` | \`{ id, topic_id, creative_id, author, content }\` of a public message |
+| \`completed\` | \`under\` | \`{ id, title, parent_id }\` of a Creative that became done |
+`
+
+export const authoringPack = defineCommand({
+  name: 'authoring-pack',
+  description: 'How to write a folder of scripts. Read it first.',
+  group: 'scripts',
+  input: {},
+  kind: 'read',
+  run: async () => AUTHORING_PACK,
+})

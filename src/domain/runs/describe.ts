@@ -1,0 +1,143 @@
+import * as z from 'zod'
+import { actorsById } from '../actors/actors.js'
+import { defineCommand } from '../commands/command.js'
+import type { Scope } from '../commands/scope.js'
+import { connectionOf, namesIn, needsCredential, triggerOf } from '../entities/definitions.js'
+import {
+  type Entity,
+  entityVersions,
+  labelOf,
+  liveEntities,
+  NEVER,
+  requireEntity,
+  requireFolderAccess,
+} from '../entities/entities.js'
+import { type EntitySummary, summaryOf } from '../entities/entity-commands.js'
+import { byId, unique } from '../storage/collections.js'
+import { isoTime } from '../text/words.js'
+import { runLine, type RunSummary, summarise } from './payload.js'
+import { maySee, runs } from './runs.js'
+
+const RECENT_RUNS = 10
+
+export interface Described extends EntitySummary {
+  readonly author: string | undefined
+  readonly uses: readonly string[]
+  readonly used_by: readonly string[]
+  readonly missing: readonly string[]
+  readonly locked_by?: string
+  readonly lock_reason?: string
+  /** Of a webhook, for its author and operators: where on the server to POST. */
+  readonly url?: string
+  readonly next_at?: string
+}
+
+export type Description = { readonly recent_runs: readonly RunSummary[] } & (
+  Described | { readonly entities: readonly Described[] }
+)
+
+export const describeCommand = defineCommand({
+  name: 'describe',
+  description:
+    'The environment or one entity: what it uses, what uses it, what is missing, its runs.',
+  group: 'scripts',
+  input: { name: z.string().optional() },
+  kind: 'read',
+  async run({ name }, scope): Promise<Description> {
+    const { tx, actor } = scope
+    requireFolderAccess(actor, 'read')
+    const entity = name === undefined ? undefined : await requireEntity(tx, name)
+    const all = await describeAll(scope)
+    const one = entity && all.find((described) => labelOf(described) === labelOf(entity))
+
+    const range =
+      entity?.kind === 'script'
+        ? ({ index: 'script', equal: [entity.name] } as const)
+        : ({ index: 'id' } as const)
+    const recent = (await runs.find(tx, { ...range, descending: true, limit: 200 })).filter(
+      (run) =>
+        maySee(actor, run) &&
+        (!one ||
+          one.kind === 'script' ||
+          (one.kind === 'trigger'
+            ? run.trigger === one.name
+            : one.used_by.includes(`scripts/${run.script}`))),
+    )
+    return {
+      ...(one ?? { entities: all }),
+      recent_runs: recent.slice(0, RECENT_RUNS).map(summarise),
+    }
+  },
+  render: (answer) =>
+    [
+      ...('entities' in answer ? answer.entities : [answer]).map(describedText),
+      ...answer.recent_runs.map(runLine),
+    ].join('\n') || 'Nothing is applied yet. See: pleach authoring-pack',
+})
+
+async function describeAll({ tx, actor, readOnly }: Scope): Promise<Described[]> {
+  const live = await liveEntities(tx)
+  const versions = byId(
+    await entityVersions.get(
+      tx,
+      live.map((entity) => entity.version_id),
+    ),
+  )
+  const people = await actorsById(tx, [
+    ...live.map((entity) => entity.locked_by),
+    ...[...versions.values()].map((version) => version.author_id),
+  ])
+  const contentOf = (entity: Entity) => versions.get(entity.version_id)?.content ?? ''
+  const uses = new Map(live.map((entity) => [labelOf(entity), usesOf(entity, contentOf(entity))]))
+
+  return live.map((entity) => {
+    const own = uses.get(labelOf(entity)) ?? []
+    const authorId = versions.get(entity.version_id)?.author_id ?? 0
+    const isConnection = entity.kind === 'connection'
+    const missing = [
+      ...own.filter((label) => !uses.has(label)),
+      isConnection &&
+        needsCredential(connectionOf(contentOf(entity))) &&
+        entity.sealed === '' &&
+        'its credential, which a person enters',
+      isConnection && !entity.enabled && "an operator's enabling",
+    ]
+    return {
+      ...summaryOf(entity),
+      author: people.get(authorId)?.name,
+      uses: own,
+      used_by: [...uses]
+        .filter(([, used]) => used.includes(labelOf(entity)))
+        .map(([label]) => label),
+      missing: missing.filter((one) => one !== false),
+      ...(entity.locked_by !== 0 && {
+        locked_by: people.get(entity.locked_by)?.name,
+        lock_reason: entity.lock_reason,
+      }),
+      ...(entity.hook !== '' &&
+        (actor.operator || actor.id === authorId) &&
+        !readOnly && { url: `/hooks/${entity.hook}` }),
+      ...(entity.due_at !== NEVER && { next_at: isoTime(entity.due_at) }),
+    }
+  })
+}
+
+function usesOf({ kind }: Entity, content: string): string[] {
+  if (kind === 'trigger') return [`scripts/${triggerOf(content).script}`]
+  return kind === 'script' ? unique(namesIn(content).map(labelOf)) : []
+}
+
+function describedText(one: Described): string {
+  const facts = {
+    uses: one.uses.join(', '),
+    'used by': one.used_by.join(', '),
+    missing: one.missing.join(', '),
+    'locked by': one.locked_by,
+    'POST to': one.url,
+    'next at': one.next_at,
+  }
+  return [
+    `${labelOf(one)} v${one.version}, by ${one.author}`,
+    ...Object.entries(facts).flatMap(([key, value]) => (value ? `  ${key}: ${value}` : [])),
+  ].join('\n')
+}

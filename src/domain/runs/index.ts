@@ -1,0 +1,38 @@
+import { applyCommand } from '../entities/apply.js'
+import { entities, entityVersions } from '../entities/entities.js'
+import {
+  enableConnection,
+  entityCommand,
+  lockCommand,
+  setCredential,
+} from '../entities/entity-commands.js'
+import { probeCommand } from '../entities/requests.js'
+import { authoringPack } from './authoring-pack.js'
+import { abortCommand, continueCommand, positionCommand, sessionsCommand } from './debugger.js'
+import { describeCommand } from './describe.js'
+import { inspectCommand, runHistory } from './history.js'
+import { runCommand, waitForRun } from './run-command.js'
+import { runDocuments, runs, runSteps } from './runs.js'
+import { hookCommand } from './script-triggers.js'
+
+export const scriptTables = [entities, entityVersions, runs, runDocuments, runSteps]
+
+export const scriptCommands = [
+  entityCommand,
+  applyCommand,
+  describeCommand,
+  lockCommand,
+  runCommand,
+  probeCommand,
+  sessionsCommand,
+  positionCommand,
+  continueCommand,
+  abortCommand,
+  runHistory,
+  inspectCommand,
+  authoringPack,
+  waitForRun,
+  enableConnection,
+  setCredential,
+  hookCommand,
+] as const

@@ -1,0 +1,92 @@
+import type { ScriptCall } from '../../ports/index.js'
+import type { OutsideScope } from '../commands/command.js'
+import { checkLimit, LIMITS } from '../commands/limits.js'
+import type { WriteScope } from '../commands/scope.js'
+import { shorten } from '../text/clip.js'
+import { toJson } from '../text/json.js'
+import { NO_WAIT, type Run, runs, type RunStep, runSteps, UNHELD, type Wait } from './runs.js'
+
+export const LEASE_MS = 15_000
+const PENDING_ARGS = 2000
+
+/** The run was aborted, or another driver has it now. */
+export class LeaseLost extends Error {}
+
+/** A driver's hold on one run. Each write checks it in its own transaction, so two never drive at once. */
+export class Lease {
+  constructor(
+    public run: Run,
+    readonly outside: OutsideScope,
+  ) {}
+
+  /** The body's writes and the change to the run commit together. */
+  async write<T>(
+    body: (scope: WriteScope) => Promise<[change: Partial<Run>, result: T]>,
+  ): Promise<T> {
+    const [run, result] = await this.outside.write(async (scope) => {
+      const stored = await runs.getKnown(scope.tx, this.run.id)
+      if (stored.holder !== this.run.holder) throw new LeaseLost()
+
+      const [change, value] = await body(scope)
+      const renewed = { id: stored.id, due_at: scope.now + LEASE_MS, ...change }
+      await runs.update(scope.tx, [renewed])
+      return [{ ...stored, ...renewed }, value] as const
+    })
+    this.run = { ...run, holder: this.run.holder }
+    return result
+  }
+
+  change(change: Partial<Run>): Promise<void> {
+    return this.write(async () => [change, undefined])
+  }
+
+  /** Takes a step and journals it, as one. */
+  record(
+    call: ScriptCall,
+    take: (scope: WriteScope) => Promise<unknown>,
+    ok = true,
+  ): Promise<RunStep> {
+    const step = this.run.steps + 1
+    return this.write(async (scope) => {
+      const outcome = toJson((await take(scope)) ?? null)
+      checkLimit(LIMITS.stepChars, 'Its answer', outcome.length)
+      const args = shorten(call.args, LIMITS.stepChars.max)
+      const row = await runSteps.insertOne(scope.tx, {
+        run_id: this.run.id,
+        step,
+        method: call.method,
+        line: call.line,
+        args,
+        ok,
+        outcome,
+        at: scope.now,
+      })
+      return [{ steps: step, status: 'running', wait: NO_WAIT, pending: null }, row]
+    })
+  }
+
+  /** Lets go of the run, until what it waits for has come. */
+  park(call: ScriptCall, waitOf: (scope: WriteScope) => Promise<Wait> | Wait): Promise<undefined> {
+    return this.write(async (scope) => {
+      const wait = await waitOf(scope)
+      const due = {
+        ...UNHELD,
+        ...(wait.for === 'sleep' && { due_at: wait.until }),
+        needs_approval: wait.for === 'approval',
+      }
+      return [
+        {
+          ...due,
+          status: wait.for === 'continue' ? 'paused' : 'waiting',
+          wait,
+          pending: pendingOf(call),
+        },
+        undefined,
+      ]
+    })
+  }
+}
+
+export function pendingOf({ method, args, line }: ScriptCall): Run['pending'] {
+  return { method, line, args: shorten(args, PENDING_ARGS) }
+}

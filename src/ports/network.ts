@@ -1,0 +1,24 @@
+export interface HttpRequest {
+  readonly method: string
+  readonly url: string
+  readonly headers: Readonly<Record<string, string>>
+  readonly body?: string
+}
+
+export interface HttpResponse {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+  readonly body: string
+}
+
+export interface HttpFailure {
+  /** Holds nothing of the request. */
+  readonly failure: string
+  /** False only where it is certain that the far end got nothing. */
+  readonly maybeSent: boolean
+}
+
+export interface Network {
+  /** Sends it once, follows no redirect, and never rejects. */
+  send(request: HttpRequest, maxBytes: number): Promise<HttpResponse | HttpFailure>
+}
