@@ -6,6 +6,7 @@ import { doorRows } from './door.js'
 import { importRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
+import { scriptRows } from './scripts.js'
 import { skillRows } from './skills.js'
 import { treeRows } from './tree.js'
 
@@ -16,6 +17,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   import: importRows,
   backup: backupRows,
   skills: skillRows,
+  scripts: scriptRows,
   door: doorRows,
 }
 

@@ -4,8 +4,10 @@ import { refusalOf } from '../test/support/workspace.js'
 
 const SVG = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
+type Read = [name: string, args: object]
+
 /** Leaves a row in every table, and returns the reads whose answers show them. */
-export async function seed(owner: Workspace): Promise<[name: string, args: object][]> {
+export async function seed(owner: Workspace): Promise<Read[]> {
   await owner.call('actor_add', { name: 'builder', kind: 'agent', access: 'write' })
   await owner.call('actor_add', { name: 'guest', kind: 'person', access: 'read' })
   const builder = owner.as('builder')
@@ -41,7 +43,10 @@ export async function seed(owner: Workspace): Promise<[name: string, args: objec
   await owner.call('approval_approve', { id: approved })
   const waiting = await park('- [ ] Waiting')
 
+  const more = [...(await seedTurns(owner, id)), ...(await seedScripts(owner))]
+
   return [
+    ...more,
     ['actor_list', {}],
     ['creative_retrieval_service', { id, format: 'json' }],
     ['creative_ready', {}],
@@ -55,5 +60,52 @@ export async function seed(owner: Workspace): Promise<[name: string, args: objec
     ['search', { query: 'needle' }],
     ['approval_show', { id: approved }],
     ['approval_show', { id: waiting }],
+  ]
+}
+
+async function seedTurns(owner: Workspace, parent_id: number): Promise<Read[]> {
+  const builder = owner.as('builder')
+  const { id } = await owner.call('creative_create_service', { description: 'Intake', parent_id })
+  await owner.call('trigger_set', { creative_id: id, agent: 'builder', prompt: 'Sort it' })
+  await owner.call('creative_create_service', { description: 'Dropped in', parent_id: id })
+  await owner.call('cron_create', {
+    topic_id: id,
+    schedule: '0 9 * * 1',
+    content: 'Weekly',
+    timezone: 'Asia/Seoul',
+  })
+  await builder.call('session_mark')
+  await builder.call('SkillDraft', {
+    name: 'notes',
+    description: 'Write the notes',
+    body: 'Be brief.',
+  })
+  for (const name of ['skill_evaluate', 'skill_stage', 'skill_activate'])
+    await owner.call(name, { name: 'notes' })
+  return [
+    ['task_list', {}],
+    ['cron_list', {}],
+    ['skill_versions', {}],
+  ]
+}
+
+async function seedScripts(owner: Workspace): Promise<Read[]> {
+  await owner.call('token_create', { for: 'builder', scope: 'read' })
+  const connection = { base_url: 'https://shop.example.com', headers: { 'X-Key': '{credential}' } }
+  const content =
+    "export default async (input, ctx) => { await ctx.files.put('out', 'a.txt', 'é'); return ctx.ask('Go?') }"
+  await owner.call('apply', {
+    files: [
+      { path: 'scripts/job.ts', content },
+      { path: 'connections/shop.json', content: JSON.stringify(connection) },
+    ],
+  })
+  await owner.call('credential_set', { connection: 'shop', value: 'not a real key' })
+  await owner.call('run', { script: 'job', wait: '30s' })
+  return [
+    ['token_list', {}],
+    ['file_read', { store: 'out', name: 'a.txt' }],
+    ['describe', {}],
+    ['history', { run: 1 }],
   ]
 }

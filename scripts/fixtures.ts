@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { MemoryStore } from '../src/adapters/memory/index.js'
+import { systemClock } from '../src/adapters/system/clock.js'
 import { openWorkspace } from '../src/composition/index.js'
 import { SCHEMA } from '../src/domain/workspace/catalog.js'
 import { startPostgres } from '../test/support/postgres-server.js'
@@ -15,7 +16,9 @@ import { seed } from './fixtures-seed.js'
 const store = new MemoryStore()
 const random = { token: () => `fixture-${String(++tokens).padStart(16, '0')}` }
 let tokens = 0
-const source = await openWorkspace({ store, clock: fakeClock(), random })
+// Time stands still, but a run's driver really waits.
+const clock = { ...systemClock, now: fakeClock().now }
+const source = await openWorkspace({ store, clock, random, secretKey: 'fixture' })
 
 const answers = []
 for (const [name, args] of await seed(source))

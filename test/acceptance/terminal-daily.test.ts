@@ -46,7 +46,7 @@ describe('work', () => {
     expect(steps).toEqual([`pleach show ${id}`, `pleach done ${id}`])
     await shell(steps[1])
     expect(await json(`reopen ${id}`)).toMatchObject({ progress: 0 })
-    expect((await run(`history ${id}`)).stdout).toContain('progress 1 → 0')
+    expect((await run(`log ${id}`)).stdout).toContain('progress 1 → 0')
   })
 
   test('brief offers commands to a person and tool calls to an agent', async () => {

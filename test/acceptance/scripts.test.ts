@@ -1,0 +1,194 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { createInterface } from 'node:readline'
+import { expect, onTestFinished, test } from 'vitest'
+import { systemClock } from '../../src/adapters/system/clock.js'
+import { openWorkspace } from '../../src/composition/index.js'
+import { sandbox } from '../support/program.js'
+import { filesOf, jsonFile, mockService, script, SECRET, whenRun } from '../support/scripts.js'
+
+const REPORT = { ticket: 'T-7', title: 'Saving crashes' }
+
+function started(box, ...args) {
+  const child = spawn(process.execPath, [resolve('dist/program/pleach.js'), ...args], {
+    cwd: box.folder,
+    env: { HOME: box.folder },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  onTestFinished(() => void child.kill('SIGKILL'))
+  return child
+}
+
+async function serving(box) {
+  const [line] = await once(
+    createInterface(started(box, 'serve', '--port', '0', '--json').stdout),
+    'line',
+  )
+  return JSON.parse(line).url
+}
+
+/** The example, pointed at a mock help desk. */
+async function example() {
+  const box = sandbox()
+  const service = await mockService()
+  const folder = join(box.folder, 'intake')
+  cpSync('examples/bug-intake', folder, { recursive: true })
+  const connection = join(folder, 'connections/helpdesk.json')
+  writeFileSync(
+    connection,
+    JSON.stringify({
+      ...JSON.parse(readFileSync(connection, 'utf8')),
+      base_url: `${service.url}/api`,
+      actors: ['agent'],
+    }),
+  )
+
+  const owner = await box.library()
+  await owner.call('actor_add', { name: 'triager', kind: 'agent' })
+  const expectReported = () =>
+    expect(service.requests).toEqual([
+      {
+        method: 'POST',
+        url: '/api/tickets/T-7/replies',
+        authorization: `Bearer ${SECRET}`,
+        body: '{"text":"Fixed soon"}',
+      },
+    ])
+  return { box, folder, owner, expectReported }
+}
+
+test('the example runs from a webhook to the help desk, driven from the terminal', async () => {
+  const { box, owner, expectReported } = await example()
+  expect((await box.run('apply intake')).stderr).toContain('needs its credential')
+  await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
+  const url = await serving(box)
+
+  const hook = (await box.json('describe new-bug')).url
+  expect((await fetch(`${url}/hooks/guess`, { method: 'POST', body: '{}' })).status).toBe(404)
+  const { run } = await (
+    await fetch(url + hook, { method: 'POST', body: JSON.stringify(REPORT) })
+  ).json()
+  await whenRun(owner, run, 'waiting')
+
+  expect((await box.run('work --as triager --drain -- echo A null check')).stdout).toContain(
+    '1 done',
+  )
+  expect((await box.run('sessions')).stdout).toContain('What shall we tell the customer')
+  expect(await box.run(['continue', run, '--answer', 'Fixed soon'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('succeeded'),
+  })
+  expectReported()
+})
+
+test('an MCP client applies and runs the example, and nothing that it sends touches the disk', async () => {
+  const { box, folder, owner, expectReported } = await example()
+  const agent = await box.mcp()
+  const tools = await agent.tools()
+  expect(tools).toHaveLength(36)
+  expect(JSON.stringify(tools).length).toBeLessThanOrEqual(24_000)
+  const { contents } = await agent.client.readResource({ uri: 'pleach://authoring-pack' })
+  expect(await agent.text('authoring-pack')).toBe(contents[0].text)
+
+  const onDisk = () =>
+    readdirSync(box.folder, { recursive: true }).filter((name) => !name.includes('pleach.db'))
+  const before = onDisk()
+  await agent.call('apply', { files: filesOf(folder) })
+  await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
+  const { run, next } = await agent.call('run', {
+    script: 'file-bug',
+    input: JSON.stringify(REPORT),
+  })
+  await whenRun(owner, run, 'waiting')
+
+  await owner.call('continue', { run, answer: 'Fixed soon' })
+  expect(await agent.call(next[0].tool, next[0].arguments)).toMatchObject({
+    status: 'succeeded',
+    result: { reply: 'Fixed soon' },
+  })
+  expect((await agent.call('filestore')).stores).toMatchObject([{ name: 'reports', files: 1 }])
+  expect(onDisk()).toEqual(before)
+  expectReported()
+})
+
+test('the terminal follows a run and exits on its outcome, or says that nobody carries it on', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  await owner.call('apply', {
+    files: [
+      script('job', "await ctx.sleep('50ms')\nif (input.fail) throw new Error('No')\nreturn input"),
+    ],
+  })
+  writeFileSync(join(box.folder, 'in.json'), '\ufeff{"n": 1}\r\n')
+
+  expect(await box.json('run job --input in.json')).toMatchObject({
+    status: 'succeeded',
+    result: { n: 1 },
+  })
+  expect(await box.run('run job --input -', { input: '{"fail": true}' })).toMatchObject({
+    code: 8,
+    stderr: expect.stringContaining('at line 3. Error: No'),
+  })
+  expect((await box.json('run job --no-wait')).next[0]).toMatchObject({
+    why: expect.stringContaining('No process'),
+    tool: 'continue',
+  })
+  expect(await box.json('continue 3')).toMatchObject({ status: 'succeeded' })
+  expect(await box.json('run job --debug')).toMatchObject({ status: 'paused', line: 2 })
+})
+
+test('a process that is killed while a write is out leaves a run that parks', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  const service = await mockService(() => child.kill('SIGKILL'))
+  const pay = script('pay', "await ctx.http('far', '/', { method: 'POST' })")
+  await owner.call('apply', {
+    files: [pay, jsonFile('connections/far', { base_url: service.url })],
+  })
+  const child = started(box, 'run', 'pay')
+  await once(child, 'close')
+
+  const later = await openWorkspace({
+    store: box.store,
+    clock: { ...systemClock, now: () => Date.now() + 16_000 },
+  })
+  onTestFinished(() => later.close())
+  await later.tick()
+  expect((await whenRun(later, 1, 'waiting')).waiting_for).toContain('outcome was lost')
+  expect(service.requests).toHaveLength(1)
+})
+
+test('a server keeps answering while scripts loop, hog memory and recurse', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  const bodies = {
+    loop: 'for (;;) {}',
+    hog: "for (let text = 'x', all = []; ; ) all.push(text.repeat(1e7) + all.length)",
+    deep: 'const down = () => down() + 1; down()',
+  }
+  await owner.call('apply', {
+    files: Object.entries(bodies).map(([name, body]) => script(name, body)),
+  })
+  const { token } = await owner.call('token_create', { for: 'owner', scope: 'full' })
+  const url = await serving(box)
+  const call = async (name, args) =>
+    (
+      await fetch(`${url}/api/${name}`, {
+        method: 'POST',
+        headers: { Authorization: `Bearer ${token}` },
+        body: JSON.stringify(args),
+      })
+    ).json()
+
+  for (const name of Object.keys(bodies)) await call('run', { script: name })
+  await whenRun(owner, 3, 'failed')
+  expect(await call('position', { run: '1' })).toMatchObject({ status: 'running' })
+  for (const run of [1, 2, 3]) await whenRun(owner, run, 'failed')
+  expect((await call('history', {})).runs.map(({ error }) => error)).toEqual([
+    expect.stringContaining('stack overflow'),
+    expect.stringMatching(/out of memory|over 5 s/),
+    expect.stringContaining('over 5 s'),
+  ])
+})
