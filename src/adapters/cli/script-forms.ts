@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { step } from '../../domain/commands/command.js'
 import { checkLimit, LIMITS, RANGES } from '../../domain/commands/limits.js'
 import { kindOf } from '../../domain/entities/entities.js'
+import { checkCaps, type FolderFile } from '../../domain/entities/read-folder.js'
 import { NO_PROCESS, type RunPayload, runText } from '../../domain/runs/payload.js'
 import { isOver } from '../../domain/runs/runs.js'
 import { type Args, isOn, textOf } from './form.js'
@@ -62,7 +63,10 @@ export const scriptForms: readonly Form[] = [
       'on-order --input order.json',
       'on-order --debug',
     ),
-    flags: { input: { type: 'string', description: 'A JSON file, or - for standard input' } },
+    // As `file`, a `-` reaches the form unread, so what is piped in is never taken for a path.
+    omit: ['input'],
+    aliases: { input: 'file' },
+    flags: { file: { type: 'string', description: 'A JSON file, or - for standard input' } },
     run,
   },
   form(
@@ -96,11 +100,9 @@ export const scriptForms: readonly Form[] = [
   form('inspect', { ...RUN, step: 'STEP' }, 'See one call whole', '4 2'),
 ]
 
-async function run({ input: file, ...args }: Args, session: Session): Promise<void> {
+async function run({ file, ...args }: Args, session: Session): Promise<void> {
   const path = textOf(file)
-  // A `-` has been read by now, and a document is no name of a file.
-  const input =
-    path === undefined || /^\s*[[{"]/.test(path) ? path : await readText(path, LIMITS.request)
+  const input = path === undefined || isDocument(path) ? path : await readText(path, LIMITS.request)
   const started = await session.workspace.call('run', {
     ...args,
     script: textOf(args.script) ?? '',
@@ -108,6 +110,10 @@ async function run({ input: file, ...args }: Args, session: Session): Promise<vo
   })
   if (isOn(args['no-wait']) || 'wait' in args) return leave(started, session)
   await follow(started, !isOn(args.debug), session)
+}
+
+function isDocument(text: string): boolean {
+  return /^\s*[[{"]/.test(text) && !existsSync(text)
 }
 
 /** Through sleeps and, if `isPatient`, through all that waits for a person. A failed run is a refusal. */
@@ -143,7 +149,7 @@ function leave(payload: RunPayload, session: Session): void {
 }
 
 /** What lies in the four folders. A README or a tsconfig beside them is none of ours. */
-async function filesIn(folder: string): Promise<{ path: string; content: string }[]> {
+async function filesIn(folder: string): Promise<FolderFile[]> {
   let paths: string[]
   try {
     paths = readdirSync(folder)
@@ -157,8 +163,10 @@ async function filesIn(folder: string): Promise<{ path: string; content: string 
   }
   checkLimit(LIMITS.folderFiles, `With ${paths[LIMITS.folderFiles.max]}, the folder`, paths.length)
 
+  // A file's cap is on its text, which UTF-16 or CRLF makes larger on disk.
   const files = []
   for (const path of paths)
-    files.push({ path, content: await readText(join(folder, path), LIMITS.folderFileBytes) })
+    files.push({ path, content: await readText(join(folder, path), LIMITS.folderBytes) })
+  checkCaps(files)
   return files
 }

@@ -32,7 +32,7 @@ export function checkCaps(files: readonly FolderFile[]): void {
 
   let total = 0
   for (const { path, content } of files) {
-    const size = new TextEncoder().encode(content).length
+    const size = new TextEncoder().encode(asStored(content)).length
     checkLimit(LIMITS.folderFileBytes, quoted(path, 200), size)
     checkLimit(LIMITS.folderBytes, `With ${quoted(path, 200)}, the folder`, (total += size))
   }
@@ -58,7 +58,7 @@ export async function readFolder(
     else if (declared.some((other) => other.kind === kind && other.name === stem))
       fault(`${labelOf({ kind, name: stem })} is in the folder twice`)
     else {
-      const content = file.content.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+      const content = asStored(file.content)
       for (const { message, line } of await faultsIn(services, kind, content, now))
         fault(message, line)
       declared.push({ kind, name: stem, path, content })
@@ -69,6 +69,10 @@ export async function readFolder(
 
 export function lineOfKey(content: string, key: PropertyKey | undefined): number {
   return lineAt(content, content.indexOf(JSON.stringify(String(key))))
+}
+
+function asStored(content: string): string {
+  return content.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
 }
 
 async function faultsIn(

@@ -1,0 +1,331 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { handlerDoor, listeningDoor, tokenFor } from '../support/door.js'
+import { rootTexts, sandbox } from '../support/program.js'
+import {
+  filesOf,
+  jsonFile,
+  mockService,
+  script,
+  scriptWorkspace,
+  SECRET,
+  shop,
+  whenRun,
+} from '../support/scripts.js'
+import { dump, tempFolder } from '../support/workspace.js'
+
+/** Each tool, with its words and its flags. */
+const TOOLS = {
+  whoami: [],
+  filestore: ['after'],
+  entity: ['kind', 'name', 'version', 'delete'],
+  apply: ['files', 'dry-run', 'prune'],
+  describe: ['name'],
+  lock: ['name', 'release', 'reason'],
+  run: ['script', 'input', 'debug', 'no-wait', 'wait'],
+  probe: ['connection', 'path', 'method', 'body', 'acknowledge-write'],
+  sessions: ['after'],
+  position: ['run'],
+  continue: ['run', 'to-end', 'answer'],
+  abort: ['run'],
+  history: ['run', 'after'],
+  inspect: ['run', 'step'],
+  'authoring-pack': [],
+}
+const SWITCHES = 'delete dry-run prune release debug no-wait acknowledge-write to-end'.split(' ')
+
+const ECHO = script('echo', "await ctx.log('in')\nreturn input")
+
+/** An MCP client at the door of a workspace that holds `echo`. */
+async function remote(scope = 'full') {
+  const { owner } = await scriptWorkspace()
+  await owner.call('apply', { files: [ECHO] })
+  const token = await tokenFor(owner, 1, scope)
+  return { owner, mcp: await handlerDoor({ workspace: owner }).mcp(token) }
+}
+
+async function connectShop(owner) {
+  const service = await mockService()
+  await owner.call('apply', { files: [shop(service)] })
+  await owner.call('credential_set', { connection: 'shop', value: SECRET })
+  return service
+}
+
+function save(folder, files, encode = (text) => text) {
+  for (const { path, content } of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), encode(content))
+  }
+}
+
+describe('as tools', () => {
+  test('all fifteen are listed, with switches as booleans and all else but the folder as text', async () => {
+    const { mcp } = await remote()
+    const listed = new Map((await mcp.tools()).map((tool) => [tool.name, tool.inputSchema]))
+    const typeFor = (key) =>
+      key === 'files' ? 'array' : SWITCHES.includes(key) ? 'boolean' : 'string'
+
+    for (const [name, keys] of Object.entries(TOOLS)) {
+      const types = Object.entries(listed.get(name).properties ?? {}).map(([key, { type }]) => [
+        key,
+        type,
+      ])
+      expect(Object.fromEntries(types), name).toEqual(
+        Object.fromEntries(keys.map((key) => [key, typeFor(key)])),
+      )
+    }
+    for (const name of ['login', 'setup', 'files', 'credential_set'])
+      expect(listed.has(name), name).toBe(false)
+  })
+
+  test('each refuses an unknown key, naming it and what the tool takes', async () => {
+    const { mcp } = await remote()
+    for (const [name, keys] of Object.entries(TOOLS)) {
+      const { code, error } = await mcp.refusal(name, { stray: true })
+      expect(code, name).toBe('invalid')
+      for (const word of ['"stray"', ...keys]) expect(error, name).toContain(word)
+    }
+  })
+
+  test('a flag of two words is refused without its hyphen, and nothing happens', async () => {
+    const { owner, mcp } = await remote()
+    const service = await connectShop(owner)
+    await mcp.call('run', { script: 'echo', debug: true, wait: '30s' })
+    const before = await dump(owner.store)
+
+    for (const [flag, [name, args]] of Object.entries({
+      'dry-run': ['apply', { files: [script('other', '')] }],
+      'no-wait': ['run', { script: 'echo' }],
+      'to-end': ['continue', { run: '1' }],
+      'acknowledge-write': ['probe', { connection: 'shop', path: '/', method: 'POST' }],
+    })) {
+      const camel = flag.replace(/-(.)/, (_, letter) => letter.toUpperCase())
+      for (const key of [camel, flag.replace('-', '_')])
+        expect((await mcp.refusal(name, { ...args, [key]: true })).error).toMatch(
+          new RegExp(`"${key}".*${flag}`),
+        )
+    }
+    expect(await dump(owner.store)).toEqual(before)
+    expect(service.requests).toEqual([])
+  })
+
+  test('a run that pauses is a success, and its follow-ups alone lead to its end', async () => {
+    const { owner, mcp } = await remote()
+    const follow = ({ next }) => mcp.call(next[0].tool, next[0].arguments)
+    const started = await mcp.call('run', { script: 'echo', input: '[7]', debug: true })
+    expect(started.status).toBe('running')
+    await whenRun(owner, started.run, 'paused')
+    expect((await mcp.call('sessions')).sessions).toMatchObject([{ run: started.run }])
+
+    const ended = await follow(await follow(started))
+    expect(ended).toMatchObject({ status: 'succeeded', result: [7] })
+    expect(await follow(await follow(ended))).toMatchObject({ call: 'ctx.log', arguments: ['in'] })
+  })
+
+  test('the very same run call, sent twice, starts two runs', async () => {
+    const { mcp } = await remote()
+    const send = () => mcp.call('run', { script: 'echo', wait: '30s' })
+    expect([await send(), await send()]).toMatchObject([
+      { run: 1, status: 'succeeded' },
+      { run: 2, status: 'succeeded' },
+    ])
+  })
+
+  test('a wait that runs out answers with the run, and no-wait cannot go with it', async () => {
+    const { mcp } = await remote()
+    await mcp.call('apply', { files: [script('slow', "await ctx.sleep('2h')")] })
+    const both = { script: 'slow', wait: '1s', 'no-wait': true }
+    expect((await mcp.refusal('run', both)).error).toContain('not both')
+    expect(await mcp.call('run', { script: 'slow', wait: '1s' })).toMatchObject({
+      run: 1,
+      next: expect.arrayContaining([expect.objectContaining({ tool: 'history' })]),
+    })
+  })
+
+  test('no path that a call names is read or written', async () => {
+    const { mcp } = await remote()
+    const folder = tempFolder()
+    save(folder, [script('there', ''), jsonFile('input', { word: 'needle' })])
+    const before = filesOf(folder)
+
+    for (const [name, args] of [
+      ['run', { script: 'echo', input: join(folder, 'input.json') }],
+      ['apply', { files: folder }],
+      ['apply', { folder }],
+      ['apply', { files: [{ path: join(folder, 'scripts/there.ts') }] }],
+      ['apply', { files: [{ ...ECHO, path: join(folder, ECHO.path) }] }],
+    ]) {
+      const refusal = await mcp.refusal(name, args)
+      expect(refusal.code).toBe('invalid')
+      expect(JSON.stringify(refusal)).not.toContain('needle')
+    }
+    expect(filesOf(folder)).toEqual(before)
+    expect((await mcp.call('entity')).entities).toMatchObject([{ name: 'echo' }])
+  })
+
+  test('filestore counts the files and bytes of every store', async () => {
+    const { mcp } = await remote()
+    const fill = script(
+      'fill',
+      "for (const name of ['a', 'b']) await ctx.files.put('full', name, 'né')",
+    )
+    await mcp.call('apply', {
+      files: [fill, jsonFile('stores/bare', {}), jsonFile('stores/full', {})],
+    })
+    await mcp.call('run', { script: 'fill', wait: '30s' })
+    expect((await mcp.call('filestore')).stores).toEqual([
+      { name: 'bare', files: 0, bytes: 0 },
+      { name: 'full', files: 2, bytes: 6 },
+    ])
+  })
+
+  test('a read token reads everything, the pack as a resource too, and changes nothing', async () => {
+    const { owner, mcp } = await remote('read')
+    const service = await connectShop(owner)
+    await owner.call('run', { script: 'echo', wait: '30s' })
+    await owner.call('run', { script: 'echo', debug: true, wait: '30s' })
+    const before = await dump(owner.store)
+
+    for (const name of ['whoami', 'filestore', 'entity', 'describe', 'sessions', 'history'])
+      await mcp.call(name)
+    expect((await mcp.call('position', { run: '2' })).line).toBe(2)
+    expect((await mcp.call('inspect', { run: '1', step: '1' })).ok).toBe(true)
+    expect((await mcp.call('apply', { files: [ECHO], 'dry-run': true })).dry_run).toBe(true)
+    expect((await mcp.call('probe', { connection: 'shop', path: '/' })).status).toBe(200)
+    const { resources } = await mcp.client.listResources()
+    const { uri } = resources.find((one) => one.uri.endsWith('authoring-pack'))
+    const { contents } = await mcp.client.readResource({ uri })
+    expect(contents[0].text).toBe(await mcp.text('authoring-pack'))
+
+    for (const [name, args] of Object.entries({
+      apply: { files: [script('other', '')] },
+      entity: { kind: 'script', name: 'echo', delete: true },
+      lock: { name: 'echo' },
+      run: { script: 'echo' },
+      continue: { run: '2' },
+      abort: { run: '2' },
+      probe: { connection: 'shop', path: '/', method: 'POST', 'acknowledge-write': true },
+    }))
+      expect((await mcp.refusal(name, args)).code, name).toBe('forbidden')
+    expect(await dump(owner.store)).toEqual(before)
+    expect(service.requests).toMatchObject([{ method: 'GET' }])
+  })
+
+  test('no tool call enters a credential, not even with the full token of an operator', async () => {
+    const { owner, mcp } = await remote()
+    await mcp.call('apply', { files: [shop(await mockService())] })
+    const args = { connection: 'shop', value: SECRET }
+    const refusals = [
+      await mcp.refusal('credential_set', args),
+      await mcp.refusal('meta_tool', {
+        action: 'run',
+        tool_name: 'credential_set',
+        arguments: args,
+      }),
+    ]
+    expect(refusals.map(({ code }) => code)).toEqual(['forbidden', 'forbidden'])
+    expect(JSON.stringify(refusals)).not.toContain('hedge')
+    expect((await owner.call('describe', { name: 'shop' })).missing).toEqual([
+      expect.stringContaining('credential'),
+    ])
+  })
+})
+
+describe('from the terminal', () => {
+  test("through a door, the caller's files travel, and answers and exit codes are the tools'", async () => {
+    const { owner, mcp } = await remote()
+    const { url } = await listeningDoor({ workspace: owner })
+    const env = { PLEACH_URL: url, PLEACH_TOKEN: await tokenFor(owner) }
+    const box = sandbox()
+    const files = [script('fail', 'throw new Error(input.why)')]
+    save(join(box.folder, 'mine'), files)
+    save(box.folder, [jsonFile('in', { why: 'Sold out' })])
+
+    expect(await box.json('apply mine --dry-run', { env })).toEqual(
+      await mcp.call('apply', { files, 'dry-run': true }),
+    )
+    await mcp.call('apply', { files })
+    const { code, stdout } = await box.run('run fail --input in.json --json', { env })
+    const refusal = await mcp.refusal('run', {
+      script: 'fail',
+      input: '{"why":"Sold out"}',
+      wait: '30s',
+    })
+    expect([code, refusal.exit_code]).toEqual([8, 8])
+    expect(JSON.parse(stdout).error).toBe(refusal.error.replace('Run 2', 'Run 1'))
+    expect(readdirSync(box.folder).toSorted()).toEqual(['in.json', 'mine'])
+  })
+
+  test('run follows a question until it is answered elsewhere', async () => {
+    const box = sandbox()
+    const owner = await box.library()
+    await owner.call('apply', { files: [script('ask', "return ctx.ask('Ship it?')")] })
+    const followed = box.json('run ask')
+    await whenRun(owner, 1, 'waiting')
+    await owner.call('continue', { run: 1, answer: 'yes' })
+    expect(await followed).toMatchObject({ status: 'succeeded', result: 'yes' })
+  })
+
+  test('what is piped to run is the document, and never the name of a file', async () => {
+    const box = sandbox()
+    await (await box.library()).call('apply', { files: [ECHO] })
+    save(box.folder, [jsonFile('[a]', 1), jsonFile('b', 2)])
+
+    expect((await box.json('run echo --input -', { input: '7\n' })).result).toBe(7)
+    expect((await box.json('run echo --input -', { input: 'b.json' })).code).toBe('invalid')
+    expect((await box.json('run echo --input [a].json')).result).toBe(1)
+    expect((await box.json('run echo --input [3]')).result).toEqual([3])
+  })
+
+  const windows = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`
+  test.each([
+    ['a BOM and CRLF', windows],
+    ['UTF-16LE', (text) => Buffer.from(windows(text), 'utf16le')],
+    ['UTF-16BE and no BOM', (text) => Buffer.from(text, 'utf16le').swap16()],
+  ])(
+    'a folder saved with %s is the same folder, also with a file at the cap',
+    async (_, encode) => {
+      const box = sandbox()
+      const room = 262_144 - Buffer.byteLength(script('full', '//é🌳').content)
+      const files = [...filesOf('examples/bug-intake'), script('full', `//é🌳${'x'.repeat(room)}`)]
+      await (await box.library()).call('apply', { files })
+      save(join(box.folder, 'saved'), files, encode)
+
+      const { changes } = await box.json('apply saved')
+      expect(changes.map(({ action }) => action)).toEqual(files.map(() => 'unchanged'))
+    },
+  )
+
+  test('a file one byte over the cap is refused by file and cap', async () => {
+    const box = sandbox()
+    save(box.folder, [{ path: 'scripts/big.ts', content: '/'.repeat(262_145) }])
+    expect((await box.json('apply .')).error).toMatch(/big\.ts.*262,144 bytes/)
+  })
+})
+
+test("an agent's trigger skips no approval when a person's message fires it", async () => {
+  const { owner, bot } = await scriptWorkspace()
+  const { id } = await owner.call('creative_create_service', { description: 'Place' })
+  const batch = script(
+    'batch',
+    "await ctx.call('creative_batch_service', { operations: [{ action: 'create', description: 'Made' }] })",
+  )
+  await bot.call('apply', {
+    files: [
+      batch,
+      jsonFile('triggers/said', { on: 'message', script: 'batch', contains: 'launch' }),
+    ],
+  })
+
+  await owner.call('topic_message_create', { topic_id: id, content: 'launch' })
+  await whenRun(owner, 1, 'waiting')
+  expect((await owner.call('run_wait', { run: 1, wait: 30 })).waiting_for).toBe('approval 1')
+  expect(await rootTexts(owner)).toEqual(['Place'])
+})
+
+test('a script cannot load a module by a name that it computes', async () => {
+  const { run } = await scriptWorkspace()
+  const body = `return (0, eval)("imp" + "ort('node:fs')").then(() => 'loaded', () => 'refused')`
+  expect((await run(body)).result).toBe('refused')
+})
