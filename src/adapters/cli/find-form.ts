@@ -2,8 +2,12 @@ import { type Command, summaryOf } from '../../domain/commands/command.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
 import { flagName } from './flags.js'
 import { textOf } from './form.js'
+import { STDIN } from './input.js'
 import type { Form } from './session.js'
 import { argumentsFromJson } from './tool-forms.js'
+
+/** Secrets, which an example pipes in to keep them out of the shell's history. */
+const PIPED: Readonly<Record<string, string>> = { credential_set: 'value' }
 
 /** Where the first words are, which may have flags for every command before and between them. */
 export function wordPlaces(argv: readonly string[]): number[] {
@@ -51,6 +55,7 @@ function ownForm(command: Command): Form {
 function leastCall(command: Command): string {
   const { properties, required = [] } = parametersOf(command)
   const flags = required.map((key) => {
+    if (PIPED[command.name] === key) return `--${flagName(key)} ${STDIN}`
     const sample = /(^|_)ids?$/.test(key) ? '3' : key.toUpperCase()
     return `--${flagName(key)} ${properties[key]?.enum?.[0] ?? sample}`
   })

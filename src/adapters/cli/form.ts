@@ -14,6 +14,8 @@ export interface Spelling {
   /** For each positional, the key that it fills and how help names it: `[ID]` is optional, `ID…` repeats. */
   readonly positionals?: Readonly<Record<string, string>>
   readonly summary: string
+  /** What its help says, where the terminal does other than the command describes. */
+  readonly description?: string
   readonly examples?: readonly string[]
   /** The command whose arguments are its flags, and which it calls. */
   readonly command?: string

@@ -99,7 +99,7 @@ export function formHelp(form: Spelling, commands: readonly Command[], output: O
   return [
     `${paint.bold('Usage:')} pleach ${usageOf(form)} [flags]`,
     '',
-    ...wrap(isOwnName ? command.description : `${form.summary}.`, width),
+    ...wrap(form.description ?? (isOwnName ? command.description : `${form.summary}.`), width),
     ...section(
       'Examples',
       (form.examples ?? []).map((example) => `pleach ${example}`),

@@ -63,10 +63,18 @@ export const scriptForms: readonly Form[] = [
       'on-order --input order.json',
       'on-order --debug',
     ),
+    description:
+      'Start a script. The terminal follows the run, also while it waits for an answer, and exits on its outcome. Asking twice starts twice.',
     // As `file`, a `-` reaches the form unread, so what is piped in is never taken for a path.
     omit: ['input'],
     aliases: { input: 'file' },
-    flags: { file: { type: 'string', description: 'A JSON file, or - for standard input' } },
+    flags: {
+      file: { type: 'string', description: 'A JSON file, or - for standard input' },
+      'no-wait': {
+        type: 'boolean',
+        description: 'Start the run and return at once, without following it',
+      },
+    },
     run,
   },
   form(

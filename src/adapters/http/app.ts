@@ -199,7 +199,8 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
     const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
     return answerResponse(await caller.call(c.req.param('command'), await readJson(c.req.raw)))
   })
-  app.on('ALL', ['/mcp', '/api/:command'], () =>
+  const postOnly = ['/mcp', '/api/:command', ...(workspace ? ['/hooks/:token'] : [])]
+  app.on('ALL', postOnly, () =>
     refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
   )
   app.notFound(() =>

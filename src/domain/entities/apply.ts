@@ -68,7 +68,7 @@ export const applyCommand = defineCommand({
     [
       ...changes.map(
         ({ entity, action, version }) =>
-          `${entity}: ${action}${action === 'removed' ? '' : `, version ${version}`}`,
+          `${entity}: ${dry_run && action !== 'unchanged' ? 'would be ' : ''}${action}${action === 'removed' ? '' : `, version ${version}`}`,
       ),
       ...(dry_run ? ['That was a dry run: nothing was applied.'] : []),
     ].join('\n'),
@@ -153,7 +153,7 @@ function report({ actor }: Scope, steps: readonly Step[], dry_run: boolean): App
     return [
       needsCredential(connectionOf(file.content)) &&
         !hasCredential &&
-        `${label} needs its credential, which a person enters.`,
+        `${label} needs its credential, which a person enters with: pleach credential_set --connection ${file.name} --value -`,
       !actor.operator &&
         action !== 'unchanged' &&
         `${label} cannot be used until an operator enables it.`,

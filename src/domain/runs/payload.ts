@@ -66,8 +66,13 @@ export async function runPayload({ tx, now }: Scope, run: Run): Promise<RunPaylo
 }
 
 export function runLine({ run, script, status, waiting_for, error, line }: RunSummary): string {
-  const why = error ?? (waiting_for && `It waits for ${waiting_for}.`)
+  const why = error ?? (waiting_for && withFullStop(`It waits for ${waiting_for}`))
   return `Run ${run} of ${script}: ${status}${line ? ` at line ${line}` : ''}.${why ? ` ${why}` : ''}`
+}
+
+/** A question brings its own closing mark, perhaps inside quotes. */
+function withFullStop(text: string): string {
+  return /[.?!…。？！]["'”’)]*$/.test(text) ? text : `${text}.`
 }
 
 export function runText(payload: RunPayload): string {
