@@ -67,6 +67,8 @@ test('the example runs from a webhook to the help desk, driven from the terminal
 
   const hook = (await box.json('describe new-bug')).url
   expect((await fetch(`${url}/hooks/guess`, { method: 'POST', body: '{}' })).status).toBe(404)
+  const got = await fetch(url + hook)
+  expect([got.status, got.headers.get('Allow')]).toEqual([405, 'POST'])
   const { run } = await (
     await fetch(url + hook, { method: 'POST', body: JSON.stringify(REPORT) })
   ).json()

@@ -8,6 +8,7 @@ import { jsonFile, mockService, script, whenRun } from '../support/scripts.js'
 import { tempFolder } from '../support/workspace.js'
 
 const PAST_THE_LEASE = { ...systemClock, now: () => Date.now() + 16_000 }
+const POLL = { timeout: 60_000, interval: 10 }
 
 const JOB = script(
   'job',
@@ -88,7 +89,7 @@ describe.each([
         const { workspace, life } = await mortal(url, moment)
         const started = await start(workspace)
         life.moments = 0
-        await expect.poll(() => life.isDead, { timeout: 60_000, interval: 10 }).toBe(true)
+        await expect.poll(() => life.isDead, POLL).toBe(true)
         await workspace.close()
 
         await survivor.tick()
@@ -102,6 +103,30 @@ describe.each([
       expect(parked).toBe(2)
     },
   )
+
+  test('a driver that dies around a sleep or a question is replaced, and asks once', async () => {
+    const { url, survivor, start } = await prepared()
+    const body = "await ctx.sleep('50ms')\nreturn ctx.ask('Ship it?', { topic_id: input.id })"
+    await survivor.call('apply', { files: [script('job', body)] })
+    // Taking it up, the start and the end of the sleep, and the question.
+    for (let moment = 0; moment < 2 * 4; moment++) {
+      const { workspace, life } = await mortal(url, moment)
+      const { id, run } = await start(workspace)
+      life.moments = 0
+      const isAsking = async () =>
+        (await survivor.call('position', { run })).pending?.call === 'ctx.ask'
+      // A sleep that is already over has no start to commit, so the last moments may not come.
+      await expect.poll(async () => life.isDead || isAsking(), POLL).toBe(true)
+      await workspace.close()
+
+      await survivor.tick()
+      await expect.poll(isAsking, POLL).toBe(true)
+      await survivor.call('continue', { run, answer: 'yes' })
+      expect(await whenRun(survivor, run, 'succeeded')).toMatchObject({ result: 'yes', steps: 2 })
+      const said = await survivor.call('topic_messages', { topic_ids: id })
+      expect(said.match(/Ship it/g)).toHaveLength(1)
+    }
+  })
 
   test('of several processes that take up one run, one drives it', async () => {
     const { open, start, expectDoneOnce } = await prepared()

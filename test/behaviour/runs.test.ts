@@ -268,3 +268,35 @@ test('a script that triggers itself ends as a failed run', async () => {
   expect((await whenRun(owner, 21, 'failed')).error).toContain('triggers itself')
   expect((await owner.call('history')).runs).toHaveLength(21)
 })
+
+test("a trigger's run of an agent's script is refused what the agent may not do", async () => {
+  const { owner, bot } = await scriptWorkspace()
+  const { id } = await owner.call('creative_create_service', { description: 'Kept' })
+  await owner.call('creative_share', { id, actor: 'bot', level: 'read' })
+  const body = `await ctx.call('creative_update_service', { id: ${id}, description: 'Changed' })`
+  const trigger = (name) => jsonFile(`triggers/${name}`, { on: 'message', script: 'edit' })
+  await bot.call('apply', { files: [script('edit', body), trigger('agents')] })
+  await owner.call('apply', { files: [trigger('owners')] })
+
+  await owner.call('topic_message_create', { topic_id: id, content: 'go' })
+  for (const run of [1, 2]) {
+    await whenRun(owner, run, 'failed')
+    expect(await owner.call('inspect', { run, step: 1 })).toMatchObject({
+      ok: false,
+      refusal: { code: 'forbidden' },
+    })
+  }
+  expect(await titles(owner)).toEqual(['Kept'])
+})
+
+test('a run that is parked on a question ends in the version that it began with', async () => {
+  const { owner, run } = await scriptWorkspace()
+  await run(`await ${CREATE}\nreturn 'old ' + (await ctx.ask('Ship it?'))`)
+  expect(await run("await ctx.log('other')\nreturn 'new'")).toMatchObject({ result: 'new' })
+
+  expect(await owner.call('continue', { run: 1, answer: 'yes' })).toMatchObject({
+    version: 1,
+    result: 'old yes',
+  })
+  expect(await titles(owner)).toEqual(['Made'])
+})

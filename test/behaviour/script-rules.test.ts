@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { runLine } from '../../src/domain/runs/payload.js'
 import { handlerDoor, listeningDoor, tokenFor } from '../support/door.js'
 import { rootTexts, sandbox } from '../support/program.js'
 import {
@@ -121,6 +122,16 @@ describe('as tools', () => {
     const ended = await follow(await follow(started))
     expect(ended).toMatchObject({ status: 'succeeded', result: [7] })
     expect(await follow(await follow(ended))).toMatchObject({ call: 'ctx.log', arguments: ['in'] })
+  })
+
+  test.each([
+    ['Ship it?', 'Ship it?'],
+    ['Say "go!"', 'Say "go!"'],
+    ['Name it', 'Name it.'],
+  ])('the line of a run that asks %s has one closing mark', async (question, end) => {
+    const { run } = await scriptWorkspace()
+    const parked = await run('return ctx.ask(input)', { input: JSON.stringify(question) })
+    expect(runLine(parked).split('to: ')[1]).toBe(end)
   })
 
   test('the very same run call, sent twice, starts two runs', async () => {
@@ -255,6 +266,23 @@ describe('from the terminal', () => {
     expect([code, refusal.exit_code]).toEqual([8, 8])
     expect(JSON.parse(stdout).error).toBe(refusal.error.replace('Run 2', 'Run 1'))
     expect(readdirSync(box.folder).toSorted()).toEqual(['in.json', 'mine'])
+  })
+
+  test('a dry run says what would be, and how to enter a credential', async () => {
+    const box = sandbox()
+    await (await box.library()).call('apply', { files: [ECHO] })
+    save(box.folder, [ECHO, shop(await mockService())])
+    const { stdout, stderr } = await box.run('apply . --dry-run')
+    expect(stdout).toContain('shop: would be created')
+    expect(stdout).toContain('echo: unchanged')
+    expect(stderr).toContain('pleach credential_set --connection shop --value -')
+  })
+
+  test.each([
+    ['credential_set', /--connection CONNECTION --value -\n/],
+    ['run', /terminal follows the run.*--no-wait +Start the run and return/s],
+  ])('the help of %s fits the terminal', async (name, words) => {
+    expect((await sandbox().run([name, '--help'])).stdout).toMatch(words)
   })
 
   test('run follows a question until it is answered elsewhere', async () => {
