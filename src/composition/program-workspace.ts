@@ -38,22 +38,30 @@ export function openAs(target: Target): LazyWorkspace {
   return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
 }
 
-export function openAsOwner(target: Target): LazyWorkspace {
-  return lazily(target, (workspace) => workspace)
+export function openAsOwner(target: Target, onCreated = sayCreated): LazyWorkspace {
+  return lazily(target, (workspace) => workspace, onCreated)
 }
 
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
   return lazily(target, (workspace) => asAgent(workspace, name))
 }
 
-function lazily(target: Target, enter: LazyOptions['enter']): LazyWorkspace {
+function sayCreated(path: string): void {
+  process.stderr.write(`Created a workspace in ${path}\n`)
+}
+
+function lazily(
+  target: Target,
+  enter: LazyOptions['enter'],
+  onCreated = sayCreated,
+): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
     enter,
-    onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
+    onCreated,
   })
 }
 

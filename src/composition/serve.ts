@@ -41,7 +41,7 @@ export async function serve(
   const stop = () => closing.abort()
   process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
 
-  const opened = openAsOwner(target)
+  const opened = openAsOwner(target, (path) => log({ event: `Created a workspace in ${path}` }))
   try {
     const workspace = await opened.open()
     const door = createHttpHandler({

@@ -97,7 +97,6 @@ test(
   async () => {
     const box = sandbox()
     const store = join(tempFolder(), 'team.db')
-    await box.library(store)
     const door = await servedDoor(store)
     const setup = `setup ${door.url} --token ${door.setupToken} --name ana`
 
