@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 
 /**
@@ -6,11 +6,22 @@ import { basename, dirname, join, resolve } from 'node:path'
  * `git clean` spares. Elsewhere the nearest `.pleach/pleach.db` upward, or a new one here.
  */
 export function defaultStorePath(folder: string): string {
-  const workTree = gitWorkTree(folder)
-  if (workTree) return join(commonDirectory(workTree), 'pleach', 'pleach.db')
-
   const local = (place: string) => join(place, '.pleach', 'pleach.db')
-  return local(upward(folder).find((place) => existsSync(local(place))) ?? folder)
+  const places = upward(folder)
+  const workTree = gitWorkTree(folder)
+  if (!workTree) return local(places.find((place) => existsSync(local(place))) ?? folder)
+
+  // A workspace that was there before `git init` stays in use.
+  const inWorkTree = places.slice(0, places.indexOf(workTree) + 1).map(local)
+  const inGit = join(commonDirectory(workTree), 'pleach', 'pleach.db')
+  return [inGit, ...inWorkTree].find((path) => existsSync(path)) ?? inGit
+}
+
+/** `.pleach` also holds skills, which are meant to be committed; the store and its key are not. */
+export function keepOutOfGit(store: string): void {
+  const ignore = join(dirname(store), '.gitignore')
+  if (basename(dirname(store)) === '.pleach' && !existsSync(ignore))
+    writeFileSync(ignore, `/${basename(store)}*\n`)
 }
 
 export function gitWorkTree(folder: string): string | undefined {

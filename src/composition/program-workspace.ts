@@ -10,7 +10,7 @@ import { quoted } from '../domain/text/words.js'
 import type { SkillServices } from '../ports/index.js'
 import { asAgent } from './agent-view.js'
 import { shellAgent } from './connections.js'
-import { defaultStorePath, gitWorkTree } from './default-store.js'
+import { defaultStorePath, gitWorkTree, keepOutOfGit } from './default-store.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
 export function storeOf(target: Target): string {
@@ -61,7 +61,10 @@ function lazily(
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
     enter,
-    onCreated,
+    onCreated(path) {
+      keepOutOfGit(path)
+      onCreated(path)
+    },
   })
 }
 

@@ -235,7 +235,7 @@ test('an attached image is a resource, for those who may read its message', asyn
   expect((await client.readResource({ uri })).contents).toEqual([
     { uri, mimeType: 'image/svg+xml', blob },
   ])
-  expect((await client.listResources()).resources).toEqual([])
+  expect((await client.listResources()).resources).toMatchObject([{ name: 'authoring-pack' }])
   expect((await client.listResourceTemplates()).resourceTemplates).toMatchObject([
     { uriTemplate: 'pleach://assets/{token}' },
   ])

@@ -42,3 +42,12 @@ test('variables choose the store and the actor, and flags win over them', async 
   expect((await json('--as owner --store memory: tree', { env })).creatives).toEqual([])
   expect(existsSync(store)).toBe(false)
 })
+
+test('a workspace outlives a later git init, and stays out of its commits', async () => {
+  const box = sandbox()
+  const { stdout, code } = await box.shell(`
+    pleach add Before > /dev/null && git init -q . && pleach tree && git status --short -uall`)
+  expect(code).toBe(0)
+  expect(stdout).toContain('Before')
+  expect(stdout).not.toContain('pleach.db')
+})

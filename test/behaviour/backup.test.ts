@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { seed } from '../../scripts/fixtures-seed.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { backupOf, fullTeam } from '../support/full-workspace.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
@@ -20,7 +21,8 @@ async function restored(text, store) {
 }
 
 test('every kind of record goes through every store, and the backups are the same bytes', async () => {
-  const { owner } = await fullTeam()
+  const { owner } = await fullTeam({ secretKey: 'for the test' })
+  await seed(owner)
   const tables = Object.entries(await dump(owner.store))
   expect(tables.filter(([, rows]) => rows.length === 0)).toEqual([])
 

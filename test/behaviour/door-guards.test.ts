@@ -28,7 +28,7 @@ function argumentsFor({ required = [], properties }) {
   }
   return Object.fromEntries(required.map((key) => [key, sample(key, properties[key])]))
 }
-const SAMPLES = { schedule: '0 9 * * *' }
+const SAMPLES = { schedule: '0 9 * * *', run: '1' }
 const callsOf = (commands) =>
   commands.map((command) => [command.name, argumentsFor(parametersOf(command))])
 

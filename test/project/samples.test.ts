@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
+import { CONTEXT_TYPES } from '../../src/domain/runs/authoring-pack.js'
 import { tempFolder } from '../support/workspace.js'
 
 const samplesOf = (page) =>
@@ -35,7 +36,7 @@ function nodeIn(cwd, ...args) {
 test.each([
   ['README.md', 0, '> Looks good.'],
   ['docs/library.md', 0, '{ id: 3 }'],
-  ['docs/library.md', 1, "name: 'owner'"],
+  ['docs/library.md', 2, "name: 'owner'"],
 ])('%s: sample %i type-checks and runs', (page, index, printed) => {
   const cwd = hostProject()
   writeFileSync(join(cwd, 'sample.mts'), samplesOf(page)[index])
@@ -49,7 +50,8 @@ test("the examples type-check, and pass in another project's vitest", () => {
   const files = readdirSync('examples', { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .map((name) => join('examples', name))
-  nodeIn(cwd, TSC, ...FLAGS, '--noEmit', ...files)
+  writeFileSync(join(cwd, 'context.d.ts'), CONTEXT_TYPES)
+  nodeIn(cwd, TSC, ...FLAGS, '--noEmit', 'context.d.ts', ...files)
 
   const vitest = resolve('node_modules/vitest/vitest.mjs')
   const flags = ['--maxWorkers=1', '--no-isolate', '--testTimeout=120000', '--reporter=verbose']

@@ -63,6 +63,7 @@ function write(world, operation, actor, newId) {
 
   const node = contentOf(tree, nodeOf(tree, operation.id ?? newId))
   const { blocked_by, assignee, reopen } = operation
+  if (node.note && (operation.hold || (assignee ?? 'none') !== 'none')) return false
   for (const key of ['priority', 'tags', 'hold']) node[key] = operation[key] ?? node[key]
 
   if (blocked_by) {

@@ -8,7 +8,7 @@ export const AUTHORING_PACK_URI = 'pleach://authoring-pack'
 const file = (path: string, content: string) =>
   `\`${path}\`\n\n\`\`\`${path.split('.').at(-1)}\n${content}\n\`\`\``
 
-const TYPES = `interface Context {
+export const CONTEXT_TYPES = `interface Context {
   /** Any tool, with its own arguments. A refusal is thrown, with code and details. Pass format: 'json' to get data. */
   call(tool: string, args?: object): Promise<any>
   /** A path under a connection's base_url. A body that is no text is sent as JSON. Any status is an answer. */
@@ -66,7 +66,7 @@ ${file('stores/reports.json', '{}')}
 A script has no imports, timers, files or network of its own. Its input and result are JSON.
 
 \`\`\`ts
-${TYPES}
+${CONTEXT_TYPES}
 \`\`\`
 
 ## What to know of runs
