@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { seed } from '../../scripts/fixtures-seed.js'
+import { systemClock } from '../../src/adapters/system/clock.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { backupOf, fullTeam } from '../support/full-workspace.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
@@ -21,7 +22,8 @@ async function restored(text, store) {
 }
 
 test('every kind of record goes through every store, and the backups are the same bytes', async () => {
-  const { owner } = await fullTeam({ secretKey: 'for the test' })
+  // A run's driver really waits; on a clock that jumps it would never yield.
+  const { owner } = await fullTeam({ clock: systemClock, secretKey: 'for the test' })
   await seed(owner)
   const tables = Object.entries(await dump(owner.store))
   expect(tables.filter(([, rows]) => rows.length === 0)).toEqual([])
