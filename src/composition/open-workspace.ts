@@ -57,12 +57,10 @@ export async function openWorkspace<Own extends Command = never>(
   const container = new Container()
   container.load(pleachModule)
 
-  container
-    .rebind(TOKENS.Settings)
-    .toConstantValue({
-      ...settings,
-      store: typeof store === 'object' ? undefined : (store ?? defaultStorePath(process.cwd())),
-    })
+  container.rebind(TOKENS.Settings).toConstantValue({
+    ...settings,
+    store: typeof store === 'object' ? undefined : (store ?? defaultStorePath(process.cwd())),
+  })
   if (typeof store === 'object') container.rebind(TOKENS.Store).toConstantValue(store)
   if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)

@@ -36,7 +36,7 @@ export async function mockService(answer = (_request, response) => response.end(
     answer(request, response)
   })
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
-  onTestFinished(() => void server.close().closeAllConnections())
+  onTestFinished(() => server.close().closeAllConnections())
   return { requests, url: `http://127.0.0.1:${server.address().port}` }
 }
 

@@ -24,7 +24,8 @@ export const fetchNetwork: Network = {
       const response = await fetch(request)
       const chunks: Uint8Array[] = []
       let size = 0
-      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+      const received: AsyncIterable<Uint8Array> | Uint8Array[] = response.body ?? []
+      for await (const chunk of received) {
         if ((size += chunk.length) > maxBytes)
           return { failure: `the answer is over ${maxBytes} bytes`, maybeSent: true }
         chunks.push(chunk)
