@@ -65,7 +65,10 @@ export function guest(): (message: string, load?: (exports: object) => void) => 
     const message: { now: number; seed?: string; ok?: boolean; json: string } = parse(text)
     const value: unknown = parse(message.json)
     now = message.now
-    if (!load) return open.shift()?.[message.ok ? 'resolve' : 'reject'](value)
+    if (!load) {
+      open.shift()?.[message.ok ? 'resolve' : 'reject'](value)
+      return undefined
+    }
 
     for (const character of message.seed ?? '')
       state = Math.imul(state, 31) + character.charCodeAt(0)
