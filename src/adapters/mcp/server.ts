@@ -4,6 +4,7 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js'
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
 import { VERSION } from '../../domain/commands/version.js'
 import { toJson } from '../../domain/text/json.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
@@ -30,6 +31,9 @@ export interface McpOptions extends ToolOptions {
   onFault?(cause: unknown): void
 }
 
+/** The HTTP door makes a server for each request, and the SDK would build a validator for each. */
+let sharedValidator: AjvJsonSchemaValidator | undefined
+
 /**
  * The workspace as an MCP server, to connect to any transport. It acts as whoever the workspace
  * does, so hand it `workspace.as(agent)`.
@@ -48,6 +52,9 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
         resources: {},
         ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
       },
+      jsonSchemaValidator: options.stateless
+        ? (sharedValidator ??= new AjvJsonSchemaValidator())
+        : undefined,
       instructions: readOnly
         ? READ_ONLY_INSTRUCTIONS
         : options.channel
