@@ -6,7 +6,8 @@ import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
 import { systemClock } from '../../src/adapters/system/clock.js'
 import { openWorkspace } from '../../src/composition/index.js'
-import { sandbox } from '../support/program.js'
+import { servedDoor, tokenFor } from '../support/door.js'
+import { messageTexts, sandbox } from '../support/program.js'
 import { filesOf, jsonFile, mockService, script, SECRET, whenRun } from '../support/scripts.js'
 
 const REPORT = { ticket: 'T-7', title: 'Saving crashes' }
@@ -115,6 +116,35 @@ test('an MCP client applies and runs the example, and nothing that it sends touc
   expectReported()
 })
 
+test('over the remote door, MCP clients apply the example and take its turn when the webhook fires', async () => {
+  const { box, folder, owner, expectReported } = await example()
+  await owner.call('actor_add', { name: 'agent', kind: 'agent' })
+  const door = await servedDoor(box.store)
+  const author = await door.mcp(await tokenFor(owner, 'agent'))
+  const triager = await door.mcp(await tokenFor(owner, 'triager'))
+
+  await author.call('apply', { files: filesOf(folder) })
+  await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
+  const { url: hook } = await author.call('describe', { name: 'new-bug' })
+  const { run } = (await door.post(hook, undefined, REPORT)).body
+
+  const turn = await triager.call('task_next', { wait: 30 })
+  await triager.call('task_finish', { task_id: turn.task_id, reply: 'A null check' })
+  await whenRun(owner, run, 'waiting')
+  expect(await author.text('sessions')).toContain('What shall we tell the customer')
+  expect(await author.refusal('continue', { run: String(run), answer: 'Mine' })).toMatchObject({
+    code: 'forbidden',
+  })
+
+  await door.api('continue', await tokenFor(owner), { run, answer: 'Fixed soon' })
+  expect(await author.call('history', { run: String(run) })).toMatchObject({
+    status: 'succeeded',
+    result: { reply: 'Fixed soon' },
+  })
+  expect(await messageTexts(owner, turn.topic_id)).toContain('A null check')
+  expectReported()
+})
+
 test('the terminal follows a run and exits on its outcome, or says that nobody carries it on', async () => {
   const box = sandbox()
   const owner = await box.library()
@@ -138,7 +168,24 @@ test('the terminal follows a run and exits on its outcome, or says that nobody c
     tool: 'continue',
   })
   expect(await box.json('continue 3')).toMatchObject({ status: 'succeeded' })
-  expect(await box.json('run job --debug')).toMatchObject({ status: 'paused', line: 2 })
+  expect(await box.json('run job --debug --wait 30s')).toMatchObject({ status: 'paused', line: 2 })
+})
+
+test('the terminal follows a debugged run through each pause, while another terminal steps it', async () => {
+  const box = sandbox()
+  const owner = await box.library()
+  await owner.call('apply', {
+    files: [script('job', 'await ctx.log(1)\nawait ctx.log(2)\nreturn 3')],
+  })
+
+  const following = box.run('run job --debug')
+  await whenRun(owner, 1, 'paused')
+  expect(await box.json('continue 1')).toMatchObject({ status: 'paused', line: 3 })
+  await box.run('continue 1 --to-end')
+
+  const { code, stdout, stderr } = await following
+  expect([code, stdout]).toEqual([0, expect.stringContaining('succeeded')])
+  expect(stderr).toContain('paused at line 3')
 })
 
 test('a process that is killed while a write is out leaves a run that parks', async () => {

@@ -61,10 +61,10 @@ export const scriptForms: readonly Form[] = [
       { script: 'SCRIPT' },
       'Run a script, and follow it to its outcome',
       'on-order --input order.json',
-      'on-order --debug',
+      'on-order --debug --wait 10s',
     ),
     description:
-      'Start a script. The terminal follows the run, also while it waits for an answer, and exits on its outcome. Asking twice starts twice.',
+      'Start a script. The terminal follows the run through any pause, which another terminal ends with "continue", and exits on its outcome. With --wait it returns at the first pause. Asking twice starts twice.',
     // As `file`, a `-` reaches the form unread, so what is piped in is never taken for a path.
     omit: ['input'],
     aliases: { input: 'file' },
@@ -117,7 +117,7 @@ async function run({ file, ...args }: Args, session: Session): Promise<void> {
     input,
   })
   if (isOn(args['no-wait']) || 'wait' in args) return leave(started, session)
-  await follow(started, !isOn(args.debug), session)
+  await follow(started, true, session)
 }
 
 function isDocument(text: string): boolean {
@@ -134,11 +134,13 @@ async function follow(first: RunPayload, isPatient: boolean, session: Session): 
       payload.status === 'paused' ||
       (payload.status === 'waiting' && payload.pending?.call !== 'ctx.sleep')
     if (needsSomeone && !isPatient) break
-    if (needsSomeone && told !== payload.waiting_for) {
+    const stand = `${payload.steps} ${payload.waiting_for}`
+    if (needsSomeone && told !== stand) {
       err.text(runText(payload))
       session.printSteps(err, payload.next)
+      err.text('Waiting for that, from another terminal. Ctrl-C leaves the run as it stands.')
     }
-    told = payload.waiting_for
+    told = stand
     payload = await workspace.call('run_wait', {
       run: payload.run,
       past_step: needsSomeone ? payload.steps : undefined,
