@@ -78,7 +78,7 @@ test('the example runs from a webhook to the help desk, driven from the terminal
   expect((await box.run('work --as triager --drain -- echo A null check')).stdout).toContain(
     '1 done',
   )
-  expect((await box.run('sessions')).stdout).toContain('What shall we tell the customer')
+  expect((await box.run('sessions')).stdout).toContain('What should we tell the customer')
   expect(await box.run(['continue', run, '--answer', 'Fixed soon'])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('succeeded'),
@@ -116,6 +116,15 @@ test('an MCP client applies and runs the example, and nothing that it sends touc
   expectReported()
 })
 
+test('the example fails its run on a report with no title, and when nobody can take the bug', async () => {
+  const owner = await sandbox().library()
+  await owner.call('apply', { files: filesOf('examples/bug-intake') })
+  const run = (input) => owner.call('run', { script: 'file-bug', input, wait: '40s' })
+
+  await expect(run({ ticket: 7 })).rejects.toThrow('needs a ticket and a title')
+  await expect(run(REPORT)).rejects.toThrow('no agent named triager')
+})
+
 test('over the remote door, MCP clients apply the example and take its turn when the webhook fires', async () => {
   const { box, folder, owner, expectReported } = await example()
   await owner.call('actor_add', { name: 'agent', kind: 'agent' })
@@ -131,7 +140,7 @@ test('over the remote door, MCP clients apply the example and take its turn when
   const turn = await triager.call('task_next', { wait: 30 })
   await triager.call('task_finish', { task_id: turn.task_id, reply: 'A null check' })
   await whenRun(owner, run, 'waiting')
-  expect(await author.text('sessions')).toContain('What shall we tell the customer')
+  expect(await author.text('sessions')).toContain('What should we tell the customer')
   expect(await author.refusal('continue', { run: String(run), answer: 'Mine' })).toMatchObject({
     code: 'forbidden',
   })

@@ -9,7 +9,7 @@ const file = (path: string, content: string) =>
   `\`${path}\`\n\n\`\`\`${path.split('.').at(-1)}\n${content}\n\`\`\``
 
 export const CONTEXT_TYPES = `interface Context {
-  /** Any tool, with its own arguments. A refusal is thrown, with code and details. Pass format: 'json' to get data. */
+  /** Any tool, with its own arguments. A refusal is thrown, with code and details. A tool that has a format gives data only with format: 'json'. */
   call(tool: string, args?: object): Promise<any>
   /** A path under a connection's base_url. A body that is no text is sent as JSON. Any status is an answer. */
   http(connection: string, path: string, options?: { method?: string; headers?: Record<string, string>; body?: unknown }):
@@ -49,7 +49,8 @@ ${file(
   'scripts/on-order.ts',
   `export default async (input: { order: string }, ctx: Context) => {
   const order = await ctx.http('shop', \`/orders/\${encodeURIComponent(input.order)}\`)
-  const { id } = await ctx.call('creative_create_service', { description: \`Pack order \${input.order}\` })
+  if (!order.ok) throw new Error(\`The shop answered \${order.status}\`)
+  const { id } = await ctx.call('creative_create_service', { description: \`Pack order \${input.order}\`, tags: 'order' })
   await ctx.files.put('reports', \`\${id}.json\`, order.body)
   return { id, status: order.status }
 }`,
@@ -69,6 +70,19 @@ A script has no imports, timers, files or network of its own. Its input and resu
 ${CONTEXT_TYPES}
 \`\`\`
 
+An error that the script does not catch fails the run, which \`history\` then shows.
+
+## Tasks, agents and people
+
+\`pleach tool list\` and \`pleach tool info NAME\`, or \`meta_tool\`, give every tool with its arguments.
+\`inspect RUN STEP\` shows what a call answered.
+
+| To | Write |
+| --- | --- |
+| File a task, which is called a Creative | \`ctx.call('creative_create_service', { description, parent_id, tags })\`. The first line is its title. The \`id\` in the answer is also that of its Main topic |
+| Hand it to an agent | \`ctx.call('topic_message_create', { topic_id: id, content: '@builder …' })\`. The agent's turn holds the topic's messages and the title, not the description. \`dispatched\` in the answer is empty if there is no such agent: \`pleach actor add NAME --agent\` |
+| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. The answer comes by \`continue RUN --answer TEXT\` or from the console; a message in the topic is none |
+
 ## What to know of runs
 
 - Each ctx call is journaled. After a pause or a crash the script starts again from its first line, and gets the journaled answers. \`Date\` and \`Math.random\` replay too.
@@ -80,9 +94,11 @@ ${CONTEXT_TYPES}
 
 ## Connections
 
-Leave \`credential\` blank: a person enters it, and \`{credential}\` in a header stands for it. A
-connection works once an operator has applied or enabled it, for operators and the \`actors\` that it
-names. Changing its origin or headers clears the credential. Try it with \`probe\`.
+Leave \`credential\` blank; \`{credential}\` in a header stands for it. An operator enters it in the
+console, or with \`pleach credential_set --connection NAME --value -\`. A connection works once an
+operator has applied it, enabled it or entered its credential. Only operators may use it, and those
+that the optional \`actors\` names. Changing its origin or headers disables it and clears the
+credential. Try it with \`probe\`.
 
 ## Triggers
 
@@ -91,7 +107,7 @@ A trigger's run starts as the trigger's author.
 | \`on\` | Also takes | The script's input |
 | --- | --- | --- |
 | \`cron\` | \`schedule\`, \`timezone\`, \`input\` | \`input\`, or \`{ at }\` |
-| \`webhook\` | Nothing. \`describe\` gives its URL on the server | The body of the POST |
+| \`webhook\` | Nothing. \`describe\` gives its path on \`pleach serve\`. A POST there needs no token, and is answered at once with \`{ run, status }\` | The body, unchecked: parsed if it is JSON, else text |
 | \`message\` | \`topic_id\`, \`contains\` | \`{ id, topic_id, creative_id, author, content }\` of a public message |
 | \`completed\` | \`under\` | \`{ id, title, parent_id }\` of a Creative that became done |
 `
