@@ -40,6 +40,13 @@ export class Lease {
     return this.write(async () => [change, undefined])
   }
 
+  /** Comes just before a write that cannot commit with its step, so that no other driver repeats it. */
+  async markSent(call: ScriptCall): Promise<void> {
+    await this.change({ wait: { for: 'sent' }, pending: pendingOf(call) })
+    // After a stall, the write may have been given up as lost, and sent again on a person's word.
+    if (this.run.due_at - this.outside.services.clock.now() < LEASE_MS / 2) await this.change({})
+  }
+
   /** Takes a step and journals it, as one. */
   record(
     call: ScriptCall,
@@ -67,23 +74,18 @@ export class Lease {
 
   /** Lets go of the run, until what it waits for has come. */
   park(call: ScriptCall, waitOf: (scope: WriteScope) => Promise<Wait> | Wait): Promise<undefined> {
-    return this.write(async (scope) => {
-      const wait = await waitOf(scope)
-      const due = {
-        ...UNHELD,
-        ...(wait.for === 'sleep' && { due_at: wait.until }),
-        needs_approval: wait.for === 'approval',
-      }
-      return [
-        {
-          ...due,
-          status: wait.for === 'continue' ? 'paused' : 'waiting',
-          wait,
-          pending: pendingOf(call),
-        },
-        undefined,
-      ]
-    })
+    return this.write(async (scope) => [parkedAt(call, await waitOf(scope)), undefined])
+  }
+}
+
+export function parkedAt(call: ScriptCall, wait: Wait): Partial<Run> {
+  return {
+    ...UNHELD,
+    ...(wait.for === 'sleep' && { due_at: wait.until }),
+    needs_approval: wait.for === 'approval',
+    status: wait.for === 'continue' ? 'paused' : 'waiting',
+    wait,
+    pending: pendingOf(call),
   }
 }
 

@@ -80,7 +80,7 @@ async function httpStep(
     body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
   }
   const request = await lease.outside.read((scope) => prepareRequest(scope, asked))
-  if (isWrite(method)) await lease.change({ wait: { for: 'sent' }, pending: pendingOf(call) })
+  if (isWrite(method)) await lease.markSent(call)
 
   const response = await sendRequest(lease.outside.services, request)
   if (!('failure' in response))

@@ -1,12 +1,20 @@
 import type { ScriptCall } from '../../ports/index.js'
 import { approvalResults, approvals } from '../approvals/approvals.js'
+import { park } from '../approvals/park.js'
 import { readArguments } from '../commands/arguments.js'
-import { type Command, isReadOnly, needsApproval, type OutsideScope } from '../commands/command.js'
+import {
+  type Command,
+  isReadOnly,
+  needsApproval,
+  type OutsideScope,
+  type WriteCommand,
+} from '../commands/command.js'
+import { earlierAnswer } from '../commands/once.js'
 import { parametersOf } from '../commands/parameters.js'
 import { PleachError } from '../commands/refusal.js'
 import { isTool, notATool, requireCommand } from '../commands/registry.js'
 import { isRecord } from '../text/json.js'
-import { type Lease, pendingOf } from './lease.js'
+import { Lease, parkedAt } from './lease.js'
 import { beginRun, runFields } from './run-command.js'
 import type { RunStep } from './runs.js'
 
@@ -50,18 +58,22 @@ export async function toolStep(
     return lease.record(call, (scope) =>
       beginRun(scope, readArguments({ name, input: runFields }, args)),
     )
-  if (needsApproval(command)) {
+  if (command.kind === 'write' && needsApproval(command)) {
+    if (run.wait.for === 'approval') return decidedStep(lease, call, run.wait.approval_id)
+
     const { actor } = await outside.read(async (scope) => scope)
     const untrusted = [actor, ...(actor.limitedBy ?? [])].find(
       ({ kind, trusted }) => kind === 'agent' && !trusted,
     )
-    if (untrusted || run.wait.for === 'approval')
-      return approvalStep(lease, actAs, call, name, args, untrusted?.id ?? actor.id)
+    if (untrusted) {
+      const others = [run.starter_id, ...run.limited_by].filter((id) => id !== untrusted.id)
+      return askApproval(lease, actAs(untrusted.id, others, run.hops + 1), call, command, args)
+    }
   }
   if (command.kind !== 'outside') return lease.record(call, (scope) => scope.call(name, args))
 
   // It has transactions of its own, so like a request it can be cut off half way.
-  if (!isReadOnly(command)) await lease.change({ wait: { for: 'sent' }, pending: pendingOf(call) })
+  if (!isReadOnly(command)) await lease.markSent(call)
   const answer = await outside.call(name, args)
   return lease.record(call, async () => answer)
 }
@@ -84,44 +96,55 @@ function refuseUnfit(command: Command, isShared: boolean): void {
   }
 }
 
-async function approvalStep(
+/** The approval commits with the parking of its run, so neither a crash nor a stall asks twice. */
+async function askApproval(
   lease: Lease,
-  actAs: ActAs,
+  agent: OutsideScope,
   call: ScriptCall,
-  name: string,
+  command: WriteCommand,
   args: Record<string, unknown>,
-  agentId: number,
 ): Promise<RunStep | undefined> {
-  const { outside, run } = lease
-  const { wait } = run
-  if (wait.for === 'approval') {
-    const [approval, stored] = await outside.read(
-      async ({ tx }) =>
-        [
-          await approvals.getOne(tx, wait.approval_id),
-          await approvalResults.getOne(tx, wait.approval_id),
-        ] as const,
-    )
-    if (approval?.status === 'pending') return lease.park(call, () => wait)
-    if (stored) return lease.record(call, async () => stored.result)
-    throw new PleachError(
-      'forbidden',
-      `Approval ${wait.approval_id} is ${approval?.status ?? 'gone'}. ${approval?.reason ?? ''}`.trimEnd(),
-    )
-  }
-
-  // The key keeps a crash just after parking from having the call approved twice.
-  const others = [run.starter_id, ...run.limited_by].filter((id) => id !== agentId)
+  const { run } = lease
+  // Without a key, two runs that make the same call would share one approval.
   const keyed =
-    'once' in parametersOf(requireCommand(outside.commands, name)).properties
+    'once' in parametersOf(command).properties
       ? { once: `run ${run.seed} ${run.steps}`, ...args }
       : args
-  try {
-    const answer = await actAs(agentId, others, run.hops + 1).call(name, keyed)
-    return await lease.record(call, async () => answer)
-  } catch (error) {
-    const approval_id = error instanceof PleachError ? error.approval_id : undefined
-    if (approval_id === undefined) throw error
+  const input = readArguments(command, keyed)
+  const earlier = await agent.read((scope) => earlierAnswer(scope, command, input))
+  if (earlier) return lease.record(call, async () => earlier.answer)
+
+  const asAgent = new Lease(run, agent)
+  // The one write of `park` that commits is the one that resolves to the approval.
+  const write: OutsideScope['write'] = (body) =>
+    asAgent.write(async (scope) => {
+      const made = await body(scope)
+      const id = isRecord(made) ? made.id : undefined
+      return [
+        typeof id === 'number' ? parkedAt(call, { for: 'approval', approval_id: id }) : {},
+        made,
+      ]
+    })
+  const { id } = await park({ ...agent, write }, command, keyed, input)
+  // It writes nothing when the same call is waiting already.
+  if (asAgent.run.wait.for === 'approval') return undefined
+  return lease.park(call, () => ({ for: 'approval', approval_id: id }))
+}
+
+async function decidedStep(
+  lease: Lease,
+  call: ScriptCall,
+  approval_id: number,
+): Promise<RunStep | undefined> {
+  const { approval, stored } = await lease.outside.read(async ({ tx }) => ({
+    approval: await approvals.getOne(tx, approval_id),
+    stored: await approvalResults.getOne(tx, approval_id),
+  }))
+  if (approval?.status === 'pending')
     return lease.park(call, () => ({ for: 'approval', approval_id }))
-  }
+  if (stored) return lease.record(call, async () => stored.result)
+  throw new PleachError(
+    'forbidden',
+    `Approval ${approval_id} is ${approval?.status ?? 'gone'}. ${approval?.reason ?? ''}`.trimEnd(),
+  )
 }
