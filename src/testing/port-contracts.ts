@@ -19,6 +19,14 @@ export function clockContract({ name, create }: PortContractOptions<Clock>): voi
       expect(clock.now()).toBeGreaterThan(before)
     })
 
+    test('a loop of sleeps lets the event loop turn', async () => {
+      const clock = await create()
+      let hasTurned = false
+      setImmediate(() => (hasTurned = true))
+      for (let count = 0; count < 5; count++) await clock.sleep(1)
+      expect(hasTurned, 'A sleep must wait for a timer or for setImmediate').toBe(true)
+    })
+
     test('a sleep resolves when its signal aborts, or has aborted', async () => {
       const clock = await create()
       const controller = new AbortController()

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
 import { MemoryStore } from '../../src/adapters/memory/index.js'
 import { openWorkspace, PleachError, type Store } from '../../src/composition/index.js'
@@ -12,7 +13,10 @@ export function fakeClock(start = Date.parse('2026-01-01T00:00:00Z')) {
   return {
     now: () => now,
     advance: (milliseconds: number) => void (now += milliseconds),
-    sleep: async (milliseconds: number) => void (now += milliseconds),
+    sleep: (milliseconds: number) => {
+      now += milliseconds
+      return setImmediate()
+    },
   }
 }
 
