@@ -15,11 +15,11 @@ const ROWS_PER_BATCH = 3
 const near = (path) => fileURLToPath(new URL(path, import.meta.url))
 
 /** One file starts several times as fast as the sources would. */
-export async function bundleWriter(folder) {
+export async function bundleWriter(folder, entry = 'crash-writer.ts') {
   const outfile = join(folder, 'writer.mjs')
   symlinkSync(near('../../node_modules'), join(folder, 'node_modules'), 'junction')
   await build({
-    entryPoints: [near('crash-writer.ts')],
+    entryPoints: [near(entry)],
     outfile,
     bundle: true,
     minify: true,
