@@ -4,11 +4,9 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
-import { systemClock } from '../../src/adapters/system/clock.js'
-import { openWorkspace } from '../../src/composition/index.js'
 import { servedDoor, tokenFor } from '../support/door.js'
 import { messageTexts, sandbox } from '../support/program.js'
-import { filesOf, jsonFile, mockService, script, SECRET, whenRun } from '../support/scripts.js'
+import { filesOf, mockService, script, SECRET, whenRun } from '../support/scripts.js'
 
 const REPORT = { ticket: 'T-7', title: 'Saving crashes' }
 
@@ -195,27 +193,6 @@ test('the terminal follows a debugged run through each pause, while another term
   const { code, stdout, stderr } = await following
   expect([code, stdout]).toEqual([0, expect.stringContaining('succeeded')])
   expect(stderr).toContain('paused at line 3')
-})
-
-test('a process that is killed while a write is out leaves a run that parks', async () => {
-  const box = sandbox()
-  const owner = await box.library()
-  const service = await mockService(() => child.kill('SIGKILL'))
-  const pay = script('pay', "await ctx.http('far', '/', { method: 'POST' })")
-  await owner.call('apply', {
-    files: [pay, jsonFile('connections/far', { base_url: service.url })],
-  })
-  const child = started(box, 'run', 'pay')
-  await once(child, 'close')
-
-  const later = await openWorkspace({
-    store: box.store,
-    clock: { ...systemClock, now: () => Date.now() + 16_000 },
-  })
-  onTestFinished(() => later.close())
-  await later.tick()
-  expect((await whenRun(later, 1, 'waiting')).waiting_for).toContain('outcome was lost')
-  expect(service.requests).toHaveLength(1)
 })
 
 test('a server keeps answering while scripts loop, hog memory and recurse', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { script } from '../support/scripts.js'
 import { dump, refusalOf, testWorkspace } from '../support/workspace.js'
 
 const CREATE = 'creative_create_service'
@@ -55,6 +56,24 @@ async function park(agent, parent_id) {
 }
 
 describe('onChange', () => {
+  test("hears of a script's writes and of its parked call, but not of its reads", async () => {
+    const changes = []
+    const w = await testWorkspace({ onChange: (change) => void changes.push(change) })
+    await w.call('actor_add', { name: 'bot', kind: 'agent' })
+    const body = `await ctx.call('creative_create_service', { description: 'One' })
+await ctx.call('creative_ready')
+await ctx.call('creative_import_service', { markdown: '# Two', parent_id: 0 })`
+    await w.as('bot').call('apply', { files: [script('job', body)] })
+    await w.as('bot').call('run', { script: 'job', wait: '40s' })
+
+    await expect
+      .poll(() => changes.filter(({ command }) => command.startsWith('creative')))
+      .toMatchObject([
+        { command: 'creative_create_service', actor: { name: 'bot' }, answer: { success: true } },
+        { command: 'creative_import_service', arguments: { markdown: '# Two' } },
+      ])
+  })
+
   test('it is told the command, the actor, the arguments and the answer', async () => {
     const { agent, id, changes } = await listening()
     const args = { topic_id: id, content: 'Hello' }

@@ -53,7 +53,7 @@ export interface Progress {
   readonly total: number
 }
 
-/** Something that a transaction did, which a trigger may be waiting for. */
+/** Something that a transaction did, which a trigger or the host may be waiting for. */
 export type Happening =
   | {
       readonly kind: 'message'
@@ -64,6 +64,13 @@ export type Happening =
       readonly hops: number
     }
   | { readonly kind: 'completed' | 'run'; readonly id: number }
+  /** A script's write. It is part of a step of its run, and so no call that the host would hear of. */
+  | {
+      readonly kind: 'call'
+      readonly command: string
+      readonly arguments: unknown
+      readonly answer?: unknown
+    }
 
 /** What a handler works with, inside one transaction. */
 export interface Scope<Tx extends Reader = Reader> {

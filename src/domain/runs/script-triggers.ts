@@ -24,7 +24,9 @@ interface Armed {
 
 /** Starts the runs of what has happened in a transaction, in that same transaction. */
 export async function fireOnHappenings(scope: WriteScope): Promise<void> {
-  const happenings = scope.happened.filter((one) => one.kind !== 'run')
+  const happenings = scope.happened.filter(
+    (one) => one.kind === 'message' || one.kind === 'completed',
+  )
   const events = happenings.flatMap((one) =>
     one.kind === 'message' ? ['message 0', `message ${one.topic_id}`] : ['completed'],
   )

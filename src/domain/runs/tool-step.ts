@@ -70,7 +70,13 @@ export async function toolStep(
       return askApproval(lease, actAs(untrusted.id, others, run.hops + 1), call, command, args)
     }
   }
-  if (command.kind !== 'outside') return lease.record(call, (scope) => scope.call(name, args))
+  if (command.kind !== 'outside')
+    return lease.record(call, async (scope) => {
+      const answer = await scope.call(name, args)
+      if (command.kind === 'write' && !command.asRead?.(readArguments(command, args)))
+        scope.happened.push({ kind: 'call', command: name, arguments: args, answer })
+      return answer
+    })
 
   // It has transactions of its own, so like a request it can be cut off half way.
   if (!isReadOnly(command)) await lease.markSent(call)
@@ -120,6 +126,7 @@ async function askApproval(
     asAgent.write(async (scope) => {
       const made = await body(scope)
       const id = isRecord(made) ? made.id : undefined
+      scope.happened.push({ kind: 'call', command: command.name, arguments: args })
       return [
         typeof id === 'number' ? parkedAt(call, { for: 'approval', approval_id: id }) : {},
         made,

@@ -11,6 +11,10 @@ export interface Change {
   readonly answer?: unknown
 }
 
+export function whoIs({ id, name, kind }: Actor): Change['actor'] {
+  return { id, name, kind }
+}
+
 /** It must not throw. */
 export type ChangeListener = (change: Change) => void
 

@@ -14,7 +14,7 @@ import { fireDueCrons, fireOnHappenings } from '../runs/script-triggers.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { isRecord } from '../text/json.js'
 import { noteActivity } from '../tree/claims.js'
-import { type ChangeListener, observed } from './changes.js'
+import { type ChangeListener, observed, whoIs } from './changes.js'
 import { hasBudget, toRefusal, withinBudget } from './refusals.js'
 import type { Waiting } from './waiting.js'
 
@@ -50,12 +50,7 @@ export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   } finally {
     const { actor, ...outcome } = change
     if (actor)
-      onChange({
-        command: call.name,
-        actor: { id: actor.id, name: actor.name, kind: actor.kind },
-        arguments: call.args ?? {},
-        ...outcome,
-      })
+      onChange({ command: call.name, actor: whoIs(actor), arguments: call.args ?? {}, ...outcome })
   }
 }
 
@@ -159,7 +154,7 @@ function outsideScope(
     read: (body) => store.read(async (tx) => body(await open(tx))),
     async write(body) {
       let writer: Actor | undefined
-      const [result, happened] = await store.write(async (tx) => {
+      const [result, { actor, happened }] = await store.write(async (tx) => {
         let hasWritten = false
         const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
         const scope = await open(watched, watched)
@@ -168,9 +163,14 @@ function outsideScope(
         const value = await body(scope)
         await fireOnHappenings(scope)
         writer = hasWritten ? scope.actor : undefined
-        return [value, scope.happened] as const
+        return [value, scope] as const
       })
-      for (const { kind, id } of happened) if (kind === 'run') parts.driver.attend(id)
+      for (const one of happened) {
+        if (one.kind === 'run') parts.driver.attend(one.id)
+        if (one.kind !== 'call') continue
+        const { kind, ...change } = one
+        parts.onChange?.({ ...change, actor: whoIs(actor) })
+      }
       if (writer) onCommit?.(writer)
       return result
     },
