@@ -30,3 +30,17 @@ await build({
   },
 })
 chmodSync('dist/program/pleach.js', 0o755)
+
+await build({
+  entryPoints: {
+    app: 'src/adapters/console/main.tsx',
+    index: 'src/adapters/console/index.html',
+    icon: 'src/adapters/console/icon.svg',
+  },
+  outdir: 'dist/console',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: ['chrome123', 'firefox121', 'safari17.5'],
+  loader: { '.html': 'copy', '.svg': 'copy' },
+})

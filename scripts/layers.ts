@@ -22,6 +22,7 @@ export const SUBJECTS = [
   'team',
   'search',
   'work',
+  'browsing',
   'skills',
   'tokens',
   'files',
@@ -49,9 +50,9 @@ export function breachesOf(sources: ReadonlyMap<string, string>): string[] {
     const code = source.replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '')
     const specifiers = Array.from(code.matchAll(IMPORT), ([, specifier = '']) => specifier)
     const local = specifiers.filter((specifier) => specifier.startsWith('.'))
-    const targets = local.map((path) =>
-      posix.join(posix.dirname(file), path).replace(/\.js$/, '.ts'),
-    )
+    const targets = local
+      .map((path) => posix.join(posix.dirname(file), path).replace(/\.js$/, '.ts'))
+      .map((path) => (sources.has(`${path}x`) ? `${path}x` : path))
     graph.set(file, targets)
 
     const faults = [

@@ -32,6 +32,8 @@ const host: Host = {
 
   login,
   serve: async (target, request) => (await import('./serve.js')).serve(target, request),
+  openConsole: async (target, request) =>
+    (await import('./open-console.js')).openConsole(target, request),
   work: async (target, request) => (await import('./work.js')).work(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
   briefForHook: async (target, client) =>

@@ -2,21 +2,30 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { inspect } from 'node:util'
 import { setFlagsFromString } from 'node:v8'
 import type { ServeRequest, Target } from '../adapters/cli/host.js'
-import { listen } from '../adapters/http/listen.js'
+import { listen, type Listening } from '../adapters/http/listen.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { toJson } from '../domain/text/json.js'
 import { isoTime } from '../domain/text/words.js'
 import { toRefusal } from '../domain/workspace/refusals.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import { createHttpHandler } from './http.js'
-import { openAsOwner } from './program-workspace.js'
+import { createHttpHandler, type Door, type DoorOptions } from './http.js'
+import { openAsOwner, storeOf } from './program-workspace.js'
+import { announceServer } from './running-servers.js'
 
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
 
+export interface ServerOptions extends Pick<DoorOptions, 'allowedHosts' | 'requestsPerSecond'> {
+  readonly host: string
+  /** It takes the first that is free. */
+  readonly ports: readonly number[]
+  readonly logsRequests: boolean
+  onListening(url: string): Promise<void>
+}
+
 export async function serve(
   target: Target,
-  { host, port, allowedHosts, requestsPerSecond, onReady }: ServeRequest,
+  { port, onReady, ...options }: ServeRequest,
 ): Promise<void> {
   if (target.door)
     throw new PleachError(
@@ -24,52 +33,75 @@ export async function serve(
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
     )
 
-  // Left alone, V8 lets the garbage of requests grow to several times what is in use.
-  setFlagsFromString('--heap-growing-percent=30')
-
-  const log = (entry: object) =>
-    void process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)
-  const onFault = (cause: unknown) =>
-    log({
-      fault: process.env.PLEACH_DEBUG
-        ? inspect(cause)
-        : cause instanceof Error
-          ? cause.stack?.split('\n').slice(1).join('\n')
-          : '',
-    })
-  const closing = new AbortController()
-  const stop = () => closing.abort()
-  process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
-
   const opened = openAsOwner(target, (path) => log({ event: `Created a workspace in ${path}` }))
   try {
     const workspace = await opened.open()
-    const door = createHttpHandler({
-      workspace,
-      allowedHosts: [host, ...allowedHosts],
-      requestsPerSecond,
-      closing: closing.signal,
-      log,
-      onFault,
+    await runServer(workspace, storeOf(target), {
+      ...options,
+      ports: [port],
+      logsRequests: true,
+      onListening: async (url) =>
+        onReady({ url, setup_token: (await workspace.call('setup_begin')).token }),
     })
-    const server = await listen(door, host, port)
-    process.once('SIGTERM', stop).once('SIGINT', stop)
-    try {
-      onReady({ url: server.url, setup_token: (await workspace.call('setup_begin')).token })
-      await keepTicking(workspace, closing.signal, log)
-    } finally {
-      await server.close()
-    }
   } finally {
     await opened.close()
   }
 }
 
-async function keepTicking(
+/** Until SIGTERM or SIGINT. */
+export async function runServer(
   workspace: Workspace,
-  signal: AbortSignal,
-  log: (entry: object) => void,
+  store: string,
+  options: ServerOptions,
 ): Promise<void> {
+  const { host, ports, allowedHosts = [], requestsPerSecond } = options
+  // Left alone, V8 lets the garbage of requests grow to several times what is in use.
+  setFlagsFromString('--heap-growing-percent=30')
+
+  const closing = new AbortController()
+  const stop = () => closing.abort()
+  process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
+
+  const door = createHttpHandler({
+    workspace,
+    allowedHosts: [host, ...allowedHosts],
+    requestsPerSecond,
+    closing: closing.signal,
+    log: options.logsRequests ? log : undefined,
+    onFault: logFault,
+  })
+  const server = await listenOnFirstFree(door, host, ports)
+  process.once('SIGTERM', stop).once('SIGINT', stop)
+  const withdraw = announceServer(store, server.url)
+  try {
+    await options.onListening(server.url)
+    await keepTicking(workspace, closing.signal)
+  } finally {
+    withdraw()
+    await server.close()
+  }
+}
+
+function listenOnFirstFree(
+  door: Door,
+  host: string,
+  [port = 0, ...others]: readonly number[],
+): Promise<Listening> {
+  const attempt = listen(door, host, port)
+  return others.length === 0 ? attempt : attempt.catch(() => listenOnFirstFree(door, host, others))
+}
+
+function log(entry: object): void {
+  process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)
+}
+
+/** A fault's message may hold what a caller sent, so as a rule only its stack is logged. */
+function logFault(cause: unknown): void {
+  const stack = cause instanceof Error ? cause.stack?.split('\n').slice(1).join('\n') : ''
+  log({ fault: process.env.PLEACH_DEBUG ? inspect(cause) : stack })
+}
+
+async function keepTicking(workspace: Workspace, signal: AbortSignal): Promise<void> {
   for (let problem = ''; !signal.aborted;) {
     const now = await workspace.tick().then(
       () => '',

@@ -9,11 +9,15 @@ import type { LoginRequest } from './host.js'
 import { shellQuote } from './next-steps.js'
 import type { Form, Session } from './session.js'
 
+const USUAL_PORT = 4646
+
+const portFlag = z.int().min(0).max(65_535)
+
 const serveFlags = {
   name: 'pleach serve',
   input: z.object({
     host: z.string().min(1).default('127.0.0.1').describe('The address to listen on'),
-    port: z.int().min(0).max(65_535).default(4646).describe('The port; 0 takes a free one'),
+    port: portFlag.default(USUAL_PORT).describe('The port; 0 takes a free one'),
     allow_host: z
       .array(z.string())
       .default([])
@@ -26,14 +30,48 @@ const serveFlags = {
   }),
 }
 
+const openFlags = {
+  name: 'pleach open',
+  input: z.object({
+    port: portFlag.optional().describe('Start a server on this port; 0 takes a free one'),
+    'no-browser': z.boolean().optional().describe('Only print the link'),
+  }),
+}
+
 const tokenFlag = {
   token: { type: 'string', description: 'Unless given, PLEACH_TOKEN, or else it is asked for' },
 } as const
 
 export const doorForms: readonly Form[] = [
   {
+    words: 'open',
+    summary: 'Open the console in a browser, signed in',
+    description:
+      'Open the console in a browser, signed in as the person who acts. If no server of yours runs on this store, it starts one and stays until Ctrl-C.',
+    examples: ['open', 'open --no-browser', 'open --profile team'],
+    get flags() {
+      return parametersOf(openFlags).properties
+    },
+    run(args, session) {
+      const { port, 'no-browser': printsOnly } = readArguments(openFlags, args)
+      return session.host.openConsole(session.target, {
+        port,
+        usualPort: USUAL_PORT,
+        browser: !printsOnly,
+        onReady: (ready) =>
+          session.print(ready, ({ url, link, started }) =>
+            [
+              `The console is at ${url}`,
+              `This link signs you in, once and within five minutes:\n${link}`,
+              ...(started ? ['It is served until you press Ctrl-C.'] : []),
+            ].join('\n'),
+          ),
+      })
+    },
+  },
+  {
     words: 'serve',
-    summary: 'Serve MCP and the JSON API over HTTP',
+    summary: 'Serve MCP, the JSON API and the console over HTTP',
     examples: ['serve', 'serve --port 8080 --allow-host pleach.example.com'],
     get flags() {
       return parametersOf(serveFlags).properties
@@ -46,10 +84,16 @@ export const doorForms: readonly Form[] = [
         allowedHosts: allow_host,
         requestsPerSecond: rate,
         onReady: (ready) =>
-          session.print(
-            ready,
-            ({ url, setup_token }) =>
-              `Listening on ${url}${setup_token ? `\nThere is no account yet. Make the first with: pleach setup ${url} --token ${setup_token}` : ''}`,
+          session.print(ready, ({ url, setup_token }) =>
+            [
+              `Listening on ${url}`,
+              'For the console, run "pleach open" on this machine, or sign in there with a token.',
+              ...(setup_token
+                ? [
+                    `Nobody has a token yet. From another machine, get the first with: pleach setup ${url} --token ${setup_token}`,
+                  ]
+                : []),
+            ].join('\n'),
           ),
       })
     },

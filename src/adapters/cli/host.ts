@@ -66,6 +66,14 @@ export interface ServeRequest {
   readonly onReady: (ready: { url: string; setup_token: string | null }) => void
 }
 
+export interface ConsoleRequest {
+  /** With this, it starts a server there, whether or not another one runs. */
+  readonly port?: number
+  readonly usualPort: number
+  readonly browser: boolean
+  readonly onReady: (ready: { url: string; link: string; started: boolean }) => void
+}
+
 export interface LoginRequest {
   readonly url: string
   readonly token: string
@@ -92,6 +100,7 @@ export interface Host {
   serveMcp(target: Target, flags: McpFlags): Promise<void>
   work(target: Target, request: WorkRequest): Promise<Record<'done' | 'failed' | 'lost', number>>
   serve(target: Target, request: ServeRequest): Promise<void>
+  openConsole(target: Target, request: ConsoleRequest): Promise<void>
   login(request: LoginRequest): Promise<LoggedIn>
   connect(target: Target, request: ConnectRequest): Promise<Connected>
   /** The brief, in the form that the client takes from a start-up hook. */

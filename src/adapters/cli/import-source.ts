@@ -2,9 +2,8 @@ import { readdirSync, statSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
-import { BACKLOG_CONFIG, BACKLOG_FOLDERS } from '../../domain/trackers/backlog.js'
+import { BACKLOG_CONFIG, BACKLOG_FOLDERS, formatOfFile } from '../../domain/trackers/formats.js'
 import type { TrackerFile } from '../../domain/trackers/item.js'
-import { formatOfFile } from '../../domain/trackers/read-tracker.js'
 import { readText, STDIN, unreadable } from './input.js'
 
 /** Where a tracker's one file lies, seen from a project or from the tracker's own folder. */

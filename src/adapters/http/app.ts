@@ -2,25 +2,21 @@ import { Hono } from 'hono'
 import { OWNER_ID } from '../../domain/actors/actors.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { fromBase64 } from '../../domain/text/base64.js'
-import { isRecord } from '../../domain/text/json.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
 import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
 import { readJson, readText } from './body.js'
+import { liveAnswers } from './live-answers.js'
 import { openApiDocument } from './openapi.js'
 import { checkOrigin } from './origins.js'
+import { PAGE_FILES, pageFile } from './page.js'
 import { answerResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
+import { signInRoutes } from './sign-in.js'
 import { Throttle } from './throttle.js'
-import {
-  type Authenticate,
-  bearerToken,
-  byToken,
-  callerOf,
-  nobody,
-  type Visitor,
-} from './visitors.js'
+import { type Authenticate, byToken, callerOf, nobody, type Visitor } from './visitors.js'
 
-/** It is read before anyone is known. */
-const SETUP_BODY = { max: 4096, of: 'bytes in a setup request' }
+/** What the log may say of a path, which can hold a secret. */
+const ROUTE_NAME =
+  /^\/($|mcp|healthz|setup|sign-in\/link|sign-in|sign-out|events|console|assets|hooks|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/
 
 const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
 
@@ -38,6 +34,8 @@ export interface DoorOptions {
   readonly workspace?: Pick<Workspace, 'as'>
   /** The host's own login, in place of pleach's tokens. */
   readonly authenticate?: Authenticate
+  /** Whether to serve the console at `/`. Unless given, it is served if there is no `authenticate`. */
+  readonly console?: boolean
   /** Names that the server answers to, beside `localhost` and IP addresses. */
   readonly allowedHosts?: readonly string[]
   /** Where it is mounted, such as `/pleach`. */
@@ -70,7 +68,7 @@ class Throttled extends PleachError {
   }
 }
 
-export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
+export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder: URL): Door {
   const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
   const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
   const authenticate = options.authenticate ?? (workspace && byToken(workspace))
@@ -81,10 +79,11 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
   const floods = new Throttle(requestsPerSecond * 2, requestsPerSecond)
   const workspaceIds = new WeakMap<object, number>()
   let workspaceCount = 0
-  const app = new Hono<{
+  const root = new Hono<{
     Bindings: { address?: string }
     Variables: { visitor?: Visitor }
-  }>().basePath(basePath)
+  }>()
+  const app = root.basePath(basePath)
 
   const slow = (throttle: Throttle, key: string, what: string): void => {
     const seconds = throttle.take(key, performance.now())
@@ -97,10 +96,11 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
         slow(strangers, address ?? '', 'bad tokens')
       throw error
     })
+  const identify = async (request: Request): Promise<Visitor> =>
+    (await authenticate(request)) ?? Promise.reject(nobody())
   const admit = async (request: Request, address: string | undefined): Promise<Visitor> => {
-    const identify = async () => (await authenticate(request)) ?? Promise.reject(nobody())
     const isGuess = request.headers.has('Authorization')
-    const visitor = await (isGuess ? guarded(address, identify) : identify())
+    const visitor = await (isGuess ? guarded(address, () => identify(request)) : identify(request))
     if (!workspaceIds.has(visitor.workspace)) workspaceIds.set(visitor.workspace, ++workspaceCount)
     slow(floods, `${workspaceIds.get(visitor.workspace)} ${visitor.actor}`, 'requests')
     return visitor
@@ -109,11 +109,9 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
   app.use(async (c, next) => {
     const start = performance.now()
     await next()
-    for (const [name, value] of Object.entries(SAFETY_HEADERS)) c.res.headers.set(name, value)
-    const path =
-      /^\/(mcp|healthz|setup|assets|hooks|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/.exec(
-        c.req.path.slice(basePath.length),
-      )?.[0] ?? '(other)'
+    for (const [name, value] of Object.entries(SAFETY_HEADERS))
+      if (!c.res.headers.has(name)) c.res.headers.set(name, value)
+    const path = ROUTE_NAME.exec(c.req.path.slice(basePath.length))?.[0] ?? '(other)'
     options.log?.({
       method: c.req.method,
       path,
@@ -156,21 +154,20 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
     )
   }
   if (workspace && !options.authenticate) {
-    app.post('/setup', async (c) => {
-      const body = (await readJson(c.req.raw, SETUP_BODY)) ?? {}
-      if (!isRecord(body))
-        throw new PleachError(
-          'invalid',
-          'A setup request is a JSON object, such as {"name": "ana"}.',
-        )
-      const args = { ...body, token: bearerToken(c.req.raw) ?? '' }
-      return answerResponse(
-        await guarded(c.env.address, () => workspace.as(OWNER_ID).call('setup_finish', args)),
-      )
-    })
+    for (const [path, route] of Object.entries(signInRoutes(workspace, basePath)))
+      app.post(path, (c) => guarded(c.env.address, () => route(c.req.raw)))
   }
 
-  for (const path of ['/mcp', '/api/*']) {
+  if (options.console ?? !options.authenticate) {
+    for (const [path, [name, type]] of Object.entries(PAGE_FILES)) {
+      const answer = pageFile(new URL(name, pageFolder), type)
+      // The page names its files relative to itself, so under a base path it needs the slash.
+      if (path === '/' && basePath !== '') app.get('/', (c) => c.redirect(`${basePath}/`))
+      root.get(basePath + path, (c) => answer(c.req.raw))
+    }
+  }
+
+  for (const path of ['/mcp', '/api/*', '/events']) {
     app.use(path, async (c, next) => {
       c.set('visitor', await admit(c.req.raw, c.env.address))
       await next()
@@ -199,7 +196,16 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp): Door {
     const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
     return answerResponse(await caller.call(c.req.param('command'), await readJson(c.req.raw)))
   })
-  const postOnly = ['/mcp', '/api/:command', ...(workspace ? ['/hooks/:token'] : [])]
+  app.post('/events', async (c) =>
+    liveAnswers(await readJson(c.req.raw), {
+      request: c.req.raw,
+      visitor: visitorOf(c.get('visitor')),
+      identify: () => identify(c.req.raw),
+      closing,
+      onFault: options.onFault,
+    }),
+  )
+  const postOnly = ['/mcp', '/api/:command', '/events', ...(workspace ? ['/hooks/:token'] : [])]
   app.on('ALL', postOnly, () =>
     refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
   )

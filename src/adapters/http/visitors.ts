@@ -3,6 +3,8 @@ import { idOf } from '../../domain/commands/fields.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import type { CallOptions } from '../../domain/commands/scope.js'
 import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
+import { browserToken } from './browser-token.js'
+import { anyOf } from './signals.js'
 
 /** Who a request is from, and in which workspace. */
 export interface Visitor {
@@ -24,9 +26,12 @@ export function bearerToken(request: Request): string | undefined {
 /** By the workspace's own tokens, which are looked up for each request, so revoking holds at once. */
 export function byToken(workspace: Pick<Workspace, 'as'>): Authenticate {
   return async (request) => {
-    const token = bearerToken(request)
+    const bearer = bearerToken(request)
+    const token = bearer ?? browserToken(request)
     if (token === undefined) return undefined
-    const { actor_id, read_only } = await workspace.as(OWNER_ID).call('token_check', { token })
+    const { actor_id, read_only } = await workspace
+      .as(OWNER_ID)
+      .call('token_check', { token, browser: bearer === undefined })
     return { workspace, actor: actor_id, readOnly: read_only }
   }
 }
@@ -59,24 +64,17 @@ export function callerOf(
   return {
     commands: view.commands,
     async call(name: string, args, options) {
-      const ended = new AbortController()
-      const end = () => ended.abort()
-      // Not `AbortSignal.any`, which would tie every request to the long-lived `closing` for good.
-      const signals = [request.signal, closing, options?.signal].filter(
-        (signal) => signal !== undefined,
-      )
-      for (const signal of signals) signal.addEventListener('abort', end)
-      if (signals.some((signal) => signal.aborted)) end()
+      const { signal, end } = anyOf([request.signal, closing, options?.signal])
       try {
         return await view.call(name, args, {
           ...terms,
           ...options,
           remote: true,
           readOnly: readOnly || terms.readOnly || options?.readOnly,
-          signal: ended.signal,
+          signal,
         })
       } finally {
-        for (const signal of signals) signal.removeEventListener('abort', end)
+        end()
       }
     },
   }

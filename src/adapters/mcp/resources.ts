@@ -9,7 +9,7 @@ import * as z from 'zod'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { AUTHORING_PACK, AUTHORING_PACK_URI } from '../../domain/runs/authoring-pack.js'
 import { quoted } from '../../domain/text/words.js'
-import { ASSET_PREFIX } from '../../domain/topics/images.js'
+import { ASSET_PREFIX } from '../../domain/topics/image-markers.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
 
 const RESOURCE_NOT_FOUND = -32002

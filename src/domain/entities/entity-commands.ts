@@ -5,9 +5,7 @@ import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { requireOperator } from '../team/actor-commands.js'
 import { isoTime, quoted } from '../text/words.js'
-import { connectionOf, needsCredential } from './definitions.js'
 import {
   entities,
   type Entity,
@@ -95,61 +93,6 @@ export const lockCommand = defineCommand({
     return { success: true, entity: labelOf(entity), locked: !release }
   },
   render: ({ entity, locked }) => `${locked ? 'Locked' : 'Released'} ${entity}.`,
-})
-
-export const enableConnection = defineCommand({
-  name: 'connection_enable',
-  description:
-    'Vouch for a connection as it stands, so that it can be used; or take that back. For operators.',
-  reach: 'person',
-  input: {
-    name: field.line('The connection'),
-    enabled: field.flag('false disables it').default(true),
-  },
-  kind: 'write',
-  async run({ name, enabled }, { tx, actor }) {
-    requireOperator(actor)
-    const entity = await requireEntity(tx, name, 'connection')
-    await entities.update(tx, [{ id: entity.id, enabled }])
-    return {
-      success: true,
-      name: entity.name,
-      enabled,
-      ...connectionOf((await entityVersions.getKnown(tx, entity.version_id)).content),
-    }
-  },
-  render: ({ name, enabled, base_url }) =>
-    `The connection ${name}, to ${base_url}, is ${enabled ? 'enabled' : 'disabled'}.`,
-})
-
-export const setCredential = defineCommand({
-  name: 'credential_set',
-  description:
-    "Enter a connection's credential, which also enables it. It is stored encrypted, and never shown again. For operators.",
-  reach: 'person',
-  input: { connection: field.line('The connection'), value: field.secret('The credential') },
-  kind: 'write',
-  async run({ connection, value }, { tx, actor, services }) {
-    requireOperator(actor)
-    const entity = await requireEntity(tx, connection, 'connection')
-    const definition = connectionOf((await entityVersions.getKnown(tx, entity.version_id)).content)
-    if (!needsCredential(definition))
-      throw new PleachError(
-        'conflict',
-        `No header of ${labelOf(entity)} holds {credential}, so it has no use for one.`,
-      )
-
-    const sealed = await services.vault.seal(value, new URL(definition.base_url).origin)
-    if (sealed === undefined)
-      throw new PleachError(
-        'unavailable',
-        'There is no key to encrypt it with. Set PLEACH_SECRET_KEY wherever pleach runs.',
-      )
-    await entities.update(tx, [{ id: entity.id, sealed, enabled: true }])
-    return { success: true, connection: entity.name, base_url: definition.base_url }
-  },
-  render: ({ connection, base_url }) =>
-    `The credential of ${connection} is set, and goes only to ${base_url}.`,
 })
 
 export function summaryOf({ kind, name, version, locked_by }: Entity): EntitySummary {

@@ -67,7 +67,7 @@ function passes(
 }
 
 /** What was shared with the caller under a parent that it may not read: roots, as far as it knows. */
-async function* sharedBranches(scope: Scope, after: number): AsyncGenerator<Seen[]> {
+export async function* sharedBranches(scope: Scope, after: number): AsyncGenerator<Seen[]> {
   const ids = await sharedAt(scope.tx, scope.actor, ['read', 'feedback', 'write', 'admin'])
   for (const chunk of chunks(
     ids.filter((id) => id > after).sort((a, b) => a - b),

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { allows } from '../access/levels.js'
 import { approvals } from '../approvals/approvals.js'
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
@@ -8,8 +7,8 @@ import type { Scope } from '../commands/scope.js'
 import { entityVersions, NEVER } from '../entities/entities.js'
 import { shorten } from '../text/clip.js'
 import { parseJson } from '../text/json.js'
-import { seeTopics } from '../topics/topics.js'
 import { runLine, runPayload, type RunPayload, runText, summarise } from './payload.js'
+import { questionsFor } from './questions.js'
 import { followRun } from './run-command.js'
 import { isOver, maySee, NO_WAIT, requireRun, type Run, runs, UNHELD, type Wait } from './runs.js'
 
@@ -126,12 +125,9 @@ export const abortCommand = defineCommand({
   render: runLine,
 })
 
-/** Whoever may post where a question was asked may answer it, without seeing the run. */
 async function askedOf(scope: Scope, id: number): Promise<Run | undefined> {
-  const run = await runs.getOne(scope.tx, id)
-  if (run?.wait.for !== 'answer') return undefined
-  const level = (await seeTopics(scope, [run.wait.topic_id])).get(run.wait.topic_id)?.level
-  return level && allows(level, 'feedback') ? run : undefined
+  const found = await runs.get(scope.tx, [id])
+  return (await questionsFor(scope, found)).length > 0 ? found[0] : undefined
 }
 
 /** What the run goes on with; nothing if it waits for something that `continue` cannot give. */

@@ -1,16 +1,17 @@
 import { applyCommand } from '../entities/apply.js'
-import { entities, entityVersions } from '../entities/entities.js'
 import {
   enableConnection,
-  entityCommand,
-  lockCommand,
+  listConnections,
   setCredential,
-} from '../entities/entity-commands.js'
+} from '../entities/connection-commands.js'
+import { entities, entityVersions } from '../entities/entities.js'
+import { entityCommand, lockCommand } from '../entities/entity-commands.js'
 import { probeCommand } from '../entities/requests.js'
 import { authoringPack } from './authoring-pack.js'
 import { abortCommand, continueCommand, positionCommand, sessionsCommand } from './debugger.js'
 import { describeCommand } from './describe.js'
 import { inspectCommand, runHistory } from './history.js'
+import { listQuestions } from './questions.js'
 import { runCommand, waitForRun } from './run-command.js'
 import { runDocuments, runs, runSteps } from './runs.js'
 import { hookCommand } from './script-triggers.js'
@@ -32,6 +33,8 @@ export const scriptCommands = [
   inspectCommand,
   authoringPack,
   waitForRun,
+  listQuestions,
+  listConnections,
   enableConnection,
   setCredential,
   hookCommand,

@@ -22,7 +22,7 @@ import {
   skillVersions,
   STORE_PATH,
 } from './lifecycle.js'
-import { requireCurator, requireCuratorOf } from './review-commands.js'
+import { likenessOf, requireCurator, requireCuratorOf } from './review-commands.js'
 
 const PAGE = RANGES.pageRows.usual
 const STATES = [
@@ -33,6 +33,8 @@ const STATES = [
   'archived',
   'rejected',
 ] as const satisfies SkillState[]
+
+const PENDING = ['draft', 'evaluated', 'staged'] as const satisfies SkillState[]
 
 const NEXT_COMMAND: Partial<Record<SkillState, string>> = {
   draft: 'skill_evaluate',
@@ -72,21 +74,29 @@ export const listVersions = defineCommand({
   reach: 'unlisted',
   input: {
     name: field.line('Only of this skill').optional(),
+    pending: field.flag('Only those on their way to being active').optional(),
     before: field.id(`From the next step of a list, which holds ${PAGE}`).optional(),
   },
   kind: 'read',
-  async run({ name, before = Number.MAX_SAFE_INTEGER }, scope) {
+  async run({ name, pending, before = Number.MAX_SAFE_INTEGER }, scope) {
     const range =
       name === undefined ? ({ index: 'id' } as const) : ({ index: 'name', equal: [name] } as const)
-    const rows = await skillVersions.find(scope.tx, {
-      ...range,
-      lt: [before],
-      descending: true,
-      limit: PAGE + 1,
-    })
+    const rows = pending
+      ? (await skillVersions.find(scope.tx, { index: 'state', equal: [PENDING] }))
+          .filter((row) =>
+            name === undefined ? row.id < before : row.name === name && row.version < before,
+          )
+          .sort((a, b) => b.id - a.id)
+      : await skillVersions.find(scope.tx, {
+          ...range,
+          lt: [before],
+          descending: true,
+          limit: PAGE + 1,
+        })
     const last = rows[PAGE - 1]
     const more = step('There are more', 'skill_versions', {
       name,
+      pending,
       before: name === undefined ? last?.id : last?.version,
     })
     return {
@@ -100,13 +110,19 @@ export const listVersions = defineCommand({
 
 export const showVersion = defineCommand({
   name: 'skill_version',
-  description: 'Show one version whole, with invisible characters made visible.',
+  description:
+    'Show one version whole, with invisible characters made visible, and the skills that are like it.',
   reach: 'person',
   input: which,
-  kind: 'read',
-  async run(input, scope) {
-    const row = await requireVersion(scope.tx, input, STATES)
-    return { ...(await payloadOf(scope, row)), body: revealInvisible(row.body) }
+  kind: 'outside',
+  readOnly: true,
+  async run(input, outside) {
+    const [row, payload] = await outside.read(async (scope) => {
+      const found = await requireVersion(scope.tx, input, STATES)
+      return [found, await payloadOf(scope, found)] as const
+    })
+    const others = (await discoverAll(outside)).skills.filter(({ name }) => name !== row.name)
+    return { ...payload, body: revealInvisible(row.body), ...likenessOf(row.description, others) }
   },
   render: (answer) => `${versionText(answer)}\n\n${answer.body}`,
 })
@@ -208,11 +224,8 @@ export const transitions = [
   transition('skill_archive', 'Stop serving the active version.', ['active'], (scope, row) =>
     advance(scope, row, 'archived'),
   ),
-  transition(
-    'skill_reject',
-    'Turn down a version that is not live yet.',
-    ['draft', 'evaluated', 'staged'],
-    (scope, row) => advance(scope, row, 'rejected'),
+  transition('skill_reject', 'Turn down a version that is not live yet.', PENDING, (scope, row) =>
+    advance(scope, row, 'rejected'),
   ),
 ] as const
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Candidate } from '../../ports/index.js'
+import type { Candidate, SkillSummary } from '../../ports/index.js'
 import { allows } from '../access/levels.js'
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import * as field from '../commands/fields.js'
@@ -74,15 +74,13 @@ export const reviewDraft = defineCommand({
     // Nobody should read and approve a draft that cannot be promoted.
     if (skills.some((skill) => skill.name === input.name)) throw nameTaken(input.name)
 
-    const { similar, likely } = new NoveltyIndex(skills).neighboursOf(description)
     const { path, digest } = candidate
     return {
       name: input.name,
       path,
       digest,
       text: revealInvisible(textOf(candidate).replaceAll('\r\n', '\n')),
-      similar_skills: similar.slice(0, 20),
-      likely_duplicates: likely.slice(0, 20),
+      ...likenessOf(description, skills),
     }
   },
   render: ({ text }) => text,
@@ -127,6 +125,14 @@ export const discardDraft = defineCommand({
   },
   render: (answer) => `Discarded the draft ${answer.name}.`,
 })
+
+export function likenessOf(
+  description: string,
+  skills: readonly SkillSummary[],
+): Record<'similar_skills' | 'likely_duplicates', string[]> {
+  const { similar, likely } = new NoveltyIndex(skills).neighboursOf(description)
+  return { similar_skills: similar.slice(0, 20), likely_duplicates: likely.slice(0, 20) }
+}
 
 /** A skill steers every agent, so it takes a person who may write anywhere. */
 export function requireCurator(actor: Actor): void {

@@ -1,4 +1,5 @@
 import { beginSetup, finishSetup } from './setup.js'
+import { makeLink, signIn, signOut } from './sign-in.js'
 import { checkToken, createToken, listTokens, revokeToken } from './token-commands.js'
 import { tokens } from './tokens.js'
 
@@ -10,4 +11,7 @@ export const tokenCommands = [
   checkToken,
   beginSetup,
   finishSetup,
+  makeLink,
+  signIn,
+  signOut,
 ] as const

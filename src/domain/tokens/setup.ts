@@ -19,7 +19,7 @@ export const beginSetup = defineCommand({
     return {
       token: (await hasAccount(scope))
         ? null
-        : (await issueToken(scope, OWNER_ID, 'setup', SETUP_LIFE_MS)).token,
+        : (await issueToken(scope, { actor_id: OWNER_ID, scope: 'setup' }, SETUP_LIFE_MS)).token,
     }
   },
 })
@@ -46,14 +46,14 @@ export const finishSetup = defineCommand({
     const owner = { ...(await actors.getKnown(tx, OWNER_ID)), ...identity }
     await checkIdentity(tx, owner)
     await actors.update(tx, [{ ...owner, ...keysOf(owner) }])
-    const { row, token } = await issueToken(scope, OWNER_ID, 'full')
+    const { row, token } = await issueToken(scope, { actor_id: OWNER_ID, scope: 'full' })
     return { token, id: row.id, actor: owner.name }
   },
 })
 
 /** A revoked token counts too, so that revoking never opens the door to a new setup. */
 async function hasAccount({ tx }: Scope): Promise<boolean> {
-  const rows = await tokens.find(tx, { index: 'scope', equal: [['read', 'full']] })
+  const rows = await tokens.find(tx, { index: 'holder', equal: ['', ['read', 'full']] })
   return [
     ...(
       await actorsById(

@@ -5,6 +5,7 @@ import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
+import { byId } from '../storage/collections.js'
 import { requireOperator } from '../team/actor-commands.js'
 import { isoTime } from '../text/words.js'
 import { issueToken, requireToken, statusOf, type Token, tokens } from './tokens.js'
@@ -35,7 +36,11 @@ export const createToken = defineCommand({
     const actor = await findActor(scope.tx, input.for)
     if (!actor || !isKnownTo(scope.actor, actor)) throw unknownActor(input.for)
 
-    const { row, token } = await issueToken(scope, actor.id, input.scope, input.expires)
+    const { row, token } = await issueToken(
+      scope,
+      { actor_id: actor.id, scope: input.scope },
+      input.expires,
+    )
     return { token, ...payloadOf(row, actor.name, scope.now) }
   },
   render: ({ token, id, actor, scope }) =>
@@ -51,22 +56,32 @@ export const listTokens = defineCommand({
   async run({ after_id = 0 }, { tx, actor, now }) {
     requireOperator(actor)
     const rows = await tokens.find(tx, { index: 'id', gt: [after_id], limit: PAGE + 1 })
-    const shown = rows.slice(0, PAGE).filter((row) => row.scope !== 'setup')
+    const shown = rows
+      .slice(0, PAGE)
+      .filter((row) => row.scope !== 'setup' && row.holder !== 'link')
+    const parents = byId(
+      await tokens.get(
+        tx,
+        shown.map((row) => row.parent_id),
+      ),
+    )
     const actors = await actorsById(
       tx,
       shown.map((row) => row.actor_id),
     )
     const more = step('There are more', 'token_list', { after_id: rows[PAGE - 1]?.id })
     return {
-      tokens: shown.map((row) => payloadOf(row, actors.get(row.actor_id)?.name ?? '', now)),
+      tokens: shown.map((row) =>
+        payloadOf(row, actors.get(row.actor_id)?.name ?? '', now, parents.get(row.parent_id)),
+      ),
       ...(rows.length > PAGE && { next: [more] }),
     }
   },
   render: (answer) =>
     answer.tokens
       .map(
-        ({ id, actor, scope, status, expires_at }) =>
-          `[${id}] ${actor}: ${scope}, ${status}${expires_at ? `, until ${expires_at}` : ''}`,
+        ({ id, actor, scope, status, expires_at, browser }) =>
+          `[${id}] ${actor}${browser ? ', in a browser' : ''}:  ${scope}, ${status}${expires_at ? `, until ${expires_at}` : ''}`,
       )
       .join('\n') || 'No tokens.',
 })
@@ -95,10 +110,13 @@ export const checkToken = defineCommand({
   name: 'token_check',
   description: 'Say whose a token is. The remote door asks this for each request.',
   reach: 'local',
-  input: { token: z.string().describe('The token') },
+  input: {
+    token: z.string().describe('The token'),
+    browser: field.flag('It is one from sign_in').optional(),
+  },
   kind: 'read',
-  async run({ token }, scope) {
-    const row = await requireToken(scope, token, ['read', 'full'])
+  async run({ token, browser }, scope) {
+    const row = await requireToken(scope, token, ['read', 'full'], browser ? 'browser' : '')
     return { id: row.id, actor_id: row.actor_id, read_only: row.scope === 'read' }
   },
 })
@@ -110,16 +128,19 @@ export interface TokenPayload {
   readonly status: ReturnType<typeof statusOf>
   readonly created_at: string
   readonly expires_at: string | null
+  /** It is a sign-in to the console. */
+  readonly browser?: true
 }
 
-function payloadOf(row: Token, actor: string, now: number): TokenPayload {
+function payloadOf(row: Token, actor: string, now: number, parent?: Token): TokenPayload {
   const { id, scope, created_at, expires_at } = row
   return {
     id,
     actor,
     scope,
-    status: statusOf(row, now),
+    status: statusOf(row, now, parent),
     created_at: isoTime(created_at),
     expires_at: expires_at === 0 ? null : isoTime(expires_at),
+    ...(row.holder === 'browser' && { browser: true }),
   }
 }

@@ -12,21 +12,26 @@ export const tokens = defineTable('tokens', {
     actor_id: integer,
     /** A `setup` token can only be turned into the first account. */
     scope: oneOf<'read' | 'full' | 'setup'>(),
+    /** Empty for one that is sent as a bearer token. The other two belong to the console's sign-in. */
+    holder: oneOf<'' | 'link' | 'browser'>(),
+    /** The token that it was traded for, and ends with; 0 if there is none. */
+    parent_id: integer,
     created_at: integer,
     /** 0 for never, here and in `revoked_at`. */
     expires_at: integer,
     revoked_at: integer,
   },
-  indexes: { scope: ['scope'] },
+  indexes: { holder: ['holder', 'scope'] },
   unique: { hash: ['hash'] },
 })
 
 export type Token = RowOf<typeof tokens>
 
+export type Grant = Pick<Token, 'actor_id' | 'scope'> & Partial<Pick<Token, 'holder' | 'parent_id'>>
+
 export async function issueToken(
   { tx, now, services }: WriteScope,
-  actorId: number,
-  scope: Token['scope'],
+  grant: Grant,
   lifeMs?: number,
 ): Promise<{ row: Token; token: string }> {
   const token = PREFIX + services.random.token() + services.random.token()
@@ -39,8 +44,9 @@ export async function issueToken(
     token,
     row: await tokens.insertOne(tx, {
       hash: services.digest.of(token),
-      actor_id: actorId,
-      scope,
+      holder: '',
+      parent_id: 0,
+      ...grant,
       ...times,
     }),
   }
@@ -49,17 +55,26 @@ export async function issueToken(
 export function statusOf(
   { revoked_at, expires_at }: Token,
   now: number,
+  parent?: Token,
 ): 'active' | 'revoked' | 'expired' {
+  if (parent && statusOf(parent, now) !== 'active') return statusOf(parent, now)
   return revoked_at !== 0 ? 'revoked' : expires_at !== 0 && expires_at <= now ? 'expired' : 'active'
 }
 
+export function findToken({ tx, services }: Scope, token: string): Promise<Token | undefined> {
+  return tokens.first(tx, { index: 'hash', equal: [services.digest.of(token)] })
+}
+
 export async function requireToken(
-  { tx, now, services }: Scope,
+  scope: Scope,
   token: string,
   scopes: readonly Token['scope'][],
+  holder: Token['holder'] = '',
 ): Promise<Token> {
-  const row = await tokens.first(tx, { index: 'hash', equal: [services.digest.of(token)] })
-  const status = row && statusOf(row, now)
+  const found = await findToken(scope, token)
+  const row = found?.holder === holder ? found : undefined
+  const parent = row?.parent_id ? await tokens.getKnown(scope.tx, row.parent_id) : undefined
+  const status = row && statusOf(row, scope.now, parent)
   if (row && status === 'active' && scopes.includes(row.scope)) return row
 
   const why = !row

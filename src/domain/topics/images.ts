@@ -3,10 +3,7 @@ import type { WriteScope } from '../commands/scope.js'
 import { byId, groupBy, unique } from '../storage/collections.js'
 import { bytes, integer, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
-import { toJson } from '../text/json.js'
 import type { Upload } from './image-field.js'
-
-export const ASSET_PREFIX = 'pleach://assets/'
 
 export const images = defineTable('images', {
   columns: { token: text, filename: text, content_type: text, size: integer },
@@ -23,28 +20,6 @@ export const attachments = defineTable('attachments', {
 })
 
 export type Image = RowOf<typeof images>
-
-export function imageUrl({ token }: Image): string {
-  return ASSET_PREFIX + token
-}
-
-/** A message's content: its text as posted, then a line for each image. */
-export function withMarkers(content: string, attached: readonly Image[]): string {
-  return [...(content === '' ? [] : [content]), ...attached.map(markerOf)].join('\n')
-}
-
-/** An edit often starts from the content as it was read, markers and all. */
-export function withoutMarkers(content: string, attached: readonly Image[]): string {
-  const markers = new Set(attached.map(markerOf))
-  return content
-    .split('\n')
-    .filter((line) => !markers.has(line))
-    .join('\n')
-}
-
-function markerOf(image: Image): string {
-  return `[image ${toJson(image.filename)}, ${image.content_type}, ${image.size} bytes: ${imageUrl(image)} ]`
-}
 
 export async function storeImages(
   { tx, services }: WriteScope,

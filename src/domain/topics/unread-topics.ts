@@ -35,13 +35,17 @@ export function unreadCount(
 }
 
 /** The caller's own inbox and private messages first, then the most recently active. */
-export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
+export async function latelyActive(scope: Scope): Promise<number[]> {
   const { tx, actor } = scope
   const ids = [(await topicNamed(tx, actor.inbox_id, SYSTEM))?.id ?? 0, actor.inbox_id]
   for (const audience of audiencesOf(actor, false).reverse())
     ids.push(...(await activeTopicIds(scope, audience)))
+  return unique(ids)
+}
 
-  const topicIds = unique(ids)
+export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
+  const { tx, actor } = scope
+  const topicIds = await latelyActive(scope)
   const seen = await seeTopics(scope, topicIds)
   const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
   const read = await readsOf(tx, actor, topicIds)

@@ -1,12 +1,9 @@
 import { foldText } from '../text/fold.js'
 import { readFields, readTaskFile, type ReadYaml, type TaskFile } from './backlog-file.js'
 import { Findings } from './findings.js'
+import { BACKLOG_CONFIG, BACKLOG_FOLDERS, backlogFolderOf } from './formats.js'
 import type { Item, Reference, Tracker, TrackerFile } from './item.js'
 import { bodyOf, broken, lineOf, priorityOf, stateOf, textsOf, timeOf, unmapped } from './values.js'
-
-/** Where an id names several tasks, a reference means the one in the earliest of these. */
-export const BACKLOG_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts']
-export const BACKLOG_CONFIG = /(?:^|\/)config\.ya?ml$/
 
 const MAPPED = ['id', 'title', 'status', 'labels', 'ordinal']
 
@@ -14,11 +11,6 @@ interface Task extends TaskFile {
   readonly id: string
   readonly key: string
   readonly folder: string
-}
-
-export function backlogFolderOf(path: string): string | undefined {
-  const folder = /(?:^|\/)((?:archive\/)?[a-z]+)\/[^/]+\.md$/i.exec(path)?.[1]
-  return BACKLOG_FOLDERS.find((known) => known === folder)
 }
 
 export function readBacklog(files: readonly TrackerFile[], readYaml: ReadYaml): Tracker {

@@ -1,25 +1,12 @@
 import type { Yaml } from '../../ports/index.js'
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
-import { isRecord, parseJson } from '../text/json.js'
-import { backlogFolderOf, readBacklog } from './backlog.js'
+import { readBacklog } from './backlog.js'
 import { readBeads } from './beads.js'
+import { backlogFolderOf, formatOfFile } from './formats.js'
 import type { Tracker, TrackerFile } from './item.js'
 import { readTaskMaster } from './task-master.js'
 import { tidy } from './values.js'
-
-/** By content first. A broken file is recognised too, so that it is refused and not read as Markdown. */
-export function formatOfFile({ path, content }: TrackerFile): 'beads' | 'taskmaster' | undefined {
-  const text = content.trimStart()
-  if (/^\{\s*"/.test(text)) {
-    const first = parseJson(text.split(/[\r\n]/, 1)[0] ?? '')
-    if (isRecord(first) && ('id' in first || '_type' in first)) return 'beads'
-    if (/"tasks"\s*:\s*\[/.test(text)) return 'taskmaster'
-  }
-  if (/^(?:<{7} .*\r?\n)?\{\s?"(?:id|_type)"\s*:/.test(text) && !/\.(?:md|json)$/i.test(path))
-    return 'beads'
-  return /\.jsonl$/i.test(path) ? 'beads' : /\.json$/i.test(path) ? 'taskmaster' : undefined
-}
 
 export async function readTracker(given: readonly TrackerFile[], yaml: Yaml): Promise<Tracker> {
   const encoder = new TextEncoder()

@@ -65,6 +65,7 @@ export const creatives = defineTable('creatives', {
     origin: ['origin_id'],
     parent: ['parent_id', 'origin_id'],
     work: ['assignee_id', 'state', 'priority'],
+    recent: ['state', 'counted_children', 'updated_at'],
   },
 })
 

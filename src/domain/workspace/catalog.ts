@@ -2,6 +2,7 @@ import type { Schema } from '../../ports/index.js'
 import { shares } from '../access/shares.js'
 import { actors } from '../actors/actors.js'
 import { approvalCommands, approvalTables } from '../approvals/index.js'
+import { browsingCommands } from '../browsing/index.js'
 import { metaTool } from '../commands/meta-tool.js'
 import { onceKeys } from '../commands/once.js'
 import { creativeCommands } from '../creatives/index.js'
@@ -20,28 +21,7 @@ import { treeTables } from '../tree/index.js'
 import { turnCommands, turnTables } from '../turns/index.js'
 import { upkeepCommands } from '../upkeep/index.js'
 import { workCommands } from '../work/index.js'
-
-export const COMMANDS = [
-  ...workCommands,
-  searchCommand,
-  retrieveCommand,
-  historyCommand,
-  ...creativeCommands,
-  ...importCommands,
-  ...trackerCommands,
-  ...topicCommands,
-  ...turnCommands,
-  ...approvalCommands,
-  ...teamCommands,
-  ...skillCommands,
-  ...tokenCommands,
-  ...fileCommands,
-  ...scriptCommands,
-  ...upkeepCommands,
-  metaTool,
-] as const
-
-export type BuiltInCommand = (typeof COMMANDS)[number]
+import { changeWait } from './change-wait.js'
 
 export const SCHEMA: Schema = {
   version: 1,
@@ -60,3 +40,27 @@ export const SCHEMA: Schema = {
     ...scriptTables,
   ].map((table) => table.schema),
 }
+
+export const COMMANDS = [
+  ...workCommands,
+  searchCommand,
+  retrieveCommand,
+  historyCommand,
+  ...creativeCommands,
+  ...browsingCommands,
+  ...importCommands,
+  ...trackerCommands,
+  ...topicCommands,
+  ...turnCommands,
+  ...approvalCommands,
+  ...teamCommands,
+  ...skillCommands,
+  ...tokenCommands,
+  ...fileCommands,
+  ...scriptCommands,
+  ...upkeepCommands,
+  changeWait(SCHEMA.tables.map(({ name }) => name)),
+  metaTool,
+] as const
+
+export type BuiltInCommand = (typeof COMMANDS)[number]

@@ -1,0 +1,50 @@
+import { X } from 'lucide-preact'
+import type { VNode } from 'preact'
+import { Shared, useShared } from '../shared-value.js'
+
+const SHOWN_MS = 6000
+
+interface Toast {
+  readonly text: string
+  readonly isFault?: boolean
+  readonly undo?: () => Promise<unknown>
+}
+
+const toast = new Shared<Toast | undefined>(undefined)
+
+export function tell(text: string, undo?: Toast['undo']): void {
+  const shown = { text, undo }
+  toast.set(shown)
+  setTimeout(() => toast.value === shown && toast.set(undefined), undo ? SHOWN_MS * 2 : SHOWN_MS)
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** Does the work. A refusal stays on the screen until it is dismissed or the next work begins. */
+export async function attempt(work: () => Promise<unknown>): Promise<void> {
+  if (toast.value?.isFault) toast.set(undefined)
+  await work().catch((error: unknown) => toast.set({ text: messageOf(error), isFault: true }))
+}
+
+export function Toasts(): VNode {
+  const shown = useShared(toast)
+  const undo = (work: () => Promise<unknown>): void => {
+    toast.set(undefined)
+    void attempt(work)
+  }
+  return (
+    <div class="toasts" role="status">
+      {shown && (
+        <div class={shown.isFault ? 'toast fault' : 'toast'}>
+          <span>{shown.text}</span>
+          {shown.undo && <button onClick={() => shown.undo && undo(shown.undo)}>Undo</button>}
+          <button aria-label="Dismiss" onClick={() => toast.set(undefined)}>
+            <X size={16} />
+          </button>
+        </div>
+      )}
+    </div>
+  )
+}

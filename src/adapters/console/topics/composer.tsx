@@ -1,0 +1,138 @@
+import { ImagePlus, SendHorizontal, X } from 'lucide-preact'
+import type { VNode } from 'preact'
+import { useRef, useState } from 'preact/hooks'
+import { checkLimit, LIMITS } from '../../../domain/commands/limits.js'
+import { toBase64 } from '../../../domain/text/base64.js'
+import { quoted } from '../../../domain/text/words.js'
+import type { TopicPayload } from '../../../domain/topics/payload.js'
+import { change } from '../door/live.js'
+import { useViewer } from '../door/viewer.js'
+import { Button } from '../parts/button.js'
+import { OptionList } from '../parts/form.js'
+import { attempt } from '../parts/toasts.js'
+import { go, linkTo } from '../route.js'
+import { useMentions } from './mentions.js'
+
+/** What was typed and not sent, and for whom, by topic. */
+const drafts = new Map<number, { text: string; to: string }>()
+
+export function Composer({ topic }: { topic: TopicPayload }): VNode {
+  const { team, actor } = useViewer()
+  const field = useRef<HTMLTextAreaElement>(null)
+  const chooser = useRef<HTMLInputElement>(null)
+  const [draft] = useState(() => drafts.get(topic.id) ?? { text: '', to: '' })
+  const [files, setFiles] = useState<readonly File[]>([])
+  const [to, setTo] = useState(draft.to)
+  const [isSending, setSending] = useState(false)
+  const keepDraft = (): void =>
+    void drafts.set(topic.id, Object.assign(draft, { text: field.current?.value ?? '' }))
+  const mentions = useMentions(field, keepDraft)
+
+  const attach = (more: FileList | null | undefined): void => setFiles([...files, ...(more ?? [])])
+  const send = async (): Promise<void> => {
+    const input = field.current
+    if (!input || isSending || (input.value.trim() === '' && files.length === 0)) return
+    const content = input.value
+    setSending(true)
+    try {
+      await change('message_post', {
+        topic_id: topic.id,
+        content,
+        images: await Promise.all(files.map(uploadOf)),
+        to: to ? [to] : undefined,
+      })
+    } finally {
+      setSending(false)
+    }
+    // What was typed meanwhile stays.
+    if (input.value.startsWith(content)) input.value = input.value.slice(content.length)
+    setFiles([])
+    keepDraft()
+    go(linkTo('topics', topic.id))
+    document.querySelector('.messages')?.scrollTo({ top: 0 })
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing || mentions.takesKey(event) || event.key !== 'Enter' || event.shiftKey)
+      return
+    // A touch keyboard has no Shift and Enter, so there Enter starts a line.
+    if (matchMedia('(pointer: coarse)').matches) return
+    event.preventDefault()
+    void attempt(send)
+  }
+
+  const others = team
+    .filter(({ id }) => id !== actor.id)
+    .map(({ id, name }) => [String(id), `Only ${name}`] as const)
+  return (
+    <div class={to ? 'composer private' : 'composer'}>
+      {mentions.list}
+      <textarea
+        ref={field}
+        aria-label="Message"
+        aria-activedescendant={mentions.activeId}
+        rows={2}
+        defaultValue={useRef(draft.text).current}
+        placeholder={
+          topic.primary_agent
+            ? `Write to ${topic.primary_agent.name}, or @ another`
+            : 'Write a message. @ hands it to an agent'
+        }
+        onInput={() => {
+          keepDraft()
+          mentions.look()
+        }}
+        onClick={() => mentions.look()}
+        onKeyDown={onKeyDown}
+        onPaste={({ clipboardData }) => attach(clipboardData?.files)}
+      />
+      <div class="actions">
+        <input
+          ref={chooser}
+          type="file"
+          accept="image/*"
+          multiple
+          hidden
+          onChange={({ currentTarget }) => {
+            attach(currentTarget.files)
+            currentTarget.value = ''
+          }}
+        />
+        <Button
+          icon={ImagePlus}
+          look="quiet"
+          label="Attach images"
+          onClick={() => chooser.current?.click()}
+        />
+        {files.map((file) => (
+          <Button
+            icon={X}
+            label={`Remove ${file.name}`}
+            onClick={() => setFiles(files.filter((other) => other !== file))}
+          >
+            <span class="clipped">{file.name}</span>
+          </Button>
+        ))}
+        <span class="grow" />
+        <select
+          aria-label="Who sees it"
+          value={to}
+          onChange={({ currentTarget }) => {
+            draft.to = currentTarget.value
+            keepDraft()
+            setTo(draft.to)
+          }}
+        >
+          <OptionList options={[['', 'Everyone here'], ...others]} />
+        </select>
+        <Button icon={SendHorizontal} look="primary" onClick={send}>
+          Send
+        </Button>
+      </div>
+    </div>
+  )
+}
+
+async function uploadOf(file: File): Promise<{ filename: string; data: string }> {
+  checkLimit(LIMITS.imageBytes, `The image ${quoted(file.name)}`, file.size)
+  return { filename: file.name, data: toBase64(new Uint8Array(await file.arrayBuffer())) }
+}

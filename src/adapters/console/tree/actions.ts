@@ -1,0 +1,27 @@
+import type { CreativeRow } from '../../../domain/browsing/rows.js'
+import { quoted } from '../../../domain/text/words.js'
+import type { Args } from '../door/calls.js'
+import { change } from '../door/live.js'
+import { tell } from '../parts/toasts.js'
+
+export type Changes = Omit<Args<'creative_update_service'>, 'id'>
+
+export async function update(id: number, changes: Changes): Promise<void> {
+  const { warnings = [] } = await change('creative_update_service', { id, ...changes })
+  if (warnings.length > 0) tell(warnings.join(' '))
+}
+
+export function canComplete({ leaf, state }: CreativeRow): boolean {
+  return leaf && state !== 'note' && state !== 'archived'
+}
+
+export async function toggleDone({ id, title, state }: CreativeRow): Promise<void> {
+  if (state === 'done') return update(id, { reopen: true })
+  const { warnings = [] } = await change('creative_update_service', { id, progress: 1 })
+  tell([`Completed ${quoted(title)}.`, ...warnings].join(' '), () => update(id, { reopen: true }))
+}
+
+export async function remove({ id, title }: CreativeRow): Promise<void> {
+  await change('creative_batch_service', { operations: [{ action: 'delete', id }] })
+  tell(`Put ${quoted(title)} in the trash.`, () => change('creative_undelete', { id }))
+}

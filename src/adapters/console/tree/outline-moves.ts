@@ -1,0 +1,73 @@
+import type { HTMLAttributes, TargetedDragEvent, TargetedKeyboardEvent } from 'preact'
+import { attempt } from '../parts/toasts.js'
+import { idIn } from '../route.js'
+import { update } from './actions.js'
+
+const DRAGGED = 'application/x-pleach-creative'
+
+/** The arrow keys, in the outline. */
+export function steer(event: TargetedKeyboardEvent<HTMLElement>): void {
+  const item = event.target instanceof Element ? event.target.closest('li') : null
+  if (!item || !event.key.startsWith('Arrow') || event.ctrlKey || event.metaKey) return
+  const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0
+  // Alt with left or right is the browser's own way back and forth.
+  if (event.altKey && step === 0) return
+  event.preventDefault()
+
+  const items = [...event.currentTarget.querySelectorAll('li')]
+  const parentOf = (one: Element) => one.parentElement?.closest('li')
+  const fold = item.querySelector<HTMLElement>(':scope > .row > button.fold')
+  const isOpen = fold?.ariaExpanded === 'true'
+  if (event.altKey) {
+    const siblings = items.filter((one) => parentOf(one) === parentOf(item))
+    return swap(item, siblings[siblings.indexOf(item) + step], step)
+  }
+  if (step !== 0) return focusOn(items[items.indexOf(item) + step])
+  if (event.key === 'ArrowLeft') return isOpen ? fold.click() : focusOn(parentOf(item))
+  return isOpen ? focusOn(item.querySelector('li')) : fold?.click()
+}
+
+function focusOn(item: Element | null | undefined): void {
+  item?.querySelector<HTMLElement>('.title')?.focus()
+}
+
+function swap(item: HTMLElement, other: HTMLElement | undefined, step: number): void {
+  const [id, otherId] = [idIn(item.dataset.id), idIn(other?.dataset.id)]
+  if (!id || !otherId) return
+  // A row loses the focus when it moves in the page.
+  const refocus = new MutationObserver(() => {
+    refocus.disconnect()
+    focusOn(document.querySelector(`.outline li[data-id="${id}"]`))
+  })
+  refocus.observe(item.parentElement ?? item, { childList: true })
+  void attempt(() => update(id, step > 0 ? { after_id: otherId } : { before_id: otherId }))
+}
+
+/** Dropped on a row's upper or lower edge, a Creative goes beside it; on its middle, under it. */
+export function dragHandlers(
+  id: number,
+  show: (where: string) => void,
+): HTMLAttributes<HTMLDivElement> {
+  const whereOf = ({ currentTarget, clientY }: TargetedDragEvent<HTMLDivElement>) => {
+    const { top, height } = currentTarget.getBoundingClientRect()
+    const depth = (clientY - top) / height
+    return depth < 0.25 ? 'before_id' : depth > 0.75 ? 'after_id' : 'parent_id'
+  }
+  return {
+    draggable: true,
+    onDragStart: ({ dataTransfer }) => dataTransfer?.setData(DRAGGED, String(id)),
+    onDragOver(event) {
+      if (!event.dataTransfer?.types.includes(DRAGGED)) return
+      event.preventDefault()
+      show(`drop-${whereOf(event)}`)
+    },
+    onDragLeave: () => show(''),
+    onDrop(event) {
+      event.preventDefault()
+      show('')
+      const dragged = idIn(event.dataTransfer?.getData(DRAGGED))
+      const where = whereOf(event)
+      if (dragged && dragged !== id) void attempt(() => update(dragged, { [where]: id }))
+    },
+  }
+}

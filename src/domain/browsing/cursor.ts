@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { damagedCursor } from '../commands/refusal.js'
+import { seal, unseal } from '../text/checksum.js'
+
+/** Where a list stopped: what its last row is sorted by. */
+export type SortKey = readonly [number, number]
+
+export const cursorField = z.string().optional().describe('next_cursor of the page before')
+
+export function cursorAt(key: SortKey): string {
+  return seal(key.join('.'))
+}
+
+export function readCursor(cursor: string | undefined): SortKey | undefined {
+  if (cursor === undefined) return undefined
+  const [, first, second] = /^(-?\d{1,15})\.(-?\d{1,15})$/.exec(unseal(cursor) ?? '') ?? []
+  if (second === undefined) throw damagedCursor()
+  return [Number(first), Number(second)]
+}

@@ -1,0 +1,99 @@
+import { ancestorIds, isInbox } from '../access/place.js'
+import { EVERYONE, shares } from '../access/shares.js'
+import { actorsById } from '../actors/actors.js'
+import { defineCommand } from '../commands/command.js'
+import * as field from '../commands/fields.js'
+import type { Level, Scope } from '../commands/scope.js'
+import { present } from '../storage/collections.js'
+import { isoTime } from '../text/words.js'
+import { blockings } from '../tree/blockers.js'
+import { type Creative, creatives, descriptions } from '../tree/creatives.js'
+import { requireSeen, see, seeIds, type Seen } from '../tree/seen.js'
+import { type CreativeRow, rowsOf } from './rows.js'
+
+const MOST_BLOCKED = 50
+const SIBLINGS_LOOKED_AT = 20
+
+export interface CreativeDetail extends CreativeRow {
+  readonly description: string
+  readonly version: number
+  readonly created_by: string | null
+  readonly created_at: string
+  readonly updated_at: string
+  /** From the top down, as far as the caller may read them. */
+  readonly ancestors: readonly { readonly id: number; readonly title: string }[]
+  readonly previous_id: number | null
+  readonly next_id: number | null
+  readonly blockers: readonly CreativeRow[]
+  readonly blocks: readonly CreativeRow[]
+  /** Whether more wait for it than `blocks` holds. */
+  readonly blocks_truncated: boolean
+  /** Its own, for those with admin access. */
+  readonly shares?: readonly { readonly actor: string; readonly level: Level }[]
+}
+
+export const showDetail = defineCommand({
+  name: 'creative_detail',
+  description:
+    'Show one Creative whole, with its ancestors, its blockers, what it blocks and its shares.',
+  reach: 'direct',
+  input: { id: field.id('The Creative') },
+  kind: 'read',
+  async run({ id }, scope): Promise<CreativeDetail> {
+    const { tx } = scope
+    const seen = await requireSeen(scope, id)
+    const { node, content } = seen
+    const above = await seeIds(scope, ancestorIds(node))
+    const edges = await blockings.find(tx, { index: 'blocker', equal: [content.id] })
+    const blocks = await seeIds(
+      scope,
+      edges.map((edge) => edge.creative_id),
+    )
+
+    return {
+      ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
+      description: (await descriptions.getOne(tx, content.id))?.text ?? '',
+      version: content.version,
+      created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
+      created_at: isoTime(node.created_at),
+      updated_at: isoTime(content.updated_at),
+      ancestors: ancestorIds(node)
+        .flatMap((one) => above.get(one)?.node ?? [])
+        .map((one) => ({ id: one.id, title: one.title })),
+      previous_id: await neighbour(scope, seen, 'lt'),
+      next_id: await neighbour(scope, seen, 'gt'),
+      blockers: await rowsOf(scope, [...(await seeIds(scope, content.blocked_by)).values()]),
+      blocks: await rowsOf(scope, [...blocks.values()].slice(0, MOST_BLOCKED)),
+      blocks_truncated: blocks.size > MOST_BLOCKED,
+      ...(seen.contentLevel === 'admin' && { shares: await sharesOf(scope, content) }),
+    }
+  },
+})
+
+async function neighbour(
+  scope: Scope,
+  { node, parentId }: Seen,
+  side: 'lt' | 'gt',
+): Promise<number | null> {
+  if (isInbox(node) || (parentId ?? 0) !== node.parent_id) return null
+  const rows = await creatives.find(scope.tx, {
+    index: 'path',
+    equal: [node.path],
+    [side]: [node.position],
+    descending: side === 'lt',
+    limit: SIBLINGS_LOOKED_AT,
+  })
+  return (await see(scope, rows)).find((one) => !one.node.archived)?.node.id ?? null
+}
+
+async function sharesOf({ tx }: Scope, { id }: Creative): Promise<CreativeDetail['shares']> {
+  const rows = await shares.find(tx, { index: 'creative', equal: [id] })
+  const holders = await actorsById(
+    tx,
+    rows.map((share) => share.actor_id),
+  )
+  return rows.map(({ actor_id, level }) => ({
+    actor: actor_id === EVERYONE ? 'everyone' : (holders.get(actor_id)?.name ?? ''),
+    level,
+  }))
+}
