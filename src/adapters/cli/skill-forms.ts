@@ -146,7 +146,7 @@ async function writeDraft(args: Args, session: Session): Promise<void> {
   const answer = await session.workspace.call('SkillDraft', { name, description, body })
   session.print({ ...answer, next: [] }, () => draftTool.render?.(answer) ?? '')
   const tool = 'path' in answer ? 'skill_promote' : 'skill_evaluate'
-  session.printSteps(session.out, [{ why: 'A person reviews it', tool, arguments: { name } }])
+  session.printSteps(session.out, [{ why: 'A person reviews it', tool, arguments: { name } }], true)
 }
 
 async function promote({ name, yes }: Args, session: Session): Promise<void> {
