@@ -77,6 +77,7 @@ export async function runServer(
     await options.onListening(server.url)
     await keepTicking(workspace, closing.signal)
   } finally {
+    stop()
     withdraw()
     await server.close()
   }

@@ -135,8 +135,10 @@ async function changedAnswers(
   let events = ''
   for (const [index, call] of calls.entries()) {
     // With its signal ended, a call that could wait answers at once.
+    // One that opens its own transactions is held to its word that it only reads.
+    const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
     const response = await caller
-      .call(call.command.name, call.args, { signal: AbortSignal.abort() })
+      .call(call.command.name, call.args, terms)
       .then(answerResponse, (error: unknown) => {
         const refusal = toRefusal(error)
         if (refusal.code === 'internal') onFault?.(refusal.cause)

@@ -41,7 +41,7 @@ export function pageFile(file: URL, type: string): (request: Request) => Promise
       Vary: 'Accept-Encoding',
       ETag: loaded.tag,
     }
-    if (headers.get('If-None-Match') === loaded.tag)
+    if (headers.get('If-None-Match')?.includes(loaded.tag.slice('W/'.length)))
       return new Response(null, { status: 304, headers: common })
     const takesZip = /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/.test(
       headers.get('Accept-Encoding') ?? '',

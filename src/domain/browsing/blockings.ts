@@ -1,13 +1,14 @@
+import type { Reader } from '../../ports/index.js'
 import { isWithin } from '../access/place.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import type { Scope } from '../commands/scope.js'
-import { unique } from '../storage/collections.js'
+import { byId, chunks, unique } from '../storage/collections.js'
 import { blockings, isFinished } from '../tree/blockers.js'
 import { type Creative, creatives } from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
 import { rowsOf } from './rows.js'
-import { nextChunkSize, seeInUse, smallSubtree } from './scan.js'
+import { FEW, nextChunkSize, seeInUse, smallSubtree } from './scan.js'
 
 /** More than this is no picture that anyone can read. */
 const MOST = 120
@@ -32,23 +33,43 @@ export const listBlockings = defineCommand({
   },
 })
 
+/** Those that wait for something that the caller may read, where either lies in the subtree. */
 async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGenerator<Seen> {
-  const { tx } = scope
-  const few = await smallSubtree(tx, under)
-  if (few) {
-    const open = few.filter((row) => !isFinished(row))
-    const edges = await blockings.find(tx, { index: 'blocker', equal: [open.map(({ id }) => id)] })
-    const waiting = await creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
-    return yield* await seeInUse(scope, [...open, ...waiting].filter(isBlocked))
+  const isInside = (row: Creative) => !under || isWithin(row, under)
+  for await (const rows of mayBeBlocked(scope.tx, under)) {
+    const blocked = await seeInUse(scope, rows.filter(isBlocked))
+    const seen = await seeOpen(scope, unique(blocked.flatMap(({ node }) => node.blocked_by)))
+    const blockers = byId(seen.map(({ node }) => node))
+    yield* blocked.filter(({ node }) =>
+      node.blocked_by
+        .flatMap((id) => blockers.get(id) ?? [])
+        .some((blocker) => isInside(blocker) || isInside(node)),
+    )
+  }
+}
+
+/** From whichever is few: all blockings, or the subtree. Failing both, all that waits. */
+async function* mayBeBlocked(tx: Reader, under: Creative | undefined): AsyncGenerator<Creative[]> {
+  const waitingAt = (edges: readonly { creative_id: number }[]) =>
+    creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
+
+  const edges = await blockings.find(tx, { index: 'id', limit: FEW })
+  if (edges.length < FEW) {
+    for (const chunk of chunks(edges, MOST)) yield await waitingAt(chunk)
+    return
+  }
+
+  const open = (await smallSubtree(tx, under))?.filter((row) => !isFinished(row))
+  if (open) {
+    yield open
+    const ids = open.map(({ id }) => id)
+    return yield await waitingAt(await blockings.find(tx, { index: 'blocker', equal: [ids] }))
   }
 
   let gt: number[] | undefined
   for (let limit = MOST; ; limit = nextChunkSize(limit)) {
     const rows = await creatives.find(tx, { index: 'recent', equal: ['waiting'], gt, limit })
-    yield* await seeInUse(
-      scope,
-      rows.filter((row) => isBlocked(row) && (!under || isWithin(row, under))),
-    )
+    yield rows
     const last = rows[limit - 1]
     if (!last) return
     gt = [last.counted_children, last.updated_at, last.id]
@@ -71,10 +92,14 @@ async function addChain(scope: Scope, start: Seen, found: Map<number, Seen>): Pr
       ...reached.flatMap(({ node }) => node.blocked_by),
       ...edges.map((edge) => edge.creative_id),
     ]).filter((id) => !found.has(id))
-    const rows = await creatives.get(scope.tx, neighbours)
-    reached = await seeInUse(
-      scope,
-      rows.filter((row) => !isFinished(row)),
-    )
+    reached = await seeOpen(scope, neighbours)
   }
+}
+
+async function seeOpen(scope: Scope, ids: readonly number[]): Promise<Seen[]> {
+  const rows = await creatives.get(scope.tx, ids)
+  return seeInUse(
+    scope,
+    rows.filter((row) => !isFinished(row)),
+  )
 }

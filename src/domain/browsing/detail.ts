@@ -10,9 +10,10 @@ import { blockings } from '../tree/blockers.js'
 import { type Creative, creatives, descriptions } from '../tree/creatives.js'
 import { requireSeen, see, seeIds, type Seen } from '../tree/seen.js'
 import { type CreativeRow, rowsOf } from './rows.js'
+import { nextChunkSize } from './scan.js'
 
 const MOST_BLOCKED = 50
-const SIBLINGS_LOOKED_AT = 20
+const FIRST_SIBLINGS = 4
 
 export interface CreativeDetail extends CreativeRow {
   readonly description: string
@@ -20,7 +21,7 @@ export interface CreativeDetail extends CreativeRow {
   readonly created_by: string | null
   readonly created_at: string
   readonly updated_at: string
-  /** From the top down, as far as the caller may read them. */
+  /** From the top down, beginning below the last that the caller may not read. */
   readonly ancestors: readonly { readonly id: number; readonly title: string }[]
   readonly previous_id: number | null
   readonly next_id: number | null
@@ -43,7 +44,6 @@ export const showDetail = defineCommand({
     const { tx } = scope
     const seen = await requireSeen(scope, id)
     const { node, content } = seen
-    const above = await seeIds(scope, ancestorIds(node))
     const edges = await blockings.find(tx, { index: 'blocker', equal: [content.id] })
     const blocks = await seeIds(
       scope,
@@ -57,9 +57,7 @@ export const showDetail = defineCommand({
       created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
       created_at: isoTime(node.created_at),
       updated_at: isoTime(content.updated_at),
-      ancestors: ancestorIds(node)
-        .flatMap((one) => above.get(one)?.node ?? [])
-        .map((one) => ({ id: one.id, title: one.title })),
+      ancestors: await ancestorsOf(scope, node),
       previous_id: await neighbour(scope, seen, 'lt'),
       next_id: await neighbour(scope, seen, 'gt'),
       blockers: await rowsOf(scope, [...(await seeIds(scope, content.blocked_by)).values()]),
@@ -76,14 +74,25 @@ async function neighbour(
   side: 'lt' | 'gt',
 ): Promise<number | null> {
   if (isInbox(node) || (parentId ?? 0) !== node.parent_id) return null
-  const rows = await creatives.find(scope.tx, {
-    index: 'path',
-    equal: [node.path],
-    [side]: [node.position],
-    descending: side === 'lt',
-    limit: SIBLINGS_LOOKED_AT,
-  })
-  return (await see(scope, rows)).find((one) => !one.node.archived)?.node.id ?? null
+  const siblings = { index: 'path', equal: [node.path], descending: side === 'lt' } as const
+  for (let from = node.position, limit = FIRST_SIBLINGS; ; limit = nextChunkSize(limit)) {
+    const rows = await creatives.find(scope.tx, { ...siblings, [side]: [from], limit })
+    const shown = (await see(scope, rows)).find(
+      (one) => !one.node.archived && !one.content.archived,
+    )
+    const last = rows[limit - 1]
+    if (shown || !last) return shown?.node.id ?? null
+    from = last.position
+  }
+}
+
+/** What lies above a hidden ancestor stays untold: to the caller, the tree begins below it. */
+async function ancestorsOf(scope: Scope, node: Creative): Promise<CreativeDetail['ancestors']> {
+  const ids = ancestorIds(node)
+  const seen = await seeIds(scope, ids)
+  return ids
+    .slice(ids.findLastIndex((id) => !seen.has(id)) + 1)
+    .map((id) => ({ id, title: seen.get(id)?.node.title ?? '' }))
 }
 
 async function sharesOf({ tx }: Scope, { id }: Creative): Promise<CreativeDetail['shares']> {

@@ -6,7 +6,7 @@ import { type Creative, creatives, descendantsOf } from '../tree/creatives.js'
 import { see, type Seen } from '../tree/seen.js'
 
 /** A subtree below this size is quicker to load than to look for in an index of the whole tree. */
-const FEW = 2000
+export const FEW = 2000
 
 export async function smallSubtree(
   tx: Reader,

@@ -40,7 +40,10 @@ export function splitMarkers(content: string): {
 } {
   const lines = content.split('\n')
   const images = []
-  for (let found; (found = MARKER.exec(lines.at(-1) ?? '')); lines.pop())
-    images.unshift({ filename: String(parseJson(found[1] ?? '')), token: found[2] ?? '' })
+  for (let found; (found = MARKER.exec(lines.at(-1) ?? '')); lines.pop()) {
+    const filename = parseJson(found[1] ?? '')
+    if (typeof filename !== 'string') break
+    images.unshift({ filename, token: found[2] ?? '' })
+  }
   return { text: lines.join('\n'), images }
 }
