@@ -1,27 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { lines, treeWorkspace } from '../support/creative-calls.js'
-
-/** Counts the calls that transactions make on the store, and the rows that they bring back. */
-function meter(store) {
-  const used = { calls: 0, rows: 0 }
-  const counting = (tx) =>
-    new Proxy(tx, {
-      get: (target, method) =>
-        typeof target[method] === 'function'
-          ? async (...args) => {
-              const result = await target[method](...args)
-              used.calls++
-              used.rows += Array.isArray(result) ? result.length : 0
-              return result
-            }
-          : target[method],
-    })
-  for (const kind of ['read', 'write']) {
-    const begin = store[kind].bind(store)
-    store[kind] = (body) => begin((tx) => body(counting(tx)))
-  }
-  return used
-}
+import { meter } from '../support/meter.js'
 
 const plan = (width) =>
   `# Plan\n${lines(width, (at) => `- group ${at}\n${lines(width, () => '  - [ ] task')}`)}`

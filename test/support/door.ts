@@ -48,6 +48,13 @@ export function clientOf(url: string, send: (request: Request) => Promise<Respon
   }
 }
 
+/** Signs in as a page does. `browser` is the headers that it then sends. */
+export async function signIn(door, secret: string, headers = {}) {
+  const reply = await door.post('/sign-in', secret, {}, headers)
+  const Cookie = reply.headers.get('Set-Cookie')?.split(';')[0]
+  return { ...reply, browser: { Cookie, 'Pleach-Key': reply.body.key } }
+}
+
 /** The handler alone, with no socket. */
 export const handlerDoor = (options) => clientOf('http://localhost', createHttpHandler(options))
 
@@ -59,8 +66,7 @@ export async function listeningDoor(options) {
 }
 
 /** The built program's `serve`, on a free port. */
-export async function servedDoor(store: string, flags: string[] = []) {
-  const home = tempFolder()
+export async function servedDoor(store: string, flags: string[] = [], home = tempFolder()) {
   const args = [PROGRAM, 'serve', '--port', '0', '--json', '--store', store, ...flags]
   const child = spawn(process.execPath, args, { cwd: home, env: { HOME: home } })
   const closed = once(child, 'close')

@@ -24,7 +24,7 @@ export async function servedStore(url?: string) {
     const folder = tempFolder()
     const child = spawn(process.execPath, [PROGRAM, 'serve', '--port', '0', '--json'], {
       cwd: folder,
-      env: { HOME: folder, PLEACH_STORE: store },
+      env: { HOME: folder, XDG_STATE_HOME: tempFolder(), PLEACH_STORE: store },
       stdio: ['ignore', 'pipe', 'ignore'],
     })
     const ended = once(child, 'close')

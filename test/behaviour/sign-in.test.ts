@@ -1,0 +1,181 @@
+import { gunzipSync } from 'node:zlib'
+import { describe, expect, test } from 'vitest'
+import { createHttpHandler } from '../../src/composition/http.js'
+import { handlerDoor, signIn, tokenFor } from '../support/door.js'
+import { fakeClock, testWorkspace } from '../support/workspace.js'
+
+const MINUTE = 60_000
+
+async function served(options = {}) {
+  const clock = fakeClock()
+  const workspace = await testWorkspace({ clock })
+  const door = handlerDoor({ workspace, ...options })
+  return {
+    clock,
+    workspace,
+    door,
+    link: async () => (await workspace.call('sign_in_link')).secret,
+    statusOf: async (headers) => (await door.api('whoami', undefined, {}, headers)).status,
+  }
+}
+
+describe('signing in', () => {
+  test('a link works once and for five minutes, and its sign-in for thirty days', async () => {
+    const { clock, door, link, statusOf } = await served()
+    const [used, late] = [await link(), await link()]
+    clock.advance(5 * MINUTE - 1)
+    const { browser } = await signIn(door, used)
+    expect((await signIn(door, used)).status).toBe(401)
+    clock.advance(1)
+    expect((await signIn(door, late)).body.error).toContain('pleach open')
+    expect(await statusOf(browser)).toBe(200)
+    clock.advance(30 * 24 * 60 * MINUTE)
+    expect(await statusOf(browser)).toBe(401)
+  })
+
+  test("a person's token signs in, and an agent's or a setup token does not", async () => {
+    const { workspace, door } = await served()
+    const setup = (await workspace.call('setup_begin')).token
+    await workspace.call('actor_add', { name: 'ana', kind: 'person' })
+    await workspace.call('actor_add', { name: 'bot', kind: 'agent' })
+    const { browser } = await signIn(door, await tokenFor(workspace, 'ana'))
+    expect((await door.api('whoami', undefined, {}, browser)).body.actor.name).toBe('ana')
+    for (const path of ['/sign-in', '/sign-in/link']) {
+      expect((await door.post(path, await tokenFor(workspace, 'bot'))).status).toBe(403)
+      expect((await door.post(path, setup)).status).toBe(401)
+      expect((await door.post(path)).status).toBe(401)
+    }
+    for (const name of ['sign_in_link', 'change_wait'])
+      expect((await door.api(name, await tokenFor(workspace))).status).toBe(403)
+  })
+
+  test('the cookie is kept from scripts and other sites, and from plain http behind https', async () => {
+    const { door, link } = await served({ allowedHosts: ['pleach.example'] })
+    const flags = async (headers?) =>
+      (await signIn(door, await link(), headers)).headers.get('Set-Cookie').split('; ')
+    expect(await flags()).toEqual(expect.arrayContaining(['HttpOnly', 'SameSite=Strict', 'Path=/']))
+    expect(await flags()).not.toContain('Secure')
+    expect(await flags({ Origin: 'https://pleach.example' })).toContain('Secure')
+  })
+
+  test('a call needs both the cookie and the key, from a page of this server', async () => {
+    const { door, link, statusOf } = await served()
+    const { browser } = await signIn(door, await link())
+    expect(await statusOf({ ...browser, Origin: 'http://localhost' })).toBe(200)
+    for (const half of Object.keys(browser))
+      expect(await statusOf({ [half]: browser[half] })).toBe(401)
+    for (const Origin of ['https://other.example', 'http://localhost:81', 'null']) {
+      expect(await statusOf({ ...browser, Origin })).toBe(403)
+      expect((await signIn(door, await link(), { Origin })).status).toBe(403)
+      expect((await door.post('/sign-out', undefined, {}, { ...browser, Origin })).status).toBe(403)
+    }
+  })
+
+  test("neither a link's secret nor a browser's token is a bearer token, or is logged", async () => {
+    const log = []
+    const { door, link } = await served({ log: (entry) => log.push(entry) })
+    const [secret, { browser }] = [await link(), await signIn(door, await link())]
+    const whole = browser.Cookie.split('=')[1] + browser['Pleach-Key']
+    for (const token of [secret, whole]) {
+      for (const path of ['/api/whoami', '/sign-in/link', '/setup'])
+        expect((await door.post(path, token)).status).toBe(401)
+      for (const path of ['/', '/sign-in/', '/api/', '/console/']) await door.get(path + token)
+    }
+    expect((await signIn(door, whole)).status).toBe(401)
+    expect(log).toContainEqual(expect.objectContaining({ path: '/sign-in', status: 200 }))
+    expect(JSON.stringify(log)).not.toContain('pleach_')
+  })
+
+  test("a sign-in has its token's scope and ends with it, also by way of a link", async () => {
+    const { workspace, door, statusOf } = await served()
+    const { id, token } = await workspace.call('token_create', { for: 1, scope: 'read' })
+    const link = async () => (await door.post('/sign-in/link', token)).body.secret
+    const signIns = [await signIn(door, token), await signIn(door, await link())]
+    const unused = await link()
+    for (const { browser } of signIns) {
+      expect(await statusOf(browser)).toBe(200)
+      const write = await door.api(
+        'creative_create_service',
+        undefined,
+        { description: 'A' },
+        browser,
+      )
+      expect(write.status).toBe(403)
+    }
+
+    await workspace.call('token_revoke', { id })
+    for (const { browser } of signIns) expect(await statusOf(browser)).toBe(401)
+    expect((await signIn(door, unused)).status).toBe(401)
+    const { tokens } = await workspace.call('token_list')
+    expect(tokens.map(({ status }) => status)).toEqual(['revoked', 'revoked', 'revoked'])
+  })
+
+  test("signing out, or in again, ends that browser's sign-in and no other", async () => {
+    const { door, link, statusOf } = await served()
+    const [first, other] = [await signIn(door, await link()), await signIn(door, await link())]
+    const again = await signIn(door, await link(), first.browser)
+    const out = await door.post('/sign-out', undefined, {}, again.browser)
+    expect(out.headers.get('Set-Cookie')).toContain('Max-Age=0')
+    const statuses = [first, again, other].map(({ browser }) => statusOf(browser))
+    expect(await Promise.all(statuses)).toEqual([401, 401, 200])
+  })
+
+  test('a sign-in is not the first account', async () => {
+    const { workspace, door, link } = await served()
+    await signIn(door, await link())
+    const { token } = await workspace.call('setup_begin')
+    expect((await door.post('/setup', token, { name: 'ana' })).status).toBe(200)
+  })
+})
+
+describe('the page', () => {
+  const get = (options, path, headers = {}) =>
+    createHttpHandler(options)(new Request(`http://localhost${path}`, { headers }))
+
+  test('loads only its own files, which are compressed and sent once', async () => {
+    const options = { workspace: await testWorkspace() }
+    const policy = (await get(options, '/')).headers.get('Content-Security-Policy')
+    expect(policy).toContain("default-src 'none'; script-src 'self';")
+    expect(policy).not.toContain('unsafe')
+
+    const script = (headers?) => get(options, '/console/app.js', headers)
+    const plain = await script({ 'Accept-Encoding': 'br, gzip;q=0' })
+    const zipped = await script({ 'Accept-Encoding': 'gzip, br' })
+    expect(zipped.headers.get('Content-Encoding')).toBe('gzip')
+    expect(gunzipSync(await zipped.arrayBuffer()).toString()).toBe(await plain.text())
+    const tag = plain.headers.get('ETag')
+    for (const known of [tag, `"old", ${tag}`, tag.slice(2)])
+      expect((await script({ 'If-None-Match': known })).status).toBe(304)
+    expect((await script({ 'If-None-Match': '"old"' })).status).toBe(200)
+  })
+
+  test.each(['/pleach', '/pleach/'])(
+    'lies under the base path %s, with its cookie',
+    async (basePath) => {
+      const { workspace, door, link } = await served({ basePath })
+      expect((await door.get('/pleach')).headers.get('Location')).toBe('/pleach/')
+      const page = await door.get('/pleach/')
+      expect(page.headers.get('X-Content-Type-Options')).toBe('nosniff')
+      const files = [...(await page.text()).matchAll(/(?:src|href)="(.+?)"/g)]
+      expect(files).toHaveLength(3)
+      for (const [, file] of files) expect((await door.get(`/pleach/${file}`)).status).toBe(200)
+      expect((await door.get('/')).status).toBe(404)
+      expect(
+        (await get({ workspace, basePath }, '/pleach/', { Host: 'other.example' })).status,
+      ).toBe(403)
+      const { headers } = await door.post('/pleach/sign-in', await link())
+      expect(headers.get('Set-Cookie')).toContain('Path=/pleach/;')
+    },
+  )
+
+  test("is served unless it is turned off, and beside a host's login only if asked for", async () => {
+    const workspace = await testWorkspace()
+    const authenticate = () => ({ workspace, actor: 1 })
+    const status = async (options) => (await get({ workspace, ...options }, '/')).status
+    expect(await status({ console: false })).toBe(404)
+    expect(await status({ authenticate })).toBe(404)
+    expect(await status({ authenticate, console: true })).toBe(200)
+    const { secret } = await workspace.call('sign_in_link')
+    expect((await signIn(handlerDoor({ workspace, authenticate }), secret)).status).toBe(404)
+  })
+})
