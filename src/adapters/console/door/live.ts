@@ -52,6 +52,13 @@ export class Query {
     this.outcome.set(outcome)
   }
 
+  /** Drops an answer that nobody has kept up to date. */
+  forgetIfStale(): void {
+    if (this.watchers > 0) return
+    this.seen = ''
+    this.outcome.set({})
+  }
+
   /** Keeps it up to date, until the function that this returns is called. */
   watch(): () => void {
     this.watchers++

@@ -12,16 +12,22 @@ export interface LiveOptions {
   readonly paused?: boolean
   /** When the arguments change, the old answer stays until the new one has come. */
   readonly keep?: boolean
+  /** The answer from an earlier visit does not stand in while it loads. */
+  readonly fresh?: boolean
 }
 
 /** The answer of a call, now and whenever it changes. Without arguments, no call is made. */
 export function useLive<N extends Name>(
   name: N,
   args: Args<N> | undefined,
-  { paused = false, keep = false }: LiveOptions = {},
+  { paused = false, keep = false, fresh = false }: LiveOptions = {},
 ): Live<Answer<N>> {
   const key = JSON.stringify([name, args])
-  const query = useMemo(() => args && queryOf(name, args), [key])
+  const query = useMemo(() => {
+    const found = args && queryOf(name, args)
+    if (fresh) found?.forgetIfStale()
+    return found
+  }, [key])
   const [, redraw] = useState({})
 
   useLayoutEffect(() => {

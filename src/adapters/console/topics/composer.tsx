@@ -44,10 +44,11 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
     } finally {
       setSending(false)
     }
-    // What was typed meanwhile stays.
+    // What was typed or attached meanwhile stays, and so does a reader who went elsewhere.
     if (input.value.startsWith(content)) input.value = input.value.slice(content.length)
-    setFiles([])
-    keepDraft()
+    draft.text = input.value
+    setFiles((now) => now.filter((file) => !files.includes(file)))
+    if (!input.isConnected) return
     go(linkTo('topics', topic.id))
     document.querySelector('.messages')?.scrollTo({ top: 0 })
   }

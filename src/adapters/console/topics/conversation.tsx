@@ -27,7 +27,8 @@ export function Conversation({
   id: number
   messageId: number | undefined
 }): VNode {
-  const listed = useLive('topic_list', { topic_ids: [id] })
+  // The first answer says where the unread messages begin.
+  const listed = useLive('topic_list', { topic_ids: [id] }, { fresh: true })
   const topic = listed.answer?.topics[0]
   const { answer: creative, refusal } = useLive(
     'creative_detail',

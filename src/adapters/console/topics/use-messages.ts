@@ -33,14 +33,14 @@ export function useMessages(topicId: number, from: number | undefined, isAtEnd: 
     include_system: true,
     format: 'json',
   })
-  const { answer, refusal } = useLive('topic_messages', pageTo(from))
+  const { answer, refusal } = useLive('topic_messages', pageTo(from), { fresh: true })
   const [stretch, setStretch] = useState<Stretch | undefined>(undefined)
   const isLoading = useRef(false)
 
   useLayoutEffect(() => {
     const newest = answer && topicIn(answer)
     if (newest) setStretch((known) => withNewest(known, newest, isAtEnd))
-  }, [answer])
+  }, [answer, isAtEnd])
 
   return {
     stretch,
@@ -93,10 +93,12 @@ function topicIn({ topics: [topic] }: Page): PageTopic | undefined {
 function withNewest(
   known: Stretch | undefined,
   { messages, has_more }: PageTopic,
-  mayTrim: boolean,
+  isAtEnd: boolean,
 ): Stretch {
   const firstId = messages[0]?.id ?? 0
   const joins = has_more && known?.messages.some(({ id }) => id >= firstId)
+  // More than a page has come at once. Someone who reads further up keeps their place.
+  if (known && has_more && !joins && !isAtEnd) return known
   if (!known || !joins) return { messages, hasOlder: has_more }
 
   // What has not changed stays the same object, and so is not drawn again.
@@ -111,6 +113,6 @@ function withNewest(
     ...known.messages.filter(({ id }) => id < firstId),
     ...messages.map((one) => same(one) ?? one),
   ]
-  const kept = mayTrim ? all.slice(-MOST_FOLLOWED) : all
+  const kept = isAtEnd ? all.slice(-MOST_FOLLOWED) : all
   return { messages: kept, hasOlder: known.hasOlder || kept.length < all.length }
 }

@@ -40,7 +40,14 @@ function swap(item: HTMLElement, other: HTMLElement | undefined, step: number): 
     focusOn(document.querySelector(`.outline li[data-id="${id}"]`))
   })
   refocus.observe(item.parentElement ?? item, { childList: true })
-  void attempt(() => update(id, step > 0 ? { after_id: otherId } : { before_id: otherId }))
+  void attempt(() =>
+    update(id, step > 0 ? { after_id: otherId } : { before_id: otherId }).catch(
+      (error: unknown) => {
+        refocus.disconnect()
+        throw error
+      },
+    ),
+  )
 }
 
 /** Dropped on a row's upper or lower edge, a Creative goes beside it; on its middle, under it. */

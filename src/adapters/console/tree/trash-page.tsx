@@ -1,6 +1,7 @@
 import { RotateCcw, Trash2 } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { change } from '../door/live.js'
+import { useViewer } from '../door/viewer.js'
 import { Button } from '../parts/button.js'
 import { When } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
@@ -10,6 +11,7 @@ import { Empty } from '../parts/states.js'
 import { Crumbs } from './crumbs.js'
 
 export function TrashPage(): VNode {
+  const mayAct = useViewer().scope === 'full'
   return (
     <div class="view">
       <PageHead title="Trash" above={<Crumbs view="tree" ancestors={[]} />} />
@@ -28,13 +30,15 @@ export function TrashPage(): VNode {
                       <Title text={title} /> <span class="id">#{id}</span>
                     </span>
                     <When time={deleted_at} />
-                    <Button
-                      icon={RotateCcw}
-                      label={`Bring back ${title}`}
-                      onClick={() => change('creative_undelete', { id })}
-                    >
-                      Bring back
-                    </Button>
+                    {mayAct && (
+                      <Button
+                        icon={RotateCcw}
+                        label={`Bring back ${title}`}
+                        onClick={() => change('creative_undelete', { id })}
+                      >
+                        Bring back
+                      </Button>
+                    )}
                   </li>
                 ))}
               </ul>
