@@ -1,0 +1,161 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { fileURLToPath } from 'node:url'
+import axe from 'axe-core'
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
+import { afterAll, expect, onTestFinished } from 'vitest'
+import { tokenFor } from './door.js'
+import { sandbox } from './program.js'
+
+const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
+
+/** Only a guard against a hang. */
+const PATIENCE_MS = Number(process.env.PLEACH_TEST_PATIENCE_MS ?? 30_000)
+
+const OFF_THE_NETWORK = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+]
+
+const SKIPPED = `BROWSER TESTS WERE SKIPPED: no Chromium is on the PATH. Install it (Debian: apt-get
+install chromium), or set PLEACH_TEST_CHROMIUM=/path/to/chromium`
+
+/** Unset where there is none. */
+export const CHROMIUM =
+  process.env.PLEACH_TEST_CHROMIUM ||
+  ['chromium', 'chromium-browser', 'google-chrome']
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((dir) => join(dir, name)))
+    .find((path) => existsSync(path))
+
+if (!CHROMIUM && process.env.PLEACH_TEST_NO_SKIPS) throw new Error(SKIPPED)
+if (!CHROMIUM) console.error(SKIPPED)
+
+/** One pixel, which a browser can really draw. */
+export const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs=', 'base64')
+
+let browser: Promise<Browser> | undefined
+afterAll(async () => (await browser)?.close())
+
+/** A tab of a fresh profile. An error, a breach of the policy or a request elsewhere fails the test. */
+export async function newTab(origin: string) {
+  browser ??= chromium.launch({ executablePath: CHROMIUM, args: OFF_THE_NETWORK })
+  const context = await (await browser).newContext({ reducedMotion: 'reduce' })
+  context.setDefaultTimeout(PATIENCE_MS)
+  const faults = []
+  context.on('weberror', (fault) => faults.push(fault.error().stack))
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== origin) faults.push(`It asked for ${request.url()}`)
+  })
+  context.on('console', (message) => {
+    // A refused call is logged too, and is no fault of the page.
+    if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+      faults.push(message.text())
+  })
+  await context.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) =>
+      console.error(`It broke ${event.violatedDirective} with ${event.blockedURI}`),
+    ),
+  )
+  const page = await context.newPage()
+  onTestFinished(async () => {
+    await context.close()
+    expect(faults).toEqual([])
+  })
+
+  const dialog = page.getByRole('dialog')
+  return {
+    page,
+    dialog,
+    ...partsOf(page),
+    visit: (route: string) => page.goto(`${origin}/#/${route}`),
+
+    /** Fills in the open dialog, by its labels, and sends it. */
+    submit: async (action: string, fields = {}) => {
+      for (const [label, value] of Object.entries(fields)) {
+        const field = dialog.getByLabel(label, { exact: true }).and(page.locator('[name]'))
+        if (await field.evaluate((one) => one.tagName === 'SELECT')) await field.selectOption(value)
+        else await field.fill(value)
+      }
+      const form = await dialog.elementHandle()
+      await partsOf(dialog).button(action).click()
+      await form.waitForElementState('hidden')
+    },
+  }
+}
+
+export function partsOf(place: Page | Locator) {
+  const byRole = (role) => (name: string | RegExp) => place.getByRole(role, { name, exact: true })
+  return {
+    button: byRole('button'),
+    link: byRole('link'),
+    heading: byRole('heading'),
+    card: byRole('article'),
+    field: byRole('textbox'),
+    see: (text: string | RegExp) =>
+      place.getByText(text).filter({ visible: true }).first().waitFor(),
+  }
+}
+
+/** An empty workspace with the agent `bot`, behind the built `pleach open` in another process. */
+export async function servedConsole() {
+  const box = sandbox()
+  const owner = await box.library()
+  await owner.call('actor_add', { name: 'bot', kind: 'agent' })
+
+  async function start(port = '0') {
+    const args = [PROGRAM, 'open', '--port', port, '--no-browser', '--json']
+    const child = spawn(process.execPath, args, {
+      cwd: box.folder,
+      env: { HOME: box.folder },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    })
+    const ended = once(child, 'close')
+    const stop = async () => {
+      child.kill('SIGKILL')
+      await ended
+    }
+    onTestFinished(stop)
+    const [line] = await once(createInterface({ input: child.stdout }), 'line')
+    return { ...JSON.parse(line), stop }
+  }
+  const { url, link, stop } = await start()
+
+  /** As the owner by the link, or as anyone by a token. */
+  async function signIn(route = 'tree', actor?: string | number, scope = 'full') {
+    const tab = await newTab(url)
+    await tab.page.goto(actor ? url : link)
+    if (actor) {
+      await tab.page.getByLabel('Or paste your token').fill(await tokenFor(owner, actor, scope))
+      await tab.button('Sign in').click()
+    }
+    await tab.button('Sign out').waitFor()
+    await tab.visit(route)
+    return tab
+  }
+  const startAgain = () => start(new URL(url).port)
+  return { box, owner, bot: owner.as('bot'), url, link, signIn, stop, startAgain }
+}
+
+export function eventually(look: () => unknown) {
+  return expect.poll(look, { timeout: PATIENCE_MS, interval: 20 })
+}
+
+/** What axe finds serious or critical. It is evaluated, so the page's policy stays as it is. */
+export async function barriersOn(page: Page) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source)
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ resultTypes: ['violations'], preload: false }),
+  )
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ target, any }) => `${id} at ${target.join(' ')}: ${any[0]?.message ?? ''}`),
+    )
+}
