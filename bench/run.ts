@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- GROUP…]
 import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
+import { consoleRows } from './console.js'
 import { dispatchRows } from './dispatch.js'
 import { doorRows } from './door.js'
 import { importRows } from './import.js'
@@ -19,6 +20,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
   skills: skillRows,
   scripts: scriptRows,
   door: doorRows,
+  console: consoleRows,
 }
 
 const asked = process.argv.slice(2)

@@ -53,9 +53,10 @@ async function* mayBeBlocked(tx: Reader, under: Creative | undefined): AsyncGene
   const waitingAt = (edges: readonly { creative_id: number }[]) =>
     creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
 
-  const edges = await blockings.find(tx, { index: 'id', limit: FEW })
+  const edges = await blockings.find(tx, { index: 'id', descending: true, limit: FEW })
   if (edges.length < FEW) {
-    for (const chunk of chunks(edges, MOST)) yield await waitingAt(chunk)
+    // The newest first, since those are what the team is working on.
+ for (const chunk of chunks(edges, MOST)) yield (await waitingAt(chunk)).reverse()
     return
   }
 
