@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib'
 import { type Browser, chromium, type Page } from 'playwright-core'
 import { listen } from '../src/adapters/http/listen.js'
 import { createHttpHandler } from '../src/composition/http.js'
-import { CHROMIUM, QUIET_FLAGS } from '../test/support/chromium.js'
+import { CHROMIUM, OFF_THE_NETWORK } from '../test/support/chromium.js'
 import { interleave, type Row, rowOf, type Timing, timingOf } from './measure.js'
 import { seeded } from './paging.js'
 import { planOf, type Shape } from './plans.js'
@@ -24,7 +24,7 @@ interface Served {
 
 export async function* consoleRows(): AsyncGenerator<Row> {
   if (!CHROMIUM) return console.error('The console rows are left out. Install Chromium.')
-  const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET_FLAGS })
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: OFF_THE_NETWORK })
   const large = await served(browser, 50_000, 100_000)
   const small = await served(browser, 500, 1000)
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { CHROMIUM, eventually, partsOf, PIXEL, servedConsole } from '../support/browser.js'
+import { eventually, partsOf, PIXEL, servedConsole } from '../support/browser.js'
+import { CHROMIUM } from '../support/chromium.js'
 import { addTask, messageTexts } from '../support/program.js'
 import { script, whenRun } from '../support/scripts.js'
 import { beads } from '../support/tracker-files.js'

@@ -1,14 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
-import {
-  barriersOn,
-  CHROMIUM,
-  eventually,
-  newTab,
-  PIXEL,
-  servedConsole,
-} from '../support/browser.js'
+import { barriersOn, eventually, newTab, PIXEL, servedConsole } from '../support/browser.js'
+import { CHROMIUM } from '../support/chromium.js'
 import { addTask } from '../support/program.js'
 import { script, shop } from '../support/scripts.js'
 import { refusalOf } from '../support/workspace.js'
@@ -92,9 +86,7 @@ describe.skipIf(!CHROMIUM)('every view of the console', () => {
     const gone = await addTask(owner, marked('gone'))
     await owner.call('creative_batch_service', { operations: [{ action: 'delete', id: gone }] })
     const topic = (await owner.call('topic_create', { creative_id: id, name: named('topic') })).id
-    const author = shown('agent')
-    await owner.call('actor_add', { name: author, kind: 'agent' })
-    await owner.as(author).call('message_post', {
+    await agent.call('message_post', {
       topic_id: topic,
       content: `${marked('message')}\n\n![c](javascript:hit()) ![d](http://localhost/d.png) @bot\n\n    ${'wide '.repeat(60)}\n\n| a | b |\n|-|-|\n| 1 | 2 |`,
       images: [{ filename: `${named('file')}.gif`, data: PIXEL.toString('base64') }],

@@ -1,38 +1,22 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { afterAll, expect, onTestFinished } from 'vitest'
+import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
 import { tokenFor } from './door.js'
 import { sandbox } from './program.js'
 
 const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
 /** Only a guard against a hang. */
-const PATIENCE_MS = Number(process.env.PLEACH_TEST_PATIENCE_MS ?? 30_000)
-
-const OFF_THE_NETWORK = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-]
+const PATIENCE_MS = 30_000
 
 const SKIPPED = `BROWSER TESTS WERE SKIPPED: no Chromium is on the PATH. Install it (Debian: apt-get
 install chromium), or set PLEACH_TEST_CHROMIUM=/path/to/chromium`
-
-/** Unset where there is none. */
-export const CHROMIUM =
-  process.env.PLEACH_TEST_CHROMIUM ||
-  ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((dir) => join(dir, name)))
-    .find((path) => existsSync(path))
 
 if (!CHROMIUM && process.env.PLEACH_TEST_NO_SKIPS) throw new Error(SKIPPED)
 if (!CHROMIUM) console.error(SKIPPED)

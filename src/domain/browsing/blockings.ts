@@ -56,7 +56,7 @@ async function* mayBeBlocked(tx: Reader, under: Creative | undefined): AsyncGene
   const edges = await blockings.find(tx, { index: 'id', descending: true, limit: FEW })
   if (edges.length < FEW) {
     // The newest first, since those are what the team is working on.
- for (const chunk of chunks(edges, MOST)) yield (await waitingAt(chunk)).reverse()
+    for (const chunk of chunks(edges, MOST)) yield (await waitingAt(chunk)).reverse()
     return
   }
 

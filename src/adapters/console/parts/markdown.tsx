@@ -96,9 +96,13 @@ function leafOf(token: Token, context: Context, startsItem: boolean): ComponentC
   switch (token.type) {
     case 'inline': {
       const [first] = token.children ?? []
-      if (first && startsItem)
-        first.content = first.content.replace(TASK_BOX, (_, mark) => (mark === ' ' ? '☐ ' : '☑ '))
-      return nodesOf(token.children ?? [], context)
+      const [box, mark] = (startsItem && TASK_BOX.exec(first?.content ?? '')) || []
+      if (!first || !box) return nodesOf(token.children ?? [], context)
+      first.content = first.content.slice(box.length)
+      return [
+        <span class="task-box">{mark === ' ' ? '☐ ' : '☑ '}</span>,
+        nodesOf(token.children ?? [], context),
+      ]
     }
     case 'softbreak':
     case 'hardbreak':

@@ -53,7 +53,8 @@ export function More({
     if (isShown && !byHand) onWanted()
   }, [isShown])
   return (
-    <div class="more" ref={element}>
+    <div class="more">
+      <div class="approach" ref={element} />
       <Button look="quiet" onClick={onWanted}>
         {text}
       </Button>

@@ -62,7 +62,7 @@ function TokenLine({
         {scope === 'read' && <Pill>read-only</Pill>}{' '}
         {status !== 'active' && <Pill tone="red">{status}</Pill>}
         <small>
-          {browser ? 'Sign-in of a browser' : 'Token'} {id} · made <When time={created_at} />
+          {browser ? 'Browser sign-in' : 'Token'} {id} · made <When time={created_at} />
           {status === 'active' && expires_at && (
             <>
               {' '}

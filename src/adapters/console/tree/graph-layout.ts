@@ -19,7 +19,7 @@ export interface Picture {
   readonly arrows: readonly string[]
 }
 
-/** A picture for each chain, with what can be done first at its left. Short chains come first. */
+/** A picture for each chain, with what can be done first at its left.  */
 export function picturesOf(rows: readonly CreativeRow[]): Picture[] {
   const chains: CreativeRow[][] = []
   const left = new Set(rows)
@@ -33,7 +33,7 @@ export function picturesOf(rows: readonly CreativeRow[]): Picture[] {
     }
     chains.push(chain)
   }
-  return chains.sort((a, b) => a.length - b.length).map(pictureOf)
+  return chains.map(pictureOf)
 }
 
 function waitsFor(row: CreativeRow, blocker: CreativeRow): boolean {

@@ -84,8 +84,9 @@ function Panel({ id }: { id: number }): VNode {
 function Content({ creative }: { creative: CreativeDetail }): VNode {
   const { id, title, description, children_count } = creative
   const text = description.trimStart()
-  // A title that was cut short is no stand-in for its line.
-  const body = firstLine(text).trimEnd() === title ? text.slice(firstLine(text).length) : text
+  // A title is no stand-in for a line that was cut short, or that opens a table or a fence.
+  const isTitleEnough = firstLine(text).trimEnd() === title && !/^(\||```|~~~)/.test(title)
+  const body = isTitleEnough ? text.slice(firstLine(text).length) : text
   const { view } = route.value
   return (
     <>
