@@ -43,7 +43,8 @@ export function Markdown({ text }: { text: string }): VNode {
 
 /** The first line of a description. */
 export function Title({ text }: { text: string }): VNode {
-  const line = text.replace(/^#{1,6}\s+/, '')
+  const cells = /^\|(.+)\|$/.exec(text)?.[1]?.split('|')
+  const line = cells?.map((cell) => cell.trim()).join(' · ') ?? text.replace(/^#{1,6}\s+/, '')
   const isPlain = !/[`*_[\\&~]/.test(line)
   return (
     <bdi>

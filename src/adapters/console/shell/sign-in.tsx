@@ -32,7 +32,7 @@ export function SignIn({ secret = '' }: { secret?: string }): VNode {
             {fault}
           </p>
         )}
-        <p>In a terminal, this opens the console with you signed in:</p>
+        <p>Run this in a terminal:</p>
         <pre>pleach open</pre>
         <Form submit="Sign in" onSubmit={(values) => enter(values.text('token').trim())}>
           <TextField

@@ -56,8 +56,8 @@ export function Outline({ under, filter, starters }: Props): VNode {
     <div class="scroller outline" onKeyDown={steer}>
       {list}
       <p class="keys roomy">
-        <kbd>↑</kbd> <kbd>↓</kbd> go from row to row, <kbd>←</kbd> <kbd>→</kbd> fold and unfold.
-        Drag a row, or use <kbd>Alt</kbd> <kbd>↑</kbd> <kbd>↓</kbd>, to move it.
+        <kbd>↑</kbd> <kbd>↓</kbd> select · <kbd>←</kbd> <kbd>→</kbd> fold · drag, or <kbd>Alt</kbd>{' '}
+        <kbd>↑</kbd> <kbd>↓</kbd>, to move
       </p>
     </div>
   )
