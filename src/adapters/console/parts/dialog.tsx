@@ -17,7 +17,11 @@ export function closeDialog(): void {
   dialog.set(undefined)
 }
 
-route.listen(closeDialog)
+/** What was typed in a dialog is not lost to the browser's Back, or to a reload. */
+let isTypedIn = false
+dialog.listen(() => (isTypedIn = false))
+route.listen(() => isTypedIn || closeDialog())
+addEventListener('beforeunload', (event) => isTypedIn && event.preventDefault())
 
 export function Dialogs(): VNode {
   return <>{useShared(dialog)}</>
@@ -37,7 +41,12 @@ export function Dialog({ title, children }: { title: string; children: Component
   }, [])
 
   return (
-    <dialog ref={element} aria-labelledby="dialog-title" onCancel={closeDialog}>
+    <dialog
+      ref={element}
+      aria-labelledby="dialog-title"
+      onCancel={closeDialog}
+      onInput={({ target }) => (isTypedIn ||= target instanceof HTMLTextAreaElement)}
+    >
       <header>
         <h2 id="dialog-title">{title}</h2>
         <Button icon={X} label="Close" look="quiet" onClick={closeDialog} />

@@ -66,6 +66,7 @@ export function Form({
         event.preventDefault()
         void send(event.currentTarget)
       }}
+      onInput={() => setFault('')}
       onKeyDown={(event) => {
         if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
           event.currentTarget.requestSubmit()

@@ -5,6 +5,7 @@ import { clipPoint } from '../../../domain/text/clip.js'
 import { formatNumber } from '../../../domain/text/words.js'
 import { useViewer } from '../door/viewer.js'
 import { Button } from './button.js'
+import { anyOf } from './patterns.js'
 
 /** More than this is laid out only when someone asks for it. */
 const FIRST_CHARS = 12_000
@@ -138,9 +139,10 @@ function linkOf(
 }
 
 function withMentions(text: string, names: readonly string[]): ComponentChild {
-  return text.split(/(?<![\p{L}\p{N}_])(@[\p{L}\p{N}_-]+)/u).map((part) => {
-    const isMention =
-      part[0] === '@' && names.some((name) => `@${name}`.toLowerCase() === part.toLowerCase())
-    return isMention ? <span class="mention">{part}</span> : part
-  })
+  if (names.length === 0 || !text.includes('@')) return text
+  const longestFirst = names.toSorted((a, b) => b.length - a.length)
+  const mention = new RegExp(`(?<![\\p{L}\\p{N}_])(@(?:${anyOf(longestFirst)}))(?![\\w-])`, 'iu')
+  return text
+    .split(mention)
+    .map((part, at) => (at % 2 === 1 ? <span class="mention">{part}</span> : part))
 }

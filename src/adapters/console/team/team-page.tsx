@@ -11,7 +11,7 @@ import { LEVEL_NAMES } from './levels.js'
 import { Tokens } from './tokens.js'
 
 export function TeamPage(): VNode {
-  const { actor, team } = useViewer()
+  const { actor } = useViewer()
   const mayOperate = useMayOperate()
   return (
     <div class="view">
@@ -43,12 +43,11 @@ export function TeamPage(): VNode {
               </ul>
             )}
           </Paged>
-          {!team.some(({ kind }) => kind === 'agent') && (
-            <p class="none">
-              There are no agents yet. In your project, <code>pleach connect claude</code> adds one;
-              so do cursor, vscode, codex and gemini.
-            </p>
-          )}
+          <p class="none">
+            In your project, <code>pleach connect claude</code> adds a coding agent; so do cursor,
+            vscode, codex and gemini. <code>pleach work --as NAME -- COMMAND</code> makes any
+            program answer for an agent.
+          </p>
         </section>
         {actor.operator ? <Tokens /> : <p class="none">Operators add actors and manage tokens.</p>}
       </div>

@@ -18,6 +18,7 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
   const inOrder = tasks.toSorted(
     (a, b) => Number(a.status === 'queued') - Number(b.status === 'queued'),
   )
+  const idle = tasks.find(({ status }) => status === 'ready')?.agent
   return (
     <div class="activity" role="status">
       {inOrder.slice(0, SHOWN).map(({ id, agent, status }) => (
@@ -38,6 +39,11 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
           )}
         </span>
       ))}
+      {idle && (
+        <span class="muted">
+          If it is not running, start it: <code>pleach work --as {shellWord(idle)} -- COMMAND</code>
+        </span>
+      )}
       {tasks.length > SHOWN && (
         <span class="muted">
           and {next ? 'over ' : ''}
@@ -46,4 +52,8 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
       )}
     </div>
   )
+}
+
+function shellWord(name: string): string {
+  return /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`
 }

@@ -9,23 +9,21 @@ import { change } from '../door/live.js'
 import { useViewer } from '../door/viewer.js'
 import { Button } from '../parts/button.js'
 import { OptionList } from '../parts/form.js'
-import { attempt } from '../parts/toasts.js'
+import { messageOf } from '../parts/toasts.js'
 import { go, linkTo } from '../route.js'
+import { Draft } from './drafts.js'
 import { useMentions } from './mentions.js'
-
-/** What was typed and not sent, and for whom, by topic. */
-const drafts = new Map<number, { text: string; to: string }>()
 
 export function Composer({ topic }: { topic: TopicPayload }): VNode {
   const { team, actor } = useViewer()
   const field = useRef<HTMLTextAreaElement>(null)
   const chooser = useRef<HTMLInputElement>(null)
-  const [draft] = useState(() => drafts.get(topic.id) ?? { text: '', to: '' })
+  const [draft] = useState(() => new Draft(actor.id, topic.id))
   const [files, setFiles] = useState<readonly File[]>([])
   const [to, setTo] = useState(draft.to)
   const [isSending, setSending] = useState(false)
-  const keepDraft = (): void =>
-    void drafts.set(topic.id, Object.assign(draft, { text: field.current?.value ?? '' }))
+  const [fault, setFault] = useState('')
+  const keepDraft = (recipient = to): void => draft.keep(field.current?.value ?? '', recipient)
   const mentions = useMentions(field, keepDraft)
 
   const attach = (more: FileList | null | undefined): void => setFiles([...files, ...(more ?? [])])
@@ -34,6 +32,7 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
     if (!input || isSending || (input.value.trim() === '' && files.length === 0)) return
     const content = input.value
     setSending(true)
+    setFault('')
     try {
       await change('message_post', {
         topic_id: topic.id,
@@ -41,12 +40,14 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
         images: await Promise.all(files.map(uploadOf)),
         to: to ? [to] : undefined,
       })
+    } catch (error) {
+      return setFault(messageOf(error))
     } finally {
       setSending(false)
     }
     // What was typed or attached meanwhile stays, and so does a reader who went elsewhere.
     if (input.value.startsWith(content)) input.value = input.value.slice(content.length)
-    draft.text = input.value
+    draft.keep(input.value, to)
     setFiles((now) => now.filter((file) => !files.includes(file)))
     if (!input.isConnected) return
     go(linkTo('topics', topic.id))
@@ -58,7 +59,7 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
     // A touch keyboard has no Shift and Enter, so there Enter starts a line.
     if (matchMedia('(pointer: coarse)').matches) return
     event.preventDefault()
-    void attempt(send)
+    void send()
   }
 
   const others = team
@@ -67,12 +68,17 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
   return (
     <div class={to ? 'composer private' : 'composer'}>
       {mentions.list}
+      {fault && (
+        <p class="notice fault" role="alert">
+          {fault}
+        </p>
+      )}
       <textarea
         ref={field}
         aria-label="Message"
         aria-activedescendant={mentions.activeId}
         rows={2}
-        defaultValue={useRef(draft.text).current}
+        defaultValue={draft.text}
         placeholder={
           topic.primary_agent
             ? `Write to ${topic.primary_agent.name}, or @ another`
@@ -118,9 +124,8 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
           aria-label="Who sees it"
           value={to}
           onChange={({ currentTarget }) => {
-            draft.to = currentTarget.value
-            keepDraft()
-            setTo(draft.to)
+            keepDraft(currentTarget.value)
+            setTo(currentTarget.value)
           }}
         >
           <OptionList options={[['', 'Everyone here'], ...others]} />

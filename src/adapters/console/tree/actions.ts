@@ -1,6 +1,6 @@
 import type { CreativeRow } from '../../../domain/browsing/rows.js'
 import { quoted } from '../../../domain/text/words.js'
-import type { Args } from '../door/calls.js'
+import { type Args, call } from '../door/calls.js'
 import { change } from '../door/live.js'
 import { tell } from '../parts/toasts.js'
 
@@ -24,4 +24,16 @@ export async function toggleDone({ id, title, state }: CreativeRow): Promise<voi
 export async function remove({ id, title }: CreativeRow): Promise<void> {
   await change('creative_batch_service', { operations: [{ action: 'delete', id }] })
   tell(`Put ${quoted(title)} in the trash.`, () => change('creative_undelete', { id }))
+}
+
+/** Only one's own additions and removals, so that what another tagged meanwhile stays. */
+export async function retag({ id, tags: before }: CreativeRow, typed: string): Promise<void> {
+  const wanted = typed
+    .split(',')
+    .map((tag) => tag.trim())
+    .filter(Boolean)
+  const { tags: now, version } = await call('creative_detail', { id })
+  const kept = now.filter((tag) => wanted.includes(tag) || !before.includes(tag))
+  const added = wanted.filter((tag) => !before.includes(tag) && !now.includes(tag))
+  await update(id, { tags: [...kept, ...added].join(','), if_version: version })
 }

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import type { CreativeDetail } from '../../../domain/browsing/detail.js'
 import type { CreativeRow } from '../../../domain/browsing/rows.js'
 import { quoted } from '../../../domain/text/words.js'
@@ -24,6 +25,7 @@ export function AddDialog({
   onAdded?: () => void
 }): VNode {
   const add = async (values: Values): Promise<void> => {
+    if (values.text('title').trim() === '') throw new Error('Give it a title.')
     const {
       id,
       title,
@@ -58,19 +60,33 @@ export function AddDialog({
 export function EditDialog({ creative }: { creative: CreativeDetail }): VNode {
   const { id, description } = creative
   const isNote = creative.state === 'note'
+  /** Another's edit of the text in the meantime, once it has been shown. A claim or a new tag is no conflict. */
+  const [theirs, setTheirs] = useState<string | undefined>(undefined)
+  const versionToReplace = async (): Promise<number> => {
+    const now = await call('creative_detail', { id })
+    if (now.description === (theirs ?? description)) return now.version
+    setTheirs(now.description)
+    throw new Error(
+      'Someone changed this text while you edited it. Theirs is shown above: take over what should stay.',
+    )
+  }
   const save = async (values: Values): Promise<void> => {
     const text = values.text('description')
     const changes = {
       ...(text !== description.replace(/\r\n?/g, '\n') && {
         description: text,
-        if_version: await versionToReplace(creative),
+        if_version: await versionToReplace(),
       }),
       ...(values.isOn('note') !== isNote && { note: !isNote }),
     }
     if (Object.keys(changes).length > 0) await update(id, changes)
   }
   return (
-    <FormDialog title={`Edit #${id}`} submit="Save" onSubmit={save}>
+    <FormDialog
+      title={`Edit #${id}`}
+      submit={theirs === undefined ? 'Save' : 'Replace it with mine'}
+      onSubmit={save}
+    >
       <TextField
         name="description"
         label="Description"
@@ -80,15 +96,11 @@ export function EditDialog({ creative }: { creative: CreativeDetail }): VNode {
         required
       />
       <CheckField {...NOTE} isOn={isNote} />
+      {theirs !== undefined && (
+        <pre class="tall" tabIndex={0}>
+          {theirs}
+        </pre>
+      )}
     </FormDialog>
-  )
-}
-
-/** A claim or a new tag in the meantime is no conflict. Another's edit of the text is. */
-async function versionToReplace({ id, description }: CreativeDetail): Promise<number> {
-  const now = await call('creative_detail', { id })
-  if (now.description === description) return now.version
-  throw new Error(
-    'Someone changed this text while you edited it. Copy yours, cancel, and edit it again.',
   )
 }

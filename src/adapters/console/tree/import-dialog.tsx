@@ -9,6 +9,7 @@ import { reportText } from '../../../domain/trackers/report.js'
 import { change } from '../door/live.js'
 import { closeDialog, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { Form, TextField, type Values } from '../parts/form.js'
+import { Markdown } from '../parts/markdown.js'
 import { tell } from '../parts/toasts.js'
 
 export function ImportDialog({ parent }: { parent?: CreativeRow }): VNode {
@@ -36,11 +37,16 @@ export function ImportDialog({ parent }: { parent?: CreativeRow }): VNode {
           ref={(input) => input?.setAttribute('webkitdirectory', '')}
         />
       </label>
+      <TextField
+        name="group"
+        label="Put it under a new task named"
+        hint="Optional. It keeps a large tracker apart from the rest."
+      />
     </FormDialog>
   )
 }
 
-async function importInto(parent_id: number, values: Values): Promise<void> {
+async function importInto(place: number, values: Values): Promise<void> {
   const text = values.text('text')
   const [chosen, folder] = [values.files('file'), values.files('folder')]
   if ([text.trim(), chosen, folder].filter((source) => source.length > 0).length !== 1)
@@ -49,13 +55,26 @@ async function importInto(parent_id: number, values: Values): Promise<void> {
   const files = text.trim()
     ? [{ path: 'the text', content: text }]
     : await read([...chosen, ...folder.filter((file) => isBacklogFile(file.webkitRelativePath))])
-  const [first] = files
-  if (!first)
+  if (files.length === 0)
     throw new Error(
       'That folder holds no tasks of Backlog.md. Choose the one that has "tasks" in it.',
     )
 
-  if (folder.length === 0 && !formatOfFile(first)) {
+  const description = values.text('group').trim()
+  if (description === '') return send(files, folder.length > 0, place)
+  const { id } = await change('creative_create_service', {
+    description,
+    parent_id: place || undefined,
+  })
+  await send(files, folder.length > 0, id).catch(async (error: unknown) => {
+    await change('creative_batch_service', { operations: [{ action: 'delete', id }] })
+    throw error
+  })
+}
+
+async function send(files: TrackerFile[], isFolder: boolean, parent_id: number): Promise<void> {
+  const [first] = files
+  if (first && !isFolder && !formatOfFile(first)) {
     const report = await change('creative_import_service', { markdown: first.content, parent_id })
     return tell(
       `Imported ${counted(report.task_count, 'task')} and ${counted(report.note_count, 'note')}.`,
@@ -65,7 +84,7 @@ async function importInto(parent_id: number, values: Values): Promise<void> {
   openDialog(
     <Dialog title="Imported">
       <Form submit="Done" onSubmit={async () => closeDialog()}>
-        <pre>{reportText(report)}</pre>
+        <Markdown text={reportText(report).replace(/[\\`*_[<&]/g, '\\$&')} />
       </Form>
     </Dialog>,
   )

@@ -3,7 +3,7 @@ import {
   ArchiveRestore,
   Check,
   Focus,
-  MoveRight,
+  FolderInput,
   Pencil,
   Plus,
   RotateCcw,
@@ -140,7 +140,7 @@ function Actions({ creative }: { creative: CreativeDetail }): VNode {
         label="Add under it"
         onClick={() => openDialog(<AddDialog parent={creative} />)}
       />
-      <Button icon={MoveRight} label="Move" onClick={() => openDialog(<MoveDialog id={id} />)} />
+      <Button icon={FolderInput} label="Move" onClick={() => openDialog(<MoveDialog id={id} />)} />
       {creative.access === 'admin' && (
         <Button icon={Share2} label="Share" onClick={() => openDialog(<ShareDialog id={id} />)} />
       )}

@@ -18,7 +18,7 @@ export function Picker({ except, onPick }: Props): VNode {
   const [fault, setFault] = useState('')
   const query = typed.trim()
   const id = idIn(query.replace(/^#/, ''))
-  const once = { paused: true, keep: true }
+  const once = { paused: true }
   const byId = useLive('creative_detail', id ? { id } : undefined, once).answer
   const byWords = useLive(
     'search',
@@ -37,6 +37,8 @@ export function Picker({ except, onPick }: Props): VNode {
   const found = [...(byId ? [byId] : []), ...(hits ?? top?.creatives ?? [])].filter(
     (one) => !except.includes(one.id),
   )
+  const pick = (picked: number): void =>
+    void onPick(picked).catch((error: unknown) => setFault(messageOf(error)))
   return (
     <div class="form">
       <input
@@ -44,6 +46,7 @@ export function Picker({ except, onPick }: Props): VNode {
         aria-label="Find a Creative"
         placeholder="Words or an id"
         onInput={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={({ key }) => key === 'Enter' && hits && found[0] && pick(found[0].id)}
       />
       {fault && (
         <p class="notice fault" role="alert">
@@ -53,12 +56,7 @@ export function Picker({ except, onPick }: Props): VNode {
       <ul class="choices">
         {found.map((one) => (
           <li key={one.id}>
-            <button
-              type="button"
-              onClick={() =>
-                void onPick(one.id).catch((error: unknown) => setFault(messageOf(error)))
-              }
-            >
+            <button type="button" onClick={() => pick(one.id)}>
               <span class="clipped">
                 <Title text={one.title} />
               </span>

@@ -8,7 +8,7 @@ import { OptionList, type Options, TextField } from '../parts/form.js'
 import { Pill } from '../parts/labels.js'
 import { attempt } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
-import { type Changes, update } from './actions.js'
+import { type Changes, retag, update } from './actions.js'
 import { mayEdit, Mention, PRIORITIES, Progress, STATES } from './marks.js'
 import { Picker } from './picker.js'
 
@@ -118,7 +118,7 @@ function Tags({ creative }: Props): VNode {
     <FormDialog
       title="Tags"
       submit="Save"
-      onSubmit={(values) => update(id, { tags: values.text('tags') })}
+      onSubmit={(values) => retag(creative, values.text('tags'))}
     >
       <TextField name="tags" label="Tags" hint="With commas between them" value={tags.join(', ')} />
     </FormDialog>

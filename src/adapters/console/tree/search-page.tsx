@@ -7,6 +7,7 @@ import { When } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
 import { Paged } from '../parts/paged.js'
+import { anyOf } from '../parts/patterns.js'
 import { Empty } from '../parts/states.js'
 import { idIn, linkTo, type Route } from '../route.js'
 import { StateIcon } from './marks.js'
@@ -125,11 +126,7 @@ function Result({ hit, query }: { hit: Hit; query: string }): VNode {
 }
 
 function Excerpt({ text, query }: { text: string; query: string }): VNode {
-  const words = query
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => word.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'))
-  const parts = text.split(new RegExp(`(${words.join('|')})`, 'i'))
+  const parts = text.split(new RegExp(`(${anyOf(query.split(/\s+/).filter(Boolean))})`, 'i'))
   return (
     <span class="excerpt" dir="auto">
       {parts.map((part, at) => (at % 2 === 1 ? <mark>{part}</mark> : part))}
