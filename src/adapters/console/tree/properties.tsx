@@ -113,7 +113,7 @@ export function Properties({ creative }: Props): VNode {
 }
 
 function Tags({ creative }: Props): VNode {
-  const { id, tags } = creative
+  const { tags } = creative
   const dialog = (
     <FormDialog
       title="Tags"
