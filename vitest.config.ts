@@ -3,7 +3,12 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    maxWorkers: '100%',
+    // Many tests wait for a process or a timer, so there are more workers than cores.
+    maxWorkers: '150%',
+    // The source is loaded once for each worker, and not again for each file.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     globalSetup: 'test/support/global-setup.ts',
     // Only a guard against a hang: no test measures time.
     testTimeout: 120_000,

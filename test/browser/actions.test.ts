@@ -1,9 +1,11 @@
-import { describe, expect, it } from 'vitest'
-import { eventually, partsOf, PIXEL, servedConsole } from '../support/browser.js'
+import { afterAll, describe, expect, it } from 'vitest'
+import { closeBrowser, eventually, partsOf, PIXEL, servedConsole } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask, messageTexts } from '../support/program.js'
 import { script, whenRun } from '../support/scripts.js'
 import { beads } from '../support/tracker-files.js'
+
+afterAll(closeBrowser)
 
 const detail = (owner, id) => owner.call('creative_detail', { id })
 const titlesUnder = async (owner, id?) =>

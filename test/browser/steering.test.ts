@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
-import { newTab, partsOf, servedConsole } from '../support/browser.js'
+import { afterAll, describe, expect, it } from 'vitest'
+import { closeBrowser, newTab, partsOf, servedConsole } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask } from '../support/program.js'
 import { mockService, script, SECRET, shop, whenRun } from '../support/scripts.js'
 import { DRAFT } from '../support/skill-drafts.js'
 import { refusalOf } from '../support/workspace.js'
+
+afterAll(closeBrowser)
 
 describe.skipIf(!CHROMIUM)('signing in to the console', () => {
   it('takes a link once and a token of a person, and ends on signing out', async () => {

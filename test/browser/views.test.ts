@@ -1,11 +1,20 @@
 import { readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
-import { describe, expect, it } from 'vitest'
-import { barriersOn, eventually, newTab, PIXEL, servedConsole } from '../support/browser.js'
+import { afterAll, describe, expect, it } from 'vitest'
+import {
+  barriersOn,
+  closeBrowser,
+  eventually,
+  newTab,
+  PIXEL,
+  servedConsole,
+} from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask } from '../support/program.js'
 import { script, shop } from '../support/scripts.js'
 import { refusalOf } from '../support/workspace.js'
+
+afterAll(closeBrowser)
 
 const TAG = '<img src=x onerror=hit()>'
 const UNBREAKABLE = 'w'.repeat(70)

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
-import { afterAll, expect, onTestFinished } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
 import { tokenFor } from './door.js'
 import { sandbox } from './program.js'
@@ -24,7 +24,12 @@ if (!CHROMIUM) console.error(SKIPPED)
 export const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs=', 'base64')
 
 let browser: Promise<Browser> | undefined
-afterAll(async () => (await browser)?.close())
+
+/** For the `afterAll` of each file, since files share this module. */
+export async function closeBrowser() {
+  await (await browser)?.close()
+  browser = undefined
+}
 
 /** A tab of a fresh profile. An error, a breach of the policy or a request elsewhere fails the test. */
 export async function newTab(origin: string) {

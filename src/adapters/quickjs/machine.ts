@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { Worker } from 'node:worker_threads'
 import * as z from 'zod'
@@ -27,6 +28,15 @@ const progressSchema = z.object({
     .optional(),
 })
 
+const require = createRequire(import.meta.url)
+
+declare const WebAssembly: { readonly Module: new (bytes: Uint8Array) => object }
+
+/** Compiled once and shared by all threads, which also keeps what the compiler has optimised. */
+const engine = new WebAssembly.Module(
+  readFileSync(require.resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
+)
+
 /** A thread of its own, so that no script stalls the process, and any can be ended at once. */
 export class ThreadMachine implements Machine {
   private readonly worker: Worker
@@ -37,7 +47,6 @@ export class ThreadMachine implements Machine {
     code: string,
     private readonly first: ScriptStart,
   ) {
-    const require = createRequire(import.meta.url)
     const [core, variant] = ['quickjs-emscripten-core', '@jitl/quickjs-wasmfile-release-sync'].map(
       (name) => `require(${JSON.stringify(require.resolve(name))})`,
     )
@@ -45,6 +54,7 @@ export class ThreadMachine implements Machine {
     const source = `${PREAMBLE} const { parentPort, workerData } = require('node:worker_threads');
       (${thread.toString()})(parentPort, workerData, ${core}, ${variant}.default, ${memory})`
     const workerData: ThreadData = {
+      engine,
       guest: `(() => { ${PREAMBLE} return (${guest.toString()})() })()`,
       code,
       stackBytes: STACK_BYTES,

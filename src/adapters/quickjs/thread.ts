@@ -2,6 +2,8 @@ import type { MessagePort } from 'node:worker_threads'
 import type * as QuickJs from 'quickjs-emscripten-core'
 
 export interface ThreadData {
+  /** QuickJS itself, compiled. */
+  readonly engine: object
   readonly guest: string
   readonly code: string
   readonly stackBytes: number
@@ -22,6 +24,7 @@ export async function thread(
   // QuickJS's own memory limit misses much. The size of the WebAssembly memory misses nothing.
   const module = await core.newQuickJSWASMModuleFromVariant(
     core.newVariant(variant, {
+      wasmModule: data.engine,
       wasmMemory: memory,
     }),
   )
