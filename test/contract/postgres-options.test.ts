@@ -1,9 +1,11 @@
+import { once } from 'node:events'
 import pg from 'pg'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { PostgresStore } from '../../src/adapters/postgres/index.js'
 import { defineCommand, openWorkspace } from '../../src/composition/index.js'
 import { POSTGRES, sql, tempPool, tempSchema } from '../support/postgres.js'
 import { addTask, messageTexts } from '../support/program.js'
+import { tempFolder } from '../support/workspace.js'
 
 const notes = { name: 'notes', columns: { count: 'integer' }, indexes: {} }
 const V1 = { version: 1, tables: [notes] }
@@ -120,6 +122,19 @@ describe.skipIf(!POSTGRES)('options', () => {
     await expect(open({ schema, migrate: false }, next)).rejects.toThrow(/migrate is off/)
   })
 
+  test('a watch outlasts a certificate file that is missing for a moment', async () => {
+    const pool = tempPool()
+    const store = await open({ pool, schema: tempSchema() })
+    const listener = vi.fn<() => void>()
+    const url = new URL(POSTGRES)
+    url.searchParams.set('sslrootcert', `${tempFolder()}/none.pem`)
+
+    pool.options.connectionString = url.href
+    store.watch(['notes'], listener)
+    pool.options.connectionString = POSTGRES
+    await vi.waitFor(() => expect(listener).toHaveBeenCalled(), 60_000)
+  })
+
   test('with pollMs, a watcher learns of a change that sent no notice', async () => {
     const schema = tempSchema()
     const store = await open({ schema, pollMs: 10 })
@@ -173,6 +188,83 @@ describe.skipIf(!POSTGRES)('writes at the same time', () => {
       })
     await Promise.all(Array.from({ length: 20 }, increment))
     expect(await all(store)).toEqual([{ id: 1, count: 27 }])
+  })
+})
+
+describe.skipIf(!POSTGRES)('the connection of a transaction', () => {
+  /** A store on a pool of one, with that connection. */
+  async function openOnClient(schema = tempSchema(), layout = V1) {
+    const pool = tempPool({ max: 1 })
+    const connected = once(pool, 'connect')
+    const store = await open({ pool, schema }, layout)
+    const [client] = await connected
+    return { store, client }
+  }
+
+  test('loses its locks when its process stands still, and the call says so', async () => {
+    const schema = tempSchema()
+    const { store, client } = await openOnClient(schema)
+    const other = await open({ schema })
+    await add(other)
+
+    const frozen = store.write(async (tx) => {
+      await tx.update(notes, [{ id: 1, count: 8 }])
+      const { rows } = await client.query('SHOW idle_in_transaction_session_timeout')
+      expect(rows).toEqual([{ idle_in_transaction_session_timeout: '1min' }])
+      const ended = once(client, 'error')
+      await client.query('SET LOCAL idle_in_transaction_session_timeout = 1')
+      await other.write((rival) => rival.update(notes, [{ id: 1, count: 9 }]))
+      await ended
+    })
+    await expect(frozen).rejects.toMatchObject({
+      kind: 'unavailable',
+      message: expect.stringContaining('stood still'),
+    })
+    expect(await all(store)).toEqual([{ id: 1, count: 9 }])
+  })
+
+  test.each(['read', 'write'])('is kept alive during a slow %s, and no longer', async (kind) => {
+    const { store, client } = await openOnClient()
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+    onTestFinished(() => void vi.useRealTimers())
+
+    await store[kind](async () => {
+      const query = vi.spyOn(client, 'query')
+      await vi.advanceTimersByTimeAsync(10_000)
+      expect(query).toHaveBeenCalledOnce()
+    })
+    expect(vi.getTimerCount()).toBe(0)
+  })
+
+  test('takes no more statements from a call that a failed body left running', async () => {
+    const pairs = { name: 'pairs', columns: { a: 'integer', b: 'integer' }, indexes: {} }
+    const { store } = await openOnClient(tempSchema(), { version: 1, tables: [pairs] })
+    const rows = [1, 2].map((id) => ({ id, a: 0, b: 0 }))
+    await store.write((tx) => tx.insert(pairs, rows))
+
+    let left: Promise<unknown> | undefined
+    const failed = store.write(async (tx) => {
+      const changes = [
+        { id: 1, a: 1 },
+        { id: 2, b: 1 },
+      ]
+      left = tx.update(pairs, changes).catch(() => undefined)
+      throw new Error('Refused')
+    })
+    await expect(failed).rejects.toThrow('Refused')
+    await left
+    expect(await store.read((tx) => tx.get(pairs, [1, 2]))).toEqual(rows)
+  })
+
+  test('is given one statement at a time', async () => {
+    const { store, client } = await openOnClient()
+    await store.read(async (tx) => {
+      const query = vi.spyOn(client, 'query')
+      const [first, ...rest] = [1, 2, 3].map((id) => tx.get(notes, [id]))
+      await Promise.resolve()
+      expect(query).toHaveBeenCalledOnce()
+      await Promise.all([first, ...rest])
+    })
   })
 })
 

@@ -1,4 +1,11 @@
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -46,16 +53,22 @@ test.each([
   expect(readdirSync(dirname(path))).toEqual(['store.db'])
 })
 
-test('a database that another program left with an unfinished log is not checkpointed', async () => {
-  const [live, path] = [newPath(), newPath()]
-  hostDatabase(live).exec(`PRAGMA journal_mode = WAL; ${OTHERS}`)
-  for (const suffix of ['', '-wal']) copyFileSync(live + suffix, path + suffix)
+test.each(['its path', 'a link'])(
+  'a database that another program left with an unfinished log is not checkpointed through %s',
+  async (way) => {
+    const [live, path, link] = [newPath(), newPath(), newPath()]
+    symlinkSync(path, link)
+    hostDatabase(live).exec(`PRAGMA journal_mode = WAL; ${OTHERS}`)
+    for (const suffix of ['', '-wal']) copyFileSync(live + suffix, path + suffix)
 
-  await expect(opened({ path })).rejects.toMatchObject({ kind: 'foreign' })
-  for (const suffix of ['', '-wal']) {
-    expect(readFileSync(path + suffix).equals(readFileSync(live + suffix))).toBe(true)
-  }
-})
+    await expect(opened({ path: way === 'a link' ? link : path })).rejects.toMatchObject({
+      kind: 'foreign',
+    })
+    for (const suffix of ['', '-wal']) {
+      expect(readFileSync(path + suffix).equals(readFileSync(live + suffix))).toBe(true)
+    }
+  },
+)
 
 test('a file of a newer version keeps every byte', async () => {
   const path = newPath()
@@ -72,6 +85,21 @@ test('a path that cannot be a file is unavailable', async () => {
   for (const path of [dirname(file), join(file, 'store.db')]) {
     await expect(opened({ path })).rejects.toMatchObject({ kind: 'unavailable' })
   }
+})
+
+test('a path that the driver would trim is refused, and no file is made', async () => {
+  const file = newPath()
+  for (const path of ['', ' ', `${file} `])
+    await expect(opened({ path })).rejects.toThrow(/empty or has a space/)
+  expect(readdirSync(dirname(file))).toEqual([])
+})
+
+test('the log shrinks again after a large write', async () => {
+  const path = newPath()
+  const blobs = { name: 'blobs', columns: { bytes: 'bytes' }, indexes: {} }
+  const store = await opened({ path }, { version: 1, tables: [blobs] })
+  for (const size of [10 * 2 ** 20, 1]) await seed(store, blobs, [{ bytes: new Uint8Array(size) }])
+  expect(statSync(`${path}-wal`).size).toBeLessThanOrEqual(8 * 2 ** 20)
 })
 
 test("a host's database stays open, with its own tables and journal mode", async () => {

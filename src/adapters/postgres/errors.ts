@@ -6,12 +6,15 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^3D/, 'there is no such database. Create it first'],
   [/^42501/, 'this user lacks a privilege that pleach needs. Grant it the schema and its tables'],
   [/^(42P01|3F000)/, "pleach's tables are gone. Open the workspace again"],
-  [/^25006/, 'it takes no writes. Connect to the primary'],
+  // A standby refuses SERIALIZABLE as an unsupported feature, before it sees any write.
+  [/^(25006|0A000)/, 'it takes no writes. Connect to the primary'],
   [/^53100/, 'its disk is full. Free some space and try again'],
   [/^53/, 'it is out of connections or memory. Try again'],
-  [/^(57014|55P03|25P0[34])/, 'it cancelled work that took too long. Try again'],
+  [/^25P03/, 'it undid the work of this process, which had stood still for too long. Try again'],
+  [/^(57014|55P03|25P04)/, 'it cancelled work that took too long. Try again'],
   [/^40/, 'it cancelled work that stood in the way of other work. Try again'],
-  [/^(08|57P|58)/, 'it is shutting down or starting. Try again'],
+  [/^(08|57P)/, 'it is shutting down or starting. Try again'],
+  [/^(58|XX00[12])/, 'it cannot read or write its files. Check its disk and its log'],
 ]
 
 /** An error of the driver or the server, as opposed to one that a transaction's body threw. */

@@ -1,20 +1,11 @@
 import { lend, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
-import { fingerprint } from '../../domain/text/checksum.js'
-import { type ColumnType, type Schema, StoreError, type TableSchema } from '../../ports/index.js'
+import { type Schema, StoreError, type TableSchema } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
-import { FOLDED, INDEX_PREFIX, META_TABLE, type Names, shortName } from './names.js'
-import { sortColumns } from './postgres-reader.js'
+import { fingerprintOf } from '../sql/fingerprint.js'
+import { FOLDED, META_TABLE, type Names } from './names.js'
 import { PostgresWriter } from './postgres-writer.js'
 import type { Session } from './session.js'
-
-const COLUMN_SQL: Record<ColumnType, string> = {
-  integer: 'bigint NOT NULL DEFAULT 0',
-  real: 'double precision NOT NULL DEFAULT 0',
-  // "C" sorts by bytes, which in UTF-8 is by code point.
-  text: `text COLLATE "C" NOT NULL DEFAULT ''`,
-  boolean: 'boolean NOT NULL DEFAULT false',
-  bytes: "bytea NOT NULL DEFAULT ''",
-}
+import { tableStatements } from './table-statements.js'
 
 const IN_SCHEMA = 'c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)'
 
@@ -79,7 +70,7 @@ export class Layout {
       existing.filter(([name]) => name === table.name).map(([, part]) => String(part))
     await session.rows(
       schema.tables
-        .flatMap((table) => this.statements(table, partsOf(table), trigrams))
+        .flatMap((table) => tableStatements(names, table, partsOf(table), trigrams))
         .join(';\n'),
     )
 
@@ -108,54 +99,6 @@ export class Layout {
        CREATE TABLE ${names.meta} (id integer PRIMARY KEY, version integer NOT NULL, fingerprint text NOT NULL);
        INSERT INTO ${names.meta} VALUES (1, 0, '')`,
     )
-  }
-
-  /** `parts` are the names of the columns and indexes that the table has now. */
-  private statements(
-    table: TableSchema,
-    parts: readonly string[],
-    trigrams: string | undefined,
-  ): string[] {
-    const name = this.names.table(table)
-    const columns = Object.entries({
-      ...table.columns,
-      ...(table.searchable && { [FOLDED]: 'text' as const }),
-    })
-      .filter(([column]) => !parts.includes(column))
-      .map(([column, type]) => `${quote(column)} ${COLUMN_SQL[type]}`)
-    const shaping =
-      parts.length > 0
-        ? columns.map((column) => `ALTER TABLE ${name} ADD COLUMN ${column}`)
-        : [
-            `CREATE TABLE ${name} (${['id bigint PRIMARY KEY', ...columns].join(', ')})`,
-            `CREATE SEQUENCE ${this.names.sequence(table)} OWNED BY ${name}.id`,
-          ]
-
-    const indexes = Object.entries(table.indexes).map(([index, { unique }]) => {
-      const keys = sortColumns(table, index).slice(0, unique ? -1 : undefined)
-      return { index, kind: unique ? 'UNIQUE INDEX' : 'INDEX', on: `(${keys.join(', ')})` }
-    })
-    if (table.searchable && trigrams)
-      indexes.push({ index: 'trigrams', kind: 'INDEX', on: `USING gin (${FOLDED} ${trigrams})` })
-    const wanted = indexes.map(({ index, kind, on }) => ({
-      kind,
-      on,
-      id: shortName(INDEX_PREFIX, `${table.name}_${index}`, kind + on),
-    }))
-    const outdated = parts.filter(
-      (part) =>
-        part.startsWith(INDEX_PREFIX) &&
-        !(part in table.columns) &&
-        !wanted.some(({ id }) => id === part),
-    )
-
-    return [
-      ...shaping,
-      ...outdated.map((index) => `DROP INDEX IF EXISTS ${this.names.qualified(index)}`),
-      ...wanted
-        .filter(({ id }) => !parts.includes(id))
-        .map(({ id, kind, on }) => `CREATE ${kind} ${quote(id)} ON ${name} ${on}`),
-    ]
   }
 
   /** Where pg_trgm cannot be installed, a search scans, and finds the same. */
@@ -193,8 +136,4 @@ async function refold(writer: PostgresWriter, table: TableSchema, column: string
     )
     after = rows.at(-1)?.id
   }
-}
-
-function fingerprintOf(schema: Schema): string {
-  return fingerprint(JSON.stringify(schema.tables))
 }

@@ -1,3 +1,4 @@
+import { indexColumns } from '../../domain/storage/adapter-kit.js'
 import { fingerprint } from '../../domain/text/checksum.js'
 import type { ColumnType, TableSchema } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
@@ -13,7 +14,7 @@ export const INDEX_PREFIX = 'ix_'
  * How a secondary index holds the id. Were it the plain column, the planner could walk the primary
  * key instead and filter, which costs the whole table when the rows that it wants are old.
  */
-export const INDEXED_ID = '("id" + 0)'
+const INDEXED_ID = '("id" + 0)'
 
 export const SQL_TYPES: Readonly<Record<ColumnType, string>> = {
   integer: 'bigint',
@@ -21,6 +22,11 @@ export const SQL_TYPES: Readonly<Record<ColumnType, string>> = {
   text: 'text',
   boolean: 'boolean',
   bytes: 'bytea',
+}
+
+export function sortColumns(table: TableSchema, index: string): string[] {
+  const columns = indexColumns(table, index).map(quote)
+  return index === 'id' ? columns : columns.with(-1, INDEXED_ID)
 }
 
 export function literal(text: string): string {

@@ -36,11 +36,22 @@ export class Notifications {
   }
 
   private connect(): void {
-    const client = new pg.Client(this.pool.options)
+    try {
+      this.listenOn(new pg.Client(this.pool.options))
+    } catch {
+      // A client reads its certificates when it is made, and they may be gone for a moment.
+      this.connectLater()
+    }
+  }
+
+  private connectLater(): void {
+    this.disconnect()
+    this.retry = setTimeout(() => this.connect(), RECONNECT_MS)
+  }
+
+  private listenOn(client: Client): void {
     const reconnect = (): void => {
-      if (this.client !== client) return
-      this.disconnect()
-      this.retry = setTimeout(() => this.connect(), RECONNECT_MS)
+      if (this.client === client) this.connectLater()
     }
     this.client = client
     client.on('error', reconnect).on('end', reconnect)

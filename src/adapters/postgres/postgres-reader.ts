@@ -1,4 +1,4 @@
-import { indexColumns, keySet } from '../../domain/storage/adapter-kit.js'
+import { keySet } from '../../domain/storage/adapter-kit.js'
 import { unique } from '../../domain/storage/collections.js'
 import { foldText } from '../../domain/text/fold.js'
 import type {
@@ -14,13 +14,14 @@ import type {
 import {
   boundConditions,
   columnNames,
+  orderBy,
   type Parameters,
   quote,
   rangeConditions,
   searchConditions,
   where,
 } from '../sql/clauses.js'
-import { FOLDED, INDEXED_ID, type Names } from './names.js'
+import { FOLDED, type Names, sortColumns } from './names.js'
 import type { Session } from './session.js'
 
 /**
@@ -63,7 +64,7 @@ export class PostgresReader implements Reader {
     const columns = sortColumns(table, query.index)
     // A unique index holds no id, and needs none to break a tie.
     const sorted = table.indexes[query.index]?.unique ? columns.slice(0, -1) : columns
-    const order = `ORDER BY ${sorted.map((column) => column + (query.descending ? ' DESC' : '')).join(', ')}`
+    const order = orderBy(sorted, query.descending)
     const tail = query.limit === undefined ? order : `${order} LIMIT ${parameters.one(query.limit)}`
     const isOneScan = sets.every(
       (keys, at) => keys.length === 1 || (at === 0 && query.limit === undefined),
@@ -109,7 +110,7 @@ export class PostgresReader implements Reader {
       ...searchConditions(search, { table: name, id: 'id' }, parameters),
       ...patterns.map((pattern) => `${FOLDED} LIKE ${parameters.one(pattern)}`),
     ]
-    const order = `ORDER BY id${search.descending ? ' DESC' : ''} LIMIT ${parameters.one(search.limit)}`
+    const order = `${orderBy(['id'], search.descending)} LIMIT ${parameters.one(search.limit)}`
 
     // The trigram index gives a bitmap, in no order.
     await this.session.rows(allowSorting('on'))
@@ -134,11 +135,6 @@ export class PostgresReader implements Reader {
       return row
     })
   }
-}
-
-export function sortColumns(table: TableSchema, index: string): string[] {
-  const columns = indexColumns(table, index).map(quote)
-  return index === 'id' ? columns : columns.with(-1, INDEXED_ID)
 }
 
 function selectList(table: TableSchema): string {

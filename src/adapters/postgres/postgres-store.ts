@@ -10,7 +10,7 @@ import { CHANNEL, Notifications, payloadOf } from './notifications.js'
 import { openPool, type PostgresOptions, targetOf } from './options.js'
 import { PLANNER_SETTINGS } from './postgres-reader.js'
 import { PostgresWriter } from './postgres-writer.js'
-import { Session } from './session.js'
+import { inTransaction } from './transaction.js'
 
 /** A write that has lost this often runs alone, where it cannot lose. */
 const SHARED_ATTEMPTS = 3
@@ -42,13 +42,13 @@ export class PostgresStore implements Store {
 
     try {
       await this.tracked(({ names, where }) =>
-        inTransaction(pool, `BEGIN ISOLATION LEVEL READ COMMITTED`, async (session) => {
+        inTransaction(pool, { mode: 'READ COMMITTED' }, async (session) => {
           const layout = new Layout(session, names, where)
           if (!(await layout.inspect(schema)).isCurrent) {
             if (options.migrate === false) throw notLaidOut(where)
             await layout.apply(schema)
           }
-          await session.rows('COMMIT')
+          await session.commit()
         }),
       )
     } catch (error) {
@@ -62,7 +62,7 @@ export class PostgresStore implements Store {
     return this.tracked(({ pool, names }) =>
       inTransaction(
         pool,
-        `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${SETTINGS}`,
+        { mode: 'REPEATABLE READ READ ONLY', first: PLANNER_SETTINGS },
         async (session) => {
           const result = await lend(new PostgresWriter(session, names), body)
           await session.rollBack()
@@ -110,9 +110,9 @@ export class PostgresStore implements Store {
     // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
     // for it sees all that was committed meanwhile.
     const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
-    const begin = `BEGIN ISOLATION LEVEL SERIALIZABLE; ${SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
+    const first = `${PLANNER_SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
 
-    return inTransaction(pool, begin, async (session, storedVersion) => {
+    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (session, storedVersion) => {
       refuseNewerFormat(where, Number(storedVersion), version)
       const writer = new PostgresWriter(session, names)
       const result = await lend(writer, body).catch((error: unknown) => {
@@ -120,8 +120,7 @@ export class PostgresStore implements Store {
         throw session.failure?.isConflict ? session.failure : error
       })
       if (session.failure) throw session.failure
-      // Had a statement that the body left running failed, COMMIT alone would roll back in silence.
-      await session.rows('SELECT 1; COMMIT').catch((error: unknown) => {
+      await session.commit().catch((error: unknown) => {
         throw error instanceof DriverError && error.isConnectionLost
           ? unknownOutcome(error, where)
           : error
@@ -129,10 +128,7 @@ export class PostgresStore implements Store {
 
       if (writer.changed.size > 0) {
         this.watchers.notify(writer.changed)
-        // After the commit: inside it, NOTIFY would make all commits on the server take turns.
-        await session
-          .rows('SELECT pg_notify($1, $2)', [CHANNEL, payloadOf(names.schema, writer.changed)])
-          .catch(() => undefined)
+        await session.notify(CHANNEL, payloadOf(names.schema, writer.changed))
       }
       return result
     })
@@ -164,33 +160,6 @@ export class PostgresStore implements Store {
   private requireOpen(): Opened {
     if (!this.opened) throw closedStoreError()
     return this.opened
-  }
-}
-
-/** The output formats are pinned, since a role's own settings could round or garble values. */
-const SETTINGS = `${PLANNER_SETTINGS}; SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3`
-
-/** The body ends the transaction. It gets the value that `begin` selected, if any. */
-async function inTransaction<T>(
-  pool: Pool,
-  begin: string,
-  body: (session: Session, value: unknown) => Promise<T>,
-): Promise<T> {
-  // After a restart of the server, each idle connection of the pool may turn out to be dead.
-  for (let spare = pool.idleCount; ; spare--) {
-    const session = await Session.take(pool)
-    let hasBegun = false
-    try {
-      const value = await session.value(begin)
-      hasBegun = true
-      return await body(session, value)
-    } catch (error) {
-      await session.rollBack()
-      if (hasBegun || spare <= 0 || !(error instanceof DriverError && error.isConnectionLost))
-        throw error
-    } finally {
-      session.release()
-    }
   }
 }
 

@@ -1,6 +1,6 @@
-import { BOUNDS, indexColumns, keySet } from '../../domain/storage/adapter-kit.js'
+import { BOUNDS, keySet } from '../../domain/storage/adapter-kit.js'
 import { present } from '../../domain/storage/collections.js'
-import type { Key, Query, Range, Search, TableSchema } from '../../ports/index.js'
+import type { Key, Range, Search, TableSchema } from '../../ports/index.js'
 
 /** Collects the values of one statement, and writes what stands for them in an engine's SQL. */
 export interface Parameters {
@@ -53,10 +53,8 @@ export function boundConditions(
   return conditions
 }
 
-export function orderBy(table: TableSchema, query: Query): string {
-  const direction = query.descending ? ' DESC' : ''
-  const columns = indexColumns(table, query.index).map((column) => quote(column) + direction)
-  return `ORDER BY ${columns.join(', ')}`
+export function orderBy(columns: readonly string[], descending = false): string {
+  return `ORDER BY ${columns.map((column) => (descending ? `${column} DESC` : column)).join(', ')}`
 }
 
 /** The filter and the keyset of a search in `table`. `id` is the expression that orders it. */

@@ -1,5 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs'
 import type { Connection } from './connection.js'
+import { logPath } from './database-file.js'
 
 /** The poll behind the file events, which some file systems never send. */
 const SLOW_POLL_MS = 250
@@ -39,7 +40,7 @@ function dataVersion(connection: Connection): unknown {
 
 function watchLog(path: string, onWrite: () => void): FSWatcher | undefined {
   try {
-    const watcher = watch(`${path}-wal`, { persistent: false }, onWrite)
+    const watcher = watch(logPath(path), { persistent: false }, onWrite)
     return watcher.on('error', () => watcher.close())
   } catch {
     // No log, or no watches left: the poll does the work alone.

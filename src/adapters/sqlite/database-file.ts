@@ -1,12 +1,23 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
-import type { Schema } from '../../ports/index.js'
+import { type Schema, StoreError } from '../../ports/index.js'
 import { Connection } from './connection.js'
 import { foreignFileError, isEngineError, translate } from './errors.js'
 import { isLaidOut } from './layout.js'
 
+/** Twice the size at which SQLite folds the log into the file, so only a large write passes it. */
+const KEPT_LOG_BYTES = 8 * 1024 * 1024
+
 export function openFile(path: string, schema: Schema): Database {
+  // The driver would trim the path and open another file, or for none a database that it discards.
+  if (path === '' || path !== path.trim()) {
+    throw new StoreError(
+      'foreign',
+      `The path of the store, "${path}", is empty or has a space at one end. Name another file.`,
+    )
+  }
+
   let size: number | undefined
   try {
     mkdirSync(dirname(path), { recursive: true })
@@ -17,8 +28,13 @@ export function openFile(path: string, schema: Schema): Database {
 
   // SQLite takes a file of one byte for an empty one, and would write over it.
   if (size === 1) throw foreignFileError(path, 'it is no SQLite database')
-  if (size && existsSync(`${path}-wal`)) refuseWithoutWriting(path, schema)
+  if (size && existsSync(logPath(path))) refuseWithoutWriting(path, schema)
   return new Sqlite(path, { timeout: 0 })
+}
+
+/** SQLite follows links, and keeps the log beside the file itself. */
+export function logPath(path: string): string {
+  return `${realpathSync(path)}-wal`
 }
 
 /** A connection that may write folds a log into the file when it closes, even after a refusal. */
@@ -36,6 +52,8 @@ function refuseWithoutWriting(path: string, schema: Schema): void {
 
 export function makeDurable(database: Database): void {
   database.pragma('journal_mode = WAL')
+  // Otherwise the log keeps the size of the largest write for as long as any process is open.
+  database.pragma(`journal_size_limit = ${KEPT_LOG_BYTES}`)
   // With WAL the driver's default is NORMAL, under which a power cut can undo a commit.
   database.pragma('synchronous = FULL')
   database.pragma('fullfsync = ON')

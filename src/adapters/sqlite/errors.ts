@@ -1,8 +1,10 @@
 import { StoreError } from '../../ports/index.js'
 
+const BUSY = /^SQLITE_(BUSY|LOCKED|PROTOCOL)/
+
 /** What went wrong and what to do, by the start of SQLite's or the system's error code. */
 const CAUSES: readonly (readonly [RegExp, string])[] = [
-  [/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, 'another process has been writing for too long. Try again'],
+  [BUSY, 'another process has been writing for too long. Try again'],
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'the disk is full. Free some space and try again'],
   [/^(SQLITE_(READONLY|PERM)|EACCES|EPERM|EROFS)/, 'it may not be written. Check its permissions'],
   [/^(SQLITE_CANTOPEN|ENOTDIR|EEXIST|ENOENT|ENAMETOOLONG)/, 'it cannot be opened. Check the path'],
@@ -20,7 +22,7 @@ export function isEngineError(error: unknown): boolean {
 }
 
 export function isBusy(error: unknown): boolean {
-  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(codeOf(error))
+  return BUSY.test(codeOf(error))
 }
 
 export function isDuplicate(error: unknown): boolean {

@@ -1,7 +1,7 @@
 import { duplicateError, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
-import { fingerprint } from '../../domain/text/checksum.js'
 import type { ColumnType, IndexSchema, Schema, TableSchema } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
+import { fingerprintOf } from '../sql/fingerprint.js'
 import type { Connection } from './connection.js'
 import { foreignFileError, isDuplicate } from './errors.js'
 import { indexName, indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
@@ -107,8 +107,4 @@ function readLayout(connection: Connection): Layout | undefined {
 
 function hasTable(connection: Connection, name: string): boolean {
   return connection.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
-}
-
-function fingerprintOf(schema: Schema): string {
-  return fingerprint(JSON.stringify(schema.tables))
 }

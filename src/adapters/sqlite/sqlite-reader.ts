@@ -23,7 +23,8 @@ export class SqliteReader implements Reader {
 
   async find(table: TableSchema, query: Query): Promise<Row[]> {
     const parameters = new SqliteParameters()
-    const rest = `${fromRange(table, query, parameters)} ${orderBy(table, query)}`
+    const order = orderBy(indexColumns(table, query.index).map(quote), query.descending)
+    const rest = `${fromRange(table, query, parameters)} ${order}`
     return this.select(table, rest, parameters, query.limit)
   }
 
@@ -53,7 +54,7 @@ export class SqliteReader implements Reader {
       ...searchConditions(search, { table: tableSql(table), id }, parameters),
       ...words.map((word) => `instr(${text}, ${parameters.one(word)})`),
     ]
-    const rest = `FROM ${from} ${where(conditions)} ORDER BY ${id}${search.descending ? ' DESC' : ''}`
+    const rest = `FROM ${from} ${where(conditions)} ${orderBy([id], search.descending)}`
     return this.select(table, rest, parameters, search.limit)
   }
 

@@ -20,7 +20,8 @@ const LONGEST_PAUSE_MS = 16
 
 /**
  * A file, which is made if it is missing; or a database that the host opened and will close.
- * The host's database keeps its journal and sync settings, and its busy timeout becomes 0.
+ * The host's database keeps its journal and sync settings, its busy timeout becomes 0,
+ * and `secure_delete` is turned on.
  * What the host runs on it while a call is under way may become part of that call's transaction.
  */
 export type SqliteOptions = { readonly path: string } | { readonly database: Database }
