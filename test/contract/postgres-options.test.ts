@@ -176,6 +176,31 @@ describe.skipIf(!POSTGRES)('writes at the same time', () => {
     expect(await messageTexts(workspace, second)).toEqual(['quick'])
   })
 
+  test('after a write has lost twice, writes take turns for a second', async () => {
+    const schema = tempSchema()
+    const store = await open({ schema })
+    await add(store)
+    const now = vi.spyOn(performance, 'now').mockReturnValue(0)
+    const modes = []
+    const noteLock = async () => {
+      const held = `SELECT mode FROM pg_locks WHERE relation = $1::regclass
+        AND mode IN ('RowShareLock', 'ExclusiveLock')`
+      modes.push(...(await sql(held, [`${schema}._pleach`])).map(({ mode }) => mode))
+    }
+
+    await store.write(async (tx) => {
+      await noteLock()
+      if (modes.length <= 2) await sql(`UPDATE ${schema}.notes SET count = count + 1`)
+      await tx.update(notes, [{ id: 1, count: 0 }])
+    })
+    expect(modes.splice(0)).toEqual(['RowShareLock', 'RowShareLock', 'ExclusiveLock'])
+    for (const time of [999, 1000]) {
+      now.mockReturnValue(time)
+      await store.write(noteLock)
+    }
+    expect(modes).toEqual(['ExclusiveLock', 'RowShareLock'])
+  })
+
   test('a conflict is run again even when the body wraps the error', async () => {
     const store = await open({ schema: tempSchema() })
     await add(store)

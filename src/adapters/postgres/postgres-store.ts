@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Pool } from 'pg'
 import { closedStoreError, lend, refuseNewerFormat } from '../../domain/storage/adapter-kit.js'
 import { Watchers } from '../../domain/storage/watchers.js'
 import { type Reader, type Schema, type Store, StoreError, type Writer } from '../../ports/index.js'
+import { Contention } from './contention.js'
 import { DriverError, translate, unknownOutcome } from './errors.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
@@ -11,9 +11,6 @@ import { openPool, type PostgresOptions, targetOf } from './options.js'
 import { PLANNER_SETTINGS } from './postgres-reader.js'
 import { PostgresWriter } from './postgres-writer.js'
 import { inTransaction } from './transaction.js'
-
-/** A write that has lost this often runs alone, where it cannot lose. */
-const SHARED_ATTEMPTS = 3
 
 interface Opened {
   readonly pool: Pool
@@ -25,6 +22,7 @@ interface Opened {
 export class PostgresStore implements Store {
   private opened: Opened | undefined
   private readonly running = new Set<Promise<unknown>>()
+  private readonly contention = new Contention()
   private readonly watchers = new Watchers(() => this.watchOthers())
 
   constructor(private readonly options: PostgresOptions) {}
@@ -73,20 +71,9 @@ export class PostgresStore implements Store {
   }
 
   write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
-    return this.tracked(async (opened) => {
-      for (let attempt = 1; ; attempt++) {
-        const isAlone = attempt > SHARED_ATTEMPTS
-        try {
-          return await this.attemptWrite(opened, isAlone, body)
-        } catch (error) {
-          // A clash with a row that another write has just added is a conflict too.
-          const isLost =
-            error instanceof DriverError && (error.isConflict || (error.isDuplicate && !isAlone))
-          if (!isLost) throw error
-        }
-        await sleep(Math.random() * 2 * Math.min(attempt, 50))
-      }
-    })
+    return this.tracked((opened) =>
+      this.contention.run((isAlone) => this.attemptWrite(opened, isAlone, body)),
+    )
   }
 
   watch(tables: readonly string[], listener: () => void): () => void {
