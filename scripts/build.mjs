@@ -1,9 +1,10 @@
 // Builds the library with tsc, and the program as a bundle, which starts several times as fast.
 import { spawnSync } from 'node:child_process'
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { build } from 'esbuild'
+import { thirdPartyLicenses } from './third-party-licenses.mjs'
 
 const require = createRequire(import.meta.url)
 const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin', 'tsc')
@@ -12,10 +13,11 @@ rmSync('dist', { recursive: true, force: true })
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' })
 if (status !== 0) process.exit(status ?? 1)
 
-await build({
+const program = await build({
   entryPoints: { pleach: 'src/composition/program.ts' },
   outdir: 'dist/program',
   bundle: true,
+  metafile: true,
   splitting: true,
   minify: true,
   platform: 'node',
@@ -31,7 +33,7 @@ await build({
 })
 chmodSync('dist/program/pleach.js', 0o755)
 
-await build({
+const page = await build({
   entryPoints: {
     app: 'src/adapters/console/main.tsx',
     index: 'src/adapters/console/index.html',
@@ -39,8 +41,14 @@ await build({
   },
   outdir: 'dist/console',
   bundle: true,
+  metafile: true,
   minify: true,
   format: 'esm',
   target: ['chrome123', 'firefox121', 'safari17.5'],
   loader: { '.html': 'copy', '.svg': 'copy' },
 })
+
+writeFileSync(
+  'dist/THIRD-PARTY-LICENSES.txt',
+  thirdPartyLicenses([program.metafile, page.metafile]),
+)
