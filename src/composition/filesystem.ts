@@ -1,2 +1,28 @@
-export * from '../adapters/filesystem/index.js'
-export * from '../adapters/skill-folders/index.js'
+export {
+  type FileSystem,
+  type FilesystemOptions,
+  FilesystemStore,
+} from '../adapters/filesystem/index.js'
+export {
+  DirDrafter,
+  DirQuarantine,
+  DirSource,
+  discover,
+  type DraftTool,
+  type FolderOptions,
+  FsSource,
+  newDraftTool,
+  newFsSource,
+  newSkillCommandSource,
+  promote,
+  readCandidate,
+  register,
+  registerSource,
+  type ResolveOptions,
+  resolveSources,
+  type SkillCommandSource,
+  type SkillFileSystem,
+  skillFolders,
+  type Source,
+  type Tool,
+} from '../adapters/skill-folders/index.js'

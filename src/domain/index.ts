@@ -12,7 +12,25 @@ export type {
 export { type PagePlan, planPage } from './paging/plan-page.js'
 export { clipPoint } from './text/clip.js'
 export { foldText } from './text/fold.js'
-export * from './skills/constants.js'
+export {
+  DEFAULT_DIR,
+  DEFAULT_SIMILARITY_THRESHOLD,
+  DRAFT_TOOL_NAME,
+  MAX_ALLOWED_TOOLS,
+  MAX_ALLOWED_TOOL_NAME_BYTES,
+  MAX_COMPATIBILITY_BYTES,
+  MAX_DESCRIPTION_BYTES,
+  MAX_DESCRIPTION_CHARS,
+  MAX_LICENSE_BYTES,
+  MAX_METADATA_ENTRIES,
+  MAX_METADATA_VALUE_BYTES,
+  PROJECT_DIR_AGENTS,
+  PROJECT_DIR_CLAUDE,
+  PROJECT_DIR_PLEACH,
+  QUARANTINE_SUBDIR,
+  SKILL_FILE_NAME,
+  TOOL_NAME,
+} from './skills/constants.js'
 export {
   type Drafter,
   type DraftOption,
@@ -23,6 +41,7 @@ export {
   withNeutralValidation,
   withSimilarityThreshold,
 } from './skills/draft.js'
+export type { ReadYaml } from './skills/front-matter.js'
 export { scanForInjection } from './skills/injection.js'
 export {
   importLegacyDraft,
