@@ -44,16 +44,12 @@ test.each([
   expect(nodeIn(cwd, 'sample.mjs')).toContain(printed)
 })
 
-test("the examples type-check, and pass in another project's vitest", () => {
+test('the examples type-check', () => {
   const cwd = hostProject()
   cpSync('examples', join(cwd, 'examples'), { recursive: true })
   const files = readdirSync('examples', { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .map((name) => join('examples', name))
   writeFileSync(join(cwd, 'context.d.ts'), CONTEXT_TYPES)
-  nodeIn(cwd, TSC, ...FLAGS, '--noEmit', 'context.d.ts', ...files)
-
-  const vitest = resolve('node_modules/vitest/vitest.mjs')
-  const flags = ['--maxWorkers=1', '--no-isolate', '--testTimeout=120000', '--reporter=verbose']
-  expect(nodeIn(cwd, vitest, 'run', ...flags)).toContain('the store contract on MapStore')
+  expect(nodeIn(cwd, TSC, ...FLAGS, '--noEmit', 'context.d.ts', ...files)).toBe('')
 })

@@ -1,0 +1,94 @@
+// The public surface, as one line for each thing that a user's program may rely on.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { SmartRouter } from 'hono/router/smart-router'
+import { type Flags, flagName, GLOBAL_FLAGS } from '../src/adapters/cli/flags.js'
+import { aliasesOf, flagsOf, type Spelling } from '../src/adapters/cli/form.js'
+import { SHORT_FORMS } from '../src/adapters/cli/forms.js'
+import { listTools } from '../src/adapters/mcp/tools.js'
+import { createHttpHandler } from '../src/composition/http.js'
+import { type Command, openWorkspace, TOKENS } from '../src/composition/index.js'
+import { type Parameter, parametersOf } from '../src/domain/commands/parameters.js'
+import { EXIT_CODES } from '../src/domain/commands/refusal.js'
+import { COMMANDS } from '../src/domain/workspace/catalog.js'
+import { entryPoints, exportsOf } from './entry-points.js'
+
+export async function currentSurface(): Promise<string[]> {
+  const all: readonly Command[] = COMMANDS
+  const commands = all.filter(({ reach }) => reach !== 'local')
+  const tools = (groups?: string[]) =>
+    listTools(commands, { tools: groups }).map(({ name }) => name)
+
+  const lines = [
+    ...entryPoints().flatMap(({ specifier, source }) =>
+      exportsOf(source).map(({ name, kind }) => `export ${specifier} ${kind} ${name}`),
+    ),
+    ...Object.keys(TOKENS).map((name) => `token ${name}`),
+    ...commands.flatMap((command) =>
+      parameterLines(`command ${command.name}`, parametersOf(command)),
+    ),
+    ...tools(['all']).map((name) => `tool ${name}`),
+    ...tools().map((name) => `tool ${name} listed by default`),
+    ...flagLines('terminal', GLOBAL_FLAGS),
+    ...SHORT_FORMS.flatMap(formLines),
+    ...(await routes()).map((route) => `route ${route}`),
+    ...variables().map((name) => `variable ${name}`),
+    ...Object.entries(EXIT_CODES).map(([code, exit]) => `refusal ${code} exits ${exit}`),
+  ]
+  return [...new Set(lines)].toSorted()
+}
+
+function parameterLines(path: string, parameter: Parameter): string[] {
+  const { type, enum: choices = [], items, properties = {}, required = [] } = parameter
+  return [
+    `${path}: ${type}`,
+    ...choices.map((choice) => `${path} = ${choice}`),
+    ...(items ? parameterLines(`${path}[]`, items) : []),
+    ...Object.entries(properties).flatMap(([key, one]) => parameterLines(`${path} ${key}`, one)),
+    ...required.map((key) => `${path} ${key} required`),
+  ]
+}
+
+function flagLines(path: string, flags: Flags): string[] {
+  return Object.entries(flags).flatMap(([key, flag]) =>
+    parameterLines(`${path} --${flagName(key)}`, flag),
+  )
+}
+
+function formLines(form: Spelling): string[] {
+  const path = `terminal ${form.words}`
+  const flags = flagsOf(form, COMMANDS)
+  return [
+    `${path}: form`,
+    ...Object.entries(form.positionals ?? {}).flatMap(([key, label], at) => [
+      `${path} #${at + 1}: ${key}`,
+      ...(label.startsWith('[') ? [] : [`${path} #${at + 1} required`]),
+    ]),
+    ...flagLines(path, flags),
+    ...Object.entries(aliasesOf(form, flags)).map(
+      ([alias, key]) => `${path} --${flagName(alias)} means --${flagName(key)}`,
+    ),
+  ]
+}
+
+/** The door does not list its routes, so they are noted as its router is given them. */
+async function routes(): Promise<string[]> {
+  const workspace = await openWorkspace({ store: 'memory:' })
+  const found: string[] = []
+  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
+  const { add } = SmartRouter.prototype
+  SmartRouter.prototype.add = (method, path) => void found.push(`${method} ${path}`)
+  try {
+    createHttpHandler({ workspace })
+  } finally {
+    SmartRouter.prototype.add = add
+    await workspace.close()
+  }
+  return found.filter((route) => !/^ALL |^GET \/console\//.test(route))
+}
+
+function variables(): string[] {
+  return readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .flatMap((name) => readFileSync(join('src', name), 'utf8').match(/\bPLEACH_[A-Z_]+/g) ?? [])
+}

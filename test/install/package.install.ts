@@ -1,0 +1,131 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { entryPoints, exportsOf } from '../../scripts/entry-points.js'
+import { connect } from '../support/program.js'
+import { install, offerDriver, run } from './npm.js'
+
+const root = mkdtempSync(join(tmpdir(), 'pleach-install-'))
+const tool = (name) => resolve('node_modules/.bin', name)
+// Declarations are checked too, so one that names a missing package is a fault.
+const TSC_FLAGS = '--strict --module nodenext --target es2023 --types node'.split(' ')
+let tarball
+
+beforeAll(async () => {
+  const driver = await offerDriver(root)
+  const head = (await run('git', ['rev-parse', 'HEAD'])).trim()
+  const fromTarball = async () => {
+    await run('npm', ['pack', '--pack-destination', root])
+    tarball = join(
+      root,
+      readdirSync(root).find((name) => name.endsWith('.tgz')),
+    )
+    await install(join(root, 'tarball'), tarball, ['vitest', 'fast-check'], driver)
+  }
+  await Promise.all([
+    fromTarball(),
+    install(join(root, 'git'), `git+${pathToFileURL('.').href}#${head}`, [], driver),
+  ])
+})
+afterAll(() => rmSync(root, { recursive: true, force: true }))
+
+describe.each(['tarball', 'git'])('installed from %s', (source) => {
+  const cwd = join(root, source)
+  const bin = join(cwd, 'node_modules/.bin/pleach')
+  const place = { cwd, env: { HOME: cwd, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` } }
+  const pleach = (...args) => run(bin, args, place)
+
+  test('the terminal imports a plan, works on it and talks about it', async () => {
+    await pleach('import', 'node_modules/pleach/examples/plan.md')
+    await pleach('done', '8')
+    expect(await pleach('tree')).toMatch(/✓ \[8\] Rank by what is in season/)
+    await pleach('say', '3', 'Search is next.')
+    expect(await pleach('read', '3', '--max-chars', '2000')).toContain('Search is next.')
+  })
+
+  test('an MCP client plans, claims and talks', async () => {
+    const args = ['mcp', '--as', 'builder', '--store', 'mcp.db']
+    const { call, text } = await connect(new StdioClientTransport({ command: bin, args, ...place }))
+    const { id } = await call('creative_create_service', { description: 'Pack' })
+    expect(await text('creative_ready', { claim: true })).toContain('Pack')
+    await call('topic_message_create', { topic_id: id, content: 'Packed.' })
+    expect(await text('topic_messages', { topic_ids: [id] })).toContain('Packed.')
+  })
+
+  test('the terminal runs a script', async () => {
+    mkdirSync(join(cwd, 'jobs/scripts'), { recursive: true })
+    writeFileSync(join(cwd, 'jobs/scripts/sum.ts'), 'export default async () => 1200 + 34')
+    await pleach('apply', 'jobs', '--store', 'jobs.db')
+    expect(await pleach('run', 'sum', '--store', 'jobs.db')).toContain('1234')
+  })
+
+  test('the server has the console, with each file that its page names', async () => {
+    const server = spawn(bin, ['serve', '--port', '0', '--store', 'served.db'], place)
+    const closed = once(server, 'close')
+    onTestFinished(async () => {
+      server.kill()
+      await closed
+    })
+    let printed = ''
+    for (const stream of [server.stdout, server.stderr]) stream.on('data', (t) => (printed += t))
+    await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/http:\/\/[\d.]+:\d+\D/)
+
+    const [url] = /http:\/\/[\d.]+:\d+/.exec(printed)
+    const files = (await (await fetch(url)).text()).match(/console\/[\w.]+/g)
+    expect(files).toContain('console/app.js')
+    for (const file of files) expect((await fetch(`${url}/${file}`)).status, file).toBe(200)
+  })
+
+  test('a program type-checks and runs, with no optional peer in its way', async () => {
+    cpSync('test/install/host-program.ts', join(cwd, 'program.ts'))
+    await run(tool('tsc'), [...TSC_FLAGS, 'program.ts'], { cwd })
+    expect(JSON.parse(await run(process.execPath, ['program.js'], place))).toMatchObject({
+      page: expect.stringContaining('Looks good.'),
+      code: 'invalid',
+      run: { status: 'succeeded', result: 42 },
+      console: 200,
+      stores: ['FilesystemStore', 'MemoryStore', 'PostgresStore'],
+      likeness: 1,
+    })
+  })
+})
+
+describe('the tarball', () => {
+  const cwd = join(root, 'tarball')
+
+  test('it holds the build, the manual and the examples, and nothing else', () => {
+    expect(readdirSync(join(cwd, 'node_modules/pleach')).toSorted()).toEqual(
+      'LICENSE README.md dist docs examples package.json'.split(' '),
+    )
+  })
+
+  test('every export of every entry point can be named', async () => {
+    const lines = entryPoints().map(({ specifier, source }) => {
+      const names = exportsOf(source).map(({ name }) => name)
+      return `export type { ${names.join(', ')} } from '${specifier}'`
+    })
+    writeFileSync(join(cwd, 'names.ts'), lines.join('\n'))
+    expect(await run(tool('tsc'), [...TSC_FLAGS, '--noEmit', 'names.ts'], { cwd })).toBe('')
+  })
+
+  test("the examples pass in the project's own vitest", async () => {
+    cpSync(join(cwd, 'node_modules/pleach/examples'), join(cwd, 'examples'), { recursive: true })
+    const flags = ['--maxWorkers=1', '--no-isolate', '--testTimeout=120000', '--reporter=verbose']
+    const printed = await run(join(cwd, 'node_modules/.bin/vitest'), ['run', ...flags], { cwd })
+    expect(printed).toContain('the store contract on MapStore')
+  })
+
+  test('publint finds nothing', async () => {
+    expect(await run(tool('publint'), ['run', tarball, '--strict'])).toContain('All good')
+  })
+
+  test('attw finds that the types resolve for ES modules', async () => {
+    const printed = await run(tool('attw'), [tarball, '--profile', 'esm-only', '--format', 'ascii'])
+    expect(printed).toContain('pleach/testing')
+  })
+})
