@@ -1,33 +1,22 @@
 import { Hono } from 'hono'
 import { OWNER_ID } from '../../domain/actors/actors.js'
 import { PleachError } from '../../domain/commands/refusal.js'
-import { fromBase64 } from '../../domain/text/base64.js'
 import { toRefusal } from '../../domain/workspace/refusals.js'
 import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
+import { Admission, Throttled } from './admission.js'
 import { readJson, readText } from './body.js'
 import { liveAnswers } from './live-answers.js'
 import { openApiDocument } from './openapi.js'
 import { checkOrigin } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
-import { answerResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
+import { type LogEntry, loggedPath } from './request-log.js'
+import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
 import { signInRoutes } from './sign-in.js'
-import { Throttle } from './throttle.js'
 import { type Authenticate, byToken, callerOf, nobody, type Visitor } from './visitors.js'
 
-/** What the log may say of a path, which can hold a secret. */
-const ROUTE_NAME =
-  /^\/($|mcp|healthz|setup|sign-in\/link|sign-in|sign-out|events|console|assets|hooks|api\/(openapi\.json|(?!pleach_)[\w-]{1,64}$))/
+export type { LogEntry }
 
 const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
-
-/** One request, with no token, argument or image URL in it. */
-export interface LogEntry {
-  readonly method: string
-  readonly path: string
-  readonly status: number
-  readonly ms: number
-  readonly actor?: string | number
-}
 
 export interface DoorOptions {
   /** Whose tokens, setup and image URLs are served. With `authenticate` alone, none are. */
@@ -59,15 +48,6 @@ export type ServeMcp = (
 /** `address` is the client's, by which bad tokens are counted. */
 export type Door = (request: Request, client?: { readonly address?: string }) => Promise<Response>
 
-class Throttled extends PleachError {
-  constructor(
-    what: string,
-    readonly seconds: number,
-  ) {
-    super('unavailable', `Too many ${what}. Try again in ${seconds} s.`)
-  }
-}
-
 export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder: URL): Door {
   const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
   const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
@@ -75,46 +55,21 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
   if (!authenticate)
     throw new PleachError('invalid', 'The door needs a workspace, or authenticate.')
 
-  const strangers = new Throttle(20, 0.5)
-  const floods = new Throttle(requestsPerSecond * 2, requestsPerSecond)
-  const workspaceIds = new WeakMap<object, number>()
-  let workspaceCount = 0
+  const admission = new Admission(authenticate, requestsPerSecond)
   const root = new Hono<{
     Bindings: { address?: string }
     Variables: { visitor?: Visitor }
   }>()
   const app = root.basePath(basePath)
 
-  const slow = (throttle: Throttle, key: string, what: string): void => {
-    const seconds = throttle.take(key, performance.now())
-    if (seconds > 0) throw new Throttled(what, seconds)
-  }
-  /** Only failures are counted, so a guesser behind the same proxy locks nobody out. */
-  const guarded = async <T>(address: string | undefined, attempt: () => Promise<T>): Promise<T> =>
-    attempt().catch((error: unknown) => {
-      if (error instanceof PleachError && error.code === 'unauthenticated')
-        slow(strangers, address ?? '', 'bad tokens')
-      throw error
-    })
-  const identify = async (request: Request): Promise<Visitor> =>
-    (await authenticate(request)) ?? Promise.reject(nobody())
-  const admit = async (request: Request, address: string | undefined): Promise<Visitor> => {
-    const isGuess = request.headers.has('Authorization')
-    const visitor = await (isGuess ? guarded(address, () => identify(request)) : identify(request))
-    if (!workspaceIds.has(visitor.workspace)) workspaceIds.set(visitor.workspace, ++workspaceCount)
-    slow(floods, `${workspaceIds.get(visitor.workspace)} ${visitor.actor}`, 'requests')
-    return visitor
-  }
-
   app.use(async (c, next) => {
     const start = performance.now()
     await next()
     for (const [name, value] of Object.entries(SAFETY_HEADERS))
       if (!c.res.headers.has(name)) c.res.headers.set(name, value)
-    const path = ROUTE_NAME.exec(c.req.path.slice(basePath.length))?.[0] ?? '(other)'
     options.log?.({
       method: c.req.method,
-      path,
+      path: loggedPath(c.req.path.slice(basePath.length)),
       status: c.res.status,
       ms: Math.round(performance.now() - start),
       actor: c.get('visitor')?.actor,
@@ -143,7 +98,7 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
 
   if (workspace) {
     app.post('/hooks/:token', async (c) => {
-      slow(floods, `hooks ${c.env.address}`, 'requests')
+      admission.admitHook(c.env.address)
       const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
       return answerResponse(await workspace.as(OWNER_ID).call('hook_fire', args))
     })
@@ -155,7 +110,7 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
   }
   if (workspace && !options.authenticate) {
     for (const [path, route] of Object.entries(signInRoutes(workspace, basePath)))
-      app.post(path, (c) => guarded(c.env.address, () => route(c.req.raw)))
+      app.post(path, (c) => admission.guard(c.env.address, () => route(c.req.raw)))
   }
 
   if (options.console ?? !options.authenticate) {
@@ -169,7 +124,7 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
 
   for (const path of ['/mcp', '/api/*', '/events']) {
     app.use(path, async (c, next) => {
-      c.set('visitor', await admit(c.req.raw, c.env.address))
+      c.set('visitor', await admission.admit(c.req.raw, c.env.address))
       await next()
     })
   }
@@ -200,7 +155,7 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
     liveAnswers(await readJson(c.req.raw), {
       request: c.req.raw,
       visitor: visitorOf(c.get('visitor')),
-      identify: () => identify(c.req.raw),
+      identify: () => admission.identify(c.req.raw),
       closing,
       onFault: options.onFault,
     }),
@@ -219,24 +174,4 @@ export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder:
   )
 
   return async (request, client = {}) => app.fetch(request, { address: client.address })
-}
-
-/** An SVG can hold scripts, so beside the sandbox it is offered only as a download or an `<img>`. */
-function imageResponse({
-  filename,
-  content_type,
-  data,
-}: {
-  filename: string
-  content_type: string
-  data: string
-}): Response {
-  const name = encodeURIComponent(filename).replace(
-    /['()*]/g,
-    (one) => `%${one.charCodeAt(0).toString(16)}`,
-  )
-  const disposition = `${content_type === 'image/svg+xml' ? 'attachment' : 'inline'}; filename*=UTF-8''${name}`
-  return new Response(fromBase64(data), {
-    headers: { 'Content-Type': content_type, 'Content-Disposition': disposition },
-  })
 }

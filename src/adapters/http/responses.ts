@@ -1,4 +1,5 @@
 import type { PleachError, RefusalCode } from '../../domain/commands/refusal.js'
+import { fromBase64 } from '../../domain/text/base64.js'
 import { toJson } from '../../domain/text/json.js'
 
 export const HTTP_STATUS: Readonly<Record<RefusalCode, number>> = {
@@ -43,5 +44,25 @@ export function refusalResponse(
       ...(status === 401 && { 'WWW-Authenticate': 'Bearer realm="pleach"' }),
       ...headers,
     },
+  })
+}
+
+/** An SVG can hold scripts, so beside the sandbox it is offered only as a download or an `<img>`. */
+export function imageResponse({
+  filename,
+  content_type,
+  data,
+}: {
+  filename: string
+  content_type: string
+  data: string
+}): Response {
+  const name = encodeURIComponent(filename).replace(
+    /['()*]/g,
+    (one) => `%${one.charCodeAt(0).toString(16)}`,
+  )
+  const disposition = `${content_type === 'image/svg+xml' ? 'attachment' : 'inline'}; filename*=UTF-8''${name}`
+  return new Response(fromBase64(data), {
+    headers: { 'Content-Type': content_type, 'Content-Disposition': disposition },
   })
 }
