@@ -3,6 +3,16 @@ import { jsonFile } from './json-file.js'
 import { groupedStartHook } from './settings.js'
 import { setInTable, type Values } from './toml-file.js'
 
+const LAUNCH_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd']
+const ADDRESS_KEYS = [
+  'url',
+  'bearer_token_env_var',
+  'http_headers',
+  'env_http_headers',
+  'oauth',
+  'oauth_resource',
+]
+
 export const codex: Client = {
   title: 'Codex',
   // Older versions cut at 10 KB.
@@ -18,14 +28,12 @@ export const codex: Client = {
   ],
 }
 
-/** Codex refuses a server that has keys of both kinds. */
+/** Codex refuses a server that has keys of both kinds, or a `bearer_token` with either. */
 function tableOf(server: Launch | Address): Values {
   const [own, others] =
     'url' in server
-      ? [
-          { url: server.url, bearer_token_env_var: TOKEN_VARIABLE },
-          ['command', 'args', 'env', 'env_vars', 'cwd'],
-        ]
-      : [{ ...server }, ['url', 'bearer_token_env_var', 'http_headers', 'env_http_headers']]
-  return { ...own, ...Object.fromEntries(others.map((key) => [key, undefined])) }
+      ? [{ url: server.url, bearer_token_env_var: TOKEN_VARIABLE }, LAUNCH_KEYS]
+      : [{ ...server }, ADDRESS_KEYS]
+  const removed = [...others, 'bearer_token'].map((key) => [key, undefined] as const)
+  return { ...own, ...Object.fromEntries(removed) }
 }

@@ -1,6 +1,5 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import {
-  ErrorCode,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ReadResourceRequestSchema,
@@ -11,9 +10,23 @@ import { AUTHORING_PACK, AUTHORING_PACK_URI } from '../../domain/runs/authoring-
 import { quoted } from '../../domain/text/words.js'
 import { ASSET_PREFIX } from '../../domain/topics/image-markers.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
+import { protocolError, refuseCursor } from './protocol-errors.js'
 
 const RESOURCE_NOT_FOUND = -32002
 const IMAGE_READ: string = 'image_read'
+
+const PACK = {
+  uri: AUTHORING_PACK_URI,
+  name: 'authoring-pack',
+  description: 'How to write a folder of scripts',
+  mimeType: 'text/markdown',
+}
+
+const IMAGES = {
+  uriTemplate: `${ASSET_PREFIX}{token}`,
+  name: 'image',
+  description: 'An image that is attached to a message. Its marker there has the URL.',
+}
 
 const image = z.object({ content_type: z.string(), data: z.string() })
 
@@ -23,29 +36,18 @@ export function serveResources(
   workspace: Caller,
   refusalOf: (error: unknown) => PleachError,
 ): void {
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({
-    resources: [
-      {
-        uri: AUTHORING_PACK_URI,
-        name: 'authoring-pack',
-        description: 'How to write a folder of scripts',
-        mimeType: 'text/markdown',
-      },
-    ],
-  }))
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
-    resourceTemplates: [
-      {
-        uriTemplate: `${ASSET_PREFIX}{token}`,
-        name: 'image',
-        description: 'An image that is attached to a message. Its marker there has the URL.',
-      },
-    ],
-  }))
+  server.setRequestHandler(ListResourcesRequestSchema, ({ params }) => {
+    refuseCursor(params?.cursor)
+    return { resources: [PACK] }
+  })
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, ({ params }) => {
+    refuseCursor(params?.cursor)
+    return { resourceTemplates: [IMAGES] }
+  })
 
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
     if (uri === AUTHORING_PACK_URI)
-      return { contents: [{ uri, mimeType: 'text/markdown', text: AUTHORING_PACK }] }
+      return { contents: [{ uri, mimeType: PACK.mimeType, text: AUTHORING_PACK }] }
     try {
       if (!uri.startsWith(ASSET_PREFIX)) {
         throw new PleachError(
@@ -56,19 +58,7 @@ export function serveResources(
       const { content_type, data } = image.parse(await workspace.call(IMAGE_READ, { url: uri }))
       return { contents: [{ uri, mimeType: content_type, blob: data }] }
     } catch (error) {
-      const refusal = refusalOf(error)
-      // The SDK sends an error's own `code` and `data`.
-      throw Object.assign(new Error(refusal.error), {
-        code: protocolCode(refusal),
-        data: refusal.toJSON(),
-      })
+      throw protocolError(refusalOf(error), RESOURCE_NOT_FOUND)
     }
   })
-}
-
-function protocolCode({ code }: PleachError): number {
-  if (code === 'not_found') return RESOURCE_NOT_FOUND
-  return code === 'invalid' || code === 'too_large'
-    ? ErrorCode.InvalidParams
-    : ErrorCode.InternalError
 }

@@ -12,6 +12,7 @@ import type { Caller } from '../../domain/workspace/workspace.js'
 import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
+import { refuseCursor } from './protocol-errors.js'
 import { serveResources } from './resources.js'
 import { SkillOffer } from './skills.js'
 import { checkGroups, listTools, type ToolOptions } from './tools.js'
@@ -75,9 +76,10 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     refusalOf,
     options.stateless ? { hangUp: AbortSignal.abort() } : options,
   )
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({
-    tools: await skills.describe(listTools(workspace.commands, options)),
-  }))
+  server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
+    refuseCursor(params?.cursor)
+    return { tools: await skills.describe(listTools(workspace.commands, options)) }
+  })
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, requestId }): Promise<CallToolResult> => {

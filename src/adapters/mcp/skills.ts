@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import {
-  ErrorCode,
   GetPromptRequestSchema,
   ListPromptsRequestSchema,
-  McpError,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
 import { RANGES } from '../../domain/commands/limits.js'
 import type { PleachError } from '../../domain/commands/refusal.js'
 import { TOOL_NAME } from '../../domain/skills/constants.js'
 import { typedCall, type Caller, type Workspace } from '../../domain/workspace/workspace.js'
+import { protocolError } from './protocol-errors.js'
 
 const RETRY_MS = 5000
 
@@ -28,13 +27,7 @@ export class SkillOffer {
   ) {
     this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
     const refuse = (error: unknown): never => {
-      const refusal = refusalOf(error)
-      throw new McpError(
-        ['not_found', 'invalid'].includes(refusal.code)
-          ? ErrorCode.InvalidParams
-          : ErrorCode.InternalError,
-        refusal.error,
-      )
+      throw protocolError(refusalOf(error))
     }
 
     server.setRequestHandler(ListPromptsRequestSchema, async ({ params }) => {
