@@ -1,13 +1,14 @@
 import type { Workspace } from '../src/composition/index.js'
 import { beads } from '../test/support/tracker-files.js'
-import { refusalOf } from '../test/support/workspace.js'
+import { seedRuns } from './fixtures-runs.js'
+import type { Read, Stage } from './fixtures-stage.js'
+import { seedApprovals, seedSkills, seedTasks, seedTokens } from './fixtures-states.js'
 
 const SVG = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
-type Read = [name: string, args: object]
-
-/** Leaves a row in every table, and returns the reads whose answers show them. */
-export async function seed(owner: Workspace): Promise<Read[]> {
+/** Leaves every kind of record, and returns the reads whose answers show them. */
+export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
+  const tasks = await seedTasks(owner, stage)
   await owner.call('actor_add', { name: 'builder', kind: 'agent', access: 'write' })
   await owner.call('actor_add', { name: 'guest', kind: 'person', access: 'read' })
   const builder = owner.as('builder')
@@ -23,27 +24,42 @@ export async function seed(owner: Workspace): Promise<Read[]> {
   await owner.call('creative_update_service', { id: done, progress: 1 })
   await owner.call('creative_update_service', { id, description: 'Launch\n\nIt\'s "1.0" \\ soon.' })
   await owner.call('creative_batch_service', { operations: [{ action: 'delete', id: dropped }] })
-  await owner.call('creative_share', { id, actor: 'guest', level: 'write' })
+  const note = await create('Regretted', { parent_id: id, note: true })
+  await owner.call('creative_batch_service', { operations: [{ action: 'delete', id: note }] })
+  await owner.call('creative_undelete', { id: note })
+  const held = await create('Held', { parent_id: id })
+  await owner.call('creative_update_service', { id: held, hold: 'No budget', assignee: 'guest' })
+  await owner.call('creative_update_service', { id: await create('Shelved'), archived: true })
+  const shares = { write: id, read: done, feedback: claimed, no_access: note }
+  for (const level of ['write', 'read', 'feedback', 'no_access'] as const)
+    await owner.call('creative_share', { id: shares[level], actor: 'guest', level })
   await owner.call('tracker_import', { parent_id: id, files: beads({ id: 'old-1' }) })
   await builder.call('creative_ready', { claim: true })
 
   const { id: topic_id } = await owner.call('topic_create', { creative_id: id, name: 'Design' })
   const images = [{ filename: 'logo.svg', data: Buffer.from(SVG).toString('base64') }]
-  await builder.call('topic_message_create', { topic_id, content: `${'long '.repeat(900)}needle` })
+  const long = await builder.call('topic_message_create', {
+    topic_id,
+    content: `${'long '.repeat(900)}needle`,
+  })
   await owner.call('topic_mark_read', { topic_id })
   await builder.call('message_post', { topic_id, content: 'For you only', to: 'owner' })
   await builder.call('message_post', { topic_id, content: 'A logo, @owner', images })
   const page = await owner.call('topic_messages', { topic_ids: [topic_id] })
 
-  const park = async (markdown: string) => {
-    const call = builder.call('creative_import_service', { parent_id: id, markdown })
-    return Number((await refusalOf(call)).details?.approval_id)
-  }
-  const approved = await park('- [ ] Approved')
-  await owner.call('approval_approve', { id: approved })
-  const waiting = await park('- [ ] Waiting')
+  await owner.call('topic_branch', { source_topic_id: topic_id, comment_ids: [long.id] })
+  const old = await owner.call('topic_create', { creative_id: id, name: 'Old' })
+  await owner.call('topic_update', { topic_id: old.id, archived: true })
+  await owner.call('file_write', { store: 'big', name: 'half.bin', data: 'AAEC', last: false })
 
-  const more = [...(await seedTurns(owner, id)), ...(await seedScripts(owner))]
+  const more = [
+    ...tasks,
+    ...(await seedApprovals(owner)),
+    ...(await seedTurns(owner, id)),
+    ...(await seedSkills(owner)),
+    ...(await seedTokens(owner)),
+    ...(await seedRuns(owner, stage)),
+  ]
 
   return [
     ...more,
@@ -58,8 +74,6 @@ export async function seed(owner: Workspace): Promise<Read[]> {
     ['image_read', { url: /pleach:\/\/assets\/[\w-]+/.exec(page)?.[0] }],
     ['search', { query: 'GRÖSSE' }],
     ['search', { query: 'needle' }],
-    ['approval_show', { id: approved }],
-    ['approval_show', { id: waiting }],
   ]
 }
 
@@ -75,37 +89,5 @@ async function seedTurns(owner: Workspace, parent_id: number): Promise<Read[]> {
     timezone: 'Asia/Seoul',
   })
   await builder.call('session_mark')
-  await builder.call('SkillDraft', {
-    name: 'notes',
-    description: 'Write the notes',
-    body: 'Be brief.',
-  })
-  for (const name of ['skill_evaluate', 'skill_stage', 'skill_activate'])
-    await owner.call(name, { name: 'notes' })
-  return [
-    ['task_list', {}],
-    ['cron_list', {}],
-    ['skill_versions', {}],
-  ]
-}
-
-async function seedScripts(owner: Workspace): Promise<Read[]> {
-  await owner.call('token_create', { for: 'builder', scope: 'read' })
-  const connection = { base_url: 'https://shop.example.com', headers: { 'X-Key': '{credential}' } }
-  const content =
-    "export default async (input, ctx) => { await ctx.files.put('out', 'a.txt', 'é'); return ctx.ask('Go?') }"
-  await owner.call('apply', {
-    files: [
-      { path: 'scripts/job.ts', content },
-      { path: 'connections/shop.json', content: JSON.stringify(connection) },
-    ],
-  })
-  await owner.call('credential_set', { connection: 'shop', value: 'not a real key' })
-  await owner.call('run', { script: 'job', wait: '30s' })
-  return [
-    ['token_list', {}],
-    ['file_read', { store: 'out', name: 'a.txt' }],
-    ['describe', {}],
-    ['history', { run: 1 }],
-  ]
+  return [['cron_list', {}]]
 }

@@ -5,32 +5,30 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { MemoryStore } from '../src/adapters/memory/index.js'
-import { systemClock } from '../src/adapters/system/clock.js'
 import { openWorkspace } from '../src/composition/index.js'
 import { SCHEMA } from '../src/domain/workspace/catalog.js'
 import { startPostgres } from '../test/support/postgres-server.js'
 import { dump, fakeClock } from '../test/support/workspace.js'
+import { missingRecords } from './fixtures-kinds.js'
 import { dumpSchema } from './fixtures-postgres.js'
 import { seed } from './fixtures-seed.js'
+import { newStage } from './fixtures-stage.js'
 
 const store = new MemoryStore()
-const random = { token: () => `fixture-${String(++tokens).padStart(16, '0')}` }
-let tokens = 0
-// Time stands still, but a run's driver really waits.
-const clock = { ...systemClock, now: fakeClock().now }
-const source = await openWorkspace({ store, clock, random, secretKey: 'fixture' })
+const stage = newStage()
+const source = await openWorkspace({ store, ...stage.ports, secretKey: 'fixture' })
 
 const answers = []
-for (const [name, args] of await seed(source))
+for (const [name, args] of await seed(source, stage))
   answers.push({ name, args, answer: await source.call(name, args) })
 
-const rows: Record<string, unknown[]> = await dump(store)
-const empty = Object.keys(rows).filter((table) => rows[table]?.length === 0)
-if (empty.length > 0)
-  throw new Error(`No row in ${empty.join(', ')}. Add calls to scripts/fixtures-seed.ts.`)
+const missing = missingRecords(await dump(store))
+if (missing.length > 0)
+  throw new Error(`No row in ${missing.join(', ')}. Add calls to scripts/fixtures-seed.ts.`)
 
 let backup = ''
 await source.backup(() => (text) => void (backup += text))
+stage.release()
 await source.close()
 
 async function restoreInto(url: string): Promise<void> {

@@ -2,7 +2,9 @@ import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { missingRecords } from '../../scripts/fixtures-kinds.js'
 import { dumpSchema } from '../../scripts/fixtures-postgres.js'
+import { systemClock } from '../../src/adapters/system/clock.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { storeAt } from '../../src/composition/store-url.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
@@ -64,6 +66,13 @@ describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format
         await checkWhole(workspace, fixtures)
       })
 
+      test.runIf(version === SCHEMA.version)('it holds every kind of record', async () => {
+        const store = await storeAt((await copy(fixtures)).url)
+        await store.open(SCHEMA)
+        onTestFinished(() => store.close())
+        expect(missingRecords(await dump(store))).toEqual([])
+      })
+
       test('once a later release has migrated it, it is refused untouched', async () => {
         const { url, contents } = await copy(fixtures)
         const later = await storeAt(url)
@@ -83,6 +92,29 @@ describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format
     await checkWhole(workspace, fixtures)
   })
 
+  test('runs go on from where they were stored, and no write is sent twice', async () => {
+    const sent = []
+    const send = async ({ method, headers }) => {
+      sent.push([method, new Headers(headers).get('X-Key')])
+      return { status: 200, headers: {}, body: '{"left":2}' }
+    }
+    const clock = { ...systemClock, now: () => fakeClock().now() + 120_000 }
+    const workspace = await testWorkspace({ clock, network: { send }, secretKey: 'fixture' })
+    await workspace.restore(() => [backup])
+    await workspace.tick()
+    await workspace.call('continue', { run: 1, answer: 'Go' })
+
+    const standsAt = (run, expected) =>
+      expect
+        .poll(() => workspace.call('position', { run }), { timeout: 60_000 })
+        .toMatchObject(expected)
+    const results = { 1: 'Go', 4: 'rested', 9: 'Yes', 11: { left: 2 } }
+    for (const [run, result] of Object.entries(results))
+      await standsAt(Number(run), { status: 'succeeded', result })
+    await standsAt(10, { status: 'waiting' })
+    expect(sent).toEqual([['GET', 'not a real key']])
+  })
+
   test('a backup of a later release is refused, and nothing is restored', async () => {
     const workspace = await testWorkspace()
     const before = await dump(workspace.store)
@@ -90,4 +122,10 @@ describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format
     expect((await refusalOf(workspace.restore(() => [newer]))).message).toMatch(/upgrade/i)
     expect(await dump(workspace.store)).toEqual(before)
   })
+})
+
+test('a table with no row is missed, and so is a kind of record', async () => {
+  const missing = missingRecords(await dump((await testWorkspace()).store))
+  expect(missing).toEqual(expect.arrayContaining(['cron_jobs', 'actors with kind "agent"']))
+  expect(missing).not.toContain('actors')
 })

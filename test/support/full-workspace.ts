@@ -4,7 +4,7 @@ import { refusalOf } from './workspace.js'
 
 const PNG = Buffer.from('89504e470d0a1a0a00ff80', 'hex').toString('base64')
 
-/** A team whose store has rows in every table. Each text of `doomed`, in the trash, says "zebra". */
+/** A team whose store has a tree, topics and approvals. Each text of `doomed`, in the trash, says "zebra". */
 export async function fullTeam(options = {}) {
   const team = await topicTeam(options)
   const { owner, editor, bot, creative, topic, addCreative, post } = team
