@@ -153,6 +153,8 @@ function outsideScope(
     commands,
     read: (body) => store.read(async (tx) => body(await open(tx))),
     async write(body) {
+      // A command's word that it only reads is not taken on trust.
+      if (options.readOnly) throw readOnlyConnection(call.name)
       let writer: Actor | undefined
       const [result, { actor, happened }] = await store.write(async (tx) => {
         let hasWritten = false
@@ -233,10 +235,13 @@ function refuseAgent(command: Command, actor: Actor): void {
 }
 
 function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOptions): void {
-  if (!readOnly || isReadOnly(command)) return
-  throw new PleachError(
+  if (readOnly && !isReadOnly(command)) throw readOnlyConnection(command.name)
+}
+
+function readOnlyConnection(name: string): PleachError {
+  return new PleachError(
     'forbidden',
-    `${command.name} writes, and this connection is read-only. Use one that may write.`,
+    `${name} writes, and this connection is read-only. Use one that may write.`,
   )
 }
 
