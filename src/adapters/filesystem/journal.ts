@@ -36,6 +36,7 @@ const commitSchema = z.object({
   layout: layoutSchema.optional(),
 })
 const changeSchema = z.object({ table: name, id: z.int(), row: z.unknown().optional() })
+const changesSchema = z.array(changeSchema)
 
 export type Layout = z.output<typeof layoutSchema>
 
@@ -137,7 +138,9 @@ function transactionOf(lines: readonly string[], commitLine: string): Transactio
     (before, line) => crc32(line, before),
     0,
   )
-  return commit?.commit === sum
-    ? { ...commit, changes: lines.map((line) => changeSchema.parse(parseJson(line))) }
-    : undefined
+  if (commit?.commit !== sum) return undefined
+
+  // The sum leaves out line breaks, so it does not vouch for where they are.
+  const changes = changesSchema.safeParse(lines.map((line) => parseJson(line))).data
+  return changes && { ...commit, changes }
 }

@@ -72,3 +72,10 @@ export function closedStoreError(): StoreError {
 export function duplicateError(table: TableSchema, cause?: unknown): StoreError {
   return new StoreError('duplicate', `That already exists in ${table.name}.`, { cause })
 }
+
+export function damagedRow(table: TableSchema, id: number, what: string): StoreError {
+  return new StoreError(
+    'unavailable',
+    `The store is damaged: row ${id} of ${table.name} ${what}. Run "pleach doctor", or restore a backup.`,
+  )
+}

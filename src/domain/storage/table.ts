@@ -1,4 +1,6 @@
 import type * as port from '../../ports/index.js'
+import { parseJson } from '../text/json.js'
+import { damagedRow } from './adapter-kit.js'
 import { chunks, present } from './collections.js'
 import type { Column } from './columns.js'
 import { scanTable } from './scan.js'
@@ -63,7 +65,9 @@ export class Table<Fields extends object, Index extends string> {
 
   /** A row that another row names, so that it has to be there. */
   async getKnown(tx: port.Reader, id: number): Promise<Stored<Fields>> {
-    return present(await this.getOne(tx, id), `row ${id} of ${this.schema.name}`)
+    const row = await this.getOne(tx, id)
+    if (!row) throw damagedRow(this.schema, id, 'is missing')
+    return row
   }
 
   async find(tx: port.Reader, query: On<port.Query, Index>): Promise<Stored<Fields>[]> {
@@ -120,17 +124,25 @@ export class Table<Fields extends object, Index extends string> {
   }
 
   private decode(rows: readonly port.Row[]): Stored<Fields>[] {
+    const read = (value: unknown, id: unknown) => {
+      const json = parseJson(String(value))
+      if (json === undefined) throw damagedRow(this.schema, Number(id), 'cannot be read')
+      return json
+    }
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the store keeps to the schema
-    return this.convert(rows, (value) => JSON.parse(String(value))) as Stored<Fields>[]
+    return this.convert(rows, read) as Stored<Fields>[]
   }
 
-  private convert(rows: readonly object[], json: (value: unknown) => unknown): readonly object[] {
+  private convert(
+    rows: readonly object[],
+    json: (value: unknown, id: unknown) => unknown,
+  ): readonly object[] {
     if (this.jsonColumns.length === 0) return rows
 
     return rows.map((row) => {
       const copy: Record<string, unknown> = { ...row }
       for (const column of this.jsonColumns) {
-        if (column in copy) copy[column] = json(copy[column])
+        if (column in copy) copy[column] = json(copy[column], copy.id)
       }
       return copy
     })

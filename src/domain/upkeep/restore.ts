@@ -49,12 +49,12 @@ export async function loadBackup(
       version = readHeader(json, schema)
     } else if (end) {
       throw damaged(`line ${formatNumber(number)} comes after its end`)
-    } else if (isRecord(json) && 'table' in json) {
+    } else if (isRecord(json) && typeof json.table === 'string') {
       const table = schema.tables.find(({ name }) => name === json.table)
       const row = table && rowFromJson(table, json.row)
       if (!table || !row)
         throw damaged(
-          `line ${formatNumber(number)} is not a row of ${quoted(String(json.table))} as this release knows it`,
+          `line ${formatNumber(number)} is not a row of ${quoted(json.table)} as this release knows it`,
         )
       sum.add(line)
       rows += 1

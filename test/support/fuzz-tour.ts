@@ -1,0 +1,76 @@
+import { SCRIPT_FOLDER } from './fuzz-arguments.js'
+import { beads } from './tracker-files.js'
+
+/** Sound calls on the restored workspace, to the commands that need more than chance gives. */
+export async function tour(owner, agent) {
+  await owner('continue', { run: '1', answer: 'Yes' })
+  await owner('inspect', { run: '1', step: '1' })
+  await owner('credential_set', { connection: 'shop', value: 'a key' })
+  await owner('connection_enable', { name: 'shop', enabled: true })
+  await owner('probe', { connection: 'shop', path: '/orders' })
+  await owner('image_read', { url: 'pleach://assets/fixture-0000000000000001' })
+  await owner('asset_read', { token: 'fixture-0000000000000001' })
+  await owner('approval_approve', { id: 2 })
+
+  const { id } = await owner('creative_create_service', { description: 'Tour', parent_id: 7 })
+  const operations = [
+    { action: 'create', ref: 'a', parent_id: id, description: 'First', tags: 'ui' },
+    { action: 'update', id, description: 'Tour on', priority: 1 },
+  ]
+  await owner('creative_batch_service', { operations })
+  await agent('creative_batch_service', { operations: [{ action: 'delete', id }] })
+  await owner('approval_reject', { id: 3, reason: 'No' })
+  await owner('creative_undelete', { id: 12 })
+  await owner('creative_update_service', { id, tags: 'ui' })
+  await owner('creative_import_service', { parent_id: id, markdown: '- [ ] One' })
+  await owner('tracker_import', { parent_id: id, files: beads({ id: 'new-1' }) })
+  await owner('purge', { trash: true })
+  await owner('trigger_set', { creative_id: id, agent: 'builder', prompt: 'Sort it' })
+  await owner('trigger_clear', { creative_id: id })
+
+  const { id: topic_id } = await owner('topic_create', { creative_id: id, name: 'Talk' })
+  const said = await owner('message_post', { topic_id, content: 'Hello' })
+  await owner('message_edit', { id: said.id, content: 'Hello again' })
+  await owner('topic_branch', { source_topic_id: topic_id, comment_ids: [said.id] })
+  await owner('topic_update', { topic_id, name: 'Chat' })
+  await owner('topic_move', { topic_id, creative_id: 7 })
+  await owner('message_delete', { id: said.id })
+  await owner('cron_create', { topic_id, schedule: '0 9 * * 1', content: 'Weekly' })
+  await owner('message_post', { topic_id, content: '@builder go' })
+  const { task_id } = await agent('task_next')
+  await agent('task_heartbeat', { task_id })
+  await agent('task_finish', { task_id, reply: 'Done' })
+  await owner('task_cancel', { topic_id })
+
+  const { digest } = await owner('skill_review', { name: 'fresh' })
+  await owner('skill_promote', { name: 'fresh', digest })
+  await owner('skill_import', { name: 'spare' })
+  await owner('skill_evaluate', { name: 'spare' })
+  await owner('skill_stage', { name: 'spare' })
+  await owner('skill_activate', { name: 'spare' })
+  await owner('skill_archive', { name: 'spare' })
+  await agent('SkillDraft', { name: 'notes', description: 'Write the notes', body: 'Be clear.' })
+  for (const step of ['import', 'evaluate', 'stage', 'activate', 'rollback'])
+    await owner(`skill_${step}`, { name: 'notes' })
+  await owner('skill_import', { name: 'weak' })
+  await owner('skill_reject', { name: 'weak' })
+  await agent('SkillDraft', { name: 'brew', description: 'Brew some tea', body: 'Boil it.' })
+  await owner('skill_discard', { name: 'brew' })
+
+  await owner('actor_update', { actor: 'guest', keywords: 'help' })
+  await owner('setup_finish', { token: (await owner('setup_begin')).token })
+  const { token } = await owner('token_create', { for: 'guest', scope: 'full' })
+  await owner('token_check', { token })
+  const { secret } = await owner('sign_in_link', { actor: 'owner' })
+  await owner('sign_out', { token: (await owner('sign_in', { secret })).token })
+
+  await owner('file_read', { store: 'out', name: 'a.txt' })
+  await owner('file_remove', { store: 'out', name: 'a.txt' })
+  await owner('file_write', { store: 'out', name: 'a.txt', data: btoa('text'), last: true })
+  await owner('apply', { files: SCRIPT_FOLDER })
+  const hook = /\/hooks\/([\w-]+)/.exec(JSON.stringify(await owner('describe')))?.[1]
+  await owner('hook_fire', { token: hook, body: '{}' })
+  const { run } = await owner('run', { script: 'job', input: '{"a":1}' })
+  await owner('position', { run })
+  await owner('abort', { run })
+}

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import { systemClock } from '../../src/adapters/system/clock.js'
+import { runs } from '../../src/domain/runs/runs.js'
+import { fakeClock, testWorkspace } from './workspace.js'
+
+/** It has a row in every table, the agent `builder` and the person `guest`. */
+export const BACKUP = readFileSync('test/fixtures/format-1/backup.jsonl', 'utf8')
+
+const PUT = { method: 'files.put', args: '["out","a.txt","é"]', line: 1 }
+const ASK = { method: 'ask', args: '["Go?"]', line: 1 }
+
+/** Every script does what the backup's does, without the cost of a thread. */
+const sandbox = {
+  check: async () => undefined,
+  async load() {
+    const script = [{ calls: [PUT] }, { calls: [ASK] }]
+    const next = async () => script.shift() ?? { calls: [], end: { result: '1' } }
+    return { start: next, answer: next, dispose() {} }
+  },
+}
+
+/** Options with which nothing leaves the process, and time stands still. */
+export const sealedOff = () => ({
+  sandbox,
+  network: { send: async () => ({ status: 200, headers: {}, body: '{}' }) },
+  clock: { ...systemClock, now: fakeClock().now },
+  secretKey: 'fixture',
+  commands: [],
+})
+
+export async function restoredWorkspace(options = {}) {
+  const workspace = await testWorkspace({ ...sealedOff(), ...options })
+  await workspace.restore(() => [BACKUP])
+  return workspace
+}
+
+/** Lets every run go as far as it can, so that what changes next is the next call's doing. */
+export async function settle(store) {
+  const going = () => store.read((tx) => runs.first(tx, { index: 'status', equal: ['running'] }))
+  while (await going()) await setTimeout(2)
+}
