@@ -4,8 +4,8 @@ import { systemClock } from '../../src/adapters/system/clock.js'
 import { runs } from '../../src/domain/runs/runs.js'
 import { fakeClock, testWorkspace } from './workspace.js'
 
-/** It has a row in every table, the agent `builder` and the person `guest`. */
-export const BACKUP = readFileSync('test/fixtures/format-1/backup.jsonl', 'utf8')
+/** A row in every table, the agent `builder` and the person `guest`. The fuzz tests name its ids. */
+export const BACKUP = readFileSync('test/support/fuzz-backup.jsonl', 'utf8')
 
 const PUT = { method: 'files.put', args: '["out","a.txt","é"]', line: 1 }
 const ASK = { method: 'ask', args: '["Go?"]', line: 1 }
