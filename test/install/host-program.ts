@@ -20,9 +20,8 @@ await workspace
 const page: string = await workspace.call('topic_messages', { topic_ids: [id], max_chars: 2000 })
 
 // @ts-expect-error -- the types know that a message needs its content
-const refusal: unknown = await workspace
-  .call('topic_message_create', { topic_id: id })
-  .catch((e) => e)
+const refused = workspace.call('topic_message_create', { topic_id: id })
+const refusal = await refused.catch((error: unknown) => error)
 
 const content = 'export default async (input: { n: number }) => input.n * 2'
 await workspace.call('apply', { files: [{ path: 'scripts/double.ts', content }] })

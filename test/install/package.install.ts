@@ -50,7 +50,9 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 
   test('an MCP client plans, claims and talks', async () => {
     const args = ['mcp', '--as', 'builder', '--store', 'mcp.db']
-    const { call, text } = await connect(new StdioClientTransport({ command: bin, args, ...place }))
+    const { call, text } = await connect(
+      new StdioClientTransport({ command: bin, args, stderr: 'ignore', ...place }),
+    )
     const { id } = await call('creative_create_service', { description: 'Pack' })
     expect(await text('creative_ready', { claim: true })).toContain('Pack')
     await call('topic_message_create', { topic_id: id, content: 'Packed.' })
@@ -81,7 +83,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
     for (const file of files) expect((await fetch(`${url}/${file}`)).status, file).toBe(200)
   })
 
-  test('a program type-checks and runs, with no optional peer in its way', async () => {
+  test('a program type-checks, does the main job and runs a script', async () => {
     cpSync('test/install/host-program.ts', join(cwd, 'program.ts'))
     await run(tool('tsc'), [...TSC_FLAGS, 'program.ts'], { cwd })
     expect(JSON.parse(await run(process.execPath, ['program.js'], place))).toMatchObject({
