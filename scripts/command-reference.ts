@@ -1,4 +1,4 @@
-import { type Form, usageOf } from '../src/adapters/cli/form.js'
+import { type Spelling, usageOf } from '../src/adapters/cli/form.js'
 import { SHORT_FORMS } from '../src/adapters/cli/forms.js'
 import { type Command, isReadOnly, needsApproval } from '../src/domain/commands/command.js'
 import { LIMITS, RANGES } from '../src/domain/commands/limits.js'
@@ -47,7 +47,7 @@ export function commandReference(): string {
   ].join('\n\n')}\n`
 }
 
-function formRow(form: Form): string[] {
+function formRow(form: Spelling): string[] {
   return [`\`pleach ${usageOf(form)}\``, form.summary]
 }
 

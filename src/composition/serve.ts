@@ -103,13 +103,15 @@ function logFault(cause: unknown): void {
 }
 
 async function keepTicking(workspace: Workspace, signal: AbortSignal): Promise<void> {
-  for (let problem = ''; !signal.aborted;) {
-    const now = await workspace.tick().then(
+  let logged = ''
+  while (!signal.aborted) {
+    const problem = await workspace.tick().then(
       () => '',
       (error: unknown) => toRefusal(error).message,
     )
-    if (now !== problem) log(now === '' ? { event: 'The store is back.' } : { error: now })
-    problem = now
+    if (problem !== logged)
+      log(problem === '' ? { event: 'The store is back.' } : { error: problem })
+    logged = problem
     await sleep(TICK_MS, undefined, { signal }).catch(() => undefined)
   }
 }

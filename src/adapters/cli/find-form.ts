@@ -1,19 +1,23 @@
 import { type Command, summaryOf } from '../../domain/commands/command.js'
 import { parametersOf } from '../../domain/commands/parameters.js'
-import { flagName } from './flags.js'
+import { flagName, GLOBAL_FLAGS } from './flags.js'
 import { textOf } from './form.js'
+import { argumentsFromJson } from './forms/tool-forms.js'
 import { STDIN } from './input.js'
 import type { Form } from './session.js'
-import { argumentsFromJson } from './tool-forms.js'
 
 /** Secrets, which an example pipes in to keep them out of the shell's history. */
 const PIPED: Readonly<Record<string, string>> = { credential_set: 'value' }
+
+const VALUED_FLAGS = Object.entries(GLOBAL_FLAGS)
+  .filter(([, { type }]) => type !== 'boolean')
+  .map(([key]) => `--${flagName(key)}`)
 
 /** Where the first words are, which may have flags for every command before and between them. */
 export function wordPlaces(argv: readonly string[]): number[] {
   const places: number[] = []
   for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
-    if (/^--(store|as|profile|project|skills[-_]dir|drafts)$/.test(argv[at] ?? '')) at++
+    if (VALUED_FLAGS.includes(flagName(argv[at] ?? ''))) at++
     else if (!argv[at]?.startsWith('-')) places.push(at)
   }
   return places

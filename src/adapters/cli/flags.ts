@@ -62,10 +62,9 @@ export function parseFlags(
     const key = keys.get(token.name)
     if (key === undefined) throw unknownKey(token.name, owner, Object.keys(flags).map(flagName))
     const isNextFlag = !token.inlineValue && /^--[a-z][\w-]*(=|$)/i.test(token.value ?? '')
-    const value = isNextFlag
-      ? undefined
-      : (token.value ?? (isSwitch(token.name) ? 'true' : undefined))
-    if (value === undefined) throw new PleachError('invalid', `--${token.name} needs a value.`)
+    const value = token.value ?? (isSwitch(token.name) ? 'true' : undefined)
+    if (isNextFlag || value === undefined)
+      throw new PleachError('invalid', `--${token.name} needs a value.`)
 
     if (key in parsed.values && !isRepeatable(flags[key])) {
       throw new PleachError(
@@ -104,7 +103,8 @@ function normalise(
       args[args.length - 1] = `${previous}=${arg}`
     } else if (spelled === undefined) {
       const isShortFlag = /^-[a-z]$/i.test(arg) && !isValue
-      args.push(arg.startsWith('-') && !isShortFlag ? MASK + arg : arg === '-h' ? '--help' : arg)
+      if (arg.startsWith('-') && !isShortFlag) args.push(MASK + arg)
+      else args.push(arg === '-h' ? '--help' : arg)
     } else if (
       !isKnown(name) &&
       value === '' &&

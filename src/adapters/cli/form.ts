@@ -16,6 +16,8 @@ export interface Spelling {
   readonly summary: string
   /** What its help says, where the terminal does other than the command describes. */
   readonly description?: string
+  /** What stands under the list of its group's forms. */
+  readonly footnote?: string
   readonly examples?: readonly string[]
   /** The command whose arguments are its flags, and which it calls. */
   readonly command?: string

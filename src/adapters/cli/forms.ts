@@ -1,16 +1,16 @@
 import { completionForm } from './completion.js'
-import { doorForms } from './door-forms.js'
-import { fileForms } from './file-forms.js'
-import { scriptForms } from './script-forms.js'
+import { doorForms } from './forms/door-forms.js'
+import { fileForms } from './forms/file-forms.js'
+import { scriptForms } from './forms/script-forms.js'
+import { skillForms } from './forms/skill-forms.js'
+import { storeForms } from './forms/store-forms.js'
+import { teamForms } from './forms/team-forms.js'
+import { toolForms } from './forms/tool-forms.js'
+import { topicForms } from './forms/topic-forms.js'
+import { treeForms } from './forms/tree-forms.js'
+import { turnForms } from './forms/turn-forms.js'
+import { workForms } from './forms/work-forms.js'
 import type { Form } from './session.js'
-import { skillForms } from './skill-forms.js'
-import { taskForms } from './task-forms.js'
-import { storeForms } from './store-forms.js'
-import { teamForms } from './team-forms.js'
-import { toolForms } from './tool-forms.js'
-import { topicForms } from './topic-forms.js'
-import { treeForms } from './tree-forms.js'
-import { workForms } from './work-forms.js'
 
 export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Plan: treeForms,
@@ -18,7 +18,7 @@ export const GROUPS: Readonly<Record<string, readonly Form[]>> = {
   Talk: topicForms,
   Team: teamForms,
   Agents: toolForms,
-  Turns: taskForms,
+  Turns: turnForms,
   Skills: skillForms,
   Scripts: scriptForms,
   Server: [...doorForms, ...fileForms],

@@ -3,8 +3,8 @@ import { type Parameter, parametersOf } from '../../domain/commands/parameters.j
 import { groupBy } from '../../domain/storage/collections.js'
 import { type Flags, GLOBAL_FLAGS } from './flags.js'
 import { aliasesOf, flagsOf, shownName, type Spelling, usageOf } from './form.js'
-import { wrap } from './layout.js'
 import type { Output, Paint } from './output.js'
+import { columns, wrap } from './views/layout.js'
 
 const SCREEN = 100
 const LABEL = 9
@@ -19,16 +19,6 @@ const VALUE_NAMES = {
   array: 'JSON',
   object: 'JSON',
   boolean: '',
-}
-
-export function columns(
-  rows: readonly (readonly [string, string])[],
-  paint = (text: string) => text,
-): string[] {
-  const width = Math.max(0, ...rows.map(([left]) => left.length))
-  return rows.map(([left, right]) =>
-    `${paint(left)}${' '.repeat(width - left.length + 2)}${right}`.trimEnd(),
-  )
 }
 
 /** One screen: a grid of each group's forms, in which those that share their first word are one. */
@@ -80,10 +70,11 @@ function grid(texts: readonly string[]): string[][] {
 }
 
 export function familyHelp(forms: readonly Spelling[], paint: Paint): string {
-  return columns(
+  const table = columns(
     forms.map((form) => [`pleach ${usageOf(form)}`, form.summary]),
     paint.cyan,
-  ).join('\n')
+  )
+  return [table.join('\n'), ...forms.flatMap((form) => form.footnote ?? [])].join('\n\n')
 }
 
 export function formHelp(form: Spelling, commands: readonly Command[], output: Output): string {

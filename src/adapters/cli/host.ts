@@ -1,5 +1,6 @@
 import type { Command } from '../../domain/commands/command.js'
 import type { NextStep } from '../../domain/commands/refusal.js'
+import type { WorkReport, WorkRequest } from '../../domain/turns/worker-terms.js'
 import type { Workspace } from '../../domain/workspace/workspace.js'
 
 /** Which store, and who acts, as far as flags and variables say. */
@@ -48,16 +49,6 @@ export interface Connected {
   readonly next: readonly NextStep[]
 }
 
-export interface WorkRequest {
-  readonly command: readonly string[]
-  readonly parallel: number
-  readonly drain: boolean
-  readonly leaseMs: number
-  readonly timeoutMs: number
-  readonly maxChars: number
-  readonly log: (line: string) => void
-}
-
 export interface ServeRequest {
   readonly host: string
   readonly port: number
@@ -98,7 +89,7 @@ export interface Host {
   readonly commands: readonly Command[]
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
-  work(target: Target, request: WorkRequest): Promise<Record<'done' | 'failed' | 'lost', number>>
+  work(target: Target, request: WorkRequest): Promise<WorkReport>
   serve(target: Target, request: ServeRequest): Promise<void>
   openConsole(target: Target, request: ConsoleRequest): Promise<void>
   login(request: LoginRequest): Promise<LoggedIn>

@@ -1,9 +1,8 @@
 import { createReadStream, statSync } from 'node:fs'
-import type { Readable } from 'node:stream'
 import { decodeText, encodingOf, SAMPLE_BYTES } from '../../domain/commands/decode-text.js'
 import { checkLimit, type Limit, overLimit } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
-import { codeOf } from './file-faults.js'
+import { codeOf } from './disk/file-faults.js'
 
 export const STDIN = '-'
 
@@ -23,49 +22,49 @@ export async function readText(path: string, limit: Limit): Promise<string> {
 export async function* streamText(path: string): AsyncGenerator<string> {
   let start = Buffer.alloc(0)
   let decoder: InstanceType<typeof TextDecoder> | undefined
-  try {
-    const stream: AsyncIterable<Buffer> = path === STDIN ? process.stdin : createReadStream(path)
-    for await (const chunk of stream) {
-      if (decoder) {
-        yield decoder.decode(chunk, { stream: true })
-      } else if ((start = Buffer.concat([start, chunk])).length >= SAMPLE_BYTES) {
-        decoder = new TextDecoder(encodingOf(start.subarray(0, SAMPLE_BYTES)))
-        yield decoder.decode(start, { stream: true })
-      }
+  for await (const piece of streamBytes(path)) {
+    if (decoder) {
+      yield decoder.decode(piece, { stream: true })
+      continue
     }
-  } catch (error) {
-    throw unreadable(path, error)
+    start = Buffer.concat([start, piece])
+    if (start.length >= SAMPLE_BYTES) {
+      decoder = new TextDecoder(encodingOf(start.subarray(0, SAMPLE_BYTES)))
+      yield decoder.decode(start, { stream: true })
+    }
   }
   yield decoder ? decoder.decode() : new TextDecoder(encodingOf(start)).decode(start)
 }
 
 export async function readBytes(path: string, limit: Limit): Promise<Buffer> {
+  const pieces: Buffer[] = []
+  let size = 0
+  for await (const piece of streamBytes(path, limit)) {
+    size += piece.length
+    if (size > limit.max) throw overLimit(limit, nameOf(path))
+    pieces.push(piece)
+  }
+  return Buffer.concat(pieces)
+}
+
+/** A file over the limit is refused before its first piece. A pipe's size is the caller's to count. */
+export async function* streamBytes(path: string, limit?: Limit): AsyncGenerator<Buffer> {
   try {
-    if (path !== STDIN) checkLimit(limit, path, statSync(path).size)
-    return await collect(
-      path === STDIN ? process.stdin : createReadStream(path),
-      limit,
-      nameOf(path),
-    )
+    if (limit && path !== STDIN) checkLimit(limit, path, statSync(path).size)
+    const stream: AsyncIterable<Buffer> = path === STDIN ? process.stdin : createReadStream(path)
+    yield* stream
   } catch (error) {
-    throw error instanceof PleachError ? error : unreadable(path, error)
+    throw unreadable(path, error)
   }
 }
 
+/** A refusal stays as it is. */
 export function unreadable(path: string, error: unknown): PleachError {
+  if (error instanceof PleachError) return error
+
   const code = codeOf(error)
   const message = `Cannot read ${nameOf(path)}: ${CAUSES[code] ?? `the system says ${code}`}. Check the path.`
   return new PleachError(code === 'ENOENT' ? 'not_found' : 'invalid', message, { cause: error })
-}
-
-async function collect(stream: Readable, limit: Limit, name: string): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > limit.max) throw overLimit(limit, name)
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
 }
 
 function nameOf(path: string): string {

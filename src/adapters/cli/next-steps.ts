@@ -55,11 +55,8 @@ function saysTheSame(form: Spelling, args: Record<string, unknown>): boolean {
 }
 
 function wordOf(value: unknown): string {
-  if (
-    Array.isArray(value) &&
-    value.every((item) => /^[\w-]+$/.test(String(item))) &&
-    value.length > 0
-  )
-    return value.join(',')
-  return typeof value === 'string' ? value : JSON.stringify(value)
+  if (typeof value === 'string') return value
+  const isPlainList =
+    Array.isArray(value) && value.length > 0 && value.every((item) => /^[\w-]+$/.test(String(item)))
+  return isPlainList ? value.join(',') : JSON.stringify(value)
 }

@@ -32,22 +32,24 @@ export class Session {
   ) {}
 
   get target(): Target {
-    const { PLEACH_STORE, PLEACH_AS, PLEACH_PROFILE, PLEACH_URL, PLEACH_TOKEN = '' } = process.env
-    const profile = this.given.profile ?? (PLEACH_URL ? undefined : PLEACH_PROFILE || undefined)
-    const door =
-      profile !== undefined
-        ? { profile }
-        : PLEACH_URL
-          ? { url: PLEACH_URL, token: PLEACH_TOKEN }
-          : undefined
+    const { PLEACH_STORE, PLEACH_AS } = process.env
     return {
-      // A flag wins over any variable.
-      door: this.given.store === undefined ? door : undefined,
+      door: this.door,
       ...this.skills,
       project: this.given.project,
       store: this.given.store ?? (PLEACH_STORE || undefined),
       as: this.given.as ?? (PLEACH_AS || undefined),
     }
+  }
+
+  /** A flag wins over any variable. */
+  private get door(): Target['door'] {
+    const { PLEACH_PROFILE, PLEACH_URL, PLEACH_TOKEN = '' } = process.env
+    const { store, profile } = this.given
+    if (store !== undefined) return undefined
+    if (profile !== undefined) return { profile }
+    if (PLEACH_URL) return { url: PLEACH_URL, token: PLEACH_TOKEN }
+    return PLEACH_PROFILE ? { profile: PLEACH_PROFILE } : undefined
   }
 
   get workspace(): Opened {

@@ -51,7 +51,7 @@ export class MemoryTransaction implements Writer {
   async search(schema: TableSchema, search: Search): Promise<Row[]> {
     const table = this.table(schema)
     const { after, descending } = search
-    const keyset = after === undefined ? {} : descending ? { lt: [after] } : { gt: [after] }
+    const keyset = after === undefined ? {} : { [descending ? 'lt' : 'gt']: [after] }
     const words = search.words.map(foldText)
     const filters = Object.entries(search.where ?? {}).map(([column, values]) => {
       const allowed = new Set<Value | undefined>(values)

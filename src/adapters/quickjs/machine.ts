@@ -14,6 +14,10 @@ const STACK_BYTES = 512 * 1024
 const SLICE_MS = 5000
 const PAGE_BYTES = 65_536
 
+/** Out of memory, QuickJS may not even be able to make an error, and throws null. */
+const OUT_OF_MEMORY =
+  /out of memory|^It threw null$|memory access out of bounds|^QuickJSUnwrapError: (null)?$/
+
 /** A compiler that keeps the names of functions wraps each in a call of this. */
 const PREAMBLE = 'const __name = (f) => f;'
 
@@ -107,18 +111,10 @@ export class ThreadMachine implements Machine {
   }
 }
 
-/** Out of memory, QuickJS cannot even make an error, and throws null. */
 function explained(progress: ScriptProgress | undefined): ScriptProgress {
   const message = progress?.end && 'fault' in progress.end ? progress.end.fault.message : ''
-  if (
-    !progress ||
-    /out of memory|^It threw null$|memory access out of bounds|^QuickJSUnwrapError: (null)?$/.test(
-      message,
-    )
-  ) {
-    return fault(`It ran out of memory: a script has ${MEMORY_BYTES / 2 ** 20} MB.`)
-  }
-  return progress
+  if (progress && !OUT_OF_MEMORY.test(message)) return progress
+  return fault(`It ran out of memory: a script has ${MEMORY_BYTES / 2 ** 20} MB.`)
 }
 
 function fault(message: string): ScriptProgress {

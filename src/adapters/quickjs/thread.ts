@@ -56,11 +56,8 @@ export async function thread(
       port.postMessage(call('').consume((progress) => vm.getString(progress)))
     } catch (error) {
       const text = error instanceof Error ? `${error.name}: ${error.message}` : String(error)
-      const line = Number(
-        /script\.js:(\d+)/.exec(
-          error instanceof Error ? `${JSON.stringify(error.cause)} ${error.stack}` : '',
-        )?.[1] ?? 0,
-      )
+      const trace = error instanceof Error ? `${JSON.stringify(error.cause)} ${error.stack}` : ''
+      const line = Number(/script\.js:(\d+)/.exec(trace)?.[1] ?? 0)
       const why =
         performance.now() > deadline
           ? `It computed for over ${data.sliceMs / 1000} s without a ctx call.`

@@ -41,6 +41,7 @@ export function runProgram({
 }: Run): Promise<Outcome> {
   // In a group of its own, so that what it starts ends with it.
   const child = spawn(name, args, { env: { ...process.env, ...env }, detached: HAS_GROUPS })
+  const tooLong = `printed more than ${formatNumber(LIMITS.text.max)} characters`
   let output = ''
   let errors = ''
   let fault: string | undefined
@@ -74,9 +75,11 @@ export function runProgram({
     .setEncoding('utf8')
     .on('data', (text: string) => (errors = (errors + text).slice(-ERROR_TAIL)))
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
-    if ((output += text).length <= LIMITS.text.max + 2) return
+    output += text
+    // With room for a last line break, which is no part of the reply.
+    if (output.length <= LIMITS.text.max + 2) return
     child.stdout.destroy()
-    end(`printed more than ${formatNumber(LIMITS.text.max)} characters`)
+    end(tooLong)
   })
   child.on('error', (error) => (fault ??= `could not be started (${error.message})`))
   child.on('exit', () => {
@@ -93,8 +96,7 @@ export function runProgram({
 
       const reply = output.trimEnd()
       if (code !== 0) fault ??= killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`
-      if (reply.length > LIMITS.text.max)
-        fault ??= `printed more than ${formatNumber(LIMITS.text.max)} characters`
+      if (reply.length > LIMITS.text.max) fault ??= tooLong
       if (reply === '') fault ??= 'printed nothing'
       const said = errors.trim() === '' ? '' : ` Its standard error ended with:\n${errors.trim()}`
       settle(fault === undefined ? { reply } : { error: `The program ${fault}.${said}` })

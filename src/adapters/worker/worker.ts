@@ -3,6 +3,7 @@ import { RANGES } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { unique } from '../../domain/storage/collections.js'
 import { type Turn, turnText } from '../../domain/turns/turn.js'
+import type { WorkReport, WorkRequest } from '../../domain/turns/worker-terms.js'
 import type { Workspace } from '../../domain/workspace/workspace.js'
 import { type Outcome, requireProgram, runProgram } from './program.js'
 
@@ -15,28 +16,13 @@ const LONGEST_BEAT_MS = 1000
 const STALLED_MS = 10_000
 const DRAIN_WAIT_SECONDS = 0.2
 
-export interface WorkerOptions {
-  readonly command: readonly string[]
-  readonly parallel: number
-  /** Stop when nothing is left. */
-  readonly drain: boolean
-  readonly leaseMs: number
-  readonly timeoutMs: number
-  readonly maxChars: number
+export interface WorkerOptions extends WorkRequest {
   /** Given to the program, beside `PLEACH_TASK`. */
   readonly env: Readonly<Record<string, string>>
   /** Take no more tasks. */
   readonly stop: AbortSignal
   /** End the running programs too. Their tasks lapse, and run again. */
   readonly kill: AbortSignal
-  log(line: string): void
-}
-
-export interface WorkReport {
-  done: number
-  failed: number
-  /** Cancelled or lapsed while the program ran. */
-  lost: number
 }
 
 /** Makes a program an agent. It is only a client of the task commands. */
@@ -51,7 +37,7 @@ export class Worker {
   ) {}
 
   async run(): Promise<WorkReport> {
-    const { command, parallel, drain, stop } = this.options
+    const { command, drain, stop } = this.options
     requireProgram(command)
     const { actor } = await this.call('whoami')
 
@@ -64,10 +50,7 @@ export class Worker {
           break
 
         wait = drain ? DRAIN_WAIT_SECONDS : RANGES.waitSeconds.most
-        while (this.running.size >= parallel)
-          await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })]).then(
-            () => this.tickIfFull(),
-          )
+        await this.waitForRoom()
       }
     } finally {
       await Promise.all(this.running)
@@ -82,9 +65,13 @@ export class Worker {
     return answer?.task_id ? answer : undefined
   }
 
-  /** `task_next` does the timed work, but a full worker does not call it. */
-  private async tickIfFull(): Promise<void> {
-    if (this.running.size >= this.options.parallel) await this.call('tick').catch(() => undefined)
+  /** Ticks meanwhile: `task_next` does the timed work, but a full worker does not call it. */
+  private async waitForRoom(): Promise<void> {
+    const isFull = () => this.running.size >= this.options.parallel
+    while (isFull()) {
+      await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })])
+      if (isFull()) await this.call('tick').catch(() => undefined)
+    }
   }
 
   private start(turn: Turn): void {
@@ -100,7 +87,7 @@ export class Worker {
     const signal = AbortSignal.any([lost.signal, kill])
     const beat = () =>
       this.call('task_heartbeat', { task_id }).catch((error: unknown) => {
-        if (!isPassing(error)) lost.abort()
+        if (!isTemporary(error)) lost.abort()
       })
     const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
 
@@ -115,13 +102,7 @@ export class Worker {
       })
       const status = signal.aborted ? 'lost' : await this.finish(task_id, outcome)
       this.report[status] += 1
-      const why =
-        status === 'lost'
-          ? 'cancelled, lapsed or stopped, so nothing was posted'
-          : 'error' in outcome
-            ? `failed. ${outcome.error}`
-            : status
-      this.options.log(`Task ${task_id} in topic ${topic_id}: ${why}`)
+      this.options.log(`Task ${task_id} in topic ${topic_id}: ${endingText(status, outcome)}`)
     } finally {
       clearInterval(beats)
     }
@@ -158,7 +139,7 @@ export class Worker {
       try {
         return await work()
       } catch (error) {
-        if (!isPassing(error)) throw error
+        if (!isTemporary(error)) throw error
         if (attempt === 0) this.options.log(`${error.message} Waiting for it.`)
       }
       await sleep(RETRY_MS)
@@ -167,6 +148,11 @@ export class Worker {
   }
 }
 
-function isPassing(error: unknown): error is PleachError {
+function endingText(status: keyof WorkReport, outcome: Outcome): string {
+  if (status === 'lost') return 'cancelled, lapsed or stopped, so nothing was posted'
+  return 'error' in outcome ? `failed. ${outcome.error}` : status
+}
+
+function isTemporary(error: unknown): error is PleachError {
   return error instanceof PleachError && error.code === 'unavailable'
 }

@@ -1,4 +1,4 @@
-import { PleachError } from '../../domain/commands/refusal.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
 
 const CAUSES: Readonly<Record<string, string>> = {
   EEXIST: 'it exists. Name another file, or add --force',

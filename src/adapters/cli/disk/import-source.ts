@@ -1,10 +1,11 @@
 import { readdirSync, statSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { BACKLOG_CONFIG, BACKLOG_FOLDERS, formatOfFile } from '../../domain/trackers/formats.js'
-import type { TrackerFile } from '../../domain/trackers/item.js'
-import { readText, STDIN, unreadable } from './input.js'
+import { checkLimit, LIMITS } from '../../../domain/commands/limits.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { BACKLOG_CONFIG, BACKLOG_FOLDERS, formatOfFile } from '../../../domain/trackers/formats.js'
+import type { TrackerFile } from '../../../domain/trackers/item.js'
+import { readText, STDIN, unreadable } from '../input.js'
+import { codeOf } from './file-faults.js'
 
 /** Where a tracker's one file lies, seen from a project or from the tracker's own folder. */
 const TRACKER_FILES = [
@@ -72,7 +73,7 @@ function filesIn(folder: string, pattern: RegExp): string[] {
       .map((name) => join(folder, name))
       .filter((path) => statOf(path)?.isFile())
   } catch (error) {
-    throw error instanceof PleachError ? error : unreadable(folder, error)
+    throw unreadable(folder, error)
   }
 }
 
@@ -80,7 +81,7 @@ function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false })
   } catch (error) {
-    if (error instanceof Error && 'code' in error && error.code === 'ENOTDIR') return undefined
+    if (codeOf(error) === 'ENOTDIR') return undefined
     throw unreadable(path, error)
   }
 }

@@ -1,22 +1,14 @@
 import { once } from 'node:events'
-import {
-  createReadStream,
-  createWriteStream,
-  existsSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs'
+import { createWriteStream, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import type { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
-import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { CHUNK_BYTES } from '../../domain/files/files.js'
-import { counted } from '../../domain/text/words.js'
-import { type Args, isOn, textOf } from './form.js'
-import { STDIN, unreadable } from './input.js'
-import type { Form, Session } from './session.js'
+import { LIMITS } from '../../../domain/commands/limits.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { CHUNK_BYTES } from '../../../domain/files/files.js'
+import { counted } from '../../../domain/text/words.js'
+import { type Args, isOn, textOf } from '../form.js'
+import { STDIN, streamBytes } from '../input.js'
+import type { Form, Session } from '../session.js'
 
 // `--store` names the workspace everywhere, so a file store is always a positional.
 
@@ -76,30 +68,17 @@ async function put(args: Args, session: Session): Promise<void> {
     })
 
   let pending = Buffer.alloc(0)
-  for await (const bytes of piecesOf(path)) {
-    for (
-      pending = Buffer.concat([pending, bytes]);
-      pending.length > CHUNK_BYTES;
-      pending = pending.subarray(CHUNK_BYTES)
-    ) {
+  for await (const bytes of streamBytes(path, LIMITS.fileBytes)) {
+    pending = Buffer.concat([pending, bytes])
+    while (pending.length > CHUNK_BYTES) {
       sent = await send(pending.subarray(0, CHUNK_BYTES), false)
+      pending = pending.subarray(CHUNK_BYTES)
     }
   }
   session.print(
     await send(pending, true),
     ({ store, name, size }) => `Put ${name} in ${store}: ${counted(size, 'byte')}.`,
   )
-}
-
-async function* piecesOf(path: string): AsyncGenerator<Buffer> {
-  try {
-    if (path !== STDIN) checkLimit(LIMITS.fileBytes, path, statSync(path).size)
-    const stream: Readable =
-      path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES })
-    yield* stream as AsyncIterable<Buffer>
-  } catch (error) {
-    throw error instanceof PleachError ? error : unreadable(path, error)
-  }
 }
 
 async function get(args: Args, session: Session): Promise<void> {
@@ -136,7 +115,8 @@ async function get(args: Args, session: Session): Promise<void> {
     await pipeline(chunks, createWriteStream(unfinished, { flags: 'wx' }))
     renameSync(unfinished, path)
   } catch (error) {
-    rmSync(unfinished, { force: true })
+    // Even with `force`, rmSync throws on a path that cannot exist.
+    if (existsSync(unfinished)) rmSync(unfinished)
     throw error instanceof PleachError
       ? error
       : new PleachError('invalid', `Cannot write ${path}. Check its folder and the free space.`, {

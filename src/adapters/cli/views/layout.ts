@@ -10,14 +10,26 @@ export function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length
 
   let width = 0
-  for (const character of text)
-    width += ZERO_WIDTH.test(character) ? 0 : DOUBLE_WIDTH.test(character) ? 2 : 1
+  for (const character of text) {
+    if (!ZERO_WIDTH.test(character)) width += DOUBLE_WIDTH.test(character) ? 2 : 1
+  }
   return width
 }
 
 /** One line within a width, with `…` where it was cut. */
 export function fit(text: string, width: number): string {
   return widthOf(text) <= width ? text : `${(split(text, width - 1)[0] ?? '').trimEnd()}…`
+}
+
+/** A line for each pair, with the second texts under each other. */
+export function columns(
+  rows: readonly (readonly [string, string])[],
+  paint = (text: string) => text,
+): string[] {
+  const width = Math.max(0, ...rows.map(([left]) => left.length))
+  return rows.map(([left, right]) =>
+    `${paint(left)}${' '.repeat(width - left.length + 2)}${right}`.trimEnd(),
+  )
 }
 
 /** Breaks lines between words. Fenced code stays as it is, so that it can be copied. */
@@ -60,12 +72,14 @@ function pack(words: readonly string[], width: number): string[] {
 
 function split(text: string, width: number): string[] {
   const pieces: string[] = []
-  let [piece, used] = ['', 0]
+  let piece = ''
+  let used = 0
   for (const character of text) {
     used += widthOf(character)
     if (used > width && piece !== '') {
       pieces.push(piece)
-      ;[piece, used] = ['', widthOf(character)]
+      piece = ''
+      used = widthOf(character)
     }
     piece += character
   }

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs'
-import { createInterface } from 'node:readline/promises'
-import { EXIT_CODES, PleachError } from '../../domain/commands/refusal.js'
-import { counted } from '../../domain/text/words.js'
-import { doctorCommand } from '../../domain/upkeep/doctor.js'
-import { writeBackupFile } from './backup-file.js'
-import { idOf, isOn, textOf } from './form.js'
-import { STDIN, streamText } from './input.js'
-import type { Form } from './session.js'
+import { EXIT_CODES, PleachError } from '../../../domain/commands/refusal.js'
+import { counted } from '../../../domain/text/words.js'
+import { doctorCommand } from '../../../domain/upkeep/doctor.js'
+import { writeBackupFile } from '../disk/backup-file.js'
+import { idOf, isOn, textOf } from '../form.js'
+import { STDIN, streamText } from '../input.js'
+import { confirmOnTerminal } from '../questions.js'
+import type { Form } from '../session.js'
 
 const backupForm: Form = {
   words: 'backup',
@@ -69,7 +69,7 @@ const purgeForm: Form = {
       const what = isOn(args.trash)
         ? 'all that is in the trash'
         : `message ${idOf(args.message_id)}`
-      if (!(await agrees(`Erase ${what} for good? [y/N] `)))
+      if (!(await confirmOnTerminal(`Erase ${what} for good? [y/N] `)))
         throw new PleachError('invalid', 'Nothing was erased. To go ahead, answer y or add --yes.')
     }
     return session.answer('purge', args)
@@ -105,12 +105,4 @@ function onlyOnce<T>(begin: () => T): () => T {
     hasBegun = true
     return begin()
   }
-}
-
-async function agrees(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  const ended = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
-  const answer = await Promise.race([terminal.question(question).catch(() => ''), ended])
-  terminal.close()
-  return /^y(es)?$/i.test(answer.trim())
 }

@@ -1,11 +1,11 @@
-import { createInterface } from 'node:readline/promises'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { draftTool } from '../../domain/skills/draft-tool.js'
-import { shorten } from '../../domain/text/clip.js'
-import { counted } from '../../domain/text/words.js'
-import { type Args, isOn, textOf } from './form.js'
-import { columns } from './help.js'
-import type { Form, Session } from './session.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { draftTool } from '../../../domain/skills/draft-tool.js'
+import { shorten } from '../../../domain/text/clip.js'
+import { counted } from '../../../domain/text/words.js'
+import { type Args, isOn, textOf } from '../form.js'
+import { confirm } from '../questions.js'
+import type { Form, Session } from '../session.js'
+import { columns } from '../views/layout.js'
 
 const NAME = { name: 'NAME' }
 const VERSION = { name: 'NAME', version: '[VERSION]' }
@@ -98,11 +98,10 @@ async function list(args: Args, session: Session): Promise<void> {
   const width = out.isTerminal
     ? Math.max(40, out.width - 4 - Math.max(0, ...answer.skills.map(({ name }) => name.length)))
     : Infinity
-  out.text(
-    columns(answer.skills.map(({ name, description }) => [name, shorten(description, width)])).join(
-      '\n',
-    ) || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.',
+  const lines = columns(
+    answer.skills.map(({ name, description }) => [name, shorten(description, width)]),
   )
+  out.text(lines.join('\n') || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.')
   for (const { path, reason } of answer.skipped)
     err.raw(err.paint.yellow(`Skipped ${path}: ${reason}`))
   session.printAdvice(answer)
@@ -111,8 +110,11 @@ async function list(args: Args, session: Session): Promise<void> {
 async function check(_: Args, session: Session): Promise<void> {
   const first = await session.workspace.call('skill_list')
   const skills = [...first.skills]
-  for (let page = first; page.next; skills.push(...page.skills))
+  let page = first
+  while (page.next) {
     page = await session.workspace.call('skill_list', { after: skills.at(-1)?.name })
+    skills.push(...page.skills)
+  }
 
   const warnings = skills.flatMap(({ path, warnings: own }) =>
     own.map((reason) => ({ path, reason })),
@@ -174,17 +176,4 @@ async function reject(args: Args, session: Session): Promise<void> {
     args.version === undefined &&
     (await session.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
   return session.answer(isQuarantined ? 'skill_discard' : 'skill_reject', args)
-}
-
-/** The end of the input is a no. */
-async function confirm(question: string): Promise<boolean> {
-  process.stderr.write(question)
-  const lines = createInterface({ input: process.stdin })
-  try {
-    for await (const line of lines) return /^y(es)?$/i.test(line.trim())
-    return false
-  } finally {
-    lines.close()
-    if (!process.stdin.isTTY) process.stderr.write('\n')
-  }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { PleachError } from '../../domain/commands/refusal.js'
-import type { WriteText } from '../../domain/upkeep/backup.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import type { WriteText } from '../../../domain/upkeep/backup.js'
 import { codeOf, unwritable } from './file-faults.js'
 
 const SQLITE_START = 'SQLite format 3'

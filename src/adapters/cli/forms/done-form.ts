@@ -1,8 +1,7 @@
-import type { CreativeJson } from '../../domain/retrieval/json-view.js'
-import { titleOf } from '../../domain/tree/creatives.js'
-import { type Args, hasOnly, textOf } from './form.js'
-import type { Form, Session } from './session.js'
-import { progressBar } from './tree-view.js'
+import { titleOf } from '../../../domain/tree/creatives.js'
+import { type Args, hasOnly, textOf } from '../form.js'
+import type { Form, Session } from '../session.js'
+import { progressBar } from '../views/tree-view.js'
 
 export const doneForm: Form = {
   words: 'done',
@@ -32,14 +31,19 @@ async function complete({ ids }: Args, session: Session): Promise<void> {
     )
     session.printAdvice(result)
   }
-  for (let id = results.at(-1)?.parent_id; id;) {
-    const [parent]: readonly CreativeJson[] = (
-      await workspace.call('creative_retrieval_service', { id, level: 1, format: 'json' })
-    ).creatives
-    if (parent)
-      out.raw(
-        `  ${out.paint.dim(`in [${id}] ${titleOf(parent.description)}`)} ${progressBar(parent.progress, out)}`,
-      )
-    id = parent?.parent_id
-  }
+  await printAncestors(results.at(-1)?.parent_id, session)
+}
+
+/** With their progress, from the parent up. */
+async function printAncestors(id: number | null | undefined, session: Session): Promise<void> {
+  if (!id) return
+
+  const { out, workspace } = session
+  const args = { id, level: 1, format: 'json' } as const
+  const [parent] = (await workspace.call('creative_retrieval_service', args)).creatives
+  if (!parent) return
+
+  const place = out.paint.dim(`in [${id}] ${titleOf(parent.description)}`)
+  out.raw(`  ${place} ${progressBar(parent.progress, out)}`)
+  await printAncestors(parent.parent_id, session)
 }

@@ -1,7 +1,7 @@
-import type { PageMessage, PageTopic, TopicError } from '../../domain/paging/page.js'
-import { counted, formatNumber } from '../../domain/text/words.js'
+import type { PageMessage, PageTopic, TopicError } from '../../../domain/paging/page.js'
+import { counted, formatNumber } from '../../../domain/text/words.js'
+import { type Output, printable } from '../output.js'
 import { localTime, wrap } from './layout.js'
-import { type Output, printable } from './output.js'
 
 /** Longer lines are hard to follow, however wide the terminal. */
 const MEASURE = 100

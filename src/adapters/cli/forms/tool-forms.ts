@@ -1,14 +1,14 @@
 import * as z from 'zod'
-import { readArguments } from '../../domain/commands/arguments.js'
-import * as field from '../../domain/commands/fields.js'
-import { LIMITS } from '../../domain/commands/limits.js'
-import { parametersOf } from '../../domain/commands/parameters.js'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { isRecord, parseJson, toJson } from '../../domain/text/json.js'
+import { readArguments } from '../../../domain/commands/arguments.js'
+import * as field from '../../../domain/commands/fields.js'
+import { LIMITS } from '../../../domain/commands/limits.js'
+import { parametersOf } from '../../../domain/commands/parameters.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { isRecord, parseJson, toJson } from '../../../domain/text/json.js'
+import { type Args, isOn, textOf } from '../form.js'
+import type { Form, Session } from '../session.js'
+import { columns } from '../views/layout.js'
 import { connectForm } from './connect-form.js'
-import { type Args, isOn, textOf } from './form.js'
-import { columns } from './help.js'
-import type { Form, Session } from './session.js'
 
 const mcpFlags = {
   name: 'pleach mcp',

@@ -1,9 +1,9 @@
-import type { Hit } from '../../domain/search/hits.js'
-import { percent } from '../../domain/tree/progress.js'
-import { workMarks } from '../../domain/tree/work-facts.js'
-import type { ReadyTask } from '../../domain/work/ready.js'
+import type { Hit } from '../../../domain/search/hits.js'
+import { percent } from '../../../domain/tree/progress.js'
+import { workMarks } from '../../../domain/tree/work-facts.js'
+import type { ReadyTask } from '../../../domain/work/ready.js'
+import { type Output, printable } from '../output.js'
 import { fit, localTime, widthOf, wrap } from './layout.js'
-import { type Output, printable } from './output.js'
 import { paintMark } from './tree-view.js'
 
 /** Tasks that follow each other in one parent stand under its title. */

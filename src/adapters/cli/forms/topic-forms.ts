@@ -1,6 +1,7 @@
-import { imageForm, sayForm } from './image-forms.js'
+import type { Form } from '../session.js'
+import { imageForm } from './image-form.js'
 import { readForm } from './read-form.js'
-import type { Form } from './session.js'
+import { sayForm } from './say-form.js'
 
 export const topicForms: readonly Form[] = [
   sayForm,

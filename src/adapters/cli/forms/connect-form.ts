@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { readArguments } from '../../domain/commands/arguments.js'
-import * as field from '../../domain/commands/fields.js'
-import { LIMITS } from '../../domain/commands/limits.js'
-import { parametersOf } from '../../domain/commands/parameters.js'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { CLIENT_NAMES, type Connected } from './host.js'
-import type { Form } from './session.js'
+import { readArguments } from '../../../domain/commands/arguments.js'
+import * as field from '../../../domain/commands/fields.js'
+import { LIMITS } from '../../../domain/commands/limits.js'
+import { parametersOf } from '../../../domain/commands/parameters.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { CLIENT_NAMES, type Connected } from '../host.js'
+import type { Form } from '../session.js'
 
 const flags = z.object({
   url: z

@@ -1,6 +1,6 @@
-import { PleachError } from '../../domain/commands/refusal.js'
-import { isOn } from './form.js'
-import type { Form } from './session.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { isOn } from '../form.js'
+import type { Form } from '../session.js'
 
 export const teamForms: readonly Form[] = [
   {

@@ -1,6 +1,6 @@
-import { RANGES } from '../../domain/commands/limits.js'
-import { textOf } from './form.js'
-import type { Form } from './session.js'
+import { RANGES } from '../../../domain/commands/limits.js'
+import { textOf } from '../form.js'
+import type { Form } from '../session.js'
 
 const EXPORT = 'creative_export'
 

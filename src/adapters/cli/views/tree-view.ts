@@ -1,7 +1,7 @@
-import { counted } from '../../domain/text/words.js'
-import { percent } from '../../domain/tree/progress.js'
+import { counted } from '../../../domain/text/words.js'
+import { percent } from '../../../domain/tree/progress.js'
+import { type Output, type Paint, printable } from '../output.js'
 import { fit, widthOf } from './layout.js'
-import { type Output, type Paint, printable } from './output.js'
 
 const BAR_WIDTH = 10
 const LEAST_TITLE = 24
@@ -77,21 +77,25 @@ function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: n
   ].filter((mark) => typeof mark === 'string')
 
   const hasBar = isParent || (!node.note && !isDone && node.progress > 0)
-  const icon = node.note ? '· ' : isDone ? '✓ ' : isParent ? '' : '○ '
+  const { icon, paintIcon, paintTitle } = lookOf(node, isParent, paint)
   const end = hasBar ? Math.min(output.width, BARS_END) - BAR_WIDTH - 6 : output.width
   const room = end - indent - `${icon}[${node.id}] `.length
   const marksWidth = marks.reduce((sum, mark) => sum + widthOf(mark) + 2, 0)
   const title = output.isTerminal
     ? fit(node.title, Math.max(LEAST_TITLE, room - marksWidth))
     : node.title
-  const head =
-    (isDone && !node.note ? paint.green(icon) : icon) +
-    `${paint.dim(`[${node.id}]`)} ` +
-    (node.note || isDone ? paint.dim(title) : isParent ? paint.bold(title) : printable(title))
+  const head = `${paintIcon(icon)}${paint.dim(`[${node.id}]`)} ${paintTitle(title)}`
   const tail = marks.map((mark) => `  ${paintMark(mark, paint)}`).join('')
   if (!hasBar) return head + tail
 
   const bar = progressBar(node.progress, output)
   if (!output.isTerminal) return `${head} ${bar}${tail}`
   return `${head}${tail}${' '.repeat(Math.max(0, room - marksWidth - widthOf(title)))} ${bar}`
+}
+
+function lookOf({ note, progress }: TreeNode, isParent: boolean, paint: Paint) {
+  if (note) return { icon: '· ', paintIcon: printable, paintTitle: paint.dim }
+  if (progress === 1) return { icon: '✓ ', paintIcon: paint.green, paintTitle: paint.dim }
+  if (isParent) return { icon: '', paintIcon: printable, paintTitle: paint.bold }
+  return { icon: '○ ', paintIcon: printable, paintTitle: printable }
 }

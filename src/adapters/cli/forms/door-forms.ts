@@ -1,13 +1,12 @@
-import { createInterface } from 'node:readline/promises'
-import { Writable } from 'node:stream'
 import * as z from 'zod'
-import { readArguments } from '../../domain/commands/arguments.js'
-import { parametersOf } from '../../domain/commands/parameters.js'
-import { PleachError } from '../../domain/commands/refusal.js'
-import { type Args, textOf } from './form.js'
-import type { LoginRequest } from './host.js'
-import { shellQuote } from './next-steps.js'
-import type { Form, Session } from './session.js'
+import { readArguments } from '../../../domain/commands/arguments.js'
+import { parametersOf } from '../../../domain/commands/parameters.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { type Args, textOf } from '../form.js'
+import type { LoginRequest } from '../host.js'
+import { shellQuote } from '../next-steps.js'
+import { askInSecret } from '../questions.js'
+import type { Form, Session } from '../session.js'
 
 const USUAL_PORT = 4646
 
@@ -152,20 +151,11 @@ async function signIn(args: Args, session: Session, setup?: LoginRequest['setup'
   )
 }
 
-/** What is typed is not shown. */
 async function askForToken(): Promise<string> {
-  const { stdin, stderr } = process
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
-  const lines = createInterface({ input: stdin, output: nowhere, terminal: stdin.isTTY })
-  if (stdin.isTTY) stderr.write('Token: ')
-  try {
-    for await (const line of lines) return line
-    throw new PleachError(
-      'invalid',
-      'No token was given. Pass --token, or send it on standard input.',
-    )
-  } finally {
-    lines.close()
-    if (stdin.isTTY) stderr.write('\n')
-  }
+  const token = await askInSecret('Token: ')
+  if (token !== undefined) return token
+  throw new PleachError(
+    'invalid',
+    'No token was given. Pass --token, or send it on standard input.',
+  )
 }

@@ -1,9 +1,9 @@
-import { RANGES } from '../../domain/commands/limits.js'
-import type { CreativeJson } from '../../domain/retrieval/json-view.js'
-import { titleOf } from '../../domain/tree/creatives.js'
-import { workMarks } from '../../domain/tree/work-facts.js'
-import type { Args } from './form.js'
-import type { Session } from './session.js'
+import { RANGES } from '../../../domain/commands/limits.js'
+import type { CreativeJson } from '../../../domain/retrieval/json-view.js'
+import { titleOf } from '../../../domain/tree/creatives.js'
+import { workMarks } from '../../../domain/tree/work-facts.js'
+import type { Args } from '../form.js'
+import type { Session } from '../session.js'
 import type { TreeNode } from './tree-view.js'
 
 interface Loading extends TreeNode {

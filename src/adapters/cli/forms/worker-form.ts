@@ -1,0 +1,65 @@
+import * as z from 'zod'
+import { readArguments } from '../../../domain/commands/arguments.js'
+import * as field from '../../../domain/commands/fields.js'
+import { parametersOf } from '../../../domain/commands/parameters.js'
+import type { Form } from '../session.js'
+
+const DAY_MS = 86_400_000
+
+function duration(
+  description: string,
+  usual: string,
+  least: number,
+): z.ZodType<number, string | undefined> {
+  const read = (value: unknown) => {
+    const milliseconds = field.parseDuration(String(value).replace(/^[\d.]+$/, '$&s')) ?? 0
+    return milliseconds >= least && milliseconds <= DAY_MS ? milliseconds : undefined
+  }
+  return field
+    .parsed<number, string>(`must be a time from ${least}ms to 1d, such as ${usual}`, read)
+    .meta({ type: 'string' })
+    .prefault(usual)
+    .describe(description)
+}
+
+const workFlags = {
+  name: 'pleach work',
+  input: z.object({
+    parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
+    drain: field.flag('Stop when nothing is left').default(false),
+    timeout: duration('End a program that takes longer', '30m', 100),
+    lease: duration("How soon a dead worker's task runs again", '15s', 1000),
+    max_chars: field.maxChars(),
+  }),
+}
+
+export const workerForm: Form = {
+  words: 'work',
+  positionals: { program: '-- COMMAND…' },
+  summary: 'Make a program an agent: a task on its input, the reply on its output',
+  examples: [
+    'work --as reviewer -- claude -p',
+    'work --as builder --parallel 3 --drain -- codex exec',
+  ],
+  get flags() {
+    return parametersOf(workFlags).properties
+  },
+  async run({ program, ...flags }, session) {
+    const { parallel, drain, timeout, lease, max_chars } = readArguments(workFlags, flags)
+    const command = [program].flat().map(String)
+    const log = (line: string) => session.err.text(line)
+    const report = await session.host.work(session.target, {
+      command,
+      parallel,
+      drain,
+      timeoutMs: timeout,
+      leaseMs: lease,
+      maxChars: max_chars,
+      log,
+    })
+    session.print(
+      report,
+      ({ done, failed, lost }) => `Turns: ${done} done, ${failed} failed, ${lost} lost.`,
+    )
+  },
+}

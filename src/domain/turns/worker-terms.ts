@@ -1,0 +1,18 @@
+/** What a worker is asked to do. The terminal and the worker share it, and know no more of each other. */
+export interface WorkRequest {
+  readonly command: readonly string[]
+  readonly parallel: number
+  /** Stop when nothing is left. */
+  readonly drain: boolean
+  readonly leaseMs: number
+  readonly timeoutMs: number
+  readonly maxChars: number
+  readonly log: (line: string) => void
+}
+
+export interface WorkReport {
+  done: number
+  failed: number
+  /** Cancelled or lapsed while the program ran. */
+  lost: number
+}
