@@ -23,6 +23,16 @@ test('random bytes go through the door and back unchanged, and can be listed and
   expect(await call('filestore')).toEqual({ stores: [{ name: 'reports', files: 0, bytes: 0 }] })
 })
 
+test('a download to a path that cannot exist is refused, and leaves nothing behind', async () => {
+  const { box, owner } = await servedStore()
+  await owner.call('file_write', { store: 'reports', name: 'a', data: 'YQ==' })
+  writeFileSync(join(box.folder, 'plain'), '')
+
+  for (const path of ['missing/a', 'plain/a', 'a'.repeat(300)])
+    expect(await box.json(`files get reports a ${path}`)).toMatchObject({ code: 'invalid' })
+  expect(readdirSync(box.folder).toSorted()).toEqual(['.pleach', 'plain'])
+})
+
 test("a name that climbs is refused, and reaches nothing on the server's disk", async () => {
   const { call, folder } = await (await servedStore()).start()
   const names = ['..', '../a', 'a/../../b', '..\\a', join(folder, 'a'), 'a//b']

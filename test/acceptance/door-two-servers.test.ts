@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { tokenFor } from '../support/door.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { messageTexts } from '../support/program.js'
 import { servedStore } from '../support/running-server.js'
@@ -29,13 +30,13 @@ describe.skipIf(!POSTGRES)('two servers on one Postgres', () => {
   })
 
   test('give a worker on one the task that was posted on the other', async () => {
-    const { a, b, post, box, owner, creative_id, topic_id, tokenFor } = await twoServers()
+    const { a, b, post, box, owner, creative_id, topic_id } = await twoServers()
     await owner.call('actor_add', { name: 'bot', kind: 'agent' })
     await owner.call('creative_share', { id: creative_id, actor: 'bot', level: 'write' })
     await owner.call('topic_update', { topic_id, primary_agent: 'bot' })
     await post(a, 'Who are you?')
 
-    const env = { ...b.env, PLEACH_TOKEN: await tokenFor('bot') }
+    const env = { ...b.env, PLEACH_TOKEN: await tokenFor(owner, 'bot') }
     const { stdout } = await box.run('work --drain -- pleach whoami', { env })
     expect(stdout).toContain('1 done, 0 failed, 0 lost')
     expect(await messageTexts(owner, topic_id)).toEqual([

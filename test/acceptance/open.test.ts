@@ -1,17 +1,12 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runningServer } from '../../src/composition/running-servers.js'
 import { clientOf, servedDoor, signIn, tokenFor } from '../support/door.js'
 import { sandbox } from '../support/program.js'
 import { mockService } from '../support/scripts.js'
+import { startServer } from '../support/start-server.js'
 import { tempFolder } from '../support/workspace.js'
-
-const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
 async function team() {
   const box = sandbox()
@@ -32,13 +27,9 @@ test('open starts a server, hands the browser a link that signs in, and tidies u
   const { box, home } = await team()
   const [BROWSER, shown] = [join(home, 'browser'), join(home, 'shown')]
   writeFileSync(BROWSER, `#!/bin/sh\nprintf %s "$1" > '${shown}'\n`, { mode: 0o700 })
-  const child = spawn(process.execPath, [PROGRAM, ...'open --port 0 --as ana --json'.split(' ')], {
-    cwd: box.folder,
-    env: { HOME: home, BROWSER },
-  })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const [line] = await once(createInterface({ input: child.stdout }), 'line')
-  const { url, link, started } = JSON.parse(line)
+  const args = 'open --port 0 --as ana'.split(' ')
+  const { ready, stop } = await startServer(args, box.folder, { HOME: home, BROWSER })
+  const { url, link, started } = ready
 
   expect(started).toBe(true)
   await expect
@@ -46,8 +37,7 @@ test('open starts a server, hands the browser a link that signs in, and tidies u
     .toBe(link)
   expect(await (await fetch(url)).text()).toContain('console/app.js')
   expect(await whoFollows(link)).toBe('ana')
-  child.kill('SIGINT')
-  expect((await once(child, 'close'))[0]).toBe(0)
+  expect((await stop('SIGINT')).code).toBe(0)
   expect(readdirSync(join(home, '.local/state/pleach/servers'))).toEqual([])
 })
 

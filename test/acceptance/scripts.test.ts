@@ -1,32 +1,11 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { createInterface } from 'node:readline'
-import { expect, onTestFinished, test } from 'vitest'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
 import { servedDoor, tokenFor } from '../support/door.js'
 import { messageTexts, sandbox } from '../support/program.js'
 import { filesOf, mockService, script, SECRET, whenRun } from '../support/scripts.js'
 
 const REPORT = { ticket: 'T-7', title: 'Saving crashes' }
-
-function started(box, ...args) {
-  const child = spawn(process.execPath, [resolve('dist/program/pleach.js'), ...args], {
-    cwd: box.folder,
-    env: { HOME: box.folder },
-    stdio: ['ignore', 'pipe', 'ignore'],
-  })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  return child
-}
-
-async function serving(box) {
-  const [line] = await once(
-    createInterface(started(box, 'serve', '--port', '0', '--json').stdout),
-    'line',
-  )
-  return JSON.parse(line).url
-}
 
 /** The example, pointed at a mock help desk. */
 async function example() {
@@ -55,14 +34,14 @@ async function example() {
         body: '{"text":"Fixed soon"}',
       },
     ])
-  return { box, folder, owner, expectReported }
+  return { box, folder, owner, service, expectReported }
 }
 
 test('the example runs from a webhook to the help desk, driven from the terminal', async () => {
   const { box, owner, expectReported } = await example()
   expect((await box.run('apply intake')).stderr).toContain('needs its credential')
   await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
-  const url = await serving(box)
+  const { url } = await servedDoor(box.store)
 
   const hook = (await box.json('describe new-bug')).url
   expect((await fetch(`${url}/hooks/guess`, { method: 'POST', body: '{}' })).status).toBe(404)
@@ -206,16 +185,7 @@ test('a server keeps answering while scripts loop, hog memory and recurse', asyn
   await owner.call('apply', {
     files: Object.entries(bodies).map(([name, body]) => script(name, body)),
   })
-  const { token } = await owner.call('token_create', { for: 'owner', scope: 'full' })
-  const url = await serving(box)
-  const call = async (name, args) =>
-    (
-      await fetch(`${url}/api/${name}`, {
-        method: 'POST',
-        headers: { Authorization: `Bearer ${token}` },
-        body: JSON.stringify(args),
-      })
-    ).json()
+  const call = (await servedDoor(box.store)).callerWith(await tokenFor(owner))
 
   for (const name of Object.keys(bodies)) await call('run', { script: name })
   await whenRun(owner, 3, 'failed')
@@ -226,4 +196,17 @@ test('a server keeps answering while scripts loop, hog memory and recurse', asyn
     expect.stringMatching(/out of memory|over 5 s/),
     expect.stringContaining('over 5 s'),
   ])
+})
+
+test('the help on scripts shows a way to enter a credential, and it works as it is printed', async () => {
+  const { box, owner, service } = await example()
+  await box.run('apply intake')
+  writeFileSync(join(box.folder, 'token.txt'), `${SECRET}\n`)
+
+  const { stdout } = await box.run('help scripts')
+  expect(stdout).toContain('console (pleach open)')
+  const [line] = /pleach credential_set .*/.exec(stdout)
+  expect(await box.shell(line.replace('NAME', 'helpdesk'))).toMatchObject({ code: 0 })
+  await owner.call('probe', { connection: 'helpdesk', path: '/' })
+  expect(service.requests).toMatchObject([{ authorization: `Bearer ${SECRET}` }])
 })

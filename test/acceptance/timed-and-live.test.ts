@@ -1,16 +1,15 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { resolve } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
-import { addTask, messageTexts, sandbox } from '../support/program.js'
+import { addTask, messageTexts, PROGRAM, sandbox } from '../support/program.js'
 import { fakeClock, refusalOf } from '../support/workspace.js'
 
 const eventually = (check) => vi.waitFor(check, { timeout: 100_000, interval: 50 })
 
 /** The program, running until the test ends. */
 function keepRunning({ store }, ...args) {
-  const line = [resolve('dist/program/pleach.js'), '--store', store, ...args.map(String)]
+  const line = [PROGRAM, '--store', store, ...args.map(String)]
   const child = spawn(process.execPath, line, { env: {} })
   const ended = once(child, 'close')
   onTestFinished(async () => {

@@ -1,15 +1,10 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
 import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
 import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
 import { tokenFor } from './door.js'
 import { sandbox } from './program.js'
-
-const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
+import { startServer } from './start-server.js'
 
 /** Only a guard against a hang. */
 const PATIENCE_MS = 30_000
@@ -98,20 +93,8 @@ export async function servedConsole() {
   await owner.call('actor_add', { name: 'bot', kind: 'agent' })
 
   async function start(port = '0') {
-    const args = [PROGRAM, 'open', '--port', port, '--no-browser', '--json']
-    const child = spawn(process.execPath, args, {
-      cwd: box.folder,
-      env: { HOME: box.folder },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    })
-    const ended = once(child, 'close')
-    const stop = async () => {
-      child.kill('SIGKILL')
-      await ended
-    }
-    onTestFinished(stop)
-    const [line] = await once(createInterface({ input: child.stdout }), 'line')
-    return { ...JSON.parse(line), stop }
+    const { ready, stop } = await startServer(['open', '--port', port, '--no-browser'], box.folder)
+    return { ...ready, stop: () => stop('SIGKILL') }
   }
   const { url, link, stop } = await start()
 

@@ -1,15 +1,10 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { onTestFinished } from 'vitest'
 import { listen } from '../../src/adapters/http/listen.js'
 import { createHttpHandler } from '../../src/composition/http.js'
 import { connect } from './program.js'
+import { startServer } from './start-server.js'
 import { tempFolder } from './workspace.js'
-
-const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
 const bearer = (token?: string) => (token ? { Authorization: `Bearer ${token}` } : {})
 
@@ -19,21 +14,28 @@ export async function tokenFor(workspace, actor: string | number = 1, scope = 'f
 
 /** The ways to call a server. `send` stands in for the network. */
 export function clientOf(url: string, send: (request: Request) => Promise<Response> = fetch) {
-  async function post(path: string, token?: string, args: unknown = {}, headers = {}) {
+  async function postText(path: string, token: string | undefined, text: string, headers = {}) {
     const response = await send(
       new Request(url + path, {
         method: 'POST',
         headers: { 'Content-Type': 'application/json', ...bearer(token), ...headers },
-        body: JSON.stringify(args),
+        body: text,
       }),
     )
     const isJson = response.headers.get('Content-Type')?.includes('json')
     const body = await (isJson ? response.json() : response.text())
     return { status: response.status, headers: response.headers, body }
   }
+  const post = (path: string, token?: string, args: unknown = {}, headers = {}) =>
+    postText(path, token, JSON.stringify(args), headers)
+
   return {
     url,
     post,
+    postText,
+    /** Calls commands with one token, and gives each answer or refusal. */
+    callerWith: (token: string) => async (name: string, args?: object) =>
+      (await post(`/api/${name}`, token, args)).body,
     api: (name: string, token?: string, args?: unknown, headers?: object) =>
       post(`/api/${name}`, token, args, headers),
     get: (path: string, token?: string) =>
@@ -67,25 +69,7 @@ export async function listeningDoor(options) {
 
 /** The built program's `serve`, on a free port. */
 export async function servedDoor(store: string, flags: string[] = [], home = tempFolder()) {
-  const args = [PROGRAM, 'serve', '--port', '0', '--json', '--store', store, ...flags]
-  const child = spawn(process.execPath, args, { cwd: home, env: { HOME: home } })
-  const closed = once(child, 'close')
-  let log = ''
-  child.stderr.on('data', (chunk) => (log += chunk))
-  async function stop(signal: NodeJS.Signals = 'SIGTERM') {
-    child.kill(signal)
-    return { code: (await closed)[0], log }
-  }
-  onTestFinished(async () => {
-    await stop('SIGKILL')
-  })
-
-  let printed = ''
-  for await (const line of createInterface({ input: child.stdout })) {
-    printed += line
-    if (!line.endsWith('}')) continue
-    const { url, setup_token } = JSON.parse(printed)
-    if (url) return { ...clientOf(url), setupToken: setup_token, stop }
-  }
-  throw new Error(`The server did not start: ${printed}${log}`)
+  const args = ['serve', '--port', '0', '--store', store, ...flags]
+  const { ready, stop } = await startServer(args, home)
+  return { ...clientOf(ready.url), setupToken: ready.setup_token, stop }
 }

@@ -11,7 +11,7 @@ import { onTestFinished } from 'vitest'
 import { openWorkspace, type Store } from '../../src/composition/index.js'
 import { tempFolder } from './workspace.js'
 
-const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
+export const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
 type Options = {
   cwd?: string
