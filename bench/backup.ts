@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process'
 import { createHash, randomBytes } from 'node:crypto'
-import { createReadStream, existsSync } from 'node:fs'
+import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import pg from 'pg'
-import { PROGRAM, REPORT_PEAK } from './import.js'
 import type { Row } from './measure.js'
 import { seeded } from './paging.js'
+import { PROGRAM, REPORT_PEAK } from './program.js'
 import { folder, newSqlitePath } from './stores.js'
 
 const MESSAGES = 1_000_000
@@ -15,8 +15,7 @@ const MOST_MEGABYTES = 300
 /** Moves a workspace from SQLite to Postgres and back, each step in a process of its own. */
 export async function* backupRows(): AsyncGenerator<Row> {
   const server = process.env.PLEACH_TEST_POSTGRES
-  if (!server) return console.error('The backup benchmark needs a URL in PLEACH_TEST_POSTGRES.')
-  if (!existsSync(PROGRAM)) throw new Error('The backup benchmark needs `npm run build` first.')
+  if (!server) throw new Error('It needs a URL in PLEACH_TEST_POSTGRES.')
 
   const [source, copy] = [newSqlitePath(), newSqlitePath()]
   await (await seeded(source, MESSAGES)).workspace.close()

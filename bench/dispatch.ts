@@ -6,8 +6,16 @@ import { defineCommand, openWorkspace, type Workspace } from '../src/composition
 import { addTask } from '../src/domain/dispatch/queue.js'
 import { addMessages } from '../src/domain/topics/message-writes.js'
 import { PUBLIC } from '../src/domain/topics/messages.js'
-import { interleave, type Row, rowOf, timingOf } from './measure.js'
-import { benchPostgres, newSqlitePath } from './stores.js'
+import {
+  interleave,
+  type Outcome,
+  ratioOf,
+  type Row,
+  rowOf,
+  timingOf,
+  unmeasured,
+} from './measure.js'
+import { benchPostgres, newSqlitePath, NO_POSTGRES } from './stores.js'
 
 const WARM_UP = 20
 const POSTS = 100
@@ -46,17 +54,33 @@ interface Team {
   post(): Promise<unknown>
 }
 
+/** Waits for the next report of the worker, which must be this one. */
+type Hear = (report: string) => Promise<void>
+type Measure = (side: Team, hear: Hear, worker: ChildProcess) => Promise<Outcome>
+
 export async function* dispatchRows(): AsyncGenerator<Row> {
-  yield* workerRows('SQLite', newSqlitePath())
+  const work = 'From a post to a worker in another process holding the task, against the post'
+  yield* onBothEngines(work, 20, handOver)
   yield await queueRow()
+}
+
+export function idleRows(): AsyncGenerator<Row> {
+  return onBothEngines("An idle worker's share of a core, in percent", 1, idleShare)
+}
+
+async function* onBothEngines(work: string, atMost: number, measure: Measure): AsyncGenerator<Row> {
+  const rowOn = async (engine: string, store: string): Promise<Row> => ({
+    ...(await withWorker(store, measure)),
+    group: 'Dispatch',
+    work: `${work}, ${engine}`,
+    atMost,
+  })
+  yield await rowOn('SQLite', newSqlitePath())
 
   const server = await benchPostgres()
-  if (!server) {
-    console.error('The Postgres rows are left out. Install it, or set PLEACH_TEST_POSTGRES.')
-    return
-  }
+  if (!server) return yield unmeasured('Dispatch', `${work}, Postgres`, NO_POSTGRES, { atMost })
   try {
-    yield* workerRows('Postgres', server.newUrl())
+    yield await rowOn('Postgres', server.newUrl())
   } finally {
     await server.remove()
   }
@@ -76,7 +100,7 @@ async function team(store: string): Promise<Team> {
   }
 }
 
-async function* workerRows(engine: string, store: string): AsyncGenerator<Row> {
+async function withWorker(store: string, measure: Measure): Promise<Outcome> {
   const side = await team(store)
   const worker = fork(new URL('dispatch-worker.ts', import.meta.url), [store])
   const exited = once(worker, 'exit')
@@ -87,24 +111,7 @@ async function* workerRows(engine: string, store: string): AsyncGenerator<Row> {
   }
   try {
     await hear('started')
-    const [held, posted]: [number[], number[]] = [[], []]
-    for (let round = 0; round < WARM_UP + POSTS; round++) {
-      // Long enough for the worker to be waiting again.
-      await sleep(25)
-      const start = performance.now()
-      await side.post()
-      posted.push(performance.now() - start)
-      await hear('held')
-      held.push(performance.now() - start)
-      await hear('finished')
-    }
-    yield rowOf(
-      'Dispatch',
-      `From a post to a worker in another process holding the task, against the post, ${engine}`,
-      [timingOf(held.slice(WARM_UP)), timingOf(posted.slice(WARM_UP))],
-      20,
-    )
-    yield await idleRow(engine, worker)
+    return await measure(side, hear, worker)
   } finally {
     if (worker.connected) worker.disconnect()
     await exited
@@ -112,7 +119,22 @@ async function* workerRows(engine: string, store: string): AsyncGenerator<Row> {
   }
 }
 
-async function idleRow(engine: string, worker: ChildProcess): Promise<Row> {
+async function handOver(side: Team, hear: Hear): Promise<Outcome> {
+  const [held, posted]: [number[], number[]] = [[], []]
+  for (let round = 0; round < WARM_UP + POSTS; round++) {
+    // Long enough for the worker to be waiting again.
+    await sleep(25)
+    const start = performance.now()
+    await side.post()
+    posted.push(performance.now() - start)
+    await hear('held')
+    held.push(performance.now() - start)
+    await hear('finished')
+  }
+  return ratioOf([timingOf(held.slice(WARM_UP)), timingOf(posted.slice(WARM_UP))])
+}
+
+async function idleShare(_side: Team, _hear: Hear, worker: ChildProcess): Promise<Outcome> {
   const cpuMs = async () => {
     worker.send('cpu')
     return Number((await once(worker, 'message'))[0])
@@ -121,13 +143,7 @@ async function idleRow(engine: string, worker: ChildProcess): Promise<Row> {
   const before = await cpuMs()
   await sleep(IDLE_MS)
   const used = (await cpuMs()) - before
-  return {
-    group: 'Dispatch',
-    work: `An idle worker's share of a core, in percent, ${engine}`,
-    figures: `${used.toFixed(0)} of ${IDLE_MS}`,
-    ratio: (100 * used) / IDLE_MS,
-    atMost: 1,
-  }
+  return { figures: `${used.toFixed(0)} of ${IDLE_MS}`, ratio: (100 * used) / IDLE_MS }
 }
 
 async function queueRow(): Promise<Row> {

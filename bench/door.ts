@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
 import * as z from 'zod'
 import { openWorkspace } from '../src/composition/index.js'
 import { type Row, timingOf } from './measure.js'
+import { megabytesOf, PROGRAM } from './program.js'
 
-const PROGRAM = fileURLToPath(new URL('../dist/program/pleach.js', import.meta.url))
 const CLIENTS = 100
 const SECONDS = 60
 const MOST_MB = 200
@@ -37,8 +36,7 @@ export async function* doorRows(): AsyncGenerator<Row> {
     const url = await urlOf(server.stdout)
     const end = performance.now() + SECONDS * 1000
     const answers = (await Promise.all(clients.map((one) => keepCalling(url, one, end)))).flat()
-    const status = readFileSync(`/proc/${server.pid}/status`, 'utf8')
-    const peak = (Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024) / 1e6
+    const peak = megabytesOf(server.pid, 'VmHWM')
 
     const { median, p95 } = timingOf(answers.map(({ ms }) => ms))
     const faults = answers.filter((answer) => answer.status >= 500).length

@@ -1,19 +1,14 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { type Row, rowOf, timingOf } from './measure.js'
-import { planOf, SHAPES, wordOf } from './plans.js'
+import { planOf, USUAL, wordOf } from './plans.js'
+import { PROGRAM, REPORT_PEAK } from './program.js'
 import { folder, newSqlitePath } from './stores.js'
 
 const ROUNDS = 3
 const MEGABYTE = 1024 * 1024
 const MOST_MEGABYTES = 500
-export const PROGRAM = fileURLToPath(new URL('../dist/program/pleach.js', import.meta.url))
-/** Makes the child write its peak memory, in kilobytes, to descriptor 3 as it ends. */
-export const REPORT_PEAK =
-  'data:text/javascript,import { writeSync } from "node:fs";' +
-  'process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)))'
 
 interface Run {
   readonly milliseconds: number
@@ -21,10 +16,10 @@ interface Run {
 }
 
 export async function* importRows(): AsyncGenerator<Row> {
-  if (!existsSync(PROGRAM)) throw new Error('The import benchmark needs `npm run build` first.')
+  yield* compare('100,000 against 10,000 items', planOf(100_000, USUAL), planOf(10_000, USUAL))
+}
 
-  for (const shape of SHAPES.slice(0, 1))
-    yield* compare('100,000 against 10,000 items', planOf(100_000, shape), planOf(10_000, shape))
+export async function* proseRows(): AsyncGenerator<Row> {
   yield* compare('10 MB against 1 MB', proseOf(10 * MEGABYTE), proseOf(MEGABYTE))
 }
 
@@ -45,7 +40,7 @@ function* compare(work: string, largePlan: string, smallPlan: string): Generator
     work: `Peak memory as a share of ${MOST_MEGABYTES} MB, ${work}`,
     figures: `${peak(large)} MB against ${peak(small)} MB`,
     ratio: peak(large) / MOST_MEGABYTES,
-    atMost: 1,
+    under: 1,
   }
 }
 

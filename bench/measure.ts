@@ -3,14 +3,17 @@ export interface Timing {
   readonly p95: number
 }
 
-/** One line of the report: a ratio against its target. */
-export interface Row {
-  readonly group: string
-  readonly work: string
+export type Target =
+  { readonly atMost: number } | { readonly atLeast: number } | { readonly under: number }
+
+export interface Outcome {
+  /** What was measured, or else why nothing was. */
   readonly figures: string
-  readonly ratio: number
-  readonly atMost: number
+  readonly ratio: number | undefined
 }
+
+/** One line of the report: a ratio against its target. */
+export type Row = { readonly group: string; readonly work: string } & Outcome & Target
 
 export type Work = (round: number) => unknown
 
@@ -20,12 +23,17 @@ export async function interleave(a: Work, b: Work, rounds: number): Promise<[Tim
   const times: [number[], number[]] = [[], []]
   for (let round = 0; round < warmUp + rounds; round++) {
     for (const side of round % 2 === 0 ? ([0, 1] as const) : ([1, 0] as const)) {
-      const start = performance.now()
-      await (side === 0 ? a : b)(round)
-      if (round >= warmUp) times[side].push(performance.now() - start)
+      const time = await timeOf(() => (side === 0 ? a : b)(round))
+      if (round >= warmUp) times[side].push(time)
     }
   }
   return [timingOf(times[0]), timingOf(times[1])]
+}
+
+export async function timeOf(work: () => unknown): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
 }
 
 export function timingOf(times: readonly number[]): Timing {
@@ -35,17 +43,27 @@ export function timingOf(times: readonly number[]): Timing {
   return { median: at(0.5), p95: at(0.95) }
 }
 
+export function ratioOf([measured, base]: readonly [Timing, Timing]): Outcome {
+  return {
+    figures: `${show(measured)} against ${show(base)}`,
+    ratio: measured.median / base.median,
+  }
+}
+
 export function rowOf(
   group: string,
   work: string,
-  [measured, base]: readonly [Timing, Timing],
+  timings: readonly [Timing, Timing],
   atMost: number,
 ): Row {
-  const figures = `${show(measured)} against ${show(base)}`
-  return { group, work, figures, ratio: measured.median / base.median, atMost }
+  return { group, work, ...ratioOf(timings), atMost }
 }
 
-function show({ median, p95 }: Timing): string {
+export function unmeasured(group: string, work: string, why: string, target: Target): Row {
+  return { group, work, figures: why, ratio: undefined, ...target }
+}
+
+export function show({ median, p95 }: Timing): string {
   const digits = median < 10 ? 2 : 0
   return `${median.toFixed(digits)} (${p95.toFixed(digits)})`
 }

@@ -4,8 +4,8 @@ import { defineCommand, openWorkspace, type Workspace } from '../src/composition
 import type { PageTopic } from '../src/domain/index.js'
 import { addMessages } from '../src/domain/topics/message-writes.js'
 import { PUBLIC } from '../src/domain/topics/messages.js'
-import { interleave, type Row, rowOf } from './measure.js'
-import { benchPostgres, newSqlitePath } from './stores.js'
+import { interleave, type Row, rowOf, unmeasured } from './measure.js'
+import { benchPostgres, newSqlitePath, NO_POSTGRES } from './stores.js'
 
 const PAGE = 50
 const BULK = 20_000
@@ -43,10 +43,10 @@ export async function* pagingRows(): AsyncGenerator<Row> {
   yield* postgresPagingRows()
 }
 
-export async function* postgresPagingRows(): AsyncGenerator<Row> {
+async function* postgresPagingRows(): AsyncGenerator<Row> {
   const server = await benchPostgres()
   if (!server) {
-    console.error('The Postgres rows are left out. Install it, or set PLEACH_TEST_POSTGRES.')
+    yield unmeasured('Paging', 'Newest and deepest page, Postgres', NO_POSTGRES, { atMost: 1.5 })
     return
   }
   try {

@@ -5,8 +5,10 @@ export interface Shape {
   readonly isDone: (task: number) => boolean
 }
 
+export const USUAL: Shape = { name: 'groups of 50', fanOut: () => 50, isDone: () => false }
+
 export const SHAPES: readonly Shape[] = [
-  { name: 'groups of 50', fanOut: () => 50, isDone: () => false },
+  USUAL,
   {
     name: '10,000 under one parent',
     fanOut: (size) => Math.min(10_000, size / 10),
@@ -20,14 +22,16 @@ export function wordOf(task: number): string {
   return ((task * 2_654_435_761) % 2 ** 32).toString(36).padStart(7, 'q')
 }
 
+export function titleOf(task: number): string {
+  return `Handle the ${wordOf(task)} case in the importer`
+}
+
 /** A plan that makes `size` Creatives under one root. */
 export function planOf(size: number, shape: Shape): string {
   const lines = ['# Plan']
   for (let task = 0; lines.length < size; task++) {
     if (task % shape.fanOut(size) === 0) lines.push(`- Group ${task}`)
-    lines.push(
-      `  - [${shape.isDone(task) ? 'x' : ' '}] Handle the ${wordOf(task)} case in the importer`,
-    )
+    lines.push(`  - [${shape.isDone(task) ? 'x' : ' '}] ${titleOf(task)}`)
   }
   return lines.slice(0, size).join('\n')
 }

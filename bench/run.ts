@@ -1,44 +1,66 @@
-// Usage: npm run bench [-- GROUP…]
+// Usage: npm run bench [-- GROUP… | all]
+import { existsSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
 import { consoleRows } from './console.js'
-import { dispatchRows } from './dispatch.js'
+import { dispatchRows, idleRows } from './dispatch.js'
 import { doorRows } from './door.js'
-import { importRows } from './import.js'
+import { importRows, proseRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
+import { peerRows } from './peers.js'
+import { PROGRAM } from './program.js'
+import { faultLine, HEADER, lineOf } from './report.js'
 import { scriptRows } from './scripts.js'
 import { skillRows } from './skills.js'
+import { startRows } from './start.js'
 import { treeRows } from './tree.js'
 
-const GROUPS: Record<string, () => AsyncGenerator<Row>> = {
+type Groups = Record<string, () => AsyncGenerator<Row>>
+
+const BY_DEFAULT: Groups = {
+  start: startRows,
+  peers: peerRows,
   tree: treeRows,
   paging: pagingRows,
-  dispatch: dispatchRows,
   import: importRows,
+  dispatch: dispatchRows,
+  scripts: scriptRows,
+}
+
+const GROUPS: Groups = {
+  ...BY_DEFAULT,
+  prose: proseRows,
+  idle: idleRows,
   backup: backupRows,
   skills: skillRows,
-  scripts: scriptRows,
   door: doorRows,
   console: consoleRows,
 }
 
-const asked = process.argv.slice(2)
-const unknown = asked.find((name) => !(name in GROUPS))
-if (unknown !== undefined) {
-  console.error(`There is no benchmark ${unknown}. Choose from: ${Object.keys(GROUPS).join(', ')}.`)
+function refuse(message: string): never {
+  console.error(message)
   process.exit(2)
 }
 
-console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`)
-console.log('| Row | Work | Median (95th percentile), ms | Ratio | Target | Holds |')
-console.log('| --- | --- | --- | --- | --- | --- |')
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BY_DEFAULT)
+const names = [...Object.keys(GROUPS), 'all']
+const unknown = asked.find((name) => !names.includes(name))
+if (unknown !== undefined)
+  refuse(`There is no benchmark ${unknown}. Choose from: ${names.join(', ')}.`)
+if (!existsSync(PROGRAM)) refuse('The benchmarks run the built program. Run npm run build first.')
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n\n${HEADER}`)
+const durations: string[] = []
 for (const [name, rows] of Object.entries(GROUPS)) {
-  if (asked.length > 0 && !asked.includes(name)) continue
-  for await (const { group, work, figures, ratio, atMost } of rows()) {
-    const holds = ratio <= atMost ? 'yes' : 'NO'
-    console.log(
-      `| ${group} | ${work} | ${figures} | ${ratio.toFixed(2)} | ≤ ${atMost} | ${holds} |`,
-    )
+  if (!asked.includes(name) && !asked.includes('all')) continue
+  const start = performance.now()
+  try {
+    for await (const row of rows()) console.log(lineOf(row))
+  } catch (error) {
+    console.log(faultLine(name, error))
+    process.exitCode = 1
   }
+  durations.push(`${name} ${Math.round((performance.now() - start) / 1000)} s`)
 }
+console.log(`\nTook: ${durations.join(', ')}`)

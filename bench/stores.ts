@@ -14,6 +14,12 @@ export function newSqlitePath(): string {
   return join(folder, `${++count}.db`)
 }
 
+export function newFolder(): string {
+  return mkdtempSync(join(folder, 'project-'))
+}
+
+export const NO_POSTGRES = 'Install Postgres, or set PLEACH_TEST_POSTGRES.'
+
 export interface BenchPostgres {
   newUrl(): string
   remove(): Promise<void>

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+
+export const PROGRAM = fileURLToPath(new URL('../dist/program/pleach.js', import.meta.url))
+
+/** Makes a child write its peak memory, in kilobytes, to descriptor 3 as it ends. */
+export const REPORT_PEAK =
+  'data:text/javascript,import { writeSync } from "node:fs";' +
+  'process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)))'
+
+/** A running process's resident memory, now or at its peak. It reads /proc, so needs Linux. */
+export function megabytesOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): number {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8')
+  return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6
+}
