@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { type Host, runTerminal } from '../adapters/cli/index.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { typedCall } from '../domain/workspace/workspace.js'
@@ -40,4 +39,6 @@ const host: Host = {
     (await import('./connect.js')).briefForHook(target, client),
 }
 
-process.exitCode = await runTerminal(process.argv.slice(2), host)
+// A command that never comes to its end has not succeeded.
+process.once('beforeExit', () => (process.exitCode ??= 1))
+void runTerminal(process.argv.slice(2), host).then((code) => (process.exitCode = code))
