@@ -8,5 +8,5 @@ export {
   randomContract,
   yamlContract,
 } from './port-contracts.js'
-export { STORE_CASES, storeContract, type StoreContractOptions } from './store-contract.js'
-export { type Backing, runCase, type StoreCase } from './store/rig.js'
+export { storeContract, type StoreContractOptions } from './store-contract.js'
+export type { Backing } from './store/rig.js'

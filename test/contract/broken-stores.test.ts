@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { MemoryStore } from '../../src/adapters/memory/index.js'
-import { runCase, STORE_CASES } from '../../src/testing/index.js'
+import { STORE_CASES } from '../../src/testing/store-contract.js'
+import { runCase } from '../../src/testing/store/rig.js'
 
 /** A memory store whose transactions have some methods replaced. */
 function withMethods(replace) {
