@@ -2,6 +2,16 @@ import { describe, expect, it } from 'vitest'
 import { treeWorkspace } from '../support/creative-calls.js'
 
 describe('a batch', () => {
+  it.each([{}, { operations: [] }, { operations: 'all' }, { operation: [] }])(
+    'refuses %j as a failure with no results',
+    async (args) => {
+      const w = await treeWorkspace()
+      const refusal = await w.refuses('invalid', () => w.call('creative_batch_service', args))
+      expect(refusal.toJSON()).toMatchObject({ success: false, results: [] })
+      expect(refusal.error).toContain('operations')
+    },
+  )
+
   it('runs its operations in order, with a result for each', async () => {
     const w = await treeWorkspace()
     const top = await w.add('P')

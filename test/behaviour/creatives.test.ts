@@ -16,6 +16,14 @@ describe('creating a Creative', () => {
     expect((await w.get(made.id)).description).toBe(description)
   })
 
+  it('names an unknown parent in the details of its refusal', async () => {
+    const w = await treeWorkspace()
+    const refusal = await w.refuses('not_found', () =>
+      w.create({ description: 'A', parent_id: 99 }),
+    )
+    expect(refusal.details).toEqual({ creative_id: 99 })
+  })
+
   it('adds HTML only when asked', async () => {
     const w = await treeWorkspace()
     expect(await w.create({ description: '*a*' })).not.toHaveProperty('description_html')

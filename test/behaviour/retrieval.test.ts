@@ -102,6 +102,18 @@ describe('retrieval', () => {
     expect(await w.shape({ updated_since: '2026-01-01T01:00:01Z' })).toBe('')
   })
 
+  it.each([
+    ['20260101T010000Z', 'Fresh'],
+    ['20260101T0300+0200', 'Fresh'],
+    ['20260101T010000.001Z', ''],
+    ['20260102', ''],
+  ])('takes updated_since in the basic form %s', async (updated_since, shape) => {
+    const { w, clock, other } = await planned()
+    clock.advance(3_600_000)
+    await w.update(other, { description: 'Fresh' })
+    expect(await w.shape({ updated_since })).toBe(shape)
+  })
+
   it('adds the three newest messages when asked', async () => {
     const { w, say, other: id } = await planned()
     for (const word of ['one', 'two', 'three', 'four\nlines']) await say(id, word)
@@ -117,6 +129,7 @@ describe('retrieval', () => {
     { progress_min: 2 },
     { progress_min: 1, progress_max: 0 },
     { updated_since: '2026-02-30' },
+    { updated_since: '20260230T000000Z' },
     { updated_since: 'yesterday' },
     { query: ' ' },
     { cursor: 'abc' },
@@ -141,6 +154,7 @@ describe('what is hidden', () => {
     expect(hidden.toJSON()).toEqual({
       ...unknown.toJSON(),
       error: unknown.error.replace('999', `${a}`),
+      details: { creative_id: a },
     })
   })
 

@@ -33,3 +33,11 @@ export function limited<Own extends Actor>(actor: Own, others: readonly Actor[])
     access: limitedBy.map(({ access }) => access).reduce(lower, actor.access),
   }
 }
+
+export function requireOperator(actor: Actor): void {
+  if (actor.operator) return
+  throw new PleachError(
+    'forbidden',
+    `Only an operator may do this, and ${actor.name} is not one. Ask the workspace's owner.`,
+  )
+}

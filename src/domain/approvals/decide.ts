@@ -37,6 +37,7 @@ export const approve = defineCommand({
   description:
     "Approve an agent's parked call, which then runs once, with the access that the agent has now.",
   reach: 'person',
+  destructive: true,
   input: { id: field.id('The approval') },
   kind: 'outside',
   readOnly: false,
@@ -76,6 +77,7 @@ export const reject = defineCommand({
   name: 'approval_reject',
   description: "Reject an agent's parked call. It never runs, and the agent is told why.",
   reach: 'person',
+  destructive: true,
   input: {
     id: field.id('The approval'),
     reason: field.line('For the agent to read', LIMITS.reason).optional(),

@@ -19,11 +19,24 @@ const EXPECTED: Readonly<Record<string, string>> = {
   record: 'an object',
 }
 
+/** What it takes to read the arguments of a command, or of a part of one. */
+interface Reading<Input> {
+  readonly name: string
+  readonly input: z.ZodType<Input>
+  readonly listsResults?: boolean
+}
+
 /** Keys must be exact. Values are read kindly, because models and shells send text. */
-export function readArguments<Input>(
-  command: { name: string; input: z.ZodType<Input> },
-  args: unknown,
-): Input {
+export function readArguments<Input>(command: Reading<Input>, args: unknown): Input {
+  try {
+    return readOrRefuse(command, args)
+  } catch (error) {
+    if (!command.listsResults || !(error instanceof PleachError)) throw error
+    throw new PleachError(error.code, error.message, { details: error.details, results: [] })
+  }
+}
+
+function readOrRefuse<Input>(command: Reading<Input>, args: unknown): Input {
   const read = readKindly(args ?? {}, parametersOf(command), [command.name])
   const result = command.input.safeParse(read, { reportInput: true, error: describeIssue })
   if (result.success) return result.data

@@ -73,6 +73,8 @@ export interface About<Name extends string, Answer> {
   readonly reach?: Reach
   /** It may remove or overwrite something. */
   readonly destructive?: boolean
+  /** It fails with a list of `results`, which is empty when its arguments are refused. */
+  readonly listsResults?: boolean
   /** The answer for a person at a terminal. */
   render?(answer: Answer): string
 }

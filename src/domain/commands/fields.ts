@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { unique } from '../storage/collections.js'
 import { parseJson } from '../text/json.js'
+import { parseDuration, parseTimestamp } from '../text/time.js'
 import { cleanText } from './arguments.js'
 import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
 
@@ -8,14 +9,6 @@ import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
 
 type Field<Output, Input = Output> = z.ZodType<Output, Input>
 type List<Item> = Item | string | readonly Item[]
-
-const MILLISECONDS: Readonly<Record<string, number>> = {
-  ms: 1,
-  s: 1000,
-  m: 60_000,
-  h: 3_600_000,
-  d: 86_400_000,
-}
 
 export function id(description: string): Field<number> {
   const error = 'must be an id, a whole number from 1'
@@ -153,24 +146,6 @@ export function idOf(value: unknown): number | undefined {
 export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined): T[] | undefined {
   const items = itemsOf(value).map(read)
   return items.every((item) => item !== undefined) ? unique(items) : undefined
-}
-
-/** `"500ms"`, `"30s"`, `"2h"` in milliseconds. */
-export function parseDuration(text: string): number | undefined {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)$/.exec(text.trim()) ?? []
-  const milliseconds = MILLISECONDS[unit]
-  return milliseconds === undefined ? undefined : Number(amount) * milliseconds
-}
-
-/** A time with no zone is in UTC, so that a call means the same on every machine. */
-export function parseTimestamp(text: string): number | undefined {
-  const form = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i
-  const [, day, clock = '00:00', zone = 'Z'] = form.exec(text.trim()) ?? []
-  const time = Date.parse(`${day}T${clock}${zone.toUpperCase()}`)
-  // `Date` would roll 30 February over into March.
-  const isRealDay =
-    !Number.isNaN(time) && new Date(`${day}T00:00Z`).toISOString().startsWith(`${day}`)
-  return isRealDay ? time : undefined
 }
 
 export function ranged(

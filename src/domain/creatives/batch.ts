@@ -24,6 +24,7 @@ export const batchCommand = defineCommand({
     "the children up. An agent's call waits for a person's approval.",
   group: 'tree',
   destructive: true,
+  listsResults: true,
   input: { operations: operationsField, once: onceField() },
   kind: 'write',
   preview: ({ operations }, scope) => previewBatch(scope, readAhead(operations)),

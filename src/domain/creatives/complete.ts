@@ -13,6 +13,7 @@ export const completeCommand = defineCommand({
   description: 'Complete several leaves at once: all of them or none.',
   group: 'tree',
   reach: 'unlisted',
+  destructive: true,
   input: { ids: field.idList('The leaves: "12,45"', LIMITS.batch) },
   kind: 'write',
   async run({ ids }, scope) {

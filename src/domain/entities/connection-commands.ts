@@ -1,11 +1,11 @@
 import * as z from 'zod'
+import { requireOperator } from '../access/levels.js'
 import { actorsById } from '../actors/actors.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { byId } from '../storage/collections.js'
-import { requireOperator } from '../team/actor-commands.js'
 import { connectionOf, needsCredential } from './definitions.js'
 import {
   entities,

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import type { ScriptCall } from '../../ports/index.js'
-import { parseDuration } from '../commands/fields.js'
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { parseJson } from '../text/json.js'
+import { parseDuration } from '../text/time.js'
 
 const options = z.strictObject({
   method: z.string().optional(),

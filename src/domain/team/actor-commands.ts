@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { LEVELS } from '../access/levels.js'
+import { LEVELS, requireOperator } from '../access/levels.js'
 import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
 import { actors, findActor, OWNER_ID, type StoredActor } from '../actors/actors.js'
 import { defineCommand, step } from '../commands/command.js'
@@ -82,6 +82,7 @@ export const updateActor = defineCommand({
   name: 'actor_update',
   description: "Change an actor's name, email, access or trust. For operators.",
   reach: 'person',
+  destructive: true,
   input: {
     actor: field.actorRef('Its id, email or name'),
     name: field.line('New name').optional(),
@@ -151,14 +152,6 @@ export const whoami = defineCommand({
   render: ({ actor, inbox_id, system_topic_id, scope, environment, version }) =>
     `${actorLine(actor)}\nInbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.\nScope: ${scope}. Environment: ${environment}, pleach ${version}.`,
 })
-
-export function requireOperator(actor: Actor): void {
-  if (actor.operator) return
-  throw new PleachError(
-    'forbidden',
-    `Only an operator may do this, and ${actor.name} is not one. Ask the workspace's owner.`,
-  )
-}
 
 function checkKind(actor: NewActor): void {
   if (actor.kind === 'person' && (actor.always || actor.keywords.length > 0))

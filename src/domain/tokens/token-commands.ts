@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { requireOperator } from '../access/levels.js'
 import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
 import { actorsById, findActor } from '../actors/actors.js'
 import { defineCommand, step } from '../commands/command.js'
@@ -6,7 +7,7 @@ import * as field from '../commands/fields.js'
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { byId } from '../storage/collections.js'
-import { requireOperator } from '../team/actor-commands.js'
+import { parseDuration } from '../text/time.js'
 import { isoTime } from '../text/words.js'
 import { issueToken, requireToken, statusOf, type Token, tokens } from './tokens.js'
 
@@ -15,7 +16,7 @@ const LONGEST_LIFE_MS = 100 * 365 * 86_400_000
 
 const life = field
   .parsed<number, string>('must be a length of time, such as 30d or 12h', (value) => {
-    const milliseconds = Math.round(field.parseDuration(String(value)) ?? 0)
+    const milliseconds = Math.round(parseDuration(String(value)) ?? 0)
     return milliseconds > 0 && milliseconds <= LONGEST_LIFE_MS ? milliseconds : undefined
   })
   .meta({ type: 'string', description: 'How long it works, such as 30d; for ever unless given' })

@@ -1,8 +1,8 @@
 import { cleanText } from '../commands/arguments.js'
-import { parseTimestamp } from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import { isRecord, toJson } from '../text/json.js'
 import { oneLine } from '../text/lines.js'
+import { parseTimestamp } from '../text/time.js'
 import type { Item, State } from './item.js'
 
 // Trackers are edited by hand and by models, so a field is taken in whatever type it comes.

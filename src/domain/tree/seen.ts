@@ -68,6 +68,7 @@ export function nodeAt({ node, nodeLevel }: Seen, needed: Level): Creative {
 
 export function unknownCreative(id: number): PleachError {
   return new PleachError('not_found', `Creative ${id} does not exist, or you may not read it.`, {
+    details: { creative_id: id },
     next: [step('List the tree', 'creative_retrieval_service')],
   })
 }

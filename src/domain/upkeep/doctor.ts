@@ -1,8 +1,8 @@
+import { requireOperator } from '../access/levels.js'
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { requireOperator } from '../team/actor-commands.js'
 import { counted, formatNumber } from '../text/words.js'
 import { checkSlots } from './check-slots.js'
 import { checkTopics } from './check-topics.js'
@@ -24,6 +24,7 @@ export const doctorCommand = defineCommand({
   description:
     'Work out every derived value anew, such as progress and counters, and report what differs. For operators.',
   reach: 'person',
+  destructive: true,
   input: { fix: field.flag('Also mend it').default(false) },
   kind: 'write',
   asRead: ({ fix }) => (fix ? undefined : (scope) => examine(scope, new Findings(scope.tx), false)),

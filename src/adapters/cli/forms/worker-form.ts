@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { readArguments } from '../../../domain/commands/arguments.js'
 import * as field from '../../../domain/commands/fields.js'
 import { parametersOf } from '../../../domain/commands/parameters.js'
+import { parseDuration } from '../../../domain/text/time.js'
 import type { Form } from '../session.js'
 
 const DAY_MS = 86_400_000
@@ -12,7 +13,7 @@ function duration(
   least: number,
 ): z.ZodType<number, string | undefined> {
   const read = (value: unknown) => {
-    const milliseconds = field.parseDuration(String(value).replace(/^[\d.]+$/, '$&s')) ?? 0
+    const milliseconds = parseDuration(String(value).replace(/^[\d.]+$/, '$&s')) ?? 0
     return milliseconds >= least && milliseconds <= DAY_MS ? milliseconds : undefined
   }
   return field
