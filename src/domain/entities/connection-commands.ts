@@ -5,16 +5,9 @@ import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { byId } from '../storage/collections.js'
-import { connectionOf, needsCredential } from './definitions.js'
-import {
-  entities,
-  type Entity,
-  entityVersions,
-  labelOf,
-  liveEntities,
-  requireEntity,
-} from './entities.js'
+import { type Connection, needsCredential } from './definitions.js'
+import { entities, type Entity, labelOf, liveEntities, requireEntity } from './entities.js'
+import { loadConnection, loadVersions, storedConnection } from './versions.js'
 
 const ifVersion = z.int().min(1).optional().describe('Refuse unless its version is still this')
 
@@ -28,34 +21,24 @@ export const listConnections = defineCommand({
   async run(_, { tx, actor }) {
     requireOperator(actor)
     const live = await liveEntities(tx, ['connection'])
-    const versions = await entityVersions.get(
-      tx,
-      live.map((entity) => entity.version_id),
-    )
+    const versionOf = await loadVersions(tx, live)
     const authors = await actorsById(
       tx,
-      versions.map((version) => version.author_id),
+      live.map((entity) => versionOf(entity).author_id),
     )
-    const versionsById = byId(versions)
 
-    const connections = live.map(({ name, version, version_id, enabled, sealed }) => {
-      const { content = '', author_id = 0 } = versionsById.get(version_id) ?? {}
-      const definition = connectionOf(content)
-      const { base_url, headers, actors } = definition
-      const credential: 'unneeded' | 'missing' | 'set' = !needsCredential(definition)
-        ? 'unneeded'
-        : sealed === ''
-          ? 'missing'
-          : 'set'
+    const connections = live.map((entity) => {
+      const version = versionOf(entity)
+      const definition = storedConnection(version)
       return {
-        name,
-        version,
-        author: authors.get(author_id)?.name,
-        base_url,
-        headers,
-        actors,
-        credential,
-        enabled,
+        name: entity.name,
+        version: entity.version,
+        author: authors.get(version.author_id)?.name,
+        base_url: definition.base_url,
+        headers: definition.headers,
+        actors: definition.actors,
+        credential: credentialOf(entity, definition),
+        enabled: entity.enabled,
       }
     })
     return { connections }
@@ -74,6 +57,7 @@ export const enableConnection = defineCommand({
   description:
     'Vouch for a connection as it stands, so that it can be used; or take that back. For operators.',
   reach: 'person',
+  destructive: true,
   input: {
     name: field.line('The connection'),
     enabled: field.flag('false disables it').default(true),
@@ -88,7 +72,7 @@ export const enableConnection = defineCommand({
       success: true,
       name: entity.name,
       enabled,
-      ...connectionOf((await entityVersions.getKnown(tx, entity.version_id)).content),
+      ...(await loadConnection(tx, entity)),
     }
   },
   render: ({ name, enabled, base_url }) =>
@@ -100,6 +84,7 @@ export const setCredential = defineCommand({
   description:
     "Enter a connection's credential, which also enables it. It is stored encrypted, and never shown again. For operators.",
   reach: 'person',
+  destructive: true,
   input: {
     connection: field.line('The connection'),
     value: field.secret('The credential'),
@@ -109,7 +94,7 @@ export const setCredential = defineCommand({
   async run({ connection, value, if_version }, scope) {
     const { tx, services } = scope
     const entity = await requireConnection(scope, connection, if_version)
-    const definition = connectionOf((await entityVersions.getKnown(tx, entity.version_id)).content)
+    const definition = await loadConnection(tx, entity)
     if (!needsCredential(definition))
       throw new PleachError(
         'conflict',
@@ -128,6 +113,11 @@ export const setCredential = defineCommand({
   render: ({ connection, base_url }) =>
     `The credential of ${connection} is set, and goes only to ${base_url}.`,
 })
+
+function credentialOf({ sealed }: Entity, definition: Connection): 'unneeded' | 'missing' | 'set' {
+  if (!needsCredential(definition)) return 'unneeded'
+  return sealed === '' ? 'missing' : 'set'
+}
 
 /** Its author may have pointed it elsewhere since the operator read it. */
 async function requireConnection(

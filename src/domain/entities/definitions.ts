@@ -19,7 +19,7 @@ function isBaseUrl(text: string): boolean {
   )
 }
 
-export const connectionSchema = z.strictObject({
+const connectionSchema = z.strictObject({
   base_url: z
     .string()
     .refine(isBaseUrl, 'must be an http or https URL, with no user, password or query'),
@@ -39,7 +39,7 @@ export const connectionSchema = z.strictObject({
 
 const common = { script: name, description }
 
-export const triggerSchema = z.discriminatedUnion(
+const triggerSchema = z.discriminatedUnion(
   'on',
   [
     z.strictObject({
@@ -61,7 +61,7 @@ export const triggerSchema = z.discriminatedUnion(
   'must be cron, webhook, message or completed',
 )
 
-export const storeSchema = z.strictObject({ description })
+const storeSchema = z.strictObject({ description })
 
 export const DEFINITIONS = {
   connection: connectionSchema,
@@ -76,12 +76,21 @@ export function isEntityName(text: string): boolean {
   return name.safeParse(text).success
 }
 
+/** Of a file that has been checked. What comes from the store goes through `versions.ts`. */
 export function connectionOf(content: string): Connection {
   return connectionSchema.parse(parseJson(content))
 }
 
 export function triggerOf(content: string): Trigger {
   return triggerSchema.parse(parseJson(content))
+}
+
+export function readConnection(content: string): Connection | undefined {
+  return connectionSchema.safeParse(parseJson(content)).data
+}
+
+export function readTrigger(content: string): Trigger | undefined {
+  return triggerSchema.safeParse(parseJson(content)).data
 }
 
 export function needsCredential({ headers }: Connection): boolean {

@@ -74,6 +74,7 @@ export const lockCommand = defineCommand({
   name: 'lock',
   description: 'Keep others from applying over an entity.',
   group: 'scripts',
+  destructive: true,
   input: {
     name: z.string(),
     release: z.boolean().optional(),

@@ -10,8 +10,9 @@ import { shorten } from '../text/clip.js'
 import { foldText } from '../text/fold.js'
 import { parseJson } from '../text/json.js'
 import { quoted } from '../text/words.js'
-import { connectionOf, CREDENTIAL, needsCredential } from './definitions.js'
-import { entityVersions, labelOf, requireEntity } from './entities.js'
+import { CREDENTIAL, needsCredential } from './definitions.js'
+import { labelOf, requireEntity } from './entities.js'
+import { loadConnection } from './versions.js'
 
 const MOST_REDIRECTS = 5
 const PROBE_BODY = 20_000
@@ -44,7 +45,7 @@ export async function prepareRequest(
   asked: Asked,
 ): Promise<Prepared> {
   const entity = await requireEntity(tx, asked.connection, 'connection')
-  const connection = connectionOf((await entityVersions.getKnown(tx, entity.version_id)).content)
+  const connection = await loadConnection(tx, entity)
   const named = connection.actors.map(foldText)
   for (const user of await actors.get(tx, [
     actor.id,

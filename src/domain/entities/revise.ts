@@ -2,7 +2,13 @@ import type { WriteScope } from '../commands/scope.js'
 import { countFiles, fileStores, storeNamed } from '../files/files.js'
 import { nextTime } from '../schedules/cron-jobs.js'
 import { canonicalJson } from '../text/json.js'
-import { connectionOf, needsCredential, type Trigger, triggerOf } from './definitions.js'
+import {
+  connectionOf,
+  needsCredential,
+  readConnection,
+  type Trigger,
+  triggerOf,
+} from './definitions.js'
 import { entities, type Entity, entityVersions, NEVER } from './entities.js'
 import type { Declared } from './read-folder.js'
 
@@ -57,8 +63,11 @@ export async function removeEntity(scope: WriteScope, entity: Entity): Promise<v
 
 /** Whether a credential would go somewhere else, or in another way, than it was entered for. */
 export function redirectsCredential(before: string | undefined, content: string): boolean {
-  const target = (text: string) =>
-    canonicalJson([new URL(connectionOf(text).base_url).origin, connectionOf(text).headers])
+  // A damaged version has no target, so applying over it asks for the credential again.
+  const target = (text: string) => {
+    const connection = readConnection(text)
+    return connection && canonicalJson([new URL(connection.base_url).origin, connection.headers])
+  }
   return before !== undefined && target(before) !== target(content)
 }
 

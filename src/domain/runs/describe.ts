@@ -2,10 +2,10 @@ import * as z from 'zod'
 import { actorsById } from '../actors/actors.js'
 import { defineCommand } from '../commands/command.js'
 import type { Scope } from '../commands/scope.js'
-import { connectionOf, namesIn, needsCredential, triggerOf } from '../entities/definitions.js'
+import { namesIn, needsCredential } from '../entities/definitions.js'
 import {
   type Entity,
-  entityVersions,
+  type EntityVersion,
   labelOf,
   liveEntities,
   NEVER,
@@ -13,10 +13,11 @@ import {
   requireFolderAccess,
 } from '../entities/entities.js'
 import { type EntitySummary, summaryOf } from '../entities/entity-commands.js'
-import { byId, unique } from '../storage/collections.js'
+import { loadVersions, storedConnection, storedTrigger } from '../entities/versions.js'
+import { unique } from '../storage/collections.js'
 import { isoTime } from '../text/words.js'
 import { runLine, type RunSummary, summarise } from './payload.js'
-import { maySee, runs } from './runs.js'
+import { maySee, type Run, runs } from './runs.js'
 
 const RECENT_RUNS = 10
 
@@ -54,15 +55,8 @@ export const describeCommand = defineCommand({
       entity?.kind === 'script'
         ? ({ index: 'script', equal: [entity.name] } as const)
         : ({ index: 'id' } as const)
-    const recent = (await runs.find(tx, { ...range, descending: true, limit: 200 })).filter(
-      (run) =>
-        maySee(actor, run) &&
-        (!one ||
-          one.kind === 'script' ||
-          (one.kind === 'trigger'
-            ? run.trigger === one.name
-            : one.used_by.includes(`scripts/${run.script}`))),
-    )
+    const newest = await runs.find(tx, { ...range, descending: true, limit: 200 })
+    const recent = newest.filter((run) => maySee(actor, run) && (!one || involves(run, one)))
     return {
       ...(one ?? { entities: all }),
       recent_runs: recent.slice(0, RECENT_RUNS).map(summarise),
@@ -77,27 +71,21 @@ export const describeCommand = defineCommand({
 
 async function describeAll({ tx, actor, readOnly }: Scope): Promise<Described[]> {
   const live = await liveEntities(tx)
-  const versions = byId(
-    await entityVersions.get(
-      tx,
-      live.map((entity) => entity.version_id),
-    ),
+  const versionOf = await loadVersions(tx, live)
+  const people = await actorsById(
+    tx,
+    live.flatMap((entity) => [entity.locked_by, versionOf(entity).author_id]),
   )
-  const people = await actorsById(tx, [
-    ...live.map((entity) => entity.locked_by),
-    ...[...versions.values()].map((version) => version.author_id),
-  ])
-  const contentOf = (entity: Entity) => versions.get(entity.version_id)?.content ?? ''
-  const uses = new Map(live.map((entity) => [labelOf(entity), usesOf(entity, contentOf(entity))]))
+  const uses = new Map(live.map((entity) => [labelOf(entity), usesOf(entity, versionOf(entity))]))
 
   return live.map((entity) => {
     const own = uses.get(labelOf(entity)) ?? []
-    const authorId = versions.get(entity.version_id)?.author_id ?? 0
+    const authorId = versionOf(entity).author_id
     const isConnection = entity.kind === 'connection'
     const missing = [
       ...own.filter((label) => !uses.has(label)),
       isConnection &&
-        needsCredential(connectionOf(contentOf(entity))) &&
+        needsCredential(storedConnection(versionOf(entity))) &&
         entity.sealed === '' &&
         'its credential, which a person enters',
       isConnection && !entity.enabled && "an operator's enabling",
@@ -122,9 +110,15 @@ async function describeAll({ tx, actor, readOnly }: Scope): Promise<Described[]>
   })
 }
 
-function usesOf({ kind }: Entity, content: string): string[] {
-  if (kind === 'trigger') return [`scripts/${triggerOf(content).script}`]
-  return kind === 'script' ? unique(namesIn(content).map(labelOf)) : []
+function involves(run: Run, { kind, name, used_by }: Described): boolean {
+  if (kind === 'script') return run.script === name
+  if (kind === 'trigger') return run.trigger === name
+  return used_by.includes(`scripts/${run.script}`)
+}
+
+function usesOf({ kind }: Entity, version: EntityVersion): string[] {
+  if (kind === 'trigger') return [`scripts/${storedTrigger(version).script}`]
+  return kind === 'script' ? unique(namesIn(version.content).map(labelOf)) : []
 }
 
 function describedText(one: Described): string {

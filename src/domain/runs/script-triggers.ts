@@ -1,12 +1,14 @@
 import * as z from 'zod'
+import type { Reader } from '../../ports/index.js'
 import { limited } from '../access/levels.js'
 import { isWithin } from '../access/place.js'
 import { actors } from '../actors/actors.js'
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
-import type { Happening, WriteScope } from '../commands/scope.js'
-import { type Trigger, triggerOf } from '../entities/definitions.js'
+import type { Actor, Happening, WriteScope } from '../commands/scope.js'
+import { readTrigger, type Trigger } from '../entities/definitions.js'
 import { entities, type Entity, entityVersions, NEVER } from '../entities/entities.js'
+import { refuseDamaged } from '../entities/versions.js'
 import { nextTime } from '../schedules/cron-jobs.js'
 import { foldText } from '../text/fold.js'
 import { parseJson, toJson } from '../text/json.js'
@@ -15,11 +17,16 @@ import { seeTopics } from '../topics/topics.js'
 import { seeIds } from '../tree/seen.js'
 import { type Run, startRun } from './runs.js'
 
+/** How long a damaged cron trigger is left before it is looked at again. */
+const DAMAGED_RETRY_MS = 60_000
+
 /** A trigger, with a scope that acts as its author. */
 interface Armed {
   readonly entity: Entity
   readonly trigger: Trigger
   readonly scope: WriteScope
+  /** Missing if it was removed, or is damaged. */
+  readonly script?: { readonly entity: Entity; readonly author: Actor }
 }
 
 /** Starts the runs of what has happened in a transaction, in that same transaction. */
@@ -33,6 +40,8 @@ export async function fireOnHappenings(scope: WriteScope): Promise<void> {
 
   for (const entity of await entities.find(scope.tx, { index: 'event', equal: [events] })) {
     const armed = await arm(scope, entity)
+    if (!armed) continue
+
     for (const happening of happenings) {
       const input = await inputFor(armed, happening)
       if (input)
@@ -52,21 +61,21 @@ export async function fireDueCrons(outside: OutsideScope): Promise<number | unde
     if (!next || next.due_at > now) return next?.due_at
 
     await outside.write(async (scope) => {
-      for (const entity of await entities.find(scope.tx, {
-        ...first,
-        lte: [scope.now],
-        limit: 20,
-      })) {
-        const armed = await arm(scope, entity)
-        const { trigger } = armed
-        const due_at =
-          trigger.on === 'cron' ? await nextTime(scope.services, trigger, scope.now) : undefined
-        await entities.update(scope.tx, [{ id: entity.id, due_at: due_at ?? NEVER }])
-        if (trigger.on === 'cron')
-          await fire(armed, trigger.input ?? { at: isoTime(entity.due_at) }, 0)
-      }
+      const due = await entities.find(scope.tx, { ...first, lte: [scope.now], limit: 20 })
+      for (const entity of due) await fireCron(scope, entity)
     })
   }
+}
+
+async function fireCron(scope: WriteScope, entity: Entity): Promise<void> {
+  const { tx, services, now } = scope
+  const armed = await arm(scope, entity)
+  if (armed?.trigger.on !== 'cron')
+    return entities.update(tx, [{ id: entity.id, due_at: now + DAMAGED_RETRY_MS }])
+
+  const due_at = (await nextTime(services, armed.trigger, now)) ?? NEVER
+  await entities.update(tx, [{ id: entity.id, due_at }])
+  await fire(armed, armed.trigger.input ?? { at: isoTime(entity.due_at) }, 0)
 }
 
 export const hookCommand = defineCommand({
@@ -81,31 +90,37 @@ export const hookCommand = defineCommand({
   kind: 'write',
   async run({ token, body }, scope) {
     const entity = await entities.first(scope.tx, { index: 'hook', equal: [token] })
-    const run = entity && (await fire(await arm(scope, entity), parseJson(body) ?? body, 0))
+    const armed = entity && ((await arm(scope, entity)) ?? refuseDamaged(entity.version_id))
+    const run = armed && (await fire(armed, parseJson(body) ?? body, 0))
     if (!run) throw new PleachError('not_found', 'No webhook has this URL.')
     return { run: run.id, status: run.status }
   },
 })
 
-async function arm(scope: WriteScope, entity: Entity): Promise<Armed> {
-  const { content, author_id } = await entityVersions.getKnown(scope.tx, entity.version_id)
-  return {
-    entity,
-    trigger: triggerOf(content),
-    scope: { ...scope, actor: await actors.getKnown(scope.tx, author_id) },
-  }
+/** Nothing for a damaged trigger, which must not stop the posts and ticks that it only listens to. */
+async function arm(scope: WriteScope, entity: Entity): Promise<Armed | undefined> {
+  const { tx } = scope
+  const version = await entityVersions.getOne(tx, entity.version_id)
+  const trigger = version && readTrigger(version.content)
+  const actor = version && (await actors.getOne(tx, version.author_id))
+  if (!trigger || !actor) return undefined
+  return { entity, trigger, scope: { ...scope, actor }, script: await scriptOf(tx, trigger) }
+}
+
+async function scriptOf(tx: Reader, trigger: Trigger): Promise<Armed['script']> {
+  const entity = await entities.first(tx, { index: 'name', equal: ['script', trigger.script] })
+  if (!entity || entity.removed) return undefined
+
+  const version = await entityVersions.getOne(tx, entity.version_id)
+  const author = version && (await actors.getOne(tx, version.author_id))
+  return author && { entity, author }
 }
 
 /** The input is shown to the script, so its author has to be allowed to read it too. */
 async function inputFor(armed: Armed, happening: Happening): Promise<object | undefined> {
-  const { trigger } = armed
-  const script = await scriptOf(armed)
+  const { trigger, script } = armed
   if (!script) return undefined
-  const author = await actors.getKnown(
-    armed.scope.tx,
-    (await entityVersions.getKnown(armed.scope.tx, script.version_id)).author_id,
-  )
-  const scope = { ...armed.scope, actor: limited(armed.scope.actor, [author]) }
+  const scope = { ...armed.scope, actor: limited(armed.scope.actor, [script.author]) }
 
   if (trigger.on === 'message' && happening.kind === 'message') {
     const { id, topic_id, author: from, content } = happening
@@ -124,16 +139,8 @@ async function inputFor(armed: Armed, happening: Happening): Promise<object | un
     : undefined
 }
 
-async function scriptOf({ scope, trigger }: Armed): Promise<Entity | undefined> {
-  const script = await entities.first(scope.tx, {
-    index: 'name',
-    equal: ['script', trigger.script],
-  })
-  return script?.removed ? undefined : script
-}
-
 async function fire(armed: Armed, input: unknown, hops: number): Promise<Run | undefined> {
-  const script = await scriptOf(armed)
+  const script = armed.script?.entity
   if (!script || armed.scope.actor.access === 'no_access') return undefined
 
   const run = await startRun(armed.scope, {
