@@ -11,6 +11,7 @@ export {
   type DraftTool,
   type FolderOptions,
   FsSource,
+  newDirDrafter,
   newDraftTool,
   newFsSource,
   newSkillCommandSource,

@@ -47,6 +47,7 @@ export {
   importLegacyDraft,
   type LegacyImport,
   LifecycleDrafter,
+  newLifecycleDrafter,
   type SkillRepository,
 } from './skills/lifecycle-drafter.js'
 export type { SkillState, SkillVersion } from './skills/lifecycle.js'

@@ -30,9 +30,9 @@ test('run answers at once with its follow-up, waits when asked, and asked twice 
     result: 10,
   })
   expect(await titles(owner)).toEqual(['Made', 'Made'])
-  expect(
-    (await refusalOf(owner.call('run', { script: 'job', input: 'input.json' }))).message,
-  ).toContain('not the name of a file')
+  expect((await refusalOf(owner.call('run', { script: 'job', input: 'input.json' }))).message).toBe(
+    `input must be a JSON document, such as a file's contents, not "input.json".`,
+  )
 })
 
 test('a debugged run pauses before each call, replays its clock and chance, and keeps its version', async () => {

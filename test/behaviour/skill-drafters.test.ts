@@ -10,7 +10,7 @@ const tagged = (text) =>
 
 function drafter(existing = [], ...options) {
   const disk = projectInMemory()
-  const made = new folders.DirDrafter(disk.held, existing, { fs: disk.fs }, ...options)
+  const made = folders.newDirDrafter(disk.held, existing, { fs: disk.fs }, ...options)
   return { disk, draft: (change = {}) => made.draft({ ...DRAFT, ...change }) }
 }
 
@@ -116,7 +116,7 @@ describe('a drafter', () => {
   })
 
   test('for the store refuses to draft for nobody', async () => {
-    const refusal = await refusalOf(new domain.LifecycleDrafter(undefined, []).draft(DRAFT))
+    const refusal = await refusalOf(domain.newLifecycleDrafter(undefined, []).draft(DRAFT))
     expect(refusal.code).toBe('unauthenticated')
   })
 

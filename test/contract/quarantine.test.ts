@@ -25,6 +25,8 @@ const UNFIT = [
   ['has a link for its folder', linking('deploy', 'elsewhere'), /link/],
   ['has no provenance', replacing(candidateText('Tag it.', '')), /provenance/],
   ['has provenance only in its body', replacing(candidateText('origin: model', '')), /provenance/],
+  ['has no name', replacing(candidateText().replace('name: deploy\n', '')), /has no name/],
+  ['has another name', replacing(candidateText().replace('deploy', 'ship')), /itself "ship"/],
   ['has no front matter', replacing('Tag it.'), /front matter/],
   ['is not text', replacing(Buffer.from([0xff, 0xfe])), /UTF-8/],
   ['holds an injection', replacing(candidateText(ATTACK)), /injection/],

@@ -193,6 +193,14 @@ describe.each([
     expect(await commands.expand('/b')).toBeUndefined()
   })
 
+  it('offers as commands only the skills that are listed', async () => {
+    const { source } = folder({ 's/a/SKILL.md': skill('A'), 's/b/SKILL.md': skill('B') })
+    const commands = newSkillCommandSource([{ name: 'b' }, { name: 'gone' }], source)
+    expect(await commands.list()).toEqual([{ name: 'b', description: 'Does it' }])
+    expect([await commands.expand('/a'), await commands.expand('/b')]).toEqual([undefined, 'B'])
+    expect(await newSkillCommandSource([], source).list()).toEqual([])
+  })
+
   it('lets the Skill tool list assets, load text, and refuse the rest', async () => {
     const workspace = await folder({
       's/a/SKILL.md': skill(),

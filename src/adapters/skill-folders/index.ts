@@ -7,6 +7,7 @@ export {
   discover,
   type DraftTool,
   FsSource,
+  newDirDrafter,
   newDraftTool,
   newFsSource,
   newSkillCommandSource,

@@ -66,14 +66,22 @@ export interface SkillCommandSource {
   expand(line: string): Promise<string | undefined>
 }
 
-export function newSkillCommandSource(source: SkillSource): SkillCommandSource {
+/** With a list before the source, only the skills on that list are commands. */
+export function newSkillCommandSource(
+  ...args:
+    [source: SkillSource] | [only: readonly Pick<SkillSummary, 'name'>[], source: SkillSource]
+): SkillCommandSource {
+  const [only, source] = args.length === 1 ? [undefined, args[0]] : args
+  const names = only && new Set(only.map(({ name }) => name))
+  const offered = async () =>
+    (await source.discover()).skills.filter(({ name }) => names?.has(name) ?? true)
+
   return {
-    list: async () =>
-      (await source.discover()).skills.map(({ name, description }) => ({ name, description })),
+    list: async () => (await offered()).map(({ name, description }) => ({ name, description })),
     async expand(line) {
-      const [, name, args] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
-      const skill = (await source.discover()).skills.find((candidate) => candidate.name === name)
-      return skill && expandSkill(skill, args)
+      const [, name, typed] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
+      const skill = (await offered()).find((candidate) => candidate.name === name)
+      return skill && expandSkill(skill, typed)
     },
   }
 }
@@ -100,6 +108,10 @@ export class DirDrafter extends QuarantineDrafter {
       now: merged.now ?? Date.now,
     })
   }
+}
+
+export function newDirDrafter(...args: ConstructorParameters<typeof DirDrafter>): DirDrafter {
+  return new DirDrafter(...args)
 }
 
 export async function readCandidate(

@@ -62,6 +62,7 @@ export const continueCommand = defineCommand({
   name: 'continue',
   description: "Take a run one step on, or to its end. Only a person answers a script's question.",
   group: 'scripts',
+  destructive: true,
   input: {
     run: field.numberAsText(),
     'to-end': z.boolean().optional(),

@@ -13,7 +13,7 @@ import { isOver, requireRun, type Run, runs, startRun } from './runs.js'
 
 /** A document, as JSON text or as the value itself. */
 const document = field
-  .parsed<string, unknown>('must be a JSON document, not the name of a file', (value) => {
+  .parsed<string, unknown>("must be a JSON document, such as a file's contents", (value) => {
     const json = typeof value === 'string' ? parseJson(value) : value
     return json === undefined ? undefined : toJson(json)
   })
@@ -33,6 +33,7 @@ export const runCommand = defineCommand({
   name: 'run',
   description: 'Start a script. It answers at once unless given wait. Asking twice starts twice.',
   group: 'scripts',
+  destructive: true,
   input: shape,
   kind: 'outside',
   readOnly: false,

@@ -15,6 +15,8 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
       'Propose a new skill, from a way of working that proved itself. The draft waits for a person to ' +
       'review it, and nobody can load it until then. The answer names skills that are similar.',
     group: 'skills',
+    // It replaces a quarantined draft of the same name.
+    destructive: true,
     input: {
       name: z.string().describe(NAME_RULE),
       description: z.string().describe('One line that says when to use it'),

@@ -192,6 +192,7 @@ function transition<const Name extends string>(
     name,
     description,
     reach: 'person',
+    destructive: name !== 'skill_stage',
     input: which,
     kind: 'write',
     async run(input, scope) {

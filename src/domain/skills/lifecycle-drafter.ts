@@ -46,6 +46,13 @@ export class LifecycleDrafter implements Drafter {
   }
 }
 
+export function newLifecycleDrafter(
+  repository: SkillRepository | undefined,
+  inventory: readonly SkillSummary[],
+): LifecycleDrafter {
+  return new LifecycleDrafter(repository, inventory)
+}
+
 export interface LegacyImport {
   readonly quarantine: Quarantine
   readonly name: string

@@ -55,6 +55,12 @@ export function parseSkill(raw: string, { folder, yaml }: ParseOptions = {}): Sk
   }
 }
 
+/** The name in the file itself, whatever its folder is called. Empty if it has none. */
+export function writtenName(raw: string, yaml?: ReadYaml): string {
+  const document = splitDocument(raw)
+  return document ? textOf(readFrontMatter(document.header, yaml).fields.name) : ''
+}
+
 /** One line, within the cap. */
 export function fitDescription(text: string, warnings: string[]): string {
   const line = LINE_BREAK.test(text)

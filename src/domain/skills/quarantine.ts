@@ -13,7 +13,7 @@ import {
 } from './draft.js'
 import type { ReadYaml } from './front-matter.js'
 import { requireSkillName } from './names.js'
-import { parseSkill } from './parse-skill.js'
+import { parseSkill, writtenName } from './parse-skill.js'
 
 /** Keeps drafts in a quarantine, stamped with where they came from. */
 export class QuarantineDrafter implements Drafter {
@@ -64,15 +64,22 @@ export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml
   refuseInjection('draft', text)
   // Escapes in YAML can spell what the file itself does not show.
   const { description, license = '', compatibility = '', metadata, allowedTools } = skill
-  for (const value of [
-    description,
-    license,
-    compatibility,
-    ...allowedTools,
-    ...Object.entries(metadata).flat(),
-  ])
+  const values = [description, license, compatibility, ...allowedTools]
+  for (const value of [...values, ...Object.entries(metadata).flat()])
     refuseInjection('front matter', value)
+
+  refuseOtherName(name, writtenName(text, yaml))
   return skill
+}
+
+/** A skill is served under its folder's name, so that has to be the name that its reviewer reads. */
+function refuseOtherName(name: string, written: string): void {
+  if (written === name) return
+  const found = written === '' ? 'has no name' : `calls itself ${quoted(written)}`
+  throw new PleachError(
+    'conflict',
+    `The draft ${name} ${found} in its front matter, so SkillDraft did not write it. Reject it.`,
+  )
 }
 
 export function refuseStrays(name: string, candidate: Candidate): void {

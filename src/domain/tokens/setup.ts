@@ -28,6 +28,7 @@ export const finishSetup = defineCommand({
   name: 'setup_finish',
   description: "Turn a setup token into the first account, which is the owner's. It works once.",
   reach: 'local',
+  destructive: true,
   input: {
     token: z.string().describe('The setup token'),
     name: field.line('A name for the owner').optional(),

@@ -69,6 +69,7 @@ export const signOut = defineCommand({
   name: 'sign_out',
   description: 'End the token of one browser.',
   reach: 'local',
+  destructive: true,
   input: { token: z.string().describe('From sign_in') },
   kind: 'write',
   async run({ token }, scope) {

@@ -11,6 +11,7 @@ export const updateTopic = defineCommand({
     'Rename, archive or pin a topic; pass only what changes. Archive a topic when it has reached ' +
     'its conclusion: it leaves the list and stays readable by id.',
   group: 'topics',
+  destructive: true,
   input: {
     topic_id: field.id('The topic'),
     name: field.line('New name; needs admin access').optional(),

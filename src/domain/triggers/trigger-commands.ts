@@ -14,6 +14,7 @@ export const setTrigger = defineCommand({
     'pinned to the agent, which is prompted until that is done, it gives up, or the rounds run out.',
   group: 'tasks',
   reach: 'unlisted',
+  destructive: true,
   input: {
     creative_id: field.id('Where things are dropped'),
     agent: field.actorRef('The agent, by id, email or name. It needs feedback access'),
