@@ -1,7 +1,7 @@
 import { OWNER_ID } from '../../domain/actors/actors.js'
-import { idOf } from '../../domain/commands/fields.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import type { CallOptions } from '../../domain/commands/scope.js'
+import { idOf } from '../../domain/commands/values.js'
 import type { Caller, Workspace } from '../../domain/workspace/workspace.js'
 import { browserToken } from './browser-token.js'
 import { anyOf } from './signals.js'

@@ -1,6 +1,6 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
 import { CancelledNotificationSchema, ErrorCode } from '@modelcontextprotocol/sdk/types.js'
-import { idOf } from '../../domain/commands/fields.js'
+import { idOf } from '../../domain/commands/values.js'
 import type { Caller } from '../../domain/workspace/workspace.js'
 import { createMcpServer, type McpOptions } from './server.js'
 

@@ -1,8 +1,8 @@
 import type { Reader } from '../../ports/index.js'
 import { step } from '../commands/command.js'
-import { idOf } from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Level } from '../commands/scope.js'
+import { idOf } from '../commands/values.js'
 import { byId, unique } from '../storage/collections.js'
 import { boolean, integer, json, oneOf, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
@@ -70,10 +70,6 @@ export async function actorsById(
   tx: Reader,
   ids: Iterable<number>,
 ): Promise<Map<number, StoredActor>> {
-  return byId(
-    await actors.get(
-      tx,
-      unique(ids).filter((id) => id > 0),
-    ),
-  )
+  const wanted = unique(ids).filter((id) => id > 0)
+  return byId(await actors.get(tx, wanted))
 }

@@ -2,12 +2,16 @@ import type { Reader } from '../../ports/index.js'
 import { loadAccess } from '../access/shares.js'
 import { actorsById } from '../actors/actors.js'
 import type { Preview } from '../commands/command.js'
+import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope } from '../commands/scope.js'
 import { byId, unique } from '../storage/collections.js'
 import { integer, json, oneOf, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
 import { creatives } from '../tree/creatives.js'
+
+/** Approvals in one list. */
+export const PAGE = RANGES.pageRows.usual
 
 export const STATUSES = ['pending', 'approved', 'rejected', 'stale', 'failed'] as const
 export type Status = (typeof STATUSES)[number]
@@ -92,4 +96,28 @@ export async function requireUndecided({ tx, actor }: Scope, id: number): Promis
     'conflict',
     `Approval ${id} is already ${approval.status}, and is decided only once.`,
   )
+}
+
+/** A page of them and, if there are more, at least one more. */
+export async function ownApprovals(
+  { tx, actor }: Scope,
+  status: Status,
+  afterId: number,
+): Promise<Approval[]> {
+  const own: Approval[] = []
+  for (let after = afterId; ;) {
+    const rows = await approvals.find(tx, {
+      index: 'status',
+      equal: [status],
+      gt: [after],
+      limit: PAGE + 1,
+    })
+    const mayDecide = await loadDeciders(
+      tx,
+      rows.map((row) => row.preview),
+    )
+    own.push(...rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview)))
+    after = rows[PAGE]?.id ?? 0
+    if (after === 0 || own.length > PAGE) return own
+  }
 }

@@ -7,18 +7,16 @@ import type { Scope } from '../commands/scope.js'
 import { parseJson } from '../text/json.js'
 import { formatNumber } from '../text/words.js'
 import {
-  type Approval,
   approvalResults,
   approvals,
-  loadDeciders,
+  ownApprovals,
+  PAGE,
   parkedCalls,
   requireApproval,
-  type Status,
   STATUSES,
 } from './approvals.js'
 import { type ApprovalPayload, approvalPayload, approvalText, loadPayloads } from './payload.js'
 
-const PAGE = RANGES.pageRows.usual
 const LINES_IN_A_LIST = 10
 
 export interface Outcome extends ApprovalPayload {
@@ -123,30 +121,6 @@ async function outcomeOf(scope: Scope, id: number): Promise<Outcome> {
     ...(await approvalPayload(scope, approval)),
     ...(stored && { result: stored.result }),
     ...(approval.status === 'pending' && { next: [again] }),
-  }
-}
-
-/** A page of them and, if there are more, at least one more. */
-export async function ownApprovals(
-  { tx, actor }: Scope,
-  status: Status,
-  afterId: number,
-): Promise<Approval[]> {
-  const own: Approval[] = []
-  for (let after = afterId; ;) {
-    const rows = await approvals.find(tx, {
-      index: 'status',
-      equal: [status],
-      gt: [after],
-      limit: PAGE + 1,
-    })
-    const mayDecide = await loadDeciders(
-      tx,
-      rows.map((row) => row.preview),
-    )
-    own.push(...rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview)))
-    after = rows[PAGE]?.id ?? 0
-    if (after === 0 || own.length > PAGE) return own
   }
 }
 

@@ -43,6 +43,8 @@ export async function approvalPayload(scope: Scope, approval: Approval): Promise
 
 export function approvalText(approval: ApprovalPayload, preview: readonly string[] = []): string {
   const { id, status, agent, summary, decided_by, reason } = approval
-  const head = `Approval ${id}, from ${agent}: ${status}${decided_by ? ` (${decided_by})` : ''}. ${summary}`
-  return [head, ...[...preview, ...(reason ? [reason] : [])].map((line) => `  ${line}`)].join('\n')
+  const decider = decided_by ? ` (${decided_by})` : ''
+  const head = `Approval ${id}, from ${agent}: ${status}${decider}. ${summary}`
+  const below = reason ? [...preview, reason] : preview
+  return [head, ...below.map((line) => `  ${line}`)].join('\n')
 }

@@ -5,7 +5,7 @@ import { Children } from '../retrieval/children.js'
 import { sharedBranches } from '../retrieval/top-entries.js'
 import type { Creative } from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
-import { cursorAt, cursorField, readCursor, type SortKey } from './cursor.js'
+import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
 
 /** The top level is the roots, by position, and then what was shared from a hidden tree, by id. */
@@ -22,7 +22,7 @@ export const listChildren = defineCommand({
     include_archived: field.flag('Also list archived Creatives').default(false),
     include_done: field.flag('Also list what is done').default(true),
     limit: field.pageRows('Children to list'),
-    cursor: cursorField,
+    cursor: field.cursor(),
   },
   kind: 'read',
   async run({ id, include_archived, include_done, limit, cursor }, scope): Promise<RowPage> {

@@ -1,11 +1,8 @@
-import * as z from 'zod'
 import { damagedCursor } from '../commands/refusal.js'
 import { seal, unseal } from '../text/checksum.js'
 
 /** Where a list stopped: what its last row is sorted by. */
 export type SortKey = readonly [number, number]
-
-export const cursorField = z.string().optional().describe('next_cursor of the page before')
 
 export function cursorAt(key: SortKey): string {
   return seal(key.join('.'))

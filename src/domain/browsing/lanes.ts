@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { isWithin } from '../access/place.js'
-import { actors } from '../actors/actors.js'
+import { allActors } from '../actors/actors.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import type { Scope } from '../commands/scope.js'
@@ -9,7 +9,7 @@ import { loadHolders } from '../tree/claims.js'
 import { type Creative, creatives, isLeaf, type WorkState } from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
 import { readyTasks } from '../work/ready-queue.js'
-import { cursorAt, cursorField, readCursor, type SortKey } from './cursor.js'
+import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
 import { nextChunkSize, seeInUse, smallSubtree } from './scan.js'
 
@@ -33,7 +33,7 @@ export const listLane = defineCommand({
     state: z.enum(LANES).describe('active is taken by someone; blocked includes what is on hold'),
     under: field.id('Only in this subtree').optional(),
     limit: field.pageRows('Tasks to list'),
-    cursor: cursorField,
+    cursor: field.cursor(),
   },
   kind: 'read',
   async run({ state, under: underId, limit, cursor }, scope): Promise<RowPage> {
@@ -102,6 +102,6 @@ async function* newestFirst(
 
 /** Most open tasks are nobody's, so these are looked up by who has them. */
 async function assigned({ tx }: Scope): Promise<Creative[]> {
-  const everyone = (await actors.find(tx, { index: 'id' })).map(({ id }) => id)
+  const everyone = (await allActors(tx)).map(({ id }) => id)
   return creatives.find(tx, { index: 'work', equal: [everyone, 'workable'] })
 }

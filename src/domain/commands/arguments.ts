@@ -19,6 +19,8 @@ const EXPECTED: Readonly<Record<string, string>> = {
   record: 'an object',
 }
 
+const UNITS: Readonly<Record<string, string>> = { string: ' characters long', array: ' items long' }
+
 /** What it takes to read the arguments of a command, or of a part of one. */
 interface Reading<Input> {
   readonly name: string
@@ -115,8 +117,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string {
   if (issue.code === 'invalid_format') return `must have the format ${issue.format}`
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return 'is not valid'
 
-  const unit =
-    issue.origin === 'string' ? ' characters long' : issue.origin === 'array' ? ' items long' : ''
+  const unit = UNITS[issue.origin] ?? ''
   if (issue.code === 'too_big')
     return `must be ${issue.inclusive ? 'at most' : 'under'} ${issue.maximum}${unit}`
   return `must be ${issue.inclusive ? 'at least' : 'over'} ${issue.minimum}${unit}`

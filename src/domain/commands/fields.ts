@@ -1,9 +1,7 @@
 import * as z from 'zod'
-import { unique } from '../storage/collections.js'
-import { parseJson } from '../text/json.js'
 import { parseDuration, parseTimestamp } from '../text/time.js'
-import { cleanText } from './arguments.js'
 import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
+import { idOf, isLine, listOf, nameOf } from './values.js'
 
 // The kinds of argument that commands share. Each is a zod schema with its wire type and help.
 
@@ -107,6 +105,12 @@ export function pageRows(description: string): z.ZodDefault<Field<number>> {
   return ranged(description, RANGES.pageRows)
 }
 
+export function cursor(
+  description = 'next_cursor of the page before',
+): z.ZodOptional<Field<string>> {
+  return z.string().optional().describe(description)
+}
+
 export function format(): z.ZodDefault<Field<'markdown' | 'json'>> {
   return z.enum(['markdown', 'json']).default('markdown').describe('Form of the answer')
 }
@@ -136,18 +140,6 @@ export function parsed<Output, Input>(
   })
 }
 
-export function idOf(value: unknown): number | undefined {
-  const number = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value
-  return typeof number === 'number' && Number.isSafeInteger(number) && number > 0
-    ? number
-    : undefined
-}
-
-export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined): T[] | undefined {
-  const items = itemsOf(value).map(read)
-  return items.every((item) => item !== undefined) ? unique(items) : undefined
-}
-
 export function ranged(
   description: string,
   range: { least: number; usual: number; most: number },
@@ -158,26 +150,6 @@ export function ranged(
     .overwrite((value) => intoRange(value, range))
     .default(range.usual)
     .describe(`${description}, up to ${range.most}`)
-}
-
-function itemsOf(value: unknown): unknown[] {
-  if (typeof value !== 'string') return Array.isArray(value) ? value : [value]
-  if (value.trim() === '') return []
-
-  const json = value.trimStart().startsWith('[') ? parseJson(value) : undefined
-  if (Array.isArray(json)) return json
-  // Broken JSON is not split at its commas, or its quotes and brackets would become names.
-  return /^\s*\[\s*["']/.test(value) ? [undefined] : value.split(',')
-}
-
-function nameOf(value: unknown): string | undefined {
-  if (typeof value === 'number') return idOf(value)?.toString()
-  const name = typeof value === 'string' ? cleanText(value).trim() : ''
-  return isLine(name) && name.length <= LIMITS.name.max ? name : undefined
-}
-
-function isLine(text: string): boolean {
-  return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
 }
 
 /** For the tools whose every value is text. */

@@ -126,12 +126,7 @@ function lineOf(
   known: Known,
 ): string {
   const blockers = operation.action === 'delete' ? undefined : operation.blocked_by?.map(named)
-  const place =
-    destination === undefined
-      ? ''
-      : destination === 0
-        ? 'at the top level'
-        : `under ${named(destination)}`
+  const place = placeText(destination, named)
 
   switch (operation.action) {
     case 'create': {
@@ -158,9 +153,16 @@ function lineOf(
       ]
       return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }
-    case 'delete':
-      return `delete ${named(operation.id)}${known.get(operation.id)?.node.children ? '; its children move up' : ''}`
+    case 'delete': {
+      const hasChildren = known.get(operation.id)?.node.children
+      return `delete ${named(operation.id)}${hasChildren ? '; its children move up' : ''}`
+    }
   }
+}
+
+function placeText(destination: number | undefined, named: (id: number) => string): string {
+  if (destination === undefined) return ''
+  return destination === 0 ? 'at the top level' : `under ${named(destination)}`
 }
 
 function settingsOf(

@@ -1,6 +1,6 @@
 import type { Scope } from '../commands/scope.js'
 import { type Creative, descriptions, isLink } from '../tree/creatives.js'
-import { percent } from '../tree/progress.js'
+import { progressMark } from '../tree/progress.js'
 import { see } from '../tree/seen.js'
 
 /** A Creative after a change. */
@@ -65,5 +65,5 @@ export async function withDescription(
 }
 
 export function changedLine({ id, title, progress, note }: Changed): string {
-  return `[${id}] ${title} (${note ? 'note' : `${percent(progress)}%`})`
+  return `[${id}] ${title} (${progressMark({ note, progress })})`
 }

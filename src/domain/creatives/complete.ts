@@ -6,7 +6,7 @@ import { contentAt, seeIds, unknownCreative } from '../tree/seen.js'
 import { WorkingSet } from '../tree/working-set.js'
 import { blockerWarnings } from './blocked-by.js'
 import { type Changed, changedAt, changedLine } from './changed.js'
-import { requireTask } from './update.js'
+import { requireTask } from './task-checks.js'
 
 export const completeCommand = defineCommand({
   name: 'creative_complete',

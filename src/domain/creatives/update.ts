@@ -6,7 +6,7 @@ import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
 import { oneLine } from '../text/lines.js'
 import { UNASSIGNED } from '../tree/claims.js'
-import { type Creative, described, descriptions, isLeaf } from '../tree/creatives.js'
+import { type Creative, described, descriptions } from '../tree/creatives.js'
 import { refuseDeadlock } from '../tree/deadlocks.js'
 import { requireDestination } from '../tree/destination.js'
 import { moveCreative, refuseInbox } from '../tree/relocate.js'
@@ -19,6 +19,7 @@ import { assign, firstChildWarnings } from './assign.js'
 import { blockerWarnings, requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
 import { htmlField, sharedFields } from './shared-fields.js'
+import { refuseNote, requireTask } from './task-checks.js'
 
 const holdField = field
   .parsed<string, string | false>(
@@ -158,23 +159,4 @@ function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
   const node = nodeAt(seen, 'write')
   refuseInbox(node, 'archived')
   if (node.archived !== archived) set.revise(node).archived = archived
-}
-
-function refuseNote({ id, note }: Creative): void {
-  if (!note) return
-  throw new PleachError(
-    'conflict',
-    `Creative ${id} is a note, which carries no work. Set note to false to make it a task.`,
-  )
-}
-
-export function requireTask(creative: Creative): void {
-  const { id } = creative
-  refuseNote(creative)
-  if (isLeaf(creative)) return
-  throw new PleachError(
-    'conflict',
-    `Creative ${id} is not a leaf: its progress follows its children. Complete or reopen those instead.`,
-    { next: [step('See them', 'creative_retrieval_service', { id })] },
-  )
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
-import { parseJson, toJson } from '../text/json.js'
+import { escapeUnit, parseJson, toJson } from '../text/json.js'
 import { quoted } from '../text/words.js'
 import { isComposed } from './accents.js'
 
@@ -41,10 +41,7 @@ export function writeAnnotation(annotation: Annotation): string {
 
   // No value may end the comment, or change when an import composes accents.
   const unsafe = isComposed(json) ? /[<>]/g : /[<>\u0080-\uffff]/g
-  const safe = json.replace(
-    unsafe,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  const safe = json.replace(unsafe, escapeUnit)
   return `${OPENING}${safe.slice(1)} ${CLOSING}`
 }
 

@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { damagedCursor, PleachError } from '../commands/refusal.js'
@@ -27,7 +26,7 @@ export const exportCommand = defineCommand({
   input: {
     id: field.id('Export this Creative and all under it; leave it out for all roots').optional(),
     max_chars: field.maxChars(),
-    cursor: z.string().optional().describe('next_cursor of the page before'),
+    cursor: field.cursor(),
   },
   kind: 'read',
   async run({ id, max_chars, cursor }, scope): Promise<ExportPage> {

@@ -1,20 +1,17 @@
 import * as z from 'zod'
-import { defineCommand, type InputOf, type Preview } from '../commands/command.js'
+import { defineCommand, type InputOf } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
-import { flatten, plant, type Seed } from '../creatives/plant.js'
-import { formatNumber, quoted } from '../text/words.js'
-import { type Creative, titleOf } from '../tree/creatives.js'
+import { plant, type Seed } from '../creatives/plant.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
 import { fireTriggers } from '../triggers/triggers.js'
+import { previewImport } from './preview.js'
 import { readPlan } from './read-plan.js'
-import { countSeeds, countsText, reportImport } from './report.js'
+import { countsText, reportImport } from './report.js'
 import { tiePlanted } from './ties.js'
-
-const PREVIEW_LINES = 200
 
 const input = {
   markdown: z.string().describe('The document, up to 10 MB'),
@@ -56,22 +53,4 @@ function seedsOf(args: InputOf<typeof input>, { services }: Scope): Promise<Seed
   const seeds = parsed.get(args) ?? readPlan(services, args.markdown, args.all_tasks)
   parsed.set(args, seeds)
   return seeds
-}
-
-export function previewImport(parent: Creative | undefined, seeds: readonly Seed[]): Preview {
-  const all = flatten(seeds)
-  const lines = all.slice(0, PREVIEW_LINES).map(({ seed, depth }) => {
-    const kind = seed.fields.note ? 'note ' : ''
-    return `${'  '.repeat(depth - 1)}create ${kind}${quoted(titleOf(seed.description), 100)}`
-  })
-  if (all.length > lines.length) lines.push(`and ${formatNumber(all.length - lines.length)} more`)
-
-  const place = parent ? `under [${parent.id}] ${quoted(parent.title)}` : 'at the top level'
-  const parentId = parent?.id ?? 0
-  return {
-    summary: `An import of ${countsText(countSeeds(seeds))}, ${place}.`,
-    lines,
-    creative_ids: [parentId],
-    facts: [`under ${parentId}`],
-  }
 }

@@ -34,7 +34,7 @@ export async function readPlan(
 }
 
 /** The same text, however an editor saved it. */
-export function cleanDocument(text: string): string {
+function cleanDocument(text: string): string {
   return composeAccents(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
 }
 
@@ -45,13 +45,13 @@ function countLines(text: string): number {
   return count
 }
 
-export function checkImportSize(text: string): void {
+function checkImportSize(text: string): void {
   const isSurelySmall = text.length * 3 <= LIMITS.importBytes.max
   if (!isSurelySmall)
     checkLimit(LIMITS.importBytes, 'This import', new TextEncoder().encode(text).length)
 }
 
-export function checkSeeds(seeds: readonly Seed[]): void {
+function checkSeeds(seeds: readonly Seed[]): void {
   const all = flatten(seeds).map(({ seed }) => seed)
   if (all.length === 0)
     throw new PleachError(

@@ -4,7 +4,7 @@ import { toJson } from '../text/json.js'
 import { oneLine, prefixLines } from '../text/lines.js'
 import { recentComments } from '../topics/recent.js'
 import { type Creative, descriptions, isLink } from '../tree/creatives.js'
-import { percent } from '../tree/progress.js'
+import { progressMark } from '../tree/progress.js'
 import { loadWorkFacts, workMarks } from '../tree/work-facts.js'
 import type { View, ViewOptions } from './view.js'
 import type { Entry } from './walk.js'
@@ -71,9 +71,8 @@ function lineOf({ node, content, trail }: Entry, facts: readonly string[] = []):
     (node.archived || content.archived) && 'archived',
     ...content.tags.map((tag) => `#${tag}`),
   ].filter(Boolean)
-  const state = content.note ? 'note' : `${percent(content.progress)}%`
   return [
-    `${'  '.repeat(trail.length - 1)}- [${node.id}] ${content.title} (${state})`,
+    `${'  '.repeat(trail.length - 1)}- [${node.id}] ${content.title} (${progressMark(content)})`,
     ...marks,
   ].join(' ')
 }

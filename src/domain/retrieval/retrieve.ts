@@ -34,7 +34,7 @@ export const retrieveCommand = defineCommand({
     format: field.format(),
     html: field.flag('Add description_html to a JSON answer').optional(),
     max_chars: field.maxChars(),
-    cursor: z.string().optional().describe('next_cursor of the page before'),
+    cursor: field.cursor(),
   },
   kind: 'read',
   async run(input, scope): Promise<CreativesJson | string> {

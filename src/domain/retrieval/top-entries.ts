@@ -69,10 +69,8 @@ function passes(
 /** What was shared with the caller under a parent that it may not read: roots, as far as it knows. */
 export async function* sharedBranches(scope: Scope, after: number): AsyncGenerator<Seen[]> {
   const ids = await sharedAt(scope.tx, scope.actor, ['read', 'feedback', 'write', 'admin'])
-  for (const chunk of chunks(
-    ids.filter((id) => id > after).sort((a, b) => a - b),
-    CHUNK,
-  )) {
+  const rest = ids.filter((id) => id > after).sort((a, b) => a - b)
+  for (const chunk of chunks(rest, CHUNK)) {
     const rows = await creatives.get(scope.tx, chunk)
     const seen = await see(
       scope,

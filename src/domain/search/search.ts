@@ -5,9 +5,9 @@ import { budgetTooSmall, RANGES } from '../commands/limits.js'
 import { damagedCursor, PleachError } from '../commands/refusal.js'
 import { seal, unseal } from '../text/checksum.js'
 import { splitWords } from '../text/fold.js'
-import { toJson } from '../text/json.js'
+import { fittingItems, toJson } from '../text/json.js'
 import { requireTopic } from '../topics/topics.js'
-import { percent } from '../tree/progress.js'
+import { progressMark } from '../tree/progress.js'
 import { requireCreative } from '../tree/seen.js'
 import { creativeHits, type Hit, messageHits } from './hits.js'
 
@@ -33,7 +33,7 @@ export const searchCommand = defineCommand({
     topic_id: field.id('Only the messages of this topic').optional(),
     limit: field.ranged('Results per page', { ...RANGES.pageRows, usual: 20 }),
     max_chars: field.maxChars(),
-    cursor: z.string().optional().describe('next_cursor of the page before, with the same query'),
+    cursor: field.cursor('next_cursor of the page before, with the same query'),
   },
   kind: 'read',
   async run(
@@ -62,8 +62,7 @@ export const searchCommand = defineCommand({
     if (type !== 'creative')
       hits.push(...(await messageHits(scope, quest('message', limit + 1 - hits.length), topic?.id)))
 
-    let room = max_chars - FRAME_COST
-    const results = hits.slice(0, limit).filter((hit) => (room -= toJson(hit).length + 1) >= 0)
+    const results = fittingItems(hits.slice(0, limit), max_chars - FRAME_COST)
     const last = results.at(-1)
     if (results.length === hits.length) return { results, has_more: false }
     if (!last) throw budgetTooSmall(FRAME_COST + toJson(hits[0]).length + 1)
@@ -85,6 +84,6 @@ function readCursor(cursor: string): { type: string; id: number } {
 function hitText(hit: Hit): string {
   if (hit.type === 'message')
     return `Message ${hit.id} in topic ${hit.topic_id}, by ${hit.author}\n  ${hit.snippet}`
-  const head = `[${hit.id}] ${hit.title} (${hit.note ? 'note' : `${percent(hit.progress)}%`})`
+  const head = `[${hit.id}] ${hit.title} (${progressMark(hit)})`
   return hit.snippet === hit.title ? head : `${head}\n  ${hit.snippet}`
 }

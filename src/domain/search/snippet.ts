@@ -25,12 +25,8 @@ function firstMatch(text: string, words: readonly string[]): number {
     const folded = foldText(window)
     const at = Math.min(...words.map((word) => folded.indexOf(word)).filter((index) => index >= 0))
     if (at === Infinity) continue
-    return (
-      start +
-      (folded.length === window.length
-        ? at
-        : longestFit(window, (part) => foldText(part).length <= at).length)
-    )
+    if (folded.length === window.length) return start + at
+    return start + longestFit(window, (part) => foldText(part).length <= at).length
   }
   return 0
 }

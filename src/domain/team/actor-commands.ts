@@ -1,32 +1,16 @@
 import * as z from 'zod'
 import { LEVELS, requireOperator } from '../access/levels.js'
 import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
-import { actors, findActor, OWNER_ID, type StoredActor } from '../actors/actors.js'
+import { actors, findActor, OWNER_ID } from '../actors/actors.js'
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS, RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
-import type { Actor, Level } from '../commands/scope.js'
-import { VERSION } from '../commands/version.js'
-import { present } from '../storage/collections.js'
-import { checksum } from '../text/checksum.js'
-import { SYSTEM, topicNamed } from '../topics/topics.js'
-import { checkIdentity, enrol, keysOf, type NewActor } from './enrol.js'
+import { checkIdentity, checkKind } from './checks.js'
+import { enrol, keysOf } from './enrol.js'
+import { actorLine, payloadOf } from './payload.js'
 
 const PAGE = RANGES.pageRows.most
-
-export interface ActorPayload {
-  readonly id: number
-  readonly name: string
-  readonly kind: Actor['kind']
-  readonly email: string | null
-  readonly access: Level
-  readonly operator: boolean
-  readonly trusted: boolean
-  readonly private: boolean
-  readonly always?: true
-  readonly keywords?: readonly string[]
-}
 
 const settings = {
   email: field.line('By which it can also be named').optional(),
@@ -129,69 +113,3 @@ export const listActors = defineCommand({
   },
   render: (answer) => answer.actors.map(actorLine).join('\n'),
 })
-
-export const whoami = defineCommand({
-  name: 'whoami',
-  description: 'Say who you are, with your scope, your inbox, the environment and its version.',
-  group: 'scripts',
-  input: {},
-  kind: 'read',
-  async run(_, { tx, actor, readOnly }) {
-    const { created_at } = await actors.getKnown(tx, OWNER_ID)
-    const system = present(await topicNamed(tx, actor.inbox_id, SYSTEM), 'System topic')
-    return {
-      actor: payloadOf(await actors.getKnown(tx, actor.id)),
-      inbox_id: actor.inbox_id,
-      system_topic_id: system.id,
-      scope: readOnly ? ('read' as const) : ('full' as const),
-      // It tells stores apart, and stays through a backup and restore.
-      environment: `env-${checksum(String(created_at))}`,
-      version: VERSION,
-    }
-  },
-  render: ({ actor, inbox_id, system_topic_id, scope, environment, version }) =>
-    `${actorLine(actor)}\nInbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.\nScope: ${scope}. Environment: ${environment}, pleach ${version}.`,
-})
-
-function checkKind(actor: NewActor): void {
-  if (actor.kind === 'person' && (actor.always || actor.keywords.length > 0))
-    throw new PleachError(
-      'invalid',
-      'Only an agent has a rule for answering. Leave always and keywords out.',
-    )
-  if (actor.kind === 'agent' && actor.operator) {
-    throw new PleachError('invalid', 'Only a person can be an operator. Leave operator out.')
-  }
-  if (actor.kind === 'person' && (actor.trusted || actor.private)) {
-    throw new PleachError('invalid', 'Only an agent can be trusted or private. Leave those out.')
-  }
-}
-
-function payloadOf(actor: StoredActor): ActorPayload {
-  const { id, name, kind, email, access, operator, trusted } = actor
-  return {
-    id,
-    name,
-    kind,
-    email: email || null,
-    access,
-    operator,
-    trusted,
-    private: actor.private,
-    ...(actor.always && { always: true }),
-    ...(actor.keywords.length > 0 && { keywords: actor.keywords }),
-  }
-}
-
-function actorLine(actor: ActorPayload): string {
-  const marks = (['operator', 'trusted', 'private', 'always'] as const).filter(
-    (mark) => actor[mark],
-  )
-  const facts = [
-    actor.kind,
-    `${actor.access} access`,
-    ...marks,
-    ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),
-  ]
-  return `[${actor.id}] ${actor.name}${actor.email ? ` <${actor.email}>` : ''}: ${facts.join(', ')}`
-}

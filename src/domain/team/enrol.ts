@@ -1,14 +1,9 @@
 import type { Reader, Writer } from '../../ports/index.js'
 import { INBOX_PATH } from '../access/place.js'
-import { actors, findActor, OWNER_ID, type StoredActor } from '../actors/actors.js'
-import { PleachError } from '../commands/refusal.js'
+import { actors, OWNER_ID, type StoredActor } from '../actors/actors.js'
 import { foldText } from '../text/fold.js'
-import { quoted } from '../text/words.js'
 import { addMainTopics, newTopic, reserveCreativeIds, SYSTEM, topics } from '../topics/topics.js'
 import { BLANK, creatives, described, descriptions } from '../tree/creatives.js'
-
-/** Words that stand for something else where an actor is named. */
-const RESERVED_NAMES = ['none', 'everyone', 'me']
 
 export type NewActor = Omit<
   StoredActor,
@@ -65,40 +60,5 @@ export function keysOf({
     name_key: foldText(name),
     email_key: foldText(email),
     has_rule: always || keywords.length > 0,
-  }
-}
-
-/** A name or an email has to lead to one actor alone, and must not read as anything else. */
-export async function checkIdentity(
-  tx: Reader,
-  { id, name, email }: { id?: number; name: string; email: string },
-): Promise<void> {
-  if (/^\d+$|^[@[]|,/.test(name)) {
-    throw new PleachError(
-      'invalid',
-      `${quoted(name)} cannot be a name: it is a number, holds a comma, or starts with @ or [.`,
-    )
-  }
-  if (RESERVED_NAMES.includes(foldText(name))) {
-    throw new PleachError(
-      'invalid',
-      `${quoted(name)} has a meaning of its own where actors are named. Choose another name.`,
-    )
-  }
-  if (email !== '' && !/^[^\s@,]+@[^\s@,]+$/.test(email)) {
-    throw new PleachError(
-      'invalid',
-      `${quoted(email)} is not an email address, such as ana@example.com.`,
-    )
-  }
-
-  for (const reference of [name, email]) {
-    const holder = await findActor(tx, reference)
-    if (holder && holder.id !== id) {
-      throw new PleachError(
-        'conflict',
-        `An actor already goes by ${quoted(reference)}. Choose another, or change that one with actor_update.`,
-      )
-    }
   }
 }

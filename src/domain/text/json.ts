@@ -3,10 +3,24 @@ const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g
 
 /** JSON as every door sends it. Budgets are measured on this text. */
 export function toJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, undefined, indent).replace(
-    UNSAFE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return JSON.stringify(value, undefined, indent).replace(UNSAFE, escapeUnit)
+}
+
+/** One UTF-16 unit as JSON's `\u` escape. */
+export function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+}
+
+/** The first items, as far as their JSON and its commas fit in `room` characters. */
+export function fittingItems<T>(items: readonly T[], room: number): T[] {
+  const fitting: T[] = []
+  let used = 0
+  for (const item of items) {
+    used += toJson(item).length + 1
+    if (used > room) break
+    fitting.push(item)
+  }
+  return fitting
 }
 
 /** The value that the text holds, or `undefined` when it is not JSON. */

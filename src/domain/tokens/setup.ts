@@ -4,7 +4,8 @@ import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { checkIdentity, keysOf } from '../team/enrol.js'
+import { checkIdentity } from '../team/checks.js'
+import { keysOf } from '../team/enrol.js'
 import { issueToken, requireToken, tokens } from './tokens.js'
 
 const SETUP_LIFE_MS = 86_400_000

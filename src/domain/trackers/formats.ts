@@ -24,5 +24,6 @@ export function formatOfFile({ path, content }: TrackerFile): 'beads' | 'taskmas
   }
   if (/^(?:<{7} .*\r?\n)?\{\s?"(?:id|_type)"\s*:/.test(text) && !/\.(?:md|json)$/i.test(path))
     return 'beads'
-  return /\.jsonl$/i.test(path) ? 'beads' : /\.json$/i.test(path) ? 'taskmaster' : undefined
+  if (/\.jsonl$/i.test(path)) return 'beads'
+  return /\.json$/i.test(path) ? 'taskmaster' : undefined
 }

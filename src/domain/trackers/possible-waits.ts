@@ -58,14 +58,9 @@ async function momentsFrom(
     const reached = wave.flatMap((moment) => {
       const row = rows.get(Math.abs(moment))
       const children = [...(storedUnder.get(moment) ?? []), ...(addedUnder.get(moment) ?? [])]
+      const childIds = children.map(({ id }) => id)
       const awaited = [
-        ...(row && !isTrashed(row)
-          ? awaitedBy(
-              moment,
-              row,
-              children.map(({ id }) => id),
-            )
-          : []),
+        ...(row && !isTrashed(row) ? awaitedBy(moment, row, childIds) : []),
         ...(waitsAt.get(moment) ?? []).map(({ blocker }) => blocker.id),
       ]
       edges.set(moment, awaited)

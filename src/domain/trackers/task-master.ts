@@ -81,12 +81,8 @@ function readTag(path: string, tag: string, roots: readonly unknown[], findings:
     const depth = (above?.depth ?? 0) + 1
     const address = (id: string) => (above && !id.includes('.') ? `${above.id}.${id}` : id)
     const tasks = entries.map((entry, at) => {
-      const task: Fields =
-        typeof entry === 'string' && above
-          ? { id: at + 1, title: entry }
-          : isRecord(entry)
-            ? entry
-            : {}
+      const written = typeof entry === 'string' && above ? { id: at + 1, title: entry } : entry
+      const task: Fields = isRecord(written) ? written : {}
       if (lineOf(task.id) !== '') return { task, id: address(lineOf(task.id)) }
       const place = above ? `task ${above.id}` : `the tag ${quoted(tag)}`
       throw new PleachError(

@@ -57,13 +57,13 @@ export async function recordHistory(set: WorkingSet): Promise<void> {
       return {
         creative_id: row.id,
         version: row.version,
-        action: isTrashed(row) ? 'deleted' : isTrashed(before) ? 'undeleted' : 'updated',
+        action: actionOf(before, row),
         actor_id: set.scope.actor.id,
         before: pick(before),
         after: pick(row),
         replaced_length: set.replacedTexts.get(row.id)?.length ?? 0,
         created_at: set.now,
-      } as const
+      }
     }),
   )
 
@@ -75,4 +75,9 @@ export async function recordHistory(set: WorkingSet): Promise<void> {
     set.tx,
     replaced.filter((past) => past.text !== ''),
   )
+}
+
+function actionOf(before: Creative, after: Creative): CreativeEvent['action'] {
+  if (isTrashed(after)) return 'deleted'
+  return isTrashed(before) ? 'undeleted' : 'updated'
 }

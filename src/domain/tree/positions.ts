@@ -55,9 +55,9 @@ export async function makeRoom(
     const moved = bound ? following.slice(0, stays) : following
     const gap = bound ? gapBefore(bound, stays) : POSITION_GAP
     const positions = spread(after.position, gap, count + moved.length)
-    moved.forEach(
-      (sibling, at) => (set.edit(sibling).position = after.position + gap * (count + at + 1)),
-    )
+    for (const [at, sibling] of moved.entries()) {
+      set.edit(sibling).position = after.position + gap * (count + at + 1)
+    }
     return positions.slice(0, count)
   }
 }

@@ -55,3 +55,8 @@ export function mirrorOf(origin: Creative): Pick<Creative, 'progress' | 'note'> 
 export function percent(progress: number): number {
   return progress === 1 ? 100 : Math.min(99, Math.round(progress * 100))
 }
+
+/** `50%`; or `note`, since a note has no progress to show. */
+export function progressMark({ note, progress }: { note?: boolean; progress: number }): string {
+  return note ? 'note' : `${percent(progress)}%`
+}

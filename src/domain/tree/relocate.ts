@@ -1,4 +1,3 @@
-import { LEVELS } from '../access/levels.js'
 import { ancestorIds, isInbox, pathUnder } from '../access/place.js'
 import { loadAccess, ownsAlone, setShare } from '../access/shares.js'
 import { actors, allActors, OWNER_ID } from '../actors/actors.js'
@@ -81,10 +80,7 @@ export async function refuseWidening(
   )
   const everyone = await allActors(tx)
   const widens = (row: Creative) =>
-    everyone.some(
-      (one) =>
-        LEVELS.indexOf(access.level(one, row)) > LEVELS.indexOf(access.level(one, oldOf(row))),
-    )
+    everyone.some((one) => !access.allows(one, oldOf(row), access.level(one, row)))
 
   if (deciding.some((row) => !access.allows(actor, oldOf(row), 'admin') && widens(row))) {
     throw new PleachError(

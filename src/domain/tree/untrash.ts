@@ -1,4 +1,4 @@
-import { allows, requireLevel } from '../access/levels.js'
+import { allows, lower, requireLevel } from '../access/levels.js'
 import { ancestorIds, isTrashed, pathUnder, type Place } from '../access/place.js'
 import { loadAccess } from '../access/shares.js'
 import { PleachError } from '../commands/refusal.js'
@@ -43,11 +43,8 @@ export async function seeTrashed(
   const access = await loadAccess(tx, [...rows, ...places], actor)
 
   return rows.flatMap((creative, at) => {
-    const [was, would] = [
-      access.level(actor, creative),
-      access.level(actor, places[at] ?? creative),
-    ]
-    const level = allows(was, would) ? would : was
+    const was = access.level(actor, creative)
+    const level = lower(was, access.level(actor, places[at] ?? creative))
     return allows(level, 'read') ? { creative, home: homes[at], level } : []
   })
 }

@@ -44,14 +44,11 @@ export function briefText({
   next,
 }: Brief): string {
   const task = (one: Task) => [`[${one.id}] ${one.title}`, ...workMarks(one)].join(' ')
-  const section = (key: Section, title: string, lines: readonly string[]) =>
-    lines.length === 0
-      ? []
-      : [
-          '',
-          `## ${title}`,
-          ...[...lines, ...(more.includes(key) ? ['and more'] : [])].map((line) => `- ${line}`),
-        ]
+  const section = (key: Section, title: string, lines: readonly string[]) => {
+    if (lines.length === 0) return []
+    const items = more.includes(key) ? [...lines, 'and more'] : lines
+    return ['', `## ${title}`, ...items.map((line) => `- ${line}`)]
+  }
 
   return [
     `You are ${actor.name}, ${actor.kind === 'agent' ? 'an agent' : 'a person'} in this pleach workspace.`,

@@ -1,21 +1,19 @@
-import { allows } from '../access/levels.js'
-import { ownApprovals } from '../approvals/inspect.js'
+import { ownApprovals } from '../approvals/approvals.js'
 import { loadPayloads } from '../approvals/payload.js'
-import { defineCommand, step } from '../commands/command.js'
+import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
-import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { shorten } from '../text/clip.js'
 import { toJson } from '../text/json.js'
-import { type UnreadTopic, unreadTopics } from '../topics/unread-topics.js'
+import { unreadTopics } from '../topics/unread-topics.js'
 import { openWorkOf } from '../tree/claims.js'
-import { isLeaf } from '../tree/creatives.js'
-import { see, seeIds } from '../tree/seen.js'
+import { see } from '../tree/seen.js'
 import { loadWorkFacts } from '../tree/work-facts.js'
 import { visibleTasks } from '../turns/task-commands.js'
+import { nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
-import { describeReady } from './ready.js'
+import { describeReady } from './ready-task.js'
 
 const BUDGET = 4000
 const MOST_PER_SECTION = 8
@@ -31,12 +29,11 @@ export const briefCommand = defineCommand({
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope
-    const [claims, ready, unread, approvals] = [
-      await claimsOf(scope),
-      await describeReady(scope, await readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1)),
-      await unreadTopics(scope, MOST_PER_SECTION + 1),
-      await approvalsOf(scope),
-    ]
+    const claims = await claimsOf(scope)
+    const free = await readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1)
+    const ready = await describeReady(scope, free)
+    const unread = await unreadTopics(scope, MOST_PER_SECTION + 1)
+    const approvals = await approvalsOf(scope)
 
     const tasks = await tasksOf(scope)
     const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals })
@@ -114,78 +111,4 @@ async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
   return rows
     .map(await loadPayloads(scope, rows))
     .map(({ id, agent, summary }) => ({ id, agent, summary }))
-}
-
-/** Only calls that the caller's access lets succeed. */
-async function nextSteps(
-  scope: Scope,
-  { tasks, claims, ready, unread, approvals }: Pick<Brief, Section>,
-): Promise<NextStep[]> {
-  const isPerson = scope.actor.kind === 'person'
-  const active = await activeTask(scope, claims)
-  const mayClaim =
-    !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
-  const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
-  const [topic] = unread
-  const [approval] = approvals
-  const turn = tasks.find(({ status }) => status === 'running')
-  const steps = [
-    turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
-    !turn &&
-      tasks.some(({ status }) => status === 'ready' || status === 'lapsed') &&
-      step('Answer what waits for you', 'task_next'),
-    approval && isPerson && step('Decide what is waiting', 'approval_list'),
-    approval &&
-      !isPerson &&
-      step('See whether it was decided', 'approval_status', { id: approval.id }),
-    topic &&
-      step('Catch up', 'topic_messages', {
-        topic_ids: String(topic.topic_id),
-        limit: Math.min(topic.unread_count + 5, 50),
-        ...(topic.system && { include_system: true }),
-      }),
-    topic && markReadStep(topic, isPerson),
-    active &&
-      step('Go on with your task', 'creative_retrieval_service', {
-        id: active.id,
-        include_comments: true,
-      }),
-    active && step('When it is done', 'creative_update_service', { id: active.id, progress: 1 }),
-    held &&
-      step('See whether your hold can end', 'creative_retrieval_service', {
-        id: held.id,
-        include_comments: true,
-      }),
-    mayClaim && step('Take a task', 'creative_ready', { claim: true }),
-    !active && !mayClaim && step('See the plan', 'creative_retrieval_service'),
-  ]
-  return steps.filter((one) => typeof one === 'object')
-}
-
-/** A task that was split is not one: it can only be finished through its children. */
-async function activeTask(
-  scope: Scope,
-  claims: Brief['claims'],
-): Promise<Brief['claims'][number] | undefined> {
-  const free = claims.filter((task) => task.hold === undefined && task.open_blockers === undefined)
-  const seen = await seeIds(
-    scope,
-    free.map(({ id }) => id),
-  )
-  return free.find(({ id }) => {
-    const task = seen.get(id)
-    return (
-      task?.contentLevel !== undefined && allows(task.contentLevel, 'write') && isLeaf(task.content)
-    )
-  })
-}
-
-/** It stops at the newest message of now, so that what is posted meanwhile stays unread. */
-function markReadStep({ topic_id, newest_message_id }: UnreadTopic, isPerson: boolean): NextStep {
-  const why = 'Then mark it read'
-  const args = { topic_id, message_id: newest_message_id }
-  // An agent's client offers only the listed tools.
-  return isPerson
-    ? step(why, 'topic_mark_read', args)
-    : step(why, 'meta_tool', { action: 'run', tool_name: 'topic_mark_read', arguments: args })
 }

@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { defineCommand, type InputOf, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { budgetTooSmall, LIMITS } from '../commands/limits.js'
@@ -6,27 +5,18 @@ import { damagedCursor, type NextStep } from '../commands/refusal.js'
 import type { Level, Scope, WriteScope } from '../commands/scope.js'
 import { seal, unseal } from '../text/checksum.js'
 import { shorten } from '../text/clip.js'
-import { toJson } from '../text/json.js'
+import { fittingItems, toJson } from '../text/json.js'
 import { claim } from '../tree/claims.js'
-import { descriptions, USUAL_PRIORITY } from '../tree/creatives.js'
+import { descriptions } from '../tree/creatives.js'
 import { saveTree } from '../tree/save.js'
-import { requireCreative, seeIds, type Seen } from '../tree/seen.js'
+import { requireCreative } from '../tree/seen.js'
 import { WorkingSet } from '../tree/working-set.js'
 import { type ReadyFilter, readyTasks } from './ready-queue.js'
+import { describeReady, readyLine, type ReadyTask } from './ready-task.js'
 
 /** What an answer takes beside its tasks, at most. */
 const FRAME_COST = 600
 const DESCRIPTION_WITH_CLAIM = 4000
-
-export interface ReadyTask {
-  readonly id: number
-  readonly title: string
-  readonly priority: number
-  readonly parent_id: number | null
-  /** The title of the parent. */
-  readonly parent?: string
-  readonly tags?: readonly string[]
-}
 
 export interface ClaimedTask extends ReadyTask {
   readonly assignee: string
@@ -51,7 +41,7 @@ const input = {
   limit: field.pageRows('Tasks to list'),
   claim: field.flag('Take the first; nobody else gets it').default(false),
   max_chars: field.maxChars(),
-  cursor: z.string().optional().describe('next_cursor of the page before'),
+  cursor: field.cursor(),
 }
 
 type Input = InputOf<typeof input>
@@ -72,30 +62,6 @@ export const readyCommand = defineCommand({
   },
 })
 
-export function readyLine({ id, title, priority, parent, tags = [] }: ReadyTask): string {
-  const marks = [
-    priority !== USUAL_PRIORITY && `P${priority}`,
-    ...tags.map((tag) => `#${tag}`),
-    parent && `(in ${shorten(parent, 40)})`,
-  ]
-  return [`[${id}] ${title}`, ...marks.filter(Boolean)].join(' ')
-}
-
-export async function describeReady(scope: Scope, found: readonly Seen[]): Promise<ReadyTask[]> {
-  const parents = await seeIds(
-    scope,
-    found.flatMap((seen) => seen.parentId ?? []),
-  )
-  return found.map(({ node: { id, title, priority, tags }, parentId }) => ({
-    id,
-    title,
-    priority,
-    parent_id: parentId,
-    ...(parentId !== null && { parent: shorten(parents.get(parentId)?.content.title ?? '', 80) }),
-    ...(tags.length > 0 && { tags }),
-  }))
-}
-
 async function list(args: Input, scope: Scope): Promise<Ready> {
   const { limit } = args
   const found = await describeReady(
@@ -105,8 +71,7 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
   const { under, tags } = args
   const frame = FRAME_COST + 2 * toJson(tags ?? '').length
 
-  let room = args.max_chars - frame
-  const creatives = found.slice(0, limit).filter((task) => (room -= toJson(task).length + 1) >= 0)
+  const creatives = fittingItems(found.slice(0, limit), args.max_chars - frame)
   const last = creatives.at(-1)
   if (!last && found.length > 0) throw budgetTooSmall(frame + toJson(found[0]).length + 1)
   if (!last) return { creatives, has_more: false }

@@ -1,7 +1,7 @@
 import type { Hit } from '../../../domain/search/hits.js'
 import { percent } from '../../../domain/tree/progress.js'
 import { workMarks } from '../../../domain/tree/work-facts.js'
-import type { ReadyTask } from '../../../domain/work/ready.js'
+import type { ReadyTask } from '../../../domain/work/ready-task.js'
 import { type Output, printable } from '../output.js'
 import { fit, localTime, widthOf, wrap } from './layout.js'
 import { paintMark } from './tree-view.js'

@@ -1,0 +1,58 @@
+import type { Reader } from '../../ports/index.js'
+import { findActor } from '../actors/actors.js'
+import { PleachError } from '../commands/refusal.js'
+import { foldText } from '../text/fold.js'
+import { quoted } from '../text/words.js'
+import type { NewActor } from './enrol.js'
+
+/** Words that stand for something else where an actor is named. */
+const RESERVED_NAMES = ['none', 'everyone', 'me']
+
+/** A name or an email has to lead to one actor alone, and must not read as anything else. */
+export async function checkIdentity(
+  tx: Reader,
+  { id, name, email }: { id?: number; name: string; email: string },
+): Promise<void> {
+  if (/^\d+$|^[@[]|,/.test(name)) {
+    throw new PleachError(
+      'invalid',
+      `${quoted(name)} cannot be a name: it is a number, holds a comma, or starts with @ or [.`,
+    )
+  }
+  if (RESERVED_NAMES.includes(foldText(name))) {
+    throw new PleachError(
+      'invalid',
+      `${quoted(name)} has a meaning of its own where actors are named. Choose another name.`,
+    )
+  }
+  if (email !== '' && !/^[^\s@,]+@[^\s@,]+$/.test(email)) {
+    throw new PleachError(
+      'invalid',
+      `${quoted(email)} is not an email address, such as ana@example.com.`,
+    )
+  }
+
+  for (const reference of [name, email]) {
+    const holder = await findActor(tx, reference)
+    if (holder && holder.id !== id) {
+      throw new PleachError(
+        'conflict',
+        `An actor already goes by ${quoted(reference)}. Choose another, or change that one with actor_update.`,
+      )
+    }
+  }
+}
+
+export function checkKind(actor: NewActor): void {
+  if (actor.kind === 'person' && (actor.always || actor.keywords.length > 0))
+    throw new PleachError(
+      'invalid',
+      'Only an agent has a rule for answering. Leave always and keywords out.',
+    )
+  if (actor.kind === 'agent' && actor.operator) {
+    throw new PleachError('invalid', 'Only a person can be an operator. Leave operator out.')
+  }
+  if (actor.kind === 'person' && (actor.trusted || actor.private)) {
+    throw new PleachError('invalid', 'Only an agent can be trusted or private. Leave those out.')
+  }
+}

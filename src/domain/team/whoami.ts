@@ -1,0 +1,34 @@
+import { actors, OWNER_ID } from '../actors/actors.js'
+import { defineCommand } from '../commands/command.js'
+import { VERSION } from '../commands/version.js'
+import { present } from '../storage/collections.js'
+import { checksum } from '../text/checksum.js'
+import { SYSTEM, topicNamed } from '../topics/topics.js'
+import { actorLine, payloadOf } from './payload.js'
+
+export const whoami = defineCommand({
+  name: 'whoami',
+  description: 'Say who you are, with your scope, your inbox, the environment and its version.',
+  group: 'scripts',
+  input: {},
+  kind: 'read',
+  async run(_, { tx, actor, readOnly }) {
+    const { created_at } = await actors.getKnown(tx, OWNER_ID)
+    const system = present(await topicNamed(tx, actor.inbox_id, SYSTEM), 'System topic')
+    return {
+      actor: payloadOf(await actors.getKnown(tx, actor.id)),
+      inbox_id: actor.inbox_id,
+      system_topic_id: system.id,
+      scope: readOnly ? ('read' as const) : ('full' as const),
+      // It tells stores apart, and stays through a backup and restore.
+      environment: `env-${checksum(String(created_at))}`,
+      version: VERSION,
+    }
+  },
+  render: ({ actor, inbox_id, system_topic_id, scope, environment, version }) =>
+    [
+      actorLine(actor),
+      `Inbox: Creative ${inbox_id}. Notices: topic ${system_topic_id}.`,
+      `Scope: ${scope}. Environment: ${environment}, pleach ${version}.`,
+    ].join('\n'),
+})
