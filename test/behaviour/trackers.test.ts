@@ -29,6 +29,14 @@ async function setUp() {
   }
 }
 
+test('a tracker takes 100 combining marks in a row, and refuses more', async () => {
+  const w = await setUp()
+  const titled = (pairs: number) => beads({ id: 'gd-1', title: 'x' + '\u0301\u0316'.repeat(pairs) })
+  const refusal = await w.refuses('too_large', () => w.bring(titled(51)))
+  expect(refusal.error).toContain('combining marks')
+  expect(await w.bring(titled(50))).toMatchObject({ item_count: 1 })
+})
+
 describe('Beads', () => {
   test('an issue keeps its fields, known or not, and is found by its old id', async () => {
     const w = await setUp()

@@ -1,5 +1,6 @@
 import { cleanText } from '../commands/arguments.js'
 import { PleachError } from '../commands/refusal.js'
+import { composeAccents } from '../import/accents.js'
 import { isRecord, toJson } from '../text/json.js'
 import { oneLine } from '../text/lines.js'
 import { parseTimestamp } from '../text/time.js'
@@ -10,6 +11,8 @@ import type { Item, State } from './item.js'
 export type Fields = Readonly<Record<string, unknown>>
 
 const LONGEST_FACT = 200
+/** No more of a status is compared, since normalising a long one can take quadratic time. */
+const LONGEST_STATUS = 200
 const PRIORITY_WORDS = ['critical', 'high', 'medium', 'low', 'lowest']
 
 const MATCHED_STATES: readonly string[] = [
@@ -37,7 +40,7 @@ export function broken(path: string, line: number, cause: string): PleachError {
 
 /** The same text, whatever its line ends and its normal form. */
 export function tidy(text: string): string {
-  return cleanText(text).replace(/\r\n?/g, '\n').normalize('NFC')
+  return composeAccents(cleanText(text).replace(/\r\n?/g, '\n'))
 }
 
 export function textOf(value: unknown): string {
@@ -56,7 +59,8 @@ export function textsOf(value: unknown): string[] {
 }
 
 export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value]
+  if (value === undefined || value === null) return []
+  return Array.isArray(value) ? value : [value]
 }
 
 export function timeOf(value: unknown): number | undefined {
@@ -72,7 +76,10 @@ export function priorityOf(value: unknown): number | undefined {
 
 export function stateOf(status: unknown): Pick<Item, 'state' | 'stateTag'> {
   const words = lineOf(status).toLowerCase()
-  const bare = words.normalize('NFKC').replace(/[\s_.'’-]/g, '')
+  const bare = words
+    .slice(0, LONGEST_STATUS)
+    .normalize('NFKC')
+    .replace(/[\s_.'’-]/g, '')
   const state = STATES.find(([, pattern]) => pattern.test(bare))?.[0] ?? 'open'
   if (MATCHED_STATES.includes(bare)) return { state }
   return { state, stateTag: words.replace(/[\s_]+/g, '-') }
