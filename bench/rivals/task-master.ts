@@ -48,7 +48,7 @@ function taskOf(id: number): object {
   return {
     id,
     title: titleOf(id),
-    description: '',
+    description: titleOf(id),
     status: 'pending',
     priority: 'medium',
     dependencies: [],
