@@ -4,6 +4,7 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js'
+import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
 import { VERSION } from '../../domain/commands/version.js'
 import { toJson } from '../../domain/text/json.js'
@@ -32,9 +33,6 @@ export interface McpOptions extends ToolOptions {
   onFault?(cause: unknown): void
 }
 
-/** The HTTP door makes a server for each request, and the SDK would build a validator for each. */
-let sharedValidator: AjvJsonSchemaValidator | undefined
-
 /**
  * The workspace as an MCP server, to connect to any transport. It acts as whoever the workspace
  * does, so hand it `workspace.as(agent)`.
@@ -53,9 +51,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
         resources: {},
         ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
       },
-      jsonSchemaValidator: options.stateless
-        ? (sharedValidator ??= new AjvJsonSchemaValidator())
-        : undefined,
+      jsonSchemaValidator: lazyValidator(),
       instructions: readOnly
         ? READ_ONLY_INSTRUCTIONS
         : options.channel
@@ -109,4 +105,12 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     },
   )
   return server
+}
+
+/** Only a person's reply needs one, and the SDK would build it for each start and HTTP request. */
+function lazyValidator(): jsonSchemaValidator {
+  let validator: AjvJsonSchemaValidator | undefined
+  return {
+    getValidator: (schema) => (validator ??= new AjvJsonSchemaValidator()).getValidator(schema),
+  }
 }

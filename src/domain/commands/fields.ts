@@ -8,46 +8,49 @@ import { idOf, isLine, listOf, nameOf } from './values.js'
 type Field<Output, Input = Output> = z.ZodType<Output, Input>
 type List<Item> = Item | string | readonly Item[]
 
+// Each step of a chain builds a whole schema, and every start of the program pays for it. So
+// what many fields have in common is built once.
+const ID = wholeFrom(1, 'must be an id, a whole number from 1')
+const PARENT_ID = wholeFrom(0, 'must be an id, or 0 for the top level')
+const COUNT = z.int().min(1)
+const FLAG = z.boolean()
+const TRIMMED = z.string().trim()
+const QUERY = TRIMMED.check(within(LIMITS.query)).min(1, 'must hold a word')
+const LONG_TEXT = z
+  .string()
+  .check(within(LIMITS.text))
+  .refine((text) => text.trim() !== '', 'must hold some text')
+const ONE_LINE = z.refine<string>(isLine, 'must be one line of text')
+const MAX_CHARS = ranged('Characters in the answer', RANGES.maxChars)
+
+function wholeFrom(least: number, error: string): Field<number> {
+  return z.int({ error }).min(least, { error })
+}
+
 export function id(description: string): Field<number> {
-  const error = 'must be an id, a whole number from 1'
-  return z.int({ error }).min(1, { error }).describe(description)
+  return ID.describe(description)
 }
 
 /** An id, or 0 for the top level. */
 export function parentId(description: string): Field<number> {
-  const error = 'must be an id, or 0 for the top level'
-  return z.int({ error }).min(0, { error }).describe(description)
+  return PARENT_ID.describe(description)
 }
 
 export function flag(description: string): Field<boolean> {
-  return z.boolean().describe(description)
+  return FLAG.describe(description)
 }
 
 /** Text that is kept exactly as given. */
 export function longText(description: string): Field<string> {
-  return z
-    .string()
-    .check(within(LIMITS.text))
-    .refine((text) => text.trim() !== '', 'must hold some text')
-    .describe(description)
+  return LONG_TEXT.describe(description)
 }
 
 export function line(description: string, limit: Limit = LIMITS.name): Field<string> {
-  return z
-    .string()
-    .trim()
-    .check(within(limit))
-    .refine(isLine, 'must be one line of text')
-    .describe(description)
+  return TRIMMED.check(within(limit), ONE_LINE).describe(description)
 }
 
 export function query(description: string): Field<string> {
-  return z
-    .string()
-    .trim()
-    .check(within(LIMITS.query))
-    .min(1, 'must hold a word')
-    .describe(description)
+  return QUERY.describe(description)
 }
 
 /** An actor's id, email or name. */
@@ -98,7 +101,7 @@ export function wait(description: string): Field<number, number | string> {
 }
 
 export function maxChars(): z.ZodDefault<Field<number>> {
-  return ranged('Characters in the answer', RANGES.maxChars)
+  return MAX_CHARS
 }
 
 export function pageRows(description: string): z.ZodDefault<Field<number>> {
@@ -144,10 +147,7 @@ export function ranged(
   description: string,
   range: { least: number; usual: number; most: number },
 ): z.ZodDefault<Field<number>> {
-  return z
-    .int()
-    .min(1)
-    .overwrite((value) => intoRange(value, range))
+  return COUNT.overwrite((value) => intoRange(value, range))
     .default(range.usual)
     .describe(`${description}, up to ${range.most}`)
 }
