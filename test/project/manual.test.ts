@@ -11,7 +11,7 @@ import { POSTGRES } from '../support/postgres.js'
 import { backlogTask, beads, taskMaster } from '../support/tracker-files.js'
 
 /** Any other command has to be listed in NOT_RUN, so that no page makes the test run just anything. */
-const RUN = /^(pleach|curl|jq|export|for|echo|mkdir) /
+const RUN = /^(pleach|curl|grep|export|for|echo|mkdir) /
 
 const NOT_RUN = [
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
@@ -40,11 +40,9 @@ const BEFORE = {
     'export PLEACH_TOKEN': ['pleach serve', 'pleach token create --for claude --scope full'],
   },
   'docs/scripts.md': { 'pleach sessions': ['pleach run_wait --run 1 --wait 50'] },
-  'docs/server.md': {
-    'curl -H': ['export PLEACH_TOKEN=pleach_…'],
-    'curl -d': ['pleach apply examples/bug-intake', 'pleach describe'],
-  },
 }
+
+const HAS_CURL = spawnSync('curl', ['--version']).status === 0
 
 const commandsByPage = PAGES.map((page) => [page, blocksOf(page, 'sh').flatMap(commandsOf)]).filter(
   ([, commands]) => commands.length > 0,
@@ -53,8 +51,6 @@ const commandsByPage = PAGES.map((page) => [page, blocksOf(page, 'sh').flatMap(c
 const isRun = (command) =>
   !NOT_RUN.some((excuse) => excuse.command.test(command)) &&
   Boolean(POSTGRES || !command.includes('postgres://'))
-
-const isMissing = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status !== 0
 
 function wordsOf(command) {
   const input = `printf '%s\\0' ${command.replace(/ (&|\|.*)$/, '')}`
@@ -69,12 +65,7 @@ function parse(words) {
 }
 
 test.for(commandsByPage)('the commands of %s work in order', async ([page, commands], { skip }) => {
-  for (const program of ['curl', 'jq'])
-    skip(
-      commands.some((command) => command.startsWith(program)) && isMissing(program),
-      `no ${program}`,
-    )
-
+  skip(!HAS_CURL && commands.some((command) => command.startsWith('curl ')), 'curl is missing')
   const paste = await reader(FILES[page])
   for (const command of commands) {
     if (!isRun(command)) {

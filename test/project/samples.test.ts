@@ -3,13 +3,35 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { CONTEXT_TYPES } from '../../src/domain/runs/authoring-pack.js'
+import { blocksOf, PAGES, proseOf } from '../support/manual.js'
+import { POSTGRES, tempSchema } from '../support/postgres.js'
 import { tempFolder } from '../support/workspace.js'
-
-const samplesOf = (page) =>
-  Array.from(readFileSync(page, 'utf8').matchAll(/```ts\n([^]*?)```/g), ([, code]) => code)
 
 const TSC = resolve('node_modules/typescript/bin/tsc')
 const FLAGS = '--strict --skipLibCheck --module nodenext --target es2023 --types node'.split(' ')
+const PROGRAM = resolve('dist/program/pleach.js')
+
+/** Samples that lean on the reader's own code, by a text that only they hold. They are not run. */
+const FRAGMENTS = {
+  'await userOf(request)': `
+    declare const workspace: import('pleach').Workspace, request: Request, clientAddress: string
+    declare function userOf(request: Request): Promise<{ email: string; isGuest: boolean } | undefined>`,
+  'source.backup(': `
+    declare const source: import('pleach').Workspace, target: import('pleach').Workspace`,
+  'new MyStore(': `
+    declare const MyStore: new (url: string) => import('pleach').Store
+    declare const MyClock: new () => import('pleach').Clock
+    declare function createEmptyDatabase(): Promise<{ url: string; drop(): Promise<void> }>`,
+}
+
+const preludeOf = (code) => Object.entries(FRAGMENTS).find(([text]) => code.includes(text))?.[1]
+
+/** Each row of a table that starts with an entry point, as an import of the names in its next cell. */
+const importsOf = (page) =>
+  Array.from(proseOf(page).matchAll(/^\| `(pleach[/a-z]*)` +\|([^|]*)/gm), ([, from, cell]) => {
+    const names = Array.from(cell.matchAll(/`(\w{6,})[`(]/g), ([, name]) => name)
+    return `export type { ${names.join(', ')} } from '${from}'\n`
+  })
 
 /** A project that has installed the built package, with only what that brings and its peers. */
 function hostProject() {
@@ -17,6 +39,7 @@ function hostProject() {
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }')
   for (const name of ['dist', 'package.json'])
     cpSync(name, join(folder, 'node_modules/pleach', name), { recursive: true })
+  cpSync('examples', join(folder, 'examples'), { recursive: true })
 
   const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
   for (const name of ['@types/node', ...Object.keys({ ...dependencies, ...peerDependencies })]) {
@@ -24,32 +47,50 @@ function hostProject() {
     mkdirSync(dirname(link), { recursive: true })
     symlinkSync(resolve('node_modules', name), link, 'junction')
   }
-  return folder
+
+  function node(args, variables = {}) {
+    const env = { HOME: folder, PATH: process.env.PATH, ...variables }
+    const options = { cwd: folder, env, encoding: 'utf8', timeout: 100_000 }
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, options)
+    expect(status, `${args.at(-1)}\n${stdout}${stderr}`).toBe(0)
+    return stdout
+  }
+
+  function write(name, text) {
+    writeFileSync(join(folder, name), text)
+    return name
+  }
+  return { node, write }
 }
 
-function nodeIn(cwd, ...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' })
-  expect(status, stdout + stderr).toBe(0)
-  return stdout
-}
+test("the manual's samples and the examples type-check, and the whole programs run", () => {
+  const { node, write } = hostProject()
+  const schema = POSTGRES ? tempSchema() : ''
+  const samples = PAGES.flatMap((page) =>
+    blocksOf(page, 'ts').map((code, at) => ({ code, name: `${page.replace('/', '-')}-${at + 1}` })),
+  )
+  node([
+    TSC,
+    ...FLAGS,
+    '--outDir',
+    'out',
+    ...samples.map(({ code, name }) =>
+      write(`${name}.mts`, code.replace('customer_17', schema) + (preludeOf(code) ?? '')),
+    ),
+    write('names.mts', PAGES.flatMap(importsOf).join('')),
+    write('context.d.ts', CONTEXT_TYPES),
+    ...readdirSync('examples', { recursive: true })
+      .filter((name) => name.endsWith('.ts'))
+      .map((name) => join('examples', name)),
+  ])
 
-test.each([
-  ['README.md', 0, '> Looks good.'],
-  ['docs/library.md', 0, '{ id: 3 }'],
-  ['docs/library.md', 2, "name: 'owner'"],
-])('%s: sample %i type-checks and runs', (page, index, printed) => {
-  const cwd = hostProject()
-  writeFileSync(join(cwd, 'sample.mts'), samplesOf(page)[index])
-  nodeIn(cwd, TSC, ...FLAGS, 'sample.mts')
-  expect(nodeIn(cwd, 'sample.mjs')).toContain(printed)
-})
-
-test('the examples type-check', () => {
-  const cwd = hostProject()
-  cpSync('examples', join(cwd, 'examples'), { recursive: true })
-  const files = readdirSync('examples', { recursive: true })
-    .filter((name) => name.endsWith('.ts'))
-    .map((name) => join('examples', name))
-  writeFileSync(join(cwd, 'context.d.ts'), CONTEXT_TYPES)
-  expect(nodeIn(cwd, TSC, ...FLAGS, '--noEmit', 'context.d.ts', ...files)).toBe('')
+  // The sample that sets a credential takes its connection as applied.
+  node([PROGRAM, 'apply', 'examples/bug-intake', '--store', 'plans.db'])
+  const variables = { DATABASE_URL: POSTGRES, SECRET_KEY: 'k'.repeat(32), HELPDESK_TOKEN: 'token' }
+  const printed = samples
+    .filter(({ code }) => !preludeOf(code) && (POSTGRES || !code.includes('DATABASE_URL')))
+    .map(({ name }) => node([`out/${name}.mjs`], variables))
+    .join('')
+  for (const text of ['> Looks good.', '{ id: 3 }', "name: 'owner'"])
+    expect(printed).toContain(text)
 })

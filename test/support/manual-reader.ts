@@ -31,7 +31,7 @@ export function commandsOf(block: string) {
 }
 
 /** A copy of examples/, whose help desk is a server of the test. */
-export async function copyExamples(folder: string) {
+async function copyExamples(folder: string) {
   const helpdesk = createServer((_request, response) => response.end('{}')).listen(0, '127.0.0.1')
   onTestFinished(() => helpdesk.close().closeAllConnections())
   await once(helpdesk, 'listening')
