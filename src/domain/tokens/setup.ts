@@ -16,12 +16,10 @@ export const beginSetup = defineCommand({
   reach: 'local',
   input: {},
   kind: 'write',
-  async run(_, scope) {
-    return {
-      token: (await hasAccount(scope))
-        ? null
-        : (await issueToken(scope, { actor_id: OWNER_ID, scope: 'setup' }, SETUP_LIFE_MS)).token,
-    }
+  async run(_, scope): Promise<{ token: string | null }> {
+    if (await hasAccount(scope)) return { token: null }
+    const { token } = await issueToken(scope, { actor_id: OWNER_ID, scope: 'setup' }, SETUP_LIFE_MS)
+    return { token }
   },
 })
 
@@ -56,12 +54,9 @@ export const finishSetup = defineCommand({
 /** A revoked token counts too, so that revoking never opens the door to a new setup. */
 async function hasAccount({ tx }: Scope): Promise<boolean> {
   const rows = await tokens.find(tx, { index: 'holder', equal: ['', ['read', 'full']] })
-  return [
-    ...(
-      await actorsById(
-        tx,
-        rows.map((row) => row.actor_id),
-      )
-    ).values(),
-  ].some(({ kind }) => kind === 'person')
+  const holders = await actorsById(
+    tx,
+    rows.map((row) => row.actor_id),
+  )
+  return [...holders.values()].some(({ kind }) => kind === 'person')
 }

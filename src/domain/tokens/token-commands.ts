@@ -78,13 +78,7 @@ export const listTokens = defineCommand({
       ...(rows.length > PAGE && { next: [more] }),
     }
   },
-  render: (answer) =>
-    answer.tokens
-      .map(
-        ({ id, actor, scope, status, expires_at, browser }) =>
-          `[${id}] ${actor}${browser ? ', in a browser' : ''}:  ${scope}, ${status}${expires_at ? `, until ${expires_at}` : ''}`,
-      )
-      .join('\n') || 'No tokens.',
+  render: (answer) => answer.tokens.map(tokenLine).join('\n') || 'No tokens.',
 })
 
 export const revokeToken = defineCommand({
@@ -144,4 +138,9 @@ function payloadOf(row: Token, actor: string, now: number, parent?: Token): Toke
     expires_at: expires_at === 0 ? null : isoTime(expires_at),
     ...(row.holder === 'browser' && { browser: true }),
   }
+}
+
+function tokenLine({ id, actor, scope, status, expires_at, browser }: TokenPayload): string {
+  const holder = browser ? `${actor}, in a browser` : actor
+  return `[${id}] ${holder}: ${scope}, ${status}${expires_at ? `, until ${expires_at}` : ''}`
 }

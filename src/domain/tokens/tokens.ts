@@ -58,7 +58,8 @@ export function statusOf(
   parent?: Token,
 ): 'active' | 'revoked' | 'expired' {
   if (parent && statusOf(parent, now) !== 'active') return statusOf(parent, now)
-  return revoked_at !== 0 ? 'revoked' : expires_at !== 0 && expires_at <= now ? 'expired' : 'active'
+  if (revoked_at !== 0) return 'revoked'
+  return expires_at !== 0 && expires_at <= now ? 'expired' : 'active'
 }
 
 export function findToken({ tx, services }: Scope, token: string): Promise<Token | undefined> {
@@ -73,18 +74,17 @@ export async function requireToken(
 ): Promise<Token> {
   const found = await findToken(scope, token)
   const row = found?.holder === holder ? found : undefined
-  const parent = row?.parent_id ? await tokens.getKnown(scope.tx, row.parent_id) : undefined
-  const status = row && statusOf(row, scope.now, parent)
-  if (row && status === 'active' && scopes.includes(row.scope)) return row
+  if (!row) throw badToken('is not one of this environment')
 
-  const why = !row
-    ? 'is not one of this environment'
-    : status !== 'active'
-      ? `is ${status}`
-      : row.scope === 'setup'
-        ? 'is only for "pleach setup"'
-        : 'is no setup token'
-  throw new PleachError(
+  const parent = row.parent_id ? await tokens.getKnown(scope.tx, row.parent_id) : undefined
+  const status = statusOf(row, scope.now, parent)
+  if (status !== 'active') throw badToken(`is ${status}`)
+  if (scopes.includes(row.scope)) return row
+  throw badToken(row.scope === 'setup' ? 'is only for "pleach setup"' : 'is no setup token')
+}
+
+function badToken(why: string): PleachError {
+  return new PleachError(
     'unauthenticated',
     `The token ${why}. An operator makes one with "pleach token create".`,
   )
