@@ -31,30 +31,26 @@ export async function newMessages(
     const [topic] = (await call('topic_messages', { ...asked, ...more, format: 'json' })).topics
     if (!topic || 'error' in topic) break
 
-    for (const {
-      id,
-      author,
-      author_id,
-      agent,
-      created_at,
-      content,
-      content_offset,
-      private: isPrivate,
-    } of topic.messages) {
-      const before = content_offset ? (found.get(id)?.content ?? '') : ''
-      if (id > after_id)
-        found.set(id, {
-          id,
-          author,
-          author_id,
-          agent,
-          created_at,
-          content: before + content,
-          ...(isPrivate && { private: true }),
-        })
+    for (const message of topic.messages) {
+      if (message.id > after_id) found.set(message.id, joined(found.get(message.id), message))
     }
     if (!topic.has_more || topic.messages.some(({ id }) => id <= after_id)) break
     more = { cursor: topic.next_cursor, content_offset: topic.next_content_offset }
   }
   return [...found.values()].sort((a, b) => a.id - b.id)
+}
+
+/** A fragment goes on from what came before it, unless it starts the message again. */
+function joined(before: PageMessage | undefined, fragment: PageMessage): PageMessage {
+  const { id, author, author_id, agent, created_at } = fragment
+  const start = fragment.content_offset ? (before?.content ?? '') : ''
+  return {
+    id,
+    author,
+    author_id,
+    agent,
+    created_at,
+    content: start + fragment.content,
+    ...(fragment.private && { private: true }),
+  }
 }

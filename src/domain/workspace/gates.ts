@@ -1,0 +1,41 @@
+import { requireOperator } from '../access/levels.js'
+import { type Command, isReadOnly } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import { isTool, notATool } from '../commands/registry.js'
+import type { Actor, CallOptions } from '../commands/scope.js'
+import type { Parts } from './parts.js'
+
+// Who may make a call, and through which door. What it may then touch is for its handler to check.
+
+export function refuseNoActor({ requireActor }: Parts, actor: string | undefined): void {
+  if (!requireActor || actor !== undefined) return
+  throw new PleachError(
+    'unauthenticated',
+    'This workspace requires an actor. Make the call on workspace.as(name).',
+  )
+}
+
+export function refuseAtDoor(command: Command, { asTool, remote }: CallOptions): void {
+  if (asTool && !isTool(command)) throw notATool(command)
+  if (remote && command.reach === 'local')
+    throw new PleachError(
+      'forbidden',
+      `${command.name} is the door's own, and no caller's. ${command.description}`,
+    )
+}
+
+export function refuseActor(command: Command, actor: Actor): void {
+  if (command.reach === 'local') requireOperator(actor)
+  if (command.reach === 'person' && actor.kind !== 'person') throw notATool(command)
+}
+
+export function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOptions): void {
+  if (readOnly && !isReadOnly(command)) throw readOnlyConnection(command.name)
+}
+
+export function readOnlyConnection(name: string): PleachError {
+  return new PleachError(
+    'forbidden',
+    `${name} writes, and this connection is read-only. Use one that may write.`,
+  )
+}

@@ -1,0 +1,123 @@
+import type { Reader, Writer } from '../../ports/index.js'
+import { limited } from '../access/levels.js'
+import { actors, requireCaller } from '../actors/actors.js'
+import { mustWait } from '../approvals/park.js'
+import { readArguments } from '../commands/arguments.js'
+import type { Command, OutsideScope } from '../commands/command.js'
+import { runOnce } from '../commands/once.js'
+import { PleachError } from '../commands/refusal.js'
+import { requireCommand } from '../commands/registry.js'
+import type { Actor, CallOptions, Scope, WriteScope } from '../commands/scope.js'
+import { fireOnHappenings } from '../runs/script-triggers.js'
+import { noteActivity } from '../tree/claims.js'
+import { observed, whoIs } from './changes.js'
+import { readOnlyConnection, refuseActor, refuseAtDoor } from './gates.js'
+import type { Call, Parts } from './parts.js'
+
+/** Hears of each commit that changed something. */
+export type OnCommit = (actor: Actor) => void
+
+/** The reads and writes of one call, each with a scope of its own. */
+export function transactionsOf(
+  parts: Parts,
+  call: Call,
+  command: Command | undefined,
+  onCommit?: OnCommit,
+): Pick<OutsideScope, 'read' | 'write'> {
+  const { store, services, commands } = parts
+  const { options } = call
+
+  // The actor is read in each transaction, so that a change of access holds from the next call.
+  const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
+    const actor = limited(
+      await requireCaller(tx, call.actor),
+      await actors.get(tx, call.run?.limitedBy ?? []),
+    )
+    if (command) refuseActor(command, actor)
+    const scope: Scope<Tx> = {
+      tx,
+      actor,
+      now: services.clock.now(),
+      services,
+      taskId: options.taskId,
+      hops: call.run?.hops,
+      happened: [],
+      readOnly: options.readOnly ?? false,
+      progress: options.onProgress ?? (() => undefined),
+      call: async (name, args) =>
+        runInside(
+          requireCommand(commands, name),
+          args,
+          scope,
+          writer && { ...scope, tx: writer },
+          options,
+        ),
+    }
+    if (writer) await noteActivity({ ...scope, tx: writer })
+    return scope
+  }
+
+  return {
+    read: (body) => store.read(async (tx) => body(await open(tx))),
+    async write(body) {
+      // A command's word that it only reads is not taken on trust.
+      if (options.readOnly) throw readOnlyConnection(call.name)
+      let writer: Actor | undefined
+      const [result, { actor, happened }] = await store.write(async (tx) => {
+        let hasWritten = false
+        const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
+        const scope = await open(watched, watched)
+        // Keeping a claim alive is no change that anyone made.
+        hasWritten = false
+        const value = await body(scope)
+        await fireOnHappenings(scope)
+        writer = hasWritten ? scope.actor : undefined
+        return [value, scope] as const
+      })
+      announce(parts, actor, happened)
+      if (writer) onCommit?.(writer)
+      return result
+    },
+  }
+}
+
+/** After the commit, so that nobody hears of what is then rolled back. */
+function announce(parts: Parts, actor: Actor, happened: Scope['happened']): void {
+  for (const one of happened) {
+    if (one.kind === 'run') parts.driver.attend(one.id)
+    if (one.kind !== 'call') continue
+    const { kind, ...change } = one
+    parts.onChange?.({ ...change, actor: whoIs(actor) })
+  }
+}
+
+/** A call from a handler, in the handler's own transaction. */
+async function runInside(
+  command: Command,
+  args: unknown,
+  scope: Scope,
+  writeScope: WriteScope | undefined,
+  options: CallOptions,
+): Promise<unknown> {
+  refuseAtDoor(command, options)
+  refuseActor(command, scope.actor)
+  const input = readArguments(command, args)
+  if (command.kind === 'read') return command.run(input, scope)
+
+  const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
+  if (reading) return reading(scope)
+
+  if (command.kind === 'outside' || !writeScope) {
+    throw new PleachError(
+      'invalid',
+      `${command.name} cannot run inside this transaction. Call it from a command of kind ${command.kind}.`,
+    )
+  }
+  if (mustWait(scope.actor, command)) {
+    throw new PleachError(
+      'forbidden',
+      `${command.name} needs a person's approval, so an agent has to call it by itself.`,
+    )
+  }
+  return runOnce(writeScope, command, input)
+}
