@@ -188,7 +188,10 @@ export class Folder {
       pending = ''
     }
 
-    for (const line of lines) if ((pending += `${line}\n`).length >= CHUNK_BYTES) flush()
+    for (const line of lines) {
+      pending += `${line}\n`
+      if (pending.length >= CHUNK_BYTES) flush()
+    }
     flush()
     this.fs.fsyncSync(file)
     return position

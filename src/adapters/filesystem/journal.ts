@@ -60,11 +60,10 @@ export interface Position {
 /** Where the journal ends now. `null` if that file is not ours, and `undefined` if there is none. */
 export function journalEnd(folder: Folder): Position | null | undefined {
   const file = folder.peek(JOURNAL, 40)
-  const generation = /^\ufeff?\{"pleach":(\d+),/.exec(file?.start ?? '')?.[1]
-  return (
-    file &&
-    (generation === undefined ? null : { generation: Number(generation), offset: file.size })
-  )
+  if (!file) return undefined
+
+  const generation = /^\ufeff?\{"pleach":(\d+),/.exec(file.start)?.[1]
+  return generation === undefined ? null : { generation: Number(generation), offset: file.size }
 }
 
 /**
@@ -100,8 +99,12 @@ export function readJournal(
     const transaction = transactionOf(lines, line)
     lines = []
     isTorn = !transaction
-    if (transaction) Object.assign(read, { offset: end }).transactions.push(transaction)
-    else if (isWhole && !hasHole) throw broken()
+    if (transaction) {
+      read.transactions.push(transaction)
+      read.offset = end
+    } else if (isWhole && !hasHole) {
+      throw broken()
+    }
   })
 
   const isChange = (line: string) => changeSchema.safeParse(parseJson(line)).success

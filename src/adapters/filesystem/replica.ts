@@ -17,7 +17,7 @@ import {
   transactionLines,
 } from './journal.js'
 
-export const TABLES = 'tables'
+const TABLES = 'tables'
 
 /** A journal shorter than this, or than the table files, is not worth folding into them. */
 const LEAST_CHECKPOINT_BYTES = 1 << 20

@@ -10,14 +10,8 @@ export function isQuoteLine(state: StateBlock, line: number): boolean {
 
 /** Takes a quote that stands straight under an HTML comment, without reading what is in it. */
 export function sealedQuote(state: StateBlock, start: number, end: number): boolean {
-  if (
-    start === 0 ||
-    !state
-      .getLines(start - 1, start, 0, false)
-      .trimEnd()
-      .endsWith('-->')
-  )
-    return false
+  const above = start === 0 ? '' : state.getLines(start - 1, start, 0, false)
+  if (!above.trimEnd().endsWith('-->')) return false
 
   state.line = start
   while (state.line < end && isQuoteLine(state, state.line)) state.line++

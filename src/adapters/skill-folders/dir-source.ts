@@ -1,12 +1,12 @@
 import * as nodeFs from 'node:fs'
 import { basename, join, resolve, sep } from 'node:path'
+import { decodeText } from '../../domain/commands/decode-text.js'
 import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { QUARANTINE_SUBDIR, SKILL_FILE_NAME } from '../../domain/skills/constants.js'
 import type { ReadYaml } from '../../domain/skills/front-matter.js'
 import { parseSkill } from '../../domain/skills/parse-skill.js'
 import { mergeDiscoveries } from '../../domain/skills/sources.js'
-import { decodeText } from '../../domain/commands/decode-text.js'
 import type { Discovery, Skill, SkillSource, SkipError, Yaml } from '../../ports/index.js'
 import {
   bytesOf,

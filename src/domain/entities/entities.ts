@@ -105,5 +105,6 @@ export async function lockAgainst(
 ): Promise<string | undefined> {
   if (entity.locked_by === 0 || entity.locked_by === actor.id) return undefined
   const { name } = await actors.getKnown(tx, entity.locked_by)
-  return `${labelOf(entity)} is locked by ${name}${entity.lock_reason && `: ${quoted(entity.lock_reason, 200)}`}. Ask them, or an operator, to release it.`
+  const reason = entity.lock_reason && `: ${quoted(entity.lock_reason, 200)}`
+  return `${labelOf(entity)} is locked by ${name}${reason}. Ask them, or an operator, to release it.`
 }

@@ -62,12 +62,10 @@ export const entityCommand = defineCommand({
     await removeEntity(scope, entity)
     return { ...summaryOf(entity), deleted: true }
   },
-  render: ({ entities: all, content, kind, name }) =>
-    all
-      ? all
-          .map((one) => `${labelOf(one)} v${one.version}${one.locked ? ', locked' : ''}`)
-          .join('\n') || 'No entities.'
-      : (content?.trimEnd() ?? `Deleted the ${kind} ${name}.`),
+  render({ entities: all, content, kind, name }) {
+    if (all) return all.map(summaryLine).join('\n') || 'No entities.'
+    return content?.trimEnd() ?? `Deleted the ${kind} ${name}.`
+  },
 })
 
 export const lockCommand = defineCommand({
@@ -98,6 +96,10 @@ export const lockCommand = defineCommand({
 
 export function summaryOf({ kind, name, version, locked_by }: Entity): EntitySummary {
   return { kind, name, version, ...(locked_by !== 0 && { locked: true }) }
+}
+
+function summaryLine(summary: EntitySummary): string {
+  return `${labelOf(summary)} v${summary.version}${summary.locked ? ', locked' : ''}`
 }
 
 async function show(

@@ -107,14 +107,9 @@ async function faultsIn(
   const next = await nextTime(services, trigger, now).catch((error: unknown) =>
     error instanceof PleachError ? error.message : Promise.reject(error),
   )
-  return typeof next === 'number'
-    ? []
-    : [
-        {
-          message: next ?? 'The schedule names no time to come',
-          line: lineOfKey(content, 'schedule'),
-        },
-      ]
+  if (typeof next === 'number') return []
+  const message = next ?? 'The schedule names no time to come'
+  return [{ message, line: lineOfKey(content, 'schedule') }]
 }
 
 /** The parser's own words are not passed on: they quote the file, which may hold a credential. */

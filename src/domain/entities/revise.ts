@@ -1,5 +1,5 @@
 import type { WriteScope } from '../commands/scope.js'
-import { countFiles, fileStores, storeNamed } from '../files/files.js'
+import { adjustStoreTotals, fileStores, storeNamed } from '../files/files.js'
 import { nextTime } from '../schedules/cron-jobs.js'
 import { canonicalJson } from '../text/json.js'
 import {
@@ -43,13 +43,11 @@ export async function reviseEntity(
     created_at: now,
   })
 
-  if (kind === 'store') await countFiles(scope, name, 0, 0)
-  const state =
-    kind === 'connection'
-      ? connectionState(scope, entity, content, before)
-      : kind === 'trigger'
-        ? await triggerState(scope, entity, triggerOf(content))
-        : {}
+  if (kind === 'store') await adjustStoreTotals(scope, name, 0, 0)
+  const state = {
+    ...(kind === 'connection' && connectionState(scope, entity, content, before)),
+    ...(kind === 'trigger' && (await triggerState(scope, entity, triggerOf(content)))),
+  }
   await entities.update(tx, [{ id: entity.id, version, version_id, removed: false, ...state }])
 }
 

@@ -91,7 +91,7 @@ export async function eraseFiles(tx: Writer, doomed: readonly StoredFile[]): Pro
 }
 
 /** A store comes to be with its first file. */
-export async function countFiles(
+export async function adjustStoreTotals(
   scope: Scope<Writer>,
   name: string,
   count: number,

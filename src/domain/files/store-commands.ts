@@ -4,7 +4,7 @@ import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { counted, isoTime } from '../text/words.js'
 import {
-  countFiles,
+  adjustStoreTotals,
   eraseFiles,
   fileName,
   files,
@@ -97,7 +97,7 @@ export const removeFile = defineCommand({
     requireFileAccess(scope.actor, 'write')
     const file = await requireFile(scope, store, name)
     await eraseFiles(scope.tx, [file])
-    await countFiles(scope, store, -1, -file.size)
+    await adjustStoreTotals(scope, store, -1, -file.size)
     return { success: true, store, name }
   },
   render: ({ store, name }) => `Removed ${name} from ${store}.`,

@@ -7,8 +7,8 @@ import type { WriteScope } from '../commands/scope.js'
 import { fromBase64, toBase64 } from '../text/base64.js'
 import { quoted } from '../text/words.js'
 import {
+  adjustStoreTotals,
   chunkBytes,
-  countFiles,
   eraseFiles,
   fileChunks,
   fileName,
@@ -67,7 +67,7 @@ export const writeFile = defineCommand({
     if (last) {
       const replaced = await fileNamed(scope, store, name)
       await eraseFiles(tx, replaced ? [replaced] : [])
-      await countFiles(scope, store, replaced ? 0 : 1, size - (replaced?.size ?? 0))
+      await adjustStoreTotals(scope, store, replaced ? 0 : 1, size - (replaced?.size ?? 0))
     }
     await files.update(tx, [{ id: upload.id, size, whole: last }])
     return { success: true, store, name, size, ...(!last && { upload_id: upload.id }) }

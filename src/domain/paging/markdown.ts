@@ -30,12 +30,13 @@ export function renderMessage(message: PageMessage): string {
 function topicHeader(topic: PageTopic): string {
   const name = `Topic ${topic.topic_id} ${toJson(topic.topic_name)} on Creative ${topic.creative_id}`
   const counts = `${topic.returned_count} of ${topic.total_count} messages`
-  const limited = topic.skipped_reason
-    ? `; skipped: ${topic.skipped_reason}`
-    : topic.budget_limited
-      ? '; max_chars ended this page'
-      : ''
-  return `## ${name}: ${counts}, ${topic.returned_chars} of ${topic.total_chars} characters${limited}`
+  const chars = `${topic.returned_chars} of ${topic.total_chars} characters`
+  return `## ${name}: ${counts}, ${chars}${budgetNote(topic)}`
+}
+
+function budgetNote({ skipped_reason, budget_limited }: PageTopic): string {
+  if (skipped_reason) return `; skipped: ${skipped_reason}`
+  return budget_limited ? '; max_chars ended this page' : ''
 }
 
 function moreLine(topic: PageTopic, request: PageRequest): string {

@@ -100,26 +100,18 @@ function faultAt(message: string, line: number): { fault: ScriptFault } {
 
 export function finish(lease: Lease, end: End): Promise<void> {
   if ('result' in end && end.result.length > LIMITS.stepChars.max) {
+    const most = formatNumber(LIMITS.stepChars.max)
     return finish(
       lease,
-      faultAt(
-        `Its result is over ${formatNumber(LIMITS.stepChars.max)} characters. Put it in a file store.`,
-        0,
-      ),
+      faultAt(`Its result is over ${most} characters. Put it in a file store.`, 0),
     )
   }
   return lease.write(async ({ tx, now }) => {
     const ended = { ...UNHELD, wait: NO_WAIT, pending: null, ended_at: now }
-    if ('fault' in end)
-      return [
-        {
-          ...ended,
-          status: 'failed',
-          error: cleanText(shorten(end.fault.message, 2000)),
-          error_line: end.fault.line,
-        },
-        undefined,
-      ]
+    if ('fault' in end) {
+      const error = cleanText(shorten(end.fault.message, 2000))
+      return [{ ...ended, status: 'failed', error, error_line: end.fault.line }, undefined]
+    }
 
     await runDocuments.update(tx, [
       { id: lease.run.id, result: toJson(parseJson(end.result) ?? null) },

@@ -1,10 +1,10 @@
 import * as z from 'zod'
+import { readArguments } from '../commands/arguments.js'
+import type { Command } from '../commands/command.js'
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import type { WriteScope } from '../commands/scope.js'
 import { listFiles, removeFile } from '../files/store-commands.js'
 import { readFile, writeFile } from '../files/transfer-commands.js'
-import { readArguments } from '../commands/arguments.js'
-import type { Command } from '../commands/command.js'
 import { fromBase64, toBase64 } from '../text/base64.js'
 import type { Effect } from './effects.js'
 

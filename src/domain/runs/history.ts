@@ -76,13 +76,7 @@ export const runHistory = defineCommand({
   render: (answer) =>
     'runs' in answer
       ? answer.runs.map(runLine).join('\n') || 'No runs.'
-      : [
-          ...answer.calls.map(
-            (one) =>
-              `${one.step}. line ${one.line}: ${one.call} ${one.arguments} ${one.ok ? '→' : 'failed:'} ${one.result}`,
-          ),
-          runText(answer),
-        ].join('\n'),
+      : [...answer.calls.map(callLine), runText(answer)].join('\n'),
 })
 
 export const inspectCommand = defineCommand({
@@ -113,6 +107,11 @@ export const inspectCommand = defineCommand({
   },
   render: (answer) => toJson(answer, 2),
 })
+
+function callLine(one: CallSummary): string {
+  const outcome = `${one.ok ? '→' : 'failed:'} ${one.result}`
+  return `${one.step}. line ${one.line}: ${one.call} ${one.arguments} ${outcome}`
+}
 
 async function recentRuns({ tx, actor }: Scope, after = Number.MAX_SAFE_INTEGER): Promise<History> {
   const range = actor.operator

@@ -6,7 +6,7 @@ import {
 } from '../entities/connection-commands.js'
 import { entities, entityVersions } from '../entities/entities.js'
 import { entityCommand, lockCommand } from '../entities/entity-commands.js'
-import { probeCommand } from '../entities/requests.js'
+import { probeCommand } from '../entities/probe.js'
 import { authoringPack } from './authoring-pack.js'
 import { abortCommand, continueCommand, positionCommand, sessionsCommand } from './debugger.js'
 import { describeCommand } from './describe.js'

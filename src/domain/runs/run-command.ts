@@ -106,7 +106,7 @@ export async function followRun(
   )
 }
 
-export function refuseIfFailed(payload: RunPayload): RunPayload {
+function refuseIfFailed(payload: RunPayload): RunPayload {
   if (payload.status !== 'failed' && payload.status !== 'aborted') return payload
   const { next, ...details } = payload
   throw new PleachError('run_failed', runLine(payload), { details, next })

@@ -1,4 +1,4 @@
-import type { ScriptCall } from '../../ports/index.js'
+import type { Reader, ScriptCall } from '../../ports/index.js'
 import { step } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope, WriteScope } from '../commands/scope.js'
@@ -106,16 +106,7 @@ export async function startRun(
   { script, input, hops, debug, trigger = '' }: Start,
 ): Promise<Run> {
   const { author_id } = await entityVersions.getKnown(tx, script.version_id)
-  const backlog =
-    trigger === ''
-      ? []
-      : await runs.find(tx, { index: 'trigger', equal: [trigger, 'running'], limit: MOST_BACKLOG })
-  const error =
-    hops >= MOST_HOPS
-      ? `It was not started: ${MOST_HOPS} runs and turns in a row led to it, so it looks like a loop that triggers itself.`
-      : backlog.length === MOST_BACKLOG
-        ? `It was not started: its trigger has ${MOST_BACKLOG} runs going already.`
-        : ''
+  const error = await whyNotStart(tx, hops, trigger)
 
   const run = await runs.insertOne(tx, {
     script: script.name,
@@ -142,6 +133,17 @@ export async function startRun(
   })
   await runDocuments.insert(tx, [{ id: run.id, input, result: '' }])
   return run
+}
+
+/** Empty for a run that may start. */
+async function whyNotStart(tx: Reader, hops: number, trigger: string): Promise<string> {
+  if (hops >= MOST_HOPS)
+    return `It was not started: ${MOST_HOPS} runs and turns in a row led to it, so it looks like a loop that triggers itself.`
+  if (trigger === '') return ''
+
+  const going = { index: 'trigger', equal: [trigger, 'running'], limit: MOST_BACKLOG } as const
+  if ((await runs.find(tx, going)).length < MOST_BACKLOG) return ''
+  return `It was not started: its trigger has ${MOST_BACKLOG} runs going already.`
 }
 
 export function maySee(actor: Actor, run: Run): boolean {

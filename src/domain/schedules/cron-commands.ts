@@ -152,14 +152,8 @@ async function payloadsOf({ tx }: Scope, jobs: readonly CronJob[]): Promise<Cron
   )
 }
 
-function cronLine({
-  id,
-  topic_id,
-  schedule,
-  timezone,
-  content,
-  next_at,
-  problem,
-}: CronPayload): string {
-  return `[${id}] "${schedule}" ${timezone}, in topic ${topic_id}, next at ${next_at}: ${quoted(content)}${problem ? `\n  ${problem}` : ''}`
+function cronLine(job: CronPayload): string {
+  const when = `"${job.schedule}" ${job.timezone}, in topic ${job.topic_id}, next at ${job.next_at}`
+  const line = `[${job.id}] ${when}: ${quoted(job.content)}`
+  return job.problem ? `${line}\n  ${job.problem}` : line
 }

@@ -42,7 +42,7 @@ export async function nextTime(
 }
 
 /** The message and the next time are one transaction, so a tick fires once, and missed ones as one. */
-export async function fire(system: WriteScope, job: CronJob): Promise<void> {
+export async function fireCronJob(system: WriteScope, job: CronJob): Promise<void> {
   const { tx, now, services } = system
   const scope = { ...system, actor: await actors.getKnown(tx, job.created_by) }
   const seen = await requireOpenTopic(scope, job.topic_id).catch((error: unknown) => {

@@ -25,9 +25,9 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
     kind: 'outside',
     readOnly: false,
     async run(request, outside) {
-      const { path, version, similarSkills, likelyDuplicates, warnings } = await (
-        await drafterOf(outside)
-      ).draft(request)
+      const drafter = await drafterOf(outside)
+      const { path, version, similarSkills, likelyDuplicates, warnings } =
+        await drafter.draft(request)
       const command = `pleach skills ${path === undefined ? 'evaluate' : 'promote'} ${request.name}`
       return {
         success: true,

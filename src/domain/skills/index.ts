@@ -1,15 +1,10 @@
 import { draftTool } from './draft-tool.js'
-import {
-  evaluateVersion,
-  importDraft,
-  listVersions,
-  showVersion,
-  transitions,
-} from './lifecycle-commands.js'
+import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
 import { skillVersions } from './lifecycle.js'
 import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
 import { discardDraft, listDrafts, promoteDraft, reviewDraft } from './review-commands.js'
 import { skillTool } from './skill-tool.js'
+import { listVersions, showVersion } from './version-commands.js'
 
 export const skillTables = [skillVersions]
 

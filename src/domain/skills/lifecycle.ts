@@ -8,7 +8,10 @@ import { type DraftRequest, DraftReview } from './draft.js'
 /** How the path of a skill starts, if it is served from the store. */
 export const STORE_PATH = 'store:'
 
-export type SkillState = 'draft' | 'evaluated' | 'staged' | 'active' | 'archived' | 'rejected'
+/** On their way to being active. */
+export const PENDING_STATES = ['draft', 'evaluated', 'staged'] as const
+export const SKILL_STATES = [...PENDING_STATES, 'active', 'archived', 'rejected'] as const
+export type SkillState = (typeof SKILL_STATES)[number]
 
 export interface LifecycleStep {
   readonly state: SkillState

@@ -22,31 +22,17 @@ export const listSkills = defineCommand({
     const { skills, skipped } = await discoverAll(outside)
     const rest = skills.filter(({ name }) => name > after)
     return {
-      skills: rest
-        .slice(0, PAGE)
-        .map(
-          ({
-            name,
-            description,
-            path,
-            license,
-            compatibility,
-            metadata,
-            allowedTools,
-            assets,
-            warnings,
-          }) => ({
-            name,
-            description,
-            path,
-            license,
-            compatibility,
-            metadata,
-            allowed_tools: allowedTools,
-            assets,
-            warnings,
-          }),
-        ),
+      skills: rest.slice(0, PAGE).map((skill) => ({
+        name: skill.name,
+        description: skill.description,
+        path: skill.path,
+        license: skill.license,
+        compatibility: skill.compatibility,
+        metadata: skill.metadata,
+        allowed_tools: skill.allowedTools,
+        assets: skill.assets,
+        warnings: skill.warnings,
+      })),
       skipped,
       tool_description: describeSkillTool(skills),
       ...(rest.length > PAGE && {

@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import type { Candidate, SkillSummary } from '../../ports/index.js'
-import { allows } from '../access/levels.js'
-import { defineCommand, type OutsideScope } from '../commands/command.js'
+import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
-import type { Actor } from '../commands/scope.js'
 import { discoverAll, requireQuarantine } from './catalog.js'
+import { requireCuratorOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
 import { NoveltyIndex } from './novelty.js'
@@ -132,17 +131,4 @@ export function likenessOf(
 ): Record<'similar_skills' | 'likely_duplicates', string[]> {
   const { similar, likely } = new NoveltyIndex(skills).neighboursOf(description)
   return { similar_skills: similar.slice(0, 20), likely_duplicates: likely.slice(0, 20) }
-}
-
-/** A skill steers every agent, so it takes a person who may write anywhere. */
-export function requireCurator(actor: Actor): void {
-  if (actor.operator || allows(actor.access, 'write')) return
-  throw new PleachError(
-    'forbidden',
-    `Deciding on skills needs write access to the workspace, and you have ${actor.access}. Ask an operator.`,
-  )
-}
-
-export function requireCuratorOf(outside: OutsideScope): Promise<void> {
-  return outside.read(async ({ actor }) => requireCurator(actor))
 }

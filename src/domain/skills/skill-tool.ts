@@ -63,12 +63,10 @@ function listing(skills: readonly SkillSummary[], query = ''): string {
   // A model's query is a guess at the wording, so the skills that hold the most of it will do.
   const most = scored.reduce((best, { held }) => Math.max(best, held), Math.min(1, words.length))
   const lines = scored.filter(({ held }) => held === most).map(({ line }) => line)
-  return (
-    lines.join('\n') ||
-    (skills.length === 0
-      ? 'There are no skills yet.'
-      : 'No skill matches. Leave query out to see them all.')
-  )
+  if (lines.length > 0) return lines.join('\n')
+  return skills.length === 0
+    ? 'There are no skills yet.'
+    : 'No skill matches. Leave query out to see them all.'
 }
 
 function instructions({ body, assets, allowedTools }: Skill): string {

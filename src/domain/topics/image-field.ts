@@ -31,18 +31,19 @@ export const imagesField = z
     z.object({
       filename: field.line('The name of the file'),
       data: field
-        .parsed<string, string | Uint8Array>('must be base64', (value) =>
-          value instanceof Uint8Array
-            ? toBase64(value)
-            : typeof value === 'string'
-              ? value
-              : undefined,
-        )
+        .parsed<string, string | Uint8Array>('must be base64', asBase64)
         .meta({ type: 'string', description: 'Its bytes, in base64' }),
     }),
   )
   .check(field.within(LIMITS.images))
   .describe('PNG, JPEG, GIF, WebP, AVIF or SVG files to attach')
+
+export const textBesideImages = z.string().check(field.within(LIMITS.text))
+
+export function refuseEmpty(content: string, images: readonly unknown[]): void {
+  if (images.length === 0 && content.trim() === '')
+    throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
+}
 
 export function readUpload({ filename, data }: { filename: string; data: string }): Upload {
   const name = `The image ${quoted(filename)}`
@@ -68,4 +69,9 @@ export function readUpload({ filename, data }: { filename: string; data: string 
       `${name} is not PNG, JPEG, GIF, WebP, AVIF or SVG. Convert it to one of those.`,
     )
   return { filename: filename.split(/[/\\]/).at(-1) || 'image', content_type, bytes }
+}
+
+function asBase64(value: unknown): string | undefined {
+  if (value instanceof Uint8Array) return toBase64(value)
+  return typeof value === 'string' ? value : undefined
 }

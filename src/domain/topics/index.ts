@@ -31,11 +31,8 @@ export const topicCommands = [
   listTopics,
   readMessages,
   createTopic,
-
   updateTopic,
-
   branchTopic,
-
   editMessage,
   deleteMessage,
   markRead,

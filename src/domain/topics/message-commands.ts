@@ -1,20 +1,17 @@
-import * as z from 'zod'
 import { requireLevel } from '../access/levels.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
-import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { present } from '../storage/collections.js'
 import { loadContents } from './contents.js'
+import { refuseEmpty, textBesideImages } from './image-field.js'
 import { withMarkers, withoutMarkers } from './image-markers.js'
 import { loadImages } from './images.js'
 import { removeMessages, rewriteMessage } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
 import { requireOpenTopic } from './posting.js'
 import { requireTopic, seeTopics } from './topics.js'
-
-export const textBesideImages = z.string().check(field.within(LIMITS.text))
 
 export const editMessage = defineCommand({
   name: 'message_edit',
@@ -82,9 +79,4 @@ async function requireMessage(scope: Scope, id: number): Promise<Addressed> {
     },
   })
   return present(addressed, 'required message')
-}
-
-export function refuseEmpty(content: string, images: readonly unknown[]): void {
-  if (images.length === 0 && content.trim() === '')
-    throw new PleachError('invalid', 'content must hold some text, unless an image is attached.')
 }

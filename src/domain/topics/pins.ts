@@ -7,10 +7,15 @@ import type { Actor, Scope } from '../commands/scope.js'
 import type { Creative } from '../tree/creatives.js'
 import type { SeenTopic } from './topics.js'
 
-export async function canRespond(tx: Reader, agent: Actor, creative: Creative): Promise<boolean> {
+export async function hasFeedbackAccess(
+  tx: Reader,
+  agent: Actor,
+  creative: Creative,
+): Promise<boolean> {
   return (await loadAccess(tx, [creative], agent)).allows(agent, creative, 'feedback')
 }
 
+/** With feedback access, or as the agent of a session topic. */
 export function canAnswer(
   access: Access,
   agent: Actor,
@@ -37,7 +42,7 @@ export async function requirePin(
       `${agent.name} is a person. Only an agent can be pinned on a topic.`,
     )
   }
-  if (await canRespond(scope.tx, agent, creative)) return agent.id
+  if (await hasFeedbackAccess(scope.tx, agent, creative)) return agent.id
 
   const share = { id: creative.id, actor: agent.name, level: 'feedback' }
   throw new PleachError(

@@ -84,12 +84,9 @@ export async function seeTopics(
   const found = new Map<number, SeenTopic>()
   for (const row of rows) {
     const place = seen.get(row.creative_id)
-    if (
-      row.agent_locked &&
-      row.primary_agent_id === scope.actor.id &&
-      !scope.actor.limitedBy &&
-      !(place && allows(place.contentLevel, 'feedback'))
-    ) {
+    const isOwnSession =
+      row.agent_locked && row.primary_agent_id === scope.actor.id && !scope.actor.limitedBy
+    if (isOwnSession && !(place && allows(place.contentLevel, 'feedback'))) {
       found.set(row.id, {
         topic: row,
         creative: await creatives.getKnown(scope.tx, row.creative_id),

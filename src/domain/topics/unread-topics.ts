@@ -29,9 +29,8 @@ export function unreadCount(
 ): number {
   const notices = sumOf(counters.filter(({ audience }) => audience === NOTICE)).count
   const messages = sumOf(counters).count - notices - (read?.known_messages ?? 0)
-  return (
-    messages + (includeSystem || topic.role === 'system' ? notices - (read?.known_notices ?? 0) : 0)
-  )
+  if (!includeSystem && topic.role !== 'system') return messages
+  return messages + notices - (read?.known_notices ?? 0)
 }
 
 /** The caller's own inbox and private messages first, then the most recently active. */

@@ -57,16 +57,8 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
       ...newTopic(creative.id, name, now),
       primary_agent_id: trigger.agent_id,
     })
-    await nextRound(
-      scope,
-      await loops.insertOne(tx, {
-        id: topic.id,
-        trigger_id: trigger.id,
-        creative_id: creative.id,
-        round: 0,
-        hops,
-      }),
-    )
+    const loop = { id: topic.id, trigger_id: trigger.id, creative_id: creative.id, round: 0, hops }
+    await nextRound(scope, await loops.insertOne(tx, loop))
   }
 }
 
@@ -101,10 +93,8 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
   const trigger = await triggers.getKnown(tx, loop.trigger_id)
   const creative = await creatives.getKnown(tx, loop.creative_id)
   const topic = await topics.getKnown(tx, loop.id)
-  const [agent, author] = [
-    await actors.getKnown(tx, trigger.agent_id),
-    await actors.getKnown(tx, trigger.created_by),
-  ]
+  const agent = await actors.getKnown(tx, trigger.agent_id)
+  const author = await actors.getKnown(tx, trigger.created_by)
   const access = await loadAccess(tx, [creative])
 
   const why = [

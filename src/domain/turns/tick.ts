@@ -1,7 +1,7 @@
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import type { Scope } from '../commands/scope.js'
 import { tasks } from '../dispatch/tasks.js'
-import { cronJobs, fire } from '../schedules/cron-jobs.js'
+import { cronJobs, fireCronJob } from '../schedules/cron-jobs.js'
 import { isoTime } from '../text/words.js'
 import { lapseTask } from './endings.js'
 
@@ -45,7 +45,7 @@ export async function tick(outside: OutsideScope): Promise<Tick> {
       const late = await tasks.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
       for (const task of late) await lapseTask(scope, task)
       const jobs = await cronJobs.find(scope.tx, { index: 'due', ...due })
-      for (const job of jobs) await fire(scope, job)
+      for (const job of jobs) await fireCronJob(scope, job)
       return [late.length, jobs.length] as const
     })
     done.lapsed += lapsed

@@ -4,7 +4,7 @@ import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import { requireCreative } from '../tree/seen.js'
 import { topicLine, topicPayload } from '../topics/payload.js'
-import { canRespond } from '../topics/pins.js'
+import { hasFeedbackAccess } from '../topics/pins.js'
 import { refuseReserved, refuseTakenName, requireTopic, topics } from '../topics/topics.js'
 import { refuseIfHeld } from './holds.js'
 import { sessions } from './sessions.js'
@@ -35,7 +35,7 @@ export const moveTopic = defineCommand({
     await sessions.delete(tx, [topic])
 
     const agent = await actors.getOne(tx, topic.primary_agent_id)
-    const isReleased = agent && !(await canRespond(tx, agent, destination))
+    const isReleased = agent && !(await hasFeedbackAccess(tx, agent, destination))
     const moved = {
       ...topic,
       creative_id: destination.id,

@@ -83,17 +83,15 @@ export async function buildTurn(
   })
 
   const others = await messageRows(scope.tx, await recentOf(scope, task), room)
-  const fits = (row: MessageRow) =>
-    (room -=
-      row.text.length < row.length ? Infinity : costOf(messageEntry(row, WHOLE, row.text))) >= 0
-  return {
-    ...frame,
-    messages,
-    recent: others
-      .filter(fits)
-      .map((row) => messageEntry(row, WHOLE, row.text))
-      .reverse(),
+  const recent: PageMessage[] = []
+  for (const row of others) {
+    if (row.text.length < row.length) break
+    const entry = messageEntry(row, WHOLE, row.text)
+    room -= costOf(entry)
+    if (room < 0) break
+    recent.unshift(entry)
   }
+  return { ...frame, messages, recent }
 }
 
 /** What goes to a program's standard input. */

@@ -1,14 +1,11 @@
 import * as z from 'zod'
-import { requireLevel } from '../access/levels.js'
 import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
 import { actorsById, findActor } from '../actors/actors.js'
 import { defineCommand, type InputOf, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
-import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import {
   isFor,
-  isOpen,
   OPEN_STATES,
   type Task,
   TASK_STATES,
@@ -18,7 +15,6 @@ import {
 import { unique } from '../storage/collections.js'
 import { counted, isoTime, quoted } from '../text/words.js'
 import { requireTopic, seeTopics } from '../topics/topics.js'
-import { cancelTask } from './endings.js'
 
 export interface TaskPayload {
   readonly id: number
@@ -68,56 +64,6 @@ export const listTasks = defineCommand({
   render: (answer) => answer.tasks.map(taskLine).join('\n') || 'No tasks.',
 })
 
-export const cancelTasks = defineCommand({
-  name: 'task_cancel',
-  description:
-    "Cancel an open task: your own, or with write access any agent's. With admin access, topic_id cancels all of a topic's.",
-  group: 'tasks',
-  reach: 'unlisted',
-  destructive: true,
-  input: {
-    task_id: field.id('The task').optional(),
-    topic_id: field.id('Or every open task of this topic').optional(),
-  },
-  kind: 'write',
-  async run({ task_id, topic_id }, scope) {
-    if ((task_id === undefined) === (topic_id === undefined))
-      throw new PleachError(
-        'invalid',
-        'task_cancel needs either task_id or topic_id, and not both.',
-      )
-
-    const topic =
-      topic_id === undefined ? undefined : (await requireTopic(scope, topic_id, 'admin')).topic
-    // The queued ones first, so that none of them is handed the slot on the way.
-    const doomed = topic
-      ? await tasks.find(scope.tx, { index: 'topic', equal: [topic.id, OPEN_STATES] })
-      : [await requireCancellable(scope, task_id ?? 0)]
-    for (const task of doomed) await cancelTask(scope, task, `${scope.actor.name} cancelled it.`)
-    return {
-      success: true,
-      cancelled: doomed.filter((task) => isFor(scope.actor, task)).map(({ id }) => id),
-    }
-  },
-  render: ({ cancelled }) => `Cancelled ${counted(cancelled.length, 'task')}.`,
-})
-
-async function requireCancellable(scope: Scope, id: number): Promise<Task> {
-  const task = await tasks.getOne(scope.tx, id)
-  const isOwn = task?.agent_id === scope.actor.id
-  const seen =
-    task && isFor(scope.actor, task)
-      ? (await seeTopics(scope, [task.topic_id])).get(task.topic_id)
-      : undefined
-  if (!task || !(isOwn || seen))
-    throw new PleachError('not_found', `Task ${id} does not exist, or you may not see it.`)
-  if (seen && !isOwn) requireLevel(seen.level, 'write', seen.creative.id)
-  if (isOpen(task)) return task
-  throw new PleachError('conflict', `Task ${id} is ${task.state} already.`, {
-    next: [step('See the open ones', 'task_list')],
-  })
-}
-
 /** A page of them and, if there are more, at least one more. */
 export async function visibleTasks(
   scope: Scope,
@@ -125,7 +71,6 @@ export async function visibleTasks(
 ): Promise<Task[]> {
   const { tx, actor } = scope
   const { status, limit, after_id = 0 } = input
-  const states = status === 'open' ? OPEN_STATES : status === 'all' ? TASK_STATES : [status]
   const topic =
     input.topic_id === undefined
       ? undefined
@@ -137,12 +82,8 @@ export async function visibleTasks(
   const visible: Task[] = []
   for (let after: number | undefined = after_id; after !== undefined && visible.length <= limit;) {
     const rows: Task[] = []
-    for (const state of states) {
-      const range = topic
-        ? ({ index: 'listing', equal: [state, topic.id] } as const)
-        : agent
-          ? ({ index: 'agent', equal: [agent.id, state] } as const)
-          : ({ index: 'state', equal: [state] } as const)
+    for (const state of statesOf(status)) {
+      const range = narrowestRange(state, topic?.id, agent?.id)
       rows.push(...(await tasks.find(tx, { ...range, gt: [after], limit: limit + 1 })))
     }
     const sure = rows.sort((a, b) => a.id - b.id).slice(0, limit + 1)
@@ -158,6 +99,17 @@ export async function visibleTasks(
     after = sure[limit]?.id
   }
   return visible
+}
+
+function statesOf(status: InputOf<typeof listInput>['status']): readonly TaskState[] {
+  if (status === 'open') return OPEN_STATES
+  return status === 'all' ? TASK_STATES : [status]
+}
+
+function narrowestRange(state: TaskState, topicId?: number, agentId?: number) {
+  if (topicId !== undefined) return { index: 'listing', equal: [state, topicId] } as const
+  if (agentId !== undefined) return { index: 'agent', equal: [agentId, state] } as const
+  return { index: 'state', equal: [state] } as const
 }
 
 function payloadOf(task: Task, agent: string | undefined): TaskPayload {

@@ -1,0 +1,17 @@
+import { allows } from '../access/levels.js'
+import type { OutsideScope } from '../commands/command.js'
+import { PleachError } from '../commands/refusal.js'
+import type { Actor } from '../commands/scope.js'
+
+/** A skill steers every agent, so it takes a person who may write anywhere. */
+export function requireCurator(actor: Actor): void {
+  if (actor.operator || allows(actor.access, 'write')) return
+  throw new PleachError(
+    'forbidden',
+    `Deciding on skills needs write access to the workspace, and you have ${actor.access}. Ask an operator.`,
+  )
+}
+
+export function requireCuratorOf(outside: OutsideScope): Promise<void> {
+  return outside.read(async ({ actor }) => requireCurator(actor))
+}
