@@ -16,13 +16,14 @@ const RUN = /^(pleach|curl|grep|export|for|echo|mkdir) /
 const NOT_RUN = [
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
+  { command: /^npm run bench\b/, why: 'takes minutes, and needs a registry' },
   { command: /^caddy /, why: 'needs Caddy and a public name' },
   { command: /^pleach work .* -- (claude|codex) /, why: 'needs a coding agent and its account' },
 ]
 
 /** The reader's own files, of which a page speaks. */
 const FILES = {
-  'README.md': [{ path: 'plan.md', content: readFileSync('examples/plan.md', 'utf8') }],
+  'README.md': [{ path: 'examples/plan.md', content: readFileSync('examples/plan.md', 'utf8') }],
   'docs/scripts.md': [{ path: 'token.txt', content: 'help-desk-token\n' }],
   'docs/trackers.md': [
     { ...beads({ id: 'bd-a1b2' })[0], path: '.beads/issues.jsonl' },
@@ -42,7 +43,7 @@ const BEFORE = {
   'docs/scripts.md': { 'pleach sessions': ['pleach run_wait --run 1 --wait 50'] },
 }
 
-const HAS_CURL = spawnSync('curl', ['--version']).status === 0
+const HAS_CURL = spawnSync('curl', ['--version']).status === 0 || process.env.PLEACH_TEST_NO_SKIPS
 
 const commandsByPage = PAGES.map((page) => [page, blocksOf(page, 'sh').flatMap(commandsOf)]).filter(
   ([, commands]) => commands.length > 0,

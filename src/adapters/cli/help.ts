@@ -39,7 +39,7 @@ export function overview(
     ...rows,
     '',
     `Start with ${paint.cyan('pleach import plan.md')}, then ${paint.cyan('pleach ready --claim')}.`,
-    `${paint.cyan('pleach help work')} explains a group, and ${paint.cyan('pleach help ready')} a command, with examples.`,
+    `${paint.cyan('pleach help talk')} explains a group, and ${paint.cyan('pleach help ready')} a command, with examples.`,
     `Anywhere: ${['--store URL', '--as NAME', '--json'].map(paint.cyan).join(', ')}`,
     'Every tool is a command too: pleach topic_messages --topic-ids 3 --max-chars 500',
   ].join('\n')

@@ -44,6 +44,8 @@ export function scanForInjection(text: string): { marker: string; found: boolean
     const plain = source
       .replace(LINE_BREAK, '\n')
       .replace(INVISIBLE, '\0')
+      // Before normalising too, which takes quadratic time on a long run of marks.
+      .replace(/[\p{M}\uff9e\uff9f]/gu, '')
       .normalize('NFKD')
       .replace(/\p{M}/gu, '')
       .toLowerCase()

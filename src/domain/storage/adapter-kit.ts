@@ -76,6 +76,6 @@ export function duplicateError(table: TableSchema, cause?: unknown): StoreError 
 export function damagedRow(table: TableSchema, id: number, what: string): StoreError {
   return new StoreError(
     'unavailable',
-    `The store is damaged: row ${id} of ${table.name} ${what}. Run "pleach doctor", or restore a backup.`,
+    `The store is damaged: row ${id} of ${table.name} ${what}. Restore a backup: "pleach doctor" mends only derived values.`,
   )
 }
