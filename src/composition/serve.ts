@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { inspect } from 'node:util'
-import { setFlagsFromString } from 'node:v8'
 import type { ServeRequest, Target } from '../adapters/cli/host.js'
 import { listen, type Listening } from '../adapters/http/listen.js'
 import { PleachError } from '../domain/commands/refusal.js'
@@ -11,6 +10,7 @@ import type { Workspace } from '../domain/workspace/workspace.js'
 import { createHttpHandler, type Door, type DoorOptions } from './http.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
 import { announceServer } from './running-servers.js'
+import { setUntilExit } from './v8-flags.js'
 
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
@@ -56,7 +56,7 @@ export async function runServer(
 ): Promise<void> {
   const { host, ports, allowedHosts = [], requestsPerSecond } = options
   // Left alone, V8 lets the garbage of requests grow to several times what is in use.
-  setFlagsFromString('--heap-growing-percent=30')
+  setUntilExit('heap-growing-percent', 30, 0)
 
   const closing = new AbortController()
   const stop = () => closing.abort()

@@ -1,5 +1,9 @@
-import { createInterface, type Interface } from 'node:readline/promises'
-import { Writable } from 'node:stream'
+import type { Interface, ReadLineOptions } from 'node:readline/promises'
+
+/** Loaded here, since few commands ask anything. */
+function createInterface(options: ReadLineOptions): Interface {
+  return process.getBuiltinModule('node:readline/promises').createInterface(options)
+}
 
 /** The answer may come from a pipe. The end of the input is a no. */
 export async function confirm(question: string): Promise<boolean> {
@@ -21,6 +25,7 @@ export async function confirmOnTerminal(question: string): Promise<boolean> {
 /** What is typed is not shown. A pipe is read without the question. */
 export async function askInSecret(question: string): Promise<string | undefined> {
   const { stdin, stderr } = process
+  const { Writable } = await import('node:stream')
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
   const lines = createInterface({ input: stdin, output: nowhere, terminal: stdin.isTTY })
   if (stdin.isTTY) stderr.write(question)

@@ -1,4 +1,3 @@
-import { createHash, randomBytes } from 'node:crypto'
 import * as nodeFs from 'node:fs'
 import { join, resolve } from 'node:path'
 import { checkLimit, LIMITS } from '../../domain/commands/limits.js'
@@ -118,7 +117,11 @@ export class DirQuarantine implements Quarantine {
       path,
       bytes,
       strays,
-      digest: createHash('sha256').update(bytes).digest('hex'),
+      digest: process
+        .getBuiltinModule('node:crypto')
+        .createHash('sha256')
+        .update(bytes)
+        .digest('hex'),
     })
 
     return unlessMissing(() => {
@@ -141,7 +144,7 @@ export class DirQuarantine implements Quarantine {
     content: string | Uint8Array,
     place: (staging: string) => T,
   ): T {
-    const staging = join(parent, `.new-${randomBytes(8).toString('hex')}`)
+    const staging = join(parent, `.new-${crypto.randomUUID()}`)
     this.fs.mkdirSync(staging, { recursive: true })
     try {
       this.fs.writeFileSync(join(staging, SKILL_FILE_NAME), content, { flag: 'wx' })

@@ -38,7 +38,7 @@ export const approve = defineCommand({
     "Approve an agent's parked call, which then runs once, with the access that the agent has now.",
   reach: 'person',
   destructive: true,
-  input: { id: field.id('The approval') },
+  input: () => ({ id: field.id('The approval') }),
   kind: 'outside',
   readOnly: false,
   async run({ id }, outside) {
@@ -78,10 +78,10 @@ export const reject = defineCommand({
   description: "Reject an agent's parked call. It never runs, and the agent is told why.",
   reach: 'person',
   destructive: true,
-  input: {
+  input: () => ({
     id: field.id('The approval'),
     reason: field.line('For the agent to read', LIMITS.reason).optional(),
-  },
+  }),
   kind: 'write',
   async run({ id, reason = '' }, scope) {
     return {

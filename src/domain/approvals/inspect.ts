@@ -31,10 +31,10 @@ export const approvalStatus = defineCommand({
     'Get the outcome of a call that was answered with approval_required: pending, approved (with ' +
     "the call's result), rejected, stale or failed. An approved call has run; do not send it again.",
   group: 'tree',
-  input: {
+  input: () => ({
     id: field.id('The approval_id'),
     wait: field.wait('Seconds to wait for a decision').optional(),
-  },
+  }),
   kind: 'outside',
   readOnly: true,
   async run({ id, wait = 0 }, outside) {
@@ -57,10 +57,10 @@ export const listApprovals = defineCommand({
     'List the approvals that you asked for or may decide, oldest first, each with the start of its preview.',
   group: 'tree',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     status: z.enum(STATUSES).default('pending').describe('Which ones'),
     after_id: field.id(`Go on after this approval; a list holds ${PAGE}`).optional(),
-  },
+  }),
   kind: 'read',
   async run({ status, after_id = 0 }, scope) {
     const found = await ownApprovals(scope, status, after_id)
@@ -96,7 +96,7 @@ export const showApproval = defineCommand({
   name: 'approval_show',
   description: 'Show one approval with its whole preview and the exact arguments that would run.',
   reach: 'person',
-  input: { id: field.id('The approval') },
+  input: () => ({ id: field.id('The approval') }),
   kind: 'read',
   async run({ id }, scope) {
     const approval = await requireApproval(scope, id)

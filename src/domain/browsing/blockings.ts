@@ -17,7 +17,7 @@ export const listBlockings = defineCommand({
   name: 'creative_blockings',
   description: `List the open Creatives that block or are blocked, chain by chain, up to ${MOST}. Each has its blockers in blocked_by.`,
   reach: 'direct',
-  input: { under: field.id('Only the chains that touch this subtree').optional() },
+  input: () => ({ under: field.id('Only the chains that touch this subtree').optional() }),
   kind: 'read',
   async run({ under: underId }, scope) {
     const under = underId === undefined ? undefined : await requireCreative(scope, underId, 'read')

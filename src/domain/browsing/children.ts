@@ -17,13 +17,13 @@ export const listChildren = defineCommand({
   description:
     'List the children of a Creative, or the top level, in order and without their text.',
   reach: 'direct',
-  input: {
+  input: () => ({
     id: field.id('The parent; leave it out for the top level').optional(),
     include_archived: field.flag('Also list archived Creatives').default(false),
     include_done: field.flag('Also list what is done').default(true),
     limit: field.pageRows('Children to list'),
     cursor: field.cursor(),
-  },
+  }),
   kind: 'read',
   async run({ id, include_archived, include_done, limit, cursor }, scope): Promise<RowPage> {
     const parent = id === undefined ? undefined : await requireCreative(scope, id, 'read')

@@ -38,7 +38,7 @@ export const showDetail = defineCommand({
   description:
     'Show one Creative whole, with its ancestors, its blockers, what it blocks and its shares.',
   reach: 'direct',
-  input: { id: field.id('The Creative') },
+  input: () => ({ id: field.id('The Creative') }),
   kind: 'read',
   async run({ id }, scope): Promise<CreativeDetail> {
     const { tx } = scope

@@ -29,12 +29,12 @@ export const listLane = defineCommand({
   description:
     'List the tasks in one state, as a column of a board. Ready ones come in the order in which they are taken, and the others by their latest change.',
   reach: 'direct',
-  input: {
+  input: () => ({
     state: z.enum(LANES).describe('active is taken by someone; blocked includes what is on hold'),
     under: field.id('Only in this subtree').optional(),
     limit: field.pageRows('Tasks to list'),
     cursor: field.cursor(),
-  },
+  }),
   kind: 'read',
   async run({ state, under: underId, limit, cursor }, scope): Promise<RowPage> {
     const under = underId === undefined ? undefined : await requireCreative(scope, underId, 'read')

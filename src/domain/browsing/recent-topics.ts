@@ -12,7 +12,7 @@ export const recentTopics = defineCommand({
   description:
     'List the topics that were last active, and your inbox, newest first and with what is unread. Search finds older ones.',
   reach: 'direct',
-  input: { limit: field.pageRows('Topics to list') },
+  input: () => ({ limit: field.pageRows('Topics to list') }),
   kind: 'read',
   async run({ limit }, scope) {
     const { tx, actor } = scope

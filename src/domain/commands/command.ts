@@ -91,11 +91,24 @@ export type WriteCommand = Extract<Command, { kind: 'write' }>
 type ArgsOf<Shape extends z.ZodRawShape> = z.input<z.ZodObject<Shape>>
 export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
 
-/** One value, from which every door gets the command. */
+/**
+ * One value, from which every door gets the command. `input` may be a function that gives the
+ * shape: it is then built on first use, so that a program's start pays only for what it calls.
+ */
 export function defineCommand<const Name extends string, Shape extends z.ZodRawShape, Answer>(
-  definition: About<Name, Answer> & { readonly input: Shape } & Handler<InputOf<Shape>, Answer>,
+  definition: About<Name, Answer> & { readonly input: Shape | (() => Shape) } & Handler<
+      InputOf<Shape>,
+      Answer
+    >,
 ): Command<Name, ArgsOf<Shape>, InputOf<Shape>, Answer> {
-  return { ...definition, input: z.object(definition.input) }
+  const shape = definition.input
+  let input: z.ZodObject<Shape> | undefined
+  return {
+    ...definition,
+    get input() {
+      return (input ??= z.object(typeof shape === 'function' ? shape() : shape))
+    },
+  }
 }
 
 export function isReadOnly(command: Command): boolean {

@@ -33,7 +33,7 @@ export const metaTool = defineCommand({
     'get (one tool in full), run (tool_name with arguments, under the same checks).',
   group: 'meta',
   destructive: true,
-  input: {
+  input: () => ({
     action: z.enum(['list', 'list_summary', 'search', 'get', 'run']).describe('What to do'),
     tool_name: field.line('The tool, for get and run').optional(),
     query: field.query('Words to look for, for search').optional(),
@@ -43,7 +43,7 @@ export const metaTool = defineCommand({
       .meta({ type: 'object' })
       .optional()
       .describe("The tool's arguments, for run"),
-  },
+  }),
   kind: 'outside',
   // The tool that it runs is checked like any other call.
   readOnly: true,

@@ -14,7 +14,7 @@ export const completeCommand = defineCommand({
   group: 'tree',
   reach: 'unlisted',
   destructive: true,
-  input: { ids: field.idList('The leaves: "12,45"', LIMITS.batch) },
+  input: () => ({ ids: field.idList('The leaves: "12,45"', LIMITS.batch) }),
   kind: 'write',
   async run({ ids }, scope) {
     const known = await seeIds(scope, ids)

@@ -38,7 +38,7 @@ export const createCommand = defineCommand({
     "Create a Creative: a task, a group of tasks or a note. A parent's progress is the mean of its " +
     'children. Its Main topic has the same id.',
   group: 'tree',
-  input: { ...createFields, html: htmlField, once: onceField() },
+  input: () => ({ ...createFields, html: htmlField, once: onceField() }),
   kind: 'write',
   run: async (input, scope) =>
     withDescription(scope, await createCreative(scope, input), input.html),

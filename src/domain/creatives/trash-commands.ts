@@ -18,7 +18,7 @@ export const undeleteCommand = defineCommand({
     'Bring a Creative back from the trash, with its topics. Children that still stand where it left them go under it again.',
   group: 'tree',
   reach: 'unlisted',
-  input: { id: field.id('The deleted Creative') },
+  input: () => ({ id: field.id('The deleted Creative') }),
   kind: 'write',
   async run({ id }, scope) {
     const [trashed] = await seeTrashed(
@@ -45,7 +45,7 @@ export const trashCommand = defineCommand({
     'List the deleted Creatives that creative_undelete can bring back, highest id first.',
   group: 'tree',
   reach: 'unlisted',
-  input: { before_id: field.id(`Go on below this id; a list holds ${PAGE}`).optional() },
+  input: () => ({ before_id: field.id(`Go on below this id; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ before_id = Number.MAX_SAFE_INTEGER }, scope) {
     const found: Trashed[] = []

@@ -62,7 +62,7 @@ export const updateCommand = defineCommand({
     "A parent's progress follows its children and cannot be set.",
   group: 'tree',
   destructive: true,
-  input: { ...updateFields, html: htmlField },
+  input: () => ({ ...updateFields, html: htmlField }),
   kind: 'write',
   run: async ({ html, ...input }, scope) =>
     withDescription(scope, await updateCreative(scope, input), html),

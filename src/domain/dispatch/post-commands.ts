@@ -23,11 +23,11 @@ export const createMessage = defineCommand({
     "@mentions, or else to the topic's pinned agent. Different topics run at once. It is refused " +
     'in the topic of your current turn: reply there with task_finish. Needs feedback access.',
   group: 'topics',
-  input: {
+  input: () => ({
     topic_id: topicId,
     content: field.longText('The message, in Markdown'),
     once: onceField(),
-  },
+  }),
   kind: 'write',
   run: (input, scope) => post(scope, input),
   render: renderPosted,
@@ -39,7 +39,7 @@ export const postMessage = defineCommand({
     'Post a message in a topic, in public or privately, with images if you like. Only its author and recipients see a private one.',
   group: 'topics',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     topic_id: topicId,
     content: textBesideImages
       .default('')
@@ -49,7 +49,7 @@ export const postMessage = defineCommand({
       .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
       .optional(),
     once: onceField(),
-  },
+  }),
   kind: 'write',
   async run({ images = [], ...input }, scope) {
     refuseEmpty(input.content, images)

@@ -58,11 +58,11 @@ export const enableConnection = defineCommand({
     'Vouch for a connection as it stands, so that it can be used; or take that back. For operators.',
   reach: 'person',
   destructive: true,
-  input: {
+  input: () => ({
     name: field.line('The connection'),
     enabled: field.flag('false disables it').default(true),
     if_version: ifVersion,
-  },
+  }),
   kind: 'write',
   async run({ name, enabled, if_version }, scope) {
     const { tx } = scope
@@ -85,11 +85,11 @@ export const setCredential = defineCommand({
     "Enter a connection's credential, which also enables it. It is stored encrypted, and never shown again. For operators.",
   reach: 'person',
   destructive: true,
-  input: {
+  input: () => ({
     connection: field.line('The connection'),
     value: field.secret('The credential'),
     if_version: ifVersion,
-  },
+  }),
   kind: 'write',
   async run({ connection, value, if_version }, scope) {
     const { tx, services } = scope

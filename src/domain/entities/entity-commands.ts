@@ -73,11 +73,11 @@ export const lockCommand = defineCommand({
   description: 'Keep others from applying over an entity.',
   group: 'scripts',
   destructive: true,
-  input: {
+  input: () => ({
     name: z.string(),
     release: z.boolean().optional(),
     reason: field.line('', LIMITS.reason).optional(),
-  },
+  }),
   kind: 'write',
   async run({ name, release = false, reason = '' }, scope) {
     const { tx, actor } = scope

@@ -13,13 +13,13 @@ export const probeCommand = defineCommand({
     'Send one request on a connection. Any method but GET or HEAD needs acknowledge-write.',
   group: 'scripts',
   destructive: true,
-  input: {
+  input: () => ({
     connection: z.string(),
     path: z.string(),
     method: z.string().optional(),
     body: z.string().optional(),
     'acknowledge-write': z.boolean().optional(),
-  },
+  }),
   kind: 'outside',
   // It refuses a write by itself, so that a read-only caller can still look.
   readOnly: true,

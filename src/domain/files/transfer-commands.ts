@@ -28,7 +28,7 @@ export const writeFile = defineCommand({
     'Send one chunk of a file. Bytes would cross a tool call as text, so this is for "pleach files put" and for programs.',
   reach: 'direct',
   destructive: true,
-  input: {
+  input: () => ({
     store: storeName,
     name: fileName,
     data: z.string().describe('The bytes, in base64'),
@@ -37,7 +37,7 @@ export const writeFile = defineCommand({
     last: field
       .flag('With the last chunk the file appears, in place of any of its name')
       .default(true),
-  },
+  }),
   kind: 'write',
   async run({ store, name, data, upload_id, offset, last }, scope) {
     const { tx } = scope
@@ -79,14 +79,14 @@ export const readFile = defineCommand({
   description:
     'Get one chunk of a file. Bytes would cross a tool call as text, so this is for "pleach files get" and for programs.',
   reach: 'direct',
-  input: {
+  input: () => ({
     store: storeName,
     name: fileName,
     offset: z.int().min(0).default(0).describe('next_offset of the chunk before'),
     file_id: field
       .id('From the first chunk, so that a file that is replaced meanwhile is noticed')
       .optional(),
-  },
+  }),
   kind: 'read',
   async run({ store, name, offset, file_id }, scope) {
     requireFileAccess(scope.actor, 'read')

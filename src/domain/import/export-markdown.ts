@@ -23,11 +23,11 @@ export const exportCommand = defineCommand({
     'Pass next_cursor as cursor, and join the pages with nothing between them.',
   group: 'tree',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     id: field.id('Export this Creative and all under it; leave it out for all roots').optional(),
     max_chars: field.maxChars(),
     cursor: field.cursor(),
-  },
+  }),
   kind: 'read',
   async run({ id, max_chars, cursor }, scope): Promise<ExportPage> {
     const from = cursor === undefined ? { id, offset: 0 } : readCursor(cursor, id)

@@ -14,12 +14,12 @@ export const historyCommand = defineCommand({
   description: 'Say who changed what in a Creative, newest first, with its earlier descriptions.',
   group: 'tree',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     id: field.id('The Creative'),
     limit: field.pageRows('Changes per page'),
     max_chars: field.maxChars(),
     cursor: field.cursor(),
-  },
+  }),
   kind: 'read',
   async run({ id, limit, max_chars, cursor }, scope) {
     const creative = await requireCreative(scope, id, 'read')

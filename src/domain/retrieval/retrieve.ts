@@ -21,7 +21,7 @@ export const retrieveCommand = defineCommand({
     'or what matches a query or tags. Filters choose the top entries and prune nothing under them. ' +
     'Go on with the call on the "More:" line, or in JSON by passing next_cursor as cursor.',
   group: 'tree',
-  input: {
+  input: () => ({
     id: field.id('Start at this Creative, and show its body').optional(),
     query: field.query('Words to find in descriptions and messages').optional(),
     level: z.int().min(1).default(3).describe('Levels to show, counting the top entries'),
@@ -35,7 +35,7 @@ export const retrieveCommand = defineCommand({
     html: field.flag('Add description_html to a JSON answer').optional(),
     max_chars: field.maxChars(),
     cursor: field.cursor(),
-  },
+  }),
   kind: 'read',
   async run(input, scope): Promise<CreativesJson | string> {
     const { format, html, include_comments, max_chars, cursor: cursorText, ...asked } = input

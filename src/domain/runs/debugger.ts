@@ -19,7 +19,7 @@ export const sessionsCommand = defineCommand({
   name: 'sessions',
   description: 'List paused and parked runs, and what each waits for.',
   group: 'scripts',
-  input: { after: field.numberAsText().optional() },
+  input: () => ({ after: field.numberAsText().optional() }),
   kind: 'read',
   async run({ after = 0 }, { tx, actor }) {
     const rows = await runs.find(tx, {
@@ -41,7 +41,7 @@ export const positionCommand = defineCommand({
   name: 'position',
   description: 'Say at which line and call a run stands.',
   group: 'scripts',
-  input: { run: field.numberAsText() },
+  input: () => ({ run: field.numberAsText() }),
   kind: 'read',
   async run(input, scope) {
     const run = await requireRun(scope, input.run)
@@ -63,11 +63,11 @@ export const continueCommand = defineCommand({
   description: "Take a run one step on, or to its end. Only a person answers a script's question.",
   group: 'scripts',
   destructive: true,
-  input: {
+  input: () => ({
     run: field.numberAsText(),
     'to-end': z.boolean().optional(),
     answer: field.longText('').optional(),
-  },
+  }),
   kind: 'outside',
   readOnly: false,
   async run(
@@ -100,7 +100,7 @@ export const abortCommand = defineCommand({
   description: 'Stop a run for good.',
   group: 'scripts',
   destructive: true,
-  input: { run: field.numberAsText() },
+  input: () => ({ run: field.numberAsText() }),
   kind: 'write',
   async run(input, scope) {
     const { tx, actor, now } = scope

@@ -37,7 +37,7 @@ export const runHistory = defineCommand({
   name: 'history',
   description: "A run's status, result and calls; with no run, the recent runs.",
   group: 'scripts',
-  input: { run: field.numberAsText().optional(), after: field.numberAsText().optional() },
+  input: () => ({ run: field.numberAsText().optional(), after: field.numberAsText().optional() }),
   kind: 'read',
   async run({ run: id, after }, scope): Promise<History> {
     if (id === undefined) return recentRuns(scope, after)
@@ -83,7 +83,7 @@ export const inspectCommand = defineCommand({
   name: 'inspect',
   description: "One call's whole arguments and result.",
   group: 'scripts',
-  input: { run: field.numberAsText(), step: field.numberAsText() },
+  input: () => ({ run: field.numberAsText(), step: field.numberAsText() }),
   kind: 'read',
   async run(input, scope) {
     const run = await requireRun(scope, input.run)

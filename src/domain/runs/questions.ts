@@ -20,7 +20,7 @@ export const listQuestions = defineCommand({
   name: 'run_questions',
   description: "List the scripts' questions that you may answer, oldest first.",
   reach: 'person',
-  input: { after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() },
+  input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {
     const waiting = await runs.find(scope.tx, {

@@ -69,11 +69,11 @@ export const waitForRun = defineCommand({
     'Wait until a run has ended or needs someone. One that failed is then refused as run_failed.',
   group: 'scripts',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     run: field.id('The run'),
     wait: field.wait('Seconds to wait').optional(),
     past_step: z.int().min(0).optional().describe('Wait on while it stands after this many steps'),
-  },
+  }),
   kind: 'outside',
   readOnly: true,
   async run({ run, wait = 0, past_step }, outside) {

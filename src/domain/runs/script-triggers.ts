@@ -83,10 +83,10 @@ export const hookCommand = defineCommand({
   description:
     "Start the run of a webhook. The remote door does this for a POST to the trigger's URL.",
   reach: 'local',
-  input: {
+  input: () => ({
     token: z.string().min(1).describe('What follows /hooks/'),
     body: z.string().describe('JSON, or any other text'),
-  },
+  }),
   kind: 'write',
   async run({ token, body }, scope) {
     const entity = await entities.first(scope.tx, { index: 'hook', equal: [token] })

@@ -36,7 +36,7 @@ export const createCron = defineCommand({
     'Post a message in a topic on a schedule, under your name and with the access that you have then. Like any message, it never wakes its own author.',
   group: 'tasks',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     topic_id: field.id('The topic'),
     schedule: field.line(
       'A cron expression, such as "0 9 * * 1-5"; with six fields, seconds come first',
@@ -44,7 +44,7 @@ export const createCron = defineCommand({
     content: field.longText('The message'),
     timezone: field.line('An IANA time zone').default('UTC'),
     once: onceField(),
-  },
+  }),
   kind: 'write',
   async run({ topic_id, schedule, content, timezone }, scope) {
     const { topic } = await requireOpenTopic(scope, topic_id)
@@ -75,10 +75,10 @@ export const listCrons = defineCommand({
   description: 'List the cron jobs of the topics that you may read, and your own.',
   group: 'tasks',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     topic_id: field.id('Only of this topic').optional(),
     after_id: field.id(`Go on after this job; a list holds ${PAGE}`).optional(),
-  },
+  }),
   kind: 'read',
   async run({ topic_id, after_id = 0 }, scope) {
     const topic =
@@ -108,7 +108,7 @@ export const cancelCron = defineCommand({
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
-  input: { id: field.id('The job') },
+  input: () => ({ id: field.id('The job') }),
   kind: 'write',
   async run({ id }, scope) {
     const job = await cronJobs.getOne(scope.tx, id)

@@ -26,7 +26,7 @@ export const searchCommand = defineCommand({
     'Find the Creatives, and then the messages, that hold all the words, newest first. Any part of ' +
     'a word matches, in any letter case. Each result has a snippet and the call that opens it.',
   group: 'tree',
-  input: {
+  input: () => ({
     query: field.query('The words. No character has a special meaning'),
     type: z.enum(['creative', 'message']).optional().describe('Only these'),
     under: field.id('Only in this subtree').optional(),
@@ -34,7 +34,7 @@ export const searchCommand = defineCommand({
     limit: field.ranged('Results per page', { ...RANGES.pageRows, usual: 20 }),
     max_chars: field.maxChars(),
     cursor: field.cursor('next_cursor of the page before, with the same query'),
-  },
+  }),
   kind: 'read',
   async run(
     { query, type, under: underId, topic_id, limit, max_chars, cursor },

@@ -17,11 +17,11 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
     group: 'skills',
     // It replaces a quarantined draft of the same name.
     destructive: true,
-    input: {
+    input: () => ({
       name: z.string().describe(NAME_RULE),
       description: z.string().describe('One line that says when to use it'),
       body: z.string().describe('The instructions, in Markdown'),
-    },
+    }),
     kind: 'outside',
     readOnly: false,
     async run(request, outside) {

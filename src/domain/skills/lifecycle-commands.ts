@@ -21,7 +21,7 @@ export const importDraft = defineCommand({
   name: 'skill_import',
   description: 'Copy a quarantined draft into the store, as a version that is yet to be evaluated.',
   reach: 'person',
-  input: { name: whichVersion.name },
+  input: () => ({ name: whichVersion.name }),
   kind: 'outside',
   readOnly: false,
   async run({ name }, outside) {

@@ -15,7 +15,7 @@ export const listSkills = defineCommand({
   description:
     'List the skills that are served, with their warnings, and what was skipped and why.',
   reach: 'direct',
-  input: { after: field.line(`Go on after this name; a list holds ${PAGE}`).optional() },
+  input: () => ({ after: field.line(`Go on after this name; a list holds ${PAGE}`).optional() }),
   kind: 'outside',
   readOnly: true,
   async run({ after = '' }, outside) {
@@ -47,10 +47,10 @@ export const skillPrompt = defineCommand({
   description:
     'Get a skill as a prompt, with $ARGUMENTS filled in. An MCP client gets it as the prompt of that name.',
   reach: 'direct',
-  input: {
+  input: () => ({
     name: field.line('The skill'),
     arguments: z.string().optional().describe('What the person typed after its name'),
-  },
+  }),
   kind: 'outside',
   readOnly: true,
   async run({ name, arguments: args }, outside) {
@@ -64,10 +64,10 @@ export const watchSkills = defineCommand({
   name: 'skill_watch',
   description: 'Wait until a skill has come or gone. The MCP server tells its client by this.',
   reach: 'direct',
-  input: {
+  input: () => ({
     stamp: z.string().optional().describe('From the answer before'),
     wait: field.wait('Seconds to wait').optional(),
-  },
+  }),
   kind: 'outside',
   readOnly: true,
   async run({ stamp, wait = 0 }, outside) {

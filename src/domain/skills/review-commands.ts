@@ -59,7 +59,7 @@ export const reviewDraft = defineCommand({
   description:
     'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
   reach: 'person',
-  input: { name },
+  input: () => ({ name }),
   kind: 'outside',
   readOnly: true,
   async run(input, outside) {
@@ -89,7 +89,7 @@ export const promoteDraft = defineCommand({
   name: 'skill_promote',
   description: 'Make a quarantined draft a served skill, if it is still exactly what was reviewed.',
   reach: 'person',
-  input: { name, digest: z.string().describe('From skill_review') },
+  input: () => ({ name, digest: z.string().describe('From skill_review') }),
   kind: 'outside',
   readOnly: false,
   async run(input, outside) {
@@ -113,7 +113,7 @@ export const discardDraft = defineCommand({
   description: 'Throw a quarantined draft away.',
   reach: 'person',
   destructive: true,
-  input: { name },
+  input: () => ({ name }),
   kind: 'outside',
   readOnly: false,
   async run(input, outside) {

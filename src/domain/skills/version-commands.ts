@@ -32,11 +32,11 @@ export const listVersions = defineCommand({
     'List the versions of skills in the store, newest first, with who took each step and when.',
   group: 'skills',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     name: field.line('Only of this skill').optional(),
     pending: field.flag('Only those on their way to being active').optional(),
     before: field.id(`From the next step of a list, which holds ${PAGE}`).optional(),
-  },
+  }),
   kind: 'read',
   async run({ name, pending, before = Number.MAX_SAFE_INTEGER }, scope) {
     const rows = pending

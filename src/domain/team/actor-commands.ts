@@ -35,11 +35,11 @@ export const addActor = defineCommand({
   name: 'actor_add',
   description: 'Add a person or an agent to the workspace. For operators.',
   reach: 'person',
-  input: {
+  input: () => ({
     name: field.line('Unique, whatever the letter case'),
     kind: z.enum(['person', 'agent']).describe('What it is'),
     ...settings,
-  },
+  }),
   kind: 'write',
   async run(input, { tx, actor, now }) {
     requireOperator(actor)
@@ -67,11 +67,11 @@ export const updateActor = defineCommand({
   description: "Change an actor's name, email, access or trust. For operators.",
   reach: 'person',
   destructive: true,
-  input: {
+  input: () => ({
     actor: field.actorRef('Its id, email or name'),
     name: field.line('New name').optional(),
     ...settings,
-  },
+  }),
   kind: 'write',
   async run({ actor: reference, ...changes }, { tx, actor }) {
     requireOperator(actor)
@@ -99,7 +99,7 @@ export const listActors = defineCommand({
   description: 'List the people and agents of the workspace.',
   group: 'topics',
   reach: 'unlisted',
-  input: { after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional() },
+  input: () => ({ after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, { tx, actor }) {
     const known = (await actors.find(tx, { index: 'id', gt: [after_id] })).filter((one) =>

@@ -14,11 +14,11 @@ export const shareCreative = defineCommand({
   group: 'tree',
   reach: 'unlisted',
   destructive: true,
-  input: {
+  input: () => ({
     id: field.id('The Creative'),
     actor: field.actorRef('An id, email or name, or "everyone"'),
     level: z.enum([...LEVELS, 'inherit']).describe('inherit removes the share'),
-  },
+  }),
   kind: 'write',
   async run({ id, actor: reference, level }, scope) {
     const creative = await requireCreative(scope, id, 'admin')

@@ -28,11 +28,11 @@ export const finishSetup = defineCommand({
   description: "Turn a setup token into the first account, which is the owner's. It works once.",
   reach: 'local',
   destructive: true,
-  input: {
+  input: () => ({
     token: z.string().describe('The setup token'),
     name: field.line('A name for the owner').optional(),
     email: field.line("The owner's email").optional(),
-  },
+  }),
   kind: 'write',
   async run({ token: setupToken, ...identity }, scope) {
     const { tx } = scope

@@ -23,10 +23,10 @@ export const makeLink = defineCommand({
   description:
     'Make the secret of a link that signs a person in to the console, once and within five minutes. `pleach open` does this.',
   reach: 'local',
-  input: {
+  input: () => ({
     actor: field.actorRef('The person; the owner unless given').optional(),
     token: z.string().optional().describe('Or their token, with which the sign-in then ends'),
-  },
+  }),
   kind: 'write',
   async run({ actor: name = String(OWNER_ID), token }, scope) {
     const own = async (): Promise<Grant> => {
@@ -46,7 +46,7 @@ export const signIn = defineCommand({
   name: 'sign_in',
   description: "Trade a link's secret, or a person's token, for the token of one browser.",
   reach: 'local',
-  input: { secret: z.string().describe('From sign_in_link, or a token') },
+  input: () => ({ secret: z.string().describe('From sign_in_link, or a token') }),
   kind: 'write',
   async run({ secret }, scope) {
     const found = await findToken(scope, secret)
@@ -70,7 +70,7 @@ export const signOut = defineCommand({
   description: 'End the token of one browser.',
   reach: 'local',
   destructive: true,
-  input: { token: z.string().describe('From sign_in') },
+  input: () => ({ token: z.string().describe('From sign_in') }),
   kind: 'write',
   async run({ token }, scope) {
     const row = await findToken(scope, token)

@@ -26,11 +26,11 @@ export const createToken = defineCommand({
   description:
     'Make a token with which an actor comes in through the remote door. It is shown once. For operators.',
   reach: 'person',
-  input: {
+  input: () => ({
     for: field.actorRef('The actor'),
     scope: z.enum(['read', 'full']).describe('read refuses every write'),
     expires: life.optional(),
-  },
+  }),
   kind: 'write',
   async run(input, scope) {
     requireOperator(scope.actor)
@@ -52,7 +52,7 @@ export const listTokens = defineCommand({
   name: 'token_list',
   description: 'List the tokens, without their values. For operators.',
   reach: 'person',
-  input: { after_id: field.id(`Go on after this token; a list holds ${PAGE}`).optional() },
+  input: () => ({ after_id: field.id(`Go on after this token; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, { tx, actor, now }) {
     requireOperator(actor)
@@ -86,7 +86,7 @@ export const revokeToken = defineCommand({
   description: 'Make a token worthless, from the next request on. For operators.',
   reach: 'person',
   destructive: true,
-  input: { id: field.id('The token, from token_list') },
+  input: () => ({ id: field.id('The token, from token_list') }),
   kind: 'write',
   async run({ id }, { tx, actor, now }) {
     requireOperator(actor)
@@ -105,10 +105,10 @@ export const checkToken = defineCommand({
   name: 'token_check',
   description: 'Say whose a token is. The remote door asks this for each request.',
   reach: 'local',
-  input: {
+  input: () => ({
     token: z.string().describe('The token'),
     browser: field.flag('It is one from sign_in').optional(),
-  },
+  }),
   kind: 'read',
   async run({ token, browser }, scope) {
     const row = await requireToken(scope, token, ['read', 'full'], browser ? 'browser' : '')

@@ -14,7 +14,7 @@ export const readImage = defineCommand({
   description:
     'Get an attached image, in base64. An MCP client reads its URL as a resource instead.',
   reach: 'direct',
-  input: { url: field.line("From the image's marker in a message") },
+  input: () => ({ url: field.line("From the image's marker in a message") }),
   kind: 'read',
   async run({ url }, scope) {
     const token = /assets\/([\w-]+)/.exec(url)?.[1] ?? ''
@@ -35,7 +35,7 @@ export const readAsset = defineCommand({
   description:
     'Get an image by the unguessable part of its URL, which is all that its public URL asks for.',
   reach: 'local',
-  input: { token: field.line('What follows /assets/') },
+  input: () => ({ token: field.line('What follows /assets/') }),
   kind: 'read',
   async run({ token }, scope) {
     const image = await images.first(scope.tx, { index: 'token', equal: [token] })

@@ -17,10 +17,10 @@ export const markRead = defineCommand({
     'Mark a topic as read, which reading alone does not do. Your own messages never count as unread.',
   group: 'topics',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     topic_id: field.id('The topic'),
     message_id: field.id('Up to this message; the newest unless given').optional(),
-  },
+  }),
   kind: 'write',
   async run({ topic_id, message_id = Infinity }, scope) {
     const { tx, actor } = scope

@@ -20,10 +20,10 @@ export const editMessage = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   destructive: true,
-  input: {
+  input: () => ({
     id: field.id('The message'),
     content: textBesideImages.describe('The new text. The images stay'),
-  },
+  }),
   kind: 'write',
   async run({ id, content }, scope) {
     const addressed = await requireMessage(scope, id)
@@ -53,7 +53,7 @@ export const deleteMessage = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   destructive: true,
-  input: { id: field.id('The message') },
+  input: () => ({ id: field.id('The message') }),
   kind: 'write',
   async run({ id }, scope) {
     const addressed = await requireMessage(scope, id)

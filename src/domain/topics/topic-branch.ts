@@ -17,12 +17,12 @@ export const branchTopic = defineCommand({
     'Start a topic with copies of chosen messages, leaving the originals in place. ' +
     'Use it to go on from what matters when a topic has grown too long. Needs feedback access.',
   group: 'topics',
-  input: {
+  input: () => ({
     source_topic_id: field.id('The topic to copy from'),
     comment_ids: field.idList('Its messages to copy: "991,994", up to 100', LIMITS.branch),
     name: field.line('"branch:" and the name of the source, unless given').optional(),
     once: onceField(),
-  },
+  }),
   kind: 'write',
   async run({ source_topic_id, comment_ids, name }, scope) {
     const { tx, now } = scope

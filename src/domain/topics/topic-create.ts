@@ -17,7 +17,7 @@ export const createTopic = defineCommand({
     'Start a topic on a Creative. Give each line of work its own topic, pin an agent on it, ' +
     'and start it with topic_message_create. Needs write access.',
   group: 'topics',
-  input: {
+  input: () => ({
     creative_id: field.id('The Creative to put it on'),
     name: field.line('Unique on the Creative; "Topic N" unless given').optional(),
     primary_agent: field
@@ -27,7 +27,7 @@ export const createTopic = defineCommand({
       .idList('Messages of this Creative to move into it: "991,994"', LIMITS.moved, 0)
       .optional(),
     once: onceField(),
-  },
+  }),
   kind: 'write',
   async run({ creative_id, name, primary_agent, comment_ids = [] }, scope) {
     const { tx, now } = scope

@@ -15,7 +15,7 @@ export const listTopics = defineCommand({
     "List a Creative's topics, or describe topics by id, with how much conversation each holds. " +
     "Use it to plan calls of topic_messages. A Creative's Main topic has the Creative's own id.",
   group: 'topics',
-  input: {
+  input: () => ({
     creative_id: field.id('List the topics of this Creative').optional(),
     topic_ids: field
       .idList('Or describe these topics: "12,45", up to 20', LIMITS.topics)
@@ -24,7 +24,7 @@ export const listTopics = defineCommand({
     include_stats: field.flag('Give message counts, sizes and times').default(true),
     include_system: field.flag('Count notices too').default(false),
     after_id: field.id(`Go on after this topic; a list holds ${PAGE}`).optional(),
-  },
+  }),
   kind: 'read',
   async run(input, scope) {
     const { creative_id, topic_ids } = input

@@ -17,7 +17,7 @@ export const readMessages = defineCommand({
     'next_cursor, next_offset, newest_message_id and any next_content_offset as cursor, offset, ' +
     'max_message_id and content_offset. A message too long for a page comes in fragments.',
   group: 'topics',
-  input: {
+  input: () => ({
     topic_ids: field.idList(
       '"12" or "12,45", up to 20. Each topic is paged by itself',
       LIMITS.topics,
@@ -31,7 +31,7 @@ export const readMessages = defineCommand({
     include_system: field.flag('Also give notices').default(false),
     max_chars: field.maxChars(),
     format: field.format(),
-  },
+  }),
   kind: 'read',
   async run(input, scope): Promise<Page | string> {
     const { topic_ids, offset, limit, order, format } = input

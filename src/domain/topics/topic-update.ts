@@ -12,14 +12,14 @@ export const updateTopic = defineCommand({
     'its conclusion: it leaves the list and stays readable by id.',
   group: 'topics',
   destructive: true,
-  input: {
+  input: () => ({
     topic_id: field.id('The topic'),
     name: field.line('New name; needs admin access').optional(),
     archived: field.flag('true archives, false brings it back').optional(),
     primary_agent: field
       .actorRef('Agent to pin, by id, email or name; "none" clears the pin')
       .optional(),
-  },
+  }),
   kind: 'write',
   async run({ topic_id, name, archived, primary_agent }, scope) {
     if (name === undefined && archived === undefined && primary_agent === undefined) {

@@ -11,12 +11,12 @@ export const waitForMessage = defineCommand({
     'Wait until a topic has a message newer than one that you know, such as the reply to your own.',
   group: 'topics',
   reach: 'unlisted',
-  input: {
+  input: () => ({
     topic_id: field.id('The topic'),
     after_id: z.int().min(0).default(0).describe('The newest message that you know'),
     wait: field.wait('Seconds to wait').optional(),
     include_system: field.flag('A notice counts too').default(false),
-  },
+  }),
   kind: 'outside',
   readOnly: true,
   async run({ topic_id, after_id, wait = 0, include_system }, outside) {

@@ -15,12 +15,12 @@ export const setTrigger = defineCommand({
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
-  input: {
+  input: () => ({
     creative_id: field.id('Where things are dropped'),
     agent: field.actorRef('The agent, by id, email or name. It needs feedback access'),
     prompt: field.longText('What to tell it in each round').optional(),
     max_rounds: z.int().min(1).max(100).default(10).describe('How often to ask at most'),
-  },
+  }),
   kind: 'write',
   async run({ creative_id, agent, prompt = '', max_rounds }, scope) {
     const { tx, actor } = scope
@@ -49,7 +49,7 @@ export const clearTrigger = defineCommand({
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
-  input: { creative_id: field.id('The Creative') },
+  input: () => ({ creative_id: field.id('The Creative') }),
   kind: 'write',
   async run({ creative_id }, scope) {
     const { tx } = scope

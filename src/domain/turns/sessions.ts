@@ -30,7 +30,7 @@ export const markSession = defineCommand({
   description:
     "Say that an agent's connection is there, or has ended. The first time, it gets a session topic in the owner's inbox.",
   reach: 'direct',
-  input: { live: field.flag('Whether the connection is there').default(true) },
+  input: () => ({ live: field.flag('Whether the connection is there').default(true) }),
   kind: 'write',
   async run({ live }, { tx, actor, now }) {
     if (actor.kind !== 'agent')

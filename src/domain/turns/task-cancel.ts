@@ -15,10 +15,10 @@ export const cancelTasks = defineCommand({
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
-  input: {
+  input: () => ({
     task_id: field.id('The task').optional(),
     topic_id: field.id('Or every open task of this topic').optional(),
-  },
+  }),
   kind: 'write',
   async run({ task_id, topic_id }, scope) {
     if ((task_id === undefined) === (topic_id === undefined))

@@ -25,11 +25,11 @@ export const finishTask = defineCommand({
     'End your turn with a reply, which is posted in the topic, or with an error, which leaves a ' +
     'notice. A reply wakes only the agents that it @mentions.',
   group: 'tasks',
-  input: {
+  input: () => ({
     task_id: field.id('From task_next'),
     reply: field.longText('Your answer, in Markdown').optional(),
     error: field.longText('Or why you give up').optional(),
-  },
+  }),
   kind: 'write',
   async run({ task_id, reply, error }, scope): Promise<Finished> {
     if ((reply === undefined) === (error === undefined))
@@ -84,7 +84,7 @@ export const heartbeat = defineCommand({
     'Renew the lease of a task that you hold. It is refused once the task has been cancelled or has lapsed, and then you should stop.',
   group: 'tasks',
   reach: 'unlisted',
-  input: { task_id: field.id('From task_next') },
+  input: () => ({ task_id: field.id('From task_next') }),
   kind: 'write',
   async run({ task_id }, scope) {
     const lease_until = scope.now + (await requireHeld(scope, task_id)).lease_ms

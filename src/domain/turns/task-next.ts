@@ -25,11 +25,11 @@ export const nextTask = defineCommand({
     'around them. End it with task_finish. If the lease runs out first, the task goes back to the ' +
     'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
   group: 'tasks',
-  input: {
+  input: () => ({
     wait: field.wait('Seconds to wait for one').optional(),
     lease: z.number().min(1).max(86_400).default(600).describe('Seconds for which it is yours'),
     max_chars: field.maxChars(),
-  },
+  }),
   kind: 'outside',
   readOnly: false,
   async run({ wait = 0, lease, max_chars }, outside): Promise<Turn | NoTask> {

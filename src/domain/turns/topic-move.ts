@@ -16,7 +16,7 @@ export const moveTopic = defineCommand({
     'and write access where it goes. Access does not move with it. Open tasks, cron jobs, a trigger loop or a live session hold it in place.',
   group: 'topics',
   destructive: true,
-  input: { topic_id: field.id('The topic'), creative_id: field.id('Where it goes') },
+  input: () => ({ topic_id: field.id('The topic'), creative_id: field.id('Where it goes') }),
   kind: 'write',
   async run({ topic_id, creative_id }, scope) {
     const { tx } = scope

@@ -25,7 +25,7 @@ export const doctorCommand = defineCommand({
     'Work out every derived value anew, such as progress and counters, and report what differs. For operators.',
   reach: 'person',
   destructive: true,
-  input: { fix: field.flag('Also mend it').default(false) },
+  input: () => ({ fix: field.flag('Also mend it').default(false) }),
   kind: 'write',
   asRead: ({ fix }) => (fix ? undefined : (scope) => examine(scope, new Findings(scope.tx), false)),
   run: ({ fix }, scope): Promise<Diagnosis> =>

@@ -32,10 +32,10 @@ export const purgeCommand = defineCommand({
     'Erase the trash, or one message, for good. For operators, who may also erase a message that they cannot read.',
   reach: 'person',
   destructive: true,
-  input: {
+  input: () => ({
     trash: field.flag('Erase every deleted Creative, with its history and topics').optional(),
     message_id: field.id('Or erase this message').optional(),
-  },
+  }),
   kind: 'write',
   async run({ trash = false, message_id }, { tx, actor }) {
     requireOperator(actor)

@@ -25,7 +25,7 @@ export const briefCommand = defineCommand({
     'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
     'unread topics, waiting tasks and approvals, and the next calls.',
   group: 'tree',
-  input: { format: field.format() },
+  input: () => ({ format: field.format() }),
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope

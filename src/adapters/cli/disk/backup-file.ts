@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { PleachError } from '../../../domain/commands/refusal.js'
@@ -22,7 +21,7 @@ export async function writeBackupFile<T>(
   }
   guard(() => checkPlace(path, mayReplace))
 
-  const unfinished = join(dirname(path), `.pleach-backup-${randomUUID()}.tmp`)
+  const unfinished = join(dirname(path), `.pleach-backup-${crypto.randomUUID()}.tmp`)
   const file = guard(() => fs.openSync(unfinished, 'ax', 0o600))
   try {
     const result = await produce(() => {

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { createWriteStream, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import { LIMITS } from '../../../domain/commands/limits.js'
 import { PleachError } from '../../../domain/commands/refusal.js'
 import { CHUNK_BYTES } from '../../../domain/files/files.js'
@@ -112,6 +111,7 @@ async function get(args: Args, session: Session): Promise<void> {
     )
   const unfinished = `${path}.${process.pid}.part`
   try {
+    const { pipeline } = await import('node:stream/promises')
     await pipeline(chunks, createWriteStream(unfinished, { flags: 'wx' }))
     renameSync(unfinished, path)
   } catch (error) {

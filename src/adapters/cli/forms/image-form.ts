@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises'
+import { writeFileSync } from 'node:fs'
 import { PleachError } from '../../../domain/commands/refusal.js'
 import { counted } from '../../../domain/text/words.js'
 import { codeOf, unwritable } from '../disk/file-faults.js'
@@ -36,7 +36,7 @@ function safeName(filename: string, contentType: string): string {
 
 async function save(path: string, bytes: Uint8Array, mayReplace: boolean): Promise<void> {
   try {
-    await writeFile(path, bytes, { flag: mayReplace ? 'w' : 'wx' })
+    writeFileSync(path, bytes, { flag: mayReplace ? 'w' : 'wx' })
   } catch (error) {
     throw unwritable(path, codeOf(error), error)
   }
