@@ -3,8 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    // Many tests wait for a process or a timer, so there are more workers than cores.
-    maxWorkers: '150%',
+    maxWorkers: '100%',
     // The source is loaded once for each worker, and not again for each file.
     isolate: false,
     restoreMocks: true,

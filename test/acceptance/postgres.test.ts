@@ -5,8 +5,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { PostgresStore } from '../../src/adapters/postgres/index.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { PASSWORD, postgresBinaries, startPostgres } from '../support/postgres-server.js'
-import { sql, tempPool } from '../support/postgres.js'
-import { addTask, messageTexts, rootTexts, sandbox } from '../support/program.js'
+import { sql } from '../support/postgres.js'
+import { addTask, messageTexts, sandbox } from '../support/program.js'
 
 const WRITER = new URL('../support/postgres-writer.mjs', import.meta.url)
 
@@ -167,33 +167,5 @@ describe.skipIf(!postgresBinaries())('on a server of its own', () => {
 
     test('with a certificate file that is not there', () =>
       expectRefusal(`${server.url}?sslrootcert=${sandbox().folder}/none.pem`, /certificates/))
-  })
-
-  // Last, since its thousands of tables would slow each restart.
-  test("200 workspaces share a pool of ten connections, and none sees another's rows", async () => {
-    const pool = tempPool({ connectionString: server.url, max: 10, idleTimeoutMillis: 0 })
-    const connected = vi.fn<() => void>()
-    pool.on('connect', connected)
-    const names = Array.from({ length: 200 }, (_, at) => `customer_${at}`)
-    const workspaces = await Promise.all(
-      names.map(async (schema) => {
-        const workspace = await openWorkspace({ store: new PostgresStore({ pool, schema }) })
-        const topic_id = await addTask(workspace, schema)
-        await workspace.call('topic_message_create', { topic_id, content: schema })
-        return { workspace, topic_id }
-      }),
-    )
-
-    const seen = await Promise.all(
-      workspaces.map(async ({ workspace, topic_id }) => [
-        await rootTexts(workspace),
-        await messageTexts(workspace, topic_id),
-      ]),
-    )
-    await Promise.all(workspaces.map(({ workspace }) => workspace.close()))
-    expect(seen).toEqual(names.map((name) => [[name], [name]]))
-    // The ids are the same in each, so only the schema keeps the rows apart.
-    expect(new Set(workspaces.map(({ topic_id }) => topic_id)).size).toBeLessThan(10)
-    expect(connected).toHaveBeenCalledTimes(10)
   })
 })

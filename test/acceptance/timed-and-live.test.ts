@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { resolve } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
 import { addTask, messageTexts, PROGRAM, sandbox } from '../support/program.js'

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { seed } from '../../scripts/fixtures-seed.js'
-import { systemClock } from '../../src/adapters/system/clock.js'
+import { newStage } from '../../scripts/fixtures-stage.js'
 import { openWorkspace } from '../../src/composition/index.js'
-import { backupOf, fullTeam } from '../support/full-workspace.js'
+import { backupOf } from '../support/full-workspace.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { expectRefused, topicTeam } from '../support/topic-team.js'
 import { dump, tempFolder, testWorkspace } from '../support/workspace.js'
@@ -22,20 +22,21 @@ async function restored(text, store) {
 }
 
 test('every kind of record goes through every store, and the backups are the same bytes', async () => {
-  // A run's driver really waits; on a clock that jumps it would never yield.
-  const { owner } = await fullTeam({ clock: systemClock, secretKey: 'for the test' })
-  await seed(owner)
+  const stage = newStage()
+  const owner = await testWorkspace({ ...stage.ports, secretKey: 'for the test' })
+  onTestFinished(() => stage.release())
+  await seed(owner, stage)
   const tables = Object.entries(await dump(owner.store))
   expect(tables.filter(([, rows]) => rows.length === 0)).toEqual([])
 
   const first = await backupOf(owner)
+  const found = await owner.call('search', { query: 'größe' })
+  expect(found.results).not.toEqual([])
   for (const place of [...Object.values(STORES), STORES.SQLite]) {
     const copy = await restored(first, place())
     expect(await backupOf(copy)).toBe(first)
     expect((await copy.call('doctor')).problems).toEqual([])
-    expect(await copy.call('search', { query: 'café' })).toEqual(
-      await owner.call('search', { query: 'café' }),
-    )
+    expect(await copy.call('search', { query: 'größe' })).toEqual(found)
   }
 })
 
