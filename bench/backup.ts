@@ -1,27 +1,25 @@
 import { spawnSync } from 'node:child_process'
-import { createHash, randomBytes } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import pg from 'pg'
 import type { Row } from './measure.js'
 import { seeded } from './paging.js'
 import { PROGRAM, REPORT_PEAK } from './program.js'
-import { folder, newSqlitePath } from './stores.js'
+import { benchPostgres, folder, newSqlitePath } from './stores.js'
 
 const MESSAGES = 1_000_000
 const MOST_MEGABYTES = 300
 
 /** Moves a workspace from SQLite to Postgres and back, each step in a process of its own. */
 export async function* backupRows(): AsyncGenerator<Row> {
-  const server = process.env.PLEACH_TEST_POSTGRES
-  if (!server) throw new Error('It needs a URL in PLEACH_TEST_POSTGRES.')
+  const server = await benchPostgres()
+  if (!server) throw new Error('It needs Postgres: install it, or set PLEACH_TEST_POSTGRES.')
 
   const [source, copy] = [newSqlitePath(), newSqlitePath()]
   await (await seeded(source, MESSAGES)).workspace.close()
 
-  const schema = `bench_${randomBytes(6).toString('hex')}`
-  const postgres = `${server}${server.includes('?') ? '&' : '?'}schema=${schema}`
+  const postgres = server.newUrl()
   const [first, second] = [join(folder, 'first.jsonl'), join(folder, 'second.jsonl')]
   try {
     yield measure('backup of SQLite', ['backup', first], source)
@@ -30,8 +28,7 @@ export async function* backupRows(): AsyncGenerator<Row> {
     yield measure('restore into SQLite', ['restore', second], copy)
     if ((await hashOf(first)) !== (await hashOf(second))) throw new Error('The backups differ.')
   } finally {
-    const pool = new pg.Pool({ connectionString: server })
-    await pool.query(`DROP SCHEMA IF EXISTS ${schema} CASCADE`).finally(() => pool.end())
+    await server.remove()
   }
 }
 

@@ -166,12 +166,12 @@ describe.skipIf(!CHROMIUM)('the console on a big store', () => {
       expect(await nodesOn(page), route).toBeLessThan(3000)
       expect(fetched.bytes, route).toBeLessThan(150_000)
     }
-    await link(/^Task 60\b/).scrollIntoViewIfNeeded()
+    await link(/^Task 30\b/).scrollIntoViewIfNeeded()
     await page
       .getByRole('button', { name: 'Show more' })
       .first()
       .evaluate((one) => one.scrollIntoView())
-    await link(/^Task 120\b/).waitFor()
+    await link(/^Task 60\b/).waitFor()
   })
 
   it("loads older messages in order as one scrolls up, and holds the reader's place", async () => {

@@ -12,6 +12,7 @@ import { Empty, Pending } from '../parts/states.js'
 import { attempt } from '../parts/toasts.js'
 import { go, linkTo } from '../route.js'
 import { Shared, useShared } from '../shared-value.js'
+import { useBlocks } from './blocks.js'
 import { Message } from './message.js'
 import { useMessages } from './use-messages.js'
 
@@ -32,6 +33,7 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
   const [end, isAtEnd] = useOnScreen<HTMLDivElement>(true)
   const { stretch, refusal, loadOlder, reload } = useMessages(topic.id, from, isAtEnd)
   const { messages = [], hasOlder = false } = stretch ?? {}
+  const blocks = useBlocks(messages)
   const unread = topic.unread_count ?? 0
   const newestId = messages.at(-1)?.id
 
@@ -48,6 +50,19 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
     onPicked((ids = []) => (ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id]))
   const toNewest = (): void =>
     from ? go(linkTo('topics', topic.id)) : end.current?.scrollIntoView()
+  const drawn = (message: PageMessage): VNode => (
+    <Fragment key={message.id}>
+      {message.id === firstNewId && <p class="new-line">New</p>}
+      <Message
+        message={message}
+        isSought={message.id === from}
+        isAdmin={isAdmin}
+        isPicked={picked?.includes(message.id)}
+        onToggle={toggle}
+        reload={reload}
+      />
+    </Fragment>
+  )
   return (
     <div class="messages-frame">
       <div
@@ -71,18 +86,10 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
               onWanted={() => attempt(loadOlder)}
             />
           )}
-          {messages.map((message) => (
-            <Fragment key={message.id}>
-              {message.id === firstNewId && <p class="new-line">New</p>}
-              <Message
-                message={message}
-                isSought={message.id === from}
-                isAdmin={isAdmin}
-                isPicked={picked?.includes(message.id)}
-                onToggle={toggle}
-                reload={reload}
-              />
-            </Fragment>
+          {blocks.map(([key, block]) => (
+            <div key={key} class="block">
+              {block.map(drawn)}
+            </div>
           ))}
           <div class="end" ref={end} />
         </div>

@@ -15,7 +15,7 @@ import { Marks, mayEdit, Progress, StateIcon } from './marks.js'
 import { OpenLink } from './open-link.js'
 import { dragHandlers, steer } from './outline-moves.js'
 
-const PAGE = 60
+const PAGE = 30
 
 /** A list this short at the top starts unfolded, so that a new plan shows its tasks. */
 const FEW = 6
@@ -124,7 +124,7 @@ function Row({
   return (
     <li data-id={row.id}>
       <div
-        class={`row ${row.state} ${dropsAt}`}
+        class={`row ${row.state} ${row.children_count > 0 ? 'parent' : ''} ${dropsAt}`}
         {...(isEditable && dragHandlers(row.id, setDropsAt))}
       >
         {row.children_count > 0 ? (
