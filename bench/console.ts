@@ -97,7 +97,7 @@ async function served(browser: Browser, creatives: number, messages: number): Pr
 
 /** From an empty tab, so that nothing but the page's own files is cached. */
 async function show({ page, views }: Served, name: string): Promise<void> {
-  const [link = '', selector = ''] = views[name] ?? []
+  const [link, selector] = views[name] ?? ['', '']
   await page.goto('about:blank')
   await page.goto(link)
   await page.waitForFunction((wanted) => document.querySelector(wanted) !== null, selector)

@@ -183,6 +183,6 @@ describe('the page', () => {
 test('the list of tokens gives each a line with its holder, scope and status', async () => {
   const workspace = await testWorkspace()
   const { id, actor } = await workspace.call('token_create', { for: '1', scope: 'read' })
-  const { render } = workspace.commands.find(({ name }) => name === 'token_list')
-  expect(render(await workspace.call('token_list'))).toBe(`[${id}] ${actor}: read, active`)
+  const command = workspace.commands.find(({ name }) => name === 'token_list')
+  expect(command.render(await workspace.call('token_list'))).toBe(`[${id}] ${actor}: read, active`)
 })
