@@ -19,6 +19,7 @@ describe('importing Markdown', () => {
     ['1. A\n   1) B\n10. C\n    - D', 'A(B) C(D)'],
     ['- A\n\t- B\n - C', 'A(B) C'],
     ['\ufeff# A\r\n- B\r  - C\r\n', 'A(B(C))'],
+    ['#\u00a0A\n-\u00a0[x]\u00a0B\n  1.\u00a0C\u00a0D', 'A(B(C\u00a0D))'],
     ['# A\n\n***\n\n# B', 'A B'],
     ['---\n# A\n---\n# B', 'A B'],
     ['-\n  - A', '(untitled)(A)'],

@@ -13,6 +13,9 @@ const SPREAD_LIMIT = {
   of: 'characters, once link definitions are copied to their uses',
 }
 
+/** What opens a heading or an item. Some keyboards, and text from the web, put a no-break space in it. */
+const MARKER = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])[ \u00a0](?:\[[ xX]\]\u00a0)?/gm
+
 export async function readPlan(
   { markdown }: Services,
   text: string,
@@ -35,7 +38,12 @@ export async function readPlan(
 
 /** The same text, however an editor saved it. */
 function cleanDocument(text: string): string {
-  return composeAccents(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
+  const lines = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  return composeAccents(
+    lines.includes('\u00a0')
+      ? lines.replace(MARKER, (marker) => marker.replaceAll('\u00a0', ' '))
+      : lines,
+  )
 }
 
 function countLines(text: string): number {
