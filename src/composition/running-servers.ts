@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { sha256 } from '../adapters/system/digest.js'
 import { isRecord, parseJson, toJson } from '../domain/text/json.js'
 import { parseStoreUrl } from './store-url.js'
 
@@ -53,9 +53,7 @@ function noteAt(path: string): { url: string; pid: number } | undefined {
 function notePath(store: string): string | undefined {
   const address = parseStoreUrl(store)
   if (address.kind === 'memory') return undefined
-  const name = createHash('sha256')
-    .update('path' in address ? realpathSync(address.path) : store)
-    .digest('hex')
+  const name = sha256.of('path' in address ? realpathSync(address.path) : store)
   const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state')
   return join(state, 'pleach', 'servers', `${name}.json`)
 }

@@ -20,11 +20,11 @@ const fileSchema = z.object({
   profiles: z.record(z.string(), z.object({ url: z.string(), token: z.string() })),
 })
 
-export function profilesPath(): string {
+function profilesPath(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'pleach', 'profiles.json')
 }
 
-export function readProfiles(): Map<string, Remote> {
+function readProfiles(): Map<string, Remote> {
   const path = profilesPath()
   if (!existsSync(path)) return new Map()
 

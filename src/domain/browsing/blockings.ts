@@ -5,10 +5,10 @@ import * as field from '../commands/fields.js'
 import type { Scope } from '../commands/scope.js'
 import { byId, chunks, unique } from '../storage/collections.js'
 import { blockings, isFinished } from '../tree/blockers.js'
-import { type Creative, creatives } from '../tree/creatives.js'
+import { type Creative, creatives, FEW, smallSubtree } from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
 import { rowsOf } from './rows.js'
-import { FEW, nextChunkSize, seeInUse, smallSubtree } from './scan.js'
+import { nextChunkSize, seeInUse } from './scan.js'
 
 /** More than this is no picture that anyone can read. */
 const MOST = 120

@@ -6,12 +6,18 @@ import * as field from '../commands/fields.js'
 import type { Scope } from '../commands/scope.js'
 import { chunks } from '../storage/collections.js'
 import { loadHolders } from '../tree/claims.js'
-import { type Creative, creatives, isLeaf, type WorkState } from '../tree/creatives.js'
+import {
+  type Creative,
+  creatives,
+  isLeaf,
+  smallSubtree,
+  type WorkState,
+} from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
 import { readyTasks } from '../work/ready-queue.js'
 import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
-import { nextChunkSize, seeInUse, smallSubtree } from './scan.js'
+import { nextChunkSize, seeInUse } from './scan.js'
 
 const LANES = ['ready', 'active', 'blocked', 'done'] as const
 export type Lane = (typeof LANES)[number]

@@ -3,7 +3,7 @@ import { unique } from '../storage/collections.js'
 import { shorten } from '../text/clip.js'
 import { audiencesOf, NOTICE } from './messages.js'
 import { type NewRead, readsOf } from './reads.js'
-import { seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
+import { type SeenTopic, seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
 import { sumOf, type Total, totals, totalsOf } from './totals.js'
 
 /** For each audience, only so many of the readable topics that were last active are looked at. */
@@ -20,6 +20,11 @@ export interface UnreadTopic {
   readonly system?: true
 }
 
+export interface ActiveTopic extends SeenTopic {
+  readonly sum: ReturnType<typeof sumOf>
+  readonly unread: number
+}
+
 /** `counters` are all that the reader sees. A System topic holds only notices, so there they count. */
 export function unreadCount(
   topic: Topic,
@@ -34,33 +39,38 @@ export function unreadCount(
 }
 
 /** The caller's own inbox and private messages first, then the most recently active. */
-export async function latelyActive(scope: Scope): Promise<number[]> {
+export async function latelyActive(scope: Scope): Promise<ActiveTopic[]> {
   const { tx, actor } = scope
   const ids = [(await topicNamed(tx, actor.inbox_id, SYSTEM))?.id ?? 0, actor.inbox_id]
   for (const audience of audiencesOf(actor, false).reverse())
     ids.push(...(await activeTopicIds(scope, audience)))
-  return unique(ids)
-}
 
-export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
-  const { tx, actor } = scope
-  const topicIds = await latelyActive(scope)
+  const topicIds = unique(ids)
   const seen = await seeTopics(scope, topicIds)
   const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
   const read = await readsOf(tx, actor, topicIds)
   return topicIds
     .flatMap((id) => seen.get(id) ?? [])
     .filter(({ topic, creative }) => !topic.archived && !creative.archived)
-    .map(({ topic, creative }) => ({
+    .map((one) => ({
+      ...one,
+      sum: sumOf(counters.get(one.topic.id)),
+      unread: unreadCount(one.topic, counters.get(one.topic.id), read.get(one.topic.id), false),
+    }))
+}
+
+export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
+  return (await latelyActive(scope))
+    .filter(({ unread }) => unread > 0)
+    .slice(0, count)
+    .map(({ topic, creative, sum, unread }) => ({
       topic_id: topic.id,
       name: shorten(topic.name, NAME_LENGTH),
       creative: shorten(creative.title, NAME_LENGTH),
-      unread_count: unreadCount(topic, counters.get(topic.id), read.get(topic.id), false),
-      newest_message_id: sumOf(counters.get(topic.id)).newestId ?? 0,
+      unread_count: unread,
+      newest_message_id: sum.newestId ?? 0,
       ...(topic.role === 'system' && { system: true as const }),
     }))
-    .filter((topic) => topic.unread_count > 0)
-    .slice(0, count)
 }
 
 /** Talk that the caller may not read must not crowd out what it may. */

@@ -126,6 +126,19 @@ export function descendantsOf(tx: Reader, top: Place, limit?: number): Promise<C
   return creatives.find(tx, { index: 'path', ...subtreeBounds(top), limit })
 }
 
+/** Fewer rows than this are quicker to load than to look for in an index of the whole tree. */
+export const FEW = 2000
+
+/** A Creative and all that lies under it, if that is few. */
+export async function smallSubtree(
+  tx: Reader,
+  top: Creative | undefined,
+): Promise<Creative[] | undefined> {
+  if (!top || top.children >= FEW) return undefined
+  const rows = await descendantsOf(tx, top, FEW)
+  return rows.length < FEW ? [top, ...rows] : undefined
+}
+
 /** `0` is the character after `/`, so these bounds hold just the paths with that prefix. */
 function subtreeBounds(top: Place): { gte: [string]; lt: [string] } {
   const prefix = pathUnder(top)

@@ -2,12 +2,10 @@ import { allows } from '../access/levels.js'
 import { isWithin } from '../access/place.js'
 import type { Level, Scope } from '../commands/scope.js'
 import { silentClaimants } from '../tree/claims.js'
-import { type Creative, creatives, descendantsOf, PRIORITIES } from '../tree/creatives.js'
+import { type Creative, creatives, FEW, PRIORITIES, smallSubtree } from '../tree/creatives.js'
 import { see, type Seen } from '../tree/seen.js'
 import { hasAnyTag, taggedIds } from '../tree/tags.js'
 
-/** A filter whose own rows are fewer than this is quicker to load than to look for in the queue. */
-const FEW = 2000
 const LONGEST_CHUNK = 2000
 
 /** One stranger in the first chunk is no sign that the filter lets few through. */
@@ -103,8 +101,8 @@ async function rowsOfFilter(
   { tx }: Scope,
   { under, tags = [] }: ReadyFilter,
 ): Promise<Creative[] | undefined> {
-  const subtree = under && (await descendantsOf(tx, under, FEW))
-  if (under && subtree && subtree.length < FEW) return [under, ...subtree]
+  const subtree = await smallSubtree(tx, under)
+  if (subtree) return subtree
 
   const ids = await taggedIds(tx, tags, 0, FEW)
   return tags.length > 0 && ids.length < FEW ? creatives.get(tx, ids) : undefined
