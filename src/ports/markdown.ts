@@ -1,5 +1,10 @@
 /** A CommonMark or GFM block. `source` is its Markdown, without the indent of enclosing lists. */
-export type Block =
+export type Block = BlockContent & {
+  /** The line on which it starts, from 1. Without it, what an import reports names no lines. */
+  readonly line?: number
+}
+
+type BlockContent =
   | { readonly kind: 'heading'; readonly level: number; readonly text: string }
   | { readonly kind: 'list'; readonly items: readonly (readonly Block[])[] }
   | { readonly kind: 'rule' }

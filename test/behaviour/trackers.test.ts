@@ -130,8 +130,9 @@ describe('Beads', () => {
       second_parent: 1,
       parent_cycle: 1,
       impossible_blocker: 2,
+      withheld: 2,
     })
-    expect(await w.ready()).toEqual(['a', 'd', 'y'])
+    expect(await w.ready()).toEqual(['y'])
   })
 
   test('a ring of 5,000 blockers loses one, and shows progress on a terminal', async () => {
@@ -150,9 +151,41 @@ describe('Beads', () => {
       (options) => w.call('tracker_import', { files, parent_id: 0, max_chars: 2000 }, options),
     )
 
-    expect(counts(report)).toEqual({ missing_id: 5000, impossible_blocker: 1 })
+    expect(counts(report)).toEqual({ missing_id: 5000, impossible_blocker: 1, withheld: 1 })
     expect(JSON.stringify(report).length).toBeLessThanOrEqual(2000)
     expect(written.join('')).toContain('Writing 4,000 of 5,000')
+  })
+
+  test('what Beads withholds is held or blocked, and the answer says why', async () => {
+    const w = await setUp()
+    await w.person('kit')
+    const on = (type) => [{ depends_on_id: 'build', type }]
+    const report = await w.bring(
+      beads(
+        { id: 'build', issue_type: 'molecule' },
+        { id: 'part', under: ['build'] },
+        { id: 'deploy', dependencies: on('waits-for') },
+        { id: 'undo', dependencies: on('conditional-blocks') },
+        { id: 'later', defer_until: '2999-01-02T00:00:00Z' },
+        { id: 'ask', issue_type: 'gate' },
+        { id: 'mine', status: 'in_progress', assignee: 'kit' },
+        { id: 'theirs', status: 'hooked' },
+      ),
+    )
+
+    expect(report.unmapped[0].examples).toEqual([
+      'deploy: waiting for the children of build',
+      'undo: to run only if build fails',
+      'later: deferred until 2999-01-02',
+      'ask: of the type gate',
+      'mine: in-progress',
+      'theirs: hooked',
+    ])
+    expect(report.tree.at(-1).hold).toBe('hooked in Beads')
+    expect((await w.named('mine')).hold).toBeUndefined()
+    expect(await w.ready()).toEqual(['part'])
+    await w.call('creative_complete', { ids: [(await w.named('part')).id] })
+    expect(await w.ready()).toEqual(['deploy'])
   })
 
   test('an assignee who is here gets the task', async () => {
@@ -203,6 +236,50 @@ describe('Task Master', () => {
 })
 
 describe('Backlog.md', () => {
+  test("the settings at the project's root name the statuses and the folder", async () => {
+    const w = await setUp()
+    const at = (folder, file) => ({ ...file, path: file.path.replace('backlog', `shop/${folder}`) })
+    const report = await w.bring([
+      at('docs/plan', backlogTask('tasks', 'task-1', 'Cart', 'status: Shipped')),
+      at(
+        'docs/plan',
+        backlogTask('tasks', 'task-2', 'Pay', 'status: Idea\ndependencies: [task-1]'),
+      ),
+      at('other', backlogTask('tasks', 'task-3', 'Foreign')),
+      { path: 'shop/docs/plan/config.yml', content: 'statuses: [Shipped, Idea]' },
+      {
+        path: 'shop/backlog.config.yml',
+        content: 'statuses: [Idea, Shipped]\nbacklog_directory: "./docs/plan/" # here',
+      },
+    ])
+
+    expect(report).toMatchObject({ item_count: 2, unmapped: [] })
+    expect(await w.ready()).toEqual(['Pay'])
+  })
+
+  test('a status that no settings explain is reported', async () => {
+    const w = await setUp()
+    const report = await w.bring([
+      backlogTask('tasks', 'task-1', 'Cart', 'status: Shipped'),
+      backlogTask('tasks', 'task-2', 'Pay', 'status: In Progress'),
+    ])
+    expect(report.unmapped).toEqual([
+      { kind: 'unknown_status', count: 1, examples: ['task-1: Shipped'] },
+    ])
+  })
+
+  test('a milestone arrives by its title', async () => {
+    const w = await setUp()
+    const report = await w.bring([
+      backlogTask('milestones', 'm-1', 'First harvest'),
+      backlogTask('archive/milestones', 'm-1', 'Given up'),
+      backlogTask('tasks', 'task-1', 'Sow', 'milestone: M-1'),
+      backlogTask('tasks', 'task-2', 'Reap', 'milestone: Some day'),
+    ])
+    expect(report.unmapped).toEqual([])
+    expect((await w.all()).map(({ tags }) => tags)).toEqual([['First harvest'], ['Some day']])
+  })
+
   const config = { path: 'backlog/config.yml', content: 'statuses: [Idea, Doing, Shipped]' }
 
   test('folders and the last status give the state, and a reference means the live task', async () => {
@@ -296,8 +373,8 @@ describe('importing again', () => {
     const report = await w.bring(
       beads({ id: 'a' }, { id: 'b' }, { id: 'c', under: ['a'], after: ['b'] }),
     )
-    expect(counts(report)).toEqual({ impossible_blocker: 1 })
-    expect(await w.ready()).toEqual(['c'])
+    expect(counts(report)).toEqual({ impossible_blocker: 1, withheld: 1 })
+    expect((await w.named('c')).hold).toBe('blocked in Beads')
   })
 })
 

@@ -112,6 +112,17 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     expect((await titlesUnder(owner)).slice(0, 2)).toEqual(['Pasted', 'Café'])
   })
 
+  it('imports a plan in order, and shows what it could not count', async () => {
+    const { owner, signIn } = await servedConsole()
+    const { dialog, button, submit } = await signIn()
+    await button('Import').first().click()
+    await dialog.getByLabel('Run the plan in order').check()
+    await submit('Import', { 'Paste a Markdown plan': '- [ ] One\n- [ ] Two\n\n> - [ ] <b>Three' })
+    await dialog.getByText('line 4: > - [ ] <b>Three').waitFor()
+    const { creatives } = await owner.call('creative_ready')
+    expect(creatives.map(({ title }) => title)).toEqual(['One'])
+  })
+
   it('can be worked by the keyboard alone', async () => {
     const { owner, signIn } = await servedConsole()
     const plan = await addTask(owner, 'Plan')

@@ -8,6 +8,7 @@ import { dump } from '../support/workspace.js'
 const LINES = [
   ['W W', '# W', '### W ##', '- W', '* [x] W', '+ [ ] W W', '1. W', '-', '- # W', '- > W'],
   ['===', '---', '***', '```', '~~~ W', '> W', '> - W', '| W | W |', '|-|-|', 'W: W', '', ''],
+  ['[ ] W', '-[x] W', '- [~] W', '- [ ]* W', '- **[ ] W**'],
   ['<div>W', '</div>', '<!-- W -->', '- W <!-- W -->', '[W]: /W', '[W](/W)', '[W', '+++'],
 ].flat()
 const line = fc.tuple(fc.constantFrom('', '', ' ', '  ', '    ', '\t'), fc.constantFrom(...LINES))
@@ -30,6 +31,7 @@ test('an import loses no word of a document, and keeps their order', async () =>
 const PIECES = [
   ['a', 'Plan', 'b c', '\n', '\n', '\n\n', '\n\n', ' ', '    ', '\t', '\r\n', '\r', '\u00a0'],
   ['# ', '- ', '1. ', '> ', '```', '---', '===', '| a |', '|-|', '[x] ', '[ ]', '[a]', ': /u'],
+  ['[~] ', '[]', '[ ]* ', '☐ ', '-[x] ', 'T1 ', 'T1 ', ' (depends on T1)', ' (depends on T1)'],
   ['[', '\\', '<!--', '-->', '<!-- pleach {"note":true} -->', '<div>', '&#13;', '&', '#', '*'],
   ['e\u0301', '\u0338', '\u212b', '버그', '😀', '\ufeff', '\u2028', '\u001b', '(untitled)', '…'],
 ].flat()

@@ -20,11 +20,11 @@ export function parseBlocks(
   limits: MarkdownLimits,
 ): MarkdownDocument | keyof MarkdownLimits {
   const frontMatter = frontMatterOf(markdown)
-  const parser = new BlockParser(limits)
+  const parser = new BlockParser(limits, frontMatter.split('\n').length)
   try {
     const blocks = parser.parse(markdown.slice(frontMatter.length))
     if (frontMatter) {
-      blocks.unshift({ kind: 'other', source: frontMatter.trimEnd() })
+      blocks.unshift({ kind: 'other', source: frontMatter.trimEnd(), line: 1 })
       parser.verbatim.add(frontMatter.trimEnd())
     }
     return { blocks, definitionsUsedBy: (source) => parser.definitionsUsedBy(source) }
@@ -46,7 +46,10 @@ class BlockParser {
   /** The sources of code and front matter, in which brackets are no links. */
   readonly verbatim = new Set<string>()
 
-  constructor(limits: MarkdownLimits) {
+  constructor(
+    limits: MarkdownLimits,
+    private readonly firstLine: number,
+  ) {
     const { block } = this.md
     const allRules = block.ruler.getRules('')
     block.ruler.disable('hr')
@@ -133,7 +136,7 @@ class BlockParser {
       this.definitions.set(label, block.source)
 
     state.tokens.length = first
-    this.leaves.set(state.push('leaf', '', 0), block)
+    this.leaves.set(state.push('leaf', '', 0), { ...block, line: this.firstLine + startLine })
   }
 }
 

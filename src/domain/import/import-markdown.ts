@@ -3,20 +3,26 @@ import { defineCommand, type InputOf } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
-import { plant, type Seed } from '../creatives/plant.js'
+import { plant } from '../creatives/plant.js'
+import { toJson } from '../text/json.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
 import { fireTriggers } from '../triggers/triggers.js'
+import { findingLines, Findings } from './findings.js'
+import { linkWaits } from './link-waits.js'
 import { previewImport } from './preview.js'
-import { readPlan } from './read-plan.js'
-import { countsText, reportImport } from './report.js'
+import { type Plan, readPlan } from './read-plan.js'
+import { type PlanReport, planText, reportImport } from './report.js'
 import { tiePlanted } from './ties.js'
 
 const input = {
   markdown: z.string().describe('The document, up to 10 MB'),
   parent_id: field.parentId('Import under this Creative; 0 is the top level'),
   all_tasks: field.flag('In a checklist, also count what has no checkbox as tasks').default(false),
+  in_order: field
+    .flag('Each item waits for the one before it; neighbours marked [P] run side by side')
+    .optional(),
   max_chars: field.maxChars(),
   once: onceField(),
 }
@@ -25,32 +31,46 @@ export const importCommand = defineCommand({
   name: 'creative_import_service',
   description:
     'Turn a Markdown plan into a tree of Creatives. Headings and list items nest, [x] is done, and ' +
-    "other text becomes notes. Order sets no blockers: add blocked_by afterwards. An agent's call waits for a person's approval.",
+    'other text becomes notes. "(depends on T012)" makes a blocker. An agent\'s call waits for a person\'s approval.',
   group: 'tree',
   input,
   kind: 'write',
   async preview(args, scope) {
     const { parent } = await requireDestination(scope, args)
-    return previewImport(parent, await seedsOf(args, scope))
+    const { seeds, findings } = await planOf(args, scope)
+    const preview = previewImport(parent, seeds)
+    return {
+      ...preview,
+      summary: preview.summary + (args.in_order ? ' Each item waits for the one before it.' : ''),
+      lines: [...preview.lines, ...findingLines(findings)],
+    }
   },
-  async run(args, scope) {
+  async run(args, scope): Promise<PlanReport> {
     const destination = await requireDestination(scope, args)
-    const seeds = await seedsOf(args, scope)
+    const plan = await planOf(args, scope)
+    const findings = new Findings(plan.findings)
+
     const set = new WorkingSet(scope)
-    const planted = await plant(scope, set, destination, seeds)
+    const planted = await plant(scope, set, destination, plan.seeds)
     tiePlanted(planted)
+    await linkWaits(set, planted, plan.waits, findings)
     await saveTree(set)
     await fireTriggers(scope, set)
-    return reportImport(destination.parent, seeds, planted, args.max_chars)
+
+    const unmapped = findings.list(args.max_chars / 4)
+    const room = args.max_chars - toJson(unmapped).length
+    const report = reportImport(set, destination.parent, plan.seeds, planted, room)
+    return unmapped.length > 0 ? { ...report, unmapped } : report
   },
-  render: (report) => `Imported ${countsText(report)}.`,
+  render: planText,
 })
 
 /** One call may preview, rehearse and retry, and parses its document only once. */
-const parsed = new WeakMap<object, Promise<Seed[]>>()
+const parsed = new WeakMap<object, Promise<Plan>>()
 
-function seedsOf(args: InputOf<typeof input>, { services }: Scope): Promise<Seed[]> {
-  const seeds = parsed.get(args) ?? readPlan(services, args.markdown, args.all_tasks)
-  parsed.set(args, seeds)
-  return seeds
+function planOf(args: InputOf<typeof input>, { services }: Scope): Promise<Plan> {
+  const options = { allTasks: args.all_tasks, inOrder: args.in_order ?? false }
+  const plan = parsed.get(args) ?? readPlan(services, args.markdown, options)
+  parsed.set(args, plan)
+  return plan
 }

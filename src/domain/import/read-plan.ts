@@ -5,7 +5,10 @@ import { flatten, type Seed } from '../creatives/plant.js'
 import { quoted } from '../text/words.js'
 import { titleOf } from '../tree/creatives.js'
 import { composeAccents } from './accents.js'
-import { outlineOf } from './outline.js'
+import { type Finding, Findings } from './findings.js'
+import { waitsInOrder } from './order.js'
+import { Outline } from './outline.js'
+import { type SeedWait, statedWaits } from './stated-waits.js'
 
 /** Link definitions are copied to where they are used, which must not multiply a document. */
 const SPREAD_LIMIT = {
@@ -14,13 +17,19 @@ const SPREAD_LIMIT = {
 }
 
 /** What opens a heading or an item. Some keyboards, and text from the web, put a no-break space in it. */
-const MARKER = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])[ \u00a0](?:\[[ xX]\]\u00a0)?/gm
+const MARKER = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])[ \u00a0]/gm
+
+export interface Plan {
+  readonly seeds: readonly Seed[]
+  readonly waits: readonly SeedWait[]
+  readonly findings: readonly Finding[]
+}
 
 export async function readPlan(
   { markdown }: Services,
   text: string,
-  allTasks: boolean,
-): Promise<Seed[]> {
+  options: { allTasks: boolean; inOrder: boolean },
+): Promise<Plan> {
   checkImportSize(text)
   const cleaned = cleanDocument(text)
   // The parser takes memory for every line, however short.
@@ -31,9 +40,14 @@ export async function readPlan(
   if (document === 'depth') throw overLimit(LIMITS.depth, 'The nesting of this document')
   if (document === 'items') throw overLimit(LIMITS.importCreatives, 'This document')
 
-  const seeds = outlineOf(document, { allTasks })
-  checkSeeds(seeds)
-  return seeds
+  const findings = new Findings()
+  const outline = new Outline(document, findings, options)
+  checkSeeds(outline.seeds)
+  const waits = [
+    ...statedWaits(outline, findings),
+    ...(options.inOrder ? waitsInOrder(outline) : []),
+  ]
+  return { seeds: outline.seeds, waits, findings: findings.list() }
 }
 
 /** The same text, however an editor saved it. */

@@ -2,9 +2,13 @@ import { step } from '../commands/command.js'
 import { LIMITS } from '../commands/limits.js'
 import type { NextStep } from '../commands/refusal.js'
 import { flatten, type Seed } from '../creatives/plant.js'
+import { present } from '../storage/collections.js'
 import { toJson } from '../text/json.js'
 import { counted } from '../text/words.js'
+import { isFinished } from '../tree/blockers.js'
 import type { Creative } from '../tree/creatives.js'
+import type { WorkingSet } from '../tree/working-set.js'
+import { type Finding, findingLines } from './findings.js'
 
 /** What an answer takes beside its tree. */
 const FRAME_COST = 400
@@ -14,6 +18,9 @@ export interface ImportedNode {
   readonly title: string
   readonly progress: number
   readonly note?: true
+  readonly hold?: string
+  /** The blockers that are not finished. They stop its children too. */
+  readonly open_blockers?: readonly number[]
   readonly children: ImportedNode[]
 }
 
@@ -31,6 +38,15 @@ export interface ImportReport extends Counts {
   /** Whether `tree` stops short of what was made. */
   readonly truncated: boolean
   readonly next?: readonly NextStep[]
+}
+
+export interface PlanReport extends ImportReport {
+  /** Only when there is something to report. */
+  readonly unmapped?: readonly Finding[]
+}
+
+export function planText(report: PlanReport): string {
+  return [`Imported ${countsText(report)}.`, ...findingLines(report.unmapped ?? [])].join('\n')
 }
 
 export function countSeeds(seeds: readonly Seed[]): Counts {
@@ -51,6 +67,7 @@ export function countsText({ created_count, task_count, note_count }: Counts): s
 }
 
 export function reportImport(
+  set: WorkingSet,
   parent: Creative | undefined,
   seeds: readonly Seed[],
   planted: ReadonlyMap<Seed, Creative>,
@@ -61,8 +78,7 @@ export function reportImport(
   let room = maxChars - FRAME_COST
 
   for (const { seed, depth } of flatten(seeds)) {
-    const { id = 0, title = '', progress = 0, note } = planted.get(seed) ?? {}
-    const node: ImportedNode = { id, title, progress, ...(note && { note }), children: [] }
+    const node = nodeOf(present(planted.get(seed), 'imported Creative'), set)
     if ((room -= toJson(node).length + 1) < 0) break
     siblingsAt[depth - 1]?.push(node)
     siblingsAt[depth] = node.children
@@ -80,5 +96,19 @@ export function reportImport(
     tree,
     truncated,
     ...(truncated && maxChars >= FRAME_COST && { next: [seeAll] }),
+  }
+}
+
+function nodeOf(row: Creative, set: WorkingSet): ImportedNode {
+  const { id, title, progress, note, hold } = row
+  const open_blockers = row.blocked_by.filter((blocker) => !isFinished(set.get(blocker)))
+  return {
+    id,
+    title,
+    progress,
+    ...(note && { note }),
+    ...(hold !== '' && { hold }),
+    ...(open_blockers.length > 0 && { open_blockers }),
+    children: [],
   }
 }

@@ -1,12 +1,14 @@
 import { isComposed } from './accents.js'
+import { takeBox } from './boxes.js'
+import { asLooseItem } from './loose-items.js'
 
 // How a description is written so that an import reads the very same text.
 
 /** What an import would change, or a reader could not see. */
 const INVISIBLE = /[^\P{Cc}\t\n]|[\u2028\u2029\ufeff]/u
 
-/** The start of a heading, item, quote, fence, HTML block or checkbox. */
-const OPENS_BLOCK = /^(?:\s|(?:#+|[-+*]|\d+[.)]|\[[ xX]\])(?:\s|$)|[><]|```|~~~)/
+/** The start of a heading, item, quote, fence or HTML block. */
+const OPENS_BLOCK = /^(?:\s|(?:#+|[-+*]|\d+[.)])(?:\s|$)|[><]|```|~~~)/
 /** A rule, a heading's underline, or the second row of a table. */
 const RULED = /^[-=_*|:\s]*$/
 /** Brackets that are surely no link definition. */
@@ -20,6 +22,7 @@ export function isPlain(text: string): boolean {
 
 function isPlainLine(line: string): boolean {
   if (OPENS_BLOCK.test(line) || RULED.test(line) || line.trimEnd() !== line) return false
+  if (takeBox(line) || asLooseItem(line)) return false
   return !line.startsWith('[') || CLOSED_BRACKETS.test(line)
 }
 

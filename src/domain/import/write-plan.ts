@@ -1,5 +1,6 @@
 import { isLink, USUAL_PRIORITY } from '../tree/creatives.js'
 import { type Annotation, writeAnnotation } from './annotation.js'
+import { statementsIn } from './dependencies.js'
 import type { Branch, ExportTree } from './export-tree.js'
 import { isPlain, toQuote } from './verbatim.js'
 
@@ -36,10 +37,13 @@ class PlanWriter {
 
   private contentItem(branch: Branch): Item {
     const { node, content, children } = branch
-    const { title, below, quoted } = layOut(this.tree.descriptionOf(content))
+    const description = this.tree.descriptionOf(content)
+    const { title, below, quoted } = layOut(description)
     const box = boxOf(branch)
     const progress = ownProgressOf(branch)
     const blockers = node.blocked_by.filter((id) => this.present.has(id))
+    // Even an empty list keeps an import from taking blockers out of the text.
+    const listsBlockers = blockers.length > 0 || statementsIn(description).length > 0
     const readsAsNote =
       this.isChecklist && children.every((child) => child.content.note && !this.staysLink(child))
 
@@ -50,7 +54,7 @@ class PlanWriter {
       ...(content.priority !== USUAL_PRIORITY && { priority: content.priority }),
       ...(content.tags.length > 0 && { tags: [...content.tags] }),
       ...(content.hold !== '' && { hold: content.hold }),
-      ...(blockers.length > 0 && { blocked_by: blockers }),
+      ...(listsBlockers && { blocked_by: blockers }),
       ...((node.archived || content.archived) && { archived: true }),
       ...(quoted && { quoted }),
     }

@@ -10,10 +10,10 @@ import { PUBLIC } from '../topics/messages.js'
 import type { Creative } from '../tree/creatives.js'
 import { contentAt } from '../tree/seen.js'
 import type { WorkingSet } from '../tree/working-set.js'
-import type { Findings } from './findings.js'
+import type { Findings } from '../import/findings.js'
 import { type Format, type Item, TRACKER_NAMES } from './item.js'
 import { commentPrint, type Known, newComments, trackerItems } from './known.js'
-import { possibleWaits } from './possible-waits.js'
+import { possibleWaits } from '../import/possible-waits.js'
 
 /** An item with its Creative, which is new unless the item is known. */
 export interface Arrival {

@@ -1,7 +1,8 @@
 import { foldText } from '../text/fold.js'
-import { readFields, readTaskFile, type ReadYaml, type TaskFile } from './backlog-file.js'
-import { Findings } from './findings.js'
-import { BACKLOG_CONFIG, BACKLOG_FOLDERS, backlogFolderOf } from './formats.js'
+import { readTaskFile, type ReadYaml, type TaskFile } from './backlog-file.js'
+import { Findings } from '../import/findings.js'
+import { readProject } from './backlog-project.js'
+import { BACKLOG_FOLDERS, backlogFolderOf } from './formats.js'
 import type { Item, Reference, Tracker, TrackerFile } from './item.js'
 import { bodyOf, broken, lineOf, priorityOf, stateOf, textsOf, timeOf, unmapped } from './values.js'
 
@@ -15,13 +16,8 @@ interface Task extends TaskFile {
 
 export function readBacklog(files: readonly TrackerFile[], readYaml: ReadYaml): Tracker {
   const findings = new Findings()
-  const configFile = files.find(({ path }) => BACKLOG_CONFIG.test(path))
-  const statuses = textsOf(configFile && readFields(configFile, readYaml).statuses)
-  const tasks = readTasks(
-    files.filter((file) => file !== configFile),
-    readYaml,
-    findings,
-  )
+  const { statuses, milestoneTitle, taskFiles } = readProject(files, readYaml)
+  const tasks = readTasks(taskFiles, readYaml, findings)
 
   const keys = new Map<string, string>()
   for (const { id, key } of tasks) {
@@ -37,14 +33,17 @@ export function readBacklog(files: readonly TrackerFile[], readYaml: ReadYaml): 
 
   const items = tasks.sort(inBoardOrder).map((task): Item => {
     const { id, key, fields, text, comments } = task
+    const state = stateIn(task, statuses)
+    if (state.state === 'open' && state.stateTag && columnOf(fields.status, statuses) === -1)
+      findings.add('unknown_status', `${id}: ${lineOf(fields.status)}`)
     return {
       key,
       id,
       title: lineOf(fields.title),
       body: bodyOf(text, { 'Backlog id': id, ...unmapped(fields, MAPPED) }),
-      ...stateIn(task, statuses),
+      ...state,
       priority: priorityOf(fields.priority),
-      labels: [...textsOf(fields.labels), ...textsOf(fields.milestone)],
+      labels: [...textsOf(fields.labels), ...textsOf(fields.milestone).map(milestoneTitle)],
       assignees: textsOf(fields.assignee),
       createdAt: timeOf(fields.created_date),
       parents: textsOf(fields.parent_task_id).map(reference),
@@ -85,7 +84,7 @@ function stateIn(
   statuses: readonly string[],
 ): Pick<Item, 'state' | 'stateTag'> {
   const named = stateOf(fields.status)
-  const column = statuses.map(foldText).indexOf(foldText(lineOf(fields.status)))
+  const column = columnOf(fields.status, statuses)
   if (folder.startsWith('archive')) return { ...named, state: 'cancelled' }
   if (folder === 'drafts') return { state: 'held', stateTag: 'draft' }
   if (named.state === 'cancelled') return named
@@ -93,6 +92,10 @@ function stateIn(
     return { state: 'done' }
   if (folder === 'completed') return { ...named, state: 'done' }
   return column === 0 && named.state === 'open' ? { state: 'open' } : named
+}
+
+function columnOf(status: unknown, statuses: readonly string[]): number {
+  return statuses.map(foldText).indexOf(foldText(lineOf(status)))
 }
 
 /** `TASK-007.01`, `task-7.1` and `7.1` are one id. */

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../storage/collections.js'
 import { isRecord, parseJson } from '../text/json.js'
-import { Findings } from './findings.js'
+import { Findings } from '../import/findings.js'
+import { BeadsReadiness } from './beads-ready.js'
 import type { Comment, Item, Reference, Tracker, TrackerFile } from './item.js'
 import {
   bodyOf,
@@ -29,7 +30,7 @@ const MAPPED = [
 ]
 const DERIVED = ['_type', 'content_hash', 'dependency_count', 'dependent_count', 'comment_count']
 
-export function readBeads({ path, content }: TrackerFile): Tracker {
+export function readBeads({ path, content }: TrackerFile, now: number): Tracker {
   const findings = new Findings()
   const issues = new Map<string, Fields>()
 
@@ -50,27 +51,32 @@ export function readBeads({ path, content }: TrackerFile): Tracker {
     if (!other || updatedAt(issue) >= updatedAt(other)) issues.set(id, issue)
   }
 
-  const items: Item[] = []
-  for (const [id, issue] of issues) {
-    if (issue.status === 'tombstone') findings.add('skipped', id)
-    else items.push(itemOf(id, issue))
+  for (const [id, { status }] of issues) {
+    if (status !== 'tombstone') continue
+    findings.add('skipped', id)
+    issues.delete(id)
   }
+
+  const readiness = new BeadsReadiness(issues, now)
+  const items = Array.from(issues, ([id, issue]) => itemOf(id, issue, readiness))
   // Oldest first, which is the order in which ready work is offered.
   items.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0))
   return { format: 'beads', items, findings }
 }
 
-function itemOf(id: string, issue: Fields): Item {
-  const edges = listOf(issue.dependencies)
-    .map((edge): Fields => (isRecord(edge) ? edge : { depends_on_id: edge }))
-    .map((edge) => ({
-      type: lineOf(edge.type) || 'blocks',
-      id: lineOf(edge.depends_on_id ?? edge.id),
-    }))
+function itemOf(id: string, issue: Fields, readiness: BeadsReadiness): Item {
+  const edges = readiness.edgesFrom(id)
   const byType = groupBy(edges, (edge) => edge.type)
   const idsOf = (type: string) => byType.get(type)?.map((edge) => edge.id) ?? []
   const otherTypes = [...byType.keys()].filter((type) => !['parent-child', 'blocks'].includes(type))
-  const parents = referencesTo([lineOf(issue.parent), ...idsOf('parent-child')])
+  const parents = referencesTo(idsOf('parent-child'))
+  const ties = groupBy(edges, (edge) => {
+    if (edge.type === 'parent-child') return 'parent'
+    return readiness.isBlocker(id, edge) ? 'blocker' : 'mention'
+  })
+  const tiesTo = (kind: 'blocker' | 'mention') =>
+    referencesTo(ties.get(kind)?.map((edge) => edge.id) ?? [])
+  const { state, stateTag } = stateOf(issue.status)
 
   const fields = {
     'Beads id': id,
@@ -84,7 +90,10 @@ function itemOf(id: string, issue: Fields): Item {
     id,
     title: lineOf(issue.title),
     body: bodyOf(issue.description, fields, PROSE),
-    ...stateOf(issue.status),
+    // A hold would stop the children too, which Beads goes on offering.
+    state: state === 'held' ? 'open' : state,
+    stateTag,
+    withheld: readiness.whyWithheld(id),
     priority: priorityOf(issue.priority),
     labels: [
       ...textsOf(issue.labels),
@@ -93,8 +102,8 @@ function itemOf(id: string, issue: Fields): Item {
     assignees: textsOf(issue.assignee),
     createdAt: timeOf(issue.created_at),
     parents,
-    blockers: referencesTo(idsOf('blocks')),
-    mentions: referencesTo(otherTypes.flatMap(idsOf)),
+    blockers: tiesTo('blocker'),
+    mentions: tiesTo('mention'),
     comments: listOf(issue.comments).map(commentOf),
   }
 }
@@ -110,9 +119,7 @@ function commentOf(comment: unknown): Comment {
 }
 
 function referencesTo(ids: readonly string[]): Reference[] {
-  return unique(ids)
-    .filter(Boolean)
-    .map((id) => ({ key: id, id }))
+  return unique(ids).map((id) => ({ key: id, id }))
 }
 
 function updatedAt(issue: Fields): number {

@@ -21,6 +21,7 @@ import { type Known, loadKnown, newComments } from './known.js'
 import { readTracker } from './read-tracker.js'
 import { reportText, type TrackerReport } from './report.js'
 import { sow, type Sowing } from './seeds.js'
+import { holdWithheld } from './withheld.js'
 
 const ADDITIONS_SHOWN = 50
 
@@ -29,7 +30,7 @@ const input = {
     .array(z.object({ path: z.string(), content: z.string() }))
     .min(1)
     .describe(
-      "One issues.jsonl or tasks.json, or a Backlog.md folder's config.yml and task files; up to 10 MB",
+      "One issues.jsonl or tasks.json, or a Backlog.md project's settings, tasks and milestones; up to 10 MB",
     ),
   parent_id: field.parentId('Import under this Creative; 0 is the top level'),
   max_chars: field.maxChars(),
@@ -77,7 +78,7 @@ export const importTracker = defineCommand({
     }
   },
   async run(args, scope): Promise<TrackerReport> {
-    const { parent, tracker, known, beds, seeds, ownWork } = await prepare(args, scope)
+    const { parent, tracker, known, beds, seeds, ownWork, reopened } = await prepare(args, scope)
     const { format, items, findings } = tracker
 
     const set = new WorkingSet(scope)
@@ -93,9 +94,15 @@ export const importTracker = defineCommand({
       return row ? [{ item, row, known: old, ownWork: rowOf(ownWork.get(item)) }] : []
     })
 
-    await linkBlockers(set, arrivals, findings)
+    // What the tracker has closed neither waits nor keeps anything waiting.
+    await linkBlockers(
+      set,
+      arrivals.filter(({ item }) => !reopened.has(item)),
+      findings,
+    )
     await matchAssignees(scope, arrivals, findings)
     await saveTree(set)
+    await holdWithheld(set, arrivals, format, findings)
     await fireTriggers(scope, set)
     const comment_count = await postComments(scope, arrivals, format)
     await remember(scope, arrivals, { parent_id: parent?.id ?? 0, format })
@@ -108,7 +115,10 @@ export const importTracker = defineCommand({
       unmapped: findings.list(args.max_chars / 4),
     }
     const roots = beds.flatMap((bed) => bed.seeds)
-    return { ...own, ...reportImport(parent, roots, planted, args.max_chars - toJson(own).length) }
+    return {
+      ...own,
+      ...reportImport(set, parent, roots, planted, args.max_chars - toJson(own).length),
+    }
   },
   render: reportText,
 })
@@ -124,7 +134,7 @@ async function prepare(
   scope: Scope,
 ): Promise<Prepared> {
   const { parent } = await requireDestination(scope, { parent_id })
-  const tracker = await readTracker(files, scope.services.yaml)
+  const tracker = await readTracker(files, scope.services.yaml, scope.now)
   const known = await loadKnown(scope, parent?.id ?? 0, tracker)
   return { parent, tracker, known, ...sow(tracker, known, parent) }
 }

@@ -1,4 +1,4 @@
-import type { Findings } from './findings.js'
+import type { Findings } from '../import/findings.js'
 
 export const TRACKER_NAMES = {
   beads: 'Beads',
@@ -28,6 +28,15 @@ export interface Reference {
   readonly id: string
 }
 
+export interface Withheld {
+  /** A blocker keeps the first from being offered, an assignee the second, and only a hold the third. */
+  readonly kind: 'blocked' | 'taken' | 'held'
+  readonly reason: string
+}
+
+/** The reason of an item that waits for plain blockers, which need no report. */
+export const BLOCKED = 'blocked'
+
 /** An issue or a task, in words that belong to no one tracker. */
 export interface Item {
   /** Unique in its tracker, and the same in the next export. */
@@ -40,6 +49,8 @@ export interface Item {
   readonly state: State
   /** The tracker's own word for the state, where pleach has none. */
   readonly stateTag?: string
+  /** Why the tracker does not offer it as work, where its state does not say so. */
+  readonly withheld?: Withheld
   readonly priority?: number
   readonly labels: readonly string[]
   readonly assignees: readonly string[]

@@ -8,7 +8,11 @@ import type { Tracker, TrackerFile } from './item.js'
 import { readTaskMaster } from './task-master.js'
 import { tidy } from './values.js'
 
-export async function readTracker(given: readonly TrackerFile[], yaml: Yaml): Promise<Tracker> {
+export async function readTracker(
+  given: readonly TrackerFile[],
+  yaml: Yaml,
+  now: number,
+): Promise<Tracker> {
   const encoder = new TextEncoder()
   const bytes = given.reduce((sum, { content }) => sum + encoder.encode(content).length, 0)
   checkLimit(LIMITS.importBytes, 'The tracker', bytes)
@@ -17,7 +21,7 @@ export async function readTracker(given: readonly TrackerFile[], yaml: Yaml): Pr
     path: tidy(path).replaceAll('\\', '/'),
     content: tidy(content.replace(/^\ufeff/, '')),
   }))
-  const tracker = await readFiles(files, yaml)
+  const tracker = await readFiles(files, yaml, now)
   checkLimit(LIMITS.importCreatives, 'The tracker', tracker.items.length)
   if (tracker.items.length > 0) return tracker
   throw new PleachError(
@@ -26,13 +30,13 @@ export async function readTracker(given: readonly TrackerFile[], yaml: Yaml): Pr
   )
 }
 
-async function readFiles(files: readonly TrackerFile[], yaml: Yaml): Promise<Tracker> {
+async function readFiles(files: readonly TrackerFile[], yaml: Yaml, now: number): Promise<Tracker> {
   if (files.some(({ path }) => backlogFolderOf(path)))
     return readBacklog(files, await yaml.reader())
 
   const [file, another] = files
   const format = file && !another ? formatOfFile(file) : undefined
-  if (file && format) return format === 'beads' ? readBeads(file) : readTaskMaster(file)
+  if (file && format) return format === 'beads' ? readBeads(file, now) : readTaskMaster(file)
   throw new PleachError(
     'invalid',
     'These files are not one tracker. Give a Beads issues.jsonl, a Task Master tasks.json, or the ' +

@@ -1,6 +1,6 @@
 import type { ImportReport } from '../import/report.js'
 import { counted, formatNumber } from '../text/words.js'
-import { type Finding, findingText } from './findings.js'
+import { type Finding, findingLines } from '../import/findings.js'
 import { type Format, TRACKER_NAMES } from './item.js'
 
 export interface TrackerReport extends ImportReport {
@@ -21,7 +21,7 @@ export function reportText(report: TrackerReport): string {
     known_count > 0 && `Here from an earlier import: ${formatNumber(known_count)}.`,
     kept > 0 &&
       `Open parents whose children are all closed, given a child to finish: ${formatNumber(kept)}.`,
-    ...unmapped.map((finding) => `- ${findingText(finding)}`),
+    ...findingLines(unmapped),
   ]
     .filter(Boolean)
     .join('\n')

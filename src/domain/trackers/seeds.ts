@@ -19,6 +19,8 @@ export interface Sowing {
   readonly seeds: ReadonlyMap<Item, Seed>
   /** The child that stands for an open parent's own work. */
   readonly ownWork: ReadonlyMap<Item, Seed>
+  /** Closed in the tracker, and open here because a child is. */
+  readonly reopened: ReadonlySet<Item>
 }
 
 /** What is new goes under its parent, whether that is new too or came in before. */
@@ -48,6 +50,7 @@ export function sow(
 
   const ownWork = new Map<Item, Seed>()
   const done = new Set<Seed>()
+  const reopened = new Set<Item>()
   const keepOpen = (item: Item, children: Seed[]): void => {
     const counted = children.filter((child) => !child.fields.archived)
     if (item.isGroup || counted.length === 0 || !counted.every((child) => done.has(child))) return
@@ -69,13 +72,14 @@ export function sow(
       if (item.state !== 'done') keepOpen(item, seed.children)
       else if (seed.children.every((child) => child.fields.archived || done.has(child)))
         done.add(seed)
-      else tracker.findings.add('open_children', item.id)
+      else reopened.add(item)
     }
     if (above && bed.parent && isLeaf(bed.parent) && bed.parent.progress < 1)
       keepOpen(above, bed.seeds)
   }
+  for (const { id } of reopened) tracker.findings.add('open_children', id)
   checkLimit(LIMITS.importCreatives, 'The tracker', seeds.size + ownWork.size)
-  return { beds: [...beds.values()], seeds, ownWork }
+  return { beds: [...beds.values()], seeds, ownWork, reopened }
 }
 
 function seedOf(item: Item, { format }: Tracker): Seed {

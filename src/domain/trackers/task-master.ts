@@ -2,7 +2,7 @@ import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import { isRecord } from '../text/json.js'
 import { quoted } from '../text/words.js'
-import { Findings } from './findings.js'
+import { Findings } from '../import/findings.js'
 import type { Item, Reference, Tracker, TrackerFile } from './item.js'
 import { readJsonFile } from './json-file.js'
 import {

@@ -1,39 +1,54 @@
-import { readdirSync, statSync, type Stats } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { checkLimit, LIMITS } from '../../../domain/commands/limits.js'
 import { PleachError } from '../../../domain/commands/refusal.js'
-import { BACKLOG_CONFIG, BACKLOG_FOLDERS, formatOfFile } from '../../../domain/trackers/formats.js'
+import { formatOfFile, ROOT_CONFIG } from '../../../domain/trackers/formats.js'
 import type { TrackerFile } from '../../../domain/trackers/item.js'
-import { readText, STDIN, unreadable } from '../input.js'
-import { codeOf } from './file-faults.js'
+import { readText, STDIN } from '../input.js'
+import { backlogFiles, backlogHomesOf } from './backlog-folder.js'
+import {
+  BEADS_EXPORT,
+  isBeadsFolder,
+  refuseMissingExport,
+  staleExportWarnings,
+} from './beads-folder.js'
+import { statOf } from './listing.js'
 
 /** Where a tracker's one file lies, seen from a project or from the tracker's own folder. */
 const TRACKER_FILES = [
-  '.beads/issues.jsonl',
-  'issues.jsonl',
+  `.beads/${BEADS_EXPORT}`,
+  BEADS_EXPORT,
   '.taskmaster/tasks/tasks.json',
   'tasks/tasks.json',
   'tasks.json',
 ]
-const BACKLOG_HOMES = ['backlog', '.backlog']
 
-export type ImportSource = { readonly markdown: string } | { readonly files: TrackerFile[] }
+export type ImportSource =
+  | { readonly markdown: string }
+  | { readonly files: TrackerFile[]; readonly warnings: readonly string[] }
 
 export async function readImportSource(path: string): Promise<ImportSource> {
-  if (path !== STDIN && statOf(path)?.isDirectory()) return { files: await readFolder(path) }
-
-  const content = await readText(path, LIMITS.importBytes)
-  const file = { path: path === STDIN ? 'standard input' : path, content }
-  return formatOfFile(file) ? { files: [file] } : { markdown: content }
+  if (path === STDIN) return readFile(path)
+  if (statOf(path)?.isDirectory()) return readFolder(path)
+  return basename(path) === ROOT_CONFIG && statOf(path)
+    ? readBacklog(path, (await backlogHomesOf(dirname(path)))[0])
+    : readFile(path)
 }
 
-async function readFolder(folder: string): Promise<TrackerFile[]> {
+async function readFile(path: string): Promise<ImportSource> {
+  refuseMissingExport(path)
+  const content = await readText(path, LIMITS.importBytes)
+  const file = { path: path === STDIN ? 'standard input' : path, content }
+  const format = formatOfFile(file)
+  if (!format) return { markdown: content }
+  const mayBeStale = format === 'beads' && path !== STDIN
+  return { files: [file], warnings: mayBeStale ? staleExportWarnings(path) : [] }
+}
+
+async function readFolder(folder: string): Promise<ImportSource> {
   const single = TRACKER_FILES.map((name) => join(folder, name)).filter((path) =>
     statOf(path)?.isFile(),
   )
-  const homes = BACKLOG_HOMES.map((name) => join(folder, name)).filter(
-    (home) => backlogFiles(home).length > 0,
-  )
+  const homes = await backlogHomesOf(folder)
   const found = [...single, ...homes]
   if (found.length > 1)
     throw new PleachError(
@@ -41,47 +56,27 @@ async function readFolder(folder: string): Promise<TrackerFile[]> {
       `${folder} holds several trackers: ${found.join(', ')}. Name one of them.`,
     )
 
-  const paths = single.length > 0 ? single : backlogFiles(homes[0] ?? folder)
+  const beads = found.length > 0 ? undefined : [folder, join(folder, '.beads')].find(isBeadsFolder)
+  const file = beads === undefined ? single[0] : join(beads, BEADS_EXPORT)
+  return file === undefined ? readBacklog(folder, homes[0] ?? folder) : readFile(file)
+}
+
+async function readBacklog(given: string, home: string | undefined): Promise<ImportSource> {
+  const paths = home === undefined ? [] : await backlogFiles(home)
   if (paths.length === 0) {
     throw new PleachError(
       'invalid',
-      `${folder} is a folder with no .beads/issues.jsonl, .taskmaster/tasks/tasks.json or backlog/tasks in it. ` +
+      `${given} leads to no .beads/issues.jsonl, .taskmaster/tasks/tasks.json or tasks of Backlog.md. ` +
         'Name a tracker or a Markdown file.',
     )
   }
 
   checkLimit(
     LIMITS.importBytes,
-    folder,
+    given,
     paths.reduce((sum, path) => sum + (statOf(path)?.size ?? 0), 0),
   )
   const files: TrackerFile[] = []
   for (const path of paths) files.push({ path, content: await readText(path, LIMITS.importBytes) })
-  return files
-}
-
-function backlogFiles(home: string): string[] {
-  const tasks = BACKLOG_FOLDERS.flatMap((name) => filesIn(join(home, name), /\.md$/i))
-  return tasks.length > 0 ? [...filesIn(home, BACKLOG_CONFIG), ...tasks] : []
-}
-
-function filesIn(folder: string, pattern: RegExp): string[] {
-  if (!statOf(folder)?.isDirectory()) return []
-  try {
-    return readdirSync(folder)
-      .filter((name) => pattern.test(name) && !name.startsWith('.'))
-      .map((name) => join(folder, name))
-      .filter((path) => statOf(path)?.isFile())
-  } catch (error) {
-    throw unreadable(folder, error)
-  }
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })
-  } catch (error) {
-    if (codeOf(error) === 'ENOTDIR') return undefined
-    throw unreadable(path, error)
-  }
+  return { files, warnings: [] }
 }

@@ -1,12 +1,15 @@
 import { step } from '../../../domain/commands/command.js'
 import { RANGES } from '../../../domain/commands/limits.js'
-import { countsText, type ImportReport } from '../../../domain/import/report.js'
+import { PleachError } from '../../../domain/commands/refusal.js'
+import { type ImportedNode, type ImportReport, planText } from '../../../domain/import/report.js'
 import { reportText } from '../../../domain/trackers/report.js'
+import { USUAL_PRIORITY } from '../../../domain/tree/creatives.js'
+import { workMarks } from '../../../domain/tree/work-facts.js'
 import { readImportSource } from '../disk/import-source.js'
 import { textOf } from '../form.js'
 import { withProgressLine } from '../progress-line.js'
 import type { Form, Session } from '../session.js'
-import { treeLines } from '../views/tree-view.js'
+import { treeLines, type TreeNode } from '../views/tree-view.js'
 
 const IMPORT = 'creative_import_service'
 
@@ -16,6 +19,7 @@ export const importForm: Form = {
   summary: 'Turn a Markdown plan or a tracker into a tree',
   examples: [
     'import plan.md',
+    'import tasks.md --in-order',
     'import sprint.md --parent 3',
     'import - < plan.md',
     'import .beads',
@@ -33,26 +37,43 @@ export const importForm: Form = {
       const report = await withProgressLine(process.stderr, (options) =>
         workspace.call(IMPORT, { ...args, ...source }, options),
       )
-      return show(session, report, `Imported ${countsText(report)}.`)
+      return show(session, report, planText(report))
     }
 
+    if (flags.in_order === true)
+      throw new PleachError(
+        'invalid',
+        '--in-order is for Markdown plans: a tracker brings its own dependencies. Leave it out.',
+      )
     // Every item of a tracker is a task, so that flag asks for nothing more.
     Reflect.deleteProperty(args, 'all_tasks')
+    Reflect.deleteProperty(args, 'in_order')
     const report = await withProgressLine(process.stderr, (options) =>
-      workspace.call('tracker_import', { ...args, ...source }, options),
+      workspace.call('tracker_import', { ...args, files: source.files }, options),
     )
-    show(session, report, reportText(report))
+    const { warnings } = source
+    show(session, { ...report, ...(warnings.length > 0 && { warnings }) }, reportText(report))
   },
 }
 
-function show(session: Session, report: ImportReport, summary: string): void {
+function show(
+  session: Session,
+  report: ImportReport & { warnings?: readonly string[] },
+  summary: string,
+): void {
   if (session.isJson) return session.print(report)
 
   const { out } = session
-  if (report.tree.length > 0) out.raw(treeLines(report.tree, out, false).join('\n'))
+  if (report.tree.length > 0) out.raw(treeLines(report.tree.map(marked), out, false).join('\n'))
   if (report.truncated) out.text('…')
   out.text(report.tree.length > 0 ? `\n${summary}` : summary)
-  session.printSteps(out, [
-    step('See the tree', 'creative_retrieval_service', { id: report.parent_id ?? undefined }),
-  ])
+  const next = step('See the tree', 'creative_retrieval_service', {
+    id: report.parent_id ?? undefined,
+  })
+  session.printAdvice({ warnings: report.warnings, next: [next] })
+}
+
+function marked(node: ImportedNode): TreeNode {
+  const marks = node.progress < 1 ? workMarks({ ...node, priority: USUAL_PRIORITY }) : []
+  return { ...node, marks, children: node.children.map(marked) }
 }

@@ -2,13 +2,14 @@ import type { VNode } from 'preact'
 import type { CreativeRow } from '../../../domain/browsing/rows.js'
 import { decodeText } from '../../../domain/commands/decode-text.js'
 import { checkLimit, LIMITS } from '../../../domain/commands/limits.js'
-import { counted, quoted } from '../../../domain/text/words.js'
+import { planText } from '../../../domain/import/report.js'
+import { quoted } from '../../../domain/text/words.js'
 import { formatOfFile, isBacklogFile } from '../../../domain/trackers/formats.js'
 import type { TrackerFile } from '../../../domain/trackers/item.js'
 import { reportText } from '../../../domain/trackers/report.js'
 import { change } from '../door/live.js'
 import { closeDialog, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
-import { Form, TextField, type Values } from '../parts/form.js'
+import { CheckField, Form, TextField, type Values } from '../parts/form.js'
 import { Markdown } from '../parts/markdown.js'
 import { tell } from '../parts/toasts.js'
 
@@ -30,13 +31,20 @@ export function ImportDialog({ parent }: { parent?: CreativeRow }): VNode {
         <input type="file" name="file" />
       </label>
       <label class="field">
-        <span>Or the folder “backlog” of Backlog.md</span>
+        <span>
+          Or the folder “backlog” of Backlog.md, or the project with its backlog.config.yml
+        </span>
         <input
           type="file"
           name="folder"
           ref={(input) => input?.setAttribute('webkitdirectory', '')}
         />
       </label>
+      <CheckField
+        name="in_order"
+        label="Run the plan in order"
+        hint="Each item waits for the one before it. Neighbours marked [P] run side by side."
+      />
       <TextField
         name="group"
         label="Put it under a new task named"
@@ -60,31 +68,36 @@ async function importInto(place: number, values: Values): Promise<void> {
       'That folder holds no tasks of Backlog.md. Choose the one that has "tasks" in it.',
     )
 
+  const [first] = files
+  const isPlan = first !== undefined && folder.length === 0 && !formatOfFile(first)
+  const in_order = values.isOn('in_order')
+  if (in_order && !isPlan)
+    throw new Error('A tracker brings its own dependencies. Untick “Run the plan in order”.')
+
+  const send = async (parent_id: number): Promise<void> => {
+    if (!isPlan) return showReport(reportText(await change('tracker_import', { files, parent_id })))
+    const markdown = first.content
+    const report = await change('creative_import_service', { markdown, parent_id, in_order })
+    return report.unmapped ? showReport(planText(report)) : tell(planText(report))
+  }
+
   const description = values.text('group').trim()
-  if (description === '') return send(files, folder.length > 0, place)
+  if (description === '') return send(place)
   const { id } = await change('creative_create_service', {
     description,
     parent_id: place || undefined,
   })
-  await send(files, folder.length > 0, id).catch(async (error: unknown) => {
+  await send(id).catch(async (error: unknown) => {
     await change('creative_batch_service', { operations: [{ action: 'delete', id }] })
     throw error
   })
 }
 
-async function send(files: TrackerFile[], isFolder: boolean, parent_id: number): Promise<void> {
-  const [first] = files
-  if (first && !isFolder && !formatOfFile(first)) {
-    const report = await change('creative_import_service', { markdown: first.content, parent_id })
-    return tell(
-      `Imported ${counted(report.task_count, 'task')} and ${counted(report.note_count, 'note')}.`,
-    )
-  }
-  const report = await change('tracker_import', { files, parent_id })
+function showReport(text: string): void {
   openDialog(
     <Dialog title="Imported">
       <Form submit="Done" onSubmit={async () => closeDialog()}>
-        <Markdown text={reportText(report).replace(/[\\`*_[<&]/g, '\\$&')} />
+        <Markdown text={text.replace(/[\\`*_[<&~|]/g, '\\$&')} />
       </Form>
     </Dialog>,
   )

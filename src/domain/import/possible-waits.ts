@@ -1,6 +1,6 @@
 import { chainOf, isTrashed, pathUnder } from '../access/place.js'
 import { byId, groupBy, unique } from '../storage/collections.js'
-import { type Creative, creatives } from '../tree/creatives.js'
+import { type Creative, creatives, isLink } from '../tree/creatives.js'
 import { awaitedBy } from '../tree/deadlocks.js'
 import type { WorkingSet } from '../tree/working-set.js'
 import { componentsOf } from './components.js'
@@ -21,9 +21,10 @@ export async function possibleWaits<W extends Wait>(
   )
   const added = byId(set.all().filter((row) => !set.before(row)))
   const components = componentsOf(await momentsFrom(set, added, apart))
-  const withStored = new Set(
+  const isFree = (row: Creative | undefined) => row?.blocked_by.length === 0 && !isLink(row)
+  const withTies = new Set(
     Array.from(components)
-      .filter(([moment]) => !added.has(Math.abs(moment)))
+      .filter(([moment]) => !isFree(added.get(Math.abs(moment))))
       .map(([, name]) => name),
   )
 
@@ -31,7 +32,7 @@ export async function possibleWaits<W extends Wait>(
   return apart.filter(({ waiter, blocker }) => {
     const component = components.get(blocker.id) ?? 0
     if (component !== components.get(-waiter.id)) return true
-    return !withStored.has(component) && blocker.id < waiter.id
+    return !withTies.has(component) && blocker.id < waiter.id
   })
 }
 

@@ -1,0 +1,36 @@
+import { checkLimit, LIMITS } from '../commands/limits.js'
+import type { Seed } from '../creatives/plant.js'
+import { groupBy, present, unique } from '../storage/collections.js'
+import { quoted } from '../text/words.js'
+import type { Creative } from '../tree/creatives.js'
+import type { WorkingSet } from '../tree/working-set.js'
+import { atLine, type Findings } from './findings.js'
+import { possibleWaits } from './possible-waits.js'
+import type { SeedWait } from './stated-waits.js'
+
+const TITLE_SHOWN = 40
+
+/** Makes blockers of the waits that can be met, and reports the others. Call it before the save. */
+export async function linkWaits(
+  set: WorkingSet,
+  planted: ReadonlyMap<Seed, Creative>,
+  seedWaits: readonly SeedWait[],
+  findings: Findings,
+): Promise<void> {
+  const rowOf = (seed: Seed) => present(planted.get(seed), 'Creative of a wait')
+  const waits = seedWaits.map(({ waiter, blocker, line }) => ({
+    waiter: rowOf(waiter),
+    blocker: rowOf(blocker),
+    line,
+  }))
+
+  const possible = new Set(await possibleWaits(set, waits))
+  for (const { waiter, blocker, line } of waits.filter((wait) => !possible.has(wait))) {
+    const titles = [waiter, blocker].map(({ title }) => quoted(title, TITLE_SHOWN))
+    findings.add('impossible_blocker', atLine(line, titles.join(' → ')))
+  }
+  for (const [waiter, own] of groupBy(possible, (wait) => wait.waiter)) {
+    waiter.blocked_by = unique([...waiter.blocked_by, ...own.map(({ blocker }) => blocker.id)])
+    checkLimit(LIMITS.blockers, `The item ${quoted(waiter.title)}`, waiter.blocked_by.length)
+  }
+}

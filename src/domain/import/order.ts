@@ -1,0 +1,61 @@
+import { LIMITS } from '../commands/limits.js'
+import { PleachError } from '../commands/refusal.js'
+import { flatten, type Seed } from '../creatives/plant.js'
+import { firstLine } from '../text/lines.js'
+import { formatNumber, quoted } from '../text/words.js'
+import { withoutCodeSpans } from './boxes.js'
+import type { Outline } from './outline.js'
+import type { SeedWait } from './stated-waits.js'
+
+/** spec-kit writes `[P]`, and some plans for Kiro `(P)`. */
+const PARALLEL = /\[P\](?!\()|(?<!\S)\(P\)/
+
+/**
+ * Each item waits for the step before it among its siblings, and its children wait with it.
+ * A step is one item, or neighbours that are all marked as parallel.
+ */
+export function* waitsInOrder(outline: Outline): Generator<SeedWait> {
+  const families = [outline.seeds, ...flatten(outline.seeds).map(({ seed }) => seed.children)]
+
+  for (const siblings of families) {
+    let previous: Seed[] = []
+    // A step that was ticked out of turn must not let the later ones pass what is still open.
+    let lastOpen: Seed[] = []
+    for (const step of stepsOf(siblings.filter((seed) => outline.isWork(seed)))) {
+      const open = step.filter((seed) => !outline.done.has(seed))
+      const blockers = new Set(open.length > 0 ? [...lastOpen, ...previous] : [])
+      for (const waiter of open) {
+        const line = outline.lineOf(waiter)
+        if (blockers.size > LIMITS.blockers.max) throw tooManyBefore(waiter, blockers.size)
+        for (const blocker of blockers) yield { waiter, blocker, line }
+      }
+      previous = step
+      if (open.length > 0) lastOpen = open
+    }
+  }
+}
+
+function stepsOf(siblings: readonly Seed[]): Seed[][] {
+  const steps: Seed[][] = []
+  let sideBySide: Seed[] | undefined
+  for (const seed of siblings) {
+    const isParallel = PARALLEL.test(withoutCodeSpans(firstLine(seed.description)))
+    if (isParallel && sideBySide) {
+      sideBySide.push(seed)
+    } else {
+      const step = [seed]
+      steps.push(step)
+      sideBySide = isParallel ? step : undefined
+    }
+  }
+  return steps
+}
+
+function tooManyBefore({ description }: Seed, count: number): PleachError {
+  const { max, of } = LIMITS.blockers
+  return new PleachError(
+    'too_large',
+    `${quoted(firstLine(description))} would wait for ${formatNumber(count)} parallel items, ` +
+      `which is over the limit of ${max} ${of}. Put those items under one parent.`,
+  )
+}
