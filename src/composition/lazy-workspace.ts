@@ -68,7 +68,7 @@ export class LazyWorkspace {
     if (!('path' in address) || existsSync(address.path)) return (await this.open()).restore(begin)
 
     const { stageStore } = await import('./staged-store.js')
-    const report = await stageStore(address.path, async (path) => {
+    const report = await stageStore(address, async (path) => {
       const staged = await openWorkspace({ store: `${address.kind}:${path}` })
       try {
         return await (await this.options.enter(staged)).restore(begin)

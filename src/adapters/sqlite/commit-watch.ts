@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs'
 import type { Connection } from './connection.js'
-import { logPath } from './database-file.js'
+import { logPath } from './side-files.js'
 
 /** The poll behind the file events, which some file systems never send. */
 const SLOW_POLL_MS = 250

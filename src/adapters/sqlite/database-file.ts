@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
 import { type Schema, StoreError } from '../../ports/index.js'
 import { Connection } from './connection.js'
 import { foreignFileError, isEngineError, translate } from './errors.js'
 import { isLaidOut } from './layout.js'
+import { logPath, placeWithoutLeftovers } from './side-files.js'
 
 /** Twice the size at which SQLite folds the log into the file, so only a large write passes it. */
 const KEPT_LOG_BYTES = 8 * 1024 * 1024
@@ -18,6 +19,7 @@ export function openFile(path: string, schema: Schema): Database {
     )
   }
 
+  placeWithoutLeftovers(path)
   let size: number | undefined
   try {
     mkdirSync(dirname(path), { recursive: true })
@@ -32,16 +34,29 @@ export function openFile(path: string, schema: Schema): Database {
   return new Sqlite(path, { timeout: 0 })
 }
 
-/** SQLite follows links, and keeps the log beside the file itself. */
-export function logPath(path: string): string {
-  return `${realpathSync(path)}-wal`
-}
-
 /** A connection that may write folds a log into the file when it closes, even after a refusal. */
 function refuseWithoutWriting(path: string, schema: Schema): void {
+  withReader(path, (reader) => {
+    reader.transaction(() => isLaidOut(new Connection(reader), schema, false))()
+  })
+}
+
+/** Only the last connection folds the log and deletes it, and one that only reads never does. */
+export function closeWithoutFolding(database: Database, path: string): void {
+  withReader(path, (reader) => {
+    try {
+      // The first read takes the lock on the file, even if it then fails.
+      reader.pragma('schema_version')
+    } finally {
+      database.close()
+    }
+  })
+}
+
+function withReader(path: string, use: (reader: Database) => void): void {
   const database = new Sqlite(path, { readonly: true, timeout: 0 })
   try {
-    database.transaction(() => isLaidOut(new Connection(database), schema, false))()
+    use(database)
   } catch (error) {
     // What only a writer can mend, such as a hot journal, is left to the next connection.
     if (!isEngineError(error)) throw error

@@ -7,7 +7,10 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [BUSY, 'another process has been writing for too long. Try again'],
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'the disk is full. Free some space and try again'],
   [/^(SQLITE_(READONLY|PERM)|EACCES|EPERM|EROFS)/, 'it may not be written. Check its permissions'],
-  [/^(SQLITE_CANTOPEN|ENOTDIR|EEXIST|ENOENT|ENAMETOOLONG)/, 'it cannot be opened. Check the path'],
+  [
+    /^(SQLITE_CANTOPEN|ENOTDIR|EEXIST|ENOENT|ENAMETOOLONG|ELOOP)/,
+    'it cannot be opened. Check the path',
+  ],
   [/^SQLITE_CORRUPT/, 'the file is damaged. Bring back a copy of it'],
   [/^SQLITE_IOERR/, 'the disk refused a read or a write. Check the disk and its free space'],
 ]
@@ -33,6 +36,14 @@ export function foreignFileError(path: string, what: string): StoreError {
   return new StoreError(
     'foreign',
     `${path} is not a pleach store: ${what}. It was left as it is. Name another file as the store.`,
+  )
+}
+
+export function lostFileError(path: string): StoreError {
+  return new StoreError(
+    'unavailable',
+    `The store cannot be used: ${path} was deleted, moved or replaced while it was open. ` +
+      'Stop every process that uses it, see that the -wal and -shm files there belong to the file beside them, and start again.',
   )
 }
 

@@ -8,7 +8,8 @@ import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
 import { watchCommits } from './commit-watch.js'
 import { Connection } from './connection.js'
 import { makeDurable, openFile } from './database-file.js'
-import { hostTransactionError, isBusy, isEngineError, translate } from './errors.js'
+import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
+import { HeldFiles } from './held-files.js'
 import { isLaidOut, layOut } from './layout.js'
 import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
 import { type Sharing, sharingOf } from './sharing.js'
@@ -28,6 +29,9 @@ export type SqliteOptions = { readonly path: string } | { readonly database: Dat
 
 export class SqliteStore implements Store {
   private connection: Connection | undefined
+  private files: HeldFiles | undefined
+  /** The file that went away under the connection. Only opening the store again clears it. */
+  private lostPath: string | undefined
   private isClosing = false
   private readonly turns: Queue
   private readonly audience: Sharing['audience']
@@ -55,10 +59,17 @@ export class SqliteStore implements Store {
       const ready = await this.transact('BEGIN', isReady)
       // Only now that the file is known to be ours: the journal mode is written into it.
       if (!isHosts) await this.retrying(() => this.turns.run(async () => makeDurable(database)))
-      if (ready) return
+      if (!ready) {
+        await this.transact('BEGIN IMMEDIATE', async (connection) => {
+          if (!(await isReady(connection))) await layOut(connection, schema)
+        })
+      }
+      if (isHosts) return
 
-      await this.transact('BEGIN IMMEDIATE', async (connection) => {
-        if (!(await isReady(connection))) await layOut(connection, schema)
+      await this.transact('BEGIN', async (connection) => {
+        // A file that has only now changed to WAL mode gets its log with the next read.
+        connection.value('PRAGMA schema_version')
+        this.files?.includeLog()
       })
     } catch (error) {
       await this.close()
@@ -93,8 +104,8 @@ export class SqliteStore implements Store {
       this.turns.run(async () => {
         this.watchers.clear()
         this.audience.delete(this.watchers)
-        if ('path' in this.options) this.connection?.database.close()
-        this.connection = undefined
+        this.lostPath = undefined
+        this.disconnect()
       }),
     )
   }
@@ -108,26 +119,55 @@ export class SqliteStore implements Store {
     database.pragma('secure_delete = ON')
     database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
     database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
+    this.files = database.memory ? undefined : new HeldFiles(database)
     return new Connection(database)
   }
 
+  private disconnect(): void {
+    const { connection, files } = this
+    this.connection = undefined
+    this.files = undefined
+    if ('database' in this.options) return
+    if (files) files.close()
+    else connection?.database.close()
+  }
+
+  private requireFiles(purpose: 'read' | 'write'): void {
+    this.lostPath = this.files?.lostPath(purpose)
+    if (this.lostPath) throw lostFileError(this.lostPath)
+  }
+
   private connected(): Connection {
+    if (this.lostPath) throw lostFileError(this.lostPath)
     if (!this.connection?.database.open) throw closedStoreError()
     return this.connection
   }
 
-  private transact<T>(begin: string, body: (connection: Connection) => Promise<T>): Promise<T> {
+  private transact<T>(
+    begin: 'BEGIN' | 'BEGIN IMMEDIATE',
+    body: (connection: Connection) => Promise<T>,
+  ): Promise<T> {
     return this.retrying(() =>
       this.turns.run(async () => {
         const connection = this.connected()
         if (connection.database.inTransaction) throw hostTransactionError()
-        connection.run(begin)
+        const isWrite = begin === 'BEGIN IMMEDIATE'
         try {
+          this.requireFiles('read')
+          connection.run(begin)
           const result = await body(connection)
+          // Before, so that a refused write changes nothing; after, so that none is lost unnoticed.
+          if (isWrite) this.requireFiles('write')
           connection.run('COMMIT')
+          if (isWrite) this.requireFiles('write')
           return result
         } finally {
           if (connection.database.inTransaction) connection.run('ROLLBACK')
+          if (this.lostPath) {
+            // At once, since closing saves what a deleted log held.
+            this.disconnect()
+            this.watchers.notify()
+          }
         }
       }),
     )
