@@ -5,7 +5,8 @@ import { addTask, connect, rootTexts, sandbox } from '../support/program.js'
 
 const BATCH = 'creative_batch_service'
 const batch = (description) => ({ operations: [{ action: 'create', description }] })
-const accept = () => ({ action: 'accept', content: {} })
+const typed = (decision) => () => ({ action: 'accept', content: { decision } })
+const accept = typed('yes')
 const silence = () => new Promise(() => {})
 
 async function asked(reply) {
@@ -15,7 +16,7 @@ async function asked(reply) {
   return { box, owner, person, mcp: await box.mcp([], { person }) }
 }
 
-test('the person sees the preview, and on accept the call answers as a trusted one does', async () => {
+test('the person sees the preview, and on yes the call answers as a trusted one does', async () => {
   const { owner, person, mcp } = await asked(accept)
   const viaMeta = { action: 'run', tool_name: BATCH, arguments: batch('Second') }
   const calls = async () => [
@@ -34,20 +35,47 @@ test('the person sees the preview, and on accept the call answers as a trusted o
   expect(person).toHaveBeenCalledTimes(2)
 })
 
+test('the form has one required field of text, which a client has no value for', async () => {
+  const { person, mcp } = await asked(typed(' Yes '))
+  expect((await mcp.call(BATCH, batch('New'))).success).toBe(true)
+  expect(person.mock.calls[0][0].requestedSchema).toEqual({
+    type: 'object',
+    properties: { decision: { type: 'string', title: expect.stringContaining('yes or no') } },
+    required: ['decision'],
+  })
+})
+
+test('a typed no rejects the call', async () => {
+  const { owner, mcp } = await asked(typed('No'))
+  expect((await mcp.refusal(BATCH, batch('New'))).code).toBe('forbidden')
+  expect(await mcp.call('approval_status', { id: 1 })).toMatchObject({
+    status: 'rejected',
+    decided_by: 'owner',
+  })
+  expect(await rootTexts(owner)).toEqual([])
+})
+
 test.each([
-  ['a decline', () => ({ action: 'decline' }), 'forbidden', 'rejected'],
-  [
-    'a no in the form',
-    () => ({ action: 'accept', content: { approve: false } }),
-    'forbidden',
-    'rejected',
-  ],
-  ['a cancel', () => ({ action: 'cancel' }), 'approval_required', 'pending'],
-  ["the client's fault", () => Promise.reject(new Error('No')), 'approval_required', 'pending'],
-])('after %s nothing runs', async (_, reply, code, status) => {
+  ['an accept with no content', () => ({ action: 'accept' })],
+  ['an empty accept', () => ({ action: 'accept', content: {} })],
+  ['an empty field', typed('')],
+  ['other words', typed('yes, but not today')],
+  ['a ticked box', typed(true)],
+  ['an unticked box', typed(false)],
+  ['a decline', () => ({ action: 'decline' })],
+  ['a decline of a filled form', () => ({ action: 'decline', content: { decision: 'yes' } })],
+  ['a cancel', () => ({ action: 'cancel' })],
+  ["the client's fault", () => Promise.reject(new Error('No'))],
+])('after %s the call still waits, and nobody has decided', async (_, reply) => {
   const { owner, mcp } = await asked(reply)
-  expect((await mcp.refusal(BATCH, batch('New'))).code).toBe(code)
-  expect((await mcp.call('approval_status', { id: 1 })).status).toBe(status)
+  expect(await mcp.refusal(BATCH, batch('New'))).toMatchObject({
+    code: 'approval_required',
+    approval_id: 1,
+    error: expect.stringContaining('still waits'),
+    next: [{ tool: 'approval_status' }],
+  })
+  const outcome = await mcp.call('approval_status', { id: 1 })
+  expect([outcome.status, outcome.decided_by]).toEqual(['pending', undefined])
   expect(await rootTexts(owner)).toEqual([])
 })
 

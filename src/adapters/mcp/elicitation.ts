@@ -1,5 +1,6 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js'
+import type { ElicitRequestFormParams } from '@modelcontextprotocol/sdk/types.js'
 import { RANGES } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { shorten } from '../../domain/text/clip.js'
@@ -9,6 +10,16 @@ import type { Workspace } from '../../domain/workspace/workspace.js'
 const PREVIEW_LINES = 30
 const LINE_LENGTH = 200
 
+/**
+ * Text with no default, because a client cannot fill that in for its person. A checkbox starts as
+ * `false`, and a list may start on its first choice.
+ */
+const DECISION_SCHEMA: ElicitRequestFormParams['requestedSchema'] = {
+  type: 'object',
+  properties: { decision: { type: 'string', title: 'Let it run? Type yes or no' } },
+  required: ['decision'],
+}
+
 /** The person at the client, who is asked there to approve the agent's calls. */
 export interface Approver extends Pick<Workspace, 'call'> {
   /** How long they have. Unless given, as long as a `wait`, which clients sit through. */
@@ -17,7 +28,7 @@ export interface Approver extends Pick<Workspace, 'call'> {
 
 /**
  * Asks about a parked call, and gives the call's own answer if it then ran. Without a decision
- * it throws `refusal` again, and the call stays parked.
+ * the call stays parked, and it throws `approval_required` again.
  */
 export async function askForApproval(
   server: Server,
@@ -43,7 +54,7 @@ export async function askForApproval(
   }
 
   const outcome = await approver.call('approval_status', { id }).catch(() => undefined)
-  if (!outcome || outcome.status === 'pending') throw refusal
+  if (!outcome || outcome.status === 'pending') throw stillWaiting(refusal)
   if (outcome.status === 'approved') return outcome.result
 
   const { status, reason, decided_by } = outcome
@@ -61,14 +72,23 @@ async function ask(
   message: string,
   options: RequestOptions,
 ): Promise<'approve' | 'reject' | undefined> {
-  // A client that runs unattended may accept a form with no fields by itself.
-  const properties = { approve: { type: 'boolean', title: 'Let it run', default: true } } as const
   const reply = await server
-    .elicitInput({ message, requestedSchema: { type: 'object', properties } }, options)
+    .elicitInput({ message, requestedSchema: DECISION_SCHEMA }, options)
     .catch(() => undefined)
 
-  if (!reply || reply.action === 'cancel') return undefined
-  return reply.action === 'accept' && reply.content?.approve !== false ? 'approve' : 'reject'
+  // A client that runs unattended accepts or declines by itself, so the action alone decides nothing.
+  const typed = reply?.action === 'accept' ? reply.content?.decision : undefined
+  if (typeof typed !== 'string') return undefined
+  if (/^(yes|y)$/i.test(typed.trim())) return 'approve'
+  return /^(no|n)$/i.test(typed.trim()) ? 'reject' : undefined
+}
+
+function stillWaiting({ code, message, approval_id, details, next }: PleachError): PleachError {
+  return new PleachError(code, `Nobody decided in the client, so it still waits. ${message}`, {
+    approval_id,
+    details,
+    next,
+  })
 }
 
 function question(approval: {
@@ -83,7 +103,7 @@ function question(approval: {
     `${agent} asks for approval ${id}. ${summary}`,
     ...preview.slice(0, PREVIEW_LINES).map((line) => shorten(line, LINE_LENGTH)),
     ...(more > 0 ? [`and ${formatNumber(more)} more`] : []),
-    `Accept to run it, decline to reject it, or cancel to decide later. See all of it: pleach approvals ${id}`,
+    `Type yes to run it, or no to reject it. With any other answer it waits. See all of it: pleach approvals ${id}`,
   ]
     .map((line) => line.replace(/\p{Cc}/gu, ' '))
     .join('\n')
