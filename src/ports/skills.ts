@@ -8,6 +8,8 @@ export interface SkillDocument {
   readonly metadata: Readonly<Record<string, string>>
   /** Advisory: pleach enforces none of them. */
   readonly allowedTools: readonly string[]
+  /** Only a person may use it, as a prompt. No model is told of it. */
+  readonly disableModelInvocation?: boolean
   /** What was mended or cut in reading it. */
   readonly warnings: readonly string[]
 }
@@ -73,6 +75,7 @@ export interface Quarantine {
 export interface SkillSummary {
   readonly name: string
   readonly description: string
+  readonly disableModelInvocation?: boolean
 }
 
 export interface Verdict {

@@ -134,3 +134,12 @@ test('next steps repeat --project and --skills-dir', async () => {
 test.each(['--project', '--skills-dir'])('%s must name a folder', async (flag) => {
   expect((await sandbox().json(`skills list ${flag} nowhere`)).error).toContain(`Check ${flag}`)
 })
+
+test('a skill for people only is marked in the list, and a person can read it', async () => {
+  const box = sandbox()
+  putSkill(join(box.folder, '.claude/skills'), 'deploy', 'Ship it\ndisable-model-invocation: "yes"')
+
+  expect((await box.run('skills list')).stdout).toContain('(people only) Ship it')
+  expect((await box.run('skills show deploy')).stdout).toContain('Follow the steps.')
+  expect((await box.json('Skill --name deploy')).code).toBe('not_found')
+})

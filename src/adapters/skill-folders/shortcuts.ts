@@ -3,6 +3,7 @@ import type { Command } from '../../domain/commands/command.js'
 import { describeSkillTool, expandSkill } from '../../domain/skills/catalog.js'
 import { draftToolOver } from '../../domain/skills/draft-tool.js'
 import type { Drafter, DraftOption, DraftOptions } from '../../domain/skills/draft.js'
+import { isForModels } from '../../domain/skills/for-models.js'
 import {
   nameTaken,
   promoteCandidate,
@@ -43,10 +44,10 @@ export async function newFsSource(
   return { source: new FsSource(found), skipped: found.skipped }
 }
 
-/** Adds one `Skill` tool to the catalog, if the source has any skill. */
+/** Adds one `Skill` tool to the catalog, if the source has any skill that a model may load. */
 export async function registerSource(catalog: Tool[], source: SkillSource): Promise<Discovery> {
   const found = await source.discover()
-  if (found.skills.length > 0)
+  if (found.skills.some(isForModels))
     catalog.push(skillToolOver(async () => found, describeSkillTool(found.skills)))
   return found
 }

@@ -5,6 +5,7 @@ import { shorten } from '../text/clip.js'
 import { nearest } from '../text/nearest.js'
 import { formatNumber, quoted } from '../text/words.js'
 import { TOOL_NAME } from './constants.js'
+import { isForModels } from './for-models.js'
 import { activeSkills } from './lifecycle.js'
 import { mergeDiscoveries } from './sources.js'
 
@@ -52,7 +53,8 @@ export function requireSkill(
 }
 
 /** With many skills each gets a shorter line, and past that the rest are only counted. */
-export function describeSkillTool(skills: readonly SkillSummary[]): string {
+export function describeSkillTool(served: readonly SkillSummary[]): string {
+  const skills = served.filter(isForModels)
   if (skills.length === 0) return `${SKILL_TOOL_INTRO} There are no skills yet.`
 
   const rest = (count: number) => `…and ${formatNumber(count)} more: find them with query.`

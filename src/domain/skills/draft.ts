@@ -5,6 +5,7 @@ import { PleachError } from '../commands/refusal.js'
 import { toJson } from '../text/json.js'
 import { isoTime, quoted } from '../text/words.js'
 import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
+import { isForModels } from './for-models.js'
 import { scanForInjection } from './injection.js'
 import { requireSkillName } from './names.js'
 import { indexOf, type NoveltyIndex } from './novelty.js'
@@ -72,7 +73,8 @@ export class DraftReview {
     existing: readonly SkillSummary[],
     private readonly options: DraftOptions = {},
   ) {
-    this.index = indexOf(existing)
+    // A model reads which skills are like its draft.
+    this.index = indexOf(existing.filter(isForModels))
     this.names = new Set(existing.map(({ name }) => name))
   }
 

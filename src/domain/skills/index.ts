@@ -3,7 +3,7 @@ import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.
 import { skillVersions } from './lifecycle.js'
 import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
 import { discardDraft, listDrafts, promoteDraft, reviewDraft } from './review-commands.js'
-import { skillTool } from './skill-tool.js'
+import { showSkill, skillTool } from './skill-tool.js'
 import { listVersions, showVersion } from './version-commands.js'
 
 export const skillTables = [skillVersions]
@@ -12,6 +12,7 @@ export const skillCommands = [
   skillTool,
   draftTool,
   listSkills,
+  showSkill,
   skillPrompt,
   watchSkills,
   listDrafts,

@@ -68,10 +68,15 @@ export async function importLegacyDraft(
   repository: SkillRepository,
   { quarantine, name, inventory, ownerId, yaml }: LegacyImport,
 ): Promise<SkillVersion> {
-  const draft = sanitiseDraft(
-    vetCandidate(name, await requireCandidate(quarantine, name), yaml),
-    [],
-  )
+  const skill = vetCandidate(name, await requireCandidate(quarantine, name), yaml)
+  if (skill.disableModelInvocation) {
+    throw new PleachError(
+      'conflict',
+      `The draft ${name} has disable-model-invocation, which a version in the store cannot keep. Use "pleach skills promote ${name}".`,
+    )
+  }
+
+  const draft = sanitiseDraft(skill, [])
   refuseCollision(name, inventory)
   return repository.write((scope) => addVersion(scope, draft, ownerId))
 }

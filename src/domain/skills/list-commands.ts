@@ -30,6 +30,7 @@ export const listSkills = defineCommand({
         compatibility: skill.compatibility,
         metadata: skill.metadata,
         allowed_tools: skill.allowedTools,
+        ...(skill.disableModelInvocation && { disable_model_invocation: true }),
         assets: skill.assets,
         warnings: skill.warnings,
       })),

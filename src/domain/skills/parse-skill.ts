@@ -51,6 +51,7 @@ export function parseSkill(raw: string, { folder, yaml }: ParseOptions = {}): Sk
     ...(compatibility !== '' && { compatibility }),
     metadata: metadataOf(fields, warnings),
     allowedTools: toolsOf(fields['allowed-tools'], warnings),
+    ...(isForPeopleOnly(fields, warnings) && { disableModelInvocation: true }),
     warnings,
   }
 }
@@ -122,6 +123,18 @@ function metadataOf(
       capBytes(textOf(value), caps.MAX_METADATA_VALUE_BYTES, `metadata ${quoted(key)}`, warnings),
     ]),
   )
+}
+
+/** Whoever wrote a value that is neither yes nor no most likely meant to keep models out. */
+function isForPeopleOnly(fields: Readonly<Record<string, unknown>>, warnings: string[]): boolean {
+  const written = textOf(fields['disable-model-invocation'])
+  // A header that was read line by line still has its comments, and gives [] for no value.
+  const value = unquote(written.replace(/(^|\s+)#.*/s, ''))
+  if (/^(|\[\]|false|no|off|0)$/i.test(value)) return false
+
+  if (!/^(true|yes|on|1)$/i.test(value))
+    warnings.push(`disable-model-invocation is ${quoted(value)}, which is read as true.`)
+  return true
 }
 
 /** A list; or names set apart by spaces or commas, outside brackets: `Read, Bash(git log:*)`. */

@@ -11,6 +11,7 @@ import { toJson } from '../text/json.js'
 import { formatNumber, quoted } from '../text/words.js'
 import { discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
 import { TOOL_NAME } from './constants.js'
+import { forModels } from './for-models.js'
 
 const USEFUL_ROOM = 200
 
@@ -24,9 +25,9 @@ const input = {
 
 type Input = InputOf<typeof input>
 
-/** The `Skill` tool over any set of skills. */
+/** The `Skill` tool over any set of skills. It is a model's, whoever calls it. */
 export function skillToolOver(
-  discoveryOf: (outside: OutsideScope) => Promise<Discovery | readonly Skill[]>,
+  discoveryOf: (outside: OutsideScope) => Promise<Discovery>,
   description = SKILL_TOOL_INTRO,
 ) {
   return defineCommand({
@@ -36,22 +37,43 @@ export function skillToolOver(
     input,
     kind: 'outside',
     readOnly: true,
-    async run(args, outside): Promise<string> {
-      const { name, asset, query } = args
-      if (name === undefined ? asset !== undefined : query !== undefined) {
-        throw new PleachError('invalid', 'Give name, with or without asset; or else query.')
-      }
-      const found = await discoveryOf(outside)
-      const { skills, skipped } = 'skipped' in found ? found : { skills: found, skipped: [] }
-      if (name === undefined) return page(listing(skills, query), args)
-
-      const skill = requireSkill(skills, name, skipped)
-      return page(asset === undefined ? instructions(skill) : await assetText(skill, asset), args)
-    },
+    run: async (args, outside) => readSkill(forModels(await discoveryOf(outside)), args, TOOL_NAME),
   })
 }
 
 export const skillTool = skillToolOver(discoverAll)
+
+export const showSkill = defineCommand({
+  name: 'skill_show',
+  description:
+    'Read a skill as the Skill tool gives it. A person also gets those that models may not load.',
+  reach: 'direct',
+  input,
+  kind: 'outside',
+  readOnly: true,
+  async run(args, outside): Promise<string> {
+    const isPerson = await outside.read(async ({ actor }) => actor.kind === 'person')
+    const found = await discoverAll(outside)
+    return readSkill(isPerson ? found : forModels(found), args, 'skill_show')
+  },
+})
+
+/** `command` is the one that reads on in a long text. */
+async function readSkill(
+  { skills, skipped }: Discovery,
+  args: Input,
+  command: string,
+): Promise<string> {
+  const { name, asset, query } = args
+  if (name === undefined ? asset !== undefined : query !== undefined) {
+    throw new PleachError('invalid', 'Give name, with or without asset; or else query.')
+  }
+  if (name === undefined) return page(listing(skills, query), args, command)
+
+  const skill = requireSkill(skills, name, skipped)
+  const text = asset === undefined ? instructions(skill) : await assetText(skill, asset)
+  return page(text, args, command)
+}
 
 function listing(skills: readonly SkillSummary[], query = ''): string {
   const words = splitWords(foldText(query))
@@ -97,7 +119,7 @@ async function assetText(skill: Skill, asset: string): Promise<string> {
   }
 }
 
-function page(text: string, { content_offset, ...args }: Input): string {
+function page(text: string, { content_offset, ...args }: Input, command: string): string {
   if (content_offset > 0 && content_offset >= text.length) {
     throw new PleachError(
       'invalid',
@@ -108,7 +130,7 @@ function page(text: string, { content_offset, ...args }: Input): string {
   if (text.length - start < args.max_chars) return text.slice(start)
 
   const more = (offset: number) =>
-    `\n\nMore: ${TOOL_NAME} ${toJson({ ...args, content_offset: offset })}`
+    `\n\nMore: ${command} ${toJson({ ...args, content_offset: offset })}`
   const room = args.max_chars - 1 - more(text.length).length
   const end = start + clipPoint(text.slice(start, start + args.max_chars + 2), room)
   if (end === start) throw budgetTooSmall(more(text.length).length + USEFUL_ROOM)

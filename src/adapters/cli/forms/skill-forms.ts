@@ -23,7 +23,7 @@ function lifecycleForm(word: string, summary: string): Form {
 export const skillForms: readonly Form[] = [
   {
     words: 'skills list',
-    summary: 'List the skills that agents can load',
+    summary: 'List the skills that are served',
     examples: ['skills list --skills-dir team-skills'],
     command: 'skill_list',
     standsFor: 'Skill',
@@ -35,7 +35,8 @@ export const skillForms: readonly Form[] = [
     positionals: { name: 'NAME', asset: '[FILE]' },
     summary: 'Show a skill, or one of its files',
     examples: ['skills show release-notes'],
-    command: 'Skill',
+    command: 'skill_show',
+    standsFor: 'Skill',
     omit: ['query'],
   },
   {
@@ -99,7 +100,10 @@ async function list(args: Args, session: Session): Promise<void> {
     ? Math.max(40, out.width - 4 - Math.max(0, ...answer.skills.map(({ name }) => name.length)))
     : Infinity
   const lines = columns(
-    answer.skills.map(({ name, description }) => [name, shorten(description, width)]),
+    answer.skills.map(({ name, description, disable_model_invocation }) => [
+      name,
+      shorten(disable_model_invocation ? `(people only) ${description}` : description, width),
+    ]),
   )
   out.text(lines.join('\n') || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.')
   for (const { path, reason } of answer.skipped)
