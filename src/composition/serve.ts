@@ -5,7 +5,7 @@ import { listen, type Listening } from '../adapters/http/listen.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { toJson } from '../domain/text/json.js'
 import { isoTime } from '../domain/text/words.js'
-import { toRefusal } from '../domain/workspace/refusals.js'
+import { framesOf, toRefusal } from '../domain/workspace/refusals.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
 import { createHttpHandler, type Door, type DoorOptions } from './http.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
@@ -96,10 +96,8 @@ function log(entry: object): void {
   process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)
 }
 
-/** A fault's message may hold what a caller sent, so as a rule only its stack is logged. */
 function logFault(cause: unknown): void {
-  const stack = cause instanceof Error ? cause.stack?.split('\n').slice(1).join('\n') : ''
-  log({ fault: process.env.PLEACH_DEBUG ? inspect(cause) : stack })
+  log({ fault: process.env.PLEACH_DEBUG ? inspect(cause) : framesOf(cause) })
 }
 
 async function keepTicking(workspace: Workspace, signal: AbortSignal): Promise<void> {

@@ -1,12 +1,15 @@
 import type { Opened, Target } from '../adapters/cli/host.js'
+import { withoutPasswords } from '../adapters/cli/passwords.js'
 import { Worker } from '../adapters/worker/worker.js'
 import { PleachError } from '../domain/commands/refusal.js'
+import { HIDDEN } from '../domain/commands/secrets.js'
 import type { WorkReport, WorkRequest } from '../domain/turns/worker-terms.js'
 import { openAsAgent, storeOf } from './program-workspace.js'
 import { openRemote, remoteOf } from './remote-workspace.js'
 import { parseStoreUrl } from './store-url.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const SECRET_VARIABLES = ['PLEACH_TOKEN', 'PLEACH_SECRET_KEY', 'PGPASSWORD'] as const
 
 /** The first signal lets the running turns finish, and a second one ends them. */
 export async function work(target: Target, request: WorkRequest): Promise<WorkReport> {
@@ -24,6 +27,7 @@ export async function work(target: Target, request: WorkRequest): Promise<WorkRe
     return await new Worker(workspace.call, {
       ...request,
       env,
+      redact: (text) => withoutSecrets(text, { ...process.env, ...env }),
       stop: stop.signal,
       kill: kill.signal,
     }).run()
@@ -31,6 +35,14 @@ export async function work(target: Target, request: WorkRequest): Promise<WorkRe
     for (const signal of SIGNALS) process.off(signal, onSignal)
     await workspace.close()
   }
+}
+
+/** A program that fails may well print its environment. */
+function withoutSecrets(text: string, env: NodeJS.ProcessEnv): string {
+  return SECRET_VARIABLES.flatMap((name) => env[name] || []).reduce(
+    (rest, secret) => rest.replaceAll(secret, HIDDEN),
+    withoutPasswords(text),
+  )
 }
 
 /** The workspace, and the variables by which a program reaches it as the same agent. */

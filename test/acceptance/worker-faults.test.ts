@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { sandbox } from '../support/program.js'
 import { eventually, until, workplace } from '../support/workers.js'
 
 const GATED = `: > began; ${until('[ -e go ]')}; echo Late; : > printed`
@@ -89,4 +90,16 @@ test('a process that the program leaves behind does not hold up its reply', asyn
   await drain(`(${until('false')}) & echo Done`)
 
   expect(await texts()).toEqual(['Go', 'Done'])
+})
+
+test('the secrets that a failing program prints are neither logged nor posted', async () => {
+  const { post, texts, store } = await workplace()
+  await post('Go')
+  const env = { PLEACH_STORE: store, PLEACH_SECRET_KEY: 'hush-key' }
+  const script = 'echo "key $PLEACH_SECRET_KEY at postgres://ada:hush-word@db/app" >&2; exit 1'
+  const args = ['work', '--as', 'bot', '--drain', '--', 'sh', '-c', script]
+  const { stdout, stderr } = await sandbox().run(args, { env })
+
+  expect(stdout + stderr).toContain('key [secret] at postgres://ada@db/app')
+  expect([stdout, stderr, ...(await texts())].join()).not.toContain('hush')
 })

@@ -6,9 +6,6 @@ import { argumentsFromJson } from './forms/tool-forms.js'
 import { STDIN } from './input.js'
 import type { Form } from './session.js'
 
-/** Secrets, which an example pipes in to keep them out of the shell's history. */
-const PIPED: Readonly<Record<string, string>> = { credential_set: 'value' }
-
 const VALUED_FLAGS = Object.entries(GLOBAL_FLAGS)
   .filter(([, { type }]) => type !== 'boolean')
   .map(([key]) => `--${flagName(key)}`)
@@ -59,7 +56,8 @@ function ownForm(command: Command): Form {
 function leastCall(command: Command): string {
   const { properties, required = [] } = parametersOf(command)
   const flags = required.map((key) => {
-    if (PIPED[command.name] === key) return `--${flagName(key)} ${STDIN}`
+    // An example pipes a secret in, to keep it out of the shell's history.
+    if (command.secrets?.includes(key)) return `--${flagName(key)} ${STDIN}`
     const sample = /(^|_)ids?$/.test(key) ? '3' : key.toUpperCase()
     return `--${flagName(key)} ${properties[key]?.enum?.[0] ?? sample}`
   })

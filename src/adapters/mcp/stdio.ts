@@ -1,6 +1,7 @@
 import { inspect } from 'node:util'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { LIMITS } from '../../domain/commands/limits.js'
+import { framesOf } from '../../domain/workspace/refusals.js'
 import { type Caller, typedCall } from '../../domain/workspace/workspace.js'
 import { serveChannel } from './channel.js'
 import { createMcpServer, type McpOptions } from './server.js'
@@ -23,7 +24,8 @@ export async function serveStdio(
     keepOpenFor(work) {
       unfinished = Promise.allSettled([unfinished, work]).then(() => undefined)
     },
-    onFault: (cause) => report(inspect(cause)),
+    onFault: (cause) =>
+      report(process.env.PLEACH_DEBUG ? inspect(cause) : `A call failed.\n${framesOf(cause)}`),
   })
   server.onerror = (error) => report(error.message)
   const reportError = (error: unknown) =>

@@ -16,6 +16,8 @@ export interface Run {
   readonly command: readonly string[]
   readonly input: string
   readonly env: Readonly<Record<string, string>>
+  /** Takes the secrets out of its standard error, which is logged and posted if it fails. */
+  readonly redact: (text: string) => string
   readonly timeoutMs: number
   /** Ends the program. */
   readonly signal: AbortSignal
@@ -36,6 +38,7 @@ export function runProgram({
   command: [name = '', ...args],
   input,
   env,
+  redact,
   timeoutMs,
   signal,
 }: Run): Promise<Outcome> {
@@ -73,7 +76,7 @@ export function runProgram({
   child.stdin.on('error', () => undefined).end(input)
   child.stderr
     .setEncoding('utf8')
-    .on('data', (text: string) => (errors = (errors + text).slice(-ERROR_TAIL)))
+    .on('data', (text: string) => (errors = redact(errors + text).slice(-ERROR_TAIL)))
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     output += text
     // With room for a last line break, which is no part of the reply.

@@ -19,6 +19,8 @@ const DRAIN_WAIT_SECONDS = 0.2
 export interface WorkerOptions extends WorkRequest {
   /** Given to the program, beside `PLEACH_TASK`. */
   readonly env: Readonly<Record<string, string>>
+  /** Takes the secrets of its environment out of a text. */
+  readonly redact: (text: string) => string
   /** Take no more tasks. */
   readonly stop: AbortSignal
   /** End the running programs too. Their tasks lapse, and run again. */
@@ -97,6 +99,7 @@ export class Worker {
         command,
         input,
         env: { ...env, PLEACH_TASK: String(task_id) },
+        redact: this.options.redact,
         timeoutMs,
         signal,
       })

@@ -8,6 +8,7 @@ import { runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import { requireCommand } from '../commands/registry.js'
 import type { WriteScope } from '../commands/scope.js'
+import { hideSecrets } from '../commands/secrets.js'
 import { parseJson } from '../text/json.js'
 import { notify } from '../topics/posting.js'
 import { noteActivity } from '../tree/claims.js'
@@ -112,7 +113,7 @@ async function runParked(
     const input = readArguments(command, parseJson(parked.arguments))
     if (!(await isStillTrue(asAgent, command, input, approval))) throw new CannotRun('stale', STALE)
     await noteActivity(asAgent)
-    return await runOnce(asAgent, command, input)
+    return hideSecrets(command, await runOnce(asAgent, command, input))
   } catch (error) {
     throw error instanceof PleachError ? new CannotRun('failed', error.message) : error
   }

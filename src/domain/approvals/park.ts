@@ -3,6 +3,7 @@ import { type OutsideScope, type Preview, step, type WriteCommand } from '../com
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Scope, WriteScope } from '../commands/scope.js'
+import { hideSecrets } from '../commands/secrets.js'
 import { currentTurns } from '../dispatch/current-turn.js'
 import { fingerprint } from '../text/checksum.js'
 import { canonicalJson } from '../text/json.js'
@@ -36,6 +37,13 @@ export async function park(
   args: unknown,
   input: unknown,
 ): Promise<Approval> {
+  if (hideSecrets(command, args) !== args) {
+    throw new PleachError(
+      'forbidden',
+      `${command.name} needs a person's approval, and its secret would be stored while it waits. Ask a person to make the call.`,
+    )
+  }
+
   const call = { command: command.name, arguments: canonicalJson(args) }
   const waiting = await outside.read((scope) => samePending(scope, call))
   if (waiting && (await outside.read((scope) => isStillTrue(scope, command, input, waiting))))

@@ -26,6 +26,7 @@ interface Reading<Input> {
   readonly name: string
   readonly input: z.ZodType<Input>
   readonly listsResults?: boolean
+  readonly secrets?: readonly string[]
 }
 
 /** Keys must be exact. Values are read kindly, because models and shells send text. */
@@ -50,9 +51,11 @@ function readOrRefuse<Input>(command: Reading<Input>, args: unknown): Input {
   }
 
   const isMissing = issue?.input === undefined && issue?.code !== 'custom'
+  // A secret may also be in a value that has the wrong shape, or in the wrong argument.
+  const mayQuote = command.secrets === undefined
   const message = isMissing
     ? `${command.name} needs ${where}.`
-    : `${where} ${issue?.message}${instead(issue?.input)}.`
+    : `${where} ${issue?.message}${mayQuote ? instead(issue?.input) : ''}.`
   throw new PleachError('invalid', message, { details: { argument: where } })
 }
 

@@ -73,6 +73,11 @@ export interface About<Name extends string, Answer> {
   readonly reach?: Reach
   /** It may remove or overwrite something. */
   readonly destructive?: boolean
+  /**
+   * The fields of its arguments and its answer that hold a secret, by name, at any depth. Only the
+   * caller sees them: a listener, a script and whatever is stored of the call get `[secret]`.
+   */
+  readonly secrets?: readonly string[]
   /** It fails with a list of `results`, which is empty when its arguments are refused. */
   readonly listsResults?: boolean
   /** The answer for a person at a terminal. */

@@ -8,6 +8,7 @@ import type { WriteCommand } from './command.js'
 import * as field from './fields.js'
 import { PleachError } from './refusal.js'
 import type { Scope, WriteScope } from './scope.js'
+import { hideSecrets } from './secrets.js'
 
 const KEPT_MS = 24 * 60 * 60 * 1000
 
@@ -73,7 +74,7 @@ export async function runOnce(
       actor_id: actor.id,
       key,
       call: callOf(command, input),
-      answer: answer ?? null,
+      answer: hideSecrets(command, answer) ?? null,
       created_at: now,
     },
   ])

@@ -85,6 +85,7 @@ export const setCredential = defineCommand({
     "Enter a connection's credential, which also enables it. It is stored encrypted, and never shown again. For operators.",
   reach: 'person',
   destructive: true,
+  secrets: ['value'],
   input: () => ({
     connection: field.line('The connection'),
     value: field.secret('The credential'),

@@ -42,6 +42,7 @@ export const describeCommand = defineCommand({
   description:
     'The environment or one entity: what it uses, what uses it, what is missing, its runs.',
   group: 'scripts',
+  secrets: ['url'],
   input: () => ({ name: z.string().optional() }),
   kind: 'read',
   async run({ name }, scope): Promise<Description> {

@@ -8,7 +8,7 @@ import { formatNumber } from '../text/words.js'
 import type { Lease } from './lease.js'
 import { NO_WAIT, runDocuments, type RunStep, runSteps, UNHELD } from './runs.js'
 import { takeStep } from './take-step.js'
-import type { ActAs } from './tool-step.js'
+import { type ActAs, journalEntry } from './tool-step.js'
 
 const REPLAY_CHUNK = 200
 
@@ -68,11 +68,7 @@ async function steps(
       )
 
     const replayed = (await journal.next()).value
-    if (
-      replayed &&
-      (replayed.method !== call.method ||
-        replayed.args !== shorten(call.args, LIMITS.stepChars.max))
-    ) {
+    if (replayed && !isStepOf(replayed, call, lease)) {
       return faultAt(`On replay its step ${replayed.step} was another call than before.`, call.line)
     }
     const step = replayed ?? (await takeStep(lease, actAs, call, stop))
@@ -85,6 +81,13 @@ async function steps(
         : await machine.answer({ ok: step.ok, json: step.outcome, now: step.at })
   }
   return 'stopped'
+}
+
+/** A step from before its command declared a secret has the arguments as they were sent. */
+function isStepOf(step: RunStep, call: ScriptCall, { outside }: Lease): boolean {
+  const matches = ({ method, args }: ScriptCall): boolean =>
+    step.method === method && step.args === shorten(args, LIMITS.stepChars.max)
+  return matches(call) || matches(journalEntry(call, outside.commands))
 }
 
 async function* journalOf({ outside, run }: Lease): AsyncGenerator<RunStep, undefined> {

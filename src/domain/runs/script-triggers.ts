@@ -83,6 +83,7 @@ export const hookCommand = defineCommand({
   description:
     "Start the run of a webhook. The remote door does this for a POST to the trigger's URL.",
   reach: 'local',
+  secrets: ['token'],
   input: () => ({
     token: z.string().min(1).describe('What follows /hooks/'),
     body: z.string().describe('JSON, or any other text'),

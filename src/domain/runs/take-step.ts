@@ -14,7 +14,7 @@ import { type Effect, readEffect } from './effects.js'
 import { fileEffect } from './file-effects.js'
 import { type Lease, pendingOf } from './lease.js'
 import type { RunStep, Wait } from './runs.js'
-import { type ActAs, toolStep } from './tool-step.js'
+import { type ActAs, journalEntry, toolStep } from './tool-step.js'
 
 /** A shorter sleep is spent with the script in memory, which spares a replay. */
 const LONGEST_NAP_MS = 10_000
@@ -25,16 +25,17 @@ type ArgsOf<Method> = Extract<Effect, { method: Method }>['args']
 export async function takeStep(
   lease: Lease,
   actAs: ActAs,
-  call: ScriptCall,
+  made: ScriptCall,
   signal: AbortSignal,
 ): Promise<RunStep | undefined> {
+  const call = journalEntry(made, lease.outside.commands)
   const { wait, steps, allowed_steps } = lease.run
   if (wait.for === 'answered') return lease.record(call, async () => wait.value)
   if (wait.for === 'sent' || wait.for === 'lost') return lease.park(call, () => ({ for: 'lost' }))
   if (steps >= allowed_steps) return lease.park(call, () => ({ for: 'continue' }))
 
   try {
-    const effect = readEffect(call)
+    const effect = readEffect(made)
     switch (effect.method) {
       case 'call':
         return await toolStep(lease, actAs, call, effect.args[0], effect.args[1] ?? {})

@@ -13,7 +13,8 @@ import { earlierAnswer } from '../commands/once.js'
 import { parametersOf } from '../commands/parameters.js'
 import { PleachError } from '../commands/refusal.js'
 import { isTool, notATool, requireCommand } from '../commands/registry.js'
-import { isRecord } from '../text/json.js'
+import { hideSecrets } from '../commands/secrets.js'
+import { isRecord, parseJson, toJson } from '../text/json.js'
 import { Lease, parkedAt } from './lease.js'
 import { beginRun, runFields } from './run-command.js'
 import type { RunStep } from './runs.js'
@@ -38,19 +39,11 @@ export async function toolStep(
   lease: Lease,
   actAs: ActAs,
   call: ScriptCall,
-  name: string,
-  args: Record<string, unknown>,
+  tool: string,
+  given: Record<string, unknown>,
 ): Promise<RunStep | undefined> {
   const { outside, run } = lease
-  if (name === 'meta_tool' && args.action === 'run' && typeof args.tool_name === 'string') {
-    return toolStep(
-      lease,
-      actAs,
-      call,
-      args.tool_name,
-      isRecord(args.arguments) ? args.arguments : {},
-    )
-  }
+  const [name, args] = pastMetaTool(tool, given)
   const command = requireCommand(outside.commands, name)
   refuseUnfit(command, run.limited_by.length > 0)
 
@@ -72,7 +65,7 @@ export async function toolStep(
   }
   if (command.kind !== 'outside')
     return lease.record(call, async (scope) => {
-      const answer = await scope.call(name, args)
+      const answer = hideSecrets(command, await scope.call(name, args))
       if (command.kind === 'write' && !command.asRead?.(readArguments(command, args)))
         scope.happened.push({ kind: 'call', command: name, arguments: args, answer })
       return answer
@@ -80,8 +73,32 @@ export async function toolStep(
 
   // It has transactions of its own, so like a request it can be cut off half way.
   if (!isReadOnly(command)) await lease.markSent(call)
-  const answer = await outside.call(name, args)
+  const answer = hideSecrets(command, await outside.call(name, args))
   return lease.record(call, async () => answer)
+}
+
+/** A call as the journal keeps it. */
+export function journalEntry(call: ScriptCall, commands: readonly Command[]): ScriptCall {
+  const sent = call.method === 'call' ? parseJson(call.args) : undefined
+  if (!Array.isArray(sent)) return call
+
+  const [name] = pastMetaTool(
+    typeof sent[0] === 'string' ? sent[0] : '',
+    isRecord(sent[1]) ? sent[1] : {},
+  )
+  const command = commands.find((candidate) => candidate.name === name)
+  const hidden = command ? hideSecrets(command, sent) : sent
+  return hidden === sent ? call : { ...call, args: toJson(hidden) }
+}
+
+/** The tool that a call runs in the end, with its arguments. */
+function pastMetaTool(
+  name: string,
+  args: Record<string, unknown>,
+): [name: string, args: Record<string, unknown>] {
+  if (name !== 'meta_tool' || args.action !== 'run' || typeof args.tool_name !== 'string')
+    return [name, args]
+  return pastMetaTool(args.tool_name, isRecord(args.arguments) ? args.arguments : {})
 }
 
 function refuseUnfit(command: Command, isShared: boolean): void {

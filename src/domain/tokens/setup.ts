@@ -14,6 +14,7 @@ export const beginSetup = defineCommand({
   name: 'setup_begin',
   description: 'Make a setup token, if no person has a token yet. `pleach serve` prints it.',
   reach: 'local',
+  secrets: ['token'],
   input: {},
   kind: 'write',
   async run(_, scope): Promise<{ token: string | null }> {
@@ -28,6 +29,7 @@ export const finishSetup = defineCommand({
   description: "Turn a setup token into the first account, which is the owner's. It works once.",
   reach: 'local',
   destructive: true,
+  secrets: ['token'],
   input: () => ({
     token: z.string().describe('The setup token'),
     name: field.line('A name for the owner').optional(),

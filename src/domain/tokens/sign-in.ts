@@ -23,6 +23,7 @@ export const makeLink = defineCommand({
   description:
     'Make the secret of a link that signs a person in to the console, once and within five minutes. `pleach open` does this.',
   reach: 'local',
+  secrets: ['token', 'secret'],
   input: () => ({
     actor: field.actorRef('The person; the owner unless given').optional(),
     token: z.string().optional().describe('Or their token, with which the sign-in then ends'),
@@ -46,6 +47,7 @@ export const signIn = defineCommand({
   name: 'sign_in',
   description: "Trade a link's secret, or a person's token, for the token of one browser.",
   reach: 'local',
+  secrets: ['token', 'secret'],
   input: () => ({ secret: z.string().describe('From sign_in_link, or a token') }),
   kind: 'write',
   async run({ secret }, scope) {
@@ -70,6 +72,7 @@ export const signOut = defineCommand({
   description: 'End the token of one browser.',
   reach: 'local',
   destructive: true,
+  secrets: ['token'],
   input: () => ({ token: z.string().describe('From sign_in') }),
   kind: 'write',
   async run({ token }, scope) {

@@ -26,6 +26,7 @@ export const createToken = defineCommand({
   description:
     'Make a token with which an actor comes in through the remote door. It is shown once. For operators.',
   reach: 'person',
+  secrets: ['token'],
   input: () => ({
     for: field.actorRef('The actor'),
     scope: z.enum(['read', 'full']).describe('read refuses every write'),
@@ -105,6 +106,7 @@ export const checkToken = defineCommand({
   name: 'token_check',
   description: 'Say whose a token is. The remote door asks this for each request.',
   reach: 'local',
+  secrets: ['token'],
   input: () => ({
     token: z.string().describe('The token'),
     browser: field.flag('It is one from sign_in').optional(),

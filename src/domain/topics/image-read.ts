@@ -35,6 +35,7 @@ export const readAsset = defineCommand({
   description:
     'Get an image by the unguessable part of its URL, which is all that its public URL asks for.',
   reach: 'local',
+  secrets: ['token', 'url'],
   input: () => ({ token: field.line('What follows /assets/') }),
   kind: 'read',
   async run({ token }, scope) {

@@ -1,7 +1,9 @@
 import type { Writer } from '../../ports/index.js'
+import type { Command } from '../commands/command.js'
 import type { Actor } from '../commands/scope.js'
+import { hideSecrets } from '../commands/secrets.js'
 
-/** A call that changed something, told after its commit. */
+/** A call that changed something, told after its commit. Each of its secrets reads `[secret]`. */
 export interface Change {
   readonly command: string
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind'>
@@ -11,8 +13,18 @@ export interface Change {
   readonly answer?: unknown
 }
 
-export function whoIs({ id, name, kind }: Actor): Change['actor'] {
-  return { id, name, kind }
+/** What a listener may know of a call. */
+export function changeOf(
+  command: Command,
+  { id, name, kind }: Actor,
+  call: Pick<Change, 'arguments' | 'answer'>,
+): Change {
+  return {
+    command: command.name,
+    actor: { id, name, kind },
+    arguments: hideSecrets(command, call.arguments),
+    ...('answer' in call && { answer: hideSecrets(command, call.answer) }),
+  }
 }
 
 /** It must not throw. */

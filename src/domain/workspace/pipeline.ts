@@ -8,7 +8,7 @@ import type { Actor } from '../commands/scope.js'
 import { NEVER } from '../entities/entities.js'
 import { fireDueCrons } from '../runs/script-triggers.js'
 import { withDoorBudget, withinBudget } from './budget.js'
-import { whoIs } from './changes.js'
+import { changeOf } from './changes.js'
 import { refuseAtDoor, refuseNoActor, refuseWriteIfReadOnly } from './gates.js'
 import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
@@ -17,22 +17,26 @@ import { type OnCommit, transactionsOf } from './transactions.js'
 /** The one way of every call, from every door: read the arguments, check, run, answer. */
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   refuseNoActor(parts, call.actor)
+  const command = requireCommand(parts.commands, call.name)
   const { onChange } = parts
-  if (!onChange) return answerCall(parts, call)
+  if (!onChange) return answerCall(parts, call, command)
 
   const change: { actor?: Actor; answer?: unknown } = {}
   try {
-    change.answer = await answerCall(parts, call, (actor) => (change.actor = actor))
+    change.answer = await answerCall(parts, call, command, (actor) => (change.actor = actor))
     return change.answer
   } finally {
     const { actor, ...outcome } = change
-    if (actor)
-      onChange({ command: call.name, actor: whoIs(actor), arguments: call.args ?? {}, ...outcome })
+    if (actor) onChange(changeOf(command, actor, { arguments: call.args ?? {}, ...outcome }))
   }
 }
 
-async function answerCall(parts: Parts, call: Call, onCommit?: OnCommit): Promise<unknown> {
-  const command = requireCommand(parts.commands, call.name)
+async function answerCall(
+  parts: Parts,
+  call: Call,
+  command: Command,
+  onCommit?: OnCommit,
+): Promise<unknown> {
   const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
   try {
     refuseAtDoor(command, call.options)

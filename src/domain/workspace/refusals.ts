@@ -15,3 +15,9 @@ export function toRefusal(error: unknown): PleachError {
     { cause: error },
   )
 }
+
+/** Where a fault happened, for a log. Its message is left out, since it may hold what a caller sent. */
+export function framesOf(cause: unknown): string {
+  const lines = cause instanceof Error ? (cause.stack ?? '').split('\n') : []
+  return lines.filter((line) => line.startsWith('    at ')).join('\n')
+}

@@ -10,7 +10,7 @@ import { requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, WriteScope } from '../commands/scope.js'
 import { fireOnHappenings } from '../runs/script-triggers.js'
 import { noteActivity } from '../tree/claims.js'
-import { observed, whoIs } from './changes.js'
+import { changeOf, observed } from './changes.js'
 import { readOnlyConnection, refuseActor, refuseAtDoor } from './gates.js'
 import type { Call, Parts } from './parts.js'
 
@@ -85,9 +85,8 @@ export function transactionsOf(
 function announce(parts: Parts, actor: Actor, happened: Scope['happened']): void {
   for (const one of happened) {
     if (one.kind === 'run') parts.driver.attend(one.id)
-    if (one.kind !== 'call') continue
-    const { kind, ...change } = one
-    parts.onChange?.({ ...change, actor: whoIs(actor) })
+    if (one.kind === 'call')
+      parts.onChange?.(changeOf(requireCommand(parts.commands, one.command), actor, one))
   }
 }
 
