@@ -1,7 +1,7 @@
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Services } from '../commands/scope.js'
-import { nextTime } from '../schedules/cron-jobs.js'
+import { nextTime } from '../schedules/next-time.js'
 import { longestFit, shorten } from '../text/clip.js'
 import { quoted } from '../text/words.js'
 import { DEFINITIONS, isEntityName, triggerOf } from './definitions.js'

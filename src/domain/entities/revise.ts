@@ -1,6 +1,6 @@
 import type { WriteScope } from '../commands/scope.js'
 import { adjustStoreTotals, fileStores, storeNamed } from '../files/files.js'
-import { nextTime } from '../schedules/cron-jobs.js'
+import { nextTime } from '../schedules/next-time.js'
 import { canonicalJson } from '../text/json.js'
 import {
   connectionOf,

@@ -9,16 +9,17 @@ import type { Actor, Happening, WriteScope } from '../commands/scope.js'
 import { readTrigger, type Trigger } from '../entities/definitions.js'
 import { entities, type Entity, entityVersions, NEVER } from '../entities/entities.js'
 import { refuseDamaged } from '../entities/versions.js'
-import { nextTime } from '../schedules/cron-jobs.js'
+import { nextTime, RETRY_MS } from '../schedules/next-time.js'
+import { putBack } from '../schedules/wrong-clocks.js'
 import { foldText } from '../text/fold.js'
 import { parseJson, toJson } from '../text/json.js'
 import { isoTime } from '../text/words.js'
 import { seeTopics } from '../topics/topics.js'
 import { seeIds } from '../tree/seen.js'
-import { type Run, startRun } from './runs.js'
+import { type Run, runs, startRun } from './runs.js'
 
-/** How long a damaged cron trigger is left before it is looked at again. */
-const DAMAGED_RETRY_MS = 60_000
+/** Among how many runs of its script a trigger's last one is looked for. */
+const RECENT_RUNS = 20
 
 /** A trigger, with a scope that acts as its author. */
 interface Armed {
@@ -60,18 +61,36 @@ export async function fireDueCrons(outside: OutsideScope): Promise<number | unde
     }))
     if (!next || next.due_at > now) return next?.due_at
 
-    await outside.write(async (scope) => {
-      const due = await entities.find(scope.tx, { ...first, lte: [scope.now], limit: 20 })
-      for (const entity of due) await fireCron(scope, entity)
-    })
+    const ifDue = (body: (scope: WriteScope, entity: Entity) => Promise<void>) =>
+      outside.write(async (scope) => {
+        const entity = await entities.getOne(scope.tx, next.id)
+        if (entity && entity.due_at <= scope.now) await body(scope, entity)
+      })
+    // One that fails stops no other. If the fault is the store's, the second write fails too.
+    await ifDue(fireCron).catch(() => ifDue(retryLater))
   }
+}
+
+function retryLater({ tx, now }: WriteScope, { id }: Entity): Promise<void> {
+  return entities.update(tx, [{ id, due_at: now + RETRY_MS }])
+}
+
+/** When it last started a run, or else was applied. */
+async function lastFiredAt({ scope: { tx }, entity, trigger }: Armed): Promise<number> {
+  const newest = { descending: true, limit: RECENT_RUNS }
+  const recent = await runs.find(tx, { index: 'script', equal: [trigger.script], ...newest })
+  const last = recent.find((run) => run.trigger === entity.name)
+  return (last ?? (await entityVersions.getKnown(tx, entity.version_id))).created_at
 }
 
 async function fireCron(scope: WriteScope, entity: Entity): Promise<void> {
   const { tx, services, now } = scope
   const armed = await arm(scope, entity)
-  if (armed?.trigger.on !== 'cron')
-    return entities.update(tx, [{ id: entity.id, due_at: now + DAMAGED_RETRY_MS }])
+  if (armed?.trigger.on !== 'cron') return retryLater(scope, entity)
+
+  const times = { dueAt: entity.due_at, lastAt: await lastFiredAt(armed) }
+  const later = await putBack(services, armed.trigger, times, now)
+  if (later !== undefined) return entities.update(tx, [{ id: entity.id, due_at: later }])
 
   const due_at = (await nextTime(services, armed.trigger, now)) ?? NEVER
   await entities.update(tx, [{ id: entity.id, due_at }])

@@ -11,7 +11,8 @@ import { shorten } from '../text/clip.js'
 import { isoTime, quoted } from '../text/words.js'
 import { requireOpenTopic } from '../topics/posting.js'
 import { requireTopic, seeTopics } from '../topics/topics.js'
-import { type CronJob, cronJobs, nextTime } from './cron-jobs.js'
+import { type CronJob, cronJobs } from './cron-jobs.js'
+import { nextTime, scheduleFault } from './next-time.js'
 
 const PAGE = RANGES.pageRows.usual
 const EXCERPT_LENGTH = 300
@@ -131,12 +132,21 @@ export const cancelCron = defineCommand({
   render: ({ id }) => `Cancelled cron job ${id}.`,
 })
 
-async function payloadsOf({ tx }: Scope, jobs: readonly CronJob[]): Promise<CronPayload[]> {
+async function payloadsOf(
+  { tx, services }: Scope,
+  jobs: readonly CronJob[],
+): Promise<CronPayload[]> {
   const creators = await actorsById(
     tx,
     jobs.map((job) => job.created_by),
   )
-  return jobs.map(
+  const checked = await Promise.all(
+    jobs.map(async (job) => ({
+      ...job,
+      problem: (await scheduleFault(services, job)) ?? job.problem,
+    })),
+  )
+  return checked.map(
     ({ id, topic_id, schedule, timezone, content, created_by, next_at, last_at, problem }) => ({
       id,
       topic_id,

@@ -1,11 +1,14 @@
+import { StoreError } from '../../ports/index.js'
 import { actors } from '../actors/actors.js'
+import type { OutsideScope } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
-import type { Services, WriteScope } from '../commands/scope.js'
+import type { WriteScope } from '../commands/scope.js'
 import { route } from '../dispatch/routing.js'
 import { integer, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
-import { quoted } from '../text/words.js'
 import { addPost, notify, requireOpenTopic } from '../topics/posting.js'
+import { nextTime, RETRY_MS } from './next-time.js'
+import { putBack } from './wrong-clocks.js'
 
 export const cronJobs = defineTable('cron_jobs', {
   columns: {
@@ -25,25 +28,46 @@ export const cronJobs = defineTable('cron_jobs', {
 
 export type CronJob = RowOf<typeof cronJobs>
 
-export async function nextTime(
-  { calendar }: Services,
-  { schedule, timezone }: Pick<CronJob, 'schedule' | 'timezone'>,
-  after: number,
-): Promise<number | undefined> {
+/** Fires the job if it is still due. One that fails is put off, so that it stops nothing else. */
+export async function fireIfDue(outside: OutsideScope, id: number): Promise<boolean> {
+  const whileDue = <T>(body: (scope: WriteScope, job: CronJob) => Promise<T>) =>
+    outside.write(async (scope) => {
+      const job = await cronJobs.getOne(scope.tx, id)
+      return job && job.next_at <= scope.now ? body(scope, job) : undefined
+    })
+
   try {
-    return await calendar.next(schedule, timezone, after)
+    return (await whileDue(fireCronJob)) ?? false
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error
-    throw new PleachError(
-      'invalid',
-      `The schedule ${quoted(schedule)} in ${quoted(timezone)} cannot be read: ${quoted(error.message, 200)}. Write it like "0 9 * * 1-5", in a zone like Europe/Berlin.`,
-    )
+    const isExplained = error instanceof PleachError || error instanceof StoreError
+    const problem = isExplained ? error.message : 'It failed unexpectedly. Run: pleach doctor'
+    // If the fault is the store's and not the job's, this write fails too.
+    const job = await whileDue(async ({ tx, now }, due) => {
+      await cronJobs.update(tx, [{ id, next_at: now + RETRY_MS, problem }])
+      return due
+    })
+    // The same damage may stop the notice, and then the job's row alone tells of it.
+    if (job) await outside.write((scope) => report(scope, job, problem)).catch(() => undefined)
+    return false
   }
 }
 
+async function report(scope: WriteScope, job: CronJob, problem: string): Promise<void> {
+  if (problem === job.problem) return
+  const creator = await actors.get(scope.tx, [job.created_by])
+  await notify(scope, creator, `Cron job ${job.id} could not post. ${problem}`)
+}
+
 /** The message and the next time are one transaction, so a tick fires once, and missed ones as one. */
-export async function fireCronJob(system: WriteScope, job: CronJob): Promise<void> {
+async function fireCronJob(system: WriteScope, job: CronJob): Promise<boolean> {
   const { tx, now, services } = system
+  const times = { dueAt: job.next_at, lastAt: job.last_at || job.created_at }
+  const later = await putBack(services, job, times, now)
+  if (later !== undefined) {
+    await cronJobs.update(tx, [{ id: job.id, next_at: later }])
+    return false
+  }
+
   const scope = { ...system, actor: await actors.getKnown(tx, job.created_by) }
   const seen = await requireOpenTopic(scope, job.topic_id).catch((error: unknown) => {
     if (error instanceof PleachError) return error
@@ -58,12 +82,13 @@ export async function fireCronJob(system: WriteScope, job: CronJob): Promise<voi
       text: job.content,
       hops: 0,
     })
-  } else if (problem !== job.problem) {
-    await notify(scope, [scope.actor], `Cron job ${job.id} could not post. ${problem}`)
+  } else {
+    await report(scope, job, problem)
   }
 
   const next_at = await nextTime(services, job, now)
   await (next_at === undefined
     ? cronJobs.delete(tx, [job])
     : cronJobs.update(tx, [{ id: job.id, next_at, last_at: now, problem }]))
+  return true
 }

@@ -1,7 +1,7 @@
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import type { Scope } from '../commands/scope.js'
 import { tasks } from '../dispatch/tasks.js'
-import { cronJobs, fireCronJob } from '../schedules/cron-jobs.js'
+import { cronJobs, fireIfDue } from '../schedules/cron-jobs.js'
 import { isoTime } from '../text/words.js'
 import { lapseTask } from './endings.js'
 
@@ -40,16 +40,14 @@ export async function tick(outside: OutsideScope): Promise<Tick> {
     const next = Math.min(dueAt, runsDueAt)
     if (dueAt > now) return { ...done, next_at: next === Infinity ? null : isoTime(next) }
 
-    const [lapsed, fired] = await outside.write(async (scope) => {
+    const [lapsed, jobs] = await outside.write(async (scope) => {
       const due = { lte: [scope.now], limit: AT_ONCE }
       const late = await tasks.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
       for (const task of late) await lapseTask(scope, task)
-      const jobs = await cronJobs.find(scope.tx, { index: 'due', ...due })
-      for (const job of jobs) await fireCronJob(scope, job)
-      return [late.length, jobs.length] as const
+      return [late.length, await cronJobs.find(scope.tx, { index: 'due', ...due })] as const
     })
     done.lapsed += lapsed
-    done.fired += fired
+    for (const { id } of jobs) if (await fireIfDue(outside, id)) done.fired += 1
   }
 }
 

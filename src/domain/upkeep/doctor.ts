@@ -4,6 +4,7 @@ import * as field from '../commands/fields.js'
 import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { counted, formatNumber } from '../text/words.js'
+import { checkSchedules } from './check-schedules.js'
 import { checkSlots } from './check-slots.js'
 import { checkTopics } from './check-topics.js'
 import { checkTree } from './check-tree.js'
@@ -32,8 +33,8 @@ export const doctorCommand = defineCommand({
     examine(scope, new Findings(scope.tx, fix ? scope.tx : undefined), fix),
   render({ problem_count, fixed_count, problems }) {
     const lines = problems.map(
-      ({ table, id, problem, fixable }) =>
-        `${table}${id === null ? '' : ` ${id}`}: ${problem}${fixable ? '' : ' (only a backup can mend this)'}`,
+      ({ table, id, problem, fixable, remedy = 'only a backup can mend this' }) =>
+        `${table}${id === null ? '' : ` ${id}`}: ${problem}${fixable ? '' : ` (${remedy})`}`,
     )
     const fixed = fixed_count > 0 ? `, and mended ${formatNumber(fixed_count)}` : ''
     return [
@@ -46,7 +47,7 @@ export const doctorCommand = defineCommand({
 })
 
 async function examine(
-  { actor }: Scope,
+  { actor, services }: Scope,
   findings: Findings,
   isMending: boolean,
 ): Promise<Diagnosis> {
@@ -54,6 +55,7 @@ async function examine(
   await checkTree(findings)
   await checkTopics(findings)
   await checkSlots(findings)
+  await checkSchedules(findings, services)
 
   const { count, unfixable, listed } = findings
   const fixed_count = isMending ? count - unfixable : 0

@@ -11,6 +11,8 @@ export interface Finding {
   readonly problem: string
   /** False where what was stored is lost, and cannot be worked out again. */
   readonly fixable: boolean
+  /** What repairs a problem that is not fixable, if it needs no backup. */
+  readonly remedy?: string
 }
 
 /** Compares what is stored with what it should be, and with a writer also mends it. */
@@ -24,9 +26,9 @@ export class Findings {
     private readonly writer?: Writer,
   ) {}
 
-  lost(table: string, id: number, problem: string): void {
+  lost(table: string, id: number, problem: string, remedy?: string): void {
     this.unfixable += 1
-    this.add({ table, id, problem, fixable: false })
+    this.add({ table, id, problem, fixable: false, ...(remedy && { remedy }) })
   }
 
   /** Each pair is a stored row and the values that some of its columns should have. */

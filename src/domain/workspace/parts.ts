@@ -2,6 +2,7 @@ import type { Store } from '../../ports/index.js'
 import type { Command } from '../commands/command.js'
 import type { CallOptions, Services } from '../commands/scope.js'
 import type { Driver } from '../runs/driver.js'
+import type { ScheduleWatch } from '../runs/schedule-watch.js'
 import type { ChangeListener } from './changes.js'
 import type { Waiting } from './waiting.js'
 
@@ -11,6 +12,7 @@ export interface Parts {
   readonly commands: readonly Command[]
   readonly waiting: Waiting
   readonly driver: Driver
+  readonly scheduleWatch: ScheduleWatch
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
 }

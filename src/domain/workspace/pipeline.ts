@@ -97,7 +97,9 @@ function outsideScope(
       runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
     async carryOnRuns() {
-      const cronsDueAt = await fireDueCrons(runScope(parts, OWNER_ID, undefined))
+      const system = runScope(parts, OWNER_ID, undefined)
+      await parts.scheduleWatch.look(system)
+      const cronsDueAt = await fireDueCrons(system)
       const runsDueAt = await parts.driver.takeUpDue()
       const next = Math.min(cronsDueAt ?? NEVER, runsDueAt ?? NEVER)
       return next === NEVER ? undefined : next

@@ -5,6 +5,7 @@ import type { Command } from '../commands/command.js'
 import { checkCommandNames } from '../commands/registry.js'
 import type { CallOptions, Services } from '../commands/scope.js'
 import { Driver } from '../runs/driver.js'
+import { ScheduleWatch } from '../runs/schedule-watch.js'
 import { enrolOwner, hasOwner } from '../team/enrol.js'
 import { writeBackup } from '../upkeep/backup.js'
 import { loadBackup } from '../upkeep/restore.js'
@@ -50,6 +51,7 @@ export async function startWorkspace<Own extends Command>({
     commands,
     waiting: new Waiting(store, services.clock),
     driver: new Driver((actor, limitedBy, hops) => runScope(parts, actor, { limitedBy, hops })),
+    scheduleWatch: new ScheduleWatch(),
   }
   const running = new Set<Promise<unknown>>()
 
