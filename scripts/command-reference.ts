@@ -36,7 +36,7 @@ export function commandReference(): string {
     '## Short forms',
     table(['In a terminal', 'Does'], SHORT_FORMS.map(formRow)),
     '## Limits',
-    'Input over a limit is refused as `too_large`.',
+    'Input over a limit is refused as `too_large`. A turn or run over one [is not started](dispatch.md#chains).',
     table(
       ['At most', 'Of'],
       Object.values(LIMITS).map(({ max, of }) => [formatNumber(max), of]),

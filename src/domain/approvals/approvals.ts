@@ -31,6 +31,9 @@ export const approvals = defineTable('approvals', {
     created_at: integer,
     decided_by: integer,
     decided_at: integer,
+    /** The call keeps its place in the chain in which it was made. */
+    hops: integer,
+    chain: text,
   },
   indexes: { status: ['status'], call: ['agent_id', 'status', 'fingerprint'] },
 })

@@ -1,6 +1,7 @@
 import { limited } from '../access/levels.js'
 import { actors } from '../actors/actors.js'
 import { readArguments } from '../commands/arguments.js'
+import { causeOf } from '../commands/cause.js'
 import { type Command, defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
@@ -100,6 +101,7 @@ async function runParked(
 ): Promise<unknown> {
   const asAgent = {
     ...scope,
+    ...causeOf(approval),
     actor: limited(
       await actors.getKnown(scope.tx, approval.agent_id),
       await actors.get(scope.tx, approval.limited_by),

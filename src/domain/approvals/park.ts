@@ -1,4 +1,5 @@
 import { allActors } from '../actors/actors.js'
+import { causeOf } from '../commands/cause.js'
 import { type OutsideScope, type Preview, step, type WriteCommand } from '../commands/command.js'
 import { RANGES } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
@@ -137,6 +138,7 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
     created_at: now,
     decided_by: 0,
     decided_at: 0,
+    ...causeOf(scope),
   })
   await parkedCalls.insert(tx, [{ id: approval.id, arguments: call.arguments }])
 

@@ -27,6 +27,9 @@ export const LIMITS = {
   folderBytes: { max: 4 * 1024 * 1024, of: 'bytes in that whole folder' },
   entities: { max: 1000, of: 'entities in an environment' },
   runSteps: { max: 100_000, of: 'ctx calls in a run' },
+  chainDepth: { max: 20, of: 'hops in a chain of turns and runs (its depth limit)' },
+  chainTotal: { max: 1_000, of: 'turns and runs in a chain (its total limit)' },
+  backlog: { max: 200, of: 'runs that a webhook or cron trigger has going' },
   stepChars: {
     max: 4_000_000,
     of: "characters in a run's input or result, or in one call's arguments or answer",

@@ -62,8 +62,14 @@ export type Happening =
       readonly author: string
       readonly content: string
       readonly hops: number
+      readonly chain?: string
     }
-  | { readonly kind: 'completed' | 'run'; readonly id: number }
+  | {
+      readonly kind: 'completed' | 'run'
+      readonly id: number
+      readonly hops?: number
+      readonly chain?: string
+    }
   /** A script's write. It is part of a step of its run, and so no call that the host would hear of. */
   | {
       readonly kind: 'call'
@@ -83,8 +89,10 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly taskId?: number
   /** Whether the door refuses every write. */
   readonly readOnly: boolean
-  /** In a script's run: how many runs and turns in a row led here. */
+  /** Of a write in a turn or a run: how many turns and runs in a row led here. */
   readonly hops?: number
+  /** And the chain that they belong to. */
+  readonly chain?: string
   readonly happened: Happening[]
   /** Tells the door, which may show it. */
   readonly progress: (progress: Progress) => void

@@ -1,10 +1,13 @@
+import { type Cause, causedBy, NO_CAUSE } from '../commands/cause.js'
 import { step } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { type Task, tasks } from './tasks.js'
 
+type Caller = Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>
+
 /** The task that the door named, or else all that the agent holds. A person has none. */
-export async function currentTurns({ tx, actor, now, taskId }: Scope): Promise<Task[]> {
+export async function currentTurns({ tx, actor, now, taskId }: Caller): Promise<Task[]> {
   if (actor.kind !== 'agent') return []
 
   const named = taskId === undefined ? undefined : await tasks.getOne(tx, taskId)
@@ -14,9 +17,10 @@ export async function currentTurns({ tx, actor, now, taskId }: Scope): Promise<T
   )
 }
 
-/** What is done in a turn counts one hop more than what caused the turn. */
-export function hopsAfter({ hops = 0 }: Scope, turns: readonly Task[]): number {
-  return turns.reduce((most, task) => Math.max(most, task.hops + 1), hops)
+/** The cause of what the actor does now. Of several turns that it holds, the deepest counts. */
+export async function causeInTurn(caller: Caller): Promise<Cause> {
+  const [deepest] = (await currentTurns(caller)).toSorted((a, b) => b.hops - a.hops)
+  return deepest ? causedBy(deepest) : NO_CAUSE
 }
 
 export function refuseOwnTopic(turns: readonly Task[], topicId: number): void {

@@ -1,3 +1,4 @@
+import { causeOf } from '../commands/cause.js'
 import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { LIMITS } from '../commands/limits.js'
@@ -5,7 +6,7 @@ import { onceField } from '../commands/once.js'
 import type { WriteScope } from '../commands/scope.js'
 import { imagesField, readUpload, refuseEmpty, textBesideImages } from '../topics/image-field.js'
 import { addPost, type Post, requireOpenTopic } from '../topics/posting.js'
-import { currentTurns, hopsAfter, refuseOwnTopic } from './current-turn.js'
+import { currentTurns, refuseOwnTopic } from './current-turn.js'
 import { route, type Routed } from './routing.js'
 
 export interface Posted extends Routed {
@@ -64,15 +65,14 @@ async function post(
   input: Post & { readonly topic_id: number },
 ): Promise<Posted> {
   const seen = await requireOpenTopic(scope, input.topic_id)
-  const turns = await currentTurns(scope)
-  refuseOwnTopic(turns, seen.topic.id)
+  refuseOwnTopic(await currentTurns(scope), seen.topic.id)
 
   const posted = await addPost(scope, seen, input)
   const routed = await route(scope, {
     ...seen,
     ...posted,
     text: input.content,
-    hops: hopsAfter(scope, turns),
+    ...causeOf(scope),
   })
   return { success: true, id: posted.message.id, topic_id: seen.topic.id, ...routed }
 }

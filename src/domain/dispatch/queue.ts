@@ -1,3 +1,4 @@
+import { causeOf } from '../commands/cause.js'
 import type { WriteScope } from '../commands/scope.js'
 import { slotHolder, type Task, tasks } from './tasks.js'
 
@@ -6,9 +7,9 @@ const MOST_MERGED = { messages: 50, chars: 20_000 }
 
 export type Work = Pick<
   Task,
-  'topic_id' | 'agent_id' | 'message_ids' | 'message_chars' | 'audiences' | 'hops'
+  'topic_id' | 'agent_id' | 'message_ids' | 'message_chars' | 'audiences' | 'hops' | 'chain'
 > &
-  Partial<Pick<Task, 'lapses' | 'restored'>>
+  Partial<Pick<Task, 'lapses' | 'restored' | 'reason'>>
 
 /** Gives an agent work in a topic: as a part of its last waiting task there, or else as a new one. */
 export async function enqueue(scope: WriteScope, work: Work): Promise<Task> {
@@ -27,7 +28,8 @@ export async function enqueue(scope: WriteScope, work: Work): Promise<Task> {
     id: last.id,
     message_ids: [...last.message_ids, ...work.message_ids],
     message_chars: last.message_chars + work.message_chars,
-    hops: Math.max(last.hops, work.hops),
+    // A turn has one cause. The nearer one counts, so that a person's message always starts afresh.
+    ...causeOf(work.hops < last.hops ? work : last),
   }
   await tasks.update(tx, [merged])
   return { ...last, ...merged }
@@ -36,7 +38,7 @@ export async function enqueue(scope: WriteScope, work: Work): Promise<Task> {
 export function addTask(
   { tx, now }: WriteScope,
   work: Work,
-  state: 'queued' | 'ready',
+  state: 'queued' | 'ready' | 'cancelled',
 ): Promise<Task> {
   return tasks.insertOne(tx, {
     topic_id: work.topic_id,
@@ -46,15 +48,15 @@ export function addTask(
     first_message_id: work.message_ids[0] ?? 0,
     message_chars: work.message_chars,
     audiences: work.audiences,
-    hops: work.hops,
+    ...causeOf(work),
     lapses: work.lapses ?? 0,
     restored: work.restored ?? false,
     lease_ms: 0,
     lease_until: 0,
     reply_id: 0,
-    reason: '',
+    reason: work.reason ?? '',
     created_at: now,
-    ended_at: 0,
+    ended_at: state === 'cancelled' ? now : 0,
   })
 }
 

@@ -1,16 +1,14 @@
 import { isKnownAt } from '../access/resolve-actor.js'
 import { type Access, loadAccess } from '../access/shares.js'
 import { actors, allActors, type StoredActor } from '../actors/actors.js'
+import { type Cause, causeOf } from '../commands/cause.js'
 import type { WriteScope } from '../commands/scope.js'
 import { type Addressed, PUBLIC } from '../topics/messages.js'
 import { canAnswer } from '../topics/pins.js'
-import { leaveNotice } from '../topics/posting.js'
 import type { SeenTopic } from '../topics/topics.js'
 import { holdsKeyword, mentionedNames } from './addressing.js'
-import { enqueue } from './queue.js'
-
-/** A message this many turns away from its first cause wakes no one, so that agents cannot loop. */
-export const MOST_HOPS = 20
+import { admit, announceEnd } from './chains.js'
+import { addTask, enqueue } from './queue.js'
 
 export interface Dispatched {
   readonly task_id: number
@@ -23,10 +21,9 @@ export interface Routed {
   readonly warnings?: readonly string[]
 }
 
-export interface Sent extends Addressed, Pick<SeenTopic, 'topic' | 'creative'> {
+export interface Sent extends Addressed, Partial<Cause>, Pick<SeenTopic, 'topic' | 'creative'> {
   /** As its author wrote it. */
   readonly text: string
-  readonly hops: number
   /** A task's reply wakes only those that it mentions. */
   readonly isReply?: boolean
 }
@@ -41,7 +38,7 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
       topic_id,
       author: scope.actor.name,
       content: sent.text,
-      hops: sent.hops,
+      ...causeOf(sent),
     })
 
   let access: Access | undefined
@@ -62,31 +59,34 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
   return { dispatched: routed.dispatched, ...(all.length > 0 && { warnings: all }) }
 }
 
+/** Gives each agent the message, as far as the limits of its chain allow. */
 export async function wake(
   scope: WriteScope,
-  sent: Addressed & Pick<Sent, 'hops'>,
+  sent: Addressed & Partial<Cause>,
   agents: readonly StoredActor[],
 ): Promise<Routed> {
-  const { message, audiences, hops } = sent
-  if (hops >= MOST_HOPS && agents.length > 0) {
-    const notice = `Message ${message.id} woke no one: it is ${MOST_HOPS} hops of agents answering agents. A person's message starts afresh.`
-    await leaveNotice(scope, { topic_id: message.topic_id, audiences }, notice)
-    return { dispatched: [], warnings: [notice] }
-  }
-
+  const { message, audiences } = sent
   const dispatched: Dispatched[] = []
   for (const agent of agents) {
+    const { cause, refusal } = await admit(scope, causeOf(sent))
     const work = {
       topic_id: message.topic_id,
+      agent_id: agent.id,
       message_ids: [message.id],
       message_chars: message.length,
       audiences,
-      hops,
+      ...cause,
     }
-    dispatched.push({
-      task_id: (await enqueue(scope, { ...work, agent_id: agent.id })).id,
-      agent: agent.name,
-    })
+    if (refusal) {
+      const { reason, isFirst } = refusal
+      const warning = `Message ${message.id} woke no one${dispatched.length > 0 ? ' more' : ''}. ${reason}`
+      if (isFirst) {
+        await addTask(scope, { ...work, reason }, 'cancelled')
+        await announceEnd(scope, warning, work)
+      }
+      return { dispatched, warnings: [warning] }
+    }
+    dispatched.push({ task_id: (await enqueue(scope, work)).id, agent: agent.name })
   }
   return { dispatched }
 }

@@ -33,8 +33,8 @@ export const tasks = defineTable('tasks', {
     message_chars: integer,
     /** Of its messages, and so of its reply. */
     audiences: json<readonly number[]>(),
-    /** How many turns in a row led to it. */
     hops: integer,
+    chain: text,
     lapses: integer,
     /** It holds messages that a failed turn had absorbed. */
     restored: boolean,
@@ -53,6 +53,7 @@ export const tasks = defineTable('tasks', {
     lease: ['state', 'lease_until'],
     state: ['state'],
     listing: ['state', 'topic_id'],
+    chain: ['chain', 'hops'],
   },
 })
 

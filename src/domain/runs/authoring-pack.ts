@@ -89,7 +89,7 @@ An error that the script does not catch fails the run, which \`history\` then sh
 - A \`ctx.call\` happens exactly once. An HTTP write whose outcome was lost parks the run, and is sent again only by \`continue\`.
 - Calls are carried out one at a time, in the order in which they were made, also under \`Promise.all\`. So \`Promise.race\` is won by the first.
 - A run may do only what both the script's author and its starter may. It waits for approval if either would. If they differ, it sees no private message, and cannot call tools about tasks, scripts or one's own messages.
-- A script has 128 MB, 5 s between two calls, and ${formatNumber(LIMITS.runSteps.max)} calls. A chain of 20 runs and turns that cause each other ends as a failed run.
+- A script has 128 MB, 5 s between two calls, and ${formatNumber(LIMITS.runSteps.max)} calls. Runs and turns that start each other are a chain, which ends with a notice at ${LIMITS.chainDepth.max} in a row or ${formatNumber(LIMITS.chainTotal.max)} in all.
 - With \`debug\` a run pauses before each call. \`position\` shows where, and \`continue\` takes a step.
 
 ## Connections

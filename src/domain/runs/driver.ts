@@ -1,6 +1,7 @@
 import { StoreError } from '../../ports/index.js'
 import { OWNER_ID } from '../actors/actors.js'
 import { approvals } from '../approvals/approvals.js'
+import { causedBy, NO_CAUSE } from '../commands/cause.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import type { OutsideScope } from '../commands/command.js'
@@ -59,7 +60,7 @@ export class Driver {
   }
 
   private get system(): OutsideScope {
-    return this.actAs(OWNER_ID, [], 0)
+    return this.actAs(OWNER_ID, [], NO_CAUSE)
   }
 
   private async keepAttending(): Promise<void> {
@@ -120,7 +121,7 @@ export class Driver {
     })
     if (!run) return
 
-    const lease = new Lease(run, this.actAs(run.starter_id, run.limited_by, run.hops + 1))
+    const lease = new Lease(run, this.actAs(run.starter_id, run.limited_by, causedBy(run)))
     const stop = new AbortController()
     const onClose = () => stop.abort()
     const done = new AbortController()

@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { approvals } from '../approvals/approvals.js'
+import { causeOf } from '../commands/cause.js'
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { checkLimit, LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { WriteScope } from '../commands/scope.js'
-import { currentTurns, hopsAfter } from '../dispatch/current-turn.js'
+import { admit, announceEnd } from '../dispatch/chains.js'
 import { requireEntity, requireFolderAccess } from '../entities/entities.js'
 import { parseJson, toJson } from '../text/json.js'
 import { runLine, runPayload, type RunPayload, runText } from './payload.js'
@@ -53,12 +54,9 @@ export async function beginRun(
   requireFolderAccess(scope.actor, 'read')
   checkLimit(LIMITS.stepChars, 'The input', input.length)
   const script = await requireEntity(scope.tx, name, 'script')
-  const run = await startRun(scope, {
-    script,
-    input,
-    debug,
-    hops: hopsAfter(scope, await currentTurns(scope)),
-  })
+  const { cause, refusal } = await admit(scope, causeOf(scope))
+  const run = await startRun(scope, { script, input, debug, cause, error: refusal?.reason })
+  if (refusal?.isFirst) await announceEnd(scope, `Run ${run.id} was not started. ${refusal.reason}`)
   scope.happened.push({ kind: 'run', id: run.id })
   return runPayload(scope, run)
 }

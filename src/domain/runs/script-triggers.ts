@@ -3,9 +3,12 @@ import type { Reader } from '../../ports/index.js'
 import { limited } from '../access/levels.js'
 import { isWithin } from '../access/place.js'
 import { actors } from '../actors/actors.js'
+import { causeOf, NO_CAUSE } from '../commands/cause.js'
 import { defineCommand, type OutsideScope } from '../commands/command.js'
+import { LIMITS } from '../commands/limits.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Actor, Happening, WriteScope } from '../commands/scope.js'
+import { admit, announceEnd } from '../dispatch/chains.js'
 import { readTrigger, type Trigger } from '../entities/definitions.js'
 import { entities, type Entity, entityVersions, NEVER } from '../entities/entities.js'
 import { refuseDamaged } from '../entities/versions.js'
@@ -16,7 +19,7 @@ import { parseJson, toJson } from '../text/json.js'
 import { isoTime } from '../text/words.js'
 import { seeTopics } from '../topics/topics.js'
 import { seeIds } from '../tree/seen.js'
-import { type Run, runs, startRun } from './runs.js'
+import { type Run, runs, type Start, startRun } from './runs.js'
 
 /** Among how many runs of its script a trigger's last one is looked for. */
 const RECENT_RUNS = 20
@@ -30,10 +33,12 @@ interface Armed {
   readonly script?: { readonly entity: Entity; readonly author: Actor }
 }
 
+type Heard = Exclude<Happening, { kind: 'call' }>
+
 /** Starts the runs of what has happened in a transaction, in that same transaction. */
 export async function fireOnHappenings(scope: WriteScope): Promise<void> {
   const happenings = scope.happened.filter(
-    (one) => one.kind === 'message' || one.kind === 'completed',
+    (one): one is Heard => one.kind === 'message' || one.kind === 'completed',
   )
   const events = happenings.flatMap((one) =>
     one.kind === 'message' ? ['message 0', `message ${one.topic_id}`] : ['completed'],
@@ -45,10 +50,33 @@ export async function fireOnHappenings(scope: WriteScope): Promise<void> {
 
     for (const happening of happenings) {
       const input = await inputFor(armed, happening)
-      if (input)
-        await fire(armed, input, happening.kind === 'message' ? happening.hops : (scope.hops ?? 0))
+      if (input) await fireInChain(armed, input, happening)
     }
   }
+}
+
+async function fireInChain(armed: Armed, input: object, happening: Heard): Promise<void> {
+  const { cause, refusal } = await admit(armed.scope, causeOf(happening))
+  if (refusal && !refusal.isFirst) return
+
+  const run = await fire(armed, input, { cause, error: refusal?.reason })
+  if (!run || !refusal) return
+  // A Creative's id is that of its Main topic.
+  const [what, topic_id] =
+    happening.kind === 'message'
+      ? [`Message ${happening.id}`, happening.topic_id]
+      : [`Completing Creative ${happening.id}`, happening.id]
+  await announceEnd(armed.scope, `${what} did not start a script. ${refusal.reason}`, { topic_id })
+}
+
+/** Each call of a webhook or cron trigger begins a chain, so only its backlog stops a flood. */
+async function fireAfresh(armed: Armed, input: unknown): Promise<Run | undefined> {
+  const { scope, entity } = armed
+  const { max } = LIMITS.backlog
+  const going = await runs.count(scope.tx, { index: 'trigger', equal: [entity.name, 'running'] })
+  const { cause } = await admit(scope, NO_CAUSE)
+  const error = going < max ? undefined : `Its trigger has ${max} runs going already.`
+  return fire(armed, input, { cause, error })
 }
 
 /** Resolves to when the next one is due. */
@@ -94,7 +122,7 @@ async function fireCron(scope: WriteScope, entity: Entity): Promise<void> {
 
   const due_at = (await nextTime(services, armed.trigger, now)) ?? NEVER
   await entities.update(tx, [{ id: entity.id, due_at }])
-  await fire(armed, armed.trigger.input ?? { at: isoTime(entity.due_at) }, 0)
+  await fireAfresh(armed, armed.trigger.input ?? { at: isoTime(entity.due_at) })
 }
 
 export const hookCommand = defineCommand({
@@ -111,7 +139,7 @@ export const hookCommand = defineCommand({
   async run({ token, body }, scope) {
     const entity = await entities.first(scope.tx, { index: 'hook', equal: [token] })
     const armed = entity && ((await arm(scope, entity)) ?? refuseDamaged(entity.version_id))
-    const run = armed && (await fire(armed, parseJson(body) ?? body, 0))
+    const run = armed && (await fireAfresh(armed, parseJson(body) ?? body))
     if (!run) throw new PleachError('not_found', 'No webhook has this URL.')
     return { run: run.id, status: run.status }
   },
@@ -159,14 +187,18 @@ async function inputFor(armed: Armed, happening: Happening): Promise<object | un
     : undefined
 }
 
-async function fire(armed: Armed, input: unknown, hops: number): Promise<Run | undefined> {
+async function fire(
+  armed: Armed,
+  input: unknown,
+  verdict: Pick<Start, 'cause' | 'error'>,
+): Promise<Run | undefined> {
   const script = armed.script?.entity
   if (!script || armed.scope.actor.access === 'no_access') return undefined
 
   const run = await startRun(armed.scope, {
     script,
     input: toJson(input),
-    hops,
+    ...verdict,
     trigger: armed.entity.name,
   })
   armed.scope.happened.push({ kind: 'run', id: run.id })

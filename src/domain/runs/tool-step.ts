@@ -2,6 +2,7 @@ import type { ScriptCall } from '../../ports/index.js'
 import { approvalResults, approvals } from '../approvals/approvals.js'
 import { park } from '../approvals/park.js'
 import { readArguments } from '../commands/arguments.js'
+import { type Cause, causedBy } from '../commands/cause.js'
 import {
   type Command,
   isReadOnly,
@@ -32,7 +33,7 @@ const PERSONAL = [
 const SHARED = ['run', 'whoami', 'filestore', 'authoring-pack']
 
 /** A workspace as one of a run's actors, limited by the others. */
-export type ActAs = (actorId: number, limitedBy: readonly number[], hops: number) => OutsideScope
+export type ActAs = (actorId: number, limitedBy: readonly number[], cause: Cause) => OutsideScope
 
 /** `ctx.call`. It resolves to nothing when the run was parked. */
 export async function toolStep(
@@ -60,7 +61,7 @@ export async function toolStep(
     )
     if (untrusted) {
       const others = [run.starter_id, ...run.limited_by].filter((id) => id !== untrusted.id)
-      return askApproval(lease, actAs(untrusted.id, others, run.hops + 1), call, command, args)
+      return askApproval(lease, actAs(untrusted.id, others, causedBy(run)), call, command, args)
     }
   }
   if (command.kind !== 'outside')

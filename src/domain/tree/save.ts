@@ -1,3 +1,4 @@
+import { causeOf } from '../commands/cause.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
 import { recordHistory } from './history.js'
@@ -17,6 +18,6 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   for (const row of set.all()) {
     const isNewlyDone = row.progress === 1 && (set.before(row)?.progress ?? 1) < 1
     if (isNewlyDone && row.origin_id === 0)
-      set.scope.happened.push({ kind: 'completed', id: row.id })
+      set.scope.happened.push({ kind: 'completed', id: row.id, ...causeOf(set.scope) })
   }
 }

@@ -1,7 +1,8 @@
 import { loadAccess } from '../access/shares.js'
 import { actors } from '../actors/actors.js'
+import { causeOf } from '../commands/cause.js'
 import type { WriteScope } from '../commands/scope.js'
-import { currentTurns, hopsAfter } from '../dispatch/current-turn.js'
+import { admit } from '../dispatch/chains.js'
 import { wake } from '../dispatch/routing.js'
 import type { Task } from '../dispatch/tasks.js'
 import { byId, present, unique } from '../storage/collections.js'
@@ -24,7 +25,13 @@ export const triggers = defineTable('drop_triggers', {
 
 /** By the id of its topic, for as long as it runs. */
 export const loops = defineTable('trigger_loops', {
-  columns: { trigger_id: integer, creative_id: integer, round: integer, hops: integer },
+  columns: {
+    trigger_id: integer,
+    creative_id: integer,
+    round: integer,
+    hops: integer,
+    chain: text,
+  },
   indexes: { trigger: ['trigger_id'], creative: ['creative_id'] },
 })
 
@@ -41,7 +48,6 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
   const fired = byId(await triggers.get(tx, unique(dropped.map((row) => row.parent_id))))
   if (fired.size === 0) return
 
-  const hops = hopsAfter(scope, await currentTurns(scope))
   for (const creative of dropped) {
     const trigger = fired.get(creative.parent_id)
     if (!trigger) continue
@@ -50,6 +56,10 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
     const running = await loops.find(tx, { index: 'creative', equal: [creative.id] })
     if (running.some((loop) => loop.trigger_id === trigger.id)) continue
 
+    // The first that is refused gets its topic, to hold the notice.
+    const { cause, refusal } = await admit(scope, causeOf(scope))
+    if (refusal && !refusal.isFirst) return
+
     const name = await freeName(tx, creative.id, 1, (number) =>
       number === 1 ? 'Drop Trigger' : `Drop Trigger ${number}`,
     )
@@ -57,7 +67,14 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
       ...newTopic(creative.id, name, now),
       primary_agent_id: trigger.agent_id,
     })
-    const loop = { id: topic.id, trigger_id: trigger.id, creative_id: creative.id, round: 0, hops }
+    const loop = {
+      id: topic.id,
+      trigger_id: trigger.id,
+      creative_id: creative.id,
+      round: 0,
+      hops: scope.hops ?? 0,
+      chain: cause.chain,
+    }
     await nextRound(scope, await loops.insertOne(tx, loop))
   }
 }
@@ -119,10 +136,10 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
 
   const { dispatched } = await wake(
     scope,
-    { message: present(message, 'prompt'), audiences: [PUBLIC], hops: loop.hops },
+    { message: present(message, 'prompt'), audiences: [PUBLIC], ...causeOf(loop) },
     [agent],
   )
-  await (dispatched.length > 0
-    ? loops.update(tx, [{ id: loop.id, round }])
-    : endLoop(scope, loop, 'too many hops led to it'))
+  if (dispatched.length > 0) await loops.update(tx, [{ id: loop.id, round }])
+  else if (loop.round === 0) await loops.delete(tx, [loop])
+  else await endLoop(scope, loop, 'its chain reached the total limit')
 }

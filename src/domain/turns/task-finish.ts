@@ -1,3 +1,4 @@
+import { causedBy } from '../commands/cause.js'
 import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { type NextStep, PleachError } from '../commands/refusal.js'
@@ -69,7 +70,7 @@ export const finishTask = defineCommand({
       message,
       audiences,
       text: reply,
-      hops: task.hops + 1,
+      ...causedBy(task),
       isReply: true,
     })
     await completeTask(scope, task, message.id)

@@ -1,4 +1,5 @@
 import type { Store } from '../../ports/index.js'
+import type { Cause } from '../commands/cause.js'
 import type { Command } from '../commands/command.js'
 import type { CallOptions, Services } from '../commands/scope.js'
 import type { Driver } from '../runs/driver.js'
@@ -24,5 +25,5 @@ export interface Call {
   readonly actor: string | undefined
   readonly options: CallOptions
   /** Of a call from a script's run. */
-  readonly run?: { readonly limitedBy: readonly number[]; readonly hops: number }
+  readonly run?: { readonly limitedBy: readonly number[]; readonly cause: Cause }
 }

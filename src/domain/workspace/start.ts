@@ -50,7 +50,7 @@ export async function startWorkspace<Own extends Command>({
     services,
     commands,
     waiting: new Waiting(store, services.clock),
-    driver: new Driver((actor, limitedBy, hops) => runScope(parts, actor, { limitedBy, hops })),
+    driver: new Driver((actor, limitedBy, cause) => runScope(parts, actor, { limitedBy, cause })),
     scheduleWatch: new ScheduleWatch(),
   }
   const running = new Set<Promise<unknown>>()

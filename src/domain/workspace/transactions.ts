@@ -8,6 +8,7 @@ import { runOnce } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
 import { requireCommand } from '../commands/registry.js'
 import type { Actor, CallOptions, Scope, WriteScope } from '../commands/scope.js'
+import { causeInTurn } from '../dispatch/current-turn.js'
 import { fireOnHappenings } from '../runs/script-triggers.js'
 import { noteActivity } from '../tree/claims.js'
 import { changeOf, observed } from './changes.js'
@@ -34,13 +35,15 @@ export function transactionsOf(
       await actors.get(tx, call.run?.limitedBy ?? []),
     )
     if (command) refuseActor(command, actor)
+    const now = services.clock.now()
+    const { taskId } = options
     const scope: Scope<Tx> = {
       tx,
       actor,
-      now: services.clock.now(),
+      now,
       services,
-      taskId: options.taskId,
-      hops: call.run?.hops,
+      taskId,
+      ...(call.run?.cause ?? (writer && (await causeInTurn({ tx, actor, now, taskId })))),
       happened: [],
       readOnly: options.readOnly ?? false,
       progress: options.onProgress ?? (() => undefined),
