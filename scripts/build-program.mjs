@@ -61,7 +61,6 @@ function buildScript() {
     entryNames: '[name]-[hash]',
     outdir: FOLDER,
     write: false,
-    external: ['better-sqlite3'],
     plugins: [keepApart],
     // The package's main file loads its parts in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },

@@ -5,10 +5,11 @@ import { entryPoints } from '../../scripts/entry-points.js'
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
 
-/** The packages of types that our declarations name, and those that a script's thread loads by path. */
+/** The packages of types that our declarations name, and those that are loaded by `require`. */
 const NOT_IMPORTED = [
   '@types/better-sqlite3',
   '@types/pg',
+  'better-sqlite3',
   '@jitl/quickjs-wasmfile-release-sync',
   'quickjs-emscripten-core',
 ]

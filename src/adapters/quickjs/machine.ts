@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { Worker } from 'node:worker_threads'
 import * as z from 'zod'
 import { parseJson } from '../../domain/text/json.js'
 import type { Machine, ScriptProgress, ScriptStart } from '../../ports/index.js'
+import { loadEngine } from './engine.js'
 import { guest } from './guest.js'
 import { thread, type ThreadData } from './thread.js'
 
@@ -32,15 +31,6 @@ const progressSchema = z.object({
     .optional(),
 })
 
-const require = createRequire(import.meta.url)
-
-declare const WebAssembly: { readonly Module: new (bytes: Uint8Array) => object }
-
-/** Compiled once and shared by all threads, which also keeps what the compiler has optimised. */
-const engine = new WebAssembly.Module(
-  readFileSync(require.resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
-)
-
 /** A thread of its own, so that no script stalls the process, and any can be ended at once. */
 export class ThreadMachine implements Machine {
   private readonly worker: Worker
@@ -51,14 +41,13 @@ export class ThreadMachine implements Machine {
     code: string,
     private readonly first: ScriptStart,
   ) {
-    const [core, variant] = ['quickjs-emscripten-core', '@jitl/quickjs-wasmfile-release-sync'].map(
-      (name) => `require(${JSON.stringify(require.resolve(name))})`,
-    )
+    const { wasm, corePath, variantPath } = loadEngine()
+    const [core, variant] = [corePath, variantPath].map((path) => `require(${JSON.stringify(path)})`)
     const memory = `new WebAssembly.Memory({ initial: 256, maximum: ${MEMORY_BYTES / PAGE_BYTES} })`
     const source = `${PREAMBLE} const { parentPort, workerData } = require('node:worker_threads');
       (${thread.toString()})(parentPort, workerData, ${core}, ${variant}.default, ${memory})`
     const workerData: ThreadData = {
-      engine,
+      engine: wasm,
       guest: `(() => { ${PREAMBLE} return (${guest.toString()})() })()`,
       code,
       stackBytes: STACK_BYTES,
@@ -109,6 +98,12 @@ export class ThreadMachine implements Machine {
     this.settle?.(this.ended)
     void this.worker.terminate()
   }
+}
+
+/** Ends its run with `message` at once. */
+export function failedMachine(message: string): Machine {
+  const end = async () => fault(message)
+  return { start: end, answer: end, dispose() {} }
 }
 
 function explained(progress: ScriptProgress | undefined): ScriptProgress {

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import Sqlite, { type Database } from 'better-sqlite3'
+import type { Database } from 'better-sqlite3'
 import { type Schema, StoreError } from '../../ports/index.js'
 import { Connection } from './connection.js'
+import { openDatabase } from './driver.js'
 import { foreignFileError, isEngineError, translate } from './errors.js'
 import { isLaidOut } from './layout.js'
 import { logPath, placeWithoutLeftovers } from './side-files.js'
@@ -31,7 +32,7 @@ export function openFile(path: string, schema: Schema): Database {
   // SQLite takes a file of one byte for an empty one, and would write over it.
   if (size === 1) throw foreignFileError(path, 'it is no SQLite database')
   if (size && existsSync(logPath(path))) refuseWithoutWriting(path, schema)
-  return new Sqlite(path, { timeout: 0 })
+  return openDatabase(path, { timeout: 0 })
 }
 
 /** A connection that may write folds a log into the file when it closes, even after a refusal. */
@@ -54,7 +55,7 @@ export function closeWithoutFolding(database: Database, path: string): void {
 }
 
 function withReader(path: string, use: (reader: Database) => void): void {
-  const database = new Sqlite(path, { readonly: true, timeout: 0 })
+  const database = openDatabase(path, { readonly: true, timeout: 0 })
   try {
     use(database)
   } catch (error) {
