@@ -19,7 +19,7 @@ async function imported(plan: string | string[], more = {}) {
       node.blocked_by ? `${nameOf(node)} < ${node.blocked_by.map(named).join(', ')}` : [],
     ),
     /** What is ready at each round, when every round completes all of it. */
-    async rounds() {
+    rounds: async () => {
       const rounds = []
       for (let ids = await readyIds(); ids.length > 0; ids = await readyIds()) {
         rounds.push(ids.map(named).join(' + '))

@@ -1,43 +1,54 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
 import { entryPoints, exportsOf } from '../../scripts/entry-points.js'
 import { connect } from '../support/program.js'
-import { install, offerDriver, run } from './npm.js'
+import { NODES } from './nodes.js'
+import { install, offerDriver, run, versionOf } from './npm.js'
 
-const root = mkdtempSync(join(tmpdir(), 'pleach-install-'))
+const root = inject('root')
+const tarball = inject('tarball')
 const tool = (name) => resolve('node_modules/.bin', name)
 // Declarations are checked too, so one that names a missing package is a fault.
 const TSC_FLAGS = '--strict --module nodenext --target es2023 --types node'.split(' ')
-let tarball
+const projectOf = (source, node) => join(root, `${source}-${NODES.indexOf(node)}`)
+const INSTALLS = NODES.flatMap((node) =>
+  ['tarball', 'git'].map((source) => [source, node.name, node]),
+)
 
 beforeAll(async () => {
-  const driver = await offerDriver(root)
+  const [own, other] = NODES
+  const prebuilt = join(root, 'prebuilt')
+  const offered = await offerDriver(prebuilt, own)
   const head = (await run('git', ['rev-parse', 'HEAD'])).trim()
-  const fromTarball = async () => {
-    await run('npm', ['pack', '--pack-destination', root])
-    tarball = join(
-      root,
-      readdirSync(root).find((name) => name.endsWith('.tgz')),
-    )
-    await install(join(root, 'tarball'), tarball, ['vitest', 'fast-check'], driver)
+  const tools = ['vitest', 'fast-check'].map((name) => `${name}@${versionOf(name)}`)
+  const specs = {
+    tarball: [tarball, ...tools],
+    git: ['--allow-git=root', `git+${pathToFileURL('.').href}#${head}`],
   }
-  await Promise.all([
-    fromTarball(),
-    install(join(root, 'git'), `git+${pathToFileURL('.').href}#${head}`, [], driver),
-  ])
-})
-afterAll(() => rmSync(root, { recursive: true, force: true }))
+  const from = (source, node) =>
+    install(projectOf(source, node), specs[source], { ...node.env, ...offered })
 
-describe.each(['tarball', 'git'])('installed from %s', (source) => {
-  const cwd = join(root, source)
+  const underOther = async () => {
+    await from('tarball', other)
+    // npm builds a git URL in a clone, and would compile the lock file's driver there, which the
+    // build never uses. Any binary that this Node can load saves those minutes.
+    const binary = `node_modules/better-sqlite3/prebuilds/${process.platform}-${process.arch}.node`
+    if (other.driverMajor === 13 && other.abi !== own.abi)
+      await offerDriver(prebuilt, other, join(projectOf('tarball', other), binary))
+    await from('git', other)
+  }
+  await Promise.all([from('tarball', own), from('git', own), other && underOther()])
+})
+
+describe.each(INSTALLS)('installed from %s with %s', (source, _, node) => {
+  const cwd = projectOf(source, node)
   const bin = join(cwd, 'node_modules/.bin/pleach')
-  const place = { cwd, env: { HOME: cwd, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` } }
+  const place = { cwd, env: { HOME: cwd, PATH: `${dirname(node.path)}:/usr/bin:/bin` } }
   const pleach = (...args) => run(bin, args, place)
 
   test('the terminal imports a plan, works on it and talks about it', async () => {
@@ -86,7 +97,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
   test('a program type-checks, does the main job and runs a script', async () => {
     cpSync('test/install/host-program.ts', join(cwd, 'program.ts'))
     await run(tool('tsc'), [...TSC_FLAGS, 'program.ts'], { cwd })
-    expect(JSON.parse(await run(process.execPath, ['program.js'], place))).toMatchObject({
+    expect(JSON.parse(await run(node.path, ['program.js'], place))).toMatchObject({
       page: expect.stringContaining('Looks good.'),
       code: 'invalid',
       run: { status: 'succeeded', result: 42 },
@@ -98,7 +109,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 })
 
 describe('the tarball', () => {
-  const cwd = join(root, 'tarball')
+  const cwd = projectOf('tarball', NODES[0])
 
   test('it holds the build, the manual and the examples, and nothing else', () => {
     expect(readdirSync(join(cwd, 'node_modules/pleach')).toSorted()).toEqual(

@@ -42,7 +42,9 @@ export class ThreadMachine implements Machine {
     private readonly first: ScriptStart,
   ) {
     const { wasm, corePath, variantPath } = loadEngine()
-    const [core, variant] = [corePath, variantPath].map((path) => `require(${JSON.stringify(path)})`)
+    const [core, variant] = [corePath, variantPath].map(
+      (path) => `require(${JSON.stringify(path)})`,
+    )
     const memory = `new WebAssembly.Memory({ initial: 256, maximum: ${MEMORY_BYTES / PAGE_BYTES} })`
     const source = `${PREAMBLE} const { parentPort, workerData } = require('node:worker_threads');
       (${thread.toString()})(parentPort, workerData, ${core}, ${variant}.default, ${memory})`

@@ -6,7 +6,7 @@ import { reportText } from '../../../domain/trackers/report.js'
 import { USUAL_PRIORITY } from '../../../domain/tree/creatives.js'
 import { workMarks } from '../../../domain/tree/work-facts.js'
 import { readImportSource } from '../disk/import-source.js'
-import { textOf } from '../form.js'
+import { isOn, textOf } from '../form.js'
 import { withProgressLine } from '../progress-line.js'
 import type { Form, Session } from '../session.js'
 import { treeLines, type TreeNode } from '../views/tree-view.js'
@@ -40,7 +40,7 @@ export const importForm: Form = {
       return show(session, report, planText(report))
     }
 
-    if (flags.in_order === true)
+    if (isOn(flags.in_order))
       throw new PleachError(
         'invalid',
         '--in-order is for Markdown plans: a tracker brings its own dependencies. Leave it out.',
