@@ -90,6 +90,16 @@ describe('a box', () => {
     })
   })
 
+  it.each(['T2 [~] b', '[O] b', '⬜ b'])('as in %j is reported', async (text) => {
+    const { found } = await imported(['- [x] A', `- ${text}`])
+    expect(found).toEqual({ uncounted_box: [`line 2: ${text}`] })
+  })
+
+  it('with no list mark nests by its indent, but an empty list is none', async () => {
+    const { w } = await imported(['[ ] A', '  [x] B', '[] is returned'])
+    expect(await w.shape()).toBe('A(B)')
+  })
+
   it('of a parent is reported when its children say otherwise', async () => {
     const { found } = await imported([
       '- [x] A\n  - [ ] a',
@@ -113,6 +123,9 @@ describe('a dependency in words', () => {
     ['(depends on T001, T003)', 'T001, T003'],
     ['(Depends on: t1 and `T003`)', 'T001, T003'],
     ['(blocked by **T002**; see the notes)', 'T002'],
+    ['(depends on both T001 and T002)', 'T001, T002'],
+    ['(depends\u00a0on T001,\n  T002;  [T003](#t3))', 'T001, T002, T003'],
+    ['\n  - **Depends on:**\n    - T001 for the schema\n    - T003', 'T001, T003'],
     ['(after T001-T003)', 'T001, T002, T003'],
     ['(requires T002–003)', 'T002, T003'],
     ['\n  - **Dependencies**: T001 (the schema), T002', 'T001, T002'],
@@ -127,6 +140,14 @@ describe('a dependency in words', () => {
   it.each([
     'no longer depends on T001',
     'does not depend on T001',
+    'does **not** depend on T001',
+    'cannot depend on T001',
+    '~~(depends on T001)~~',
+    '<!-- depends on T001 -->',
+    '(requires 3-factor login)',
+    '(after 3:30 pm)',
+    '(needs 3,024 px)',
+    `has ${'T1, and1, '.repeat(25)}x depends on it`,
     'reruns the tests after T001',
     'prints `x depends on T001`',
     'depends on 3 services',
@@ -143,6 +164,23 @@ describe('a dependency in words', () => {
       '## Order\n- **Phase 2**: Depends on Phase 1\n- 2.1-2.2 depend on 1.2\n- All depends on 1.1',
     ])
     expect(waits).toEqual(['1.2 < 1.1', 'Phase 2 < Phase 1', '2.1 < 1.2', '2.2 < 1.2'])
+  })
+
+  it('belongs to the task that it names', async () => {
+    const { waits, found } = await imported([
+      '# Phase 1\n- [ ] T1\n- [ ] T2\n- [ ] T3\n  - The deploy in T5 depends on T1',
+      '# Phase 2\n- [ ] T4\n- [ ] T5',
+      '# Order\n- T2 depends on T1 and T4 depends on T3\n- T9 depends on T1\n- US2 depends on US1',
+      '- **Build (Phase 2)**: Depends on Phase 1',
+    ])
+    expect(waits).toEqual(['T2 < T1', 'Phase 2 < Phase 1', 'T4 < T3', 'T5 < T1'])
+    expect(found).toEqual({ missing_id: ['line 11: T9'] })
+  })
+
+  it('is refused when its ranges multiply past the limit', async () => {
+    const w = await treeWorkspace()
+    const plan = `${lines(1001, (at) => `- [ ] T${at}`)}\n\nT0-T1000 depend on T0-T1000`
+    expect((await w.refuses('too_large', () => w.importText(plan))).error).toContain('in words')
   })
 
   it('under a heading of notes holds up nothing', async () => {
@@ -186,6 +224,13 @@ describe('in_order', () => {
   it('lets nothing pass an open item because a later one is ticked', async () => {
     const { rounds } = await inOrder(['- [ ] A', '- [x] B', '- [ ] C\n  - [x] c', '- [ ] D'])
     expect(await rounds()).toEqual(['A', 'D'])
+  })
+
+  it('gives way to a dependency on a later item', async () => {
+    const plan = ['- [ ] T1', '- [ ] T2 (depends on T4)', '- [ ] T3', '- [ ] T4']
+    const { rounds, found } = await inOrder(plan)
+    expect(found).toEqual({})
+    expect(await rounds()).toEqual(['T1', 'T3', 'T4', 'T2'])
   })
 
   it('gives way to an annotation that says the opposite', async () => {

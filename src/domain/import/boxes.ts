@@ -14,9 +14,9 @@ const DEFERRED = '~'
 
 const LOOKS_LIKE_BOX = new RegExp(
   [
-    String.raw`^[\s>#*+•–—\-\d.)]{0,200}(?:${BOX}(?![,;)}\]]|\s*$)|\\\[[ xX]\\?\]|\[[a-z]\] )`,
+    String.raw`^[\s>#*+•–—\-\d.)]{0,200}(?:${BOX}(?![,;)}\]]|\s*$)|\\\[[ xX]\\?\]|\[[a-zA-OQ-Z]\] |[⬜□◻🔲])`,
     String.raw`\|\s{0,200}${BOX}\s{0,200}(?:\||$)`,
-    String.raw`(?<![^\s|(*])(?:\[[ xX]\](?![^\s|*.,])|[☐☑☒])`,
+    String.raw`(?<![^\s|(*])(?:\[[ xX~/-]\](?![^\s|*.,])|[☐☑☒])`,
     String.raw`<input [^<>]{0,200}checkbox`,
   ].join('|'),
   'u',
@@ -49,7 +49,7 @@ export function takeBox(text: string): Box | undefined {
 
 /** The lines of a text that hold something like a box, each with its distance from the first. */
 export function boxLikeLines(text: string): { offset: number; text: string }[] {
-  if (!/[[［☐☑☒<]/.test(text)) return []
+  if (!/[[［☐☑☒⬜□◻🔲<]/u.test(text)) return []
   return text
     .split('\n')
     .flatMap((line, offset) =>

@@ -1,107 +1,90 @@
 import { withoutCodeSpans } from './boxes.js'
+import { listAt, type Span } from './labels.js'
 
-// How a plan names its tasks, and how it says in words that one depends on another.
+// How a plan says in words that one task depends on another.
 
-const WORD = String.raw`(?:tasks?|steps?|phases?) #?`
-const ID = String.raw`(?:[a-z]{1,8}-?)?\d{1,9}(?:\.\d{1,9}){0,5}[a-z]?(?![a-z\d%]|\.\w)`
-const NAME = `(?:${WORD}|#)?${ID}`
-const DECORATION = String.raw`[*_~[\]]{0,4}`
-const SPAN = `${NAME}(?:${DECORATION} ?(?:[-–—~]|\\.\\.\\.?|through|to) ?${DECORATION}${NAME})?`
-const REMARK = String.raw`(?: \([^()\n]{0,200}\))?`
-const SEPARATOR = `${DECORATION}${REMARK} ?(?:, ?and|[,&+/、]|and) ?${DECORATION}`
-const LIST = `${SPAN}(?:${SEPARATOR}${SPAN}){0,1000}`
+const VERB = String.raw`(?:depend(?:s|ent|ing)? (?:up)?on|blocked (?:by|on)|waits for):?`
+/** These words also occur in prose, so they need a colon after them or a bracket before them. */
+const FIELD = String.raw`(?:depends|dependenc(?:y|ies)|deps?|prerequisites?|requires|needs|after):`
+const ASIDE = String.raw`(?<=\()(?:depends|requires|needs|after)\b`
+const NOT_NEGATED = String.raw`(?<!(?:\bno longer|not|n['’]t|\bnever|\bno) )`
+const FILLER = String.raw`\s?(?:both |all of |(?:the )?completion of )?`
+const PHRASE = new RegExp(`\\b${NOT_NEGATED}(?:${VERB}|${FIELD}|${ASIDE})${FILLER}`, 'gi')
+const NEXT_VERB = new RegExp(`^ (?:is )?${VERB}`, 'i')
 
-/** A word such as "after" also occurs in prose, so it needs a colon or a bracket before it. */
-const VERB = String.raw`(?:depend(?:s|ent|ing)? (?:up)?on|blocked (?:by|on)|waits for)[*_]{0,2}:?`
-const FIELD = String.raw`(?:depends|dependenc(?:y|ies)|deps?|prerequisites?|requires|needs|after)[*_]{0,2}:`
-const ASIDE = String.raw`(?<=\()(?:depends|requires|needs|after)`
-const NOT_NEGATED = String.raw`(?<!(?:\bno longer|\bnot|n['’]t|\bnever|\bno) )`
-const STATEMENT = new RegExp(
-  String.raw`(?<![a-z\d])${NOT_NEGATED}(?:${VERB}|${FIELD}|${ASIDE})[*_\s]{0,20}\[?(${LIST})`,
-  'gi',
-)
-
-const LEADING_NAME = new RegExp(
-  String.raw`^(?:[^\p{L}\p{N}]|\[P\]|\(P\)){0,12}(${NAME})(?![-/]\w)`,
-  'iu',
-)
-const SUBJECT = new RegExp(
-  String.raw`(?:^|[\n(;]|[.,:] )[\s*_[-]{0,8}(${LIST})[*_\]]{0,3}${REMARK}:? (?:is |are )?$`,
-  'i',
-)
 const SUBJECT_REACH = 300
-/** A number is a task's only where no noun follows it, as one does in "depends on 3 services". */
-const ENDS_LIST = /^(?:[*_\]]{0,3}\s*(?:$|[\n).,;:(|—–-])|\s(?:complet|being|first))/i
-
-/** One name, or the two ends of a range, as they were written. */
-export type Span = readonly [first: string, last?: string]
+const ENDS_SUBJECT = /^\)?:? (?:is |are )?$/
+/** A whole number is a task's only where no noun follows it, as in "depends on 3 services". */
+const ENDS_NUMBERS = /^(?: ?(?:$|[\n);|—]|[.,:](?!\d))| [-–] | complet| being| first)/i
 
 export interface Statement {
   /** The tasks that the text names as waiting, as in "T7 depends on T5". */
   readonly subjects: readonly Span[]
+  /** Empty where the text ends with the phrase, which a list below it may then complete. */
   readonly blockers: readonly Span[]
-  /** Whether nothing but punctuation stands before it in the text. */
+  /** Whether no word stands before it in the text. */
   readonly isOpening: boolean
   /** The lines between the text's first and this one. */
   readonly offset: number
 }
 
 export function statementsIn(text: string): Statement[] {
-  if (!/\d/.test(text)) return []
+  if (!/depend|block|wait|dep|requi|need|after/i.test(text)) return []
 
-  const prose = withoutCodeSpans(text.replace(/`([\w.-]{1,20})`/g, '$1'))
+  const prose = plainProse(text)
   const firstWord = prose.search(/[\p{L}\p{N}]/u)
   const statements: Statement[] = []
   let offset = 0
-  let counted = 0
-  for (const { 0: whole, 1: list = '', index } of prose.matchAll(STATEMENT)) {
-    const end = index + whole.length
-    const blockers = spansIn(list)
-    if (isBareNumber(blockers.at(-1)) && !ENDS_LIST.test(prose.slice(end, end + 20))) blockers.pop()
+  let lastPhrase = 0
+  let lastList = 0
+  for (const { 0: phrase, index } of prose.matchAll(PHRASE)) {
+    // It is in a remark within the list before.
+    if (index < lastList) continue
 
-    const before = prose.slice(Math.max(counted, index - SUBJECT_REACH), index)
-    const subjects = spansIn(SUBJECT.exec(before)?.[1] ?? '')
-    offset += prose.slice(counted, index).split('\n').length - 1
-    counted = index
-    if (blockers.length > 0)
+    const start = index + phrase.length
+    const blockers = blockersAt(prose, start)
+    const subjects = subjectsIn(prose.slice(Math.max(lastList, index - SUBJECT_REACH), index))
+    offset += prose.slice(lastPhrase, index).split('\n').length - 1
+    lastPhrase = index
+    lastList = blockers.at(-1)?.end ?? start
+    if (blockers.length > 0 || start === prose.length)
       statements.push({ subjects, blockers, isOpening: index === firstWord, offset })
   }
   return statements
 }
 
-/** What opens a title, such as `T012`, `2.3` or `Phase 1`. */
-export function labelOf(title: string): string | undefined {
-  return LEADING_NAME.exec(title)?.[1]
+/** What a reader sees, on the same lines: no markup, and nothing that is code or struck out. */
+function plainProse(text: string): string {
+  return withoutCodeSpans(text.replace(/`([\w.-]{1,20})`/g, '$1'))
+    .replace(/~~[^~]*~~|<!--[^<>]*-->/g, (hidden) => hidden.replace(/[^\n]/g, ''))
+    .replace(/\]\([^()\s]*\)|[*[\]]|\b_{1,3}|_{1,3}\b/g, '')
+    .replace(/[^\S\n]+/g, ' ')
+    .replace(/ ?\n ?/g, '\n')
+    .trimEnd()
 }
 
-/** `T012` and `t12` have one key, and so have `Task 3` and `3`. */
-export function keyOf(name: string): string {
-  return name
-    .toLowerCase()
-    .replace(/^(?:task|step)s? |#/g, '')
-    .replace(/^phases/, 'phase')
-    .replace(/(?<!\d)0+(?=\d)/g, '')
+function blockersAt(prose: string, start: number): Span[] {
+  const spans = listAt(prose, start)
+  const after = (): string => {
+    const end = spans.at(-1)?.end ?? start
+    return prose.slice(end, end + 20)
+  }
+  // "T2 depends on T1 and T4 depends on T3"
+  if (spans.length > 1 && NEXT_VERB.test(after())) spans.pop()
+  if (!ENDS_NUMBERS.test(after())) while (/^\d+$/.test(spans.at(-1)?.first ?? '')) spans.pop()
+  return spans
 }
 
-/** What stands before the number: `t` in `T012`. */
-export function prefixOf(key: string): string {
-  return key.replace(/\d.*/, '')
-}
+/** The list with which the text ends. One of bare numbers has to open its line or its clause. */
+function subjectsIn(before: string): Span[] {
+  let read = 0
+  for (const { index } of before.matchAll(/(?<![\w.-])[a-z\d#]/gi)) {
+    const spans = index < read ? [] : listAt(before, index)
+    read = spans.at(-1)?.end ?? read
+    if (spans.length === 0 || !ENDS_SUBJECT.test(before.slice(read))) continue
 
-function spansIn(list: string): Span[] {
-  const spans = list.replace(/\([^()]*\)/g, '').match(new RegExp(SPAN, 'gi')) ?? []
-  let word = ''
-  return spans.map((span) => {
-    // In "Phases 1 and 2" and in "T013-016", a bare number is of the kind before it.
-    const [first = '', last] = (span.match(new RegExp(NAME, 'gi')) ?? []).map((name) => {
-      if (/^\d/.test(name)) return word + name
-      word = prefixOf(name)
-      return name
-    })
-    return [first, last]
-  })
-}
-
-function isBareNumber(span: Span | undefined): boolean {
-  return /^\d/.test(span?.[0] ?? '')
+    const opensClause = /(?:^|[\n(;,.]|\band) ?$/.test(before.slice(0, index))
+    return opensClause || !/^\d/.test(spans[0]?.first ?? '') ? spans : []
+  }
+  return []
 }

@@ -53,7 +53,9 @@ export const importCommand = defineCommand({
     const set = new WorkingSet(scope)
     const planted = await plant(scope, set, destination, plan.seeds)
     tiePlanted(planted)
-    await linkWaits(set, planted, plan.waits, findings)
+    // Where the two disagree, what the plan says wins over its order.
+    await linkWaits(set, planted, plan.stated, findings)
+    await linkWaits(set, planted, plan.inOrder, findings)
     await saveTree(set)
     await fireTriggers(scope, set)
 

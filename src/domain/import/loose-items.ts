@@ -15,7 +15,9 @@ interface Piece {
 /** The line from its box on, if it is such a task. */
 export function asLooseItem(line: string): string | undefined {
   const item = line.replace(LOOSE_BULLET, '')
-  return takeBox(item)?.title.trim() ? item : undefined
+  // With no bullet, `[]` is more likely an empty list.
+  const isList = line.trimStart().startsWith('[]')
+  return !isList && takeBox(item)?.title.trim() ? item : undefined
 }
 
 /** The blocks that the writer meant, where this one holds such lines. */
@@ -23,20 +25,17 @@ export function withLooseItems(block: Block): Block[] {
   if (block.kind === 'list') return [{ ...block, items: block.items.flatMap(splitItem) }]
 
   const { lead, loose } = splitParagraph(block)
-  return loose.length === 0 ? [block] : [...(lead ? [lead] : []), listOf(loose)]
+  return loose.length === 0
+    ? [block]
+    : [...(lead ? [lead] : []), { kind: 'list', items: itemsOf(loose) }]
 }
 
-/** Under an item's title, an indented line is a child, and any other is the next item. */
 function splitItem(item: readonly Block[]): (readonly Block[])[] {
   const [title, ...rest] = item
   const { lead, loose } = title ? splitParagraph(title, 1) : { loose: [] }
   if (!lead || loose.length === 0) return [item]
 
-  const items: Block[][] = [[lead]]
-  for (const piece of loose) {
-    if (piece.isIndented) items.at(-1)?.push(listOf([piece]))
-    else items.push([piece.paragraph])
-  }
+  const items = itemsOf([{ paragraph: lead, isIndented: false }, ...loose])
   return items.with(-1, [...(items.at(-1) ?? []), ...rest])
 }
 
@@ -60,6 +59,13 @@ function splitParagraph(block: Block, fromLine = 0): { lead?: Block; loose: Piec
   }
 }
 
-function listOf(pieces: readonly Piece[]): Block {
-  return { kind: 'list', items: pieces.map(({ paragraph }) => [paragraph]) }
+/** An indented line is a child of the item above, and any other is the next item. */
+function itemsOf(pieces: readonly Piece[]): Block[][] {
+  const items: Block[][] = []
+  for (const { paragraph, isIndented } of pieces) {
+    const above = isIndented ? items.at(-1) : undefined
+    if (above) above.push({ kind: 'list', items: [[paragraph]] })
+    else items.push([paragraph])
+  }
+  return items
 }

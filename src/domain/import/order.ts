@@ -12,10 +12,16 @@ const PARALLEL = /\[P\](?!\()|(?<!\S)\(P\)/
 
 /**
  * Each item waits for the step before it among its siblings, and its children wait with it.
- * A step is one item, or neighbours that are all marked as parallel.
+ * A step is one item, or neighbours that are all marked as parallel. No sibling waits for an item
+ * that says that it depends on a later one.
  */
-export function* waitsInOrder(outline: Outline): Generator<SeedWait> {
-  const families = [outline.seeds, ...flatten(outline.seeds).map(({ seed }) => seed.children)]
+export function* waitsInOrder(outline: Outline, stated: readonly SeedWait[]): Generator<SeedWait> {
+  const places = new Map(flatten(outline.seeds).map(({ seed }, place) => [seed, place]))
+  const placeOf = (seed: Seed) => places.get(seed) ?? 0
+  const postponed = new Set(
+    stated.flatMap(({ waiter, blocker }) => (placeOf(blocker) > placeOf(waiter) ? waiter : [])),
+  )
+  const families = [outline.seeds, ...Array.from(places.keys(), (seed) => seed.children)]
 
   for (const siblings of families) {
     let previous: Seed[] = []
@@ -29,8 +35,9 @@ export function* waitsInOrder(outline: Outline): Generator<SeedWait> {
         if (blockers.size > LIMITS.blockers.max) throw tooManyBefore(waiter, blockers.size)
         for (const blocker of blockers) yield { waiter, blocker, line }
       }
-      previous = step
-      if (open.length > 0) lastOpen = open
+      previous = step.filter((seed) => !postponed.has(seed))
+      const awaited = open.filter((seed) => !postponed.has(seed))
+      if (awaited.length > 0) lastOpen = awaited
     }
   }
 }

@@ -119,7 +119,8 @@ export class Outline {
     const title = (box?.title ?? text).trimStart()
     const seed = newSeed(title, box?.fields)
     if (box) this.boxes.add(seed)
-    this.addProse(seed, { text: title, line })
+    const linesBefore = text.split('\n').length - title.split('\n').length
+    this.addProse(seed, { text: title, line: line && line + linesBefore })
     if (annotation) this.annotate(seed, annotation)
     if (annotation?.quoted) {
       if (next?.kind !== 'quote')

@@ -21,7 +21,8 @@ const MARKER = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])[ \u00a0]/gm
 
 export interface Plan {
   readonly seeds: readonly Seed[]
-  readonly waits: readonly SeedWait[]
+  readonly stated: readonly SeedWait[]
+  readonly inOrder: readonly SeedWait[]
   readonly findings: readonly Finding[]
 }
 
@@ -43,11 +44,9 @@ export async function readPlan(
   const findings = new Findings()
   const outline = new Outline(document, findings, options)
   checkSeeds(outline.seeds)
-  const waits = [
-    ...statedWaits(outline, findings),
-    ...(options.inOrder ? waitsInOrder(outline) : []),
-  ]
-  return { seeds: outline.seeds, waits, findings: findings.list() }
+  const stated = statedWaits(outline, findings)
+  const inOrder = options.inOrder ? [...waitsInOrder(outline, stated)] : []
+  return { seeds: outline.seeds, stated, inOrder, findings: findings.list() }
 }
 
 /** The same text, however an editor saved it. */

@@ -64,5 +64,5 @@ function isArchived({ path }: TrackerFile): boolean {
 
 /** `M-06`, `m-6` and `6` are one id. */
 function milestoneKey(id: string): string {
-  return foldText(id).replace(/^(?:m-)?0*(?=\d+$)/, '')
+  return foldText(id).replace(/^(?:m-)?0*(?=\d)/, '')
 }
