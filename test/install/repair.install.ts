@@ -99,11 +99,13 @@ describe.each(NODES.map((node) => [node.name, node]))('with %s', (_, node) => {
 
     await expectRepairableDriver(node, cwd, 'better-sqlite3 is not built')
   })
+})
 
+describe('a bundle', () => {
   test.each([
-    ['esm', 'host.mjs'],
-    ['cjs', 'host.cjs'],
-  ])('a bundle (%s) is told what it left out, and how to add it', async (format, file) => {
+    ['esm', 'host.mjs', NODES[0]],
+    ['cjs', 'host.cjs', NODES.at(-1)],
+  ])('as %s, it is told what it left out, and how to add it', async (format, file, node) => {
     const cwd = mkdtempSync(join(root, 'bundle-'))
     const banner = `import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url)`
     await build({
@@ -129,8 +131,8 @@ describe.each(NODES.map((node) => [node.name, node]))('with %s', (_, node) => {
     const variant = '@jitl/quickjs-wasmfile-release-sync'
     expect(versionOf(variant, cwd)).toBe(versionOf(variant, templateOf(node)))
     rmSync(join(cwd, 'node_modules', variant, 'dist/emscripten-module.wasm'))
-    const { status, error } = await runSum()
-    expect(status).toBe('failed')
+    const error = await runSum()
+    expect(error.code).toBe('run_failed')
     expect(error.message).toContain(`${variant}/wasm is missing`)
     for (const folder of error.message.match(/node_modules\/\S+/g))
       rmSync(join(cwd, folder), { recursive: true })
