@@ -1,4 +1,5 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { mkdtempSync, readdirSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { run } from './npm.js'
@@ -16,5 +17,5 @@ export default async function setup({ provide }) {
   await run('npm', ['pack', '--pack-destination', root])
   provide('tarball', join(root, readdirSync(root)[0]))
   provide('root', root)
-  return () => rmSync(root, { recursive: true, force: true })
+  return () => rm(root, { recursive: true, force: true })
 }

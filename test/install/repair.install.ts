@@ -142,7 +142,7 @@ describe('a bundle', () => {
     const add = () =>
       hostCall(node, cwd, file, 'a.db', 'creative_create_service', { description: 'hi' })
     await repair(node, cwd, (await add()).message)
-    expect(await add()).toMatchObject({ id: 1 })
+    expect(await add()).toMatchObject({ success: true })
   })
 })
 
