@@ -3,8 +3,14 @@ import { dirname, sep } from 'node:path'
 import type Sqlite from 'better-sqlite3'
 import { StoreError } from '../../ports/index.js'
 
+interface RequireDriver {
+  (name: 'better-sqlite3'): typeof Sqlite
+  (name: 'better-sqlite3/package.json'): { readonly version: string }
+  resolve(name: string): string
+}
+
 // A host's CommonJS bundle has no `import.meta`.
-const require =
+const require: RequireDriver =
   typeof __filename === 'string' ? createRequire(__filename) : createRequire(import.meta.url)
 
 /** Version 13 ships its binaries, but crashes a Node without Node-API 10, which came with 22.14. */
@@ -32,7 +38,7 @@ function loadDriver(): typeof Sqlite {
   }
 
   try {
-    const loaded: typeof Sqlite = require('better-sqlite3')
+    const loaded = require('better-sqlite3')
     // The native part is loaded only with the first database.
     new loaded(':memory:').close()
     return loaded
@@ -44,7 +50,7 @@ function loadDriver(): typeof Sqlite {
 
 function findDriver(): Installed {
   try {
-    const { version }: { version: string } = require('better-sqlite3/package.json')
+    const { version } = require('better-sqlite3/package.json')
     const folder = dirname(require.resolve('better-sqlite3/package.json'))
     return { folder, major: Number.parseInt(version, 10) }
   } catch (error) {
