@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
+import { isUnused } from '../adapters/sqlite/side-files.js'
 import type { Command } from '../domain/commands/command.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import type { CallOptions } from '../domain/commands/scope.js'
@@ -47,7 +48,8 @@ export class LazyWorkspace {
     const address = parseStoreUrl(this.options.store)
     if (!('path' in address)) return undefined
     const { kind, path } = address
-    return !existsSync(path) || (kind === 'dir' && isEmptyFolder(path)) ? path : undefined
+    const isMissing = kind === 'dir' ? !existsSync(path) || isEmptyFolder(path) : isUnused(path)
+    return isMissing ? path : undefined
   }
 
   async backup(begin: () => WriteText): Promise<BackupReport> {

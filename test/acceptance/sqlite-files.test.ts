@@ -51,7 +51,7 @@ test.each([
     'a file with a journal',
     (path) => (fs.renameSync(`${path}-wal`, `${path}-journal`), remove(path, '', '-shm')),
   ],
-])('no store is restored or made over the leftovers of %s', async (_, damage) => {
+])('no store is restored, made or read as empty over the leftovers of %s', async (_, damage) => {
   const { run } = sandbox()
   const [path, link] = [newPath(), newPath()]
   fs.symlinkSync(path, link)
@@ -61,7 +61,11 @@ test.each([
 
   const input = await someBackup()
   for (const store of [path, link]) {
-    for (const command of ['restore -', 'add New']) {
+    for (const command of [
+      'restore -',
+      'add New',
+      ...(store === path ? ['ready', 'doctor'] : []),
+    ]) {
       const { stdout } = await run(`${command} --store ${store} --json`, { input })
       expect(JSON.parse(stdout)).toMatchObject(UNAVAILABLE)
       expect(stdout).toContain(`${path}-`)

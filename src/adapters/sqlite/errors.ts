@@ -43,7 +43,7 @@ export function lostFileError(path: string): StoreError {
   return new StoreError(
     'unavailable',
     `The store cannot be used: ${path} was deleted, moved or replaced while it was open. ` +
-      'Stop every process that uses it, see that the -wal and -shm files there belong to the file beside them, and start again.',
+      'Stop every process that uses it. Then put it back, or move its -wal and -shm files away and restore a backup.',
   )
 }
 

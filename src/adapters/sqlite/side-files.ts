@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { StoreError } from '../../ports/index.js'
 import { translate } from './errors.js'
@@ -31,10 +31,21 @@ export function placeWithoutLeftovers(path: string): string {
     throw new StoreError(
       'unavailable',
       `The store ${file} is missing or empty, but it left ${leftovers.join(' and ')} behind, which may hold its latest writes. ` +
-        'Nothing was changed. Put the file back; or, to start anew, stop every process that used it and move what it left to another folder.',
+        'Nothing was changed. Put the file back if you can. Otherwise stop every process that used it, move what it left to another folder, ' +
+        'and restore a backup or start anew: the writes since the backup are then lost.',
     )
   } catch (error) {
     throw translate(error, path)
+  }
+}
+
+/** Whether nothing at all is at the path, not even what a lost database left. */
+export function isUnused(path: string): boolean {
+  try {
+    return !existsSync(placeWithoutLeftovers(path))
+  } catch {
+    // Opening it says what is wrong.
+    return false
   }
 }
 
