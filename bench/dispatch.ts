@@ -3,7 +3,7 @@ import { on, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { defineCommand, openWorkspace, type Workspace } from '../src/composition/index.js'
-import { addTask } from '../src/domain/dispatch/queue.js'
+import { addTurn } from '../src/domain/dispatch/queue.js'
 import { addMessages } from '../src/domain/topics/message-writes.js'
 import { PUBLIC } from '../src/domain/topics/messages.js'
 import {
@@ -42,7 +42,7 @@ const queue = defineCommand({
     const drafts = Array.from({ length: count }, () => draft)
     for (const { id, length } of await addMessages(scope.tx, drafts)) {
       const work = { topic_id, agent_id, message_ids: [id], message_chars: length, audiences }
-      await addTask(scope, { ...work, hops: 0 }, 'queued')
+      await addTurn(scope, { ...work, hops: 0 }, 'queued')
     }
   },
 })

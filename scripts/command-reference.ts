@@ -1,5 +1,5 @@
 import { type Spelling, usageOf } from '../src/adapters/cli/form.js'
-import { SHORT_FORMS } from '../src/adapters/cli/forms.js'
+import { SUBCOMMANDS } from '../src/adapters/cli/forms.js'
 import { type Command, isReadOnly, needsApproval } from '../src/domain/commands/command.js'
 import { LIMITS, RANGES } from '../src/domain/commands/limits.js'
 import { parametersOf } from '../src/domain/commands/parameters.js'
@@ -34,7 +34,7 @@ export function commandReference(): string {
     'Each command has the same name, arguments and answers at every door. [Calls](calls.md) says how arguments are read and how refusals look.',
     commands.map(({ name }) => `[\`${name}\`](#${name.toLowerCase()})`).join(' · '),
     '## Short forms',
-    table(['In a terminal', 'Does'], SHORT_FORMS.map(formRow)),
+    table(['In a terminal', 'Does'], SUBCOMMANDS.map(formRow)),
     '## Limits',
     'Input over a limit is refused as `too_large`. A turn or run over one [is not started](dispatch.md#chains).',
     table(

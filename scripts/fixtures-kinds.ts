@@ -1,5 +1,5 @@
 import { STATUSES } from '../src/domain/approvals/approvals.js'
-import { TASK_STATES } from '../src/domain/dispatch/tasks.js'
+import { TURN_STATES } from '../src/domain/dispatch/tasks.js'
 import { KINDS } from '../src/domain/entities/entities.js'
 import { NOTICE, PRIVATE, PROMPT, PUBLIC } from '../src/domain/topics/messages.js'
 import { SCHEMA } from '../src/domain/workspace/catalog.js'
@@ -33,7 +33,7 @@ const RECORD_KINDS: Record<string, Record<string, readonly unknown[]>> = {
   },
   shares: { level: LEVELS },
   skill_versions: { state: ['draft', 'evaluated', 'staged', 'active', 'archived', 'rejected'] },
-  tasks: { state: TASK_STATES, restored: [true] },
+  tasks: { state: TURN_STATES, restored: [true] },
   tokens: { scope: ['read', 'full', 'setup'], holder: ['', 'link', 'browser'] },
   topics: { role: ['main', 'system', 'ordinary'], archived: [true], agent_locked: [true] },
 }

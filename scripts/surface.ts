@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { SmartRouter } from 'hono/router/smart-router'
 import { type Flags, flagName, GLOBAL_FLAGS } from '../src/adapters/cli/flags.js'
 import { aliasesOf, flagsOf, type Spelling } from '../src/adapters/cli/form.js'
-import { SHORT_FORMS } from '../src/adapters/cli/forms.js'
+import { SUBCOMMANDS } from '../src/adapters/cli/forms.js'
 import { listTools } from '../src/adapters/mcp/tools.js'
 import { createHttpHandler } from '../src/composition/http.js'
 import { type Command, openWorkspace, TOKENS } from '../src/composition/index.js'
@@ -30,7 +30,7 @@ export async function currentSurface(): Promise<string[]> {
     ...tools(['all']).map((name) => `tool ${name}`),
     ...tools().map((name) => `tool ${name} listed by default`),
     ...flagLines('terminal', GLOBAL_FLAGS),
-    ...SHORT_FORMS.flatMap(formLines),
+    ...SUBCOMMANDS.flatMap(formLines),
     ...(await routes()).map((route) => `route ${route}`),
     ...variables().map((name) => `variable ${name}`),
     ...Object.entries(EXIT_CODES).map(([code, exit]) => `refusal ${code} exits ${exit}`),

@@ -8,7 +8,7 @@ import { checkGroups } from '../adapters/mcp/tools.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { asAgent } from './agent-view.js'
-import { type Connection, connectionsOf, saveConnection } from './connections.js'
+import { type ConnectedAgent, connectedAgents, saveConnectedAgent } from './connections.js'
 import { linkedWorkTreeName } from './default-store.js'
 import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
 import { openRemote, remoteOf } from './remote-workspace.js'
@@ -65,13 +65,13 @@ export async function connect(asker: Target, request: ConnectRequest): Promise<C
 async function joinStore(asker: Target, request: ConnectRequest, common: Common): Promise<Joined> {
   const { client, folder } = common
   const store = lastingStore(storeOf(asker))
-  const agent = request.agent ?? agentName({ client, folder }, connectionsOf(store))
+  const agent = request.agent ?? agentName({ client, folder }, connectedAgents(store))
   const skills = { skillsDirs: asker.skillsDirs?.map((dir) => resolve(dir)), drafts: asker.drafts }
   const files = planSetup({ ...common, store, agent, ...skills })
 
   const trusted = await enrol(asker, agent, request.trusted)
   for (const file of files) file.write()
-  saveConnection(store, { client, folder, agent })
+  saveConnectedAgent(store, { client, folder, agent })
 
   const warnings = withoutPassword(storeOf(asker)) === storeOf(asker) ? [] : [NO_PASSWORD]
   return { agent, trusted, store, files, warnings, next: [] }
@@ -136,8 +136,8 @@ function lastingStore(store: string): string {
 
 /** The name that it had here; else `claude`, or `claude-fix-login` in a worktree or second project. */
 function agentName(
-  { client, folder }: Omit<Connection, 'agent'>,
-  known: readonly Connection[],
+  { client, folder }: Omit<ConnectedAgent, 'agent'>,
+  known: readonly ConnectedAgent[],
 ): string {
   const earlier = known.find((one) => one.client === client && one.folder === folder)
   if (earlier) return earlier.agent

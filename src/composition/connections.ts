@@ -17,10 +17,14 @@ const SHELL_VARIABLES: Readonly<Record<ClientName, readonly string[]>> = {
   gemini: ['GEMINI_CLI'],
 }
 
-const connection = z.object({ client: z.enum(CLIENT_NAMES), folder: z.string(), agent: z.string() })
+const connectedAgent = z.object({
+  client: z.enum(CLIENT_NAMES),
+  folder: z.string(),
+  agent: z.string(),
+})
 
 /** Which agent a client is in a project's folder. */
-export type Connection = z.infer<typeof connection>
+export type ConnectedAgent = z.infer<typeof connectedAgent>
 
 /**
  * Beside the store, where `git clean` spares them, or for a server in the user's home. A file
@@ -39,15 +43,15 @@ function recordsFolder(store: string): string {
   return join(homedir(), '.local', 'state', 'pleach', `${name}-clients`)
 }
 
-export function connectionsOf(store: string): Connection[] {
+export function connectedAgents(store: string): ConnectedAgent[] {
   const folder = recordsFolder(store)
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith('.json'))
     .map((name) => parseJson(readFileSync(join(folder, name), 'utf8')))
-    .flatMap((record) => connection.safeParse(record).data ?? [])
+    .flatMap((record) => connectedAgent.safeParse(record).data ?? [])
 }
 
-export function saveConnection(store: string, record: Connection): void {
+export function saveConnectedAgent(store: string, record: ConnectedAgent): void {
   const folder = recordsFolder(store)
   const name = `${record.client}-${encodeURIComponent(fingerprint(record.folder))}.json`
   mkdirSync(folder, { recursive: true })
@@ -61,7 +65,7 @@ export function shellAgent(store: string): string | undefined {
   )
   if (clients.length === 0) return undefined
 
-  const known = connectionsOf(store)
+  const known = connectedAgents(store)
     .filter(({ client }) => clients.includes(client))
     .sort((a, b) => a.folder.length - b.folder.length)
   // An agent that has left its project's folder is still not the owner.

@@ -1,16 +1,21 @@
-import { createDoor, type Door, type DoorOptions } from '../adapters/http/app.js'
+import { createHandler, type HttpHandler, type HttpHandlerOptions } from '../adapters/http/app.js'
 import { answerMcpRequest } from '../adapters/mcp/http.js'
 
-export type { Door, DoorOptions, LogEntry } from '../adapters/http/app.js'
+export type { HttpHandler, HttpHandlerOptions, LogEntry } from '../adapters/http/app.js'
+// Their names in the first release.
+export type {
+  HttpHandler as Door,
+  HttpHandlerOptions as DoorOptions,
+} from '../adapters/http/app.js'
 export type { Authenticate, Visitor } from '../adapters/http/visitors.js'
 
 /** The same from `src`, from `dist` and from the bundled program. */
 const PAGE_FOLDER = new URL('../../dist/console/', import.meta.url)
 
 /** A workspace as a `fetch` handler: MCP, the JSON API, the console, image URLs and health. */
-export function createHttpHandler(options: DoorOptions): Door {
+export function createHttpHandler(options: HttpHandlerOptions): HttpHandler {
   const { onFault } = options
-  return createDoor(
+  return createHandler(
     options,
     (caller, request, body, readOnly) =>
       answerMcpRequest(caller, request, body, { readOnly, onFault }),

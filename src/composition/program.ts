@@ -37,7 +37,7 @@ const host: Host = {
   serve: async (target, request) => (await import('./serve.js')).serve(target, request),
   openConsole: async (target, request) =>
     (await import('./open-console.js')).openConsole(target, request),
-  work: async (target, request) => (await import('./work.js')).work(target, request),
+  work: async (target, request) => (await import('./work.js')).runWorker(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
   briefForHook: async (target, client) =>
     (await import('./connect.js')).briefForHook(target, client),

@@ -1,5 +1,5 @@
 import type { LoginRequest, LoggedIn, Opened, Target } from '../adapters/cli/host.js'
-import { callRemote, doorUrl, post, type Remote } from '../adapters/remote/client.js'
+import { callRemote, serverUrl, post, type Remote } from '../adapters/remote/client.js'
 import { prepareProfiles, requireProfile, saveProfile } from '../adapters/remote/profiles.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { idOf } from '../domain/commands/values.js'
@@ -8,11 +8,11 @@ import { isRecord } from '../domain/text/json.js'
 import { COMMANDS } from '../domain/workspace/catalog.js'
 import { type Caller, typedCall } from '../domain/workspace/workspace.js'
 
-export function remoteOf({ door }: Target): Remote | undefined {
-  if (!door) return undefined
-  return 'profile' in door
-    ? requireProfile(door.profile)
-    : { url: doorUrl(door.url), token: door.token.trim() }
+export function remoteOf({ server }: Target): Remote | undefined {
+  if (!server) return undefined
+  return 'profile' in server
+    ? requireProfile(server.profile)
+    : { url: serverUrl(server.url), token: server.token.trim() }
 }
 
 /** The same commands, through a server. The token says who acts, so `as` can only agree with it. */
@@ -44,7 +44,7 @@ export function openRemote(remote: Remote, as?: string): Opened & Caller {
 }
 
 export async function login({ url, token, profile, setup }: LoginRequest): Promise<LoggedIn> {
-  const given = { url: doorUrl(url), token }
+  const given = { url: serverUrl(url), token }
   // A setup token works once, so a profile file that cannot be kept has to show before it is spent.
   if (setup) prepareProfiles()
   const account = setup && (await post(given, '/setup', setup))

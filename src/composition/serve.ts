@@ -7,7 +7,7 @@ import { toJson } from '../domain/text/json.js'
 import { isoTime } from '../domain/text/words.js'
 import { framesOf, toRefusal } from '../domain/workspace/refusals.js'
 import type { Workspace } from '../domain/workspace/workspace.js'
-import { createHttpHandler, type Door, type DoorOptions } from './http.js'
+import { createHttpHandler, type HttpHandler, type HttpHandlerOptions } from './http.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
 import { announceServer } from './running-servers.js'
 import { setUntilExit } from './v8-flags.js'
@@ -15,7 +15,10 @@ import { setUntilExit } from './v8-flags.js'
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
 
-export interface ServerOptions extends Pick<DoorOptions, 'allowedHosts' | 'requestsPerSecond'> {
+export interface ServerOptions extends Pick<
+  HttpHandlerOptions,
+  'allowedHosts' | 'requestsPerSecond'
+> {
   readonly host: string
   /** It takes the first that is free. */
   readonly ports: readonly number[]
@@ -27,7 +30,7 @@ export async function serve(
   target: Target,
   { port, onReady, ...options }: ServeRequest,
 ): Promise<void> {
-  if (target.door)
+  if (target.server)
     throw new PleachError(
       'invalid',
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
@@ -62,7 +65,7 @@ export async function runServer(
   const stop = () => closing.abort()
   process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
 
-  const door = createHttpHandler({
+  const handler = createHttpHandler({
     workspace,
     allowedHosts: [host, ...allowedHosts],
     requestsPerSecond,
@@ -70,7 +73,7 @@ export async function runServer(
     log: options.logsRequests ? log : undefined,
     onFault: logFault,
   })
-  const server = await listenOnFirstFree(door, host, ports)
+  const server = await listenOnFirstFree(handler, host, ports)
   process.once('SIGTERM', stop).once('SIGINT', stop)
   const withdraw = announceServer(store, server.url)
   try {
@@ -84,12 +87,14 @@ export async function runServer(
 }
 
 function listenOnFirstFree(
-  door: Door,
+  handler: HttpHandler,
   host: string,
   [port = 0, ...others]: readonly number[],
 ): Promise<Listening> {
-  const attempt = listen(door, host, port)
-  return others.length === 0 ? attempt : attempt.catch(() => listenOnFirstFree(door, host, others))
+  const attempt = listen(handler, host, port)
+  return others.length === 0
+    ? attempt
+    : attempt.catch(() => listenOnFirstFree(handler, host, others))
 }
 
 function log(entry: object): void {

@@ -3,7 +3,7 @@ import { withoutPasswords } from '../adapters/cli/passwords.js'
 import { Worker } from '../adapters/worker/worker.js'
 import { PleachError } from '../domain/commands/refusal.js'
 import { HIDDEN } from '../domain/commands/secrets.js'
-import type { WorkReport, WorkRequest } from '../domain/turns/worker-terms.js'
+import type { WorkerReport, WorkerRequest } from '../domain/turns/worker-terms.js'
 import { openAsAgent, storeOf } from './program-workspace.js'
 import { openRemote, remoteOf } from './remote-workspace.js'
 import { parseStoreUrl } from './store-url.js'
@@ -12,7 +12,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const SECRET_VARIABLES = ['PLEACH_TOKEN', 'PLEACH_SECRET_KEY', 'PGPASSWORD'] as const
 
 /** The first signal lets the running turns finish, and a second one ends them. */
-export async function work(target: Target, request: WorkRequest): Promise<WorkReport> {
+export async function runWorker(target: Target, request: WorkerRequest): Promise<WorkerReport> {
   const { workspace, env } = await openFor(target)
 
   const [stop, kill] = [new AbortController(), new AbortController()]

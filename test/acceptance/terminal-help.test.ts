@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { readForm } from '../../src/adapters/cli/dispatch.js'
-import { findForm } from '../../src/adapters/cli/find-form.js'
-import { SHORT_FORMS } from '../../src/adapters/cli/forms.js'
+import { readCommandLine } from '../../src/adapters/cli/dispatch.js'
+import { findSubcommand } from '../../src/adapters/cli/find-form.js'
+import { SUBCOMMANDS } from '../../src/adapters/cli/forms.js'
 import { readArguments } from '../../src/domain/commands/arguments.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 
@@ -14,11 +14,11 @@ function wordsOf(line) {
     .map((word) => word.replace(/^(["'])(.*)\1$/, '$2'))
 }
 
-test.each(SHORT_FORMS)('$words has examples, which it can read', (form) => {
+test.each(SUBCOMMANDS)('$words has examples, which it can read', (form) => {
   expect(form.examples?.length).toBeGreaterThan(0)
   for (const words of form.examples.map(wordsOf)) {
-    expect(findForm(words, SHORT_FORMS, COMMANDS)).toBe(form)
-    const args = readForm(form, words.slice(form.words.split(' ').length), COMMANDS)
+    expect(findSubcommand(words, SUBCOMMANDS, COMMANDS)).toBe(form)
+    const args = readCommandLine(form, words.slice(form.words.split(' ').length), COMMANDS)
 
     const command = COMMANDS.find(({ name }) => name === form.command)
     if (!command) continue

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { readForm } from '../../src/adapters/cli/dispatch.js'
-import { findForm } from '../../src/adapters/cli/find-form.js'
-import { SHORT_FORMS } from '../../src/adapters/cli/forms.js'
+import { readCommandLine } from '../../src/adapters/cli/dispatch.js'
+import { findSubcommand } from '../../src/adapters/cli/find-form.js'
+import { SUBCOMMANDS } from '../../src/adapters/cli/forms.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 import { blocksOf, PAGES, proseOf } from '../support/manual.js'
 import { commandsOf, reader } from '../support/manual-reader.js'
@@ -60,9 +60,9 @@ function wordsOf(command) {
 
 /** Throws the terminal's own refusal of a flag or an argument that the form does not have. */
 function parse(words) {
-  const form = findForm(words, SHORT_FORMS, COMMANDS)
+  const form = findSubcommand(words, SUBCOMMANDS, COMMANDS)
   expect(form, `pleach ${words.join(' ')}`).toBeDefined()
-  readForm(form, words.slice(form.words.split(' ').length), COMMANDS)
+  readCommandLine(form, words.slice(form.words.split(' ').length), COMMANDS)
 }
 
 test.for(commandsByPage)('the commands of %s work in order', async ([page, commands], { skip }) => {

@@ -1,9 +1,9 @@
 import { type Command, summaryOf } from '../../domain/commands/command.js'
 import { PleachError } from '../../domain/commands/refusal.js'
-import { familyOf, findForm, wordPlaces } from './find-form.js'
+import { familyOf, findSubcommand, wordPlaces } from './find-form.js'
 import { flagName, GLOBAL_FLAGS } from './flags.js'
 import { aliasesOf, flagsOf, shownName, textOf } from './form.js'
-import type { Form } from './session.js'
+import type { Subcommand } from './session.js'
 
 /** The hidden command that the scripts call with the words typed so far. */
 export const COMPLETE = '__complete'
@@ -36,7 +36,7 @@ complete -c pleach -f -a '(__pleach_complete)'`,
   }),
 )
 
-export const completionForm: Form = {
+export const completionSubcommand: Subcommand = {
   words: 'completion',
   positionals: { shell: 'bash|zsh|fish' },
   summary: 'Print the script with which a shell completes commands and flags',
@@ -57,14 +57,14 @@ type Choice = readonly [word: string, meaning?: string]
 /** What the last word may become: a line for each, with its meaning after a tab. */
 export function completions(
   argv: readonly string[],
-  forms: readonly Form[],
+  subcommands: readonly Subcommand[],
   commands: readonly Command[],
 ): string[] {
   const typed = flagName(argv.at(-1) ?? '')
   // Bash makes three words of `--order=asc`.
   const before = argv.slice(0, -1).filter((word, at) => word !== '=' && (word !== 'help' || at > 0))
   const found = new Map<string, string>()
-  for (const [word, meaning = ''] of choices(before, typed, forms, commands))
+  for (const [word, meaning = ''] of choices(before, typed, subcommands, commands))
     if (flagName(word).startsWith(typed) && !found.has(word)) found.set(word, meaning)
   return [...found].map(([word, meaning]) => `${word}\t${meaning}`)
 }
@@ -72,14 +72,14 @@ export function completions(
 function choices(
   before: readonly string[],
   typed: string,
-  forms: readonly Form[],
+  subcommands: readonly Subcommand[],
   commands: readonly Command[],
 ): Choice[] {
   const places = wordPlaces(before)
   const words = places.map((at) => before[at] ?? '')
-  const form = findForm(words, forms, commands)
-  const flags = { ...(form && flagsOf(form, commands)), ...GLOBAL_FLAGS }
-  const aliases = form ? aliasesOf(form, flags) : {}
+  const subcommand = findSubcommand(words, subcommands, commands)
+  const flags = { ...(subcommand && flagsOf(subcommand, commands)), ...GLOBAL_FLAGS }
+  const aliases = subcommand ? aliasesOf(subcommand, flags) : {}
 
   const name = /^--(.+)/.exec(before.at(-1) ?? '')?.[1]?.replaceAll('-', '_') ?? ''
   const awaited = flags[aliases[name] ?? name]
@@ -90,22 +90,26 @@ function choices(
   const tools = commands.map((command): Choice => [command.name, summaryOf(command)])
   const [first, second] = words
   if (first === undefined) {
-    const short = forms.map((one): Choice => [one.words.split(' ')[0] ?? '', one.summary])
+    const short = subcommands.map((one): Choice => [one.words.split(' ')[0] ?? '', one.summary])
     // The tools would drown the short forms in a list of everything.
     return typed === '' ? short : [...short, ...tools]
   }
 
-  const family = second === undefined ? familyOf(first, forms) : []
+  const family = second === undefined ? familyOf(first, subcommands) : []
   const next = family.map((one): Choice => [one.words.split(' ')[1] ?? '', one.summary])
-  if (!form) return next
+  if (!subcommand) return next
 
-  const given = before.slice((places[form.words.split(' ').length - 1] ?? 0) + 1)
-  const [key = '', label = ''] = Object.entries(form.positionals ?? {})[given.length] ?? []
+  const given = before.slice((places[subcommand.words.split(' ').length - 1] ?? 0) + 1)
+  const [key = '', label = ''] = Object.entries(subcommand.positionals ?? {})[given.length] ?? []
   if (key === 'tool_name') return tools
-  const values = label.includes('|') ? label.match(/[\w-]+/g) : valuesOf(key, form, commands)
+  const values = label.includes('|') ? label.match(/[\w-]+/g) : valuesOf(key, subcommand, commands)
   return [...next, ...(values ?? []).map((value): Choice => [value])]
 }
 
-function valuesOf(key: string, { words, summary, command }: Form, commands: readonly Command[]) {
+function valuesOf(
+  key: string,
+  { words, summary, command }: Subcommand,
+  commands: readonly Command[],
+) {
   return flagsOf({ words, summary, command }, commands)[key]?.enum
 }

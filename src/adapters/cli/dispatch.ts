@@ -6,71 +6,73 @@ import { VERSION } from '../../domain/commands/version.js'
 import { nearest } from '../../domain/text/nearest.js'
 import { quoted } from '../../domain/text/words.js'
 import { COMPLETE, completions } from './completion.js'
-import { familyOf, findForm, wordPlaces } from './find-form.js'
+import { familyOf, findSubcommand, wordPlaces } from './find-form.js'
 import { GLOBAL_FLAGS, parseFlags } from './flags.js'
 import { aliasesOf, type Args, flagsOf, isOn, textOf, usageOf } from './form.js'
-import { GROUPS, SHORT_FORMS } from './forms.js'
-import { familyHelp, formHelp, overview } from './help.js'
+import { GROUPS, SUBCOMMANDS } from './forms.js'
+import { familyHelp, subcommandHelp, overview } from './help.js'
 import { readText, STDIN } from './input.js'
-import type { Form, Session } from './session.js'
+import type { Subcommand, Terminal } from './session.js'
 
 /** Finds the form that the words name, reads its arguments and runs it. */
-export async function dispatch(argv: readonly string[], session: Session): Promise<void> {
-  const { out, host } = session
+export async function dispatch(argv: readonly string[], terminal: Terminal): Promise<void> {
+  const { out, host } = terminal
   if (argv[0] === COMPLETE)
-    return completions(argv.slice(1), SHORT_FORMS, host.commands).forEach((line) => out.raw(line))
+    return completions(argv.slice(1), SUBCOMMANDS, host.commands).forEach((line) => out.raw(line))
 
   const places = wordPlaces(argv)
   const words = places.map((at) => argv[at] ?? '')
   const [first, second] = words
 
-  if (first === 'help') return dispatch([...argv.toSpliced(places[0] ?? 0, 1), '--help'], session)
+  if (first === 'help') return dispatch([...argv.toSpliced(places[0] ?? 0, 1), '--help'], terminal)
   if (first === undefined) {
     if (argv.includes('--version') || argv.includes('-v')) return out.text(VERSION)
     parseFlags(argv, GLOBAL_FLAGS, {}, 'pleach')
     return out.raw(overview(GROUPS, out.paint))
   }
 
-  const form = findForm(words, SHORT_FORMS, host.commands)
-  if (!form) {
-    const family = familyOf(first, SHORT_FORMS)
+  const subcommand = findSubcommand(words, SUBCOMMANDS, host.commands)
+  if (!subcommand) {
+    const family = familyOf(first, SUBCOMMANDS)
     if (family.length > 0 && second === undefined) return out.raw(familyHelp(family, out.paint))
     const [, group] =
       Object.entries(GROUPS).find(([name]) => name.toLowerCase() === first.toLowerCase()) ?? []
     if (group && argv.includes('--help')) return out.raw(familyHelp(group, out.paint))
-    throw unknownForm(family.length > 0 ? `${first} ${second}` : first, session)
+    throw unknownSubcommand(family.length > 0 ? `${first} ${second}` : first, terminal)
   }
 
-  const taken = places.slice(0, form.words.split(' ').length)
+  const taken = places.slice(0, subcommand.words.split(' ').length)
   const rest = argv.filter((_, at) => !taken.includes(at))
-  const { store, as, profile, json, help, project, skills_dir, drafts, ...args } = readForm(
-    form,
+  const { store, as, profile, json, help, project, skills_dir, drafts, ...args } = readCommandLine(
+    subcommand,
     rest,
     host.commands,
   )
-  if (isOn(help)) return out.raw(formHelp(form, host.commands, out))
+  if (isOn(help)) return out.raw(subcommandHelp(subcommand, host.commands, out))
 
-  session.isJson = isOn(json)
+  terminal.isJson = isOn(json)
   // An unset shell variable must not make an agent's call the owner's.
   if (as === '') throw new PleachError('invalid', '--as is empty. Name an actor, or leave it out.')
   if (drafts !== undefined && drafts !== 'folder' && drafts !== 'store')
     throw new PleachError('invalid', '--drafts must be folder or store.')
-  session.skills = { skillsDirs: [skills_dir].flat().flatMap((dir) => textOf(dir) ?? []), drafts }
+  terminal.skills = { skillsDirs: [skills_dir].flat().flatMap((dir) => textOf(dir) ?? []), drafts }
   if (store !== undefined && profile !== undefined)
     throw new PleachError('invalid', 'Give --store or --profile, not both.')
-  session.given = {
+  terminal.given = {
     store: textOf(store),
     profile: textOf(profile),
     as: textOf(as),
     project: textOf(project),
   }
-  const all = { ...(await withStdin(args)), ...form.fixed }
-  return form.run ? form.run(all, session) : session.answer(form.command ?? '', all)
+  const all = { ...(await withStdin(args)), ...subcommand.fixed }
+  return subcommand.run
+    ? subcommand.run(all, terminal)
+    : terminal.answer(subcommand.command ?? '', all)
 }
 
-function unknownForm(words: string, { host }: Session): PleachError {
+function unknownSubcommand(words: string, { host }: Terminal): PleachError {
   const near = nearest(words, [
-    ...SHORT_FORMS.map((form) => form.words),
+    ...SUBCOMMANDS.map((subcommand) => subcommand.words),
     ...host.commands.map(({ name }) => name),
   ])
   const hint = near ? ` Did you mean ${near}?` : ''
@@ -81,25 +83,29 @@ function unknownForm(words: string, { host }: Session): PleachError {
 }
 
 /** The arguments in what follows a form's words. */
-export function readForm(form: Form, argv: readonly string[], commands: readonly Command[]): Args {
-  const command = commands.find(({ name }) => name === form.command)
-  const slots = Object.entries(form.positionals ?? {})
+export function readCommandLine(
+  subcommand: Subcommand,
+  argv: readonly string[],
+  commands: readonly Command[],
+): Args {
+  const command = commands.find(({ name }) => name === subcommand.command)
+  const slots = Object.entries(subcommand.positionals ?? {})
   // What has a place among the positionals may be given as its flag instead.
   const asFlags = Object.entries(command ? parametersOf(command).properties : {}).filter(
-    ([key]) => key in (form.positionals ?? {}),
+    ([key]) => key in (subcommand.positionals ?? {}),
   )
-  const flags = { ...flagsOf(form, commands), ...Object.fromEntries(asFlags) }
+  const flags = { ...flagsOf(subcommand, commands), ...Object.fromEntries(asFlags) }
   const { values, positionals } = parseFlags(
     argv,
     { ...flags, ...GLOBAL_FLAGS },
-    aliasesOf(form, flags),
-    `pleach ${form.words}`,
+    aliasesOf(subcommand, flags),
+    `pleach ${subcommand.words}`,
   )
 
   const args: Args = { ...values }
   if (isOn(args.help)) return args
 
-  const usage = `Usage: pleach ${usageOf(form)}`
+  const usage = `Usage: pleach ${usageOf(subcommand)}`
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
       args[key] = label.startsWith('--')

@@ -4,7 +4,7 @@ import { flagName, GLOBAL_FLAGS } from './flags.js'
 import { textOf } from './form.js'
 import { argumentsFromJson } from './forms/tool-forms.js'
 import { STDIN } from './input.js'
-import type { Form } from './session.js'
+import type { Subcommand } from './session.js'
 
 const VALUED_FLAGS = Object.entries(GLOBAL_FLAGS)
   .filter(([, { type }]) => type !== 'boolean')
@@ -20,26 +20,26 @@ export function wordPlaces(argv: readonly string[]): number[] {
   return places
 }
 
-export function findForm(
+export function findSubcommand(
   [first = '', second]: readonly string[],
-  forms: readonly Form[],
+  subcommands: readonly Subcommand[],
   commands: readonly Command[],
-): Form | undefined {
+): Subcommand | undefined {
   const command = commands.find(({ name }) => flagName(name) === flagName(first))
   return (
-    forms.find(({ words }) => words === `${first} ${second}`) ??
-    forms.find(({ words }) => words === first) ??
-    (command && ownForm(command))
+    subcommands.find(({ words }) => words === `${first} ${second}`) ??
+    subcommands.find(({ words }) => words === first) ??
+    (command && ownSubcommand(command))
   )
 }
 
 /** The forms of two words that start with this one. */
-export function familyOf(first: string, forms: readonly Form[]): Form[] {
-  return forms.filter(({ words }) => words.startsWith(`${first} `))
+export function familyOf(first: string, subcommands: readonly Subcommand[]): Subcommand[] {
+  return subcommands.filter(({ words }) => words.startsWith(`${first} `))
 }
 
 /** A command under its own name. It also takes JSON, so that a `More:` line can be pasted. */
-function ownForm(command: Command): Form {
+function ownSubcommand(command: Command): Subcommand {
   return {
     words: command.name,
     positionals: { 'JSON arguments': '[JSON]' },
@@ -48,8 +48,8 @@ function ownForm(command: Command): Form {
     get examples() {
       return [leastCall(command)]
     },
-    run: ({ 'JSON arguments': json, ...flags }, session) =>
-      session.answer(command.name, { ...argumentsFromJson(textOf(json)), ...flags }),
+    run: ({ 'JSON arguments': json, ...flags }, terminal) =>
+      terminal.answer(command.name, { ...argumentsFromJson(textOf(json)), ...flags }),
   }
 }
 

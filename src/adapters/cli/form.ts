@@ -36,25 +36,30 @@ export interface Spelling {
   spell?(tool: string, args: Args): readonly unknown[] | undefined
 }
 
-export function flagsOf(form: Spelling, commands: readonly Command[]): Flags {
-  const command = commands.find(({ name }) => name === form.command)
-  const taken = [...Object.keys({ ...form.fixed, ...form.positionals }), ...(form.omit ?? [])]
+export function flagsOf(subcommand: Spelling, commands: readonly Command[]): Flags {
+  const command = commands.find(({ name }) => name === subcommand.command)
+  const taken = [
+    ...Object.keys({ ...subcommand.fixed, ...subcommand.positionals }),
+    ...(subcommand.omit ?? []),
+  ]
   const parameters = Object.entries(command ? parametersOf(command).properties : {})
   return {
     ...Object.fromEntries(
-      parameters.filter(([key]) => !taken.includes(key) && (form.only?.includes(key) ?? true)),
+      parameters.filter(
+        ([key]) => !taken.includes(key) && (subcommand.only?.includes(key) ?? true),
+      ),
     ),
-    ...form.flags,
+    ...subcommand.flags,
   }
 }
 
 /** A short form also takes `--parent` for `--parent-id`. */
-export function aliasesOf(form: Spelling, flags: Flags): Record<string, string> {
-  if (form.words === form.command) return { ...form.aliases }
+export function aliasesOf(subcommand: Spelling, flags: Flags): Record<string, string> {
+  if (subcommand.words === subcommand.command) return { ...subcommand.aliases }
   const withId = Object.keys(flags).filter((key) => key.endsWith('_id'))
   return {
     ...Object.fromEntries(withId.map((key) => [key.slice(0, -'_id'.length), key])),
-    ...form.aliases,
+    ...subcommand.aliases,
   }
 }
 
@@ -67,8 +72,8 @@ export function hasOnly(args: Args, ...keys: string[]): boolean {
   return Object.keys(args).length === keys.length && keys.every((key) => key in args)
 }
 
-export function usageOf(form: Spelling): string {
-  return [form.words, ...Object.values(form.positionals ?? {})].join(' ')
+export function usageOf(subcommand: Spelling): string {
+  return [subcommand.words, ...Object.values(subcommand.positionals ?? {})].join(' ')
 }
 
 /** The text of an argument that a form reads itself. */

@@ -26,8 +26,8 @@ export function overview(
   groups: Readonly<Record<string, readonly Spelling[]>>,
   paint: Paint,
 ): string {
-  const rows = Object.entries(groups).flatMap(([group, forms]) =>
-    grid(usagesOf(forms)).map((cells, at) => {
+  const rows = Object.entries(groups).flatMap(([group, subcommands]) =>
+    grid(usagesOf(subcommands)).map((cells, at) => {
       const label = at === 0 ? group : ''
       const painted = cells.map((cell) => cell.replace(/^\S+( [a-z]\S*)?/, paint.cyan))
       return `${paint.bold(label)}${' '.repeat(LABEL - label.length)}${painted.join('')}`.trimEnd()
@@ -45,16 +45,18 @@ export function overview(
   ].join('\n')
 }
 
-function usagesOf(forms: readonly Spelling[]): string[] {
-  return [...groupBy(forms, (form) => form.words.split(' ')[0] ?? '')].flatMap(([word, family]) => {
-    if (family.length === 1) return family.map(usageOf)
-    const seconds = family.flatMap((form) => form.words.split(' ')[1] ?? [])
-    return Array.from(
-      { length: Math.ceil(seconds.length / WORDS_IN_ROW) },
-      (_, row) =>
-        `${word} ${seconds.slice(row * WORDS_IN_ROW, (row + 1) * WORDS_IN_ROW).join('|')}`,
-    )
-  })
+function usagesOf(subcommands: readonly Spelling[]): string[] {
+  return [...groupBy(subcommands, (subcommand) => subcommand.words.split(' ')[0] ?? '')].flatMap(
+    ([word, family]) => {
+      if (family.length === 1) return family.map(usageOf)
+      const seconds = family.flatMap((subcommand) => subcommand.words.split(' ')[1] ?? [])
+      return Array.from(
+        { length: Math.ceil(seconds.length / WORDS_IN_ROW) },
+        (_, row) =>
+          `${word} ${seconds.slice(row * WORDS_IN_ROW, (row + 1) * WORDS_IN_ROW).join('|')}`,
+      )
+    },
+  )
 }
 
 /** Rows of padded cells. A long text takes as many columns as it needs. */
@@ -69,33 +71,42 @@ function grid(texts: readonly string[]): string[][] {
   return rows
 }
 
-export function familyHelp(forms: readonly Spelling[], paint: Paint): string {
+export function familyHelp(subcommands: readonly Spelling[], paint: Paint): string {
   const table = columns(
-    forms.map((form) => [`pleach ${usageOf(form)}`, form.summary]),
+    subcommands.map((subcommand) => [`pleach ${usageOf(subcommand)}`, subcommand.summary]),
     paint.cyan,
   )
-  return [table.join('\n'), ...forms.flatMap((form) => form.footnote ?? [])].join('\n\n')
+  return [table.join('\n'), ...subcommands.flatMap((subcommand) => subcommand.footnote ?? [])].join(
+    '\n\n',
+  )
 }
 
-export function formHelp(form: Spelling, commands: readonly Command[], output: Output): string {
+export function subcommandHelp(
+  subcommand: Spelling,
+  commands: readonly Command[],
+  output: Output,
+): string {
   const { paint } = output
   const width = Math.min(output.width, SCREEN)
-  const command = commands.find(({ name }) => name === form.command)
-  const isOwnName = command !== undefined && form.words === command.name
-  const flags = flagsOf(form, commands)
+  const command = commands.find(({ name }) => name === subcommand.command)
+  const isOwnName = command !== undefined && subcommand.words === command.name
+  const flags = flagsOf(subcommand, commands)
   const required = isOwnName ? parametersOf(command).required : []
   const section = (title: string, lines: readonly string[]) =>
     lines.length > 0 ? ['', paint.bold(title), ...lines.map((line) => `  ${line}`)] : []
 
   return [
-    `${paint.bold('Usage:')} pleach ${usageOf(form)} [flags]`,
+    `${paint.bold('Usage:')} pleach ${usageOf(subcommand)} [flags]`,
     '',
-    ...wrap(form.description ?? (isOwnName ? command.description : `${form.summary}.`), width),
+    ...wrap(
+      subcommand.description ?? (isOwnName ? command.description : `${subcommand.summary}.`),
+      width,
+    ),
     ...section(
       'Examples',
-      (form.examples ?? []).map((example) => `pleach ${example}`),
+      (subcommand.examples ?? []).map((example) => `pleach ${example}`),
     ),
-    ...section('Flags', flagLines(flags, aliasesOf(form, flags), required, paint, width)),
+    ...section('Flags', flagLines(flags, aliasesOf(subcommand, flags), required, paint, width)),
     ...section('Anywhere', flagLines(GLOBAL_FLAGS, {}, [], paint, width)),
   ].join('\n')
 }

@@ -1,6 +1,6 @@
 import type { Command } from '../../domain/commands/command.js'
 import type { NextStep } from '../../domain/commands/refusal.js'
-import type { WorkReport, WorkRequest } from '../../domain/turns/worker-terms.js'
+import type { WorkerReport, WorkerRequest } from '../../domain/turns/worker-terms.js'
 import type { Workspace } from '../../domain/workspace/workspace.js'
 
 /** Which store, and who acts, as far as flags and variables say. */
@@ -8,7 +8,7 @@ export interface Target {
   readonly store?: string
   readonly as?: string
   /** A server, in place of the store. */
-  readonly door?: { readonly profile: string } | { readonly url: string; readonly token: string }
+  readonly server?: { readonly profile: string } | { readonly url: string; readonly token: string }
   /** Stands in for the current folder, where the project and its store are looked for. */
   readonly project?: string
   readonly skillsDirs?: readonly string[]
@@ -89,7 +89,7 @@ export interface Host {
   readonly commands: readonly Command[]
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
-  work(target: Target, request: WorkRequest): Promise<WorkReport>
+  work(target: Target, request: WorkerRequest): Promise<WorkerReport>
   serve(target: Target, request: ServeRequest): Promise<void>
   openConsole(target: Target, request: ConsoleRequest): Promise<void>
   login(request: LoginRequest): Promise<LoggedIn>

@@ -9,7 +9,7 @@ export function shellQuote(word: string): string {
 /** A step as a command to paste, in a short form where one says the same. */
 export function commandLine(
   step: NextStep,
-  forms: readonly Spelling[],
+  subcommands: readonly Spelling[],
   extraFlags: readonly string[],
 ): string | undefined {
   if (step.tool === undefined) return undefined
@@ -17,40 +17,40 @@ export function commandLine(
   const args = Object.fromEntries(
     Object.entries(step.arguments ?? {}).filter(([, value]) => value !== undefined),
   )
-  for (const form of forms) {
-    const spelled = form.spell?.(step.tool, args)
-    if (spelled) return line(form.words, [...spelled.map(wordOf), ...extraFlags])
+  for (const subcommand of subcommands) {
+    const spelled = subcommand.spell?.(step.tool, args)
+    if (spelled) return line(subcommand.words, [...spelled.map(wordOf), ...extraFlags])
   }
 
-  const form = forms
+  const subcommand = subcommands
     .filter(({ command, standsFor }) => step.tool === command || step.tool === standsFor)
     .filter((candidate) => saysTheSame(candidate, args))
     .sort((a, b) => Object.keys(b.fixed ?? {}).length - Object.keys(a.fixed ?? {}).length)[0]
 
-  const positionals = Object.keys(form?.positionals ?? {}).filter((key) => key in args)
+  const positionals = Object.keys(subcommand?.positionals ?? {}).filter((key) => key in args)
   const flags = Object.entries(args)
-    .filter(([key]) => !positionals.includes(key) && !(key in (form?.fixed ?? {})))
+    .filter(([key]) => !positionals.includes(key) && !(key in (subcommand?.fixed ?? {})))
     .flatMap(([key, value]) =>
       value === true ? [`--${flagName(key)}`] : [`--${flagName(key)}`, wordOf(value)],
     )
 
   const words = [...positionals.map((key) => wordOf(args[key])), ...flags, ...extraFlags]
-  return line(form?.words ?? step.tool, words)
+  return line(subcommand?.words ?? step.tool, words)
 }
 
 function line(command: string, words: readonly string[]): string {
   return ['pleach', command, ...words.map(shellQuote)].join(' ')
 }
 
-function saysTheSame(form: Spelling, args: Record<string, unknown>): boolean {
-  const placed = { ...form.fixed, ...form.positionals }
+function saysTheSame(subcommand: Spelling, args: Record<string, unknown>): boolean {
+  const placed = { ...subcommand.fixed, ...subcommand.positionals }
   return (
-    Object.entries(form.fixed ?? {}).every(([key, value]) => args[key] === value) &&
-    Object.entries(form.positionals ?? {}).every(
+    Object.entries(subcommand.fixed ?? {}).every(([key, value]) => args[key] === value) &&
+    Object.entries(subcommand.positionals ?? {}).every(
       ([key, label]) => key in args || label.startsWith('['),
     ) &&
-    !form.omit?.some((key) => key in args) &&
-    Object.keys(args).every((key) => key in placed || (form.only?.includes(key) ?? true))
+    !subcommand.omit?.some((key) => key in args) &&
+    Object.keys(args).every((key) => key in placed || (subcommand.only?.includes(key) ?? true))
   )
 }
 

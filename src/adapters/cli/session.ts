@@ -9,13 +9,13 @@ import { commandLine } from './next-steps.js'
 import { Output } from './output.js'
 import { withoutPassword, withoutPasswords } from './passwords.js'
 
-export interface Form extends Spelling {
+export interface Subcommand extends Spelling {
   /** In place of the plain call of its command. */
-  run?(args: Args, session: Session): Promise<void>
+  run?(args: Args, terminal: Terminal): Promise<void>
 }
 
 /** One run of the terminal command: its settings, its workspace and how it answers. */
-export class Session {
+export class Terminal {
   readonly out = new Output(process.stdout)
   readonly err = new Output(process.stderr)
   isJson = false
@@ -28,13 +28,13 @@ export class Session {
 
   constructor(
     readonly host: Host,
-    readonly forms: readonly Form[],
+    readonly subcommands: readonly Subcommand[],
   ) {}
 
   get target(): Target {
     const { PLEACH_STORE, PLEACH_AS } = process.env
     return {
-      door: this.door,
+      server: this.server,
       ...this.skills,
       project: this.given.project,
       store: this.given.store ?? (PLEACH_STORE || undefined),
@@ -43,7 +43,7 @@ export class Session {
   }
 
   /** A flag wins over any variable. */
-  private get door(): Target['door'] {
+  private get server(): Target['server'] {
     const { PLEACH_PROFILE, PLEACH_URL, PLEACH_TOKEN = '' } = process.env
     const { store, profile } = this.given
     if (store !== undefined) return undefined
@@ -98,7 +98,7 @@ export class Session {
     )
     const prefix = asOwner && process.env.PLEACH_AS ? 'PLEACH_AS= ' : ''
     for (const step of steps) {
-      const line = commandLine(step, this.forms, [...flags, ...this.skillFlags(step)])
+      const line = commandLine(step, this.subcommands, [...flags, ...this.skillFlags(step)])
       output.raw(
         line
           ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(prefix + line)}`

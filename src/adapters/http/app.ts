@@ -18,7 +18,7 @@ export type { LogEntry }
 
 const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
 
-export interface DoorOptions {
+export interface HttpHandlerOptions {
   /** Whose tokens, setup and image URLs are served. With `authenticate` alone, none are. */
   readonly workspace?: Pick<Workspace, 'as'>
   /** The host's own login, in place of pleach's tokens. */
@@ -46,9 +46,16 @@ export type ServeMcp = (
 ) => Promise<Response>
 
 /** `address` is the client's, by which bad tokens are counted. */
-export type Door = (request: Request, client?: { readonly address?: string }) => Promise<Response>
+export type HttpHandler = (
+  request: Request,
+  client?: { readonly address?: string },
+) => Promise<Response>
 
-export function createDoor(options: DoorOptions, serveMcp: ServeMcp, pageFolder: URL): Door {
+export function createHandler(
+  options: HttpHandlerOptions,
+  serveMcp: ServeMcp,
+  pageFolder: URL,
+): HttpHandler {
   const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
   const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
   const authenticate = options.authenticate ?? (workspace && byToken(workspace))

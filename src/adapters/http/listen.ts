@@ -2,7 +2,7 @@ import { createServer, type Server, type ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { PleachError } from '../../domain/commands/refusal.js'
-import type { Door } from './app.js'
+import type { HttpHandler } from './app.js'
 
 /** For receiving a request. An answer may take longer, since calls can wait. */
 const REQUEST_TIMEOUT_MS = 30_000
@@ -18,7 +18,7 @@ export interface Listening {
 }
 
 export async function listen(
-  door: Door,
+  handler: HttpHandler,
   host: string,
   port: number,
   requestTimeout = REQUEST_TIMEOUT_MS,
@@ -30,7 +30,7 @@ export async function listen(
     connectionsCheckingInterval: 1000,
   }
   const listener = getRequestListener(
-    (request, { incoming }) => door(request, { address: incoming.socket.remoteAddress }),
+    (request, { incoming }) => handler(request, { address: incoming.socket.remoteAddress }),
     { overrideGlobalObjects: false },
   )
   const server = createServer(timeouts, (incoming, outgoing) => void listener(incoming, outgoing))

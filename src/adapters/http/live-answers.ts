@@ -103,12 +103,12 @@ async function* eventsOf(
   ends: readonly (AbortSignal | undefined)[],
 ): AsyncGenerator<string, undefined> {
   const { signal, end } = anyOf(ends)
-  const door = watching.visitor.workspace.as(OWNER_ID)
+  const handler = watching.visitor.workspace.as(OWNER_ID)
   try {
     yield ': open\n\n'
     for (let spokeAt = performance.now(); !signal.aborted;) {
       // Begun before the look, so that a change during the look ends it.
-      const change = door.call('change_wait', {}, { signal }).catch(end)
+      const change = handler.call('change_wait', {}, { signal }).catch(end)
       const start = performance.now()
       const news = await changedAnswers(calls, await watching.identify(), watching)
       const now = performance.now()

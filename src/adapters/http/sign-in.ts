@@ -17,10 +17,10 @@ export function signInRoutes(
   workspace: Pick<Workspace, 'as'>,
   basePath: string,
 ): Record<string, Route> {
-  const door = () => workspace.as(OWNER_ID)
+  const handler = () => workspace.as(OWNER_ID)
   const endSignIn = async (request: Request): Promise<void> => {
     const token = browserToken(request)
-    if (token !== undefined) await door().call('sign_out', { token })
+    if (token !== undefined) await handler().call('sign_out', { token })
   }
   const withCookie = (request: Request, answer: unknown, cookie: string): Response => {
     const response = answerResponse(answer)
@@ -37,15 +37,15 @@ export function signInRoutes(
           'A setup request is a JSON object, such as {"name": "ana"}.',
         )
       return answerResponse(
-        await door().call('setup_finish', { ...body, token: bearerToken(request) ?? '' }),
+        await handler().call('setup_finish', { ...body, token: bearerToken(request) ?? '' }),
       )
     },
 
     '/sign-in/link': async (request) =>
-      answerResponse(await door().call('sign_in_link', { token: bearerToken(request) ?? '' })),
+      answerResponse(await handler().call('sign_in_link', { token: bearerToken(request) ?? '' })),
 
     async '/sign-in'(request) {
-      const { token } = await door().call('sign_in', { secret: bearerToken(request) ?? '' })
+      const { token } = await handler().call('sign_in', { secret: bearerToken(request) ?? '' })
       await endSignIn(request)
       const { cookie, key } = halvesOf(token)
       return withCookie(request, { key }, cookie)

@@ -4,7 +4,7 @@ import { quote } from '../sql/clauses.js'
 import { fingerprintOf } from '../sql/fingerprint.js'
 import { FOLDED, META_TABLE, type Names } from './names.js'
 import { PostgresWriter } from './postgres-writer.js'
-import type { Session } from './session.js'
+import type { PooledClient } from './session.js'
 import { tableStatements } from './table-statements.js'
 
 const IN_SCHEMA = 'c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)'
@@ -12,14 +12,14 @@ const IN_SCHEMA = 'c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname 
 /** The tables of one workspace, and bringing them to the shape of a schema. */
 export class Layout {
   constructor(
-    private readonly session: Session,
+    private readonly client: PooledClient,
     private readonly names: Names,
     private readonly where: string,
   ) {}
 
   /** The stored version, and whether anything has to change. It refuses what we must not touch. */
   async inspect(schema: Schema): Promise<{ version: number | undefined; isCurrent: boolean }> {
-    const [[encoding, relations, isOurs] = []] = await this.session.rows(
+    const [[encoding, relations, isOurs] = []] = await this.client.rows(
       `SELECT current_setting('server_encoding'), count(*), count(*) FILTER (WHERE relname = $2 AND 2 =
          (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attname IN ('version', 'fingerprint')))
        FROM pg_class c WHERE ${IN_SCHEMA} AND relkind IN ('r', 'p', 'v', 'm')`,
@@ -33,7 +33,7 @@ export class Layout {
       throw this.foreign('that schema holds the tables of another program. Name another schema')
     if (!isOurs) return { version: undefined, isCurrent: false }
 
-    const [[version, tables] = []] = await this.session.rows(
+    const [[version, tables] = []] = await this.client.rows(
       `SELECT version, fingerprint FROM ${this.names.meta}`,
     )
     if (typeof version !== 'number')
@@ -47,8 +47,8 @@ export class Layout {
 
   /** Runs inside a READ COMMITTED transaction, which sees what a quicker process has just made. */
   async apply(schema: Schema): Promise<void> {
-    const { session, names } = this
-    await session.rows("SELECT pg_advisory_xact_lock(hashtext('pleach'), hashtext($1))", [
+    const { client, names } = this
+    await client.rows("SELECT pg_advisory_xact_lock(hashtext('pleach'), hashtext($1))", [
       names.schema,
     ])
     const { version, isCurrent } = await this.inspect(schema)
@@ -56,25 +56,25 @@ export class Layout {
 
     await (version === undefined
       ? this.create()
-      : session.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
+      : client.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
     const trigrams = await this.trigramOperators()
     const existing =
       version === undefined
         ? []
-        : await session.rows(
+        : await client.rows(
             `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
        UNION ALL SELECT c.relname, i.relname::text FROM pg_class c JOIN pg_index ON indrelid = c.oid JOIN pg_class i ON i.oid = indexrelid WHERE ${IN_SCHEMA}`,
             [names.schema],
           )
     const partsOf = (table: TableSchema) =>
       existing.filter(([name]) => name === table.name).map(([, part]) => String(part))
-    await session.rows(
+    await client.rows(
       schema.tables
         .flatMap((table) => tableStatements(names, table, partsOf(table), trigrams))
         .join(';\n'),
     )
 
-    const writer = new PostgresWriter(session, names)
+    const writer = new PostgresWriter(client, names)
     for (const table of schema.tables) {
       const parts = partsOf(table)
       if (table.searchable && parts.length > 0 && !parts.includes(FOLDED))
@@ -82,19 +82,19 @@ export class Layout {
     }
     if (version !== undefined && version < schema.version)
       await lend(writer, async (tx) => schema.migrate?.(tx, version))
-    await session.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
+    await client.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
       schema.version,
       fingerprintOf(schema),
     ])
   }
 
   private async create(): Promise<void> {
-    const { session, names } = this
+    const { client, names } = this
     // `IF NOT EXISTS` would need the right to create schemas, even when this one is there.
-    const exists = await session.value('SELECT 1 FROM pg_namespace WHERE nspname = $1', [
+    const exists = await client.value('SELECT 1 FROM pg_namespace WHERE nspname = $1', [
       names.schema,
     ])
-    await session.rows(
+    await client.rows(
       `${exists ? '' : `CREATE SCHEMA ${quote(names.schema)};`}
        CREATE TABLE ${names.meta} (id integer PRIMARY KEY, version integer NOT NULL, fingerprint text NOT NULL);
        INSERT INTO ${names.meta} VALUES (1, 0, '')`,
@@ -104,15 +104,15 @@ export class Layout {
   /** Where pg_trgm cannot be installed, a search scans, and finds the same. */
   private async trigramOperators(): Promise<string | undefined> {
     const lookUp = () =>
-      this.session.value(
+      this.client.value(
         "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm' AND has_schema_privilege(extnamespace, 'USAGE')",
       )
     let home = await lookUp()
     if (home === undefined) {
       // Not in a workspace's own schema, which may be dropped while others need the extension.
-      await this.session
+      await this.client
         .rows('SAVEPOINT trigrams; CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA public')
-        .catch(() => this.session.rows('ROLLBACK TO SAVEPOINT trigrams'))
+        .catch(() => this.client.rows('ROLLBACK TO SAVEPOINT trigrams'))
       home = await lookUp()
     }
     return home === undefined ? undefined : `${String(home)}.gin_trgm_ops`

@@ -22,7 +22,7 @@ import {
   where,
 } from '../sql/clauses.js'
 import { FOLDED, type Names, sortColumns } from './names.js'
-import type { Session } from './session.js'
+import type { PooledClient } from './session.js'
 
 /**
  * Every query names its index, and a fresh table has no statistics to say so. A sequential scan
@@ -48,7 +48,7 @@ class PostgresParameters implements Parameters {
 
 export class PostgresReader implements Reader {
   constructor(
-    protected readonly session: Session,
+    protected readonly client: PooledClient,
     protected readonly names: Names,
   ) {}
 
@@ -95,7 +95,7 @@ export class PostgresReader implements Reader {
   ): Promise<{ count: number; sum: number }> {
     const parameters = new PostgresParameters()
     const sum = column ? `coalesce(sum(${quote(column)}), 0)` : '0'
-    const [row] = await this.session.rows(
+    const [row] = await this.client.rows(
       `SELECT count(*), ${sum} ${this.from(table, range, parameters)}`,
       parameters.values,
     )
@@ -113,9 +113,9 @@ export class PostgresReader implements Reader {
     const order = `${orderBy(['id'], search.descending)} LIMIT ${parameters.one(search.limit)}`
 
     // The trigram index gives a bitmap, in no order.
-    await this.session.rows(allowSorting('on'))
+    await this.client.rows(allowSorting('on'))
     const rows = await this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters)
-    await this.session.rows(allowSorting('off'))
+    await this.client.rows(allowSorting('off'))
     return rows
   }
 
@@ -129,7 +129,7 @@ export class PostgresReader implements Reader {
     { values }: PostgresParameters,
   ): Promise<Row[]> {
     const columns = columnNames(table)
-    return (await this.session.rows(`SELECT ${selectList(table)} ${rest}`, values)).map((cells) => {
+    return (await this.client.rows(`SELECT ${selectList(table)} ${rest}`, values)).map((cells) => {
       const row: Record<string, Value> & { id: number } = { id: 0 }
       columns.forEach((column, at) => (row[column] = cells[at] ?? 0))
       return row

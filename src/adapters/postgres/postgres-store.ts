@@ -40,13 +40,13 @@ export class PostgresStore implements Store {
 
     try {
       await this.tracked(({ names, where }) =>
-        inTransaction(pool, { mode: 'READ COMMITTED' }, async (session) => {
-          const layout = new Layout(session, names, where)
+        inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
+          const layout = new Layout(client, names, where)
           if (!(await layout.inspect(schema)).isCurrent) {
             if (options.migrate === false) throw notLaidOut(where)
             await layout.apply(schema)
           }
-          await session.commit()
+          await client.commit()
         }),
       )
     } catch (error) {
@@ -61,9 +61,9 @@ export class PostgresStore implements Store {
       inTransaction(
         pool,
         { mode: 'REPEATABLE READ READ ONLY', first: PLANNER_SETTINGS },
-        async (session) => {
-          const result = await lend(new PostgresWriter(session, names), body)
-          await session.rollBack()
+        async (client) => {
+          const result = await lend(new PostgresWriter(client, names), body)
+          await client.rollBack()
           return result
         },
       ),
@@ -99,15 +99,15 @@ export class PostgresStore implements Store {
     const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
     const first = `${PLANNER_SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
 
-    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (session, storedVersion) => {
+    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, storedVersion) => {
       refuseNewerFormat(where, Number(storedVersion), version)
-      const writer = new PostgresWriter(session, names)
+      const writer = new PostgresWriter(client, names)
       const result = await lend(writer, body).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
-        throw session.failure?.isConflict ? session.failure : error
+        throw client.failure?.isConflict ? client.failure : error
       })
-      if (session.failure) throw session.failure
-      await session.commit().catch((error: unknown) => {
+      if (client.failure) throw client.failure
+      await client.commit().catch((error: unknown) => {
         throw error instanceof DriverError && error.isConnectionLost
           ? unknownOutcome(error, where)
           : error
@@ -115,7 +115,7 @@ export class PostgresStore implements Store {
 
       if (writer.changed.size > 0) {
         this.watchers.notify(writer.changed)
-        await session.notify(CHANNEL, payloadOf(names.schema, writer.changed))
+        await client.notify(CHANNEL, payloadOf(names.schema, writer.changed))
       }
       return result
     })

@@ -18,7 +18,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async reserveIds(table: TableSchema, count: number): Promise<number[]> {
     const sql = `SELECT ${this.nextId(table)} FROM generate_series(1, $1::bigint)`
-    return (await this.session.rows(sql, [count])).map(([id]) => Number(id))
+    return (await this.client.rows(sql, [count])).map(([id]) => Number(id))
   }
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
@@ -33,7 +33,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     )
     const into = `INSERT INTO ${this.names.table(table)} (${[...(hasIds ? [] : ['id']), ...names].join(', ')})`
     if (!hasIds) {
-      const added = await this.session.rows(
+      const added = await this.client.rows(
         `${into} SELECT ${this.nextId(table)}, * FROM ${unnest} RETURNING id`,
         values,
       )
@@ -43,7 +43,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     const ids = rows.map((row) => Number(row.id))
     const sequence = this.names.sequence(table)
     const highest = `$${values.length + 1}::bigint`
-    await this.session.rows(
+    await this.client.rows(
       `WITH added AS (${into} SELECT * FROM ${unnest})
        SELECT setval(${literal(sequence)}, ${highest}) FROM ${sequence}
        WHERE ${highest} > last_value - (NOT is_called)::int`,
@@ -64,7 +64,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
         .filter((name) => name !== '"id"')
         .map((name) => `${name} = "_new".${name}`)
       const ids = `$${names.indexOf('"id"') + 1}::bigint[]`
-      await this.session.rows(
+      await this.client.rows(
         `UPDATE ${this.names.table(table)} AS "_old" SET ${assignments.join(', ')}
          FROM ${unnest} AS "_new" (${names.join(', ')}) WHERE "_old".id = "_new".id AND "_old".id = ANY(${ids})`,
         values,
@@ -74,7 +74,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async delete(table: TableSchema, ids: readonly number[]): Promise<void> {
     this.changed.add(table.name)
-    await this.session.rows(`DELETE FROM ${this.names.table(table)} WHERE id = ANY($1::bigint[])`, [
+    await this.client.rows(`DELETE FROM ${this.names.table(table)} WHERE id = ANY($1::bigint[])`, [
       ids,
     ])
   }

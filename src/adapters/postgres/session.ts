@@ -21,7 +21,7 @@ export const SILENCE_LIMIT_MS = 60_000
 const HEARTBEAT_MS = 10_000
 
 /** One connection, for as long as it is out of the pool for one transaction. */
-export class Session {
+export class PooledClient {
   /** The first that the connection met. The server ignores the rest of that transaction. */
   failure: DriverError | undefined
   private isBroken = false
@@ -43,10 +43,10 @@ export class Session {
     client.on('error', this.onError)
   }
 
-  static async take(pool: Pool): Promise<Session> {
+  static async take(pool: Pool): Promise<PooledClient> {
     try {
       // For settings that it cannot read, the pool throws rather than rejects.
-      return new Session(await pool.connect())
+      return new PooledClient(await pool.connect())
     } catch (error) {
       throw new DriverError(error)
     }

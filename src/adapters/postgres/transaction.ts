@@ -1,6 +1,6 @@
 import type { Pool } from 'pg'
 import { DriverError } from './errors.js'
-import { Session, SILENCE_LIMIT_MS } from './session.js'
+import { PooledClient, SILENCE_LIMIT_MS } from './session.js'
 
 const SETTINGS = [
   `SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_LIMIT_MS}`,
@@ -13,22 +13,22 @@ const SETTINGS = [
 export async function inTransaction<T>(
   pool: Pool,
   { mode, first = '' }: { mode: string; first?: string },
-  body: (session: Session, value: unknown) => Promise<T>,
+  body: (client: PooledClient, value: unknown) => Promise<T>,
 ): Promise<T> {
   // After a restart of the server, each idle connection of the pool may turn out to be dead.
   for (let spare = pool.idleCount; ; spare--) {
-    const session = await Session.take(pool)
+    const client = await PooledClient.take(pool)
     let hasBegun = false
     try {
-      const value = await session.value(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
+      const value = await client.value(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
       hasBegun = true
-      return await body(session, value)
+      return await body(client, value)
     } catch (error) {
-      await session.rollBack()
+      await client.rollBack()
       if (hasBegun || spare <= 0 || !(error instanceof DriverError && error.isConnectionLost))
         throw error
     } finally {
-      session.release()
+      client.release()
     }
   }
 }

@@ -31,7 +31,7 @@ export interface Remote {
 }
 
 /** The server's address, however it was pasted. */
-export function doorUrl(text: string): string {
+export function serverUrl(text: string): string {
   const url = URL.parse(text.trim())
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new PleachError(

@@ -1,13 +1,13 @@
 import { type FSWatcher, watch } from 'node:fs'
-import type { Connection } from './connection.js'
+import type { CachedDatabase } from './connection.js'
 import { logPath } from './side-files.js'
 
 /** The poll behind the file events, which some file systems never send. */
 const SLOW_POLL_MS = 250
 
 /** Calls the listener after another connection's commit. Returns the function that stops it. */
-export function watchCommits(connection: Connection, listener: () => void): () => void {
-  let seen = dataVersion(connection)
+export function watchCommits(db: CachedDatabase, listener: () => void): () => void {
+  let seen = dataVersion(db)
   let timer: NodeJS.Timeout | undefined
 
   // The log is written before it is synced and shows to readers, so one look is not enough.
@@ -15,13 +15,13 @@ export function watchCommits(connection: Connection, listener: () => void): () =
     clearTimeout(timer)
     timer = setTimeout(look, nextDelay, Math.min(SLOW_POLL_MS, nextDelay * 2)).unref()
 
-    const version = dataVersion(connection) ?? seen
+    const version = dataVersion(db) ?? seen
     if (version === seen) return
     seen = version
     listener()
   }
 
-  const watcher = watchLog(connection.database.name, () => look(1))
+  const watcher = watchLog(db.database.name, () => look(1))
   look(SLOW_POLL_MS)
   return () => {
     clearTimeout(timer)
@@ -29,9 +29,9 @@ export function watchCommits(connection: Connection, listener: () => void): () =
   }
 }
 
-function dataVersion(connection: Connection): unknown {
+function dataVersion(db: CachedDatabase): unknown {
   try {
-    return connection.value('PRAGMA data_version')
+    return db.value('PRAGMA data_version')
   } catch {
     // Busy or unreadable for now. The next look asks again, and the next call reports a fault.
     return undefined

@@ -34,7 +34,7 @@ export class SqliteParameters implements Parameters {
 }
 
 /** A database with a cache of prepared statements. */
-export class Connection {
+export class CachedDatabase {
   private readonly statements = new Map<string, Statement<SqliteValue[], SqliteValue[]>>()
 
   constructor(readonly database: Database) {}

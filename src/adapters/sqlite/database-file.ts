@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import { type Schema, StoreError } from '../../ports/index.js'
-import { Connection } from './connection.js'
+import { CachedDatabase } from './connection.js'
 import { openDatabase } from './driver.js'
 import { foreignFileError, isEngineError, translate } from './errors.js'
 import { isLaidOut } from './layout.js'
@@ -38,7 +38,7 @@ export function openFile(path: string, schema: Schema): Database {
 /** A connection that may write folds a log into the file when it closes, even after a refusal. */
 function refuseWithoutWriting(path: string, schema: Schema): void {
   withReader(path, (reader) => {
-    reader.transaction(() => isLaidOut(new Connection(reader), schema, false))()
+    reader.transaction(() => isLaidOut(new CachedDatabase(reader), schema, false))()
   })
 }
 

@@ -2,7 +2,7 @@ import { duplicateError, refuseNewerFormat } from '../../domain/storage/adapter-
 import type { ColumnType, IndexSchema, Schema, TableSchema } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
 import { fingerprintOf } from '../sql/fingerprint.js'
-import type { Connection } from './connection.js'
+import type { CachedDatabase } from './connection.js'
 import { foreignFileError, isDuplicate } from './errors.js'
 import { indexName, indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
 import { SqliteWriter } from './sqlite-writer.js'
@@ -23,14 +23,14 @@ interface Layout {
 }
 
 /** Whether the database needs no change. It refuses one that this release must not touch. */
-export function isLaidOut(connection: Connection, schema: Schema, mayHoldOthers: boolean): boolean {
-  const path = connection.database.name
-  const layout = readLayout(connection)
+export function isLaidOut(db: CachedDatabase, schema: Schema, mayHoldOthers: boolean): boolean {
+  const path = db.database.name
+  const layout = readLayout(db)
   if (!layout) {
-    const inUse = connection.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
+    const inUse = db.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
     if (inUse && !mayHoldOthers)
       throw foreignFileError(path, 'it holds the tables of another program')
-    if (connection.value('PRAGMA encoding') !== 'UTF-8') {
+    if (db.value('PRAGMA encoding') !== 'UTF-8') {
       throw foreignFileError(path, 'its text is not UTF-8, and would sort in another order')
     }
     return false
@@ -41,44 +41,38 @@ export function isLaidOut(connection: Connection, schema: Schema, mayHoldOthers:
 }
 
 /** Runs inside a write transaction. */
-export async function layOut(connection: Connection, schema: Schema): Promise<void> {
-  const found = readLayout(connection)?.version ?? schema.version
-  for (const table of schema.tables) layOutTable(connection, table)
-  if (found < schema.version) await schema.migrate?.(new SqliteWriter(connection), found)
+export async function layOut(db: CachedDatabase, schema: Schema): Promise<void> {
+  const found = readLayout(db)?.version ?? schema.version
+  for (const table of schema.tables) layOutTable(db, table)
+  if (found < schema.version) await schema.migrate?.(new SqliteWriter(db), found)
 
-  connection.run(
+  db.run(
     `CREATE TABLE IF NOT EXISTS ${META_TABLE}
      (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, fingerprint TEXT NOT NULL) STRICT`,
   )
-  connection.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [
-    schema.version,
-    fingerprintOf(schema),
-  ])
+  db.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [schema.version, fingerprintOf(schema)])
 }
 
-function layOutTable(connection: Connection, table: TableSchema): void {
+function layOutTable(db: CachedDatabase, table: TableSchema): void {
   const columnSql = ([name, type]: [string, ColumnType]) => `${quote(name)} ${COLUMN_SQL[type]}`
   const columns = Object.entries(table.columns)
   const definitions = ['id INTEGER PRIMARY KEY AUTOINCREMENT', ...columns.map(columnSql)]
-  connection.run(`CREATE TABLE IF NOT EXISTS ${tableSql(table)} (${definitions.join(', ')}) STRICT`)
+  db.run(`CREATE TABLE IF NOT EXISTS ${tableSql(table)} (${definitions.join(', ')}) STRICT`)
 
-  const existing = connection
-    .rows('SELECT name FROM pragma_table_info(?)', [tableName(table)])
-    .flat()
+  const existing = db.rows('SELECT name FROM pragma_table_info(?)', [tableName(table)]).flat()
   for (const column of columns.filter(([name]) => !existing.includes(name))) {
-    connection.run(`ALTER TABLE ${tableSql(table)} ADD COLUMN ${columnSql(column)}`)
+    db.run(`ALTER TABLE ${tableSql(table)} ADD COLUMN ${columnSql(column)}`)
   }
 
-  for (const [name, index] of Object.entries(table.indexes))
-    layOutIndex(connection, table, name, index)
+  for (const [name, index] of Object.entries(table.indexes)) layOutIndex(db, table, name, index)
 
-  if (table.searchable && !hasTable(connection, trigramsSql(table).slice(1, -1))) {
-    createTrigramIndex(connection, table, table.searchable)
+  if (table.searchable && !hasTable(db, trigramsSql(table).slice(1, -1))) {
+    createTrigramIndex(db, table, table.searchable)
   }
 }
 
 function layOutIndex(
-  connection: Connection,
+  db: CachedDatabase,
   table: TableSchema,
   name: string,
   index: IndexSchema,
@@ -86,25 +80,25 @@ function layOutIndex(
   const kind = index.unique ? 'UNIQUE INDEX' : 'INDEX'
   const columns = index.columns.map(quote).join(', ')
   const sql = `CREATE ${kind} ${indexSql(table, name)} ON ${tableSql(table)} (${columns})`
-  const existing = connection.value('SELECT sql FROM sqlite_schema WHERE name = ?', [
+  const existing = db.value('SELECT sql FROM sqlite_schema WHERE name = ?', [
     indexName(table, name),
   ])
   if (existing === sql) return
 
-  connection.run(`DROP INDEX IF EXISTS ${indexSql(table, name)}`)
+  db.run(`DROP INDEX IF EXISTS ${indexSql(table, name)}`)
   try {
-    connection.run(sql)
+    db.run(sql)
   } catch (error) {
     throw isDuplicate(error) ? duplicateError(table, error) : error
   }
 }
 
-function readLayout(connection: Connection): Layout | undefined {
-  if (!hasTable(connection, META_TABLE)) return undefined
-  const [row] = connection.rows(`SELECT version, fingerprint FROM ${META_TABLE}`)
+function readLayout(db: CachedDatabase): Layout | undefined {
+  if (!hasTable(db, META_TABLE)) return undefined
+  const [row] = db.rows(`SELECT version, fingerprint FROM ${META_TABLE}`)
   return row && { version: Number(row[0]), fingerprint: String(row[1]) }
 }
 
-function hasTable(connection: Connection, name: string): boolean {
-  return connection.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
+function hasTable(db: CachedDatabase, name: string): boolean {
+  return db.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
 }

@@ -5,7 +5,7 @@ import type { Watchers } from '../../domain/storage/watchers.js'
 /** What the stores on one connection have in common. A host may hand its database to several. */
 export interface Sharing {
   /** One transaction at a time has the connection. */
-  readonly turns: Queue
+  readonly transactions: Queue
   /** SQLite tells a connection nothing of its own commits, so the stores tell each other. */
   readonly audience: Set<Watchers>
 }
@@ -14,7 +14,7 @@ const byDatabase = new WeakMap<Database, Sharing>()
 
 export function sharingOf(database: Database | undefined): Sharing {
   const sharing = (database && byDatabase.get(database)) ?? {
-    turns: new Queue(),
+    transactions: new Queue(),
     audience: new Set(),
   }
   if (database) byDatabase.set(database, sharing)

@@ -10,12 +10,12 @@ import {
   searchConditions,
   where,
 } from '../sql/clauses.js'
-import { type Connection, SqliteParameters, type SqliteValue } from './connection.js'
+import { type CachedDatabase, SqliteParameters, type SqliteValue } from './connection.js'
 import { FOLD_FUNCTION, indexSql, tableSql, trigramsSql } from './names.js'
 import { trigramQuery } from './trigram-index.js'
 
 export class SqliteReader implements Reader {
-  constructor(protected readonly connection: Connection) {}
+  constructor(protected readonly db: CachedDatabase) {}
 
   get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
     return this.find(table, { index: 'id', equal: [ids] })
@@ -36,7 +36,7 @@ export class SqliteReader implements Reader {
     const parameters = new SqliteParameters()
     const sum = column ? `total(${quote(column)})` : '0'
     const sql = `SELECT count(*), ${sum} ${fromRange(table, range, parameters)}`
-    const [row] = this.connection.rows(sql, parameters.values)
+    const [row] = this.db.rows(sql, parameters.values)
     return { count: Number(row?.[0]), sum: Number(row?.[1]) }
   }
 
@@ -67,7 +67,7 @@ export class SqliteReader implements Reader {
     const shape = shapeOf(table)
     // A bare `LIMIT ?` makes SQLite plan the statement anew each time that it is bound.
     const sql = `${shape.select} ${rest} LIMIT CAST(? AS INTEGER)`
-    return this.connection.rows(sql, [...values, limit]).map(shape.toRow)
+    return this.db.rows(sql, [...values, limit]).map(shape.toRow)
   }
 }
 

@@ -6,7 +6,7 @@ import { Watchers } from '../../domain/storage/watchers.js'
 import { foldText } from '../../domain/text/fold.js'
 import type { Reader, Schema, Store, Writer } from '../../ports/index.js'
 import { watchCommits } from './commit-watch.js'
-import { Connection } from './connection.js'
+import { CachedDatabase } from './connection.js'
 import { makeDurable, openFile } from './database-file.js'
 import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
 import { HeldFiles } from './held-files.js'
@@ -28,12 +28,12 @@ const LONGEST_PAUSE_MS = 16
 export type SqliteOptions = { readonly path: string } | { readonly database: Database }
 
 export class SqliteStore implements Store {
-  private connection: Connection | undefined
+  private db: CachedDatabase | undefined
   private files: HeldFiles | undefined
   /** The file that went away under the connection. Only opening the store again clears it. */
   private lostPath: string | undefined
   private isClosing = false
-  private readonly turns: Queue
+  private readonly transactions: Queue
   private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
   private readonly writes = new Queue()
@@ -43,32 +43,31 @@ export class SqliteStore implements Store {
 
   constructor(private readonly options: SqliteOptions) {
     const sharing = sharingOf('database' in options ? options.database : undefined)
-    this.turns = sharing.turns
+    this.transactions = sharing.transactions
     this.audience = sharing.audience
   }
 
   async open(schema: Schema): Promise<void> {
     const isHosts = 'database' in this.options
-    const isReady = async (connection: Connection) => isLaidOut(connection, schema, isHosts)
+    const isReady = async (db: CachedDatabase) => isLaidOut(db, schema, isHosts)
     this.isClosing = false
     this.audience.add(this.watchers)
     try {
-      const { database } = await this.retrying(
-        async () => (this.connection ??= this.connect(schema)),
-      )
+      const { database } = await this.retrying(async () => (this.db ??= this.connect(schema)))
       const ready = await this.transact('BEGIN', isReady)
       // Only now that the file is known to be ours: the journal mode is written into it.
-      if (!isHosts) await this.retrying(() => this.turns.run(async () => makeDurable(database)))
+      if (!isHosts)
+        await this.retrying(() => this.transactions.run(async () => makeDurable(database)))
       if (!ready) {
-        await this.transact('BEGIN IMMEDIATE', async (connection) => {
-          if (!(await isReady(connection))) await layOut(connection, schema)
+        await this.transact('BEGIN IMMEDIATE', async (db) => {
+          if (!(await isReady(db))) await layOut(db, schema)
         })
       }
       if (isHosts) return
 
-      await this.transact('BEGIN', async (connection) => {
+      await this.transact('BEGIN', async (db) => {
         // A file that has only now changed to WAL mode gets its log with the next read.
-        connection.value('PRAGMA schema_version')
+        db.value('PRAGMA schema_version')
         this.files?.includeLog()
       })
     } catch (error) {
@@ -79,13 +78,13 @@ export class SqliteStore implements Store {
 
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
     if (this.isClosing) return Promise.reject(closedStoreError())
-    return this.transact('BEGIN', (connection) => lend(new SqliteWriter(connection), body))
+    return this.transact('BEGIN', (db) => lend(new SqliteWriter(db), body))
   }
 
   write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
     return this.writes.run(async () => {
-      const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (connection) => {
-        const writer = new SqliteWriter(connection)
+      const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (db) => {
+        const writer = new SqliteWriter(db)
         return [await lend(writer, body), writer] as const
       })
       for (const watchers of this.audience) watchers.notify(changed)
@@ -101,7 +100,7 @@ export class SqliteStore implements Store {
   close(): Promise<void> {
     this.isClosing = true
     return this.writes.run(() =>
-      this.turns.run(async () => {
+      this.transactions.run(async () => {
         this.watchers.clear()
         this.audience.delete(this.watchers)
         this.lostPath = undefined
@@ -110,7 +109,7 @@ export class SqliteStore implements Store {
     )
   }
 
-  private connect(schema: Schema): Connection {
+  private connect(schema: Schema): CachedDatabase {
     const database =
       'database' in this.options ? this.options.database : openFile(this.options.path, schema)
     // The driver would wait by blocking the event loop, and with it the holder of the lock.
@@ -120,16 +119,16 @@ export class SqliteStore implements Store {
     database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
     database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
     this.files = database.memory ? undefined : new HeldFiles(database)
-    return new Connection(database)
+    return new CachedDatabase(database)
   }
 
   private disconnect(): void {
-    const { connection, files } = this
-    this.connection = undefined
+    const { db, files } = this
+    this.db = undefined
     this.files = undefined
     if ('database' in this.options) return
     if (files) files.close()
-    else connection?.database.close()
+    else db?.database.close()
   }
 
   private requireFiles(purpose: 'read' | 'write'): void {
@@ -137,32 +136,32 @@ export class SqliteStore implements Store {
     if (this.lostPath) throw lostFileError(this.lostPath)
   }
 
-  private connected(): Connection {
+  private connected(): CachedDatabase {
     if (this.lostPath) throw lostFileError(this.lostPath)
-    if (!this.connection?.database.open) throw closedStoreError()
-    return this.connection
+    if (!this.db?.database.open) throw closedStoreError()
+    return this.db
   }
 
   private transact<T>(
     begin: 'BEGIN' | 'BEGIN IMMEDIATE',
-    body: (connection: Connection) => Promise<T>,
+    body: (db: CachedDatabase) => Promise<T>,
   ): Promise<T> {
     return this.retrying(() =>
-      this.turns.run(async () => {
-        const connection = this.connected()
-        if (connection.database.inTransaction) throw hostTransactionError()
+      this.transactions.run(async () => {
+        const db = this.connected()
+        if (db.database.inTransaction) throw hostTransactionError()
         const isWrite = begin === 'BEGIN IMMEDIATE'
         try {
           this.requireFiles('read')
-          connection.run(begin)
-          const result = await body(connection)
+          db.run(begin)
+          const result = await body(db)
           // Before, so that a refused write changes nothing; after, so that none is lost unnoticed.
           if (isWrite) this.requireFiles('write')
-          connection.run('COMMIT')
+          db.run('COMMIT')
           if (isWrite) this.requireFiles('write')
           return result
         } finally {
-          if (connection.database.inTransaction) connection.run('ROLLBACK')
+          if (db.database.inTransaction) db.run('ROLLBACK')
           if (this.lostPath) {
             // At once, since closing saves what a deleted log held.
             this.disconnect()

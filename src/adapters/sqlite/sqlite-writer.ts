@@ -13,13 +13,13 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async reserveIds(table: TableSchema, count: number): Promise<number[]> {
     const name = tableName(table)
-    const sequence = this.connection.value('SELECT seq FROM sqlite_sequence WHERE name = ?', [name])
+    const sequence = this.db.value('SELECT seq FROM sqlite_sequence WHERE name = ?', [name])
     const last = Number(sequence ?? 0)
     const sql =
       sequence === undefined
         ? 'INSERT INTO sqlite_sequence (seq, name) VALUES (CAST(? AS INTEGER), ?)'
         : 'UPDATE sqlite_sequence SET seq = CAST(? AS INTEGER) WHERE name = ?'
-    this.connection.run(sql, [last + count, name])
+    this.db.run(sql, [last + count, name])
     return Array.from({ length: count }, (_, at) => last + at + 1)
   }
 
@@ -42,7 +42,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       const sql = `UPDATE ${tableSql(table)} SET ${assignments} WHERE id = ?`
       const found = this.writeRow(table, sql, change, [...columns, 'id']).changes > 0
       if (found && table.searchable && table.searchable in change) {
-        forgetText(this.connection, table, change.id)
+        forgetText(this.db, table, change.id)
         this.indexTexts(table, [change], [change.id])
       }
     }
@@ -52,14 +52,14 @@ export class SqliteWriter extends SqliteReader implements Writer {
     const sql = `DELETE FROM ${tableSql(table)} WHERE id = ?`
     for (const id of ids) {
       const found = this.writeRow(table, sql, { id }, ['id']).changes > 0
-      if (found && table.searchable) forgetText(this.connection, table, id)
+      if (found && table.searchable) forgetText(this.db, table, id)
     }
   }
 
   private indexTexts(table: TableSchema, rows: readonly Fields[], ids: readonly number[]): void {
     const column = table.searchable
     if (!column) return
-    ids.forEach((id, at) => indexText(this.connection, table, id, rows[at]?.[column] ?? ''))
+    ids.forEach((id, at) => indexText(this.db, table, id, rows[at]?.[column] ?? ''))
   }
 
   private writeRow(
@@ -71,7 +71,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     this.changed.add(table.name)
     const values = columns.map((column) => toSqlite(present(row[column], column)))
     try {
-      return this.connection.run(sql, values)
+      return this.db.run(sql, values)
     } catch (error) {
       throw isDuplicate(error) ? duplicateError(table, error) : error
     }

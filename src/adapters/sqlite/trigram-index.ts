@@ -1,7 +1,7 @@
 import { foldText } from '../../domain/text/fold.js'
 import type { TableSchema, Value } from '../../ports/index.js'
 import { quote } from '../sql/clauses.js'
-import type { Connection } from './connection.js'
+import type { CachedDatabase } from './connection.js'
 import { FOLD_FUNCTION, tableSql, trigramsSql } from './names.js'
 
 // The index holds the trigrams of the folded text, without the text or their positions. It only
@@ -10,33 +10,24 @@ import { FOLD_FUNCTION, tableSql, trigramsSql } from './names.js'
 /** More trigrams than these hardly narrow a search further, and each costs a look-up. */
 const MAX_TRIGRAMS = 24
 
-export function createTrigramIndex(
-  connection: Connection,
-  table: TableSchema,
-  column: string,
-): void {
-  connection.run(
+export function createTrigramIndex(db: CachedDatabase, table: TableSchema, column: string): void {
+  db.run(
     `CREATE VIRTUAL TABLE ${trigramsSql(table)} USING fts5(trigrams, content='',
        contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1')`,
   )
-  connection.run(
+  db.run(
     `INSERT INTO ${trigramsSql(table)} (rowid, trigrams)
      SELECT id, ${FOLD_FUNCTION}(${quote(column)}) FROM ${tableSql(table)}`,
   )
 }
 
-export function indexText(
-  connection: Connection,
-  table: TableSchema,
-  id: number,
-  text: Value,
-): void {
+export function indexText(db: CachedDatabase, table: TableSchema, id: number, text: Value): void {
   const sql = `INSERT INTO ${trigramsSql(table)} (rowid, trigrams) VALUES (CAST(? AS INTEGER), ?)`
-  connection.run(sql, [id, foldText(String(text))])
+  db.run(sql, [id, foldText(String(text))])
 }
 
-export function forgetText(connection: Connection, table: TableSchema, id: number): void {
-  connection.run(`DELETE FROM ${trigramsSql(table)} WHERE rowid = CAST(? AS INTEGER)`, [id])
+export function forgetText(db: CachedDatabase, table: TableSchema, id: number): void {
+  db.run(`DELETE FROM ${trigramsSql(table)} WHERE rowid = CAST(? AS INTEGER)`, [id])
 }
 
 /** An FTS5 query that every row holding the folded words matches; empty if all are too short. */

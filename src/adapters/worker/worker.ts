@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { RANGES } from '../../domain/commands/limits.js'
 import { PleachError } from '../../domain/commands/refusal.js'
 import { unique } from '../../domain/storage/collections.js'
-import { type Turn, turnText } from '../../domain/turns/turn.js'
-import type { WorkReport, WorkRequest } from '../../domain/turns/worker-terms.js'
+import { type HandedTurn, turnText } from '../../domain/turns/turn.js'
+import type { WorkerReport, WorkerRequest } from '../../domain/turns/worker-terms.js'
 import type { Workspace } from '../../domain/workspace/workspace.js'
 import { type Outcome, requireProgram, runProgram } from './program.js'
 
@@ -16,7 +16,7 @@ const LONGEST_BEAT_MS = 1000
 const STALLED_MS = 10_000
 const DRAIN_WAIT_SECONDS = 0.2
 
-export interface WorkerOptions extends WorkRequest {
+export interface WorkerOptions extends WorkerRequest {
   /** Given to the program, beside `PLEACH_TASK`. */
   readonly env: Readonly<Record<string, string>>
   /** Takes the secrets of its environment out of a text. */
@@ -30,7 +30,7 @@ export interface WorkerOptions extends WorkRequest {
 /** Makes a program an agent. It is only a client of the task commands. */
 export class Worker {
   private readonly running = new Set<Promise<void>>()
-  private readonly report: WorkReport = { done: 0, failed: 0, lost: 0 }
+  private readonly report: WorkerReport = { done: 0, failed: 0, lost: 0 }
   private stalledSince: number | undefined
 
   constructor(
@@ -38,7 +38,7 @@ export class Worker {
     private readonly options: WorkerOptions,
   ) {}
 
-  async run(): Promise<WorkReport> {
+  async run(): Promise<WorkerReport> {
     const { command, drain, stop } = this.options
     requireProgram(command)
     const { actor } = await this.call('whoami')
@@ -60,7 +60,7 @@ export class Worker {
     return this.report
   }
 
-  private async next(wait: number): Promise<Turn | undefined> {
+  private async next(wait: number): Promise<HandedTurn | undefined> {
     const { leaseMs, maxChars, stop } = this.options
     const args = { wait, lease: leaseMs / 1000, max_chars: maxChars }
     const answer = await this.patiently(() => this.call('task_next', args, { signal: stop }), stop)
@@ -76,13 +76,13 @@ export class Worker {
     }
   }
 
-  private start(turn: Turn): void {
+  private start(turn: HandedTurn): void {
     this.stalledSince = undefined
     const work: Promise<void> = this.work(turn).finally(() => this.running.delete(work))
     this.running.add(work)
   }
 
-  private async work(turn: Turn): Promise<void> {
+  private async work(turn: HandedTurn): Promise<void> {
     const { command, env, timeoutMs, kill, leaseMs } = this.options
     const { task_id, topic_id } = turn
     const lost = new AbortController()
@@ -111,7 +111,7 @@ export class Worker {
     }
   }
 
-  private async finish(task_id: number, outcome: Outcome): Promise<keyof WorkReport> {
+  private async finish(task_id: number, outcome: Outcome): Promise<keyof WorkerReport> {
     try {
       const answer = await this.patiently(
         () => this.call('task_finish', { task_id, ...outcome }),
@@ -127,13 +127,13 @@ export class Worker {
 
   /** Tasks that another worker holds, or that wait behind another agent's, may yet come to this one. */
   private async isDrained(agent: number): Promise<boolean> {
-    const { tasks } = await this.call('task_list', { agent })
-    let isMoving = tasks.some(({ status }) => status !== 'queued')
-    for (const topic_id of unique(tasks.map((task) => task.topic_id))) {
+    const { tasks: turns } = await this.call('task_list', { agent })
+    let isMoving = turns.some(({ status }) => status !== 'queued')
+    for (const topic_id of unique(turns.map((turn) => turn.topic_id))) {
       isMoving ||= (await this.call('task_list', { topic_id, status: 'running' })).tasks.length > 0
     }
     this.stalledSince = isMoving ? undefined : (this.stalledSince ?? performance.now())
-    return tasks.length === 0 || performance.now() - (this.stalledSince ?? Infinity) > STALLED_MS
+    return turns.length === 0 || performance.now() - (this.stalledSince ?? Infinity) > STALLED_MS
   }
 
   /** Outlasts a store that is away for a while. */
@@ -151,7 +151,7 @@ export class Worker {
   }
 }
 
-function endingText(status: keyof WorkReport, outcome: Outcome): string {
+function endingText(status: keyof WorkerReport, outcome: Outcome): string {
   if (status === 'lost') return 'cancelled, lapsed or stopped, so nothing was posted'
   return 'error' in outcome ? `failed. ${outcome.error}` : status
 }

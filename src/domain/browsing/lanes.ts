@@ -11,7 +11,7 @@ import {
   creatives,
   isLeaf,
   smallSubtree,
-  type WorkState,
+  type Readiness,
 } from '../tree/creatives.js'
 import { requireCreative, type Seen } from '../tree/seen.js'
 import { readyTasks } from '../work/ready-queue.js'
@@ -63,7 +63,7 @@ function ready(scope: Scope, { under, after, count }: Wanted): Promise<Seen[]> {
   return readyTasks(scope, { under, level: 'read', after: from }, count)
 }
 
-async function latest(scope: Scope, state: WorkState, wanted: Wanted): Promise<Seen[]> {
+async function latest(scope: Scope, state: Readiness, wanted: Wanted): Promise<Seen[]> {
   const { under, count } = wanted
   const found: Seen[] = []
   for await (const rows of newestFirst(scope, state, wanted)) {
@@ -80,7 +80,7 @@ async function latest(scope: Scope, state: WorkState, wanted: Wanted): Promise<S
 
 async function* newestFirst(
   scope: Scope,
-  state: WorkState,
+  state: Readiness,
   { under, after, count }: Wanted,
 ): AsyncGenerator<Creative[]> {
   const { tx } = scope

@@ -6,14 +6,14 @@ import { topicPayloads } from '../topics/payload.js'
 import { topics } from '../topics/topics.js'
 import { isLeaf, isLink } from '../tree/creatives.js'
 import type { Seen } from '../tree/seen.js'
-import { loadWorkFacts, type WorkFacts } from '../tree/work-facts.js'
+import { loadTaskFacts, type TaskFacts } from '../tree/work-facts.js'
 
 /** The first of these that holds. A `group` is an open parent that nothing stops. */
 export type Standing =
   'archived' | 'note' | 'done' | 'held' | 'blocked' | 'group' | 'active' | 'ready'
 
 /** A Creative as a line on a screen: all but its text. */
-export interface CreativeRow extends WorkFacts {
+export interface CreativeRow extends TaskFacts {
   readonly id: number
   readonly title: string
   readonly state: Standing
@@ -41,7 +41,7 @@ export async function rowsOf(
   includeArchived = false,
 ): Promise<CreativeRow[]> {
   const contents = found.map(({ content }) => content)
-  const factsOf = await loadWorkFacts(scope, contents)
+  const factsOf = await loadTaskFacts(scope, contents)
   const countOf = await loadChildCounts(scope, contents, includeArchived)
   const mains = await topics.get(scope.tx, unique(contents.map(({ id }) => id)))
   const talk = byId(await topicPayloads(scope, mains))
@@ -67,7 +67,7 @@ export async function rowsOf(
   })
 }
 
-function standingOf({ node, content }: Seen, { assignee }: WorkFacts): Standing {
+function standingOf({ node, content }: Seen, { assignee }: TaskFacts): Standing {
   if (node.archived || content.archived) return 'archived'
   if (content.note) return 'note'
   if (content.progress === 1) return 'done'

@@ -13,11 +13,11 @@ import { mirrorOf } from '../tree/progress.js'
 import { saveTree } from '../tree/save.js'
 import { requireCreative } from '../tree/seen.js'
 import { WorkingSet } from '../tree/working-set.js'
-import { fireTriggers } from '../triggers/triggers.js'
+import { fireDropTriggers } from '../triggers/triggers.js'
 import { firstChildWarnings } from './assign.js'
 import { requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
-import { plant, type Seed } from './plant.js'
+import { insertSeeds, type Seed } from './plant.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 
 export const createFields = {
@@ -55,9 +55,12 @@ export async function createCreative(scope: WriteScope, input: CreateInput): Pro
   if (origin && destination.parent) await refuseCycle(scope.tx, origin, destination.parent)
 
   const set = new WorkingSet(scope)
-  const created = present((await plant(scope, set, destination, [seed])).get(seed), 'new Creative')
+  const created = present(
+    (await insertSeeds(scope, set, destination, [seed])).get(seed),
+    'new Creative',
+  )
   await saveTree(set)
-  await fireTriggers(scope, set)
+  await fireDropTriggers(scope, set)
   if (origin || created.blocked_by.length > 0) await refuseDeadlock(scope, created, 'place')
 
   const warnings = firstChildWarnings(set, destination.parent)

@@ -33,7 +33,7 @@ export function flatten(seeds: readonly Seed[]): { seed: Seed; depth: number }[]
 }
 
 /** Adds the seeds to the working set, in bulk, with ids in the order of the document. */
-export async function plant(
+export async function insertSeeds(
   scope: WriteScope,
   set: WorkingSet,
   destination: Destination,
@@ -52,7 +52,7 @@ export async function plant(
   const isAgentsRoot = !parent && actor.kind === 'agent'
   const owner_id = parent?.owner_id ?? (isAgentsRoot ? OWNER_ID : actor.id)
 
-  const planted = new Map<Seed, Creative>()
+  const inserted = new Map<Seed, Creative>()
   const grow = (
     siblings: readonly Seed[],
     above: Creative | undefined,
@@ -62,7 +62,7 @@ export async function plant(
     siblings.forEach((seed, index) => {
       // With the id before the spread, V8 keeps the rows compact, which halves a large import's memory.
       const row = set.add({
-        id: present(ids[planted.size], 'reserved id'),
+        id: present(ids[inserted.size], 'reserved id'),
         ...BLANK,
         ...described(seed.description),
         parent_id: above?.id ?? 0,
@@ -74,14 +74,14 @@ export async function plant(
         updated_at: now,
         ...seed.fields,
       })
-      planted.set(seed, row)
+      inserted.set(seed, row)
       grow(seed.children, row)
     })
   }
   grow(seeds, parent, positions)
 
   let done = 0
-  for (const chunk of chunks([...planted], CHUNK)) {
+  for (const chunk of chunks([...inserted], CHUNK)) {
     const withContent = chunk.filter(([, row]) => !isLink(row))
     await descriptions.insert(
       tx,
@@ -97,15 +97,15 @@ export async function plant(
       now,
     )
     done += chunk.length
-    scope.progress({ stage: 'Writing', done, total: planted.size })
+    scope.progress({ stage: 'Writing', done, total: inserted.size })
   }
 
   if (isAgentsRoot) {
-    const roots = [...planted.values()].filter((row) => row.parent_id === 0)
+    const roots = [...inserted.values()].filter((row) => row.parent_id === 0)
     await shares.insert(
       tx,
       roots.map(({ id }) => ({ creative_id: id, actor_id: actor.id, level: 'admin' as const })),
     )
   }
-  return planted
+  return inserted
 }

@@ -14,7 +14,7 @@ import { saveTree } from '../tree/save.js'
 import { contentAt, nodeAt, requireSeen, type Seen } from '../tree/seen.js'
 import { retag } from '../tree/tags.js'
 import { WorkingSet } from '../tree/working-set.js'
-import { fireTriggers } from '../triggers/triggers.js'
+import { fireDropTriggers } from '../triggers/triggers.js'
 import { assign, firstChildWarnings } from './assign.js'
 import { blockerWarnings, requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
@@ -92,7 +92,7 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
   const destination = isMove ? await requireDestination(scope, input) : undefined
   if (destination) await moveCreative(scope, set, nodeAt(seen, 'write'), destination)
   await saveTree(set)
-  await fireTriggers(scope, set)
+  await fireDropTriggers(scope, set)
 
   if (input.blocked_by?.length) await refuseDeadlock(scope, content, 'blockers')
   if (node.parent_id !== seen.node.parent_id) await refuseDeadlock(scope, node, 'place')

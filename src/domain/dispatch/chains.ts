@@ -7,7 +7,7 @@ import { formatNumber } from '../text/words.js'
 import { PUBLIC } from '../topics/messages.js'
 import { leaveNotice, notify } from '../topics/posting.js'
 import { runs } from './run-table.js'
-import { tasks } from './tasks.js'
+import { turns } from './tasks.js'
 
 // A chain has no row of its own: it is the tasks and runs that bear its name. The first start that
 // a limit refuses is kept too, past the last hop, which is how later ones know of its notice.
@@ -72,7 +72,7 @@ async function countOf(
   hops: { lt: [number] } | { gte: [number] },
 ): Promise<number> {
   const range = { index: 'chain', equal: [chain], ...hops } as const
-  return (await tasks.count(tx, range)) + (await runs.count(tx, range))
+  return (await turns.count(tx, range)) + (await runs.count(tx, range))
 }
 
 function reasonFor(limit: Limit): string {

@@ -2,18 +2,18 @@ import { type Cause, causedBy, NO_CAUSE } from '../commands/cause.js'
 import { step } from '../commands/command.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { type Task, tasks } from './tasks.js'
+import { type Turn, turns } from './tasks.js'
 
 type Caller = Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>
 
 /** The task that the door named, or else all that the agent holds. A person has none. */
-export async function currentTurns({ tx, actor, now, taskId }: Caller): Promise<Task[]> {
+export async function currentTurns({ tx, actor, now, taskId }: Caller): Promise<Turn[]> {
   if (actor.kind !== 'agent') return []
 
-  const named = taskId === undefined ? undefined : await tasks.getOne(tx, taskId)
+  const named = taskId === undefined ? undefined : await turns.getOne(tx, taskId)
   if (named?.agent_id === actor.id) return [named]
-  return (await tasks.find(tx, { index: 'agent', equal: [actor.id, 'running'] })).filter(
-    (task) => task.lease_until > now,
+  return (await turns.find(tx, { index: 'agent', equal: [actor.id, 'running'] })).filter(
+    (turn) => turn.lease_until > now,
   )
 }
 
@@ -23,8 +23,8 @@ export async function causeInTurn(caller: Caller): Promise<Cause> {
   return deepest ? causedBy(deepest) : NO_CAUSE
 }
 
-export function refuseOwnTopic(turns: readonly Task[], topicId: number): void {
-  const turn = turns.find((task) => task.topic_id === topicId && task.state !== 'done')
+export function refuseOwnTopic(turns: readonly Turn[], topicId: number): void {
+  const turn = turns.find(({ topic_id, state }) => topic_id === topicId && state !== 'done')
   if (!turn) return
   throw new PleachError(
     'conflict',

@@ -78,6 +78,6 @@ async function post(
 }
 
 function renderPosted({ id, topic_id, dispatched }: Posted): string {
-  const tasks = dispatched.map(({ agent, task_id }) => `${agent} has it as task ${task_id}.`)
-  return [`Posted message ${id} in topic ${topic_id}.`, ...tasks].join(' ')
+  const turns = dispatched.map(({ agent, task_id }) => `${agent} has it as task ${task_id}.`)
+  return [`Posted message ${id} in topic ${topic_id}.`, ...turns].join(' ')
 }

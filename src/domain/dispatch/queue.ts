@@ -1,60 +1,60 @@
 import { causeOf } from '../commands/cause.js'
 import type { WriteScope } from '../commands/scope.js'
-import { slotHolder, type Task, tasks } from './tasks.js'
+import { slotHolder, type Turn, turns } from './tasks.js'
 
 /** A waiting task takes in no more than a turn can be shown whole. */
 const MOST_MERGED = { messages: 50, chars: 20_000 }
 
-export type Work = Pick<
-  Task,
+export type TurnRequest = Pick<
+  Turn,
   'topic_id' | 'agent_id' | 'message_ids' | 'message_chars' | 'audiences' | 'hops' | 'chain'
 > &
-  Partial<Pick<Task, 'lapses' | 'restored' | 'reason'>>
+  Partial<Pick<Turn, 'lapses' | 'restored' | 'reason'>>
 
 /** Gives an agent work in a topic: as a part of its last waiting task there, or else as a new one. */
-export async function enqueue(scope: WriteScope, work: Work): Promise<Task> {
+export async function enqueue(scope: WriteScope, request: TurnRequest): Promise<Turn> {
   const { tx } = scope
   const waiting = (state: 'queued' | 'ready') =>
-    tasks.first(tx, {
+    turns.first(tx, {
       index: 'waiting',
-      equal: [work.topic_id, work.agent_id, state],
+      equal: [request.topic_id, request.agent_id, state],
       descending: true,
     })
-  const holder = await slotHolder(tx, work.topic_id)
+  const holder = await slotHolder(tx, request.topic_id)
   const last = holder && ((await waiting('queued')) ?? (await waiting('ready')))
-  if (!last || !canMerge(last, work)) return addTask(scope, work, holder ? 'queued' : 'ready')
+  if (!last || !canMerge(last, request)) return addTurn(scope, request, holder ? 'queued' : 'ready')
 
   const merged = {
     id: last.id,
-    message_ids: [...last.message_ids, ...work.message_ids],
-    message_chars: last.message_chars + work.message_chars,
+    message_ids: [...last.message_ids, ...request.message_ids],
+    message_chars: last.message_chars + request.message_chars,
     // A turn has one cause. The nearer one counts, so that a person's message always starts afresh.
-    ...causeOf(work.hops < last.hops ? work : last),
+    ...causeOf(request.hops < last.hops ? request : last),
   }
-  await tasks.update(tx, [merged])
+  await turns.update(tx, [merged])
   return { ...last, ...merged }
 }
 
-export function addTask(
+export function addTurn(
   { tx, now }: WriteScope,
-  work: Work,
+  request: TurnRequest,
   state: 'queued' | 'ready' | 'cancelled',
-): Promise<Task> {
-  return tasks.insertOne(tx, {
-    topic_id: work.topic_id,
-    agent_id: work.agent_id,
+): Promise<Turn> {
+  return turns.insertOne(tx, {
+    topic_id: request.topic_id,
+    agent_id: request.agent_id,
     state,
-    message_ids: work.message_ids,
-    first_message_id: work.message_ids[0] ?? 0,
-    message_chars: work.message_chars,
-    audiences: work.audiences,
-    ...causeOf(work),
-    lapses: work.lapses ?? 0,
-    restored: work.restored ?? false,
+    message_ids: request.message_ids,
+    first_message_id: request.message_ids[0] ?? 0,
+    message_chars: request.message_chars,
+    audiences: request.audiences,
+    ...causeOf(request),
+    lapses: request.lapses ?? 0,
+    restored: request.restored ?? false,
     lease_ms: 0,
     lease_until: 0,
     reply_id: 0,
-    reason: work.reason ?? '',
+    reason: request.reason ?? '',
     created_at: now,
     ended_at: state === 'cancelled' ? now : 0,
   })
@@ -64,17 +64,17 @@ export function addTask(
 export async function passSlot({ tx }: WriteScope, topicId: number): Promise<boolean> {
   if (await slotHolder(tx, topicId)) return true
 
-  const next = await tasks.first(tx, { index: 'topic', equal: [topicId, 'queued'] })
-  if (next) await tasks.update(tx, [{ id: next.id, state: 'ready' }])
+  const next = await turns.first(tx, { index: 'topic', equal: [topicId, 'queued'] })
+  if (next) await turns.update(tx, [{ id: next.id, state: 'ready' }])
   return next !== undefined
 }
 
 /** A private message never shares a turn with one that others can read. */
-function canMerge(task: Task, work: Work): boolean {
+function canMerge(turn: Turn, request: TurnRequest): boolean {
   const sorted = (audiences: readonly number[]) => audiences.toSorted((a, b) => a - b).join()
   return (
-    sorted(task.audiences) === sorted(work.audiences) &&
-    task.message_ids.length + work.message_ids.length <= MOST_MERGED.messages &&
-    task.message_chars + work.message_chars <= MOST_MERGED.chars
+    sorted(turn.audiences) === sorted(request.audiences) &&
+    turn.message_ids.length + request.message_ids.length <= MOST_MERGED.messages &&
+    turn.message_chars + request.message_chars <= MOST_MERGED.chars
   )
 }

@@ -8,7 +8,7 @@ import { canAnswer } from '../topics/pins.js'
 import type { SeenTopic } from '../topics/topics.js'
 import { holdsKeyword, mentionedNames } from './addressing.js'
 import { admit, announceEnd } from './chains.js'
-import { addTask, enqueue } from './queue.js'
+import { addTurn, enqueue } from './queue.js'
 
 export interface Dispatched {
   readonly task_id: number
@@ -81,7 +81,7 @@ export async function wake(
       const { reason, isFirst } = refusal
       const warning = `Message ${message.id} woke no one${dispatched.length > 0 ? ' more' : ''}. ${reason}`
       if (isFirst) {
-        await addTask(scope, { ...work, reason }, 'cancelled')
+        await addTurn(scope, { ...work, reason }, 'cancelled')
         await announceEnd(scope, warning, work)
       }
       return { dispatched, warnings: [warning] }

@@ -8,7 +8,7 @@ import { PUBLIC } from '../topics/messages.js'
  * The first open task of a topic has its slot: it is `ready`, and then `running`. The others are
  * `queued`. A `lapsed` task goes on as a new one, so its id is worth nothing to its old holder.
  */
-export const TASK_STATES = [
+export const TURN_STATES = [
   'queued',
   'ready',
   'running',
@@ -17,15 +17,15 @@ export const TASK_STATES = [
   'cancelled',
   'lapsed',
 ] as const
-export type TaskState = (typeof TASK_STATES)[number]
+export type TurnState = (typeof TURN_STATES)[number]
 
-export const OPEN_STATES = ['queued', 'ready', 'running'] as const satisfies TaskState[]
+export const OPEN_STATES = ['queued', 'ready', 'running'] as const satisfies TurnState[]
 
-export const tasks = defineTable('tasks', {
+export const turns = defineTable('tasks', {
   columns: {
     topic_id: integer,
     agent_id: integer,
-    state: oneOf<TaskState>(),
+    state: oneOf<TurnState>(),
     /** What it answers, oldest first. All but the first were absorbed. */
     message_ids: json<readonly number[]>(),
     /** Its place in the topic's queue. */
@@ -57,17 +57,17 @@ export const tasks = defineTable('tasks', {
   },
 })
 
-export type Task = RowOf<typeof tasks>
+export type Turn = RowOf<typeof turns>
 
-export function isOpen(task: Task): boolean {
-  return OPEN_STATES.some((state) => state === task.state)
+export function isOpen(turn: Turn): boolean {
+  return OPEN_STATES.some((state) => state === turn.state)
 }
 
-export function isFor(actor: Actor, task: Task): boolean {
-  return task.audiences.includes(PUBLIC) || task.audiences.includes(actor.id)
+export function isFor(actor: Actor, turn: Turn): boolean {
+  return turn.audiences.includes(PUBLIC) || turn.audiences.includes(actor.id)
 }
 
 /** The task that has the topic's slot. A topic with any open task has one. */
-export function slotHolder(tx: Reader, topicId: number): Promise<Task | undefined> {
-  return tasks.first(tx, { index: 'topic', equal: [topicId, ['ready', 'running']] })
+export function slotHolder(tx: Reader, topicId: number): Promise<Turn | undefined> {
+  return turns.first(tx, { index: 'topic', equal: [topicId, ['ready', 'running']] })
 }

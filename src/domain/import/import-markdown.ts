@@ -3,18 +3,18 @@ import { defineCommand, type InputOf } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
-import { plant } from '../creatives/plant.js'
+import { insertSeeds } from '../creatives/plant.js'
 import { toJson } from '../text/json.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
-import { fireTriggers } from '../triggers/triggers.js'
+import { fireDropTriggers } from '../triggers/triggers.js'
 import { findingLines, Findings } from './findings.js'
 import { linkWaits } from './link-waits.js'
 import { previewImport } from './preview.js'
 import { type Plan, readPlan } from './read-plan.js'
 import { type PlanReport, planText, reportImport } from './report.js'
-import { tiePlanted } from './ties.js'
+import { tieInserted } from './ties.js'
 
 const input = {
   markdown: z.string().describe('The document, up to 10 MB'),
@@ -51,17 +51,17 @@ export const importCommand = defineCommand({
     const findings = new Findings(plan.findings)
 
     const set = new WorkingSet(scope)
-    const planted = await plant(scope, set, destination, plan.seeds)
-    tiePlanted(planted)
+    const inserted = await insertSeeds(scope, set, destination, plan.seeds)
+    tieInserted(inserted)
     // Where the two disagree, what the plan says wins over its order.
-    await linkWaits(set, planted, plan.stated, findings)
-    await linkWaits(set, planted, plan.inOrder, findings)
+    await linkWaits(set, inserted, plan.stated, findings)
+    await linkWaits(set, inserted, plan.inOrder, findings)
     await saveTree(set)
-    await fireTriggers(scope, set)
+    await fireDropTriggers(scope, set)
 
     const unmapped = findings.list(args.max_chars / 4)
     const room = args.max_chars - toJson(unmapped).length
-    const report = reportImport(set, destination.parent, plan.seeds, planted, room)
+    const report = reportImport(set, destination.parent, plan.seeds, inserted, room)
     return unmapped.length > 0 ? { ...report, unmapped } : report
   },
   render: planText,

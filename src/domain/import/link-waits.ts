@@ -13,11 +13,11 @@ const TITLE_SHOWN = 40
 /** Makes blockers of the waits that can be met, and reports the others. Call it before the save. */
 export async function linkWaits(
   set: WorkingSet,
-  planted: ReadonlyMap<Seed, Creative>,
+  inserted: ReadonlyMap<Seed, Creative>,
   seedWaits: readonly SeedWait[],
   findings: Findings,
 ): Promise<void> {
-  const rowOf = (seed: Seed) => present(planted.get(seed), 'Creative of a wait')
+  const rowOf = (seed: Seed) => present(inserted.get(seed), 'Creative of a wait')
   const waits = seedWaits.map(({ waiter, blocker, line }) => ({
     waiter: rowOf(waiter),
     blocker: rowOf(blocker),

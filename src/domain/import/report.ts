@@ -70,7 +70,7 @@ export function reportImport(
   set: WorkingSet,
   parent: Creative | undefined,
   seeds: readonly Seed[],
-  planted: ReadonlyMap<Seed, Creative>,
+  inserted: ReadonlyMap<Seed, Creative>,
   maxChars: number,
 ): ImportReport {
   const tree: ImportedNode[] = []
@@ -78,7 +78,7 @@ export function reportImport(
   let room = maxChars - FRAME_COST
 
   for (const { seed, depth } of flatten(seeds)) {
-    const node = nodeOf(present(planted.get(seed), 'imported Creative'), set)
+    const node = nodeOf(present(inserted.get(seed), 'imported Creative'), set)
     if ((room -= toJson(node).length + 1) < 0) break
     siblingsAt[depth - 1]?.push(node)
     siblingsAt[depth] = node.children

@@ -11,7 +11,7 @@ import { type Annotation, badAnnotation } from './annotation.js'
 // a seed by its number in the order of the document, from 1.
 
 const LONGEST_PATH_SHOWN = 10
-const UNPLANTED = {
+const NOT_INSERTED = {
   ...BLANK,
   path: '/',
   position: 0,
@@ -52,8 +52,8 @@ export function tieSeeds(seeds: readonly Seed[], annotations: ReadonlyMap<Seed, 
 }
 
 /** Turns the ties' numbers into the ids that their seeds were given. */
-export function tiePlanted(planted: ReadonlyMap<Seed, Creative>): void {
-  const rows = [...planted.values()]
+export function tieInserted(inserted: ReadonlyMap<Seed, Creative>): void {
+  const rows = [...inserted.values()]
   const idOf = (number: number) => present(rows[number - 1], 'tied Creative').id
   for (const row of rows) {
     if (row.blocked_by.length > 0) row.blocked_by = row.blocked_by.map(idOf)
@@ -91,7 +91,7 @@ function rowsOf(seeds: readonly Seed[]): Creative[] {
   return flatten(seeds).map(({ seed, depth }, index) => {
     const id = (latestAt[depth] = index + 1)
     const title = titleOf(seed.description)
-    return { ...UNPLANTED, ...seed.fields, id, title, parent_id: latestAt[depth - 1] ?? 0 }
+    return { ...NOT_INSERTED, ...seed.fields, id, title, parent_id: latestAt[depth - 1] ?? 0 }
   })
 }
 

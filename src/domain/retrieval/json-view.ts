@@ -4,14 +4,14 @@ import { toJson } from '../text/json.js'
 import { isoTime } from '../text/words.js'
 import { type RecentComment, recentComments } from '../topics/recent.js'
 import { descriptions, isLink } from '../tree/creatives.js'
-import { loadWorkFacts, type WorkFacts } from '../tree/work-facts.js'
+import { loadTaskFacts, type TaskFacts } from '../tree/work-facts.js'
 import { loadChildCounts } from './child-counts.js'
 import type { Piece, View, ViewOptions } from './view.js'
 
 /** The keys and the shortest values of an entry. */
 const LEAST_ENTRY = 250
 
-export interface CreativeJson extends WorkFacts {
+export interface CreativeJson extends TaskFacts {
   readonly id: number
   readonly description: string
   /** These two come with a part of a description that is spread over pages. */
@@ -59,7 +59,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
       const contents = entries.map(({ content }) => content)
       const ids = unique(contents.map(({ id }) => id))
       const texts = byId(await descriptions.get(scope.tx, ids))
-      const factsOf = await loadWorkFacts(scope, contents)
+      const factsOf = await loadTaskFacts(scope, contents)
       const countOf = await loadChildCounts(scope, contents, options.include_archived ?? false)
       const comments = options.include_comments ? await recentComments(scope, ids) : undefined
 

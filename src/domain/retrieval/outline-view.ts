@@ -5,7 +5,7 @@ import { oneLine, prefixLines } from '../text/lines.js'
 import { recentComments } from '../topics/recent.js'
 import { type Creative, descriptions, isLink } from '../tree/creatives.js'
 import { progressMark } from '../tree/progress.js'
-import { loadWorkFacts, workMarks } from '../tree/work-facts.js'
+import { loadTaskFacts, taskMarks } from '../tree/work-facts.js'
 import type { View, ViewOptions } from './view.js'
 import type { Entry } from './walk.js'
 
@@ -31,7 +31,7 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
     async load(entries) {
       const ids = unique(entries.map(({ content }) => content.id))
       const comments = include_comments ? await recentComments(scope, ids) : undefined
-      const factsOf = await loadWorkFacts(
+      const factsOf = await loadTaskFacts(
         scope,
         entries.map(({ content }) => content),
       )
@@ -48,7 +48,7 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
           async piece({ start, end }) {
             const said = end === text.length ? (comments?.get(entry.content.id) ?? []) : []
             const item = [
-              lineOf(entry, workMarks(factsOf(entry.content))) +
+              lineOf(entry, taskMarks(factsOf(entry.content))) +
                 (start > 0 ? ` continued from character ${start}` : ''),
               ...(end > start ? [prefixLines(text.slice(start, end), `${indent}> `)] : []),
               ...said.map(

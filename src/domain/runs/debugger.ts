@@ -15,7 +15,7 @@ import { isOver, maySee, NO_WAIT, requireRun, type Run, runs, UNHELD, type Wait 
 const CONTINUE_WAIT_SECONDS = 30
 const PAGE = 100
 
-export const sessionsCommand = defineCommand({
+export const openRunsCommand = defineCommand({
   name: 'sessions',
   description: 'List paused and parked runs, and what each waits for.',
   group: 'scripts',

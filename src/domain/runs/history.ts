@@ -29,17 +29,17 @@ export interface CallSummary {
   readonly result: string
 }
 
-export type History =
+export type Journal =
   | (RunPayload & { readonly calls: readonly CallSummary[] })
   | { readonly runs: readonly RunSummary[]; readonly next?: readonly NextStep[] }
 
-export const runHistory = defineCommand({
+export const journalCommand = defineCommand({
   name: 'history',
   description: "A run's status, result and calls; with no run, the recent runs.",
   group: 'scripts',
   input: () => ({ run: field.numberAsText().optional(), after: field.numberAsText().optional() }),
   kind: 'read',
-  async run({ run: id, after }, scope): Promise<History> {
+  async run({ run: id, after }, scope): Promise<Journal> {
     if (id === undefined) return recentRuns(scope, after)
 
     const run = await requireRun(scope, id)
@@ -113,7 +113,7 @@ function callLine(one: CallSummary): string {
   return `${one.step}. line ${one.line}: ${one.call} ${one.arguments} ${outcome}`
 }
 
-async function recentRuns({ tx, actor }: Scope, after = Number.MAX_SAFE_INTEGER): Promise<History> {
+async function recentRuns({ tx, actor }: Scope, after = Number.MAX_SAFE_INTEGER): Promise<Journal> {
   const range = actor.operator
     ? ({ index: 'id' } as const)
     : ({ index: 'starter', equal: [actor.id] } as const)

@@ -8,9 +8,9 @@ import { entities, entityVersions } from '../entities/entities.js'
 import { entityCommand, lockCommand } from '../entities/entity-commands.js'
 import { probeCommand } from '../entities/probe.js'
 import { authoringPack } from './authoring-pack.js'
-import { abortCommand, continueCommand, positionCommand, sessionsCommand } from './debugger.js'
+import { abortCommand, continueCommand, positionCommand, openRunsCommand } from './debugger.js'
 import { describeCommand } from './describe.js'
-import { inspectCommand, runHistory } from './history.js'
+import { inspectCommand, journalCommand } from './history.js'
 import { listQuestions } from './questions.js'
 import { runCommand, waitForRun } from './run-command.js'
 import { runDocuments, runs, runSteps } from './runs.js'
@@ -25,11 +25,11 @@ export const scriptCommands = [
   lockCommand,
   runCommand,
   probeCommand,
-  sessionsCommand,
+  openRunsCommand,
   positionCommand,
   continueCommand,
   abortCommand,
-  runHistory,
+  journalCommand,
   inspectCommand,
   authoringPack,
   waitForRun,

@@ -3,7 +3,7 @@ import { defineCommand, type InputOf } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceField } from '../commands/once.js'
 import type { Scope } from '../commands/scope.js'
-import { plant, type Seed } from '../creatives/plant.js'
+import { insertSeeds, type Seed } from '../creatives/plant.js'
 import { previewImport } from '../import/preview.js'
 import { reportImport } from '../import/report.js'
 import { unique } from '../storage/collections.js'
@@ -14,13 +14,13 @@ import type { Creative } from '../tree/creatives.js'
 import { requireDestination } from '../tree/destination.js'
 import { saveTree } from '../tree/save.js'
 import { WorkingSet } from '../tree/working-set.js'
-import { fireTriggers } from '../triggers/triggers.js'
+import { fireDropTriggers } from '../triggers/triggers.js'
 import { type Arrival, linkBlockers, matchAssignees, postComments, remember } from './arrival.js'
 import { type Tracker, TRACKER_NAMES } from './item.js'
 import { type Known, loadKnown, newComments } from './known.js'
 import { readTracker } from './read-tracker.js'
 import { reportText, type TrackerReport } from './report.js'
-import { sow, type Sowing } from './seeds.js'
+import { placeItems, type Placed } from './seeds.js'
 import { holdWithheld } from './withheld.js'
 
 const ADDITIONS_SHOWN = 50
@@ -48,10 +48,10 @@ export const importTracker = defineCommand({
   input,
   kind: 'write',
   async preview(args, scope) {
-    const { parent, tracker, known, beds, seeds } = await prepare(args, scope)
+    const { parent, tracker, known, placements, seeds } = await prepare(args, scope)
     const preview = previewImport(
       parent,
-      beds.flatMap((bed) => bed.seeds),
+      placements.flatMap((placement) => placement.seeds),
     )
     const freshKeys = new Set(Array.from(seeds.keys(), ({ key }) => key))
     const addedTo = tracker.items.flatMap((item) => {
@@ -62,7 +62,7 @@ export const importTracker = defineCommand({
     })
 
     const touched = unique([
-      ...beds.map((bed) => bed.parent?.id ?? 0),
+      ...placements.map((placement) => placement.parent?.id ?? 0),
       ...addedTo.map(({ id }) => id),
     ])
     const lines = addedTo
@@ -78,16 +78,24 @@ export const importTracker = defineCommand({
     }
   },
   async run(args, scope): Promise<TrackerReport> {
-    const { parent, tracker, known, beds, seeds, ownWork, reopened } = await prepare(args, scope)
+    const { parent, tracker, known, placements, seeds, ownWork, reopened } = await prepare(
+      args,
+      scope,
+    )
     const { format, items, findings } = tracker
 
     const set = new WorkingSet(scope)
-    const planted = new Map<Seed, Creative>()
-    for (const bed of beds) {
-      for (const [seed, row] of await plant(scope, set, { parent: bed.parent }, bed.seeds))
-        planted.set(seed, row)
+    const inserted = new Map<Seed, Creative>()
+    for (const placement of placements) {
+      for (const [seed, row] of await insertSeeds(
+        scope,
+        set,
+        { parent: placement.parent },
+        placement.seeds,
+      ))
+        inserted.set(seed, row)
     }
-    const rowOf = (seed: Seed | undefined) => seed && planted.get(seed)
+    const rowOf = (seed: Seed | undefined) => seed && inserted.get(seed)
     const arrivals = items.flatMap((item): Arrival[] => {
       const old = known.get(item.key)
       const row = old?.seen.content ?? rowOf(seeds.get(item))
@@ -103,7 +111,7 @@ export const importTracker = defineCommand({
     await matchAssignees(scope, arrivals, findings)
     await saveTree(set)
     await holdWithheld(set, arrivals, format, findings)
-    await fireTriggers(scope, set)
+    await fireDropTriggers(scope, set)
     const comment_count = await postComments(scope, arrivals, format)
     await remember(scope, arrivals, { parent_id: parent?.id ?? 0, format })
 
@@ -114,16 +122,16 @@ export const importTracker = defineCommand({
       comment_count,
       unmapped: findings.list(args.max_chars / 4),
     }
-    const roots = beds.flatMap((bed) => bed.seeds)
+    const roots = placements.flatMap((placement) => placement.seeds)
     return {
       ...own,
-      ...reportImport(set, parent, roots, planted, args.max_chars - toJson(own).length),
+      ...reportImport(set, parent, roots, inserted, args.max_chars - toJson(own).length),
     }
   },
   render: reportText,
 })
 
-interface Prepared extends Sowing {
+interface Prepared extends Placed {
   readonly parent: Creative | undefined
   readonly tracker: Tracker
   readonly known: ReadonlyMap<string, Known>
@@ -136,5 +144,5 @@ async function prepare(
   const { parent } = await requireDestination(scope, { parent_id })
   const tracker = await readTracker(files, scope.services.yaml, scope.now)
   const known = await loadKnown(scope, parent?.id ?? 0, tracker)
-  return { parent, tracker, known, ...sow(tracker, known, parent) }
+  return { parent, tracker, known, ...placeItems(tracker, known, parent) }
 }

@@ -8,13 +8,13 @@ import { type Item, type Tracker, TRACKER_NAMES } from './item.js'
 import type { Known } from './known.js'
 
 /** New Creatives that go to one place. */
-export interface Bed {
+export interface Placement {
   readonly parent: Creative | undefined
   readonly seeds: Seed[]
 }
 
-export interface Sowing {
-  readonly beds: readonly Bed[]
+export interface Placed {
+  readonly placements: readonly Placement[]
   /** Of each item that is new. */
   readonly seeds: ReadonlyMap<Item, Seed>
   /** The child that stands for an open parent's own work. */
@@ -24,11 +24,11 @@ export interface Sowing {
 }
 
 /** What is new goes under its parent, whether that is new too or came in before. */
-export function sow(
+export function placeItems(
   tracker: Tracker,
   known: ReadonlyMap<string, Known>,
   destination: Creative | undefined,
-): Sowing {
+): Placed {
   const parents = parentsOf(tracker)
   const fresh = tracker.items.filter((item) => !known.has(item.key))
   const needed = new Set(fresh.map((item) => parents.get(item)))
@@ -38,14 +38,17 @@ export function sow(
       .map((item) => [item, seedOf(item, tracker)]),
   )
 
-  const beds = new Map<Item | undefined, Bed>()
+  const placements = new Map<Item | undefined, Placement>()
   for (const [item, seed] of seeds) {
     const above = parents.get(item)
-    const siblings = (above && seeds.get(above)?.children) ?? beds.get(above)?.seeds
+    const siblings = (above && seeds.get(above)?.children) ?? placements.get(above)?.seeds
     const old = above && known.get(above.key)
     if (siblings) siblings.push(seed)
     else
-      beds.set(above, { parent: old ? contentAt(old.seen, 'write') : destination, seeds: [seed] })
+      placements.set(above, {
+        parent: old ? contentAt(old.seen, 'write') : destination,
+        seeds: [seed],
+      })
   }
 
   const ownWork = new Map<Item, Seed>()
@@ -65,8 +68,8 @@ export function sow(
   }
 
   const items = new Map(Array.from(seeds, ([item, seed]) => [seed, item]))
-  for (const [above, bed] of beds) {
-    for (const { seed } of flatten(bed.seeds).reverse()) {
+  for (const [above, placement] of placements) {
+    for (const { seed } of flatten(placement.seeds).reverse()) {
       const item = items.get(seed)
       if (!item || item.state === 'cancelled') continue
       if (item.state !== 'done') keepOpen(item, seed.children)
@@ -74,12 +77,12 @@ export function sow(
         done.add(seed)
       else reopened.add(item)
     }
-    if (above && bed.parent && isLeaf(bed.parent) && bed.parent.progress < 1)
-      keepOpen(above, bed.seeds)
+    if (above && placement.parent && isLeaf(placement.parent) && placement.parent.progress < 1)
+      keepOpen(above, placement.seeds)
   }
   for (const { id } of reopened) tracker.findings.add('open_children', id)
   checkLimit(LIMITS.importCreatives, 'The tracker', seeds.size + ownWork.size)
-  return { beds: [...beds.values()], seeds, ownWork, reopened }
+  return { placements: [...placements.values()], seeds, ownWork, reopened }
 }
 
 function seedOf(item: Item, { format }: Tracker): Seed {

@@ -39,7 +39,7 @@ export async function claim({ tx, actor, now }: WriteScope, creative: Creative):
 }
 
 /** What an actor has that is not finished. */
-export function openWorkOf({ tx }: Scope, actorId: number, limit?: number): Promise<Creative[]> {
+export function openTasksOf({ tx }: Scope, actorId: number, limit?: number): Promise<Creative[]> {
   return creatives.find(tx, { index: 'work', equal: [actorId, ['waiting', 'workable']], limit })
 }
 
@@ -51,7 +51,7 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
 
   if (claimant.active_at <= now - services.claimLapseMs) {
     // No new version: readers have seen these as unassigned ever since they lapsed.
-    const lapsed = (await openWorkOf(scope, actor.id)).filter(canLapse)
+    const lapsed = (await openTasksOf(scope, actor.id)).filter(canLapse)
     await creatives.update(
       tx,
       lapsed.map(({ id }) => ({ id, ...UNASSIGNED })),

@@ -11,7 +11,7 @@ import { firstLine } from '../text/lines.js'
  * - `waiting`: open, but a parent, blocked or on hold.
  * - `closed`: done, put away, or no work at all.
  */
-export type WorkState = 'workable' | 'waiting' | 'closed'
+export type Readiness = 'workable' | 'waiting' | 'closed'
 
 /** 0 is the highest. */
 export const PRIORITIES = [0, 1, 2, 3, 4]
@@ -53,7 +53,7 @@ export const creatives = defineTable('creatives', {
     open_blockers: integer,
     /** An ancestor is blocked, on hold or archived. */
     stopped_above: boolean,
-    state: oneOf<WorkState>(),
+    state: oneOf<Readiness>(),
     /** Rises with each edit of the Creative itself, not with progress that rolls up. */
     version: integer,
     created_by: integer,

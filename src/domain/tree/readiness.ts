@@ -1,6 +1,6 @@
 import { chainOf } from '../access/place.js'
 import { isFinished } from './blockers.js'
-import { type Creative, isLeaf, isLink, type WorkState } from './creatives.js'
+import { type Creative, isLeaf, isLink, type Readiness } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
 /** Whether no work may start on it or under it. */
@@ -9,7 +9,7 @@ export function isStopped(creative: Creative): boolean {
   return stopped_above || open_blockers > 0 || hold !== '' || archived
 }
 
-export function stateOf(creative: Creative): WorkState {
+export function stateOf(creative: Creative): Readiness {
   if (isFinished(creative) || isLink(creative)) return 'closed'
   return isLeaf(creative) && !isStopped(creative) ? 'workable' : 'waiting'
 }

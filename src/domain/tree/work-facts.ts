@@ -7,7 +7,7 @@ import { type Creative, USUAL_PRIORITY } from './creatives.js'
 import { seeIds } from './seen.js'
 
 /** Who has a Creative and what it waits for, as far as the caller may know. */
-export interface WorkFacts {
+export interface TaskFacts {
   readonly priority: number
   /** A name. */
   readonly assignee?: string
@@ -17,10 +17,10 @@ export interface WorkFacts {
   readonly open_blockers?: readonly number[]
 }
 
-export async function loadWorkFacts(
+export async function loadTaskFacts(
   scope: Scope,
   rows: readonly Creative[],
-): Promise<(creative: Creative) => WorkFacts> {
+): Promise<(creative: Creative) => TaskFacts> {
   const holderOf = await loadHolders(scope, rows)
   const holders = await actorsById(scope.tx, rows.map(holderOf))
   const blockers = await seeIds(
@@ -43,7 +43,7 @@ export async function loadWorkFacts(
 }
 
 /** The facts that are worth a reader's attention, each in a few characters. */
-export function workMarks({ priority, assignee, hold, open_blockers }: WorkFacts): string[] {
+export function taskMarks({ priority, assignee, hold, open_blockers }: TaskFacts): string[] {
   return [
     priority !== USUAL_PRIORITY && `P${priority}`,
     assignee !== undefined && `@${assignee}`,

@@ -5,9 +5,9 @@ import { PleachError } from '../commands/refusal.js'
 import { counted } from '../text/words.js'
 import { requirePin } from '../topics/pins.js'
 import { requireCreative } from '../tree/seen.js'
-import { endLoop, loops, triggers } from './triggers.js'
+import { endLoop, loops, dropTriggers } from './triggers.js'
 
-export const setTrigger = defineCommand({
+export const setDropTrigger = defineCommand({
   name: 'trigger_set',
   description:
     'Make a Creative a Drop Trigger. Whatever is then created or moved directly under it gets a topic ' +
@@ -32,8 +32,8 @@ export const setTrigger = defineCommand({
         'A trigger needs an agent. To remove one, call trigger_clear.',
       )
 
-    await triggers.delete(tx, [creative])
-    await triggers.insert(tx, [
+    await dropTriggers.delete(tx, [creative])
+    await dropTriggers.insert(tx, [
       { id: creative.id, agent_id, prompt, max_rounds, created_by: actor.id },
     ])
     return { success: true, creative_id: creative.id, agent, max_rounds }
@@ -42,7 +42,7 @@ export const setTrigger = defineCommand({
     `What is put under Creative ${creative_id} now goes to ${agent}, for up to ${counted(max_rounds, 'round')}.`,
 })
 
-export const clearTrigger = defineCommand({
+export const clearDropTrigger = defineCommand({
   name: 'trigger_clear',
   description:
     'Remove the Drop Trigger of a Creative, and end its loops. A turn that was already asked for still runs.',
@@ -54,12 +54,12 @@ export const clearTrigger = defineCommand({
   async run({ creative_id }, scope) {
     const { tx } = scope
     const creative = await requireCreative(scope, creative_id, 'write')
-    if (!(await triggers.getOne(tx, creative.id)))
+    if (!(await dropTriggers.getOne(tx, creative.id)))
       throw new PleachError('not_found', `Creative ${creative.id} has no Drop Trigger.`)
 
     for (const loop of await loops.find(tx, { index: 'trigger', equal: [creative.id] }))
       await endLoop(scope, loop, 'the trigger was cleared')
-    await triggers.delete(tx, [creative])
+    await dropTriggers.delete(tx, [creative])
     return { success: true, creative_id: creative.id }
   },
   render: ({ creative_id }) => `Creative ${creative_id} is no Drop Trigger any more.`,

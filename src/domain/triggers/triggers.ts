@@ -4,7 +4,7 @@ import { causeOf } from '../commands/cause.js'
 import type { WriteScope } from '../commands/scope.js'
 import { admit } from '../dispatch/chains.js'
 import { wake } from '../dispatch/routing.js'
-import type { Task } from '../dispatch/tasks.js'
+import type { Turn } from '../dispatch/tasks.js'
 import { byId, present, unique } from '../storage/collections.js'
 import { integer, text } from '../storage/columns.js'
 import { defineTable, type RowOf } from '../storage/table.js'
@@ -19,7 +19,7 @@ import { type Creative, creatives, isLink } from '../tree/creatives.js'
 import type { WorkingSet } from '../tree/working-set.js'
 
 /** By the id of the Creative under which things are dropped. */
-export const triggers = defineTable('drop_triggers', {
+export const dropTriggers = defineTable('drop_triggers', {
   columns: { agent_id: integer, prompt: text, max_rounds: integer, created_by: integer },
 })
 
@@ -38,14 +38,14 @@ export const loops = defineTable('trigger_loops', {
 export type Loop = RowOf<typeof loops>
 
 /** Starts a loop for each open Creative that a saved change has put directly under a trigger. */
-export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<void> {
+export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Promise<void> {
   const { tx, now } = scope
   const isDropped = (row: Creative) =>
     set.before(row)?.parent_id !== row.parent_id &&
     set.has(row.parent_id) &&
     set.before(set.get(row.parent_id))
   const dropped = set.all().filter((row) => isDropped(row) && !isFinished(row) && !isLink(row))
-  const fired = byId(await triggers.get(tx, unique(dropped.map((row) => row.parent_id))))
+  const fired = byId(await dropTriggers.get(tx, unique(dropped.map((row) => row.parent_id))))
   if (fired.size === 0) return
 
   for (const creative of dropped) {
@@ -82,7 +82,7 @@ export async function fireTriggers(scope: WriteScope, set: WorkingSet): Promise<
 /** For a topic in which a task has just ended. `hasMore` says that others are open there. */
 export async function continueLoop(
   scope: WriteScope,
-  ended: Task,
+  ended: Turn,
   hasMore: boolean,
 ): Promise<void> {
   const loop = await loops.getOne(scope.tx, ended.topic_id)
@@ -90,7 +90,7 @@ export async function continueLoop(
   if (ended.state === 'cancelled' && !hasMore) return endLoop(scope, loop, 'its task was cancelled')
 
   // Another agent that was called in cannot give up for it.
-  const { agent_id } = await triggers.getKnown(scope.tx, loop.trigger_id)
+  const { agent_id } = await dropTriggers.getKnown(scope.tx, loop.trigger_id)
   const gaveUp = ended.state === 'failed' && ended.agent_id === agent_id
   if (gaveUp) await endLoop(scope, loop, 'the agent gave up')
   else if (!hasMore) await nextRound(scope, loop)
@@ -107,7 +107,7 @@ export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promi
 
 async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
   const { tx, now } = scope
-  const trigger = await triggers.getKnown(tx, loop.trigger_id)
+  const trigger = await dropTriggers.getKnown(tx, loop.trigger_id)
   const creative = await creatives.getKnown(tx, loop.creative_id)
   const topic = await topics.getKnown(tx, loop.id)
   const agent = await actors.getKnown(tx, trigger.agent_id)

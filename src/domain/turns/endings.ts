@@ -1,7 +1,7 @@
 import { actors } from '../actors/actors.js'
 import type { WriteScope } from '../commands/scope.js'
-import { addTask, passSlot } from '../dispatch/queue.js'
-import { type Task, tasks } from '../dispatch/tasks.js'
+import { addTurn, passSlot } from '../dispatch/queue.js'
+import { type Turn, turns } from '../dispatch/tasks.js'
 import { shorten } from '../text/clip.js'
 import { counted } from '../text/words.js'
 import { type Message, messages } from '../topics/messages.js'
@@ -12,22 +12,22 @@ import { continueLoop } from '../triggers/triggers.js'
 const MOST_RETRIES = 3
 const REASON_LENGTH = 2000
 
-export async function completeTask(scope: WriteScope, task: Task, replyId: number): Promise<void> {
-  await moveOn(scope, await close(scope, task, { state: 'done', reply_id: replyId }))
+export async function completeTurn(scope: WriteScope, turn: Turn, replyId: number): Promise<void> {
+  await moveOn(scope, await close(scope, turn, { state: 'done', reply_id: replyId }))
 }
 
 /** Its own message stays unanswered, with a notice. Those that it had absorbed get their turn. */
-export async function failTask(scope: WriteScope, task: Task, reason: string): Promise<void> {
-  const ended = await close(scope, task, {
+export async function failTurn(scope: WriteScope, turn: Turn, reason: string): Promise<void> {
+  const ended = await close(scope, turn, {
     state: 'failed',
     reason: shorten(reason, REASON_LENGTH),
   })
-  const absorbed = await messages.get(scope.tx, task.message_ids.slice(1))
+  const absorbed = await messages.get(scope.tx, turn.message_ids.slice(1))
   if (absorbed.length > 0) {
-    await addTask(
+    await addTurn(
       scope,
       {
-        ...task,
+        ...turn,
         message_ids: absorbed.map(({ id }) => id),
         message_chars: charsOf(absorbed),
         lapses: 0,
@@ -39,58 +39,58 @@ export async function failTask(scope: WriteScope, task: Task, reason: string): P
 
   const again =
     absorbed.length > 0 ? ` It gets ${counted(absorbed.length, 'later message')} again.` : ''
-  await tell(scope, ended, `failed, so message ${task.first_message_id} is not answered.${again}`)
+  await tell(scope, ended, `failed, so message ${turn.first_message_id} is not answered.${again}`)
   await moveOn(scope, ended)
 }
 
-export async function cancelTask(scope: WriteScope, task: Task, reason: string): Promise<void> {
-  const ended = await close(scope, task, { state: 'cancelled', reason })
-  await tell(scope, ended, `was cancelled, so ${named(task.message_ids)} will not be answered.`)
+export async function cancelTurn(scope: WriteScope, turn: Turn, reason: string): Promise<void> {
+  const ended = await close(scope, turn, { state: 'cancelled', reason })
+  await tell(scope, ended, `was cancelled, so ${named(turn.message_ids)} will not be answered.`)
   await moveOn(scope, ended)
 }
 
 /** Keeps only the messages that its agent can still be shown, with a notice of the others. */
-export async function narrowTask(
+export async function narrowTurn(
   scope: WriteScope,
-  task: Task,
+  turn: Turn,
   kept: readonly Message[],
-): Promise<Task> {
+): Promise<Turn> {
   const message_ids = kept.map(({ id }) => id)
-  const lost = task.message_ids.filter((id) => !message_ids.includes(id))
-  if (lost.length === 0) return task
+  const lost = turn.message_ids.filter((id) => !message_ids.includes(id))
+  if (lost.length === 0) return turn
 
   const change = {
-    id: task.id,
+    id: turn.id,
     message_ids,
     first_message_id: message_ids[0] ?? 0,
     message_chars: charsOf(kept),
   }
-  await tasks.update(scope.tx, [change])
-  await tell(scope, task, `can no longer see ${named(lost)}, which will not be answered.`)
-  return { ...task, ...change }
+  await turns.update(scope.tx, [change])
+  await tell(scope, turn, `can no longer see ${named(lost)}, which will not be answered.`)
+  return { ...turn, ...change }
 }
 
-export async function lapseTask(scope: WriteScope, task: Task): Promise<void> {
-  if (task.lapses >= MOST_RETRIES)
-    return failTask(scope, task, `Its lease lapsed ${task.lapses + 1} times.`)
+export async function lapseTurn(scope: WriteScope, turn: Turn): Promise<void> {
+  if (turn.lapses >= MOST_RETRIES)
+    return failTurn(scope, turn, `Its lease lapsed ${turn.lapses + 1} times.`)
 
-  await close(scope, task, { state: 'lapsed' })
-  await addTask(scope, { ...task, lapses: task.lapses + 1 }, 'ready')
+  await close(scope, turn, { state: 'lapsed' })
+  await addTurn(scope, { ...turn, lapses: turn.lapses + 1 }, 'ready')
 }
 
 async function close(
   { tx, now }: WriteScope,
-  task: Task,
-  outcome: Partial<Pick<Task, 'state' | 'reason' | 'reply_id'>>,
-): Promise<Task> {
-  const change = { id: task.id, ended_at: now, ...outcome }
-  await tasks.update(tx, [change])
-  return { ...task, ...change }
+  turn: Turn,
+  outcome: Partial<Pick<Turn, 'state' | 'reason' | 'reply_id'>>,
+): Promise<Turn> {
+  const change = { id: turn.id, ended_at: now, ...outcome }
+  await turns.update(tx, [change])
+  return { ...turn, ...change }
 }
 
-async function tell(scope: WriteScope, task: Task, what: string): Promise<void> {
-  const { name } = await actors.getKnown(scope.tx, task.agent_id)
-  await leaveNotice(scope, task, `Task ${task.id} of ${name} ${what} ${task.reason}`)
+async function tell(scope: WriteScope, turn: Turn, what: string): Promise<void> {
+  const { name } = await actors.getKnown(scope.tx, turn.agent_id)
+  await leaveNotice(scope, turn, `Task ${turn.id} of ${name} ${what} ${turn.reason}`)
 }
 
 function named(ids: readonly number[]): string {
@@ -101,6 +101,6 @@ function charsOf(rows: readonly Message[]): number {
   return rows.reduce((sum, message) => sum + message.length, 0)
 }
 
-async function moveOn(scope: WriteScope, ended: Task): Promise<void> {
+async function moveOn(scope: WriteScope, ended: Turn): Promise<void> {
   await continueLoop(scope, ended, await passSlot(scope, ended.topic_id))
 }

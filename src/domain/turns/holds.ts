@@ -27,11 +27,11 @@ export async function refuseIfHeld(scope: Scope, { id }: Topic): Promise<void> {
       step('End it', 'task_cancel', { topic_id: id }),
     )
 
-  const task = await slotHolder(tx, id)
-  if (task) {
-    const name = isFor(actor, task) ? `task ${task.id}` : 'a task'
+  const turn = await slotHolder(tx, id)
+  if (turn) {
+    const name = isFor(actor, turn) ? `task ${turn.id}` : 'a task'
     const cancel = step('Cancel its tasks', 'task_cancel', { topic_id: id })
-    throw task.restored
+    throw turn.restored
       ? held(
           'restoration',
           `${name} is restoring messages that a failed turn had absorbed. Let it settle, or cancel it.`,
@@ -39,7 +39,7 @@ export async function refuseIfHeld(scope: Scope, { id }: Topic): Promise<void> {
         )
       : held(
           'task',
-          `${name} is ${task.state === 'running' ? 'running' : 'waiting'} in it. Finish or cancel the task first.`,
+          `${name} is ${turn.state === 'running' ? 'running' : 'waiting'} in it. Finish or cancel the task first.`,
           cancel,
         )
   }

@@ -1,33 +1,33 @@
 import { createMessage, postMessage } from '../dispatch/post-commands.js'
-import { tasks } from '../dispatch/tasks.js'
+import { turns } from '../dispatch/tasks.js'
 import { cancelCron, createCron, listCrons } from '../schedules/cron-commands.js'
 import { cronJobs } from '../schedules/cron-jobs.js'
-import { clearTrigger, setTrigger } from '../triggers/trigger-commands.js'
-import { loops, triggers } from '../triggers/triggers.js'
+import { clearDropTrigger, setDropTrigger } from '../triggers/trigger-commands.js'
+import { loops, dropTriggers } from '../triggers/triggers.js'
 import { markSession, sessions } from './sessions.js'
-import { cancelTasks } from './task-cancel.js'
-import { finishTask, heartbeat } from './task-finish.js'
-import { listTasks } from './task-list.js'
-import { nextTask } from './task-next.js'
+import { cancelTurns } from './task-cancel.js'
+import { finishTurn, heartbeat } from './task-finish.js'
+import { listTurns } from './task-list.js'
+import { nextTurn } from './task-next.js'
 import { tickCommand } from './tick.js'
 import { moveTopic } from './topic-move.js'
 
-export const turnTables = [tasks, cronJobs, triggers, loops, sessions]
+export const turnTables = [turns, cronJobs, dropTriggers, loops, sessions]
 
 export const turnCommands = [
   createMessage,
   postMessage,
   moveTopic,
-  nextTask,
-  finishTask,
+  nextTurn,
+  finishTurn,
   heartbeat,
-  listTasks,
-  cancelTasks,
+  listTurns,
+  cancelTurns,
   createCron,
   listCrons,
   cancelCron,
-  setTrigger,
-  clearTrigger,
+  setDropTrigger,
+  clearDropTrigger,
   markSession,
   tickCommand,
 ] as const

@@ -3,12 +3,12 @@ import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import { isFor, isOpen, OPEN_STATES, type Task, tasks } from '../dispatch/tasks.js'
+import { isFor, isOpen, OPEN_STATES, type Turn, turns } from '../dispatch/tasks.js'
 import { counted } from '../text/words.js'
 import { requireTopic, seeTopics } from '../topics/topics.js'
-import { cancelTask } from './endings.js'
+import { cancelTurn } from './endings.js'
 
-export const cancelTasks = defineCommand({
+export const cancelTurns = defineCommand({
   name: 'task_cancel',
   description:
     "Cancel an open task: your own, or with write access any agent's. With admin access, topic_id cancels all of a topic's.",
@@ -31,29 +31,29 @@ export const cancelTasks = defineCommand({
       topic_id === undefined ? undefined : (await requireTopic(scope, topic_id, 'admin')).topic
     // The queued ones first, so that none of them is handed the slot on the way.
     const doomed = topic
-      ? await tasks.find(scope.tx, { index: 'topic', equal: [topic.id, OPEN_STATES] })
+      ? await turns.find(scope.tx, { index: 'topic', equal: [topic.id, OPEN_STATES] })
       : [await requireCancellable(scope, task_id ?? 0)]
-    for (const task of doomed) await cancelTask(scope, task, `${scope.actor.name} cancelled it.`)
+    for (const turn of doomed) await cancelTurn(scope, turn, `${scope.actor.name} cancelled it.`)
     return {
       success: true,
-      cancelled: doomed.filter((task) => isFor(scope.actor, task)).map(({ id }) => id),
+      cancelled: doomed.filter((turn) => isFor(scope.actor, turn)).map(({ id }) => id),
     }
   },
   render: ({ cancelled }) => `Cancelled ${counted(cancelled.length, 'task')}.`,
 })
 
-async function requireCancellable(scope: Scope, id: number): Promise<Task> {
-  const task = await tasks.getOne(scope.tx, id)
-  const isOwn = task?.agent_id === scope.actor.id
+async function requireCancellable(scope: Scope, id: number): Promise<Turn> {
+  const turn = await turns.getOne(scope.tx, id)
+  const isOwn = turn?.agent_id === scope.actor.id
   const seen =
-    task && isFor(scope.actor, task)
-      ? (await seeTopics(scope, [task.topic_id])).get(task.topic_id)
+    turn && isFor(scope.actor, turn)
+      ? (await seeTopics(scope, [turn.topic_id])).get(turn.topic_id)
       : undefined
-  if (!task || !(isOwn || seen))
+  if (!turn || !(isOwn || seen))
     throw new PleachError('not_found', `Task ${id} does not exist, or you may not see it.`)
   if (seen && !isOwn) requireLevel(seen.level, 'write', seen.creative.id)
-  if (isOpen(task)) return task
-  throw new PleachError('conflict', `Task ${id} is ${task.state} already.`, {
+  if (isOpen(turn)) return turn
+  throw new PleachError('conflict', `Task ${id} is ${turn.state} already.`, {
     next: [step('See the open ones', 'task_list')],
   })
 }

@@ -4,11 +4,11 @@ import * as field from '../commands/fields.js'
 import { type NextStep, PleachError } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
 import { route, type Routed } from '../dispatch/routing.js'
-import { type Task, tasks } from '../dispatch/tasks.js'
+import { type Turn, turns } from '../dispatch/tasks.js'
 import { present } from '../storage/collections.js'
 import { isoTime } from '../text/words.js'
 import { addMessages } from '../topics/message-writes.js'
-import { completeTask, failTask } from './endings.js'
+import { completeTurn, failTurn } from './endings.js'
 import { answerableTopic } from './task-next.js'
 
 export interface Finished extends Routed {
@@ -20,7 +20,7 @@ export interface Finished extends Routed {
   readonly next: readonly NextStep[]
 }
 
-export const finishTask = defineCommand({
+export const finishTurn = defineCommand({
   name: 'task_finish',
   description:
     'End your turn with a reply, which is posted in the topic, or with an error, which leaves a ' +
@@ -35,8 +35,8 @@ export const finishTask = defineCommand({
   async run({ task_id, reply, error }, scope): Promise<Finished> {
     if ((reply === undefined) === (error === undefined))
       throw new PleachError('invalid', 'task_finish needs either reply or error, and not both.')
-    const task = await requireHeld(scope, task_id)
-    const { topic_id, audiences } = task
+    const turn = await requireHeld(scope, task_id)
+    const { topic_id, audiences } = turn
     const answer = {
       success: true,
       task_id,
@@ -44,11 +44,11 @@ export const finishTask = defineCommand({
       next: [step('Take the next', 'task_next')],
     } as const
 
-    const seen = await answerableTopic(scope, task)
+    const seen = await answerableTopic(scope, turn)
     if (reply === undefined || typeof seen === 'string') {
       const lost = typeof seen === 'string' ? `Its reply could not be posted. ${seen}` : ''
       // Without access, not even the words of an error may get into the topic.
-      await failTask(scope, task, lost || (error ?? ''))
+      await failTurn(scope, turn, lost || (error ?? ''))
       return {
         ...answer,
         status: 'failed',
@@ -70,10 +70,10 @@ export const finishTask = defineCommand({
       message,
       audiences,
       text: reply,
-      ...causedBy(task),
+      ...causedBy(turn),
       isReply: true,
     })
-    await completeTask(scope, task, message.id)
+    await completeTurn(scope, turn, message.id)
     return { ...answer, status: 'done', reply_id: message.id, ...routed }
   },
   render: ({ task_id, status }) => `Task ${task_id}: ${status}.`,
@@ -89,19 +89,19 @@ export const heartbeat = defineCommand({
   kind: 'write',
   async run({ task_id }, scope) {
     const lease_until = scope.now + (await requireHeld(scope, task_id)).lease_ms
-    await tasks.update(scope.tx, [{ id: task_id, lease_until }])
+    await turns.update(scope.tx, [{ id: task_id, lease_until }])
     return { success: true, task_id, lease_expires_at: isoTime(lease_until) }
   },
   render: ({ task_id, lease_expires_at }) => `Task ${task_id} is yours until ${lease_expires_at}.`,
 })
 
-async function requireHeld({ tx, actor, now }: Scope, id: number): Promise<Task> {
-  const task = await tasks.getOne(tx, id)
-  if (task?.agent_id !== actor.id)
+async function requireHeld({ tx, actor, now }: Scope, id: number): Promise<Turn> {
+  const turn = await turns.getOne(tx, id)
+  if (turn?.agent_id !== actor.id)
     throw new PleachError('not_found', `You have no task ${id}. Take the id from task_next.`)
-  if (task.state === 'running' && task.lease_until > now) return task
+  if (turn.state === 'running' && turn.lease_until > now) return turn
 
-  const status = task.state === 'running' ? 'lapsed' : task.state
+  const status = turn.state === 'running' ? 'lapsed' : turn.state
   throw new PleachError(
     'conflict',
     `You do not hold task ${id}: it is ${status}. Nothing was posted.`,

@@ -7,20 +7,20 @@ import type { Scope } from '../commands/scope.js'
 import {
   isFor,
   OPEN_STATES,
-  type Task,
-  TASK_STATES,
-  tasks,
-  type TaskState,
+  type Turn,
+  TURN_STATES,
+  turns,
+  type TurnState,
 } from '../dispatch/tasks.js'
 import { unique } from '../storage/collections.js'
 import { counted, isoTime, quoted } from '../text/words.js'
 import { requireTopic, seeTopics } from '../topics/topics.js'
 
-export interface TaskPayload {
+export interface TurnPayload {
   readonly id: number
   readonly topic_id: number
   readonly agent: string | null
-  readonly status: TaskState
+  readonly status: TurnState
   readonly message_ids: readonly number[]
   readonly attempt: number
   readonly created_at: string
@@ -33,14 +33,14 @@ const listInput = {
   topic_id: field.id('Only of this topic').optional(),
   agent: field.actorRef('Only of this agent').optional(),
   status: z
-    .enum(['open', 'all', ...TASK_STATES])
+    .enum(['open', 'all', ...TURN_STATES])
     .default('open')
     .describe('open is queued, ready and running'),
   limit: field.pageRows('Tasks to list'),
   after_id: field.id('Go on after this task').optional(),
 }
 
-export const listTasks = defineCommand({
+export const listTurns = defineCommand({
   name: 'task_list',
   description:
     "List agents' tasks, oldest first. In each topic one is ready or running, and the rest are queued behind it.",
@@ -49,26 +49,26 @@ export const listTasks = defineCommand({
   input: listInput,
   kind: 'read',
   async run(input, scope) {
-    const found = await visibleTasks(scope, input)
+    const found = await visibleTurns(scope, input)
     const page = found.slice(0, input.limit)
     const agents = await actorsById(
       scope.tx,
-      page.map((task) => task.agent_id),
+      page.map((turn) => turn.agent_id),
     )
     const more = step('There are more', 'task_list', { ...input, after_id: page.at(-1)?.id })
     return {
-      tasks: page.map((task) => payloadOf(task, agents.get(task.agent_id)?.name)),
+      tasks: page.map((turn) => payloadOf(turn, agents.get(turn.agent_id)?.name)),
       ...(found.length > page.length && { next: [more] }),
     }
   },
-  render: (answer) => answer.tasks.map(taskLine).join('\n') || 'No tasks.',
+  render: (answer) => answer.tasks.map(turnLine).join('\n') || 'No tasks.',
 })
 
 /** A page of them and, if there are more, at least one more. */
-export async function visibleTasks(
+export async function visibleTurns(
   scope: Scope,
   input: InputOf<typeof listInput>,
-): Promise<Task[]> {
+): Promise<Turn[]> {
   const { tx, actor } = scope
   const { status, limit, after_id = 0 } = input
   const topic =
@@ -79,21 +79,21 @@ export async function visibleTasks(
   if (input.agent !== undefined && !(agent && isKnownTo(actor, agent)))
     throw unknownActor(input.agent)
 
-  const visible: Task[] = []
+  const visible: Turn[] = []
   for (let after: number | undefined = after_id; after !== undefined && visible.length <= limit;) {
-    const rows: Task[] = []
+    const rows: Turn[] = []
     for (const state of statesOf(status)) {
       const range = narrowestRange(state, topic?.id, agent?.id)
-      rows.push(...(await tasks.find(tx, { ...range, gt: [after], limit: limit + 1 })))
+      rows.push(...(await turns.find(tx, { ...range, gt: [after], limit: limit + 1 })))
     }
     const sure = rows.sort((a, b) => a.id - b.id).slice(0, limit + 1)
-    const seen = await seeTopics(scope, unique(sure.map((task) => task.topic_id)))
+    const seen = await seeTopics(scope, unique(sure.map((turn) => turn.topic_id)))
     visible.push(
       ...sure.filter(
-        (task) =>
-          seen.has(task.topic_id) &&
-          isFor(actor, task) &&
-          task.agent_id === (agent?.id ?? task.agent_id),
+        (turn) =>
+          seen.has(turn.topic_id) &&
+          isFor(actor, turn) &&
+          turn.agent_id === (agent?.id ?? turn.agent_id),
       ),
     )
     after = sure[limit]?.id
@@ -101,20 +101,20 @@ export async function visibleTasks(
   return visible
 }
 
-function statesOf(status: InputOf<typeof listInput>['status']): readonly TaskState[] {
+function statesOf(status: InputOf<typeof listInput>['status']): readonly TurnState[] {
   if (status === 'open') return OPEN_STATES
-  return status === 'all' ? TASK_STATES : [status]
+  return status === 'all' ? TURN_STATES : [status]
 }
 
-function narrowestRange(state: TaskState, topicId?: number, agentId?: number) {
+function narrowestRange(state: TurnState, topicId?: number, agentId?: number) {
   if (topicId !== undefined) return { index: 'listing', equal: [state, topicId] } as const
   if (agentId !== undefined) return { index: 'agent', equal: [agentId, state] } as const
   return { index: 'state', equal: [state] } as const
 }
 
-function payloadOf(task: Task, agent: string | undefined): TaskPayload {
+function payloadOf(turn: Turn, agent: string | undefined): TurnPayload {
   const { id, topic_id, state, message_ids, lapses, created_at, lease_until, reply_id, reason } =
-    task
+    turn
   return {
     id,
     topic_id,
@@ -129,7 +129,7 @@ function payloadOf(task: Task, agent: string | undefined): TaskPayload {
   }
 }
 
-function taskLine({
+function turnLine({
   id,
   topic_id,
   agent,
@@ -137,7 +137,7 @@ function taskLine({
   message_ids,
   attempt,
   reason,
-}: TaskPayload): string {
+}: TurnPayload): string {
   const facts = [
     counted(message_ids.length, 'message'),
     attempt > 1 && `attempt ${attempt}`,

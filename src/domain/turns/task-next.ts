@@ -3,22 +3,22 @@ import { defineCommand, step } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { type NextStep, PleachError } from '../commands/refusal.js'
 import type { Scope, WriteScope } from '../commands/scope.js'
-import { type Task, tasks } from '../dispatch/tasks.js'
+import { type Turn, turns } from '../dispatch/tasks.js'
 import { cronJobs } from '../schedules/cron-jobs.js'
 import { unique } from '../storage/collections.js'
 import { messages } from '../topics/messages.js'
 import { requireOpenTopic } from '../topics/posting.js'
 import { type SeenTopic, seeTopics } from '../topics/topics.js'
-import { cancelTask, narrowTask } from './endings.js'
+import { cancelTurn, narrowTurn } from './endings.js'
 import { tick } from './tick.js'
-import { buildTurn, type Turn, turnText } from './turn.js'
+import { buildTurn, type HandedTurn, turnText } from './turn.js'
 
-export interface NoTask {
+export interface NoTurn {
   readonly task_id: null
   readonly next: readonly NextStep[]
 }
 
-export const nextTask = defineCommand({
+export const nextTurn = defineCommand({
   name: 'task_next',
   description:
     'Take your next task: messages in a topic that wait for your answer, with the conversation ' +
@@ -32,9 +32,9 @@ export const nextTask = defineCommand({
   }),
   kind: 'outside',
   readOnly: false,
-  async run({ wait = 0, lease, max_chars }, outside): Promise<Turn | NoTask> {
+  async run({ wait = 0, lease, max_chars }, outside): Promise<HandedTurn | NoTurn> {
     await outside.read(async (scope) => requireAgent(scope))
-    const tables = [tasks.schema.name, cronJobs.schema.name]
+    const tables = [turns.schema.name, cronJobs.schema.name]
     const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
       await tick(outside)
       if (outside.options.signal?.aborted || !(await outside.read(firstReady))) return undefined
@@ -51,8 +51,8 @@ export const nextTask = defineCommand({
 })
 
 /** A topic in which the agent may still post, or why it may not. */
-export function answerableTopic(scope: Scope, task: Task): Promise<SeenTopic | string> {
-  return requireOpenTopic(scope, task.topic_id).catch((error: unknown) => {
+export function answerableTopic(scope: Scope, turn: Turn): Promise<SeenTopic | string> {
+  return requireOpenTopic(scope, turn.topic_id).catch((error: unknown) => {
     if (!(error instanceof PleachError)) throw error
     return error.code === 'conflict' ? error.message : 'It no longer has feedback access here.'
   })
@@ -66,39 +66,39 @@ function requireAgent({ actor }: Scope): void {
   )
 }
 
-function firstReady({ tx, actor }: Scope): Promise<Task | undefined> {
-  return tasks.first(tx, { index: 'agent', equal: [actor.id, 'ready'] })
+function firstReady({ tx, actor }: Scope): Promise<Turn | undefined> {
+  return turns.first(tx, { index: 'agent', equal: [actor.id, 'ready'] })
 }
 
 async function take(
   scope: WriteScope,
   leaseMs: number,
   maxChars: number,
-): Promise<Turn | undefined> {
+): Promise<HandedTurn | undefined> {
   const { tx, now } = scope
-  for (let task = await firstReady(scope); task; task = await firstReady(scope)) {
-    const seen = await answerableTopic(scope, task)
+  for (let turn = await firstReady(scope); turn; turn = await firstReady(scope)) {
+    const seen = await answerableTopic(scope, turn)
     // A message may have been moved since, to a topic that then went out of the agent's sight.
-    const rows = await messages.get(tx, task.message_ids)
+    const rows = await messages.get(tx, turn.message_ids)
     const homes = await seeTopics(scope, unique(rows.map((message) => message.topic_id)))
     const causes = rows.filter((message) => homes.has(message.topic_id))
     if (typeof seen === 'string' || causes.length === 0) {
-      await cancelTask(
+      await cancelTurn(
         scope,
-        task,
+        turn,
         typeof seen === 'string' ? seen : 'What it was to answer is gone.',
       )
       continue
     }
 
     const lease = {
-      id: task.id,
+      id: turn.id,
       state: 'running',
       lease_ms: leaseMs,
       lease_until: now + leaseMs,
     } as const
-    const narrowed = await narrowTask(scope, task, causes)
-    await tasks.update(tx, [lease])
+    const narrowed = await narrowTurn(scope, turn, causes)
+    await turns.update(tx, [lease])
     return buildTurn(scope, { ...narrowed, ...lease }, seen, causes, maxChars)
   }
   return undefined

@@ -1,9 +1,9 @@
 import { defineCommand, type OutsideScope } from '../commands/command.js'
 import type { Scope } from '../commands/scope.js'
-import { tasks } from '../dispatch/tasks.js'
+import { turns } from '../dispatch/tasks.js'
 import { cronJobs, fireIfDue } from '../schedules/cron-jobs.js'
 import { isoTime } from '../text/words.js'
-import { lapseTask } from './endings.js'
+import { lapseTurn } from './endings.js'
 
 /** For each transaction, so that a backlog never holds the store for long. */
 const AT_ONCE = 20
@@ -42,8 +42,8 @@ export async function tick(outside: OutsideScope): Promise<Tick> {
 
     const [lapsed, jobs] = await outside.write(async (scope) => {
       const due = { lte: [scope.now], limit: AT_ONCE }
-      const late = await tasks.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
-      for (const task of late) await lapseTask(scope, task)
+      const late = await turns.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
+      for (const turn of late) await lapseTurn(scope, turn)
       return [late.length, await cronJobs.find(scope.tx, { index: 'due', ...due })] as const
     })
     done.lapsed += lapsed
@@ -52,7 +52,7 @@ export async function tick(outside: OutsideScope): Promise<Tick> {
 }
 
 async function nextDue({ tx }: Scope): Promise<number> {
-  const task = await tasks.first(tx, { index: 'lease', equal: ['running'] })
+  const turn = await turns.first(tx, { index: 'lease', equal: ['running'] })
   const job = await cronJobs.first(tx, { index: 'due' })
-  return Math.min(task?.lease_until ?? Infinity, job?.next_at ?? Infinity)
+  return Math.min(turn?.lease_until ?? Infinity, job?.next_at ?? Infinity)
 }

@@ -3,7 +3,7 @@ import { step } from '../commands/command.js'
 import { budgetTooSmall } from '../commands/limits.js'
 import type { NextStep } from '../commands/refusal.js'
 import type { Scope } from '../commands/scope.js'
-import type { Task } from '../dispatch/tasks.js'
+import type { Turn } from '../dispatch/tasks.js'
 import { messageEntry, WHOLE } from '../paging/entries.js'
 import { renderMessage } from '../paging/markdown.js'
 import type { MessageRow, PageMessage } from '../paging/page.js'
@@ -22,7 +22,7 @@ const TITLE_LENGTH = 80
 const LEAST_CONTENT = 100
 
 /** What an agent is told for one task. */
-export interface Turn {
+export interface HandedTurn {
   readonly task_id: number
   readonly topic_id: number
   readonly topic_name: string
@@ -41,28 +41,28 @@ export interface Turn {
 /** The scope is the agent's own, so nothing gets in that it may not read. */
 export async function buildTurn(
   scope: Scope,
-  task: Task,
+  turn: Turn,
   { topic, creative }: SeenTopic,
   causes: readonly Message[],
   maxChars: number,
-): Promise<Turn> {
+): Promise<HandedTurn> {
   const ancestors = await seeIds(scope, ancestorIds(creative))
   const path = [
     ...ancestorIds(creative).flatMap((id) => ancestors.get(id)?.content ?? []),
     creative,
   ]
-  const frame: Turn = {
-    task_id: task.id,
+  const frame: HandedTurn = {
+    task_id: turn.id,
     topic_id: topic.id,
     topic_name: topic.name,
     creative_id: creative.id,
     path: path.map(({ id, title }) => ({ id, title: shorten(title, TITLE_LENGTH) })),
     messages: [],
     recent: [],
-    attempt: task.lapses + 1,
-    lease_expires_at: isoTime(task.lease_until),
+    attempt: turn.lapses + 1,
+    lease_expires_at: isoTime(turn.lease_until),
     next: [
-      step('Reply, which ends your turn', 'task_finish', { task_id: task.id, reply: '…' }),
+      step('Reply, which ends your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
       step('Read more, or the rest of a clipped message', 'topic_messages', {
         topic_ids: String(topic.id),
       }),
@@ -82,7 +82,7 @@ export async function buildTurn(
     return entry
   })
 
-  const others = await messageRows(scope.tx, await recentOf(scope, task), room)
+  const others = await messageRows(scope.tx, await recentOf(scope, turn), room)
   const recent: PageMessage[] = []
   for (const row of others) {
     if (row.text.length < row.length) break
@@ -95,7 +95,14 @@ export async function buildTurn(
 }
 
 /** What goes to a program's standard input. */
-export function turnText({ task_id, topic_id, topic_name, path, messages, recent }: Turn): string {
+export function turnText({
+  task_id,
+  topic_id,
+  topic_name,
+  path,
+  messages,
+  recent,
+}: HandedTurn): string {
   const place = path.map(({ id, title }) => `[${id}] ${title}`).join(' › ')
   const isClipped = messages.some((message) => message.clip_notice)
   return [
@@ -108,24 +115,24 @@ export function turnText({ task_id, topic_id, topic_name, path, messages, recent
 }
 
 /** Newest first. A reply is prompted only with what all of its readers may read. */
-async function recentOf({ tx, actor }: Scope, task: Task): Promise<Message[]> {
+async function recentOf({ tx, actor }: Scope, turn: Turn): Promise<Message[]> {
   const found: Message[] = []
-  for (const audience of task.audiences.includes(PUBLIC) ? [PUBLIC] : [PUBLIC, actor.id]) {
+  for (const audience of turn.audiences.includes(PUBLIC) ? [PUBLIC] : [PUBLIC, actor.id]) {
     found.push(
       ...(await newestOf(
         tx,
-        { topic_id: task.topic_id, audience },
+        { topic_id: turn.topic_id, audience },
         undefined,
-        RECENT + task.message_ids.length,
+        RECENT + turn.message_ids.length,
       )),
     )
   }
   // What others have asked since then belongs to later turns, or would be answered twice.
-  const last = task.message_ids.at(-1) ?? 0
+  const last = turn.message_ids.at(-1) ?? 0
   const isContext = (message: Message) =>
-    !task.message_ids.includes(message.id) && (message.id < last || message.author_id === actor.id)
+    !turn.message_ids.includes(message.id) && (message.id < last || message.author_id === actor.id)
   const isShared = (audiences: readonly number[]) =>
-    audiences.includes(PUBLIC) || task.audiences.every((party) => audiences.includes(party))
+    audiences.includes(PUBLIC) || turn.audiences.every((party) => audiences.includes(party))
   return (await address(tx, found.filter(isContext)))
     .filter(({ audiences }) => isShared(audiences))
     .map(({ message }) => message)

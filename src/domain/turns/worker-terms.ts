@@ -1,5 +1,5 @@
 /** What a worker is asked to do. The terminal and the worker share it, and know no more of each other. */
-export interface WorkRequest {
+export interface WorkerRequest {
   readonly command: readonly string[]
   readonly parallel: number
   /** Stop when nothing is left. */
@@ -10,7 +10,7 @@ export interface WorkRequest {
   readonly log: (line: string) => void
 }
 
-export interface WorkReport {
+export interface WorkerReport {
   done: number
   failed: number
   /** Cancelled or lapsed while the program ran. */

@@ -49,7 +49,7 @@ export const doctorCommand = defineCommand({
 async function examine(
   { actor, services }: Scope,
   findings: Findings,
-  isMending: boolean,
+  isRepairing: boolean,
 ): Promise<Diagnosis> {
   requireOperator(actor)
   await checkTree(findings)
@@ -58,12 +58,13 @@ async function examine(
   await checkSchedules(findings, services)
 
   const { count, unfixable, listed } = findings
-  const fixed_count = isMending ? count - unfixable : 0
+  const fixed_count = isRepairing ? count - unfixable : 0
   return {
     healthy: count === fixed_count,
     problem_count: count,
     fixed_count,
     problems: listed,
-    ...(!isMending && count > unfixable && { next: [step('Mend them', 'doctor', { fix: true })] }),
+    ...(!isRepairing &&
+      count > unfixable && { next: [step('Mend them', 'doctor', { fix: true })] }),
   }
 }

@@ -6,7 +6,7 @@ import { defineCommand } from '../commands/command.js'
 import * as field from '../commands/fields.js'
 import { onceKeys } from '../commands/once.js'
 import { PleachError } from '../commands/refusal.js'
-import { tasks } from '../dispatch/tasks.js'
+import { turns } from '../dispatch/tasks.js'
 import { cronJobs } from '../schedules/cron-jobs.js'
 import { unique } from '../storage/collections.js'
 import { isRecord } from '../text/json.js'
@@ -22,7 +22,7 @@ import { creatives, descriptions } from '../tree/creatives.js'
 import { events, pastDescriptions } from '../tree/history.js'
 import { taggings } from '../tree/tags.js'
 import { trashings } from '../tree/trash.js'
-import { loops, triggers } from '../triggers/triggers.js'
+import { loops, dropTriggers } from '../triggers/triggers.js'
 
 const CHUNK = 2000
 
@@ -73,7 +73,7 @@ async function eraseTrash(tx: Writer): Promise<{ creative_count: number; message
   await events.delete(tx, history)
   await taggings.delete(tx, await taggings.find(tx, own))
   await shares.delete(tx, await shares.find(tx, own))
-  for (const table of [descriptions, creatives, trashings, trackerItems, triggers])
+  for (const table of [descriptions, creatives, trashings, trackerItems, dropTriggers])
     await table.delete(tx, doomed)
 
   await loops.delete(tx, await loops.find(tx, { index: 'trigger', equal: [[...ids]] }))
@@ -96,7 +96,7 @@ async function eraseTopics(tx: Writer, doomed: readonly { id: number }[]): Promi
 
   await totals.delete(tx, await totals.find(tx, own))
   await reads.delete(tx, await reads.find(tx, own))
-  await tasks.delete(tx, await tasks.find(tx, own))
+  await turns.delete(tx, await turns.find(tx, own))
   await cronJobs.delete(tx, await cronJobs.find(tx, own))
   for (const table of [loops, topics]) await table.delete(tx, doomed)
   return count

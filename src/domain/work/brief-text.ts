@@ -3,9 +3,9 @@ import type { Actor } from '../commands/scope.js'
 import { toJson } from '../text/json.js'
 import { quoted } from '../text/words.js'
 import type { UnreadTopic } from '../topics/unread-topics.js'
-import { type WorkFacts, workMarks } from '../tree/work-facts.js'
+import { type TaskFacts, taskMarks } from '../tree/work-facts.js'
 
-interface Task extends WorkFacts {
+interface Task extends TaskFacts {
   readonly id: number
   readonly title: string
 }
@@ -43,7 +43,7 @@ export function briefText({
   more,
   next,
 }: Brief): string {
-  const task = (one: Task) => [`[${one.id}] ${one.title}`, ...workMarks(one)].join(' ')
+  const task = (one: Task) => [`[${one.id}] ${one.title}`, ...taskMarks(one)].join(' ')
   const section = (key: Section, title: string, lines: readonly string[]) => {
     if (lines.length === 0) return []
     const items = more.includes(key) ? [...lines, 'and more'] : lines

@@ -6,10 +6,10 @@ import type { Scope } from '../commands/scope.js'
 import { shorten } from '../text/clip.js'
 import { toJson } from '../text/json.js'
 import { unreadTopics } from '../topics/unread-topics.js'
-import { openWorkOf } from '../tree/claims.js'
+import { openTasksOf } from '../tree/claims.js'
 import { see } from '../tree/seen.js'
-import { loadWorkFacts } from '../tree/work-facts.js'
-import { visibleTasks } from '../turns/task-list.js'
+import { loadTaskFacts } from '../tree/work-facts.js'
+import { visibleTurns } from '../turns/task-list.js'
 import { nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
@@ -75,9 +75,9 @@ async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
   if (scope.actor.kind !== 'agent') return []
   const own = { agent: String(scope.actor.id), limit: MOST_PER_SECTION }
   const open = [
-    ...(await visibleTasks(scope, { ...own, status: 'running' })),
-    ...(await visibleTasks(scope, { ...own, status: 'ready' })),
-    ...(await visibleTasks(scope, { ...own, status: 'queued' })),
+    ...(await visibleTurns(scope, { ...own, status: 'running' })),
+    ...(await visibleTurns(scope, { ...own, status: 'ready' })),
+    ...(await visibleTurns(scope, { ...own, status: 'queued' })),
   ]
   return open.map(({ id, topic_id, state, lease_until }) => ({
     id,
@@ -87,10 +87,10 @@ async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
 }
 
 async function claimsOf(scope: Scope): Promise<Brief['claims']> {
-  const rows = (await see(scope, await openWorkOf(scope, scope.actor.id, 200))).map(
+  const rows = (await see(scope, await openTasksOf(scope, scope.actor.id, 200))).map(
     ({ node }) => node,
   )
-  const factsOf = await loadWorkFacts(scope, rows)
+  const factsOf = await loadTaskFacts(scope, rows)
   return rows
     .sort((a, b) => a.priority - b.priority || a.id - b.id)
     .flatMap((row) => {

@@ -5,7 +5,7 @@ import { fitRefusal, PleachError } from '../commands/refusal.js'
 import { isRecord } from '../text/json.js'
 
 /** The door's `max_chars`, for a call that gives none. */
-export function withDoorBudget(
+export function withDefaultBudget(
   command: Command,
   args: unknown,
   maxChars: number | undefined,

@@ -15,7 +15,7 @@ export function refuseNoActor({ requireActor }: Parts, actor: string | undefined
   )
 }
 
-export function refuseAtDoor(command: Command, { asTool, remote }: CallOptions): void {
+export function refuseUnoffered(command: Command, { asTool, remote }: CallOptions): void {
   if (asTool && !isTool(command)) throw notATool(command)
   if (remote && command.reach === 'local')
     throw new PleachError(
@@ -30,10 +30,10 @@ export function refuseActor(command: Command, actor: Actor): void {
 }
 
 export function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOptions): void {
-  if (readOnly && !isReadOnly(command)) throw readOnlyConnection(command.name)
+  if (readOnly && !isReadOnly(command)) throw readOnlyCaller(command.name)
 }
 
-export function readOnlyConnection(name: string): PleachError {
+export function readOnlyCaller(name: string): PleachError {
   return new PleachError(
     'forbidden',
     `${name} writes, and this connection is read-only. Use one that may write.`,

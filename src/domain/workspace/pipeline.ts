@@ -7,9 +7,9 @@ import { requireCommand } from '../commands/registry.js'
 import type { Actor } from '../commands/scope.js'
 import { NEVER } from '../entities/entities.js'
 import { fireDueCrons } from '../runs/script-triggers.js'
-import { withDoorBudget, withinBudget } from './budget.js'
+import { withDefaultBudget, withinBudget } from './budget.js'
 import { changeOf } from './changes.js'
-import { refuseAtDoor, refuseNoActor, refuseWriteIfReadOnly } from './gates.js'
+import { refuseUnoffered, refuseNoActor, refuseWriteIfReadOnly } from './gates.js'
 import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
 import { type OnCommit, transactionsOf } from './transactions.js'
@@ -37,9 +37,9 @@ async function answerCall(
   command: Command,
   onCommit?: OnCommit,
 ): Promise<unknown> {
-  const args = withDoorBudget(command, call.args ?? {}, call.options.maxChars)
+  const args = withDefaultBudget(command, call.args ?? {}, call.options.maxChars)
   try {
-    refuseAtDoor(command, call.options)
+    refuseUnoffered(command, call.options)
     const input = readArguments(command, args)
     const reading = command.kind === 'write' ? command.asRead?.(input) : undefined
     if (!reading) refuseWriteIfReadOnly(command, call.options)

@@ -12,7 +12,7 @@ import { causeInTurn } from '../dispatch/current-turn.js'
 import { fireOnHappenings } from '../runs/script-triggers.js'
 import { noteActivity } from '../tree/claims.js'
 import { changeOf, observed } from './changes.js'
-import { readOnlyConnection, refuseActor, refuseAtDoor } from './gates.js'
+import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
 import type { Call, Parts } from './parts.js'
 
 /** Hears of each commit that changed something. */
@@ -64,7 +64,7 @@ export function transactionsOf(
     read: (body) => store.read(async (tx) => body(await open(tx))),
     async write(body) {
       // A command's word that it only reads is not taken on trust.
-      if (options.readOnly) throw readOnlyConnection(call.name)
+      if (options.readOnly) throw readOnlyCaller(call.name)
       let writer: Actor | undefined
       const [result, { actor, happened }] = await store.write(async (tx) => {
         let hasWritten = false
@@ -101,7 +101,7 @@ async function runInside(
   writeScope: WriteScope | undefined,
   options: CallOptions,
 ): Promise<unknown> {
-  refuseAtDoor(command, options)
+  refuseUnoffered(command, options)
   refuseActor(command, scope.actor)
   const input = readArguments(command, args)
   if (command.kind === 'read') return command.run(input, scope)

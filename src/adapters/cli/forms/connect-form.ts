@@ -5,7 +5,7 @@ import { LIMITS } from '../../../domain/commands/limits.js'
 import { parametersOf } from '../../../domain/commands/parameters.js'
 import { PleachError } from '../../../domain/commands/refusal.js'
 import { CLIENT_NAMES, type Connected } from '../host.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
 const flags = z.object({
   url: z
@@ -26,7 +26,7 @@ const flags = z.object({
 
 const connect = { name: 'pleach connect', input: flags.extend({ client: z.enum(CLIENT_NAMES) }) }
 
-export const connectForm: Form = {
+export const connectSubcommand: Subcommand = {
   words: 'connect',
   positionals: { client: 'CLIENT' },
   summary: `Set up ${CLIENT_NAMES.join(', ')}`,
@@ -38,20 +38,20 @@ export const connectForm: Form = {
   get flags() {
     return parametersOf({ ...connect, input: flags }).properties
   },
-  async run(args, session) {
-    const { host, given } = session
+  async run(args, terminal) {
+    const { host, given } = terminal
     const { client, url, trusted, tools, max_chars, brief } = readArguments(connect, args)
     if (url !== undefined && (given.store ?? given.profile) !== undefined) {
       throw new PleachError('invalid', '--url names the server. Leave out --store and --profile.')
     }
     const token = process.env.PLEACH_TOKEN ?? ''
-    const target = { ...session.target, ...(url !== undefined && { door: { url, token } }) }
-    if (brief) return session.out.raw(await host.briefForHook(target, client))
+    const target = { ...terminal.target, ...(url !== undefined && { server: { url, token } }) }
+    if (brief) return terminal.out.raw(await host.briefForHook(target, client))
 
     // Here `--as` names the client's agent, so only the variable says who is asking.
     const asker = { ...target, as: process.env.PLEACH_AS || undefined }
     const request = { client, agent: given.as, trusted, tools, maxChars: max_chars }
-    session.print(await host.connect(asker, request), connectedText)
+    terminal.print(await host.connect(asker, request), connectedText)
   },
 }
 

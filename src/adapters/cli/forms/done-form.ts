@@ -1,9 +1,9 @@
 import { titleOf } from '../../../domain/tree/creatives.js'
 import { type Args, hasOnly, textOf } from '../form.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { progressBar } from '../views/tree-view.js'
 
-export const doneForm: Form = {
+export const doneSubcommand: Subcommand = {
   words: 'done',
   positionals: { ids: 'ID…' },
   summary: 'Complete tasks',
@@ -14,36 +14,36 @@ export const doneForm: Form = {
   run: complete,
 }
 
-async function complete({ ids }: Args, session: Session): Promise<void> {
+async function complete({ ids }: Args, terminal: Terminal): Promise<void> {
   const list = textOf(ids) ?? ''
-  if (session.isJson) {
+  if (terminal.isJson) {
     const isOne = !list.includes(',')
     return isOne
-      ? session.answer('creative_update_service', { id: list, progress: 1 })
-      : session.answer('creative_complete', { ids: list })
+      ? terminal.answer('creative_update_service', { id: list, progress: 1 })
+      : terminal.answer('creative_complete', { ids: list })
   }
 
-  const { out, workspace } = session
+  const { out, workspace } = terminal
   const { results } = await workspace.call('creative_complete', { ids: list })
   for (const result of results) {
     out.raw(
       `${out.paint.green('✓')} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`,
     )
-    session.printAdvice(result)
+    terminal.printAdvice(result)
   }
-  await printAncestors(results.at(-1)?.parent_id, session)
+  await printAncestors(results.at(-1)?.parent_id, terminal)
 }
 
 /** With their progress, from the parent up. */
-async function printAncestors(id: number | null | undefined, session: Session): Promise<void> {
+async function printAncestors(id: number | null | undefined, terminal: Terminal): Promise<void> {
   if (!id) return
 
-  const { out, workspace } = session
+  const { out, workspace } = terminal
   const args = { id, level: 1, format: 'json' } as const
   const [parent] = (await workspace.call('creative_retrieval_service', args)).creatives
   if (!parent) return
 
   const place = out.paint.dim(`in [${id}] ${titleOf(parent.description)}`)
   out.raw(`  ${place} ${progressBar(parent.progress, out)}`)
-  await printAncestors(parent.parent_id, session)
+  await printAncestors(parent.parent_id, terminal)
 }

@@ -6,7 +6,7 @@ import { type Args, textOf } from '../form.js'
 import type { LoginRequest } from '../host.js'
 import { shellQuote } from '../next-steps.js'
 import { askInSecret } from '../questions.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 
 const USUAL_PORT = 4646
 
@@ -41,7 +41,7 @@ const tokenFlag = {
   token: { type: 'string', description: 'Unless given, PLEACH_TOKEN, or else it is asked for' },
 } as const
 
-export const doorForms: readonly Form[] = [
+export const serverSubcommands: readonly Subcommand[] = [
   {
     words: 'open',
     summary: 'Open the console in a browser, signed in',
@@ -51,14 +51,14 @@ export const doorForms: readonly Form[] = [
     get flags() {
       return parametersOf(openFlags).properties
     },
-    run(args, session) {
+    run(args, terminal) {
       const { port, 'no-browser': printsOnly } = readArguments(openFlags, args)
-      return session.host.openConsole(session.target, {
+      return terminal.host.openConsole(terminal.target, {
         port,
         usualPort: USUAL_PORT,
         browser: !printsOnly,
         onReady: (ready) =>
-          session.print(ready, ({ url, link, started }) =>
+          terminal.print(ready, ({ url, link, started }) =>
             [
               `The console is at ${url}`,
               `This link signs you in, once and within five minutes:\n${link}`,
@@ -75,15 +75,15 @@ export const doorForms: readonly Form[] = [
     get flags() {
       return parametersOf(serveFlags).properties
     },
-    run(args, session) {
+    run(args, terminal) {
       const { host, port, allow_host, rate } = readArguments(serveFlags, args)
-      return session.host.serve(session.target, {
+      return terminal.host.serve(terminal.target, {
         host,
         port,
         allowedHosts: allow_host,
         requestsPerSecond: rate,
         onReady: (ready) =>
-          session.print(ready, ({ url, setup_token }) =>
+          terminal.print(ready, ({ url, setup_token }) =>
             [
               `Listening on ${url}`,
               'For the console, run "pleach open" on this machine, or sign in there with a token.',
@@ -107,8 +107,8 @@ export const doorForms: readonly Form[] = [
       name: { type: 'string', description: 'Your name there' },
       email: { type: 'string', description: 'Your email' },
     },
-    run: ({ name, email, ...args }, session) =>
-      signIn(args, session, { name: textOf(name), email: textOf(email) }),
+    run: ({ name, email, ...args }, terminal) =>
+      signIn(args, terminal, { name: textOf(name), email: textOf(email) }),
   },
   {
     words: 'login',
@@ -116,7 +116,7 @@ export const doorForms: readonly Form[] = [
     summary: "Keep a server's token in a profile",
     examples: ['login https://pleach.example.com --profile team'],
     flags: tokenFlag,
-    run: (args, session) => signIn(args, session),
+    run: (args, terminal) => signIn(args, terminal),
   },
   {
     words: 'token create',
@@ -139,11 +139,15 @@ export const doorForms: readonly Form[] = [
   },
 ]
 
-async function signIn(args: Args, session: Session, setup?: LoginRequest['setup']): Promise<void> {
+async function signIn(
+  args: Args,
+  terminal: Terminal,
+  setup?: LoginRequest['setup'],
+): Promise<void> {
   const token = (textOf(args.token) ?? (process.env.PLEACH_TOKEN || (await askForToken()))).trim()
-  const profile = session.given.profile ?? 'default'
-  const answer = await session.host.login({ url: textOf(args.url) ?? '', token, profile, setup })
-  session.print(answer, ({ url, actor, scope, path }) =>
+  const profile = terminal.given.profile ?? 'default'
+  const answer = await terminal.host.login({ url: textOf(args.url) ?? '', token, profile, setup })
+  terminal.print(answer, ({ url, actor, scope, path }) =>
     [
       `You are ${actor} at ${url}, with ${scope} scope. The token is in ${path}.`,
       `Use it with: pleach tree --profile ${shellQuote(profile)}`,

@@ -1,19 +1,19 @@
 import { RANGES } from '../../../domain/commands/limits.js'
 import { textOf } from '../form.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
 const EXPORT = 'creative_export'
 
-export const exportForm: Form = {
+export const exportSubcommand: Subcommand = {
   words: 'export',
   positionals: { id: '[ID]' },
   summary: 'Write the tree as Markdown that import reads back',
   examples: ['export > plan.md', 'export 3'],
   command: EXPORT,
-  async run(args, session) {
-    if (session.isJson) return session.answer(EXPORT, args)
+  async run(args, terminal) {
+    if (terminal.isJson) return terminal.answer(EXPORT, args)
 
-    const { out, workspace } = session
+    const { out, workspace } = terminal
     let cursor = textOf(args.cursor)
     do {
       const page = await workspace.call(EXPORT, {

@@ -7,11 +7,11 @@ import { CHUNK_BYTES } from '../../../domain/files/files.js'
 import { counted } from '../../../domain/text/words.js'
 import { type Args, isOn, textOf } from '../form.js'
 import { STDIN, streamBytes } from '../input.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 
 // `--store` names the workspace everywhere, so a file store is always a positional.
 
-export const fileForms: readonly Form[] = [
+export const fileSubcommands: readonly Subcommand[] = [
   {
     words: 'files put',
     positionals: { into: 'FILESTORE', file: 'FILE', name: '[NAME]' },
@@ -33,21 +33,21 @@ export const fileForms: readonly Form[] = [
     summary: 'List the file stores, or the files of one',
     examples: ['files list', 'files list reports'],
     flags: { after: { type: 'string', description: 'Go on after this name' } },
-    run: ({ of, ...args }, session) =>
+    run: ({ of, ...args }, terminal) =>
       of === undefined
-        ? session.answer('filestore', args)
-        : session.answer('file_list', { store: of, ...args }),
+        ? terminal.answer('filestore', args)
+        : terminal.answer('file_list', { store: of, ...args }),
   },
   {
     words: 'files remove',
     positionals: { from: 'FILESTORE', name: 'NAME' },
     summary: 'Remove a file for good',
     examples: ['files remove reports q3.pdf'],
-    run: ({ from, name }, session) => session.answer('file_remove', { store: from, name }),
+    run: ({ from, name }, terminal) => terminal.answer('file_remove', { store: from, name }),
   },
 ]
 
-async function put(args: Args, session: Session): Promise<void> {
+async function put(args: Args, terminal: Terminal): Promise<void> {
   const path = textOf(args.file) ?? ''
   const target = {
     store: textOf(args.into) ?? '',
@@ -58,7 +58,7 @@ async function put(args: Args, session: Session): Promise<void> {
 
   let sent: { size: number; upload_id?: number } = { size: 0 }
   const send = (bytes: Buffer, last: boolean) =>
-    session.workspace.call('file_write', {
+    terminal.workspace.call('file_write', {
       ...target,
       data: bytes.toString('base64'),
       upload_id: sent.upload_id,
@@ -74,20 +74,20 @@ async function put(args: Args, session: Session): Promise<void> {
       pending = pending.subarray(CHUNK_BYTES)
     }
   }
-  session.print(
+  terminal.print(
     await send(pending, true),
     ({ store, name, size }) => `Put ${name} in ${store}: ${counted(size, 'byte')}.`,
   )
 }
 
-async function get(args: Args, session: Session): Promise<void> {
+async function get(args: Args, terminal: Terminal): Promise<void> {
   const source = { store: textOf(args.from) ?? '', name: textOf(args.name) ?? '' }
-  const first = await session.workspace.call('file_read', source)
+  const first = await terminal.workspace.call('file_read', source)
   async function* chunks(): AsyncGenerator<Buffer> {
     for (let chunk = first; ;) {
       yield Buffer.from(chunk.data, 'base64')
       if (chunk.next_offset === null) return
-      chunk = await session.workspace.call('file_read', {
+      chunk = await terminal.workspace.call('file_read', {
         ...source,
         file_id: first.file_id,
         offset: chunk.next_offset,
@@ -123,7 +123,7 @@ async function get(args: Args, session: Session): Promise<void> {
           cause: error,
         })
   }
-  session.print(
+  terminal.print(
     { success: true, ...source, size: first.size, path },
     ({ size }) => `Saved ${path}: ${counted(size, 'byte')}.`,
   )

@@ -2,15 +2,15 @@ import { step } from '../../../domain/commands/command.js'
 import { RANGES } from '../../../domain/commands/limits.js'
 import { NO_PROCESS, type RunPayload, runText } from '../../../domain/runs/payload.js'
 import { isOver } from '../../../domain/runs/runs.js'
-import type { Session } from '../session.js'
+import type { Terminal } from '../session.js'
 
 /** Through sleeps and, if `isPatient`, through all that waits for a person. A failed run is a refusal. */
 export async function followRun(
   first: RunPayload,
   isPatient: boolean,
-  session: Session,
+  terminal: Terminal,
 ): Promise<void> {
-  const { err, workspace } = session
+  const { err, workspace } = terminal
   let told: string | undefined
   let payload = first
   for (let isFirst = true; isFirst || !isOver(payload); isFirst = false) {
@@ -21,7 +21,7 @@ export async function followRun(
     const stand = `${payload.steps} ${payload.waiting_for}`
     if (needsSomeone && told !== stand) {
       err.text(runText(payload))
-      session.printSteps(err, payload.next)
+      terminal.printSteps(err, payload.next)
       err.text('Waiting for that, from another terminal. Ctrl-C leaves the run as it stands.')
     }
     told = stand
@@ -31,13 +31,14 @@ export async function followRun(
       wait: RANGES.waitSeconds.most,
     })
   }
-  session.print(payload, runText)
+  terminal.print(payload, runText)
 }
 
 /** Without a server, the run stops when this command ends. */
-export function leaveRun(payload: RunPayload, session: Session): void {
+export function leaveRun(payload: RunPayload, terminal: Terminal): void {
   const isStranded =
-    !session.target.door && (payload.status === 'running' || payload.pending?.call === 'ctx.sleep')
+    !terminal.target.server &&
+    (payload.status === 'running' || payload.pending?.call === 'ctx.sleep')
   const stranded = isStranded ? [step(NO_PROCESS, 'continue', { run: String(payload.run) })] : []
-  session.print({ ...payload, next: [...stranded, ...payload.next] }, runText)
+  terminal.print({ ...payload, next: [...stranded, ...payload.next] }, runText)
 }

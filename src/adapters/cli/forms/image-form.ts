@@ -3,17 +3,17 @@ import { PleachError } from '../../../domain/commands/refusal.js'
 import { counted } from '../../../domain/text/words.js'
 import { codeOf, unwritable } from '../disk/file-faults.js'
 import { isOn, textOf } from '../form.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
-export const imageForm: Form = {
+export const imageSubcommand: Subcommand = {
   words: 'image',
   positionals: { url: 'URL', file: '[FILE]' },
   summary: "Save a message's image, under its own name unless you give one",
   examples: ['image pleach://assets/Zk3v9Q', 'image pleach://assets/Zk3v9Q - > shot.png'],
   command: 'image_read',
   flags: { force: { type: 'boolean', description: 'Replace the file if it exists' } },
-  async run({ url, file, force }, session) {
-    const { out, workspace } = session
+  async run({ url, file, force }, terminal) {
+    const { out, workspace } = terminal
     if (file === '-' && out.isTerminal)
       throw new PleachError('invalid', 'A terminal cannot show these bytes. Name a file.')
 
@@ -23,7 +23,7 @@ export const imageForm: Form = {
 
     const path = textOf(file) ?? safeName(image.filename, image.content_type)
     await save(path, bytes, isOn(force))
-    session.print({ ...image, path }, () => `Saved ${path} (${counted(image.size, 'byte')}).`)
+    terminal.print({ ...image, path }, () => `Saved ${path} (${counted(image.size, 'byte')}).`)
   },
 }
 

@@ -4,16 +4,16 @@ import { PleachError } from '../../../domain/commands/refusal.js'
 import { type ImportedNode, type ImportReport, planText } from '../../../domain/import/report.js'
 import { reportText } from '../../../domain/trackers/report.js'
 import { USUAL_PRIORITY } from '../../../domain/tree/creatives.js'
-import { workMarks } from '../../../domain/tree/work-facts.js'
+import { taskMarks } from '../../../domain/tree/work-facts.js'
 import { readImportSource } from '../disk/import-source.js'
 import { isOn, textOf } from '../form.js'
 import { withProgressLine } from '../progress-line.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { treeLines, type TreeNode } from '../views/tree-view.js'
 
 const IMPORT = 'creative_import_service'
 
-export const importForm: Form = {
+export const importSubcommand: Subcommand = {
   words: 'import',
   positionals: { file: 'FILE' },
   summary: 'Turn a Markdown plan or a tracker into a tree',
@@ -28,16 +28,16 @@ export const importForm: Form = {
   ],
   command: IMPORT,
   omit: ['markdown'],
-  async run({ file, ...flags }, session) {
+  async run({ file, ...flags }, terminal) {
     const source = await readImportSource(textOf(file) ?? '')
-    const { workspace } = session
+    const { workspace } = terminal
     const args = { parent_id: 0, max_chars: RANGES.maxChars.usual, ...flags }
 
     if ('markdown' in source) {
       const report = await withProgressLine(process.stderr, (options) =>
         workspace.call(IMPORT, { ...args, ...source }, options),
       )
-      return show(session, report, planText(report))
+      return show(terminal, report, planText(report))
     }
 
     if (isOn(flags.in_order))
@@ -52,28 +52,28 @@ export const importForm: Form = {
       workspace.call('tracker_import', { ...args, files: source.files }, options),
     )
     const { warnings } = source
-    show(session, { ...report, ...(warnings.length > 0 && { warnings }) }, reportText(report))
+    show(terminal, { ...report, ...(warnings.length > 0 && { warnings }) }, reportText(report))
   },
 }
 
 function show(
-  session: Session,
+  terminal: Terminal,
   report: ImportReport & { warnings?: readonly string[] },
   summary: string,
 ): void {
-  if (session.isJson) return session.print(report)
+  if (terminal.isJson) return terminal.print(report)
 
-  const { out } = session
+  const { out } = terminal
   if (report.tree.length > 0) out.raw(treeLines(report.tree.map(marked), out, false).join('\n'))
   if (report.truncated) out.text('…')
   out.text(report.tree.length > 0 ? `\n${summary}` : summary)
   const next = step('See the tree', 'creative_retrieval_service', {
     id: report.parent_id ?? undefined,
   })
-  session.printAdvice({ warnings: report.warnings, next: [next] })
+  terminal.printAdvice({ warnings: report.warnings, next: [next] })
 }
 
 function marked(node: ImportedNode): TreeNode {
-  const marks = node.progress < 1 ? workMarks({ ...node, priority: USUAL_PRIORITY }) : []
+  const marks = node.progress < 1 ? taskMarks({ ...node, priority: USUAL_PRIORITY }) : []
   return { ...node, marks, children: node.children.map(marked) }
 }

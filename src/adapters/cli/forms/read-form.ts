@@ -7,13 +7,13 @@ import { isRecord, parseJson } from '../../../domain/text/json.js'
 import { counted } from '../../../domain/text/words.js'
 import { newMessages } from '../../../domain/workspace/follow.js'
 import { type Args, isOn, textOf } from '../form.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { transcript } from '../views/transcript.js'
 
 const MESSAGES = 'topic_messages'
 const MORE = `More: ${MESSAGES} `
 
-export const readForm: Form = {
+export const readSubcommand: Subcommand = {
   words: 'read',
   positionals: { topic_ids: 'TOPIC…' },
   summary: 'Read the newest messages, within a budget',
@@ -23,10 +23,10 @@ export const readForm: Form = {
     follow: { type: 'boolean', description: 'Then show new messages as they come' },
     mark_read: { type: 'boolean', description: 'Mark it read, up to the newest message shown' },
   },
-  async run({ mark_read, follow, ...flags }, session) {
+  async run({ mark_read, follow, ...flags }, terminal) {
     // To a person, a failed turn without its notice would look like silence.
-    const args: Args = session.out.isTerminal ? { include_system: 'true', ...flags } : flags
-    const { out, err, workspace } = session
+    const args: Args = terminal.out.isTerminal ? { include_system: 'true', ...flags } : flags
+    const { out, err, workspace } = terminal
     if (isOn(mark_read) && ('cursor' in args || Number(args.offset) > 0)) {
       throw new PleachError(
         'invalid',
@@ -40,29 +40,29 @@ export const readForm: Form = {
     )
       throw new PleachError('invalid', '--follow goes with the newest page of one topic.')
 
-    const isTranscript = out.isTerminal && !session.isJson && !('format' in args)
+    const isTranscript = out.isTerminal && !terminal.isJson && !('format' in args)
     const page = await workspace.call<typeof MESSAGES, 'json' | 'markdown'>(MESSAGES, {
-      ...(isTranscript ? { ...args, format: 'json' } : session.withFormat(MESSAGES, args)),
+      ...(isTranscript ? { ...args, format: 'json' } : terminal.withFormat(MESSAGES, args)),
       topic_ids: textOf(args.topic_ids) ?? '',
     })
-    await refuseIfNoneExists(args, session)
+    await refuseIfNoneExists(args, terminal)
 
     if (typeof page === 'string') {
       out.text(page)
       // On standard error, so that standard output stays within the budget.
-      session.printSteps(err, moreLines(page))
+      terminal.printSteps(err, moreLines(page))
     } else if (isTranscript) {
       out.raw(`${page.topics.map((topic) => transcript(topic, out)).join('\n\n')}\n`)
-      session.printSteps(out, stepsToReadOn(page, args))
-    } else session.print(page)
+      terminal.printSteps(out, stepsToReadOn(page, args))
+    } else terminal.print(page)
 
-    if (isOn(mark_read)) await markRead(page, session)
-    if (isOn(follow)) await followTopic(page, args, isOn(mark_read), session)
+    if (isOn(mark_read)) await markRead(page, terminal)
+    if (isOn(follow)) await followTopic(page, args, isOn(mark_read), terminal)
   },
 }
 
 /** The tool reports a missing topic inside its answer, where a script's `&&` cannot see it. */
-async function refuseIfNoneExists(args: Args, { workspace }: Session): Promise<void> {
+async function refuseIfNoneExists(args: Args, { workspace }: Terminal): Promise<void> {
   const topic_ids = textOf(args.topic_ids)?.trim()
   const { topics } = await workspace.call('topic_list', { topic_ids, include_stats: false })
   if (topics.length > 0) return
@@ -97,7 +97,7 @@ function stepsToReadOn({ topics }: Page, args: Args): NextStep[] {
 }
 
 /** By the ids on the page, so that a message that came in the meantime stays unread. */
-async function markRead(page: Page | string, { workspace, err, isJson }: Session): Promise<void> {
+async function markRead(page: Page | string, { workspace, err, isJson }: Terminal): Promise<void> {
   for (const [topic_id, ids] of shownIds(page)) {
     if (ids.length === 0) continue
     const message_id = Math.max(...ids)
@@ -130,9 +130,9 @@ async function followTopic(
   page: Page | string,
   args: Args,
   marksRead: boolean,
-  session: Session,
+  terminal: Terminal,
 ): Promise<void> {
-  const { out, workspace } = session
+  const { out, workspace } = terminal
   const [[topic_id, shown] = [0, []]] = shownIds(page)
   const follow = {
     topic_id,
@@ -141,7 +141,7 @@ async function followTopic(
   }
   for (;;) {
     for (const message of await newMessages(workspace.call, follow, RANGES.waitSeconds.most)) {
-      if (session.isJson) session.print(message)
+      if (terminal.isJson) terminal.print(message)
       else out.text(`\n${renderMessage(message)}`)
       if (marksRead) await workspace.call('topic_mark_read', { topic_id, message_id: message.id })
       follow.after_id = message.id

@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
 import { checkLimit, LIMITS } from '../../../domain/commands/limits.js'
 import { readBytes, STDIN } from '../input.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
-export const sayForm: Form = {
+export const saySubcommand: Subcommand = {
   words: 'say',
   positionals: { topic_id: 'TOPIC', content: '[TEXT]' },
   summary: "Post a message. A Creative's id is its Main topic",
@@ -23,7 +23,7 @@ export const sayForm: Form = {
       description: 'A PNG, JPEG, GIF, WebP, AVIF or SVG file to attach; repeat it for more',
     },
   },
-  async run({ image = [], ...args }, session) {
+  async run({ image = [], ...args }, terminal) {
     const paths = [image].flat().map(String)
     checkLimit(LIMITS.images, '--image', paths.length)
 
@@ -32,6 +32,6 @@ export const sayForm: Form = {
       const data = (await readBytes(path, LIMITS.imageBytes)).toString('base64')
       images.push({ filename: path === STDIN ? 'image' : basename(path), data })
     }
-    return session.answer('message_post', { ...args, ...(images.length > 0 && { images }) })
+    return terminal.answer('message_post', { ...args, ...(images.length > 0 && { images }) })
   },
 }

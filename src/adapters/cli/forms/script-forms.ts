@@ -3,7 +3,7 @@ import { LIMITS } from '../../../domain/commands/limits.js'
 import { readScriptFolder } from '../disk/script-folder.js'
 import { type Args, isOn, textOf } from '../form.js'
 import { readText } from '../input.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { followRun, leaveRun } from './follow-run.js'
 
 const RUN = { run: 'RUN' }
@@ -11,12 +11,12 @@ const RUN = { run: 'RUN' }
 const CREDENTIAL_NOTE = `An operator enters a connection's credential in the console (pleach open), or with:
   pleach credential_set --connection NAME --value - < token.txt`
 
-function form(
+function subcommand(
   words: string,
-  positionals: Form['positionals'],
+  positionals: Subcommand['positionals'],
   summary: string,
   ...examples: string[]
-): Form {
+): Subcommand {
   return {
     words,
     positionals,
@@ -26,10 +26,10 @@ function form(
   }
 }
 
-export const scriptForms: readonly Form[] = [
-  form('authoring-pack', {}, 'Read how to write a folder of scripts', ''),
+export const scriptSubcommands: readonly Subcommand[] = [
+  subcommand('authoring-pack', {}, 'Read how to write a folder of scripts', ''),
   {
-    ...form(
+    ...subcommand(
       'apply',
       { folder: 'FOLDER' },
       'Check a folder, and apply all of it or nothing',
@@ -38,25 +38,31 @@ export const scriptForms: readonly Form[] = [
     ),
     footnote: CREDENTIAL_NOTE,
     omit: ['files'],
-    run: async ({ folder, ...flags }, session) =>
-      session.answer('apply', { ...flags, files: await readScriptFolder(textOf(folder) ?? '') }),
+    run: async ({ folder, ...flags }, terminal) =>
+      terminal.answer('apply', { ...flags, files: await readScriptFolder(textOf(folder) ?? '') }),
   },
-  form(
+  subcommand(
     'entity',
     { kind: '[KIND]', name: '[NAME]' },
     'List entities, show one, or delete one',
     '',
     'script on-order --version 2',
   ),
-  form('describe', { name: '[NAME]' }, 'See what uses what, and what is missing', '', 'on-order'),
-  form(
+  subcommand(
+    'describe',
+    { name: '[NAME]' },
+    'See what uses what, and what is missing',
+    '',
+    'on-order',
+  ),
+  subcommand(
     'lock',
     { name: 'NAME' },
     'Keep others from applying over an entity',
     'on-order --reason "Debugging"',
   ),
   {
-    ...form(
+    ...subcommand(
       'run',
       { script: 'SCRIPT' },
       'Run a script, and follow it to its outcome',
@@ -77,47 +83,47 @@ export const scriptForms: readonly Form[] = [
     },
     run,
   },
-  form(
+  subcommand(
     'probe',
     { connection: 'CONNECTION', path: 'PATH' },
     'Send one request on a connection',
     'shop /orders/1',
   ),
-  form('sessions', {}, 'List paused and parked runs', ''),
-  form('position', RUN, 'See where a run stands', '4'),
+  subcommand('sessions', {}, 'List paused and parked runs', ''),
+  subcommand('position', RUN, 'See where a run stands', '4'),
   {
-    ...form(
+    ...subcommand(
       'continue',
       RUN,
       'Take a run one step on, or to its end',
       '4 --to-end',
       '4 --answer yes',
     ),
-    async run(args, session) {
-      const answer = await session.workspace.call('continue', {
+    async run(args, terminal) {
+      const answer = await terminal.workspace.call('continue', {
         ...args,
         run: textOf(args.run) ?? '',
       })
       return 'status' in answer
-        ? followRun(answer, false, session)
-        : session.print(answer, () => `Run ${answer.run} has your answer.`)
+        ? followRun(answer, false, terminal)
+        : terminal.print(answer, () => `Run ${answer.run} has your answer.`)
     },
   },
-  form('abort', RUN, 'Stop a run for good', '4'),
-  form('history', { run: '[RUN]' }, "See a run's calls, or the recent runs", '', '4'),
-  form('inspect', { ...RUN, step: 'STEP' }, 'See one call whole', '4 2'),
+  subcommand('abort', RUN, 'Stop a run for good', '4'),
+  subcommand('history', { run: '[RUN]' }, "See a run's calls, or the recent runs", '', '4'),
+  subcommand('inspect', { ...RUN, step: 'STEP' }, 'See one call whole', '4 2'),
 ]
 
-async function run({ file, ...args }: Args, session: Session): Promise<void> {
+async function run({ file, ...args }: Args, terminal: Terminal): Promise<void> {
   const path = textOf(file)
   const input = path === undefined || isDocument(path) ? path : await readText(path, LIMITS.request)
-  const started = await session.workspace.call('run', {
+  const started = await terminal.workspace.call('run', {
     ...args,
     script: textOf(args.script) ?? '',
     input,
   })
-  if (isOn(args['no-wait']) || 'wait' in args) return leaveRun(started, session)
-  await followRun(started, true, session)
+  if (isOn(args['no-wait']) || 'wait' in args) return leaveRun(started, terminal)
+  await followRun(started, true, terminal)
 }
 
 function isDocument(text: string): boolean {

@@ -4,13 +4,13 @@ import { shorten } from '../../../domain/text/clip.js'
 import { counted } from '../../../domain/text/words.js'
 import { type Args, isOn, textOf } from '../form.js'
 import { confirm } from '../questions.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { columns } from '../views/layout.js'
 
 const NAME = { name: 'NAME' }
 const VERSION = { name: 'NAME', version: '[VERSION]' }
 
-function lifecycleForm(word: string, summary: string): Form {
+function lifecycleSubcommand(word: string, summary: string): Subcommand {
   return {
     words: `skills ${word}`,
     positionals: VERSION,
@@ -20,7 +20,7 @@ function lifecycleForm(word: string, summary: string): Form {
   }
 }
 
-export const skillForms: readonly Form[] = [
+export const skillSubcommands: readonly Subcommand[] = [
   {
     words: 'skills list',
     summary: 'List the skills that are served',
@@ -68,7 +68,7 @@ export const skillForms: readonly Form[] = [
     standsFor: 'skill_promote',
     run: promote,
   },
-  { ...lifecycleForm('reject', 'Throw a draft away, or turn a version down'), run: reject },
+  { ...lifecycleSubcommand('reject', 'Throw a draft away, or turn a version down'), run: reject },
   {
     words: 'skills import',
     positionals: NAME,
@@ -76,11 +76,11 @@ export const skillForms: readonly Form[] = [
     examples: ['skills import release-notes'],
     command: 'skill_import',
   },
-  lifecycleForm('evaluate', 'Have a draft version judged'),
-  lifecycleForm('stage', 'Mark an evaluated version as the next'),
-  lifecycleForm('activate', 'Serve a staged version'),
-  lifecycleForm('rollback', 'Serve the version before again'),
-  lifecycleForm('archive', 'Stop serving the active version'),
+  lifecycleSubcommand('evaluate', 'Have a draft version judged'),
+  lifecycleSubcommand('stage', 'Mark an evaluated version as the next'),
+  lifecycleSubcommand('activate', 'Serve a staged version'),
+  lifecycleSubcommand('rollback', 'Serve the version before again'),
+  lifecycleSubcommand('archive', 'Stop serving the active version'),
   {
     words: 'skills versions',
     positionals: { name: '[NAME]' },
@@ -88,13 +88,13 @@ export const skillForms: readonly Form[] = [
     examples: ['skills versions release-notes'],
     command: 'skill_versions',
   },
-  lifecycleForm('version', 'Read one version whole'),
+  lifecycleSubcommand('version', 'Read one version whole'),
 ]
 
-async function list(args: Args, session: Session): Promise<void> {
-  const { out, err } = session
-  const { tool_description: _, ...answer } = await session.workspace.call('skill_list', args)
-  if (session.isJson) return session.print(answer)
+async function list(args: Args, terminal: Terminal): Promise<void> {
+  const { out, err } = terminal
+  const { tool_description: _, ...answer } = await terminal.workspace.call('skill_list', args)
+  if (terminal.isJson) return terminal.print(answer)
 
   const width = out.isTerminal
     ? Math.max(40, out.width - 4 - Math.max(0, ...answer.skills.map(({ name }) => name.length)))
@@ -108,15 +108,15 @@ async function list(args: Args, session: Session): Promise<void> {
   out.text(lines.join('\n') || 'No skills. Put one in .pleach/skills/NAME/SKILL.md.')
   for (const { path, reason } of answer.skipped)
     err.raw(err.paint.yellow(`Skipped ${path}: ${reason}`))
-  session.printAdvice(answer)
+  terminal.printAdvice(answer)
 }
 
-async function check(_: Args, session: Session): Promise<void> {
-  const first = await session.workspace.call('skill_list')
+async function check(_: Args, terminal: Terminal): Promise<void> {
+  const first = await terminal.workspace.call('skill_list')
   const skills = [...first.skills]
   let page = first
   while (page.next) {
-    page = await session.workspace.call('skill_list', { after: skills.at(-1)?.name })
+    page = await terminal.workspace.call('skill_list', { after: skills.at(-1)?.name })
     skills.push(...page.skills)
   }
 
@@ -130,11 +130,11 @@ async function check(_: Args, session: Session): Promise<void> {
   ]
   const report = { skill_count: skills.length, skipped: first.skipped, mended: warnings }
   if (broken.length === 0)
-    return session.print(report, () =>
+    return terminal.print(report, () =>
       [...lines, `${counted(skills.length, 'skill')} can be loaded.`].join('\n'),
     )
 
-  if (!session.isJson) session.out.text(lines.join('\n'))
+  if (!terminal.isJson) terminal.out.text(lines.join('\n'))
   throw new PleachError(
     'invalid',
     `${counted(broken.length, 'skill')} cannot be loaded. Mend or remove what is named.`,
@@ -143,21 +143,25 @@ async function check(_: Args, session: Session): Promise<void> {
 }
 
 /** The tool's own next step is a sentence, which would lack the flags of this run. */
-async function writeDraft(args: Args, session: Session): Promise<void> {
-  if (session.isJson) return session.answer('SkillDraft', args)
+async function writeDraft(args: Args, terminal: Terminal): Promise<void> {
+  if (terminal.isJson) return terminal.answer('SkillDraft', args)
 
   const [name = '', description = '', body = ''] = [args.name, args.description, args.body].map(
     textOf,
   )
-  const answer = await session.workspace.call('SkillDraft', { name, description, body })
-  session.print({ ...answer, next: [] }, () => draftTool.render?.(answer) ?? '')
+  const answer = await terminal.workspace.call('SkillDraft', { name, description, body })
+  terminal.print({ ...answer, next: [] }, () => draftTool.render?.(answer) ?? '')
   const tool = 'path' in answer ? 'skill_promote' : 'skill_evaluate'
-  session.printSteps(session.out, [{ why: 'A person reviews it', tool, arguments: { name } }], true)
+  terminal.printSteps(
+    terminal.out,
+    [{ why: 'A person reviews it', tool, arguments: { name } }],
+    true,
+  )
 }
 
-async function promote({ name, yes }: Args, session: Session): Promise<void> {
-  const draft = await session.workspace.call('skill_review', { name: textOf(name) ?? '' })
-  const shown = session.isJson ? session.err : session.out
+async function promote({ name, yes }: Args, terminal: Terminal): Promise<void> {
+  const draft = await terminal.workspace.call('skill_review', { name: textOf(name) ?? '' })
+  const shown = terminal.isJson ? terminal.err : terminal.out
   shown.raw(shown.paint.dim(draft.path))
   shown.text(draft.text)
   const alike = new Set([...draft.likely_duplicates, ...draft.similar_skills])
@@ -172,12 +176,12 @@ async function promote({ name, yes }: Args, session: Session): Promise<void> {
       `${draft.name} was not promoted, and stays in quarantine. Answer yes, or pass --yes in a script.`,
     )
   }
-  await session.answer('skill_promote', { name: draft.name, digest: draft.digest })
+  await terminal.answer('skill_promote', { name: draft.name, digest: draft.digest })
 }
 
-async function reject(args: Args, session: Session): Promise<void> {
+async function reject(args: Args, terminal: Terminal): Promise<void> {
   const isQuarantined =
     args.version === undefined &&
-    (await session.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
-  return session.answer(isQuarantined ? 'skill_discard' : 'skill_reject', args)
+    (await terminal.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
+  return terminal.answer(isQuarantined ? 'skill_discard' : 'skill_reject', args)
 }

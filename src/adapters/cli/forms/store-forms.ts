@@ -6,16 +6,16 @@ import { writeBackupFile } from '../disk/backup-file.js'
 import { idOf, isOn, textOf } from '../form.js'
 import { STDIN, streamText } from '../input.js'
 import { confirmOnTerminal } from '../questions.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
-const backupForm: Form = {
+const backupSubcommand: Subcommand = {
   words: 'backup',
   positionals: { file: 'FILE' },
   summary: 'Write the whole workspace to a file',
   examples: ['backup team.jsonl', 'backup - > team.jsonl'],
   flags: { force: { type: 'boolean', description: 'Replace the file if it exists' } },
-  async run({ file, force }, session) {
-    const { out, workspace } = session
+  async run({ file, force }, terminal) {
+    const { out, workspace } = terminal
     const path = pathOf(file)
     if (path === '-') {
       await workspace.backup(onlyOnce(() => (text) => out.pour(text)))
@@ -23,60 +23,65 @@ const backupForm: Form = {
     }
 
     const { rows } = await writeBackupFile(path, isOn(force), (begin) => workspace.backup(begin))
-    session.print({ success: true, path, rows }, () => `Saved ${counted(rows, 'row')} in ${path}.`)
+    terminal.print({ success: true, path, rows }, () => `Saved ${counted(rows, 'row')} in ${path}.`)
   },
 }
 
-const restoreForm: Form = {
+const restoreSubcommand: Subcommand = {
   words: 'restore',
   positionals: { file: 'FILE' },
   summary: 'Load a backup into a new store of any kind',
   examples: ['restore team.jsonl', 'restore team.jsonl --store dir:plans'],
-  async run({ file }, session) {
+  async run({ file }, terminal) {
     const path = pathOf(file)
     const read = () => streamText(path)
-    const { rows } = await session.workspace.restore(canReadAgain(path) ? read : onlyOnce(read))
-    session.print({ success: true, rows }, () => `Restored ${counted(rows, 'row')}.`)
+    const { rows } = await terminal.workspace.restore(canReadAgain(path) ? read : onlyOnce(read))
+    terminal.print({ success: true, rows }, () => `Restored ${counted(rows, 'row')}.`)
   },
 }
 
-const doctorForm: Form = {
+const doctorSubcommand: Subcommand = {
   words: 'doctor',
   summary: 'Check progress, counters and indexes against the data',
   examples: ['doctor', 'doctor --fix'],
   command: 'doctor',
-  async run(args, session) {
+  async run(args, terminal) {
     // The terminal's flags are text, which the command reads and checks itself.
-    const diagnosis = await session.workspace.call('doctor', { ...args })
-    session.print(diagnosis, doctorCommand.render?.bind(doctorCommand))
-    if (!diagnosis.healthy) session.exitCode = EXIT_CODES.conflict
+    const diagnosis = await terminal.workspace.call('doctor', { ...args })
+    terminal.print(diagnosis, doctorCommand.render?.bind(doctorCommand))
+    if (!diagnosis.healthy) terminal.exitCode = EXIT_CODES.conflict
   },
 }
 
-const purgeForm: Form = {
+const purgeSubcommand: Subcommand = {
   words: 'purge',
   summary: 'Erase the trash, or one message, for good',
   examples: ['purge --trash', 'purge --message 41 --yes'],
   command: 'purge',
   aliases: { message: 'message_id' },
   flags: { yes: { type: 'boolean', description: 'Do not ask first' } },
-  async run({ yes, ...args }, session) {
+  async run({ yes, ...args }, terminal) {
     const isClear = isOn(args.trash) !== (args.message_id !== undefined)
     if (!isClear)
       throw new PleachError('invalid', 'Say what to erase, with either --trash or --message ID.')
 
-    if (!isOn(yes) && process.stdin.isTTY && session.err.isTerminal) {
+    if (!isOn(yes) && process.stdin.isTTY && terminal.err.isTerminal) {
       const what = isOn(args.trash)
         ? 'all that is in the trash'
         : `message ${idOf(args.message_id)}`
       if (!(await confirmOnTerminal(`Erase ${what} for good? [y/N] `)))
         throw new PleachError('invalid', 'Nothing was erased. To go ahead, answer y or add --yes.')
     }
-    return session.answer('purge', args)
+    return terminal.answer('purge', args)
   },
 }
 
-export const storeForms: readonly Form[] = [backupForm, restoreForm, doctorForm, purgeForm]
+export const storeSubcommands: readonly Subcommand[] = [
+  backupSubcommand,
+  restoreSubcommand,
+  doctorSubcommand,
+  purgeSubcommand,
+]
 
 function pathOf(file: unknown): string {
   const path = textOf(file)

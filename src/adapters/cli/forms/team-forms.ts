@@ -1,15 +1,16 @@
 import { PleachError } from '../../../domain/commands/refusal.js'
 import { isOn } from '../form.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
-export const teamForms: readonly Form[] = [
+export const teamSubcommands: readonly Subcommand[] = [
   {
     words: 'approvals',
     positionals: { id: '[ID]' },
     summary: 'See what agents are waiting for',
     examples: ['approvals', 'approvals 4 --json', 'approvals --status rejected'],
     command: 'approval_list',
-    run: (args, session) => session.answer('id' in args ? 'approval_show' : 'approval_list', args),
+    run: (args, terminal) =>
+      terminal.answer('id' in args ? 'approval_show' : 'approval_list', args),
   },
   {
     words: 'approve',
@@ -38,11 +39,11 @@ export const teamForms: readonly Form[] = [
       agent: { type: 'boolean', description: 'It is an agent' },
       person: { type: 'boolean', description: 'It is a person' },
     },
-    async run({ agent, person, ...args }, session) {
+    async run({ agent, person, ...args }, terminal) {
       if (isOn(agent) === isOn(person) && (isOn(agent) || !('kind' in args))) {
         throw new PleachError('invalid', 'Say what it is, with either --agent or --person.')
       }
-      return session.answer('actor_add', { kind: isOn(agent) ? 'agent' : 'person', ...args })
+      return terminal.answer('actor_add', { kind: isOn(agent) ? 'agent' : 'person', ...args })
     },
   },
   {

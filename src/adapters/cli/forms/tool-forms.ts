@@ -6,9 +6,9 @@ import { parametersOf } from '../../../domain/commands/parameters.js'
 import { PleachError } from '../../../domain/commands/refusal.js'
 import { isRecord, parseJson, toJson } from '../../../domain/text/json.js'
 import { type Args, isOn, textOf } from '../form.js'
-import type { Form, Session } from '../session.js'
+import type { Subcommand, Terminal } from '../session.js'
 import { columns } from '../views/layout.js'
-import { connectForm } from './connect-form.js'
+import { connectSubcommand } from './connect-form.js'
 
 const mcpFlags = {
   name: 'pleach mcp',
@@ -27,8 +27,8 @@ const mcpFlags = {
   }),
 }
 
-export const toolForms: readonly Form[] = [
-  connectForm,
+export const toolSubcommands: readonly Subcommand[] = [
+  connectSubcommand,
   {
     words: 'mcp',
     summary: 'Serve MCP on standard input and output',
@@ -51,31 +51,31 @@ export const toolForms: readonly Form[] = [
     examples: ['tool list', 'tool list --full'],
     summary: 'List every tool',
     flags: { full: { type: 'boolean', description: 'With their parameters' } },
-    run: ({ full }, session) => meta(session, { action: isOn(full) ? 'list' : 'list_summary' }),
+    run: ({ full }, terminal) => meta(terminal, { action: isOn(full) ? 'list' : 'list_summary' }),
   },
   {
     words: 'tool search',
     examples: ['tool search move topic'],
     positionals: { query: 'WORDS…' },
     summary: 'Find tools by name or description',
-    run: ({ query }, session) => meta(session, { action: 'search', query }),
+    run: ({ query }, terminal) => meta(terminal, { action: 'search', query }),
   },
   {
     words: 'tool info',
     examples: ['tool info topic_move'],
     positionals: { tool_name: 'NAME' },
     summary: "Show a tool's parameters",
-    run: (args, session) => meta(session, { action: 'get', ...args }),
+    run: (args, terminal) => meta(terminal, { action: 'get', ...args }),
   },
   {
     words: 'tool run',
     positionals: { tool_name: 'NAME', arguments: '[JSON]' },
     summary: 'Run a tool',
     examples: [`tool run topic_messages '{"topic_ids": 3, "max_chars": 2000}'`],
-    async run({ tool_name, arguments: json }, session) {
-      const args = session.withFormat(textOf(tool_name) ?? '', argumentsFromJson(textOf(json)))
-      session.print(
-        await session.workspace.call('meta_tool', {
+    async run({ tool_name, arguments: json }, terminal) {
+      const args = terminal.withFormat(textOf(tool_name) ?? '', argumentsFromJson(textOf(json)))
+      terminal.print(
+        await terminal.workspace.call('meta_tool', {
           action: 'run',
           tool_name: textOf(tool_name),
           arguments: args,
@@ -98,9 +98,9 @@ const summaries = z.object({
   tools: z.array(z.strictObject({ name: z.string(), description: z.string() })),
 })
 
-async function meta(session: Session, args: Args): Promise<void> {
+async function meta(terminal: Terminal, args: Args): Promise<void> {
   const name: string = 'meta_tool'
-  session.print(await session.workspace.call(name, args), (answer) => {
+  terminal.print(await terminal.workspace.call(name, args), (answer) => {
     const tools = summaries.safeParse(answer).data?.tools
     if (!tools) return toJson(answer, 2)
     return (

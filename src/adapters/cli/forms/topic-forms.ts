@@ -1,12 +1,12 @@
-import type { Form } from '../session.js'
-import { imageForm } from './image-form.js'
-import { readForm } from './read-form.js'
-import { sayForm } from './say-form.js'
+import type { Subcommand } from '../session.js'
+import { imageSubcommand } from './image-form.js'
+import { readSubcommand } from './read-form.js'
+import { saySubcommand } from './say-form.js'
 
-export const topicForms: readonly Form[] = [
-  sayForm,
-  readForm,
-  imageForm,
+export const topicSubcommands: readonly Subcommand[] = [
+  saySubcommand,
+  readSubcommand,
+  imageSubcommand,
   {
     words: 'topic list',
     positionals: { creative_id: '[ID]' },

@@ -3,18 +3,18 @@ import { LIMITS } from '../../../domain/commands/limits.js'
 import { trashCommand } from '../../../domain/creatives/trash-commands.js'
 import { historyCommand } from '../../../domain/retrieval/history.js'
 import { hasOnly, idOf, isOn } from '../form.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 import { localTime } from '../views/layout.js'
 import { loadTree } from '../views/load-tree.js'
 import { treeLines } from '../views/tree-view.js'
-import { exportForm } from './export-form.js'
-import { importForm } from './import-form.js'
+import { exportSubcommand } from './export-form.js'
+import { importSubcommand } from './import-form.js'
 
 const RETRIEVE = 'creative_retrieval_service'
 
-export const treeForms: readonly Form[] = [
-  importForm,
-  exportForm,
+export const treeSubcommands: readonly Subcommand[] = [
+  importSubcommand,
+  exportSubcommand,
   {
     words: 'tree',
     positionals: { id: '[ID]' },
@@ -25,17 +25,17 @@ export const treeForms: readonly Form[] = [
       level: { type: 'integer', description: 'Levels to show; all unless given' },
       notes: { type: 'boolean', description: 'List the notes, which are otherwise only counted' },
     },
-    async run({ notes, ...args }, session) {
+    async run({ notes, ...args }, terminal) {
       const asked = { level: LIMITS.depth.max, ...args }
       const isForAProgram =
-        session.isJson ||
+        terminal.isJson ||
         ['format', 'cursor', 'max_chars', 'include_comments'].some((key) => key in args)
-      if (isForAProgram) return session.answer(RETRIEVE, asked)
+      if (isForAProgram) return terminal.answer(RETRIEVE, asked)
 
-      const roots = await loadTree(session, asked)
+      const roots = await loadTree(terminal, asked)
       if (roots.length > 0)
-        return session.out.raw(treeLines(roots, session.out, isOn(notes)).join('\n'))
-      session.out.text(
+        return terminal.out.raw(treeLines(roots, terminal.out, isOn(notes)).join('\n'))
+      terminal.out.text(
         Object.keys(args).length > 0
           ? 'Nothing matches.'
           : 'The tree is empty. Start it with: pleach import plan.md, or pleach add "Title"',
@@ -52,7 +52,8 @@ export const treeForms: readonly Form[] = [
       tool === RETRIEVE && hasOnly(args, 'id', 'include_comments') && isOn(args.include_comments)
         ? [args.id]
         : undefined,
-    run: (args, session) => session.answer(RETRIEVE, { level: 2, include_comments: true, ...args }),
+    run: (args, terminal) =>
+      terminal.answer(RETRIEVE, { level: 2, include_comments: true, ...args }),
   },
   {
     words: 'add',
@@ -71,8 +72,8 @@ export const treeForms: readonly Form[] = [
     summary: 'Change or move a Creative',
     examples: ['edit 7 "A better title"', 'edit 7 --parent 3 --tags bug,ui', 'edit 7 --archived'],
     command: 'creative_update_service',
-    run: ({ text, ...args }, session) =>
-      session.answer('creative_update_service', { description: text, ...args }),
+    run: ({ text, ...args }, terminal) =>
+      terminal.answer('creative_update_service', { description: text, ...args }),
   },
   {
     words: 'log',
@@ -80,16 +81,16 @@ export const treeForms: readonly Form[] = [
     summary: 'See who changed what, newest first',
     examples: ['log 7', 'log 7 --limit 5'],
     command: 'creative_history',
-    async run(args, session) {
-      if (session.isJson) return session.answer('creative_history', args)
+    async run(args, terminal) {
+      if (terminal.isJson) return terminal.answer('creative_history', args)
 
-      const { out, workspace } = session
+      const { out, workspace } = terminal
       const asked = { ...args, id: idOf(args.id) }
       const { next_cursor: cursor, ...page } = await workspace.call('creative_history', asked)
       const history = page.history.map((entry) => ({ ...entry, at: localTime(entry.at) }))
       out.text(historyCommand.render?.({ ...page, history }) ?? '')
       if (cursor)
-        session.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
+        terminal.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
     },
   },
   {
@@ -97,10 +98,10 @@ export const treeForms: readonly Form[] = [
     positionals: { id: 'ID' },
     summary: 'Put a Creative in the trash; its children move up',
     examples: ['rm 7'],
-    async run({ id }, session) {
-      await session.answer('creative_batch_service', { operations: [{ action: 'delete', id }] })
-      if (!session.isJson)
-        session.printSteps(session.out, [step('Undo it', 'creative_undelete', { id })])
+    async run({ id }, terminal) {
+      await terminal.answer('creative_batch_service', { operations: [{ action: 'delete', id }] })
+      if (!terminal.isJson)
+        terminal.printSteps(terminal.out, [step('Undo it', 'creative_undelete', { id })])
     },
   },
   {
@@ -108,8 +109,8 @@ export const treeForms: readonly Form[] = [
     summary: 'List what was deleted, which undelete brings back',
     examples: ['trash'],
     command: 'creative_trash',
-    async run(args, session) {
-      session.print(await session.workspace.call('creative_trash', args), (answer) => {
+    async run(args, terminal) {
+      terminal.print(await terminal.workspace.call('creative_trash', args), (answer) => {
         const creatives = answer.creatives.map((one) => ({
           ...one,
           deleted_at: localTime(one.deleted_at),

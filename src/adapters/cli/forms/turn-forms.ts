@@ -1,8 +1,8 @@
-import type { Form } from '../session.js'
-import { workerForm } from './worker-form.js'
+import type { Subcommand } from '../session.js'
+import { workerSubcommand } from './worker-form.js'
 
-export const turnForms: readonly Form[] = [
-  workerForm,
+export const turnSubcommands: readonly Subcommand[] = [
+  workerSubcommand,
   {
     words: 'tasks',
     positionals: { topic_id: '[TOPIC]' },

@@ -4,22 +4,22 @@ import { changedLine } from '../../../domain/creatives/changed.js'
 import { briefText } from '../../../domain/work/brief-text.js'
 import { readyLine } from '../../../domain/work/ready-task.js'
 import { idOf, type Spelling, textOf } from '../form.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 import { hitLines, readyLines } from '../views/list-views.js'
-import { doneForm } from './done-form.js'
+import { doneSubcommand } from './done-form.js'
 
 const UPDATE = 'creative_update_service'
 
-export const workForms: readonly Form[] = [
+export const taskSubcommands: readonly Subcommand[] = [
   {
     words: 'brief',
     summary: 'See what is yours, what is ready and what is unread',
     examples: ['brief', 'brief --as reviewer', 'brief --json'],
     command: 'brief',
-    async run(args, session) {
-      if (session.isJson || 'format' in args) return session.answer('brief', args)
+    async run(args, terminal) {
+      if (terminal.isJson || 'format' in args) return terminal.answer('brief', args)
 
-      const { out, workspace } = session
+      const { out, workspace } = terminal
       const brief = await workspace.call('brief', { format: 'json' })
       // An agent goes on with tool calls, and a person with commands.
       if (brief.actor.kind === 'agent') return out.text(briefText(brief))
@@ -27,7 +27,7 @@ export const workForms: readonly Form[] = [
         if (out.isTerminal && line.startsWith('## ')) out.raw(out.paint.bold(line.slice(3)))
         else out.text(line)
       }
-      session.printSteps(out, brief.next)
+      terminal.printSteps(out, brief.next)
     },
   },
   {
@@ -35,15 +35,15 @@ export const workForms: readonly Form[] = [
     summary: 'List the tasks that are free to take, or take the first',
     examples: ['ready', 'ready --claim', 'ready --under 3 --tags bug'],
     command: 'creative_ready',
-    async run(args, session) {
-      const { out, workspace } = session
-      if (session.isJson || !out.isTerminal) return session.answer('creative_ready', args)
+    async run(args, terminal) {
+      const { out, workspace } = terminal
+      if (terminal.isJson || !out.isTerminal) return terminal.answer('creative_ready', args)
 
       const answer = await workspace.call('creative_ready', args)
       const { claimed, creatives } = answer
       if (claimed) out.raw(`${out.paint.green('Claimed')} ${out.paint.bold(readyLine(claimed))}`)
       else out.raw(readyLines(creatives, out).join('\n') || 'Nothing is ready.')
-      session.printAdvice(answer)
+      terminal.printAdvice(answer)
     },
   },
   change('Claimed', {
@@ -64,7 +64,7 @@ export const workForms: readonly Form[] = [
     summary: 'Keep a task from being ready, and say why',
     examples: ['hold 7 "Waiting for the API key"'],
   }),
-  doneForm,
+  doneSubcommand,
   change('Reopened', {
     words: 'reopen',
     summary: 'Make a completed task open again',
@@ -77,31 +77,31 @@ export const workForms: readonly Form[] = [
     summary: 'Find Creatives and messages',
     examples: ['search login bug', 'search timeout --type message --under 3'],
     command: 'search',
-    async run(args, session) {
-      if (session.isJson) return session.answer('search', args)
+    async run(args, terminal) {
+      if (terminal.isJson) return terminal.answer('search', args)
 
-      const { out, workspace } = session
+      const { out, workspace } = terminal
       const query = textOf(args.query) ?? ''
       const { results, next_cursor: cursor } = await workspace.call('search', { ...args, query })
       out.raw(results.flatMap((hit) => hitLines(hit, query, out)).join('\n') || 'Nothing matches.')
-      if (cursor) session.printSteps(out, [step('See more', 'search', { ...args, cursor })])
+      if (cursor) terminal.printSteps(out, [step('See more', 'search', { ...args, cursor })])
     },
   },
 ]
 
 /** An update of one thing, reported with its own verb. */
-function change(verb: string, spelling: Spelling): Form {
+function change(verb: string, spelling: Spelling): Subcommand {
   return {
     positionals: { id: 'ID' },
     command: UPDATE,
     only: ['if_version'],
     ...spelling,
-    async run(args, session) {
+    async run(args, terminal) {
       if (!spelling.fixed && /^\s*(none|false|)\s*$/i.test(textOf(args.hold) ?? ''))
         throw new PleachError('invalid', 'Say why it waits. To end a hold, use pleach release ID.')
 
-      const answer = await session.workspace.call(UPDATE, { ...args, id: idOf(args.id) })
-      session.print(answer, () => `${verb} ${changedLine(answer)}`)
+      const answer = await terminal.workspace.call(UPDATE, { ...args, id: idOf(args.id) })
+      terminal.print(answer, () => `${verb} ${changedLine(answer)}`)
     },
   }
 }

@@ -3,7 +3,7 @@ import { readArguments } from '../../../domain/commands/arguments.js'
 import * as field from '../../../domain/commands/fields.js'
 import { parametersOf } from '../../../domain/commands/parameters.js'
 import { parseDuration } from '../../../domain/text/time.js'
-import type { Form } from '../session.js'
+import type { Subcommand } from '../session.js'
 
 const DAY_MS = 86_400_000
 
@@ -23,7 +23,7 @@ function duration(
     .describe(description)
 }
 
-const workFlags = {
+const workerFlags = {
   name: 'pleach work',
   input: z.object({
     parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
@@ -34,7 +34,7 @@ const workFlags = {
   }),
 }
 
-export const workerForm: Form = {
+export const workerSubcommand: Subcommand = {
   words: 'work',
   positionals: { program: '-- COMMAND…' },
   summary: 'Make a program an agent: a task on its input, the reply on its output',
@@ -43,13 +43,13 @@ export const workerForm: Form = {
     'work --as builder --parallel 3 --drain -- codex exec',
   ],
   get flags() {
-    return parametersOf(workFlags).properties
+    return parametersOf(workerFlags).properties
   },
-  async run({ program, ...flags }, session) {
-    const { parallel, drain, timeout, lease, max_chars } = readArguments(workFlags, flags)
+  async run({ program, ...flags }, terminal) {
+    const { parallel, drain, timeout, lease, max_chars } = readArguments(workerFlags, flags)
     const command = [program].flat().map(String)
-    const log = (line: string) => session.err.text(line)
-    const report = await session.host.work(session.target, {
+    const log = (line: string) => terminal.err.text(line)
+    const report = await terminal.host.work(terminal.target, {
       command,
       parallel,
       drain,
@@ -58,7 +58,7 @@ export const workerForm: Form = {
       maxChars: max_chars,
       log,
     })
-    session.print(
+    terminal.print(
       report,
       ({ done, failed, lost }) => `Turns: ${done} done, ${failed} failed, ${lost} lost.`,
     )

@@ -1,6 +1,6 @@
 import type { Hit } from '../../../domain/search/hits.js'
 import { percent } from '../../../domain/tree/progress.js'
-import { workMarks } from '../../../domain/tree/work-facts.js'
+import { taskMarks } from '../../../domain/tree/work-facts.js'
 import type { ReadyTask } from '../../../domain/work/ready-task.js'
 import { type Output, printable } from '../output.js'
 import { fit, localTime, widthOf, wrap } from './layout.js'
@@ -11,7 +11,7 @@ export function readyLines(tasks: readonly ReadyTask[], { paint, width }: Output
   const idWidth = Math.max(0, ...tasks.map(({ id }) => `[${id}]`.length))
   return tasks.flatMap((task, at) => {
     const marks = [
-      ...workMarks({ priority: task.priority }),
+      ...taskMarks({ priority: task.priority }),
       ...(task.tags ?? []).map((tag) => `#${tag}`),
     ]
     const room = width - idWidth - widthOf(['', ...marks].join('  ')) - 3

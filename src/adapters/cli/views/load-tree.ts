@@ -1,9 +1,9 @@
 import { RANGES } from '../../../domain/commands/limits.js'
 import type { CreativeJson } from '../../../domain/retrieval/json-view.js'
 import { titleOf } from '../../../domain/tree/creatives.js'
-import { workMarks } from '../../../domain/tree/work-facts.js'
+import { taskMarks } from '../../../domain/tree/work-facts.js'
 import type { Args } from '../form.js'
-import type { Session } from '../session.js'
+import type { Terminal } from '../session.js'
 import type { TreeNode } from './tree-view.js'
 
 interface Loading extends TreeNode {
@@ -13,7 +13,7 @@ interface Loading extends TreeNode {
 }
 
 /** Follows the pages, and hangs the entries of each under the parents that earlier ones left open. */
-export async function loadTree({ workspace }: Session, args: Args): Promise<TreeNode[]> {
+export async function loadTree({ workspace }: Terminal, args: Args): Promise<TreeNode[]> {
   const roots: Loading[] = []
   const level = Number(args.level)
   let open: Loading[] = []
@@ -53,7 +53,7 @@ function isOpenFor(node: Loading, entry: CreativeJson): boolean {
 function toNode(entry: CreativeJson, isDeepest: boolean): Loading {
   const { id, progress, note, origin_id, archived, tags, children_count } = entry
   const marks = [
-    ...(progress < 1 ? workMarks(entry) : []),
+    ...(progress < 1 ? taskMarks(entry) : []),
     origin_id && `link to ${origin_id}`,
     archived && 'archived',
     ...tags.map((tag) => `#${tag}`),
