@@ -1,5 +1,5 @@
 // The other process of the dispatch rows: the real worker, which reports when it holds a task.
-import { Worker } from '../src/adapters/worker/worker.js'
+import { Worker } from '../src/adapters/frontends/worker/worker.js'
 import { openWorkspace } from '../src/composition/index.js'
 
 const workspace = await openWorkspace({ store: process.argv[2] ?? '' })

@@ -3,7 +3,7 @@ import { on, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { defineCommand, openWorkspace, type Workspace } from '../src/composition/index.js'
-import { addTurn } from '../src/domain/dispatch/queue.js'
+import { addTurn } from '../src/domain/dispatch/queue/queue.js'
 import { addMessages } from '../src/domain/topics/message-writes.js'
 import { PUBLIC } from '../src/domain/topics/messages.js'
 import {

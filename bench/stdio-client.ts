@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { isRecord, parseJson } from '../src/domain/text/json.js'
+import { isRecord, parseJson } from '../src/domain/core/text/json.js'
 import { megabytesOf } from './program.js'
 
 const PATIENCE_MS = 300_000

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { openWorkspace, type Workspace } from '../src/composition/index.js'
 import { interleave, type Row, rowOf, type Work } from './measure.js'
 import { type Shape, SHAPES, wordOf } from './plans.js'
-import { planted } from './planted.js'
+import { planted } from './seeded.js'
 
 const ROUNDS = 150
 

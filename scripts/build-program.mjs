@@ -33,7 +33,7 @@ export async function buildProgram() {
   const [{ path, text }] = program.outputFiles
   await build({
     ...common,
-    entryPoints: ['src/composition/launcher.ts'],
+    entryPoints: ['src/program/launcher.ts'],
     outfile: `${FOLDER}/pleach.js`,
     define: { BUNDLE_NAME: JSON.stringify(basename(path)) },
   })
@@ -57,8 +57,8 @@ function buildLibrary(name) {
 function buildScript() {
   return build({
     ...common,
-    entryPoints: ['src/composition/program.ts'],
-    entryNames: '[name]-[hash]',
+    entryPoints: ['src/program/main.ts'],
+    entryNames: 'program-[hash]',
     outdir: FOLDER,
     write: false,
     plugins: [keepApart],

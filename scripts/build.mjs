@@ -14,13 +14,15 @@ rmSync('dist', { recursive: true, force: true })
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' })
 if (status !== 0) process.exit(status ?? 1)
 
+// The program ships as a bundle alone.
+rmSync('dist/program', { recursive: true })
 const program = await buildProgram()
 
 const page = await build({
   entryPoints: {
-    app: 'src/adapters/console/main.tsx',
-    index: 'src/adapters/console/index.html',
-    icon: 'src/adapters/console/icon.svg',
+    app: 'src/adapters/frontends/console/main.tsx',
+    index: 'src/adapters/frontends/console/index.html',
+    icon: 'src/adapters/frontends/console/icon.svg',
   },
   outdir: 'dist/console',
   bundle: true,

@@ -1,9 +1,9 @@
-import { type Spelling, usageOf } from '../src/adapters/cli/form.js'
-import { SUBCOMMANDS } from '../src/adapters/cli/forms.js'
-import { type Command, isReadOnly, needsApproval } from '../src/domain/commands/command.js'
-import { LIMITS, RANGES } from '../src/domain/commands/limits.js'
-import { parametersOf } from '../src/domain/commands/parameters.js'
-import { formatNumber } from '../src/domain/text/words.js'
+import { type Spelling, usageOf } from '../src/adapters/frontends/cli/subcommand.js'
+import { SUBCOMMANDS } from '../src/adapters/frontends/cli/subcommands/index.js'
+import { type Command, isReadOnly, needsApproval } from '../src/domain/core/commands/command.js'
+import { LIMITS, RANGES } from '../src/domain/core/commands/limits.js'
+import { parametersOf } from '../src/domain/core/commands/parameters.js'
+import { formatNumber } from '../src/domain/core/text/words.js'
 import { COMMANDS } from '../src/domain/workspace/catalog.js'
 
 const REACH = {

@@ -1,8 +1,8 @@
 // Runs the MCP conformance suite's server scenarios: those named as arguments, or all that apply.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { listen } from '../src/adapters/http/listen.js'
-import { createHttpHandler } from '../src/composition/http.js'
+import { listen } from '../src/adapters/frontends/http/listen.js'
+import { createHttpHandler } from '../src/entry-points/http.js'
 import { openWorkspace } from '../src/composition/index.js'
 
 const SUITE = '@modelcontextprotocol/conformance@0.1.16'

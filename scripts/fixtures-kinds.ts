@@ -1,6 +1,6 @@
 import { STATUSES } from '../src/domain/approvals/approvals.js'
-import { TURN_STATES } from '../src/domain/dispatch/tasks.js'
-import { KINDS } from '../src/domain/entities/entities.js'
+import { TURN_STATES } from '../src/domain/dispatch/queue/turns.js'
+import { KINDS } from '../src/domain/scripts/definitions/entities.js'
 import { NOTICE, PRIVATE, PROMPT, PUBLIC } from '../src/domain/topics/messages.js'
 import { SCHEMA } from '../src/domain/workspace/catalog.js'
 import type { Row } from '../src/ports/index.js'

@@ -1,5 +1,5 @@
-import { quickJs } from '../src/adapters/quickjs/index.js'
-import { systemClock } from '../src/adapters/system/clock.js'
+import { quickJs } from '../src/adapters/services/quickjs/index.js'
+import { systemClock } from '../src/adapters/services/system/clock.js'
 import type { Clock, Network, Random, Sandbox } from '../src/ports/index.js'
 import { fakeClock } from '../test/support/workspace.js'
 

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { MemoryStore } from '../src/adapters/memory/index.js'
+import { MemoryStore } from '../src/adapters/stores/memory/index.js'
 import { openWorkspace } from '../src/composition/index.js'
 import { SCHEMA } from '../src/domain/workspace/catalog.js'
 import { startPostgres } from '../test/support/postgres-server.js'

@@ -1,43 +1,35 @@
 import { posix } from 'node:path'
 
-/** The subjects of the domain. Each may import only those before it. */
-export const SUBJECTS = [
-  'text',
-  'storage',
-  'commands',
-  'actors',
+/** The modules of the domain. Each may import only those before it. */
+export const MODULES = [
+  'core',
   'access',
   'tree',
-  'paging',
   'topics',
   'dispatch',
-  'schedules',
-  'triggers',
-  'turns',
-  'creatives',
-  'retrieval',
-  'import',
-  'trackers',
   'approvals',
+  'planning',
   'team',
-  'search',
-  'work',
-  'browsing',
   'skills',
-  'tokens',
-  'files',
-  'entities',
-  'runs',
+  'scripts',
   'upkeep',
   'workspace',
 ]
 
-const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'testing']
+/** What the workspace and upkeep may know by name. The catalog alone lists the other modules. */
+const GROUNDWORK = ['core', 'access', 'upkeep']
+const CATALOG = 'domain/workspace/catalog.ts'
 
-/** The only adapters that may import another. */
+const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'entry-points', 'program', 'testing']
+
+/** Beside the `kit` of their kind, the only adapters that another may import. */
 const BUILDS_ON: Record<string, string> = { sqlite: 'sql', postgres: 'sql', filesystem: 'memory' }
 
 const IMPORT = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm
+const NAMED_IMPORT = /^import (?:type )?\{([^}]*)\} from '([^']+)'/gm
+const TABLE = /\bconst (\w+) = defineTable\(/g
+const READS = 'get|getOne|getKnown|find|first|count|search|scan|schema'
+const RAW_WRITE = /\b(?:tx|writer)\.(?:insert|update|delete|reserveIds)\(/
 const IMPURE =
   /\b(Date\.now|new Date\(\)|Math\.random\(|setTimeout|setInterval|process\.|console\.|fetch\(|Buffer\b|crypto\.)/
 
@@ -45,19 +37,25 @@ const IMPURE =
 export function breachesOf(sources: ReadonlyMap<string, string>): string[] {
   const graph = new Map<string, string[]>()
   const breaches: string[] = []
+  const tables = new Set(
+    [...sources].flatMap(([file, source]) =>
+      Array.from(source.matchAll(TABLE), ([, name]) => `${moduleOf(file)} ${name}`),
+    ),
+  )
 
   for (const [file, source] of sources) {
     const code = source.replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '')
     const specifiers = Array.from(code.matchAll(IMPORT), ([, specifier = '']) => specifier)
     const local = specifiers.filter((specifier) => specifier.startsWith('.'))
     const targets = local
-      .map((path) => posix.join(posix.dirname(file), path).replace(/\.js$/, '.ts'))
+      .map((path) => resolve(file, path))
       .map((path) => (sources.has(`${path}x`) ? `${path}x` : path))
     graph.set(file, targets)
 
     const faults = [
       ...specifiers.filter((name) => !local.includes(name)).map((name) => packageFault(file, name)),
       ...targets.map((target) => importFault(file, target)),
+      ...writeFaults(file, code, tables),
       file.startsWith('domain/') &&
         IMPURE.test(code) &&
         `uses ${IMPURE.exec(code)?.[0]}, not a port`,
@@ -65,6 +63,14 @@ export function breachesOf(sources: ReadonlyMap<string, string>): string[] {
     breaches.push(...faults.flatMap((fault) => (fault ? `${file} ${fault}` : [])))
   }
   return [...breaches, ...cyclesOf(graph)]
+}
+
+function resolve(file: string, specifier: string): string {
+  return posix.join(posix.dirname(file), specifier).replace(/\.js$/, '.ts')
+}
+
+function moduleOf(file: string): string | undefined {
+  return /^domain\/([^/]+)\//.exec(file)?.[1]
 }
 
 function packageFault(file: string, name: string): string | false {
@@ -79,18 +85,49 @@ function packageFault(file: string, name: string): string | false {
 }
 
 function importFault(file: string, target: string): string | false {
-  const [layer = '', part = ''] = file.split('/')
-  const [targetLayer = '', targetPart = ''] = target.split('/')
+  const [layer = '', kind, part = ''] = file.split('/')
+  const [targetLayer = '', targetKind, targetPart = ''] = target.split('/')
   if (LAYERS.indexOf(targetLayer) > LAYERS.indexOf(layer))
     return `imports ${target}, from a layer above`
-  if (layer !== targetLayer || part === targetPart) return false
+  if (layer !== 'adapters' || targetLayer !== 'adapters') return moduleFault(file, target)
 
-  if (layer === 'adapters')
-    return BUILDS_ON[part] !== targetPart && `imports another adapter, ${target}`
-  if (layer !== 'domain' || part === 'index.ts') return false
-  const isEarlier =
-    SUBJECTS.includes(targetPart) && SUBJECTS.indexOf(targetPart) < SUBJECTS.indexOf(part)
-  return !isEarlier && `imports ${target}, which SUBJECTS does not put before it`
+  const isAllowed = kind === targetKind && [part, 'kit', BUILDS_ON[part]].includes(targetPart)
+  return !isAllowed && `imports another adapter, ${target}`
+}
+
+function moduleFault(file: string, target: string): string | false {
+  const [own, other] = [moduleOf(file), moduleOf(target)]
+  // `pleach/domain` picks single files, so that it loads no more than it offers.
+  if (other === undefined || other === own || file === 'domain/index.ts') return false
+  if (target !== `domain/${other}/index.ts`) return `imports ${target}, past its module's index`
+  if (own === undefined) return false
+
+  if (!MODULES.includes(other) || MODULES.indexOf(other) >= MODULES.indexOf(own))
+    return `imports ${target}, which MODULES does not put before it`
+  const isGeneral = (own === 'workspace' || own === 'upkeep') && file !== CATALOG
+  return isGeneral && !GROUNDWORK.includes(other) && `names the feature ${other}; use a hook`
+}
+
+/** Another module's table may stand only before one of its reads, so that no alias hides a write. */
+function writeFaults(file: string, code: string, tables: ReadonlySet<string>): string[] {
+  const own = moduleOf(file)
+  const body = code.replace(NAMED_IMPORT, '').replace(/'[^'\n]*'/g, "''")
+  const foreign = [...code.matchAll(NAMED_IMPORT)].flatMap(([, names = '', specifier = '']) => {
+    const owner = moduleOf(resolve(file, specifier))
+    return Array.from(names.matchAll(/(\w+)(?: as (\w+))?/g))
+      .filter(([, name]) => owner !== own && tables.has(`${owner} ${name}`))
+      .map(([, name, alias = name]) => alias)
+  })
+  const isHandedOn = (name: string | undefined) =>
+    new RegExp(
+      `(?<![\\w.]|typeof )${name}(?:\\s*\\.(?!(?:${READS})\\b)\\w|\\s*[,)\\]]|$)`,
+      'm',
+    ).test(body)
+
+  const faults = foreign.filter(isHandedOn).map((name) => `may only read the table ${name}`)
+  const isRaw =
+    own !== undefined && !['core', 'upkeep', 'workspace'].includes(own) && RAW_WRITE.test(body)
+  return isRaw ? [...faults, 'writes to the store past its tables'] : faults
 }
 
 function cyclesOf(graph: ReadonlyMap<string, readonly string[]>): string[] {

@@ -1,5 +1,5 @@
 import { titleOf, USUAL, wordOf } from '../plans.js'
-import { planted } from '../planted.js'
+import { planted } from '../seeded.js'
 import { PROGRAM } from '../program.js'
 import { newFolder } from '../stores.js'
 import { NEW_TITLE, type Seeded } from './rival.js'

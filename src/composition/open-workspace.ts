@@ -1,6 +1,7 @@
 import { Container } from 'inversify'
-import type { Command } from '../domain/commands/command.js'
-import type { Workspace } from '../domain/workspace/workspace.js'
+import { defaultStorePath } from '../adapters/stores/location/default-store.js'
+import type { Command } from '../domain/core/index.js'
+import type { Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
   Clock,
@@ -14,8 +15,7 @@ import type {
   Vault,
   Yaml,
 } from '../ports/index.js'
-import { defaultStorePath } from './default-store.js'
-import { pleachModule } from './module.js'
+import { pleachModule } from './container-module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
 export interface WorkspaceOptions<Own extends Command = never> extends Omit<Settings, 'store'> {

@@ -1,7 +1,6 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command } from '../domain/commands/command.js'
-import type { Change } from '../domain/workspace/changes.js'
-import type { Workspace } from '../domain/workspace/workspace.js'
+import type { Command } from '../domain/core/index.js'
+import type { Change, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
   Clock,

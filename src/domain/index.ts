@@ -1,5 +1,5 @@
-export { type Cursor, decodeCursor, encodeCursor } from './paging/cursor.js'
-export { renderPage } from './paging/markdown.js'
+export { type Cursor, decodeCursor, encodeCursor } from './topics/paging/cursor.js'
+export { renderPage } from './topics/paging/markdown.js'
 export type {
   MessageRow,
   Page,
@@ -8,10 +8,10 @@ export type {
   PageTopic,
   TopicError,
   TopicWindow,
-} from './paging/page.js'
-export { type PagePlan, planPage } from './paging/plan-page.js'
-export { clipPoint } from './text/clip.js'
-export { foldText } from './text/fold.js'
+} from './topics/paging/page.js'
+export { type PagePlan, planPage } from './topics/paging/plan-page.js'
+export { clipPoint } from './core/text/clip.js'
+export { foldText } from './core/text/fold.js'
 export {
   DEFAULT_DIR,
   DEFAULT_SIMILARITY_THRESHOLD,

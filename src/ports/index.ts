@@ -30,3 +30,11 @@ export type {
 export { StoreError, type StoreErrorKind } from './store-error.js'
 export type { Query, Range, Reader, Schema, Search, Store, Writer } from './store.js'
 export { type Yaml, YamlError } from './yaml.js'
+
+export {
+  EXIT_CODES,
+  type NextStep,
+  PleachError,
+  type Refusal,
+  type RefusalCode,
+} from './refusal.js'

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { VERSION } from '../../src/domain/commands/version.js'
+import { VERSION } from '../../src/domain/core/commands/version.js'
 import { tempFolder } from '../support/workspace.js'
 
 const ANSWER = { status: 0, stdout: `${VERSION}\n`, stderr: '' }

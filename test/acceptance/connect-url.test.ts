@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { parse as parseToml } from 'smol-toml'
 import { expect, onTestFinished, test } from 'vitest'
-import { listen } from '../../src/adapters/http/listen.js'
-import { createHttpHandler } from '../../src/composition/http.js'
+import { listen } from '../../src/adapters/frontends/http/listen.js'
+import { createHttpHandler } from '../../src/entry-points/http.js'
 import { addTask, connect, sandbox } from '../support/program.js'
 
 async function served() {

@@ -1,6 +1,6 @@
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
 import { expect, test, vi } from 'vitest'
-import { createMcpServer } from '../../src/adapters/mcp/index.js'
+import { createMcpServer } from '../../src/adapters/frontends/mcp/index.js'
 import { addTask, connect, rootTexts, sandbox } from '../support/program.js'
 
 const BATCH = 'creative_batch_service'

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { SqliteStore } from '../../src/adapters/sqlite/index.js'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { addTask, sandbox } from '../support/program.js'
 import { dump } from '../support/workspace.js'
 

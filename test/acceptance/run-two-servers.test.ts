@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { systemClock } from '../../src/adapters/system/clock.js'
+import { systemClock } from '../../src/adapters/services/system/clock.js'
 import { childTexts, SHARED_STORES } from '../support/mortal-drivers.js'
 import { servedStore } from '../support/running-server.js'
 import { jsonFile, mockService, script, whenRun } from '../support/scripts.js'

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { servedDoor, tokenFor } from '../support/door.js'
+import { servedDoor, tokenFor } from '../support/server.js'
 import { messageTexts, sandbox } from '../support/program.js'
 import { filesOf, mockService, script, SECRET, whenRun } from '../support/scripts.js'
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
-import { servedDoor, tokenFor } from '../support/door.js'
+import { servedDoor, tokenFor } from '../support/server.js'
 import { backupOf } from '../support/full-workspace.js'
 import {
   jsonFile,

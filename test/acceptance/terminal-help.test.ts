@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { readCommandLine } from '../../src/adapters/cli/dispatch.js'
-import { findSubcommand } from '../../src/adapters/cli/find-form.js'
-import { SUBCOMMANDS } from '../../src/adapters/cli/forms.js'
-import { readArguments } from '../../src/domain/commands/arguments.js'
+import { readCommandLine } from '../../src/adapters/frontends/cli/dispatch.js'
+import { findSubcommand } from '../../src/adapters/frontends/cli/find-subcommand.js'
+import { SUBCOMMANDS } from '../../src/adapters/frontends/cli/subcommands/index.js'
+import { readArguments } from '../../src/domain/core/commands/arguments.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 
 /** The words that a shell would pass on, up to a redirection or a pipe. */

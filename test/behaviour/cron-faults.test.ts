@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
-import { entities, entityVersions } from '../../src/domain/entities/entities.js'
-import { cronJobs } from '../../src/domain/schedules/cron-jobs.js'
+import { entities, entityVersions } from '../../src/domain/scripts/definitions/entities.js'
+import { cronJobs } from '../../src/domain/dispatch/cron/cron-jobs.js'
 import { jsonFile, script } from '../support/scripts.js'
 import { topicTeam } from '../support/topic-team.js'
 

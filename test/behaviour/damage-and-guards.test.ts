@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { defineCommand } from '../../src/composition/index.js'
-import { runs } from '../../src/domain/runs/runs.js'
+import { runs } from '../../src/domain/scripts/runs/run-table.js'
 import { descriptions } from '../../src/domain/tree/creatives.js'
 import { addNote, memoryDisk } from '../support/folder-store.js'
 import { restoredWorkspace } from '../support/fuzz-workspace.js'

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { entities, entityVersions } from '../../src/domain/entities/entities.js'
+import { entities, entityVersions } from '../../src/domain/scripts/definitions/entities.js'
 import { jsonFile, script, scriptWorkspace, shop } from '../support/scripts.js'
 import { expectRefused } from '../support/topic-team.js'
 

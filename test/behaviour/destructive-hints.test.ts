@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isReadOnly } from '../../src/domain/commands/command.js'
+import { isReadOnly } from '../../src/domain/core/commands/command.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { foldText } from '../../src/domain/text/fold.js'
+import { foldText } from '../../src/domain/core/text/fold.js'
 
 it('folds an endless run of combining marks in short runs, and keeps the words around it', () => {
   const folded = foldText(`Straße x${'\u0301\u0316'.repeat(5000)} CAFE\u0301`)

@@ -2,9 +2,9 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
 import { Container } from 'inversify'
 import { describe, expect, expectTypeOf, test, vi } from 'vitest'
 import * as z from 'zod'
-import { markdownIt } from '../../src/adapters/markdown/index.js'
-import { createMcpServer } from '../../src/adapters/mcp/index.js'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
+import { markdownIt } from '../../src/adapters/services/markdown/index.js'
+import { createMcpServer } from '../../src/adapters/frontends/mcp/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import {
   defineCommand,
   openWorkspace,

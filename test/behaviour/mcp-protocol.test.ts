@@ -1,7 +1,7 @@
 import { parse } from 'smol-toml'
 import { expect, test } from 'vitest'
-import { codex } from '../../src/adapters/clients/codex.js'
-import { handlerDoor, tokenFor } from '../support/door.js'
+import { codex } from '../../src/adapters/frontends/clients/codex.js'
+import { handlerDoor, tokenFor } from '../support/server.js'
 import { testWorkspace } from '../support/workspace.js'
 
 const ping = (id: number) => ({ jsonrpc: '2.0', id, method: 'ping' })

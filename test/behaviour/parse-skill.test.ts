@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { readYaml } from '../../src/adapters/yaml/read.js'
+import { readYaml } from '../../src/adapters/services/yaml/read.js'
 import { readFrontMatter } from '../../src/domain/skills/front-matter.js'
 import { parseSkill } from '../../src/domain/skills/parse-skill.js'
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { systemClock } from '../../src/adapters/system/clock.js'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
+import { systemClock } from '../../src/adapters/services/system/clock.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { StoreError } from '../../src/composition/index.js'
 import { rootTexts } from '../support/program.js'
 import { scriptWorkspace, whenRun } from '../support/scripts.js'

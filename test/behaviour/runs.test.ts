@@ -237,7 +237,7 @@ test('message and completed triggers start runs as their author, on what that au
 
 test('a cron trigger fires once for each tick', async () => {
   let ahead = 0
-  const { systemClock } = await import('../../src/adapters/system/clock.js')
+  const { systemClock } = await import('../../src/adapters/services/system/clock.js')
   const { owner } = await scriptWorkspace({
     clock: { ...systemClock, now: () => Date.now() + ahead },
   })

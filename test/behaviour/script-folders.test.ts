@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { AUTHORING_PACK } from '../../src/domain/runs/authoring-pack.js'
+import { AUTHORING_PACK } from '../../src/domain/scripts/runs/authoring-pack.js'
 import { jsonFile, mockService, script, scriptWorkspace, SECRET, shop } from '../support/scripts.js'
 import { dump, refusalOf } from '../support/workspace.js'
 

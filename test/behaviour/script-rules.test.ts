@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { runLine } from '../../src/domain/runs/payload.js'
-import { handlerDoor, listeningDoor, tokenFor } from '../support/door.js'
+import { runLine } from '../../src/domain/scripts/runs/payload.js'
+import { handlerDoor, listeningDoor, tokenFor } from '../support/server.js'
 import { rootTexts, sandbox } from '../support/program.js'
 import {
   filesOf,

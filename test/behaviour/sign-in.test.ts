@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
-import { createHttpHandler } from '../../src/composition/http.js'
-import { handlerDoor, signIn, tokenFor } from '../support/door.js'
+import { createHttpHandler } from '../../src/entry-points/http.js'
+import { handlerDoor, signIn, tokenFor } from '../support/server.js'
 import { fakeClock, testWorkspace } from '../support/workspace.js'
 
 const MINUTE = 60_000

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import * as folders from '../../src/composition/filesystem.js'
+import * as folders from '../../src/entry-points/filesystem.js'
 import * as domain from '../../src/domain/index.js'
 import { ATTACK, DRAFT, projectInMemory } from '../support/skill-drafts.js'
 import { refusalOf } from '../support/workspace.js'
@@ -31,8 +31,8 @@ test('the entry points export every part of skills', () => {
 
 test.each([
   ['domain/index', 'DraftOption DraftRequest DraftResult Drafter'],
-  ['adapters/skill-folders/index', 'ResolveOptions'],
-  ['adapters/skill-folders/shortcuts', 'DraftTool Source Tool'],
+  ['adapters/services/skill-folders/index', 'ResolveOptions'],
+  ['adapters/services/skill-folders/shortcuts', 'DraftTool Source Tool'],
   ['ports/skills', 'Skill SkipError'],
 ])('%s exports the types %s', (file, types) => {
   const source = readFileSync(new URL(`../../src/${file}.ts`, import.meta.url), 'utf8')

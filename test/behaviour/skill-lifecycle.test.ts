@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
-import { FilesystemStore } from '../../src/adapters/filesystem/index.js'
-import { SqliteStore } from '../../src/adapters/sqlite/index.js'
+import { FilesystemStore } from '../../src/adapters/stores/filesystem/index.js'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { DRAFT } from '../support/skill-drafts.js'
 import { fakeClock, refusalOf, tempFolder, testWorkspace } from '../support/workspace.js'
 

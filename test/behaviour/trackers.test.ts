@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { withProgressLine } from '../../src/adapters/cli/progress-line.js'
+import { withProgressLine } from '../../src/adapters/frontends/cli/progress-line.js'
 import { treeWorkspace } from '../support/creative-calls.js'
 import { backlogTask, beads, taskMaster } from '../support/tracker-files.js'
 import { dump, refusalOf } from '../support/workspace.js'

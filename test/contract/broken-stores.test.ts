@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { STORE_CASES } from '../../src/testing/store-contract.js'
 import { runCase } from '../../src/testing/store/rig.js'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { memfs } from 'memfs'
-import { FilesystemStore } from '../../src/adapters/filesystem/index.js'
+import { FilesystemStore } from '../../src/adapters/stores/filesystem/index.js'
 import { storeContract } from '../../src/testing/index.js'
 import { tempFolder } from '../support/workspace.js'
 

@@ -1,7 +1,7 @@
-import { markdownIt } from '../../src/adapters/markdown/index.js'
-import { systemClock } from '../../src/adapters/system/clock.js'
-import { systemRandom } from '../../src/adapters/system/random.js'
-import { failsafeYaml } from '../../src/adapters/yaml/index.js'
+import { markdownIt } from '../../src/adapters/services/markdown/index.js'
+import { systemClock } from '../../src/adapters/services/system/clock.js'
+import { systemRandom } from '../../src/adapters/services/system/random.js'
+import { failsafeYaml } from '../../src/adapters/services/yaml/index.js'
 import {
   clockContract,
   markdownContract,

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import pg from 'pg'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { PostgresStore } from '../../src/adapters/postgres/index.js'
+import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { defineCommand, openWorkspace } from '../../src/composition/index.js'
 import { POSTGRES, sql, tempPool, tempSchema } from '../support/postgres.js'
 import { addTask, messageTexts } from '../support/program.js'

@@ -1,5 +1,5 @@
 import { describe } from 'vitest'
-import { PostgresStore } from '../../src/adapters/postgres/index.js'
+import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { storeContract } from '../../src/testing/index.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 

@@ -5,7 +5,7 @@ import {
   promote,
   readCandidate,
   skillFolders,
-} from '../../src/composition/filesystem.js'
+} from '../../src/entry-points/filesystem.js'
 import { ATTACK, candidateText, DRAFT, PROJECT_ON_EACH_DISK } from '../support/skill-drafts.js'
 import { refusalOf, testWorkspace } from '../support/workspace.js'
 

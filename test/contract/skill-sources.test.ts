@@ -11,8 +11,8 @@ import {
   registerSource,
   resolveSources,
   skillFolders,
-} from '../../src/adapters/skill-folders/index.js'
-import { failsafeYaml as yaml } from '../../src/adapters/yaml/index.js'
+} from '../../src/adapters/services/skill-folders/index.js'
+import { failsafeYaml as yaml } from '../../src/adapters/services/yaml/index.js'
 import { describeSkillTool } from '../../src/domain/skills/catalog.js'
 import { refusalOf, tempFolder, testWorkspace } from '../support/workspace.js'
 

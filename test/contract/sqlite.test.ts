@@ -9,7 +9,7 @@ import {
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { SqliteStore } from '../../src/adapters/sqlite/index.js'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { SCHEMA as PRODUCT } from '../../src/domain/workspace/catalog.js'
 import { allRows, note, NOTES, SCHEMA, seed } from '../../src/testing/store/fixtures.js'
 import { tempFolder } from '../support/workspace.js'

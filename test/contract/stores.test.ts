@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
-import { SqliteStore } from '../../src/adapters/sqlite/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { storeContract } from '../../src/testing/index.js'
 import { tempFolder } from '../support/workspace.js'
 

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { PostgresStore } from '../../src/adapters/postgres/index.js'
+import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { postgresBinaries, startPostgres } from '../support/postgres-server.js'
 import { tempPool } from '../support/postgres.js'

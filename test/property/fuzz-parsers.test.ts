@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { expect, test } from 'vitest'
-import { skillFolders } from '../../src/adapters/skill-folders/index.js'
+import { skillFolders } from '../../src/adapters/services/skill-folders/index.js'
 import { mutateCursor, mutateFolder, SCRIPT_FOLDER } from '../support/fuzz-arguments.js'
 import { faultLog, mutateFile, seededDice, times } from '../support/fuzz-dice.js'
 import { restoredWorkspace } from '../support/fuzz-workspace.js'

@@ -5,7 +5,7 @@ import { addNote, memoryDisk, textsOf } from '../support/folder-store.js'
 import { backupOf } from '../support/full-workspace.js'
 import { faultLog, mutateFile, seededDice, times } from '../support/fuzz-dice.js'
 import { BACKUP, restoredWorkspace, sealedOff, settle } from '../support/fuzz-workspace.js'
-import { runSteps } from '../../src/domain/runs/runs.js'
+import { runSteps } from '../../src/domain/scripts/runs/runs.js'
 import { dump, testWorkspace } from '../support/workspace.js'
 
 test('a backup with faults is refused and leaves the store new, or restores all that it held', async () => {

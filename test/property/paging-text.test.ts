@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decodeCursor, encodeCursor } from '../../src/domain/paging/cursor.js'
-import { clipPoint, longestFit, shorten } from '../../src/domain/text/clip.js'
+import { decodeCursor, encodeCursor } from '../../src/domain/topics/paging/cursor.js'
+import { clipPoint, longestFit, shorten } from '../../src/domain/core/text/clip.js'
 import { GRAPHEMES } from '../support/paging-inputs.js'
 
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 20_260_101, numRuns: 400 })

@@ -2,7 +2,7 @@ import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
 import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
-import { tokenFor } from './door.js'
+import { tokenFor } from './server.js'
 import { sandbox } from './program.js'
 import { startServer } from './start-server.js'
 

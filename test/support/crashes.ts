@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { openWorkspace } from '../../src/composition/index.js'
-import { storeAt } from '../../src/composition/store-url.js'
+import { storeAt } from '../../src/composition/store-at.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
 
 const PHASES = ['opening', 'writing', 'closing']

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
-import { SqliteStore } from '../../src/adapters/sqlite/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { topicTeam } from './topic-team.js'
 import { tempFolder } from './workspace.js'
 

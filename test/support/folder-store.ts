@@ -1,5 +1,5 @@
 import { memfs } from 'memfs'
-import { FilesystemStore } from '../../src/adapters/filesystem/index.js'
+import { FilesystemStore } from '../../src/adapters/stores/filesystem/index.js'
 
 export const NOTES = { name: 'notes', columns: { text: 'text' }, indexes: {} }
 export const COPIES = { ...NOTES, name: 'copies' }

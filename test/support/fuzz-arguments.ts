@@ -1,5 +1,5 @@
-import { parametersOf } from '../../src/domain/commands/parameters.js'
-import { seal, unseal } from '../../src/domain/text/checksum.js'
+import { parametersOf } from '../../src/domain/core/commands/parameters.js'
+import { seal, unseal } from '../../src/domain/core/text/checksum.js'
 import { mutateFile, mutateJson, mutateText, NUMBERS, TEXTS, wild } from './fuzz-dice.js'
 import { jsonFile, script } from './scripts.js'
 import { beads } from './tracker-files.js'

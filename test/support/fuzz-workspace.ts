@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import { systemClock } from '../../src/adapters/system/clock.js'
-import { runs } from '../../src/domain/runs/runs.js'
+import { systemClock } from '../../src/adapters/services/system/clock.js'
+import { runs } from '../../src/domain/scripts/runs/run-table.js'
 import { fakeClock, testWorkspace } from './workspace.js'
 
 /** A row in every table, the agent `builder` and the person `guest`. The fuzz tests name its ids. */

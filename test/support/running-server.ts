@@ -1,4 +1,4 @@
-import { clientOf, tokenFor } from './door.js'
+import { clientOf, tokenFor } from './server.js'
 import { addTask, sandbox } from './program.js'
 import { startServer } from './start-server.js'
 import { tempFolder } from './workspace.js'

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import * as z from 'zod'
-import { defineCommand } from '../../src/domain/commands/command.js'
+import { defineCommand } from '../../src/domain/core/commands/command.js'
 import { addMessages, moveMessages } from '../../src/domain/topics/message-writes.js'
 import { address, messages, NOTICE, PROMPT } from '../../src/domain/topics/messages.js'
 import { dump, fakeClock, refusalOf, testWorkspace } from './workspace.js'

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
-import { MemoryStore } from '../../src/adapters/memory/index.js'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { openWorkspace, PleachError, type Store } from '../../src/composition/index.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
 

@@ -1,5 +1,5 @@
-import { PleachError } from '../commands/refusal.js'
-import type { Actor, Level } from '../commands/scope.js'
+import { PleachError } from '../../ports/index.js'
+import type { Actor, Level } from '../core/index.js'
 
 export const LEVELS = ['no_access', 'read', 'feedback', 'write', 'admin'] as const satisfies Level[]
 

@@ -1,8 +1,14 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import type { Actor, Level } from '../commands/scope.js'
-import { groupBy, unique } from '../storage/collections.js'
-import { integer, oneOf } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import {
+  type Actor,
+  defineTable,
+  groupBy,
+  integer,
+  type Level,
+  oneOf,
+  type RowOf,
+  unique,
+} from '../core/index.js'
 import { allows, lower } from './levels.js'
 import { chainOf, isInInbox, type Place } from './place.js'
 
@@ -99,4 +105,9 @@ export async function setShare(
     await shares.find(tx, { index: 'creative', equal: [creative_id, actor_id] }),
   )
   if (level) await shares.insert(tx, [{ creative_id, actor_id, level }])
+}
+
+/** For Creatives that are new, and so have no shares yet. */
+export async function addShares(tx: Writer, added: readonly Omit<Share, 'id'>[]): Promise<void> {
+  await shares.insert(tx, added)
 }

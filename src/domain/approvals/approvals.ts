@@ -1,14 +1,21 @@
-import type { Reader } from '../../ports/index.js'
-import { loadAccess } from '../access/shares.js'
-import { actorsById } from '../actors/actors.js'
-import type { Preview } from '../commands/command.js'
-import { RANGES } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Actor, Scope } from '../commands/scope.js'
-import { byId, unique } from '../storage/collections.js'
-import { integer, json, oneOf, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
-import { creatives } from '../tree/creatives.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { actorsById, loadAccess } from '../access/index.js'
+import {
+  type Actor,
+  byId,
+  defineTable,
+  integer,
+  json,
+  oneOf,
+  type Preview,
+  RANGES,
+  type RowOf,
+  type Scope,
+  text,
+  unique,
+  type WriteScope,
+} from '../core/index.js'
+import { creatives } from '../tree/index.js'
 
 /** Approvals in one list. */
 export const PAGE = RANGES.pageRows.usual
@@ -99,6 +106,16 @@ export async function requireUndecided({ tx, actor }: Scope, id: number): Promis
     'conflict',
     `Approval ${id} is already ${approval.status}, and is decided only once.`,
   )
+}
+
+/** Ends one that nobody needs any more, unless it is decided. */
+export async function withdrawApproval(
+  { tx, now }: WriteScope,
+  id: number,
+  reason: string,
+): Promise<void> {
+  if ((await approvals.getOne(tx, id))?.status === 'pending')
+    await approvals.update(tx, [{ id, status: 'stale', reason, decided_at: now }])
 }
 
 /** A page of them and, if there are more, at least one more. */

@@ -1,18 +1,20 @@
-import { limited } from '../access/levels.js'
-import { actors } from '../actors/actors.js'
-import { readArguments } from '../commands/arguments.js'
-import { causeOf } from '../commands/cause.js'
-import { type Command, defineCommand } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { LIMITS } from '../commands/limits.js'
-import { runOnce } from '../commands/once.js'
-import { PleachError } from '../commands/refusal.js'
-import { requireCommand } from '../commands/registry.js'
-import type { WriteScope } from '../commands/scope.js'
-import { hideSecrets } from '../commands/secrets.js'
-import { parseJson } from '../text/json.js'
-import { notify } from '../topics/posting.js'
-import { noteActivity } from '../tree/claims.js'
+import { PleachError } from '../../ports/index.js'
+import { actors, limited } from '../access/index.js'
+import {
+  causeOf,
+  type Command,
+  defineCommand,
+  field,
+  hideSecrets,
+  LIMITS,
+  parseJson,
+  readArguments,
+  requireCommand,
+  runOnce,
+  type WriteScope,
+} from '../core/index.js'
+import { notify } from '../topics/index.js'
+import { noteActivity } from '../tree/index.js'
 import {
   type Approval,
   approvalResults,

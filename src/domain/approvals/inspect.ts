@@ -1,11 +1,14 @@
 import * as z from 'zod'
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { RANGES } from '../commands/limits.js'
-import type { NextStep } from '../commands/refusal.js'
-import type { Scope } from '../commands/scope.js'
-import { parseJson } from '../text/json.js'
-import { formatNumber } from '../text/words.js'
+import type { NextStep } from '../../ports/index.js'
+import {
+  defineCommand,
+  field,
+  formatNumber,
+  parseJson,
+  RANGES,
+  type Scope,
+  step,
+} from '../core/index.js'
 import {
   approvalResults,
   approvals,

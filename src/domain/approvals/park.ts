@@ -1,25 +1,22 @@
-import { allActors } from '../actors/actors.js'
-import { causeOf } from '../commands/cause.js'
-import { type OutsideScope, type Preview, step, type WriteCommand } from '../commands/command.js'
-import { RANGES } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Actor, Scope, WriteScope } from '../commands/scope.js'
-import { hideSecrets } from '../commands/secrets.js'
-import { currentTurns } from '../dispatch/current-turn.js'
-import { fingerprint } from '../text/checksum.js'
-import { canonicalJson } from '../text/json.js'
-import { addMessages } from '../topics/message-writes.js'
-import { PROMPT } from '../topics/messages.js'
-import { notify } from '../topics/posting.js'
-import { creatives } from '../tree/creatives.js'
+import { PleachError } from '../../ports/index.js'
+import { allActors } from '../access/index.js'
+import {
+  canonicalJson,
+  causeOf,
+  fingerprint,
+  hideSecrets,
+  type OutsideScope,
+  type Preview,
+  RANGES,
+  type Scope,
+  step,
+  type WriteCommand,
+  type WriteScope,
+} from '../core/index.js'
+import { currentTurns } from '../dispatch/index.js'
+import { addMessages, notify, PROMPT } from '../topics/index.js'
+import { creatives } from '../tree/index.js'
 import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
-
-export function mustWait(actor: Actor, command: WriteCommand): boolean {
-  return (
-    command.preview !== undefined &&
-    [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted)
-  )
-}
 
 /** Ends a rehearsal, and by that takes all of its writes back. */
 class Rehearsed extends Error {

@@ -1,7 +1,5 @@
-import { actorsById } from '../actors/actors.js'
-import type { Scope } from '../commands/scope.js'
-import { present } from '../storage/collections.js'
-import { isoTime } from '../text/words.js'
+import { actorsById } from '../access/index.js'
+import { isoTime, present, type Scope } from '../core/index.js'
 import type { Approval, Status } from './approvals.js'
 
 export interface ApprovalPayload {

@@ -1,9 +1,11 @@
-import type { Discovery, Quarantine, Skill, SkillSummary } from '../../ports/index.js'
-import { type OutsideScope, step } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import { shorten } from '../text/clip.js'
-import { nearest } from '../text/nearest.js'
-import { formatNumber, quoted } from '../text/words.js'
+import {
+  type Discovery,
+  PleachError,
+  type Quarantine,
+  type Skill,
+  type SkillSummary,
+} from '../../ports/index.js'
+import { formatNumber, nearest, type OutsideScope, quoted, shorten, step } from '../core/index.js'
 import { TOOL_NAME } from './constants.js'
 import { isForModels } from './for-models.js'
 import { activeSkills } from './lifecycle.js'

@@ -1,7 +1,6 @@
-import { allows } from '../access/levels.js'
-import type { OutsideScope } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Actor } from '../commands/scope.js'
+import { PleachError } from '../../ports/index.js'
+import { allows } from '../access/index.js'
+import type { Actor, OutsideScope } from '../core/index.js'
 
 /** A skill steers every agent, so it takes a person who may write anywhere. */
 export function requireCurator(actor: Actor): void {

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, type OutsideScope } from '../commands/command.js'
+import { defineCommand, type OutsideScope } from '../core/index.js'
 import { discoverAll } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
 import type { Drafter } from './draft.js'

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../text/json.js'
+import { isRecord, parseJson } from '../core/index.js'
 
 /** Reads YAML with every scalar as text, and throws for what is not YAML. */
 export type ReadYaml = (text: string) => unknown

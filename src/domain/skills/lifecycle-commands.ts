@@ -1,8 +1,6 @@
-import { defineCommand } from '../commands/command.js'
-import type { WriteScope } from '../commands/scope.js'
+import { defineCommand, type WriteScope } from '../core/index.js'
 import { discoverAll, requireQuarantine } from './catalog.js'
 import { requireCurator, requireCuratorOf } from './curator.js'
-import { importLegacyDraft } from './lifecycle-drafter.js'
 import {
   activate,
   advance,
@@ -14,6 +12,7 @@ import {
   type SkillVersion,
   STORE_PATH,
 } from './lifecycle.js'
+import { importLegacyDraft } from './lifecycle-drafter.js'
 import { whichVersion } from './version-commands.js'
 import { payloadOf, versionText } from './version-payload.js'
 

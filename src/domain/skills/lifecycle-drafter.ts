@@ -1,6 +1,5 @@
-import type { Quarantine, SkillSummary } from '../../ports/index.js'
-import type { OutsideScope } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
+import { PleachError, type Quarantine, type SkillSummary } from '../../ports/index.js'
+import type { OutsideScope } from '../core/index.js'
 import {
   type Drafter,
   type DraftRequest,

@@ -1,8 +1,20 @@
-import type { Reader, Skill, SkillEvaluator, SkillSummary, Verdict } from '../../ports/index.js'
-import { PleachError } from '../commands/refusal.js'
-import type { WriteScope } from '../commands/scope.js'
-import { integer, json, oneOf, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import {
+  PleachError,
+  type Reader,
+  type Skill,
+  type SkillEvaluator,
+  type SkillSummary,
+  type Verdict,
+} from '../../ports/index.js'
+import {
+  defineTable,
+  integer,
+  json,
+  oneOf,
+  type RowOf,
+  text,
+  type WriteScope,
+} from '../core/index.js'
 import { type DraftRequest, DraftReview } from './draft.js'
 
 /** How the path of a skill starts, if it is served from the store. */

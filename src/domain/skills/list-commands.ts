@@ -1,7 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, type OutsideScope, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { fingerprint } from '../text/checksum.js'
+import { defineCommand, field, fingerprint, type OutsideScope, step } from '../core/index.js'
 import { describeSkillTool, discoverAll, expandSkill, requireSkill } from './catalog.js'
 import { skillVersions } from './lifecycle.js'
 

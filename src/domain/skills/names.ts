@@ -1,5 +1,5 @@
-import { PleachError } from '../commands/refusal.js'
-import { quoted } from '../text/words.js'
+import { PleachError } from '../../ports/index.js'
+import { quoted } from '../core/index.js'
 
 export const NAME_RULE = '1 to 64 of a-z, 0-9, - and _, starting with a letter or digit'
 

@@ -1,11 +1,8 @@
-import type { SkillDocument } from '../../ports/index.js'
-import { PleachError } from '../commands/refusal.js'
-import { longestFit } from '../text/clip.js'
-import { isRecord } from '../text/json.js'
-import { formatNumber, quoted } from '../text/words.js'
-import * as caps from './constants.js'
+import { PleachError, type SkillDocument } from '../../ports/index.js'
+import { formatNumber, isRecord, longestFit, quoted } from '../core/index.js'
 import { readFrontMatter, type ReadYaml, splitDocument, unquote } from './front-matter.js'
 import { NAME_RULE, validSkillName } from './names.js'
+import * as caps from './constants.js'
 
 /** Read at the top level too, where older drafts have them. */
 const PROVENANCE = ['origin', 'drafted_at']

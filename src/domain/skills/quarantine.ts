@@ -1,6 +1,11 @@
-import type { Candidate, Quarantine, SkillDocument, SkillSummary } from '../../ports/index.js'
-import { PleachError } from '../commands/refusal.js'
-import { quoted } from '../text/words.js'
+import {
+  type Candidate,
+  PleachError,
+  type Quarantine,
+  type SkillDocument,
+  type SkillSummary,
+} from '../../ports/index.js'
+import { quoted } from '../core/index.js'
 import {
   type Drafter,
   type DraftOptions,

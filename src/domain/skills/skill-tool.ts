@@ -1,14 +1,20 @@
 import * as z from 'zod'
-import type { Discovery, Skill, SkillSummary } from '../../ports/index.js'
-import { defineCommand, type InputOf, type OutsideScope } from '../commands/command.js'
-import { decodeText } from '../commands/decode-text.js'
-import * as field from '../commands/fields.js'
-import { budgetTooSmall } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
-import { clipPoint, codePointStart } from '../text/clip.js'
-import { foldText, splitWords } from '../text/fold.js'
-import { toJson } from '../text/json.js'
-import { formatNumber, quoted } from '../text/words.js'
+import { type Discovery, PleachError, type Skill, type SkillSummary } from '../../ports/index.js'
+import {
+  budgetTooSmall,
+  clipPoint,
+  codePointStart,
+  decodeText,
+  defineCommand,
+  field,
+  foldText,
+  formatNumber,
+  type InputOf,
+  type OutsideScope,
+  quoted,
+  splitWords,
+  toJson,
+} from '../core/index.js'
 import { discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
 import { TOOL_NAME } from './constants.js'
 import { forModels } from './for-models.js'

@@ -1,8 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { RANGES } from '../commands/limits.js'
-import type { Scope } from '../commands/scope.js'
+import { defineCommand, field, RANGES, type Scope, step } from '../core/index.js'
 import { discoverAll } from './catalog.js'
 import { revealInvisible } from './injection.js'
 import {

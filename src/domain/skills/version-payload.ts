@@ -1,10 +1,6 @@
-import type { Verdict } from '../../ports/index.js'
-import { actorsById } from '../actors/actors.js'
-import { step } from '../commands/command.js'
-import type { NextStep } from '../commands/refusal.js'
-import type { Scope } from '../commands/scope.js'
-import { present } from '../storage/collections.js'
-import { isoTime } from '../text/words.js'
+import type { NextStep, Verdict } from '../../ports/index.js'
+import { actorsById } from '../access/index.js'
+import { isoTime, present, type Scope, step } from '../core/index.js'
 import { revealInvisible } from './injection.js'
 import type { SkillState, SkillVersion } from './lifecycle.js'
 

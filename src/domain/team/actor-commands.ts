@@ -1,13 +1,18 @@
 import * as z from 'zod'
-import { LEVELS, requireOperator } from '../access/levels.js'
-import { isKnownTo, unknownActor } from '../access/resolve-actor.js'
-import { actors, findActor, OWNER_ID } from '../actors/actors.js'
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { LIMITS, RANGES } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
+import { PleachError } from '../../ports/index.js'
+import {
+  actors,
+  findActor,
+  isKnownTo,
+  LEVELS,
+  OWNER_ID,
+  requireOperator,
+  saveActor,
+  unknownActor,
+} from '../access/index.js'
+import { defineCommand, field, LIMITS, RANGES, step } from '../core/index.js'
 import { checkIdentity, checkKind } from './checks.js'
-import { enrol, keysOf } from './enrol.js'
+import { enrol } from './enrol.js'
 import { actorLine, payloadOf } from './payload.js'
 
 const PAGE = RANGES.pageRows.most
@@ -88,7 +93,7 @@ export const updateActor = defineCommand({
     }
     checkKind(updated)
     await checkIdentity(tx, updated)
-    await actors.update(tx, [{ ...updated, ...keysOf(updated) }])
+    await saveActor(tx, updated)
     return { success: true, ...payloadOf(updated) }
   },
   render: (actor) => `Updated ${actorLine(actor)}`,

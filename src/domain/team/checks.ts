@@ -1,9 +1,6 @@
-import type { Reader } from '../../ports/index.js'
-import { findActor } from '../actors/actors.js'
-import { PleachError } from '../commands/refusal.js'
-import { foldText } from '../text/fold.js'
-import { quoted } from '../text/words.js'
-import type { NewActor } from './enrol.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { findActor, type NewActor } from '../access/index.js'
+import { foldText, quoted } from '../core/index.js'
 
 /** Words that stand for something else where an actor is named. */
 const RESERVED_NAMES = ['none', 'everyone', 'me']

@@ -1,5 +1,3 @@
-import { addActor, listActors, updateActor } from './actor-commands.js'
-import { shareCreative } from './share.js'
-import { whoami } from './whoami.js'
-
-export const teamCommands = [whoami, listActors, addActor, updateActor, shareCreative] as const
+export { teamModule } from './module.js'
+export { BROWSER_LIFE_MS } from './tokens/sign-in.js'
+export type { TokenPayload } from './tokens/token-commands.js'

@@ -1,5 +1,5 @@
-import type { StoredActor } from '../actors/actors.js'
-import type { Actor, Level } from '../commands/scope.js'
+import type { StoredActor } from '../access/index.js'
+import type { Actor, Level } from '../core/index.js'
 
 export interface ActorPayload {
   readonly id: number

@@ -1,11 +1,8 @@
 import * as z from 'zod'
-import { LEVELS } from '../access/levels.js'
-import { resolveActor } from '../access/resolve-actor.js'
-import { EVERYONE, setShare } from '../access/shares.js'
-import { defineCommand } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { PleachError } from '../commands/refusal.js'
-import { requireCreative } from '../tree/seen.js'
+import { PleachError } from '../../ports/index.js'
+import { EVERYONE, LEVELS, resolveActor, setShare } from '../access/index.js'
+import { defineCommand, field } from '../core/index.js'
+import { requireCreative } from '../tree/index.js'
 
 export const shareCreative = defineCommand({
   name: 'creative_share',

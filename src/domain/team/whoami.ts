@@ -1,9 +1,6 @@
-import { actors, OWNER_ID } from '../actors/actors.js'
-import { defineCommand } from '../commands/command.js'
-import { VERSION } from '../commands/version.js'
-import { present } from '../storage/collections.js'
-import { checksum } from '../text/checksum.js'
-import { SYSTEM, topicNamed } from '../topics/topics.js'
+import { actors, OWNER_ID } from '../access/index.js'
+import { checksum, defineCommand, present, VERSION } from '../core/index.js'
+import { SYSTEM, topicNamed } from '../topics/index.js'
 import { actorLine, payloadOf } from './payload.js'
 
 export const whoami = defineCommand({

@@ -1,8 +1,5 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { byId } from '../storage/collections.js'
-import { integer, text } from '../storage/columns.js'
-import { defineTable } from '../storage/table.js'
-import { codePointStart } from '../text/clip.js'
+import { byId, codePointStart, defineTable, integer, text } from '../core/index.js'
 import type { Message } from './messages.js'
 
 // A message's row holds only the head of a long content, so that a page never loads more than it

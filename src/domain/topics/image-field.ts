@@ -1,9 +1,6 @@
 import * as z from 'zod'
-import * as field from '../commands/fields.js'
-import { LIMITS } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
-import { fromBase64, toBase64 } from '../text/base64.js'
-import { formatNumber, quoted } from '../text/words.js'
+import { PleachError } from '../../ports/index.js'
+import { field, formatNumber, fromBase64, LIMITS, quoted, toBase64 } from '../core/index.js'
 
 const START_LENGTH = 8192
 

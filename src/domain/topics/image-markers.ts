@@ -1,4 +1,4 @@
-import { parseJson, toJson } from '../text/json.js'
+import { parseJson, toJson } from '../core/index.js'
 
 export const ASSET_PREFIX = 'pleach://assets/'
 

@@ -1,8 +1,15 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import type { WriteScope } from '../commands/scope.js'
-import { byId, groupBy, unique } from '../storage/collections.js'
-import { bytes, integer, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import {
+  byId,
+  bytes,
+  defineTable,
+  groupBy,
+  integer,
+  type RowOf,
+  text,
+  unique,
+  type WriteScope,
+} from '../core/index.js'
 import type { Upload } from './image-field.js'
 
 export const images = defineTable('images', {

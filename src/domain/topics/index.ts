@@ -1,42 +1,43 @@
-import { contentParts, longContents } from './contents.js'
-import { readAsset, readImage } from './image-read.js'
-import { attachments, imageBytes, images } from './images.js'
-import { markRead } from './mark-read.js'
-import { deleteMessage, editMessage } from './message-commands.js'
-import { messages, parties } from './messages.js'
-import { reads } from './reads.js'
-import { branchTopic } from './topic-branch.js'
-import { createTopic } from './topic-create.js'
-import { listTopics } from './topic-list.js'
-import { readMessages } from './topic-messages.js'
-import { updateTopic } from './topic-update.js'
-import { waitForMessage } from './topic-wait.js'
-import { topics } from './topics.js'
-import { totals } from './totals.js'
-
-export const topicTables = [
-  topics,
+export { loadContents } from './contents.js'
+export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
+export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
+export { matchingMessages } from './matches.js'
+export { addMessages } from './message-writes.js'
+export {
+  address,
+  type Addressed,
+  audiencesOf,
+  type Message,
   messages,
-  parties,
-  longContents,
-  contentParts,
-  totals,
-  reads,
-  images,
-  imageBytes,
-  attachments,
-]
-
-export const topicCommands = [
-  listTopics,
-  readMessages,
-  createTopic,
-  updateTopic,
-  branchTopic,
-  editMessage,
-  deleteMessage,
-  markRead,
-  waitForMessage,
-  readImage,
-  readAsset,
-] as const
+  newestOf,
+  PROMPT,
+  PUBLIC,
+} from './messages.js'
+export { topicsModule } from './module.js'
+export { messageEntry, WHOLE } from './paging/entries.js'
+export { renderMessage } from './paging/markdown.js'
+export type { MessageRow, Page, PageMessage, PageTopic, TopicError } from './paging/page.js'
+export { topicLine, type TopicPayload, topicPayload, topicPayloads } from './payload.js'
+export { canAnswer, hasFeedbackAccess, requirePin } from './pins.js'
+export { addPost, leaveNotice, notify, type Post, requireOpenTopic } from './posting.js'
+export { type RecentComment, recentComments } from './recent.js'
+export {
+  addMainTopics,
+  addTopic,
+  freeName,
+  newTopic,
+  refuseReserved,
+  refuseTakenName,
+  requireTopic,
+  reserveCreativeIds,
+  saveTopic,
+  type SeenTopic,
+  seeTopics,
+  SYSTEM,
+  type Topic,
+  topicNamed,
+  topics,
+} from './topics.js'
+export { sumOf, totalsOf } from './totals.js'
+export { latelyActive, type UnreadTopic, unreadTopics } from './unread-topics.js'
+export { messageRows } from './windows.js'

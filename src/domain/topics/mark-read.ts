@@ -1,7 +1,5 @@
 import type { Reader } from '../../ports/index.js'
-import { defineCommand } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { counted } from '../text/words.js'
+import { counted, defineCommand, field } from '../core/index.js'
 import { audiencesOf, newestOf, NOTICE } from './messages.js'
 import { noneRead, readsOf, saveReads } from './reads.js'
 import { requireTopic } from './topics.js'

@@ -1,5 +1,4 @@
-import type { Scope } from '../commands/scope.js'
-import { byId, unique } from '../storage/collections.js'
+import { byId, type Scope, unique } from '../core/index.js'
 import { longContents } from './contents.js'
 import { address, audiencesOf, type Message, messages } from './messages.js'
 

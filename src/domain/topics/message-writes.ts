@@ -1,5 +1,5 @@
 import type { Writer } from '../../ports/index.js'
-import { present } from '../storage/collections.js'
+import { present } from '../core/index.js'
 import { dropContents, headOf, storeContents } from './contents.js'
 import { attachments, detachImages, type Image } from './images.js'
 import { type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'

@@ -1,9 +1,5 @@
-import type { Reader } from '../../ports/index.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Actor } from '../commands/scope.js'
-import { groupBy } from '../storage/collections.js'
-import { integer, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { type Actor, defineTable, groupBy, integer, type RowOf, text } from '../core/index.js'
 
 /** The kinds of message. Each is also an audience, beside the ids of the actors. */
 export const PUBLIC = 0

@@ -1,10 +1,7 @@
-import type { Reader } from '../../ports/index.js'
-import { resolveActor } from '../access/resolve-actor.js'
-import { type Access, loadAccess } from '../access/shares.js'
-import { step } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Actor, Scope } from '../commands/scope.js'
-import type { Creative } from '../tree/creatives.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { type Access, loadAccess, resolveActor } from '../access/index.js'
+import { type Actor, type Scope, step } from '../core/index.js'
+import type { Creative } from '../tree/index.js'
 import type { SeenTopic } from './topics.js'
 
 export async function hasFeedbackAccess(

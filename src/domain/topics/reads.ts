@@ -1,8 +1,5 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import type { Actor } from '../commands/scope.js'
-import { groupBy, unique } from '../storage/collections.js'
-import { integer } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import { type Actor, defineTable, groupBy, integer, type RowOf, unique } from '../core/index.js'
 import { type Addressed, NOTICE, PUBLIC } from './messages.js'
 
 /**

@@ -1,10 +1,14 @@
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { LIMITS } from '../commands/limits.js'
-import { onceField } from '../commands/once.js'
-import type { Scope } from '../commands/scope.js'
-import { byId, unique } from '../storage/collections.js'
-import { requireCreative } from '../tree/seen.js'
+import {
+  byId,
+  defineCommand,
+  field,
+  LIMITS,
+  onceField,
+  type Scope,
+  step,
+  unique,
+} from '../core/index.js'
+import { requireCreative } from '../tree/index.js'
 import { moveMessages } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
 import { topicLine, topicPayload } from './payload.js'

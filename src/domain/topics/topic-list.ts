@@ -1,9 +1,6 @@
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { LIMITS, RANGES } from '../commands/limits.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Scope } from '../commands/scope.js'
-import { requireCreative } from '../tree/seen.js'
+import { PleachError } from '../../ports/index.js'
+import { defineCommand, field, LIMITS, RANGES, type Scope, step } from '../core/index.js'
+import { requireCreative } from '../tree/index.js'
 import { topicLine, topicPayloads } from './payload.js'
 import { seeTopics, type Topic, topicError, topics } from './topics.js'
 

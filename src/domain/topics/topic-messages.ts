@@ -1,12 +1,10 @@
 import * as z from 'zod'
-import { defineCommand } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { budgetTooSmall, LIMITS } from '../commands/limits.js'
-import { damagedCursor, PleachError } from '../commands/refusal.js'
-import { type Cursor, decodeCursor } from '../paging/cursor.js'
-import { renderPage } from '../paging/markdown.js'
-import type { Page, PageRequest } from '../paging/page.js'
-import { planPage } from '../paging/plan-page.js'
+import { PleachError } from '../../ports/index.js'
+import { budgetTooSmall, damagedCursor, defineCommand, field, LIMITS } from '../core/index.js'
+import { type Cursor, decodeCursor } from './paging/cursor.js'
+import { renderPage } from './paging/markdown.js'
+import type { Page, PageRequest } from './paging/page.js'
+import { planPage } from './paging/plan-page.js'
 import { loadWindows } from './windows.js'
 
 export const readMessages = defineCommand({

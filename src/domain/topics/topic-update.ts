@@ -1,6 +1,5 @@
-import { defineCommand } from '../commands/command.js'
-import * as field from '../commands/fields.js'
-import { PleachError } from '../commands/refusal.js'
+import { PleachError } from '../../ports/index.js'
+import { defineCommand, field } from '../core/index.js'
 import { topicLine, topicPayload } from './payload.js'
 import { requirePin } from './pins.js'
 import { refuseReserved, refuseTakenName, requireTopic, topics } from './topics.js'

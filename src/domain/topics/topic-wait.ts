@@ -1,6 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, step } from '../commands/command.js'
-import * as field from '../commands/fields.js'
+import { defineCommand, field, step } from '../core/index.js'
 import { audiencesOf } from './messages.js'
 import { requireTopic } from './topics.js'
 import { sumOf, totals, totalsOf } from './totals.js'

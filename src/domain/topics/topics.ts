@@ -1,13 +1,18 @@
-import type { Reader, Writer } from '../../ports/index.js'
-import { allows, requireLevel } from '../access/levels.js'
-import { step } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Level, Scope } from '../commands/scope.js'
-import { boolean, integer, oneOf, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
-import { quoted } from '../text/words.js'
-import { type Creative, creatives } from '../tree/creatives.js'
-import { seeIds } from '../tree/seen.js'
+import { PleachError, type Reader, type Writer } from '../../ports/index.js'
+import { allows, requireLevel } from '../access/index.js'
+import {
+  boolean,
+  defineTable,
+  integer,
+  type Level,
+  oneOf,
+  quoted,
+  type RowOf,
+  type Scope,
+  step,
+  text,
+} from '../core/index.js'
+import { type Creative, creatives, seeIds } from '../tree/index.js'
 
 export const MAIN = 'Main'
 export const SYSTEM = 'System'
@@ -57,6 +62,14 @@ export function newTopic(creativeId: number, name: string, now: number): Omit<To
 /** Ids for new Creatives, which `addMainTopics` then gives to their Main topics too. */
 export function reserveCreativeIds(tx: Writer, count: number): Promise<number[]> {
   return topics.reserveIds(tx, count)
+}
+
+export function addTopic(tx: Writer, topic: Omit<Topic, 'id'>): Promise<Topic> {
+  return topics.insertOne(tx, topic)
+}
+
+export function saveTopic(tx: Writer, topic: Partial<Topic> & { id: number }): Promise<void> {
+  return topics.update(tx, [topic])
 }
 
 export async function addMainTopics(

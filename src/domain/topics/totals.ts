@@ -1,7 +1,5 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { groupBy, unique } from '../storage/collections.js'
-import { integer, json } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import { defineTable, groupBy, integer, json, type RowOf, unique } from '../core/index.js'
 import { type Addressed, newestOf } from './messages.js'
 
 /** How many of its newest messages a counter remembers. */

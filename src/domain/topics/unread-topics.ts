@@ -1,6 +1,4 @@
-import type { Scope } from '../commands/scope.js'
-import { unique } from '../storage/collections.js'
-import { shorten } from '../text/clip.js'
+import { type Scope, shorten, unique } from '../core/index.js'
 import { audiencesOf, NOTICE } from './messages.js'
 import { type NewRead, readsOf } from './reads.js'
 import { type SeenTopic, seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'

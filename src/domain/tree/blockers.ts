@@ -1,7 +1,6 @@
 import type { Reader } from '../../ports/index.js'
-import { isTrashed } from '../access/place.js'
-import { integer } from '../storage/columns.js'
-import { defineTable } from '../storage/table.js'
+import { isTrashed } from '../access/index.js'
+import { defineTable, integer } from '../core/index.js'
 import type { Creative } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 

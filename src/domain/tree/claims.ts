@@ -1,6 +1,4 @@
-import type { Scope, WriteScope } from '../commands/scope.js'
-import { integer } from '../storage/columns.js'
-import { defineTable } from '../storage/table.js'
+import { defineTable, integer, type Scope, type WriteScope } from '../core/index.js'
 import { type Creative, creatives } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 

@@ -1,10 +1,18 @@
 import type { Reader } from '../../ports/index.js'
-import { pathUnder, type Place } from '../access/place.js'
-import { LIMITS } from '../commands/limits.js'
-import { boolean, integer, json, oneOf, real, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
-import { shorten } from '../text/clip.js'
-import { firstLine } from '../text/lines.js'
+import { pathUnder, type Place } from '../access/index.js'
+import {
+  boolean,
+  defineTable,
+  firstLine,
+  integer,
+  json,
+  LIMITS,
+  oneOf,
+  real,
+  type RowOf,
+  shorten,
+  text,
+} from '../core/index.js'
 
 /**
  * - `workable`: an open leaf that nothing stops.

@@ -1,7 +1,6 @@
-import type { Reader } from '../../ports/index.js'
-import { chainOf, isTrashed } from '../access/place.js'
-import { PleachError } from '../commands/refusal.js'
-import { unique } from '../storage/collections.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { chainOf, isTrashed } from '../access/index.js'
+import { unique } from '../core/index.js'
 import { type Creative, linksTo } from './creatives.js'
 
 /** Refuses to show a Creative under a parent that it shows itself, by nesting or through links. */

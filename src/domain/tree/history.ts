@@ -1,6 +1,5 @@
-import { isTrashed } from '../access/place.js'
-import { integer, json, oneOf, text } from '../storage/columns.js'
-import { defineTable, type RowOf } from '../storage/table.js'
+import { isTrashed } from '../access/index.js'
+import { defineTable, integer, json, oneOf, type RowOf, text } from '../core/index.js'
 import type { Creative } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 

@@ -1,17 +1,50 @@
-import { blockings } from './blockers.js'
-import { claimants } from './claims.js'
-import { creatives, descriptions } from './creatives.js'
-import { events, pastDescriptions } from './history.js'
-import { taggings } from './tags.js'
-import { trashings } from './trash.js'
-
-export const treeTables = [
+export { blockings, isFinished } from './blockers.js'
+export {
+  claim,
+  loadHolders,
+  noteActivity,
+  openTasksOf,
+  silentClaimants,
+  UNASSIGNED,
+} from './claims.js'
+export { addContents, addInbox, setDescription } from './contents.js'
+export {
+  BLANK,
+  type Creative,
   creatives,
+  described,
   descriptions,
-  taggings,
-  blockings,
-  claimants,
-  trashings,
-  events,
-  pastDescriptions,
-]
+  FEW,
+  isLeaf,
+  isLink,
+  PRIORITIES,
+  type Readiness,
+  smallSubtree,
+  titleOf,
+  USUAL_PRIORITY,
+} from './creatives.js'
+export { refuseCycle } from './cycles.js'
+export { awaitedBy, refuseDeadlock } from './deadlocks.js'
+export { checkDepth, type Destination, requireDestination } from './destination.js'
+export { type CreativeEvent, events, pastDescriptions } from './history.js'
+export { treeModule } from './module.js'
+export { makeRoom, POSITION_GAP } from './positions.js'
+export { addWeight, mirrorOf, percent, progressMark, progressOf, weightOf } from './progress.js'
+export { isStopped } from './readiness.js'
+export { moveCreative, refuseInbox } from './relocate.js'
+export { saveTree } from './save.js'
+export {
+  contentAt,
+  nodeAt,
+  requireCreative,
+  requireSeen,
+  see,
+  seeIds,
+  type Seen,
+  unknownCreative,
+} from './seen.js'
+export { hasAnyTag, retag, taggedIds } from './tags.js'
+export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
+export { trashCreative, trashings } from './trash.js'
+export { seeTrashed, type Trashed, untrash } from './untrash.js'
+export { WorkingSet } from './working-set.js'

@@ -1,4 +1,4 @@
-import { isTrashed } from '../access/place.js'
+import { isTrashed } from '../access/index.js'
 import type { Creative } from './creatives.js'
 
 /** Progress is summed in these units. */

@@ -1,4 +1,4 @@
-import { chainOf } from '../access/place.js'
+import { chainOf } from '../access/index.js'
 import { isFinished } from './blockers.js'
 import { type Creative, isLeaf, isLink, type Readiness } from './creatives.js'
 import type { WorkingSet } from './working-set.js'

@@ -1,8 +1,16 @@
-import { ancestorIds, isInbox, pathUnder } from '../access/place.js'
-import { loadAccess, ownsAlone, setShare } from '../access/shares.js'
-import { actors, allActors, OWNER_ID } from '../actors/actors.js'
-import { PleachError } from '../commands/refusal.js'
-import type { WriteScope } from '../commands/scope.js'
+import { PleachError } from '../../ports/index.js'
+import {
+  actors,
+  allActors,
+  ancestorIds,
+  isInbox,
+  loadAccess,
+  OWNER_ID,
+  ownsAlone,
+  pathUnder,
+  setShare,
+} from '../access/index.js'
+import type { WriteScope } from '../core/index.js'
 import type { Creative } from './creatives.js'
 import { refuseCycle } from './cycles.js'
 import { checkDepth, type Destination } from './destination.js'

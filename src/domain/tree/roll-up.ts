@@ -1,5 +1,5 @@
-import { chainOf } from '../access/place.js'
-import { unique } from '../storage/collections.js'
+import { chainOf } from '../access/index.js'
+import { unique } from '../core/index.js'
 import { type Creative, isLink, linksTo } from './creatives.js'
 import { addWeight, isSameWeight, mirrorOf, progressOf, type Weight, weightOf } from './progress.js'
 import type { WorkingSet } from './working-set.js'

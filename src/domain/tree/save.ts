@@ -1,4 +1,4 @@
-import { causeOf } from '../commands/cause.js'
+import { causeOf } from '../core/index.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
 import { recordHistory } from './history.js'

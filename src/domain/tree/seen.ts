@@ -1,10 +1,6 @@
-import { allows, requireLevel } from '../access/levels.js'
-import { isTrashed, parentPlace } from '../access/place.js'
-import { loadAccess } from '../access/shares.js'
-import { step } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Level, Scope } from '../commands/scope.js'
-import { byId, unique } from '../storage/collections.js'
+import { PleachError } from '../../ports/index.js'
+import { allows, isTrashed, loadAccess, parentPlace, requireLevel } from '../access/index.js'
+import { byId, type Level, type Scope, step, unique } from '../core/index.js'
 import { type Creative, creatives, isLink } from './creatives.js'
 
 /** A Creative that the caller may read. */

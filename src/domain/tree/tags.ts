@@ -1,8 +1,5 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { unique } from '../storage/collections.js'
-import { integer, text } from '../storage/columns.js'
-import { defineTable } from '../storage/table.js'
-import { foldText } from '../text/fold.js'
+import { defineTable, foldText, integer, text, unique } from '../core/index.js'
 import type { Creative } from './creatives.js'
 
 /** The way from a folded tag to the Creatives whose `tags` hold it. */

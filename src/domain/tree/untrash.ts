@@ -1,9 +1,15 @@
-import { allows, lower, requireLevel } from '../access/levels.js'
-import { ancestorIds, isTrashed, pathUnder, type Place } from '../access/place.js'
-import { loadAccess } from '../access/shares.js'
-import { PleachError } from '../commands/refusal.js'
-import type { Level, Scope, WriteScope } from '../commands/scope.js'
-import { byId, unique } from '../storage/collections.js'
+import { PleachError } from '../../ports/index.js'
+import {
+  allows,
+  ancestorIds,
+  isTrashed,
+  loadAccess,
+  lower,
+  pathUnder,
+  type Place,
+  requireLevel,
+} from '../access/index.js'
+import { byId, type Level, type Scope, unique, type WriteScope } from '../core/index.js'
 import { type Creative, creatives, isLink } from './creatives.js'
 import { refuseCycle } from './cycles.js'
 import { refuseDeadlock } from './deadlocks.js'

@@ -1,7 +1,6 @@
 import type { Writer } from '../../ports/index.js'
-import { ancestorIds } from '../access/place.js'
-import type { WriteScope } from '../commands/scope.js'
-import { present, unique } from '../storage/collections.js'
+import { ancestorIds } from '../access/index.js'
+import { present, unique, type WriteScope } from '../core/index.js'
 import { type Creative, creatives, descendantsOf } from './creatives.js'
 
 /**

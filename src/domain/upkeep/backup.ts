@@ -1,7 +1,5 @@
 import type { Reader, Schema } from '../../ports/index.js'
-import { rowToJson } from '../storage/row-json.js'
-import { scanTable } from '../storage/scan.js'
-import { RunningChecksum } from '../text/checksum.js'
+import { rowToJson, RunningChecksum, scanTable } from '../core/index.js'
 
 // A backup is JSON Lines: a header, a line for each row, table by table in id order, and a last
 // line that vouches for all before it. The same data always gives the same bytes.

@@ -1,4 +1,4 @@
-import { doctorCommand } from './doctor.js'
-import { purgeCommand } from './purge.js'
-
-export const upkeepCommands = [doctorCommand, purgeCommand] as const
+export { type BackupReport, writeBackup, type WriteText } from './backup.js'
+export { diagnosisText } from './doctor.js'
+export { upkeepModule } from './module.js'
+export { loadBackup, type TextChunks } from './restore.js'

@@ -1,28 +1,25 @@
 import * as z from 'zod'
-import type { Row, Schema, TableSchema, Writer } from '../../ports/index.js'
-import { StoreError } from '../../ports/index.js'
-import { actors } from '../actors/actors.js'
-import { PleachError } from '../commands/refusal.js'
-import { rowFromJson } from '../storage/row-json.js'
-import { sizeOf } from '../storage/scan.js'
-import { RunningChecksum } from '../text/checksum.js'
-import { isRecord, parseJson } from '../text/json.js'
-import { formatNumber, quoted } from '../text/words.js'
-import { messages } from '../topics/messages.js'
-import { reads } from '../topics/reads.js'
-import { topics } from '../topics/topics.js'
-import { creatives, descriptions } from '../tree/creatives.js'
+import {
+  PleachError,
+  type Row,
+  type Schema,
+  StoreError,
+  type TableSchema,
+  type Writer,
+} from '../../ports/index.js'
+import {
+  formatNumber,
+  isRecord,
+  type Module,
+  parseJson,
+  quoted,
+  rowFromJson,
+  RunningChecksum,
+  sizeOf,
+} from '../core/index.js'
 import type { BackupReport } from './backup.js'
 
 const BATCH = { rows: 2000, size: 4 << 20 }
-
-/** What a store holds when it is new: its owner, with an inbox. */
-const ROWS_WHEN_NEW = new Map(
-  [actors, creatives, descriptions, topics].map((table) => [
-    table.schema.name,
-    table === topics ? 2 : 1,
-  ]),
-)
 
 const headerSchema = z.object({ pleach_backup: z.int().min(1) })
 const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) })
@@ -33,9 +30,10 @@ export type TextChunks = AsyncIterable<string> | Iterable<string>
 export async function loadBackup(
   tx: Writer,
   schema: Schema,
+  modules: readonly Module[],
   text: TextChunks,
 ): Promise<BackupReport> {
-  await emptyNewStore(tx, schema)
+  await emptyNewStore(tx, schema, modules)
 
   const batch = new Batch(tx)
   const sum = new RunningChecksum()
@@ -75,25 +73,17 @@ export async function loadBackup(
     throw damaged('it was edited, reformatted or garbled, and no longer matches its checksum')
   await batch.flush()
   if (version < schema.version) await schema.migrate?.(tx, version)
-  await passReadCursors(tx)
+  for (const module of modules) await module.afterRestore?.(tx)
   return { rows }
 }
 
-/** A cursor may rest on a newest message that is gone. A new one with its id would count as read. */
-async function passReadCursors(tx: Writer): Promise<void> {
-  let id = 0
-  for await (const chunk of reads.scan(tx))
-    id = Math.max(id, ...chunk.map((read) => read.message_id))
-
-  const filler = rowFromJson(messages.schema, { id })
-  if (!filler || (await messages.getOne(tx, id))) return
-  await tx.insert(messages.schema, [filler])
-  await tx.delete(messages.schema, [id])
-}
-
-async function emptyNewStore(tx: Writer, schema: Schema): Promise<void> {
+async function emptyNewStore(
+  tx: Writer,
+  schema: Schema,
+  modules: readonly Module[],
+): Promise<void> {
   for (const table of schema.tables) {
-    const usual = ROWS_WHEN_NEW.get(table.name) ?? 0
+    const usual = modules.reduce((sum, { firstUse }) => sum + (firstUse?.rows[table.name] ?? 0), 0)
     const rows = await tx.find(table, { index: 'id', limit: usual + 1 })
     if (rows.length > usual)
       throw new PleachError(

@@ -1,8 +1,12 @@
-import type { Command } from '../commands/command.js'
-import { intoRange, RANGES } from '../commands/limits.js'
-import { parametersOf } from '../commands/parameters.js'
-import { fitRefusal, PleachError } from '../commands/refusal.js'
-import { isRecord } from '../text/json.js'
+import { PleachError } from '../../ports/index.js'
+import {
+  type Command,
+  fitRefusal,
+  intoRange,
+  isRecord,
+  parametersOf,
+  RANGES,
+} from '../core/index.js'
 
 /** The door's `max_chars`, for a call that gives none. */
 export function withDefaultBudget(

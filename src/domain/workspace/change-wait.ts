@@ -1,4 +1,4 @@
-import { defineCommand } from '../commands/command.js'
+import { defineCommand } from '../core/index.js'
 
 /** Claims lapse, and drafts come into the quarantine, with no write to the store. */
 const LONGEST_SECONDS = 3

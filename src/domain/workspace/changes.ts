@@ -1,7 +1,5 @@
 import type { Writer } from '../../ports/index.js'
-import type { Command } from '../commands/command.js'
-import type { Actor } from '../commands/scope.js'
-import { hideSecrets } from '../commands/secrets.js'
+import { type Actor, type Command, hideSecrets } from '../core/index.js'
 
 /** A call that changed something, told after its commit. Each of its secrets reads `[secret]`. */
 export interface Change {

@@ -1,8 +1,13 @@
-import { requireOperator } from '../access/levels.js'
-import { type Command, isReadOnly } from '../commands/command.js'
-import { PleachError } from '../commands/refusal.js'
-import { isTool, notATool } from '../commands/registry.js'
-import type { Actor, CallOptions } from '../commands/scope.js'
+import { PleachError } from '../../ports/index.js'
+import { requireOperator } from '../access/index.js'
+import {
+  type Actor,
+  type CallOptions,
+  type Command,
+  isReadOnly,
+  isTool,
+  notATool,
+} from '../core/index.js'
 import type { Parts } from './parts.js'
 
 // Who may make a call, and through which door. What it may then touch is for its handler to check.

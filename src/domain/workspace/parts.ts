@@ -1,10 +1,7 @@
 import type { Store } from '../../ports/index.js'
-import type { Cause } from '../commands/cause.js'
-import type { Command } from '../commands/command.js'
-import type { CallOptions, Services } from '../commands/scope.js'
-import type { Driver } from '../runs/driver.js'
-import type { ScheduleWatch } from '../runs/schedule-watch.js'
+import type { CallOptions, Cause, Command, Services } from '../core/index.js'
 import type { ChangeListener } from './changes.js'
+import type { RunningModules } from './running-modules.js'
 import type { Waiting } from './waiting.js'
 
 export interface Parts {
@@ -12,8 +9,7 @@ export interface Parts {
   readonly services: Services
   readonly commands: readonly Command[]
   readonly waiting: Waiting
-  readonly driver: Driver
-  readonly scheduleWatch: ScheduleWatch
+  readonly modules: RunningModules
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
 }

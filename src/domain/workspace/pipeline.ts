@@ -1,15 +1,18 @@
-import { OWNER_ID } from '../actors/actors.js'
-import { approvalRequired, mustWait, park } from '../approvals/park.js'
-import { readArguments } from '../commands/arguments.js'
-import type { Command, OutsideScope } from '../commands/command.js'
-import { earlierAnswer, runOnce } from '../commands/once.js'
-import { requireCommand } from '../commands/registry.js'
-import type { Actor } from '../commands/scope.js'
-import { NEVER } from '../entities/entities.js'
-import { fireDueCrons } from '../runs/script-triggers.js'
+import { OWNER_ID } from '../access/index.js'
+import {
+  type Actor,
+  type Command,
+  earlierAnswer,
+  mustWait,
+  type OutsideScope,
+  present,
+  readArguments,
+  requireCommand,
+  runOnce,
+} from '../core/index.js'
 import { withDefaultBudget, withinBudget } from './budget.js'
 import { changeOf } from './changes.js'
-import { refuseUnoffered, refuseNoActor, refuseWriteIfReadOnly } from './gates.js'
+import { refuseNoActor, refuseUnoffered, refuseWriteIfReadOnly } from './gates.js'
 import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
 import { type OnCommit, transactionsOf } from './transactions.js'
@@ -60,7 +63,11 @@ async function answerCall(
             : { answer: await runOnce(scope, command, input) },
         )
         if (ran) return ran.answer
-        throw approvalRequired(await park(outside, command, args, input))
+        const keeper = parts.modules.all.find((module) => 'park' in module)
+        throw present(
+          await keeper?.park?.(outside, command, args, input),
+          'module that parks calls',
+        )
       }
     }
   } catch (error) {
@@ -87,7 +94,7 @@ function outsideScope(
   const { options } = call
   const { read, write } = transactionsOf(parts, call, command, onCommit)
 
-  return {
+  const outside: OutsideScope = {
     services,
     options,
     commands,
@@ -96,13 +103,11 @@ function outsideScope(
     call: (name, args, inner) =>
       runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
+    tick: () => parts.modules.tick(outside),
     async carryOnRuns() {
-      const system = runScope(parts, OWNER_ID, undefined)
-      await parts.scheduleWatch.look(system)
-      const cronsDueAt = await fireDueCrons(system)
-      const runsDueAt = await parts.driver.takeUpDue()
-      const next = Math.min(cronsDueAt ?? NEVER, runsDueAt ?? NEVER)
-      return next === NEVER ? undefined : next
+      const { next_at } = await runScope(parts, OWNER_ID, undefined).tick()
+      return next_at === null ? undefined : Date.parse(next_at)
     },
   }
+  return outside
 }

@@ -1,5 +1,4 @@
-import { StoreError } from '../../ports/index.js'
-import { PleachError } from '../commands/refusal.js'
+import { PleachError, StoreError } from '../../ports/index.js'
 
 /** Any error as a caller may see it. What must not reach one stays behind in `cause`. */
 export function toRefusal(error: unknown): PleachError {

@@ -1,20 +1,20 @@
 import type { Reader, Store } from '../../ports/index.js'
-import { requireOperator } from '../access/levels.js'
-import { OWNER_ID, requireCaller } from '../actors/actors.js'
-import type { Command } from '../commands/command.js'
-import { checkCommandNames } from '../commands/registry.js'
-import type { CallOptions, Services } from '../commands/scope.js'
-import { Driver } from '../runs/driver.js'
-import { ScheduleWatch } from '../runs/schedule-watch.js'
-import { enrolOwner, hasOwner } from '../team/enrol.js'
-import { writeBackup } from '../upkeep/backup.js'
-import { loadBackup } from '../upkeep/restore.js'
-import { COMMANDS, SCHEMA } from './catalog.js'
+import { OWNER_ID, requireCaller, requireOperator } from '../access/index.js'
+import {
+  type CallOptions,
+  checkCommandNames,
+  type Command,
+  type FirstUse,
+  type Services,
+} from '../core/index.js'
+import { loadBackup, writeBackup } from '../upkeep/index.js'
+import { COMMANDS, MODULES, SCHEMA } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
 import type { Parts } from './parts.js'
 import { runCall, runScope } from './pipeline.js'
 import { toRefusal } from './refusals.js'
+import { RunningModules } from './running-modules.js'
 import { Waiting } from './waiting.js'
 import { typedCall, type Workspace } from './workspace.js'
 
@@ -37,8 +37,7 @@ export async function startWorkspace<Own extends Command>({
   checkCommandNames(commands)
   try {
     await store.open(SCHEMA)
-    if (!(await store.read(hasOwner)))
-      await store.write((tx) => enrolOwner(tx, services.clock.now()))
+    for (const { firstUse } of MODULES) if (firstUse) await runFirstUse(store, firstUse, services)
   } catch (error) {
     await store.close()
     throw toRefusal(error)
@@ -50,9 +49,12 @@ export async function startWorkspace<Own extends Command>({
     services,
     commands,
     waiting: new Waiting(store, services.clock),
-    driver: new Driver((actor, limitedBy, cause) => runScope(parts, actor, { limitedBy, cause })),
-    scheduleWatch: new ScheduleWatch(),
+    modules: new RunningModules(MODULES),
   }
+  parts.modules.start({
+    system: runScope(parts, OWNER_ID, undefined),
+    actAs: (actor, limitedBy, cause) => runScope(parts, actor, { limitedBy, cause }),
+  })
   const running = new Set<Promise<unknown>>()
 
   const tracked = <T>(work: Promise<T>): Promise<T> => {
@@ -78,13 +80,13 @@ export async function startWorkspace<Own extends Command>({
     restore: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
-          store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, begin()))),
+          store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, MODULES, begin()))),
         ),
       ),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(String(other)),
     async close() {
-      const stopped = parts.driver.close()
+      const stopped = parts.modules.stop()
       parts.waiting.end()
       await stopped
       await Promise.allSettled(running)
@@ -92,6 +94,14 @@ export async function startWorkspace<Own extends Command>({
     },
   })
   return view(undefined)
+}
+
+async function runFirstUse(store: Store, firstUse: FirstUse, { clock }: Services): Promise<void> {
+  if (await store.read((tx) => firstUse.isDone(tx))) return
+  await store.write(async (tx) => {
+    // Another process may have been quicker.
+    if (!(await firstUse.isDone(tx))) await firstUse.run(tx, clock.now())
+  })
 }
 
 /** For work on the whole store, which gets the check to make inside its transaction. */

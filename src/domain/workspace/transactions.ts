@@ -1,16 +1,17 @@
-import type { Reader, Writer } from '../../ports/index.js'
-import { limited } from '../access/levels.js'
-import { actors, requireCaller } from '../actors/actors.js'
-import { mustWait } from '../approvals/park.js'
-import { readArguments } from '../commands/arguments.js'
-import type { Command, OutsideScope } from '../commands/command.js'
-import { runOnce } from '../commands/once.js'
-import { PleachError } from '../commands/refusal.js'
-import { requireCommand } from '../commands/registry.js'
-import type { Actor, CallOptions, Scope, WriteScope } from '../commands/scope.js'
-import { causeInTurn } from '../dispatch/current-turn.js'
-import { fireOnHappenings } from '../runs/script-triggers.js'
-import { noteActivity } from '../tree/claims.js'
+import { PleachError, type Reader, type Writer } from '../../ports/index.js'
+import { actors, limited, requireCaller } from '../access/index.js'
+import {
+  type Actor,
+  type CallOptions,
+  type Command,
+  mustWait,
+  type OutsideScope,
+  readArguments,
+  requireCommand,
+  runOnce,
+  type Scope,
+  type WriteScope,
+} from '../core/index.js'
 import { changeOf, observed } from './changes.js'
 import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
 import type { Call, Parts } from './parts.js'
@@ -27,6 +28,7 @@ export function transactionsOf(
 ): Pick<OutsideScope, 'read' | 'write'> {
   const { store, services, commands } = parts
   const { options } = call
+  const modules = parts.modules.all
 
   // The actor is read in each transaction, so that a change of access holds from the next call.
   const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
@@ -43,7 +45,11 @@ export function transactionsOf(
       now,
       services,
       taskId,
-      ...(call.run?.cause ?? (writer && (await causeInTurn({ tx, actor, now, taskId })))),
+      ...(call.run?.cause ??
+        (writer &&
+          (await modules
+            .find((module) => 'causeOf' in module)
+            ?.causeOf?.({ tx, actor, now, taskId })))),
       happened: [],
       readOnly: options.readOnly ?? false,
       progress: options.onProgress ?? (() => undefined),
@@ -56,7 +62,7 @@ export function transactionsOf(
           options,
         ),
     }
-    if (writer) await noteActivity({ ...scope, tx: writer })
+    if (writer) for (const module of modules) await module.beforeWrite?.({ ...scope, tx: writer })
     return scope
   }
 
@@ -70,10 +76,10 @@ export function transactionsOf(
         let hasWritten = false
         const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
         const scope = await open(watched, watched)
-        // Keeping a claim alive is no change that anyone made.
+        // What the modules write first is no change that anyone made.
         hasWritten = false
         const value = await body(scope)
-        await fireOnHappenings(scope)
+        for (const module of modules) await module.beforeCommit?.(scope)
         writer = hasWritten ? scope.actor : undefined
         return [value, scope] as const
       })
@@ -86,8 +92,8 @@ export function transactionsOf(
 
 /** After the commit, so that nobody hears of what is then rolled back. */
 function announce(parts: Parts, actor: Actor, happened: Scope['happened']): void {
+  parts.modules.afterCommit(happened)
   for (const one of happened) {
-    if (one.kind === 'run') parts.driver.attend(one.id)
     if (one.kind === 'call')
       parts.onChange?.(changeOf(requireCommand(parts.commands, one.command), actor, one))
   }

@@ -1,6 +1,5 @@
 import type { Clock, Store } from '../../ports/index.js'
-import type { Wait } from '../commands/command.js'
-import { closedStoreError } from '../storage/adapter-kit.js'
+import { closedStoreError, type Wait } from '../core/index.js'
 
 /** A store's watch is only a hint, so there is a poll behind it. */
 const SLOW_POLL_MS = 2000

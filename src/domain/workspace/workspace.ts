@@ -1,8 +1,5 @@
-import type { Command } from '../commands/command.js'
-import type { CallOptions } from '../commands/scope.js'
-import type { Tick } from '../turns/tick.js'
-import type { BackupReport, WriteText } from '../upkeep/backup.js'
-import type { TextChunks } from '../upkeep/restore.js'
+import type { CallOptions, Command, Tick } from '../core/index.js'
+import type { BackupReport, TextChunks, WriteText } from '../upkeep/index.js'
 import type { BuiltInCommand } from './catalog.js'
 
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>

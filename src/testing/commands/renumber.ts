@@ -1,4 +1,4 @@
-import { isRecord } from '../../domain/text/json.js'
+import { isRecord } from '../../domain/core/index.js'
 
 /** Things whose ids are counted together, as those of Creatives and topics are. */
 export type Series = 'place' | 'message' | 'approval' | 'actor'

@@ -1,6 +1,6 @@
-import { PleachError } from '../../domain/commands/refusal.js'
-import { isRecord } from '../../domain/text/json.js'
-import type { Caller } from '../../domain/workspace/workspace.js'
+import { isRecord } from '../../domain/core/index.js'
+import type { Caller } from '../../domain/workspace/index.js'
+import { PleachError } from '../../ports/index.js'
 import { Renumbering, seriesNamedBy } from './renumber.js'
 import type { SymbolicCall, SymbolicId } from './sequence.js'
 

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict'
-import { StoreError } from '../../ports/index.js'
-import type { Fields, Row, Schema, Store, TableSchema, Writer } from '../../ports/index.js'
+import {
+  type Fields,
+  type Row,
+  type Schema,
+  type Store,
+  StoreError,
+  type TableSchema,
+  type Writer,
+} from '../../ports/index.js'
 
 /** Its columns have names that SQL engines keep for themselves. */
 export const ITEMS: TableSchema = {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { openWorkspace } from '../../composition/open-workspace.js'
-import type { CreativeJson } from '../../domain/retrieval/json-view.js'
-import type { Workspace } from '../../domain/workspace/workspace.js'
+import type { CreativeJson } from '../../domain/planning/index.js'
+import type { Workspace } from '../../domain/workspace/index.js'
 import { nth } from './fixtures.js'
 import type { Rig, StoreCase } from './rig.js'
 

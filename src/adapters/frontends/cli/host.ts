@@ -1,0 +1,99 @@
+import type { Command } from '../../../domain/core/index.js'
+import type { Workspace } from '../../../domain/workspace/index.js'
+import type { NextStep } from '../../../ports/index.js'
+import type { WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
+
+/** Which store, and who acts, as far as flags and variables say. */
+export interface Target {
+  readonly store?: string
+  readonly as?: string
+  /** A server, in place of the store. */
+  readonly server?: { readonly profile: string } | { readonly url: string; readonly token: string }
+  /** Stands in for the current folder, where the project and its store are looked for. */
+  readonly project?: string
+  readonly skillsDirs?: readonly string[]
+  readonly drafts?: 'folder' | 'store'
+}
+
+export type Opened = Pick<Workspace, 'call' | 'backup' | 'restore' | 'close'>
+
+export interface McpFlags {
+  readonly tools?: readonly string[]
+  readonly readOnly?: boolean
+  readonly maxChars?: number
+  readonly channel?: boolean
+}
+
+export const CLIENT_NAMES = ['claude', 'cursor', 'vscode', 'codex', 'gemini'] as const
+export type ClientName = (typeof CLIENT_NAMES)[number]
+
+export interface ConnectRequest extends Omit<McpFlags, 'readOnly' | 'channel'> {
+  readonly client: ClientName
+  readonly agent?: string
+  /** Unless given, an agent stays as it is. */
+  readonly trusted?: boolean
+}
+
+export interface Connected {
+  readonly success: true
+  readonly client: ClientName
+  readonly title: string
+  readonly agent: string
+  readonly trusted: boolean
+  readonly folder: string
+  /** One of the two. */
+  readonly store?: string
+  readonly url?: string
+  readonly files: readonly { readonly path: string; readonly state: string }[]
+  readonly warnings?: readonly string[]
+  readonly next: readonly NextStep[]
+}
+
+export interface ServeRequest {
+  readonly host: string
+  readonly port: number
+  readonly allowedHosts: readonly string[]
+  readonly requestsPerSecond?: number
+  readonly onReady: (ready: { url: string; setup_token: string | null }) => void
+}
+
+export interface ConsoleRequest {
+  /** With this, it starts a server there, whether or not another one runs. */
+  readonly port?: number
+  readonly usualPort: number
+  readonly browser: boolean
+  readonly onReady: (ready: { url: string; link: string; started: boolean }) => void
+}
+
+export interface LoginRequest {
+  readonly url: string
+  readonly token: string
+  readonly profile: string
+  /** With this, the token is a setup token. */
+  readonly setup?: { readonly name?: string; readonly email?: string }
+}
+
+export interface LoggedIn {
+  readonly success: true
+  readonly url: string
+  readonly actor: string
+  readonly scope: string
+  readonly environment: string
+  readonly profile: string
+  /** Of the file with the profiles. */
+  readonly path: string
+}
+
+/** What the terminal needs from the program around it. */
+export interface Host {
+  readonly commands: readonly Command[]
+  open(target: Target): Opened
+  serveMcp(target: Target, flags: McpFlags): Promise<void>
+  work(target: Target, request: WorkerRequest): Promise<WorkerReport>
+  serve(target: Target, request: ServeRequest): Promise<void>
+  openConsole(target: Target, request: ConsoleRequest): Promise<void>
+  login(request: LoginRequest): Promise<LoggedIn>
+  connect(target: Target, request: ConnectRequest): Promise<Connected>
+  /** The brief, in the form that the client takes from a start-up hook. */
+  briefForHook(target: Target, client: ClientName): Promise<string>
+}

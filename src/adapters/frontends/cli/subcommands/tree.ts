@@ -1,0 +1,127 @@
+import { LIMITS, step } from '../../../../domain/core/index.js'
+import { historyCommand, trashCommand } from '../../../../domain/planning/index.js'
+import { hasOnly, idOf, isOn } from '../subcommand.js'
+import type { Subcommand } from '../terminal.js'
+import { localTime } from '../views/layout.js'
+import { loadTree } from '../views/load-tree.js'
+import { treeLines } from '../views/tree-view.js'
+import { exportSubcommand } from './export.js'
+import { importSubcommand } from './import.js'
+
+const RETRIEVE = 'creative_retrieval_service'
+
+export const treeSubcommands: readonly Subcommand[] = [
+  importSubcommand,
+  exportSubcommand,
+  {
+    words: 'tree',
+    positionals: { id: '[ID]' },
+    summary: 'Show the tree and its progress',
+    examples: ['tree', 'tree 3 --level 2 --notes', 'tree --tags bug'],
+    command: RETRIEVE,
+    flags: {
+      level: { type: 'integer', description: 'Levels to show; all unless given' },
+      notes: { type: 'boolean', description: 'List the notes, which are otherwise only counted' },
+    },
+    async run({ notes, ...args }, terminal) {
+      const asked = { level: LIMITS.depth.max, ...args }
+      const isForAProgram =
+        terminal.isJson ||
+        ['format', 'cursor', 'max_chars', 'include_comments'].some((key) => key in args)
+      if (isForAProgram) return terminal.answer(RETRIEVE, asked)
+
+      const roots = await loadTree(terminal, asked)
+      if (roots.length > 0)
+        return terminal.out.raw(treeLines(roots, terminal.out, isOn(notes)).join('\n'))
+      terminal.out.text(
+        Object.keys(args).length > 0
+          ? 'Nothing matches.'
+          : 'The tree is empty. Start it with: pleach import plan.md, or pleach add "Title"',
+      )
+    },
+  },
+  {
+    words: 'show',
+    positionals: { id: 'ID' },
+    summary: 'Show one Creative with its text and latest messages',
+    examples: ['show 7'],
+    command: RETRIEVE,
+    spell: (tool, args) =>
+      tool === RETRIEVE && hasOnly(args, 'id', 'include_comments') && isOn(args.include_comments)
+        ? [args.id]
+        : undefined,
+    run: (args, terminal) =>
+      terminal.answer(RETRIEVE, { level: 2, include_comments: true, ...args }),
+  },
+  {
+    words: 'add',
+    positionals: { description: '[TEXT]' },
+    summary: 'Add a task; its first line is the title',
+    examples: [
+      'add "Ship 1.0"',
+      'add "Write the notes" --parent 3 --tags docs',
+      'add --origin 7 --parent 3',
+    ],
+    command: 'creative_create_service',
+  },
+  {
+    words: 'edit',
+    positionals: { id: 'ID', text: '[TEXT]' },
+    summary: 'Change or move a Creative',
+    examples: ['edit 7 "A better title"', 'edit 7 --parent 3 --tags bug,ui', 'edit 7 --archived'],
+    command: 'creative_update_service',
+    run: ({ text, ...args }, terminal) =>
+      terminal.answer('creative_update_service', { description: text, ...args }),
+  },
+  {
+    words: 'log',
+    positionals: { id: 'ID' },
+    summary: 'See who changed what, newest first',
+    examples: ['log 7', 'log 7 --limit 5'],
+    command: 'creative_history',
+    async run(args, terminal) {
+      if (terminal.isJson) return terminal.answer('creative_history', args)
+
+      const { out, workspace } = terminal
+      const asked = { ...args, id: idOf(args.id) }
+      const { next_cursor: cursor, ...page } = await workspace.call('creative_history', asked)
+      const history = page.history.map((entry) => ({ ...entry, at: localTime(entry.at) }))
+      out.text(historyCommand.render?.({ ...page, history }) ?? '')
+      if (cursor)
+        terminal.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
+    },
+  },
+  {
+    words: 'rm',
+    positionals: { id: 'ID' },
+    summary: 'Put a Creative in the trash; its children move up',
+    examples: ['rm 7'],
+    async run({ id }, terminal) {
+      await terminal.answer('creative_batch_service', { operations: [{ action: 'delete', id }] })
+      if (!terminal.isJson)
+        terminal.printSteps(terminal.out, [step('Undo it', 'creative_undelete', { id })])
+    },
+  },
+  {
+    words: 'trash',
+    summary: 'List what was deleted, which undelete brings back',
+    examples: ['trash'],
+    command: 'creative_trash',
+    async run(args, terminal) {
+      terminal.print(await terminal.workspace.call('creative_trash', args), (answer) => {
+        const creatives = answer.creatives.map((one) => ({
+          ...one,
+          deleted_at: localTime(one.deleted_at),
+        }))
+        return trashCommand.render?.({ ...answer, creatives }) ?? ''
+      })
+    },
+  },
+  {
+    words: 'undelete',
+    positionals: { id: 'ID' },
+    summary: 'Bring a Creative back from the trash',
+    examples: ['undelete 7'],
+    command: 'creative_undelete',
+  },
+]

@@ -1,0 +1,30 @@
+import { createContext } from 'preact'
+import { useContext } from 'preact/hooks'
+import { allows } from '../../../../domain/access/index.js'
+import type { Level } from '../../../../domain/core/index.js'
+import type { Answer } from './calls.js'
+
+export type Actor = Answer<'actor_list'>['actors'][number]
+
+export interface Viewer extends Answer<'whoami'> {
+  readonly team: readonly Actor[]
+}
+
+export const ViewerContext = createContext<Viewer | undefined>(undefined)
+
+export function useViewer(): Viewer {
+  const viewer = useContext(ViewerContext)
+  if (!viewer) throw new Error('Nobody is signed in.')
+  return viewer
+}
+
+/** Whether the viewer has the level in the whole workspace. The server decides; this hides buttons. */
+export function useMay(needed: Level): boolean {
+  const { actor, scope } = useViewer()
+  return scope === 'full' && (actor.operator || allows(actor.access, needed))
+}
+
+export function useMayOperate(): boolean {
+  const { actor, scope } = useViewer()
+  return scope === 'full' && actor.operator
+}

@@ -1,0 +1,87 @@
+import type { RefObject, VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { useViewer } from '../api/viewer.js'
+import { Who } from '../parts/labels.js'
+
+const SHOWN = 6
+const BEING_TYPED = /(?:^|[\s(])@([^\s@]*)$/
+
+export interface Mentions {
+  readonly list: VNode | undefined
+  /** The id of the name that Enter would take. */
+  readonly activeId: string | undefined
+  /** To be called after each change to the text or the caret. */
+  look(): void
+  /** Whether the key was one for the list. */
+  takesKey(event: KeyboardEvent): boolean
+}
+
+/** Offers the team's names while an @ is being typed. */
+export function useMentions(
+  field: RefObject<HTMLTextAreaElement | null>,
+  onChanged: () => void,
+): Mentions {
+  const { team, actor } = useViewer()
+  const [typed, setTyped] = useState<string | undefined>(undefined)
+  const [steps, setSteps] = useState(0)
+  const names = team
+    .filter(
+      ({ id, name }) =>
+        typed !== undefined &&
+        id !== actor.id &&
+        name.toLowerCase().startsWith(typed.toLowerCase()),
+    )
+    .slice(0, SHOWN)
+    .map(({ name }) => name)
+  const active = ((steps % names.length) + names.length) % names.length
+
+  const take = (name = ''): void => {
+    const caret = field.current?.selectionStart ?? 0
+    field.current?.setRangeText(`${name} `, caret - (typed?.length ?? 0), caret, 'end')
+    setTyped(undefined)
+    onChanged()
+  }
+  const keys: Partial<Record<string, () => void>> = {
+    ArrowDown: () => setSteps(steps + 1),
+    ArrowUp: () => setSteps(steps - 1),
+    Enter: () => take(names[active]),
+    Tab: () => take(names[active]),
+    Escape: () => setTyped(undefined),
+  }
+
+  return {
+    activeId: names.length > 0 ? `mention-${active}` : undefined,
+    list:
+      names.length === 0 ? undefined : (
+        <ul class="mentions" role="listbox" aria-label="Names">
+          {names.map((name, at) => (
+            <li
+              key={name}
+              id={`mention-${at}`}
+              role="option"
+              aria-selected={at === active}
+              onMouseDown={(event) => {
+                event.preventDefault()
+                take(name)
+              }}
+            >
+              <Who name={name} />
+            </li>
+          ))}
+        </ul>
+      ),
+    look() {
+      const { value = '', selectionStart = 0 } = field.current ?? {}
+      setTyped(
+        BEING_TYPED.exec(value.slice(Math.max(0, selectionStart - 200), selectionStart))?.[1],
+      )
+      setSteps(0)
+    },
+    takesKey(event) {
+      const act = names.length > 0 ? keys[event.key] : undefined
+      if (act) event.preventDefault()
+      act?.()
+      return act !== undefined
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import type { VNode } from 'preact'
+import { counted } from '../../../../domain/core/index.js'
+import type { TopicPayload } from '../../../../domain/topics/index.js'
+import { change } from '../api/live.js'
+import { useViewer } from '../api/viewer.js'
+import { FormDialog } from '../parts/dialog.js'
+import { SelectField, TextField, type Values } from '../parts/form.js'
+import { go, linkTo } from '../route.js'
+
+function AgentField({ pinned }: { pinned?: number }): VNode {
+  const agents = useViewer().team.filter(({ kind }) => kind === 'agent')
+  return (
+    <SelectField
+      name="agent"
+      label="Pinned agent"
+      hint={
+        agents.length > 0
+          ? 'It answers every message here that mentions no other agent.'
+          : 'There are no agents yet. Add one under Team.'
+      }
+      value={String(pinned)}
+      options={[['none', 'None'], ...agents.map(({ id, name }) => [String(id), name] as const)]}
+    />
+  )
+}
+
+export function NewTopicDialog({ creativeId }: { creativeId: number }): VNode {
+  const create = async (values: Values): Promise<void> => {
+    const agent = values.text('agent')
+    const { id } = await change('topic_create', {
+      creative_id: creativeId,
+      name: values.text('name') || undefined,
+      primary_agent: agent === 'none' ? undefined : agent,
+    })
+    go(linkTo('topics', id))
+  }
+  return (
+    <FormDialog title="New topic" submit="Create" onSubmit={create}>
+      <TextField name="name" label="Name" />
+      <AgentField />
+    </FormDialog>
+  )
+}
+
+export function PinDialog({ topic }: { topic: TopicPayload }): VNode {
+  return (
+    <FormDialog
+      title="Pin an agent"
+      submit="Save"
+      onSubmit={(values) =>
+        change('topic_update', { topic_id: topic.id, primary_agent: values.text('agent') })
+      }
+    >
+      <AgentField pinned={topic.primary_agent?.id} />
+    </FormDialog>
+  )
+}
+
+export function RenameDialog({ topic }: { topic: TopicPayload }): VNode {
+  return (
+    <FormDialog
+      title="Rename the topic"
+      submit="Rename"
+      onSubmit={(values) =>
+        change('topic_update', { topic_id: topic.id, name: values.text('name') })
+      }
+    >
+      <TextField name="name" label="Name" value={topic.name} required />
+    </FormDialog>
+  )
+}
+
+export function BranchDialog({
+  topic,
+  messageIds,
+}: {
+  topic: TopicPayload
+  messageIds: readonly number[]
+}): VNode {
+  const branch = async (values: Values): Promise<void> => {
+    const { id } = await change('topic_branch', {
+      source_topic_id: topic.id,
+      comment_ids: messageIds,
+      name: values.text('name') || undefined,
+    })
+    go(linkTo('topics', id))
+  }
+  return (
+    <FormDialog
+      title={`Branch with ${counted(messageIds.length, 'message')}`}
+      submit="Branch"
+      onSubmit={branch}
+    >
+      <TextField
+        name="name"
+        label="Name of the new topic"
+        hint="It starts with copies. The originals stay here."
+      />
+    </FormDialog>
+  )
+}

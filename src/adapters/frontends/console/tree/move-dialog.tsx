@@ -1,0 +1,46 @@
+import { ArrowDown, ArrowUp, ArrowUpToLine } from 'lucide-preact'
+import type { VNode } from 'preact'
+import { useLive } from '../api/use-live.js'
+import { Button } from '../parts/button.js'
+import { closeDialog, Dialog } from '../parts/dialog.js'
+import { tell } from '../parts/toasts.js'
+import { type Changes, update } from './actions.js'
+import { Picker } from './picker.js'
+
+export function MoveDialog({ id }: { id: number }): VNode {
+  const { previous_id, next_id, parent_id } = useLive('creative_detail', { id }).answer ?? {}
+  const move = async (place: Changes): Promise<void> => {
+    await update(id, place)
+    closeDialog()
+    tell('Moved it, with all that is under it.')
+  }
+  // The dialog would cover a refusal, so these close it first.
+  const moveNow = (place: Changes) => (): Promise<void> => {
+    closeDialog()
+    return move(place)
+  }
+  return (
+    <Dialog title="Move under…">
+      <Picker except={[id, parent_id ?? 0]} onPick={(parent) => move({ parent_id: parent })} />
+      <div class="actions">
+        <Button
+          icon={ArrowUp}
+          disabled={!previous_id}
+          onClick={moveNow({ before_id: previous_id ?? undefined })}
+        >
+          One up
+        </Button>
+        <Button
+          icon={ArrowDown}
+          disabled={!next_id}
+          onClick={moveNow({ after_id: next_id ?? undefined })}
+        >
+          One down
+        </Button>
+        <Button icon={ArrowUpToLine} disabled={!parent_id} onClick={moveNow({ parent_id: 0 })}>
+          To the top level
+        </Button>
+      </div>
+    </Dialog>
+  )
+}

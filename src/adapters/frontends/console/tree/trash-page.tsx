@@ -1,0 +1,51 @@
+import { RotateCcw, Trash2 } from 'lucide-preact'
+import type { VNode } from 'preact'
+import { change } from '../api/live.js'
+import { useViewer } from '../api/viewer.js'
+import { Button } from '../parts/button.js'
+import { When } from '../parts/labels.js'
+import { Title } from '../parts/markdown.js'
+import { PageHead } from '../parts/page-head.js'
+import { Paged } from '../parts/paged.js'
+import { Empty } from '../parts/states.js'
+import { Crumbs } from './crumbs.js'
+
+export function TrashPage(): VNode {
+  const mayAct = useViewer().scope === 'full'
+  return (
+    <div class="view">
+      <PageHead title="Trash" above={<Crumbs view="tree" ancestors={[]} />} />
+      <div class="scroller column">
+        <Paged command="creative_trash" args={{}}>
+          {({ creatives }) =>
+            creatives.length === 0 ? (
+              <Empty icon={Trash2} title="The trash is empty">
+                <p>What is deleted from the tree can be brought back from here.</p>
+              </Empty>
+            ) : (
+              <ul class="list card">
+                {creatives.map(({ id, title, deleted_at }) => (
+                  <li key={id}>
+                    <span class="grow">
+                      <Title text={title} /> <span class="id">#{id}</span>
+                    </span>
+                    <When time={deleted_at} />
+                    {mayAct && (
+                      <Button
+                        icon={RotateCcw}
+                        label={`Bring back ${title}`}
+                        onClick={() => change('creative_undelete', { id })}
+                      >
+                        Bring back
+                      </Button>
+                    )}
+                  </li>
+                ))}
+              </ul>
+            )
+          }
+        </Paged>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,183 @@
+import { Hono } from 'hono'
+import { OWNER_ID } from '../../../domain/access/index.js'
+import { type Caller, toRefusal, type Workspace } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/index.js'
+import { Admission, Throttled } from './admission.js'
+import { readJson, readText } from './body.js'
+import { liveAnswers } from './live-answers.js'
+import { openApiDocument } from './openapi.js'
+import { checkOrigin } from './origins.js'
+import { PAGE_FILES, pageFile } from './page.js'
+import { type LogEntry, loggedPath } from './request-log.js'
+import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
+import { signInRoutes } from './sign-in.js'
+import { type Authenticate, byToken, callerOf, nobody, type Visitor } from './visitors.js'
+
+export type { LogEntry }
+
+const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
+
+export interface HttpHandlerOptions {
+  /** Whose tokens, setup and image URLs are served. With `authenticate` alone, none are. */
+  readonly workspace?: Pick<Workspace, 'as'>
+  /** The host's own login, in place of pleach's tokens. */
+  readonly authenticate?: Authenticate
+  /** Whether to serve the console at `/`. Unless given, it is served if there is no `authenticate`. */
+  readonly console?: boolean
+  /** Names that the server answers to, beside `localhost` and IP addresses. */
+  readonly allowedHosts?: readonly string[]
+  /** Where it is mounted, such as `/pleach`. */
+  readonly basePath?: string
+  /** For each actor. 1,000 unless given; twice as many may come at once. */
+  readonly requestsPerSecond?: number
+  /** Ends the calls that are waiting, so that the server can stop. */
+  readonly closing?: AbortSignal
+  readonly log?: (entry: LogEntry) => void
+  /** Hears of a fault of ours, whose details no caller gets. */
+  readonly onFault?: (cause: unknown) => void
+}
+
+export type ServeMcp = (
+  caller: Caller,
+  request: Request,
+  body: unknown,
+  readOnly: boolean,
+) => Promise<Response>
+
+/** `address` is the client's, by which bad tokens are counted. */
+export type HttpHandler = (
+  request: Request,
+  client?: { readonly address?: string },
+) => Promise<Response>
+
+export function createHandler(
+  options: HttpHandlerOptions,
+  serveMcp: ServeMcp,
+  pageFolder: URL,
+): HttpHandler {
+  const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
+  const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
+  const authenticate = options.authenticate ?? (workspace && byToken(workspace))
+  if (!authenticate)
+    throw new PleachError('invalid', 'The door needs a workspace, or authenticate.')
+
+  const admission = new Admission(authenticate, requestsPerSecond)
+  const root = new Hono<{
+    Bindings: { address?: string }
+    Variables: { visitor?: Visitor }
+  }>()
+  const app = root.basePath(basePath)
+
+  app.use(async (c, next) => {
+    const start = performance.now()
+    await next()
+    for (const [name, value] of Object.entries(SAFETY_HEADERS))
+      if (!c.res.headers.has(name)) c.res.headers.set(name, value)
+    options.log?.({
+      method: c.req.method,
+      path: loggedPath(c.req.path.slice(basePath.length)),
+      status: c.res.status,
+      ms: Math.round(performance.now() - start),
+      actor: c.get('visitor')?.actor,
+    })
+  })
+  app.onError((error) => {
+    if (error instanceof Throttled)
+      return refusalResponse(error, 429, { 'Retry-After': String(error.seconds) })
+    const refusal = toRefusal(error)
+    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
+    return refusalResponse(refusal)
+  })
+
+  // Before the check of the host's name, which a load balancer's probe may not know.
+  app.get('/healthz', async () => {
+    await workspace
+      ?.as(OWNER_ID)
+      .call('whoami')
+      .catch(() => Promise.reject(new PleachError('unavailable', 'The store cannot be reached.')))
+    return answerResponse({ ok: true })
+  })
+  app.use(async (c, next) => {
+    checkOrigin(c.req.raw, allowedHosts)
+    await next()
+  })
+
+  if (workspace) {
+    app.post('/hooks/:token', async (c) => {
+      admission.admitHook(c.env.address)
+      const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
+      return answerResponse(await workspace.as(OWNER_ID).call('hook_fire', args))
+    })
+    app.get('/assets/:token', async (c) =>
+      imageResponse(
+        await workspace.as(OWNER_ID).call('asset_read', { token: c.req.param('token') }),
+      ),
+    )
+  }
+  if (workspace && !options.authenticate) {
+    for (const [path, route] of Object.entries(signInRoutes(workspace, basePath)))
+      app.post(path, (c) => admission.guard(c.env.address, () => route(c.req.raw)))
+  }
+
+  if (options.console ?? !options.authenticate) {
+    for (const [path, [name, type]] of Object.entries(PAGE_FILES)) {
+      const answer = pageFile(new URL(name, pageFolder), type)
+      // The page names its files relative to itself, so under a base path it needs the slash.
+      if (path === '/' && basePath !== '') app.get('/', (c) => c.redirect(`${basePath}/`))
+      root.get(basePath + path, (c) => answer(c.req.raw))
+    }
+  }
+
+  for (const path of ['/mcp', '/api/*', '/events']) {
+    app.use(path, async (c, next) => {
+      c.set('visitor', await admission.admit(c.req.raw, c.env.address))
+      await next()
+    })
+  }
+  const visitorOf = (visitor: Visitor | undefined): Visitor => {
+    if (!visitor) throw nobody()
+    return visitor
+  }
+
+  app.post('/mcp', async (c) => {
+    const visitor = visitorOf(c.get('visitor'))
+    return serveMcp(
+      callerOf(visitor, c.req.raw, closing),
+      c.req.raw,
+      await readJson(c.req.raw),
+      visitor.readOnly === true,
+    )
+  })
+  app.get('/api/openapi.json', (c) =>
+    answerResponse(
+      openApiDocument(callerOf(visitorOf(c.get('visitor')), c.req.raw).commands, basePath),
+    ),
+  )
+  app.post('/api/:command', async (c) => {
+    const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
+    return answerResponse(await caller.call(c.req.param('command'), await readJson(c.req.raw)))
+  })
+  app.post('/events', async (c) =>
+    liveAnswers(await readJson(c.req.raw), {
+      request: c.req.raw,
+      visitor: visitorOf(c.get('visitor')),
+      identify: () => admission.identify(c.req.raw),
+      closing,
+      onFault: options.onFault,
+    }),
+  )
+  const postOnly = ['/mcp', '/api/:command', '/events', ...(workspace ? ['/hooks/:token'] : [])]
+  app.on('ALL', postOnly, () =>
+    refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
+  )
+  app.notFound(() =>
+    refusalResponse(
+      new PleachError(
+        'not_found',
+        'There is nothing here. pleach serves POST /mcp and POST /api/COMMAND.',
+      ),
+    ),
+  )
+
+  return async (request, client = {}) => app.fetch(request, { address: client.address })
+}

@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import * as z from 'zod'
+import { OWNER_ID } from '../../../domain/access/index.js'
+import {
+  type Command,
+  fingerprint,
+  isReadOnly,
+  readArguments,
+  requireCommand,
+  toJson,
+} from '../../../domain/core/index.js'
+import { toRefusal } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/index.js'
+import { answerResponse, refusalResponse } from './responses.js'
+import { anyOf } from './signals.js'
+import { callerOf, type Visitor } from './visitors.js'
+
+const MOST_CALLS = 100
+const LEAST_REST_MS = 60
+
+/** A stream rests this many times as long as it worked, so that a busy store cannot make it a hog. */
+const REST_FACTOR = 4
+
+/** Proxies close a silent connection. */
+const HEARTBEAT_MS = 20_000
+
+/** Neither a read of the store, nor one that ends: asking again and again would flood or hang. */
+const UNWATCHABLE = ['probe', 'meta_tool']
+
+const watchRequest = {
+  name: 'POST /events',
+  input: z.object({
+    calls: z
+      .array(
+        z.object({
+          command: z.string(),
+          arguments: z.record(z.string(), z.unknown()).default({}),
+          seen: z.string().default(''),
+        }),
+      )
+      .max(MOST_CALLS),
+  }),
+}
+
+interface Watched {
+  readonly command: Command
+  readonly args: unknown
+  /** The fingerprint of the answer that the client has. */
+  seen: string
+}
+
+export interface Watching {
+  readonly request: Request
+  readonly visitor: Visitor
+  /** Says who the request is from by now, so that a revoked token ends its stream. */
+  identify(): Promise<Visitor>
+  readonly closing?: AbortSignal
+  readonly onFault?: (cause: unknown) => void
+}
+
+/**
+ * Server-sent events, each the new answer of a call that the client named. They are made as the
+ * visitor, so they carry only what it may read, and what it may not read causes no event.
+ */
+export function liveAnswers(body: unknown, watching: Watching): Response {
+  const { request, visitor, closing } = watching
+  const { commands } = visitor.workspace.as(visitor.actor)
+  const calls = readArguments(watchRequest, body ?? {}).calls.map((call) => ({
+    command: requireWatchable(commands, call.command),
+    args: call.arguments,
+    seen: call.seen,
+  }))
+
+  const cancelled = new AbortController()
+  const events = eventsOf(calls, watching, [request.signal, closing, cancelled.signal])
+  const encoder = new TextEncoder()
+  const stream = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await events.next()
+      if (cancelled.signal.aborted) return
+      if (done) controller.close()
+      else controller.enqueue(encoder.encode(value))
+    },
+    async cancel() {
+      cancelled.abort()
+      await events.return(undefined)
+    },
+  })
+  return new Response(stream, {
+    headers: { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' },
+  })
+}
+
+function requireWatchable(commands: readonly Command[], name: string): Command {
+  const command = requireCommand(commands, name)
+  if (isReadOnly(command) && !UNWATCHABLE.includes(name)) return command
+  throw new PleachError(
+    'invalid',
+    `${name} does more than read the workspace, so it cannot be watched.`,
+  )
+}
+
+async function* eventsOf(
+  calls: readonly Watched[],
+  watching: Watching,
+  ends: readonly (AbortSignal | undefined)[],
+): AsyncGenerator<string, undefined> {
+  const { signal, end } = anyOf(ends)
+  const handler = watching.visitor.workspace.as(OWNER_ID)
+  try {
+    yield ': open\n\n'
+    for (let spokeAt = performance.now(); !signal.aborted;) {
+      // Begun before the look, so that a change during the look ends it.
+      const change = handler.call('change_wait', {}, { signal }).catch(end)
+      const start = performance.now()
+      const news = await changedAnswers(calls, await watching.identify(), watching)
+      const now = performance.now()
+      if (news !== '' || now - spokeAt > HEARTBEAT_MS) {
+        spokeAt = now
+        yield news || ': still here\n\n'
+      }
+      await sleep(Math.max(LEAST_REST_MS, (now - start) * REST_FACTOR), undefined, { signal })
+      await change
+    }
+  } catch {
+    // The stream ends. Opening it again is refused with the reason, if that still holds.
+  } finally {
+    end()
+  }
+}
+
+async function changedAnswers(
+  calls: readonly Watched[],
+  visitor: Visitor,
+  { request, onFault }: Watching,
+): Promise<string> {
+  const caller = callerOf(visitor, request)
+  let events = ''
+  for (const [index, call] of calls.entries()) {
+    // With its signal ended, a call that could wait answers at once.
+    // One that opens its own transactions is held to its word that it only reads.
+    const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
+    const response = await caller
+      .call(call.command.name, call.args, terms)
+      .then(answerResponse, (error: unknown) => {
+        const refusal = toRefusal(error)
+        if (refusal.code === 'internal') onFault?.(refusal.cause)
+        return refusalResponse(refusal)
+      })
+    const body = await response.text()
+    const seen = fingerprint(body)
+    if (seen === call.seen) continue
+
+    call.seen = seen
+    const { status, headers } = response
+    const data = toJson({ index, status, type: headers.get('Content-Type'), body })
+    events += `event: answer\ndata: ${data}\n\n`
+  }
+  return events
+}

@@ -1,0 +1,80 @@
+import { OWNER_ID } from '../../../domain/access/index.js'
+import { type CallOptions, idOf } from '../../../domain/core/index.js'
+import type { Caller, Workspace } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/index.js'
+import { browserToken } from './browser-token.js'
+import { anyOf } from './signals.js'
+
+/** Who a request is from, and in which workspace. */
+export interface Visitor {
+  readonly workspace: Pick<Workspace, 'as'>
+  /** An id, email or name. */
+  readonly actor: string | number
+  readonly readOnly?: boolean
+}
+
+/** With nobody, the request is refused as `unauthenticated`. */
+export type Authenticate = (
+  request: Request,
+) => Promise<Visitor | undefined | null> | Visitor | undefined | null
+
+export function bearerToken(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.get('Authorization')?.trim() ?? '')?.[1]
+}
+
+/** By the workspace's own tokens, which are looked up for each request, so revoking holds at once. */
+export function byToken(workspace: Pick<Workspace, 'as'>): Authenticate {
+  return async (request) => {
+    const bearer = bearerToken(request)
+    const token = bearer ?? browserToken(request)
+    if (token === undefined) return undefined
+    const { actor_id, read_only } = await workspace
+      .as(OWNER_ID)
+      .call('token_check', { token, browser: bearer === undefined })
+    return { workspace, actor: actor_id, readOnly: read_only }
+  }
+}
+
+export function nobody(): PleachError {
+  return new PleachError(
+    'unauthenticated',
+    'This needs a token. Send it as "Authorization: Bearer TOKEN".',
+  )
+}
+
+/** What a client asks of its own calls. Each can only narrow what it may do. */
+function termsOf(headers: Headers): CallOptions {
+  return {
+    taskId: idOf(headers.get('Pleach-Task')),
+    maxChars: idOf(headers.get('Pleach-Max-Chars')),
+    asTool: headers.has('Pleach-As-Tool'),
+    readOnly: headers.has('Pleach-Read-Only'),
+  }
+}
+
+/** The visitor's workspace, where nothing that a caller sends can lift the door's own terms. */
+export function callerOf(
+  { workspace, actor, readOnly }: Visitor,
+  request: Request,
+  closing?: AbortSignal,
+): Caller {
+  const view = workspace.as(actor)
+  const terms = termsOf(request.headers)
+  return {
+    commands: view.commands,
+    async call(name: string, args, options) {
+      const { signal, end } = anyOf([request.signal, closing, options?.signal])
+      try {
+        return await view.call(name, args, {
+          ...terms,
+          ...options,
+          remote: true,
+          readOnly: readOnly || terms.readOnly || options?.readOnly,
+          signal,
+        })
+      } finally {
+        end()
+      }
+    },
+  }
+}

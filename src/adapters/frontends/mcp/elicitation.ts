@@ -1,0 +1,108 @@
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js'
+import type { ElicitRequestFormParams } from '@modelcontextprotocol/sdk/types.js'
+import { formatNumber, RANGES, shorten } from '../../../domain/core/index.js'
+import type { Workspace } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/index.js'
+
+const PREVIEW_LINES = 30
+const LINE_LENGTH = 200
+
+/**
+ * Text with no default, because a client cannot fill that in for its person. A checkbox starts as
+ * `false`, and a list may start on its first choice.
+ */
+const DECISION_SCHEMA: ElicitRequestFormParams['requestedSchema'] = {
+  type: 'object',
+  properties: { decision: { type: 'string', title: 'Let it run? Type yes or no' } },
+  required: ['decision'],
+}
+
+/** The person at the client, who is asked there to approve the agent's calls. */
+export interface Approver extends Pick<Workspace, 'call'> {
+  /** How long they have. Unless given, as long as a `wait`, which clients sit through. */
+  readonly timeoutMs?: number
+}
+
+/**
+ * Asks about a parked call, and gives the call's own answer if it then ran. Without a decision
+ * the call stays parked, and it throws `approval_required` again.
+ */
+export async function askForApproval(
+  server: Server,
+  approver: Approver,
+  refusal: PleachError,
+  request: RequestOptions,
+): Promise<unknown> {
+  const id = refusal.approval_id
+  if (id === undefined || !server.getClientCapabilities()?.elicitation?.form) throw refusal
+
+  // An approval does not show to one who may not decide it.
+  const shown = await approver.call('approval_show', { id }).catch(() => undefined)
+  if (!shown) throw refusal
+
+  const timeout = approver.timeoutMs ?? RANGES.waitSeconds.most * 1000
+  const verdict = await ask(server, question(shown), { ...request, timeout })
+  try {
+    if (verdict === 'approve') await approver.call('approval_approve', { id })
+    if (verdict === 'reject') await approver.call('approval_reject', { id })
+  } catch (error) {
+    // It went stale, or was decided elsewhere meanwhile: its status says which.
+    if (!(error instanceof PleachError)) throw error
+  }
+
+  const outcome = await approver.call('approval_status', { id }).catch(() => undefined)
+  if (!outcome || outcome.status === 'pending') throw stillWaiting(refusal)
+  if (outcome.status === 'approved') return outcome.result
+
+  const { status, reason, decided_by } = outcome
+  const details = { approval_id: id, status }
+  const [code, what, advice] =
+    status === 'rejected'
+      ? (['forbidden', `was rejected by ${decided_by}`, 'Ask what they want instead.'] as const)
+      : (['conflict', status === 'stale' ? 'is stale' : 'failed', 'You may ask again.'] as const)
+  const sentences = [`Approval ${id} ${what}, and nothing was changed.`, reason, advice]
+  throw new PleachError(code, sentences.filter(Boolean).join(' '), { details })
+}
+
+async function ask(
+  server: Server,
+  message: string,
+  options: RequestOptions,
+): Promise<'approve' | 'reject' | undefined> {
+  const reply = await server
+    .elicitInput({ message, requestedSchema: DECISION_SCHEMA }, options)
+    .catch(() => undefined)
+
+  // A client that runs unattended accepts or declines by itself, so the action alone decides nothing.
+  const typed = reply?.action === 'accept' ? reply.content?.decision : undefined
+  if (typeof typed !== 'string') return undefined
+  if (/^(yes|y)$/i.test(typed.trim())) return 'approve'
+  return /^(no|n)$/i.test(typed.trim()) ? 'reject' : undefined
+}
+
+function stillWaiting({ code, message, approval_id, details, next }: PleachError): PleachError {
+  return new PleachError(code, `Nobody decided in the client, so it still waits. ${message}`, {
+    approval_id,
+    details,
+    next,
+  })
+}
+
+function question(approval: {
+  id: number
+  agent: string
+  summary: string
+  preview: readonly string[]
+}): string {
+  const { id, agent, summary, preview } = approval
+  const more = preview.length - PREVIEW_LINES
+  return [
+    `${agent} asks for approval ${id}. ${summary}`,
+    ...preview.slice(0, PREVIEW_LINES).map((line) => shorten(line, LINE_LENGTH)),
+    ...(more > 0 ? [`and ${formatNumber(more)} more`] : []),
+    `Type yes to run it, or no to reject it. With any other answer it waits. See all of it: pleach approvals ${id}`,
+  ]
+    .map((line) => line.replace(/\p{Cc}/gu, ' '))
+    .join('\n')
+}

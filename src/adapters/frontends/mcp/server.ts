@@ -1,0 +1,114 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js'
+import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
+import { toJson, VERSION } from '../../../domain/core/index.js'
+import { type Caller, toRefusal } from '../../../domain/workspace/index.js'
+import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
+import { type Approver, askForApproval } from './elicitation.js'
+import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
+import { refuseCursor } from './protocol-errors.js'
+import { serveResources } from './resources.js'
+import { SkillOffer } from './skills.js'
+import { checkGroups, listTools, type ToolOptions } from './tools.js'
+
+export interface McpOptions extends ToolOptions {
+  /** The workspace as the client's person. With it, a client that can ask them for approval does. */
+  readonly approver?: Approver
+  /** Announces that messages will be pushed. The stdio server does the pushing. */
+  readonly channel?: boolean
+  /** It serves one request, so it cannot tell the client of anything later. */
+  readonly stateless?: boolean
+  /** Says that no reply can come any more, for a transport that stays open to send. */
+  readonly hangUp?: AbortSignal
+  /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
+  readonly keepOpenFor?: (work: Promise<unknown>) => void
+  /** Hears of a fault of ours, whose details no client gets. */
+  onFault?(cause: unknown): void
+}
+
+/**
+ * The workspace as an MCP server, to connect to any transport. It acts as whoever the workspace
+ * does, so hand it `workspace.as(agent)`.
+ */
+export function createMcpServer(workspace: Caller, options: McpOptions = {}): Server {
+  const { readOnly, maxChars, approver, hangUp } = options
+  checkGroups(workspace.commands, options.tools)
+
+  // The SDK's `McpServer` would drop unknown keys and word its own refusals.
+  const server = new Server(
+    { name: 'pleach', version: VERSION },
+    {
+      capabilities: {
+        tools: { listChanged: !options.stateless },
+        prompts: { listChanged: !options.stateless },
+        resources: {},
+        ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
+      },
+      jsonSchemaValidator: lazyValidator(),
+      instructions: readOnly
+        ? READ_ONLY_INSTRUCTIONS
+        : options.channel
+          ? `${INSTRUCTIONS}\n${CHANNEL_INSTRUCTIONS}`
+          : INSTRUCTIONS,
+    },
+  )
+  const refusalOf = (error: unknown) => {
+    const refusal = toRefusal(error)
+    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
+    return refusal
+  }
+
+  serveResources(server, workspace, refusalOf)
+  const skills = new SkillOffer(
+    server,
+    workspace,
+    refusalOf,
+    options.stateless ? { hangUp: AbortSignal.abort() } : options,
+  )
+  server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
+    refuseCursor(params?.cursor)
+    return { tools: await skills.describe(listTools(workspace.commands, options)) }
+  })
+  server.setRequestHandler(
+    CallToolRequestSchema,
+    async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
+      // Not awaited first: a host that closes the workspace only waits for calls that have begun.
+      const watching = skills.watch()
+      const askIfParked = (error: unknown) => {
+        if (!approver) throw error
+        return askForApproval(server, approver, toRefusal(error), {
+          relatedRequestId: requestId,
+          signal: AbortSignal.any(hangUp ? [signal, hangUp] : [signal]),
+        })
+      }
+      try {
+        const answer = await workspace
+          .call(params.name, params.arguments, { asTool: true, readOnly, maxChars, signal })
+          .catch(askIfParked)
+        return {
+          content: [
+            { type: 'text', text: typeof answer === 'string' ? answer : toJson(answer ?? null) },
+          ],
+        }
+      } catch (error) {
+        return { content: [{ type: 'text', text: toJson(refusalOf(error)) }], isError: true }
+      } finally {
+        await watching
+      }
+    },
+  )
+  return server
+}
+
+/** Only a person's reply needs one, and the SDK would build it for each start and HTTP request. */
+function lazyValidator(): jsonSchemaValidator {
+  let validator: AjvJsonSchemaValidator | undefined
+  return {
+    getValidator: (schema) => (validator ??= new AjvJsonSchemaValidator()).getValidator(schema),
+  }
+}

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import {
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js'
+import { RANGES } from '../../../domain/core/index.js'
+import { TOOL_NAME } from '../../../domain/skills/index.js'
+import { type Caller, typedCall, type Workspace } from '../../../domain/workspace/index.js'
+import type { PleachError } from '../../../ports/index.js'
+import { protocolError } from './protocol-errors.js'
+
+const RETRY_MS = 5000
+
+/** The skills of a workspace, as the description of the `Skill` tool and as prompts. */
+export class SkillOffer {
+  private readonly call: Workspace['call']
+
+  private watching: Promise<void> | undefined
+
+  constructor(
+    private readonly server: Server,
+    workspace: Caller,
+    refusalOf: (error: unknown) => PleachError,
+    private readonly host: { hangUp?: AbortSignal; keepOpenFor?: (work: Promise<unknown>) => void },
+  ) {
+    this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
+    const refuse = (error: unknown): never => {
+      throw protocolError(refusalOf(error))
+    }
+
+    server.setRequestHandler(ListPromptsRequestSchema, async ({ params }) => {
+      const { skills, next } = await this.list(params?.cursor).catch(refuse)
+      const takes = [{ name: 'arguments', description: 'What to apply it to', required: false }]
+      return {
+        prompts: skills.map(({ name, description }) => ({ name, description, arguments: takes })),
+        nextCursor: next && skills.at(-1)?.name,
+      }
+    })
+    server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
+      const args = Object.values(params.arguments ?? {}).join(' ')
+      const { description, text } = await this.call('skill_prompt', {
+        name: params.name,
+        arguments: args,
+      }).catch(refuse)
+      return { description, messages: [{ role: 'user', content: { type: 'text', text } }] }
+    })
+  }
+
+  /** A fault leaves the plain description: it shows as a refusal when the tool is called. */
+  async describe(tools: readonly Tool[]): Promise<Tool[]> {
+    const isListed = tools.some(({ name }) => name === TOOL_NAME)
+    const description = isListed
+      ? (await this.list().catch(() => undefined))?.tool_description
+      : undefined
+    return tools.map((tool) =>
+      tool.name === TOOL_NAME && description ? { ...tool, description } : tool,
+    )
+  }
+
+  /** From now on, tells the client when a skill has come or gone. */
+  watch(): Promise<void> {
+    return (this.watching ??= this.start())
+  }
+
+  private async start(): Promise<void> {
+    const { hangUp } = this.host
+    if (hangUp?.aborted) return
+
+    const closed = new AbortController()
+    const { onclose } = this.server
+    this.server.onclose = () => {
+      closed.abort()
+      onclose?.()
+    }
+    const first = await this.call('skill_watch').catch(() => undefined)
+    void this.follow(
+      first?.stamp,
+      AbortSignal.any(hangUp ? [closed.signal, hangUp] : [closed.signal]),
+    )
+  }
+
+  /** The watch comes first, so that no change falls between the two. */
+  private list(after?: string) {
+    const listing = this.watch().then(() => this.call('skill_list', { after }))
+    this.host.keepOpenFor?.(listing)
+    return listing
+  }
+
+  private async follow(first: string | undefined, signal: AbortSignal): Promise<void> {
+    for (let known = first; !signal.aborted;) {
+      try {
+        const { stamp } = await this.call(
+          'skill_watch',
+          { stamp: known, wait: RANGES.waitSeconds.most },
+          { signal },
+        )
+        if (stamp === known || signal.aborted) continue
+        known = stamp
+        await Promise.all([this.server.sendToolListChanged(), this.server.sendPromptListChanged()])
+      } catch {
+        await sleep(RETRY_MS, undefined, { signal, ref: false }).catch(() => undefined)
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { StoreError } from '../../../ports/index.js'
+
+/** What went wrong and what to do, by the start of the SQLSTATE. */
+const CAUSES: readonly (readonly [RegExp, string])[] = [
+  [/^28/, 'it refused the login. Check the user and the password'],
+  [/^3D/, 'there is no such database. Create it first'],
+  [/^42501/, 'this user lacks a privilege that pleach needs. Grant it the schema and its tables'],
+  [/^(42P01|3F000)/, "pleach's tables are gone. Open the workspace again"],
+  // A standby refuses SERIALIZABLE as an unsupported feature, before it sees any write.
+  [/^(25006|0A000)/, 'it takes no writes. Connect to the primary'],
+  [/^53100/, 'its disk is full. Free some space and try again'],
+  [/^53/, 'it is out of connections or memory. Try again'],
+  [/^25P03/, 'it undid the work of this process, which had stood still for too long. Try again'],
+  [/^(57014|55P03|25P04)/, 'it cancelled work that took too long. Try again'],
+  [/^40/, 'it cancelled work that stood in the way of other work. Try again'],
+  [/^(08|57P)/, 'it is shutting down or starting. Try again'],
+  [/^(58|XX00[12])/, 'it cannot read or write its files. Check its disk and its log'],
+]
+
+/** An error of the driver or the server, as opposed to one that a transaction's body threw. */
+export class DriverError extends Error {
+  /** The SQLSTATE; empty when the server said nothing, because the connection failed. */
+  readonly state: string
+
+  constructor(cause: unknown) {
+    super(cause instanceof Error ? cause.message : String(cause), { cause })
+    this.state =
+      cause instanceof Error && 'severity' in cause && 'code' in cause ? String(cause.code) : ''
+  }
+
+  get isConflict(): boolean {
+    return this.state === '40001' || this.state === '40P01'
+  }
+
+  get isDuplicate(): boolean {
+    return this.state === '23505'
+  }
+
+  get isConnectionLost(): boolean {
+    return /^(|08.*|57P.*)$/.test(this.state)
+  }
+}
+
+/** `where` names the server without its credentials. The driver's own words may hold them. */
+export function translate(error: unknown, where: string): unknown {
+  if (!(error instanceof DriverError)) return error
+  if (error.isDuplicate)
+    return new StoreError('duplicate', 'That already exists.', { cause: error })
+
+  const cause =
+    error.state === ''
+      ? whyUnreachable(error)
+      : CAUSES.find(([pattern]) => pattern.test(error.state))?.[1]
+  return cause
+    ? new StoreError('unavailable', `${where} cannot be used: ${cause}.`, { cause: error })
+    : error
+}
+
+export function unknownOutcome(error: DriverError, where: string): StoreError {
+  const message = `The connection to ${where} broke during a commit, so the change may or may not be saved. Look before you send it again.`
+  return new StoreError('unavailable', message, { cause: error })
+}
+
+function whyUnreachable({ message, cause }: DriverError): string {
+  if (cause instanceof URIError) return 'its URL has a stray %. Write that sign as %25'
+  if (/timeout exceeded when trying/.test(message))
+    return 'every connection of the pool stayed busy. Try again, or use a larger pool'
+  if (/after calling end/.test(message)) return 'its pool was ended. Open it on another'
+  if (/SASL|password/i.test(message))
+    return 'it asks for a password. Put one in the URL or in PGPASSWORD'
+  if (/certificate|SSL|TLS|ENOENT.*open/.test(message))
+    return 'no TLS connection could be agreed. Check sslmode and the certificates'
+  return 'it cannot be reached. Check that it is running, and try again'
+}

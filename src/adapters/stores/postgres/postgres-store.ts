@@ -1,0 +1,166 @@
+import type { Pool } from 'pg'
+import { closedStoreError } from '../../../domain/core/index.js'
+import {
+  type Reader,
+  type Schema,
+  type Store,
+  StoreError,
+  type Writer,
+} from '../../../ports/index.js'
+import { refuseNewerFormat } from '../kit/errors.js'
+import { lend } from '../kit/lend.js'
+import { Watchers } from '../kit/watchers.js'
+import { Contention } from './contention.js'
+import { DriverError, translate, unknownOutcome } from './errors.js'
+import { Layout } from './layout.js'
+import { Names } from './names.js'
+import { CHANNEL, Notifications, payloadOf } from './notifications.js'
+import { openPool, type PostgresOptions, targetOf } from './options.js'
+import { PLANNER_SETTINGS } from './postgres-reader.js'
+import { PostgresWriter } from './postgres-writer.js'
+import { inTransaction } from './transaction.js'
+
+interface Opened {
+  readonly pool: Pool
+  readonly names: Names
+  readonly where: string
+  readonly version: number
+}
+
+export class PostgresStore implements Store {
+  private opened: Opened | undefined
+  private readonly running = new Set<Promise<unknown>>()
+  private readonly contention = new Contention()
+  private readonly watchers = new Watchers(() => this.watchOthers())
+
+  constructor(private readonly options: PostgresOptions) {}
+
+  async open(schema: Schema): Promise<void> {
+    const { options } = this
+    const target = targetOf(options)
+    const pool = this.opened?.pool ?? ('pool' in options ? options.pool : openPool(options.url))
+    this.opened = {
+      pool,
+      names: new Names(target.schema),
+      where: target.where,
+      version: schema.version,
+    }
+
+    try {
+      await this.tracked(({ names, where }) =>
+        inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
+          const layout = new Layout(client, names, where)
+          if (!(await layout.inspect(schema)).isCurrent) {
+            if (options.migrate === false) throw notLaidOut(where)
+            await layout.apply(schema)
+          }
+          await client.commit()
+        }),
+      )
+    } catch (error) {
+      await this.close()
+      throw error
+    }
+  }
+
+  /** One snapshot, which waits for no write and makes none of them fail. */
+  read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.tracked(({ pool, names }) =>
+      inTransaction(
+        pool,
+        { mode: 'REPEATABLE READ READ ONLY', first: PLANNER_SETTINGS },
+        async (client) => {
+          const result = await lend(new PostgresWriter(client, names), body)
+          await client.rollBack()
+          return result
+        },
+      ),
+    )
+  }
+
+  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.tracked((opened) =>
+      this.contention.run((isAlone) => this.attemptWrite(opened, isAlone, body)),
+    )
+  }
+
+  watch(tables: readonly string[], listener: () => void): () => void {
+    this.requireOpen()
+    return this.watchers.add(tables, listener)
+  }
+
+  async close(): Promise<void> {
+    const { opened } = this
+    this.opened = undefined
+    this.watchers.clear()
+    await Promise.allSettled(this.running)
+    if ('url' in this.options) await opened?.pool.end()
+  }
+
+  private attemptWrite<T>(
+    { pool, names, where, version }: Opened,
+    isAlone: boolean,
+    body: (writer: Writer) => Promise<T>,
+  ): Promise<T> {
+    // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
+    // for it sees all that was committed meanwhile.
+    const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
+    const first = `${PLANNER_SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
+
+    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, storedVersion) => {
+      refuseNewerFormat(where, Number(storedVersion), version)
+      const writer = new PostgresWriter(client, names)
+      const result = await lend(writer, body).catch((error: unknown) => {
+        // A body may wrap what it catches, and a conflict must still be run again.
+        throw client.failure?.isConflict ? client.failure : error
+      })
+      if (client.failure) throw client.failure
+      await client.commit().catch((error: unknown) => {
+        throw error instanceof DriverError && error.isConnectionLost
+          ? unknownOutcome(error, where)
+          : error
+      })
+
+      if (writer.changed.size > 0) {
+        this.watchers.notify(writer.changed)
+        await client.notify(CHANNEL, payloadOf(names.schema, writer.changed))
+      }
+      return result
+    })
+  }
+
+  private watchOthers(): () => void {
+    const { pool, names } = this.requireOpen()
+    const { pollMs } = this.options
+    if (pollMs === undefined)
+      return Notifications.listen(pool, names.schema, (tables) => this.watchers.notify(tables))
+
+    const timer = setInterval(() => this.watchers.notify(), pollMs).unref()
+    return () => clearInterval(timer)
+  }
+
+  private async tracked<T>(work: (opened: Opened) => Promise<T>): Promise<T> {
+    const opened = this.requireOpen()
+    const result = work(opened)
+    this.running.add(result)
+    try {
+      return await result
+    } catch (error) {
+      throw translate(error, opened.where)
+    } finally {
+      this.running.delete(result)
+    }
+  }
+
+  private requireOpen(): Opened {
+    if (!this.opened) throw closedStoreError()
+    return this.opened
+  }
+}
+
+function notLaidOut(where: string): StoreError {
+  return new StoreError(
+    'unavailable',
+    `${where} lacks tables or columns that this release needs, and migrate is off. Open it once with migrate on.`,
+  )
+}

@@ -1,0 +1,34 @@
+import type { Pool } from 'pg'
+import { DriverError } from './errors.js'
+import { PooledClient, SILENCE_LIMIT_MS } from './pooled-client.js'
+
+const SETTINGS = [
+  `SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_LIMIT_MS}`,
+  // The output formats are pinned, since a role's own settings could round or garble values.
+  'SET LOCAL bytea_output = hex',
+  'SET LOCAL extra_float_digits = 3',
+].join('; ')
+
+/** The body ends the transaction. It gets the value that the statements in `first` selected, if any. */
+export async function inTransaction<T>(
+  pool: Pool,
+  { mode, first = '' }: { mode: string; first?: string },
+  body: (client: PooledClient, value: unknown) => Promise<T>,
+): Promise<T> {
+  // After a restart of the server, each idle connection of the pool may turn out to be dead.
+  for (let spare = pool.idleCount; ; spare--) {
+    const client = await PooledClient.take(pool)
+    let hasBegun = false
+    try {
+      const value = await client.value(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
+      hasBegun = true
+      return await body(client, value)
+    } catch (error) {
+      await client.rollBack()
+      if (hasBegun || spare <= 0 || !(error instanceof DriverError && error.isConnectionLost))
+        throw error
+    } finally {
+      client.release()
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { createRequire } from 'node:module'
+import { dirname, sep } from 'node:path'
+import type Sqlite from 'better-sqlite3'
+import { StoreError } from '../../../ports/index.js'
+
+interface RequireDriver {
+  (name: 'better-sqlite3'): typeof Sqlite
+  (name: 'better-sqlite3/package.json'): { readonly version: string }
+  resolve(name: string): string
+}
+
+// A host's CommonJS bundle has no `import.meta`.
+const require: RequireDriver =
+  typeof __filename === 'string' ? createRequire(__filename) : createRequire(import.meta.url)
+
+/** Version 13 ships its binaries, but crashes a Node without Node-API 10, which came with 22.14. */
+const BEST_MAJOR = Number(process.versions.napi) >= 10 ? 13 : 12
+const INSTALL = `npm install better-sqlite3@${BEST_MAJOR}`
+
+interface Installed {
+  readonly folder: string
+  readonly major: number
+}
+
+let driver: typeof Sqlite | undefined
+
+/** Loads the driver on first use. If that fails, the error has the command that repairs it. */
+export function openDatabase(path: string, options: Sqlite.Options): Sqlite.Database {
+  driver ??= loadDriver()
+  return new driver(path, options)
+}
+
+function loadDriver(): typeof Sqlite {
+  const installed = findDriver()
+  if (installed.major > BEST_MAJOR) {
+    const problem = `is version ${installed.major}, which needs Node 22.14 or later, and this is Node ${process.versions.node}`
+    throw driverError(problem, reinstall(installed))
+  }
+
+  try {
+    const loaded = require('better-sqlite3')
+    // The native part is loaded only with the first database.
+    new loaded(':memory:').close()
+    return loaded
+  } catch (error) {
+    const repair = installed.major === BEST_MAJOR ? rebuild(installed) : reinstall(installed)
+    throw driverError(problemOf(error), repair, error)
+  }
+}
+
+function findDriver(): Installed {
+  try {
+    const { version } = require('better-sqlite3/package.json')
+    const folder = dirname(require.resolve('better-sqlite3/package.json'))
+    return { folder, major: Number.parseInt(version, 10) }
+  } catch (error) {
+    const repair = `in the project that has pleach (add --global if pleach is global): ${INSTALL}`
+    throw driverError('is not installed', repair, error)
+  }
+}
+
+function problemOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error)
+  if (message.includes('Could not locate the bindings file'))
+    return 'is not built, as happens when npm blocks install scripts'
+  if (/NODE_MODULE_VERSION|did not self-register|undefined symbol/.test(message))
+    return `was built for another Node than this one, ${process.versions.node}`
+  return `cannot be loaded (${message.split('\n')[0]})`
+}
+
+/** `npm rebuild` does nothing where install scripts are blocked; `npm run` always runs. */
+function rebuild({ folder, major }: Installed): string {
+  return `in ${folder}: npm run ${major === 12 ? 'install' : 'build-release'}`
+}
+
+function reinstall({ folder }: Installed): string {
+  const project = dirname(dirname(folder))
+  // A global pleach is its own project, and has no use for the tools that build it.
+  const flags = project.split(sep).includes('node_modules') ? ' --omit=dev' : ''
+  return `in ${project}: ${INSTALL}${flags}`
+}
+
+function driverError(problem: string, repair: string, cause?: unknown): StoreError {
+  return new StoreError(
+    'unavailable',
+    `The SQLite driver better-sqlite3 ${problem}. Stop pleach and run this ${repair}`,
+    { cause },
+  )
+}

@@ -1,0 +1,67 @@
+import { StoreError } from '../../../ports/index.js'
+
+const BUSY = /^SQLITE_(BUSY|LOCKED|PROTOCOL)/
+
+/** What went wrong and what to do, by the start of SQLite's or the system's error code. */
+const CAUSES: readonly (readonly [RegExp, string])[] = [
+  [BUSY, 'another process has been writing for too long. Try again'],
+  [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'the disk is full. Free some space and try again'],
+  [/^(SQLITE_(READONLY|PERM)|EACCES|EPERM|EROFS)/, 'it may not be written. Check its permissions'],
+  [
+    /^(SQLITE_CANTOPEN|ENOTDIR|EEXIST|ENOENT|ENAMETOOLONG|ELOOP)/,
+    'it cannot be opened. Check the path',
+  ],
+  [/^SQLITE_CORRUPT/, 'the file is damaged. Bring back a copy of it'],
+  [/^SQLITE_IOERR/, 'the disk refused a read or a write. Check the disk and its free space'],
+]
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}
+
+/** As opposed to an error of a transaction's body, which may have a system code too. */
+export function isEngineError(error: unknown): boolean {
+  return codeOf(error).startsWith('SQLITE_')
+}
+
+export function isBusy(error: unknown): boolean {
+  return BUSY.test(codeOf(error))
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY|ROWID)/.test(codeOf(error))
+}
+
+export function foreignFileError(path: string, what: string): StoreError {
+  return new StoreError(
+    'foreign',
+    `${path} is not a pleach store: ${what}. It was left as it is. Name another file as the store.`,
+  )
+}
+
+export function lostFileError(path: string): StoreError {
+  return new StoreError(
+    'unavailable',
+    `The store cannot be used: ${path} was deleted, moved or replaced while it was open. ` +
+      'Stop every process that uses it. Then put it back, or move its -wal and -shm files away and restore a backup.',
+  )
+}
+
+export function hostTransactionError(): StoreError {
+  return new StoreError(
+    'unavailable',
+    "The database is in a transaction of the host's. Commit or roll back that first.",
+  )
+}
+
+/** A fault of the engine or the disk as a `StoreError`; any other error as it is. */
+export function translate(error: unknown, path: string): unknown {
+  const code = codeOf(error)
+  if (code === 'SQLITE_NOTADB') return foreignFileError(path, 'it is no SQLite database')
+
+  const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1]
+  if (!cause) return error
+  return new StoreError('unavailable', `The store ${path} cannot be used: ${cause}.`, {
+    cause: error,
+  })
+}

@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Database } from 'better-sqlite3'
+import { closedStoreError, foldText } from '../../../domain/core/index.js'
+import type { Reader, Schema, Store, Writer } from '../../../ports/index.js'
+import { lend } from '../kit/lend.js'
+import { Queue } from '../kit/queue.js'
+import { Watchers } from '../kit/watchers.js'
+import { CachedDatabase } from './cached-database.js'
+import { watchCommits } from './commit-watch.js'
+import { makeDurable, openFile } from './database-file.js'
+import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
+import { HeldFiles } from './held-files.js'
+import { isLaidOut, layOut } from './layout.js'
+import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
+import { type Sharing, sharingOf } from './sharing.js'
+import { SqliteWriter } from './sqlite-writer.js'
+
+/** How long a transaction waits for other processes. The largest import takes a fraction of it. */
+const LOCK_WAIT_MS = 120_000
+const LONGEST_PAUSE_MS = 16
+
+/**
+ * A file, which is made if it is missing; or a database that the host opened and will close.
+ * The host's database keeps its journal and sync settings, its busy timeout becomes 0,
+ * and `secure_delete` is turned on.
+ * What the host runs on it while a call is under way may become part of that call's transaction.
+ */
+export type SqliteOptions = { readonly path: string } | { readonly database: Database }
+
+export class SqliteStore implements Store {
+  private db: CachedDatabase | undefined
+  private files: HeldFiles | undefined
+  /** The file that went away under the connection. Only opening the store again clears it. */
+  private lostPath: string | undefined
+  private isClosing = false
+  private readonly transactions: Queue
+  private readonly audience: Sharing['audience']
+  /** Keeps writes in order while they wait for the lock, during which reads go on. */
+  private readonly writes = new Queue()
+  private readonly watchers = new Watchers(() =>
+    watchCommits(this.connected(), () => this.watchers.notify()),
+  )
+
+  constructor(private readonly options: SqliteOptions) {
+    const sharing = sharingOf('database' in options ? options.database : undefined)
+    this.transactions = sharing.transactions
+    this.audience = sharing.audience
+  }
+
+  async open(schema: Schema): Promise<void> {
+    const isHosts = 'database' in this.options
+    const isReady = async (db: CachedDatabase) => isLaidOut(db, schema, isHosts)
+    this.isClosing = false
+    this.audience.add(this.watchers)
+    try {
+      const { database } = await this.retrying(async () => (this.db ??= this.connect(schema)))
+      const ready = await this.transact('BEGIN', isReady)
+      // Only now that the file is known to be ours: the journal mode is written into it.
+      if (!isHosts)
+        await this.retrying(() => this.transactions.run(async () => makeDurable(database)))
+      if (!ready) {
+        await this.transact('BEGIN IMMEDIATE', async (db) => {
+          if (!(await isReady(db))) await layOut(db, schema)
+        })
+      }
+      if (isHosts) return
+
+      await this.transact('BEGIN', async (db) => {
+        // A file that has only now changed to WAL mode gets its log with the next read.
+        db.value('PRAGMA schema_version')
+        this.files?.includeLog()
+      })
+    } catch (error) {
+      await this.close()
+      throw error
+    }
+  }
+
+  read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
+    if (this.isClosing) return Promise.reject(closedStoreError())
+    return this.transact('BEGIN', (db) => lend(new SqliteWriter(db), body))
+  }
+
+  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.writes.run(async () => {
+      const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (db) => {
+        const writer = new SqliteWriter(db)
+        return [await lend(writer, body), writer] as const
+      })
+      for (const watchers of this.audience) watchers.notify(changed)
+      return result
+    })
+  }
+
+  watch(tables: readonly string[], listener: () => void): () => void {
+    this.connected()
+    return this.watchers.add(tables, listener)
+  }
+
+  close(): Promise<void> {
+    this.isClosing = true
+    return this.writes.run(() =>
+      this.transactions.run(async () => {
+        this.watchers.clear()
+        this.audience.delete(this.watchers)
+        this.lostPath = undefined
+        this.disconnect()
+      }),
+    )
+  }
+
+  private connect(schema: Schema): CachedDatabase {
+    const database =
+      'database' in this.options ? this.options.database : openFile(this.options.path, schema)
+    // The driver would wait by blocking the event loop, and with it the holder of the lock.
+    database.pragma('busy_timeout = 0')
+    // What is purged must not stay readable in the file's free pages.
+    database.pragma('secure_delete = ON')
+    database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
+    database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
+    this.files = database.memory ? undefined : new HeldFiles(database)
+    return new CachedDatabase(database)
+  }
+
+  private disconnect(): void {
+    const { db, files } = this
+    this.db = undefined
+    this.files = undefined
+    if ('database' in this.options) return
+    if (files) files.close()
+    else db?.database.close()
+  }
+
+  private requireFiles(purpose: 'read' | 'write'): void {
+    this.lostPath = this.files?.lostPath(purpose)
+    if (this.lostPath) throw lostFileError(this.lostPath)
+  }
+
+  private connected(): CachedDatabase {
+    if (this.lostPath) throw lostFileError(this.lostPath)
+    if (!this.db?.database.open) throw closedStoreError()
+    return this.db
+  }
+
+  private transact<T>(
+    begin: 'BEGIN' | 'BEGIN IMMEDIATE',
+    body: (db: CachedDatabase) => Promise<T>,
+  ): Promise<T> {
+    return this.retrying(() =>
+      this.transactions.run(async () => {
+        const db = this.connected()
+        if (db.database.inTransaction) throw hostTransactionError()
+        const isWrite = begin === 'BEGIN IMMEDIATE'
+        try {
+          this.requireFiles('read')
+          db.run(begin)
+          const result = await body(db)
+          // Before, so that a refused write changes nothing; after, so that none is lost unnoticed.
+          if (isWrite) this.requireFiles('write')
+          db.run('COMMIT')
+          if (isWrite) this.requireFiles('write')
+          return result
+        } finally {
+          if (db.database.inTransaction) db.run('ROLLBACK')
+          if (this.lostPath) {
+            // At once, since closing saves what a deleted log held.
+            this.disconnect()
+            this.watchers.notify()
+          }
+        }
+      }),
+    )
+  }
+
+  private async retrying<T>(attempt: () => Promise<T>): Promise<T> {
+    const deadline = performance.now() + LOCK_WAIT_MS
+    for (let pause = 1; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
+      try {
+        return await attempt()
+      } catch (error) {
+        if (!isEngineError(error)) throw error
+        if (!isBusy(error) || performance.now() > deadline) {
+          throw translate(
+            error,
+            'path' in this.options ? this.options.path : this.options.database.name,
+          )
+        }
+      }
+      await sleep(1 + Math.random() * pause)
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { present } from '../../../domain/core/index.js'
+import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
+import { duplicateError } from '../kit/errors.js'
+import { columnNames, quote } from '../sql/clauses.js'
+import { toSqlite } from './cached-database.js'
+import { isDuplicate } from './errors.js'
+import { tableName, tableSql } from './names.js'
+import { SqliteReader } from './sqlite-reader.js'
+import { forgetText, indexText } from './trigram-index.js'
+
+export class SqliteWriter extends SqliteReader implements Writer {
+  readonly changed = new Set<string>()
+
+  async reserveIds(table: TableSchema, count: number): Promise<number[]> {
+    const name = tableName(table)
+    const sequence = this.db.value('SELECT seq FROM sqlite_sequence WHERE name = ?', [name])
+    const last = Number(sequence ?? 0)
+    const sql =
+      sequence === undefined
+        ? 'INSERT INTO sqlite_sequence (seq, name) VALUES (CAST(? AS INTEGER), ?)'
+        : 'UPDATE sqlite_sequence SET seq = CAST(? AS INTEGER) WHERE name = ?'
+    this.db.run(sql, [last + count, name])
+    return Array.from({ length: count }, (_, at) => last + at + 1)
+  }
+
+  async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
+    const columns = columnNames(table).slice(rows[0]?.id === undefined ? 1 : 0)
+    const sql = `INSERT INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
+      VALUES (${columns.map(() => '?').join(', ')})`
+
+    const ids = rows.map((row) => this.writeRow(table, sql, row, columns).id)
+    this.indexTexts(table, rows, ids)
+    return ids
+  }
+
+  async update(table: TableSchema, changes: readonly Row[]): Promise<void> {
+    for (const change of changes) {
+      const columns = Object.keys(change).filter((column) => column !== 'id')
+      if (columns.length === 0) continue
+
+      const assignments = columns.map((column) => `${quote(column)} = ?`).join(', ')
+      const sql = `UPDATE ${tableSql(table)} SET ${assignments} WHERE id = ?`
+      const found = this.writeRow(table, sql, change, [...columns, 'id']).changes > 0
+      if (found && table.searchable && table.searchable in change) {
+        forgetText(this.db, table, change.id)
+        this.indexTexts(table, [change], [change.id])
+      }
+    }
+  }
+
+  async delete(table: TableSchema, ids: readonly number[]): Promise<void> {
+    const sql = `DELETE FROM ${tableSql(table)} WHERE id = ?`
+    for (const id of ids) {
+      const found = this.writeRow(table, sql, { id }, ['id']).changes > 0
+      if (found && table.searchable) forgetText(this.db, table, id)
+    }
+  }
+
+  private indexTexts(table: TableSchema, rows: readonly Fields[], ids: readonly number[]): void {
+    const column = table.searchable
+    if (!column) return
+    ids.forEach((id, at) => indexText(this.db, table, id, rows[at]?.[column] ?? ''))
+  }
+
+  private writeRow(
+    table: TableSchema,
+    sql: string,
+    row: Fields,
+    columns: readonly string[],
+  ): { changes: number; id: number } {
+    this.changed.add(table.name)
+    const values = columns.map((column) => toSqlite(present(row[column], column)))
+    try {
+      return this.db.run(sql, values)
+    } catch (error) {
+      throw isDuplicate(error) ? duplicateError(table, error) : error
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { PleachError, type Reader, type Writer } from '../../ports/index.js'
+import {
+  type Actor,
+  boolean,
+  byId,
+  defineTable,
+  foldText,
+  idOf,
+  integer,
+  json,
+  type Level,
+  oneOf,
+  quoted,
+  type RowOf,
+  step,
+  text,
+  unique,
+} from '../core/index.js'
+
+/** The person whom the first use of a store creates. */
+export const OWNER_ID = 1
+
+export const actors = defineTable('actors', {
+  columns: {
+    name: text,
+    email: text,
+    // Folded, so that `Alice` and `alice` are one actor.
+    name_key: text,
+    email_key: text,
+    kind: oneOf<Actor['kind']>(),
+    operator: boolean,
+    trusted: boolean,
+    private: boolean,
+    access: oneOf<Level>(),
+    /** An agent's own rule for messages that name nobody: all of them, or those with a keyword. */
+    always: boolean,
+    keywords: json<readonly string[]>(),
+    has_rule: boolean,
+    inbox_id: integer,
+    created_by: integer,
+    created_at: integer,
+  },
+  indexes: { email: ['email_key'], rule: ['has_rule'] },
+  unique: { name: ['name_key'] },
+})
+
+export type StoredActor = RowOf<typeof actors>
+
+export type NewActor = Omit<
+  StoredActor,
+  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id'
+> & {
+  id?: number
+}
+
+export function insertActor(tx: Writer, actor: NewActor, inbox_id: number): Promise<StoredActor> {
+  return actors.insertOne(tx, { ...actor, ...keysOf(actor), inbox_id })
+}
+
+export function saveActor(tx: Writer, actor: StoredActor): Promise<void> {
+  return actors.update(tx, [{ ...actor, ...keysOf(actor) }])
+}
+
+/** By id, name or email. It checks nothing: see `resolveActor` for a caller's reference. */
+export async function findActor(tx: Reader, reference: string): Promise<StoredActor | undefined> {
+  const id = idOf(reference)
+  if (id !== undefined) return actors.getOne(tx, id)
+
+  const key = foldText(reference.replace(/^@/, ''))
+  const named = await actors.first(tx, { index: 'name', equal: [key] })
+  return named ?? (key === '' ? undefined : actors.first(tx, { index: 'email', equal: [key] }))
+}
+
+/** Who makes a call: the owner, unless another is named. */
+export async function requireCaller(tx: Reader, reference?: string): Promise<StoredActor> {
+  if (reference === undefined) return actors.getKnown(tx, OWNER_ID)
+
+  const actor = await findActor(tx, reference)
+  if (actor) return actor
+  throw new PleachError('unauthenticated', `This workspace has no actor ${quoted(reference)}.`, {
+    next: [
+      step('An operator can add it', 'actor_add', { name: reference.slice(0, 60), kind: 'agent' }),
+    ],
+  })
+}
+
+export function allActors(tx: Reader): Promise<StoredActor[]> {
+  return actors.find(tx, { index: 'id' })
+}
+
+/** An id of 0, which stands for nobody, is passed over. */
+export async function actorsById(
+  tx: Reader,
+  ids: Iterable<number>,
+): Promise<Map<number, StoredActor>> {
+  const wanted = unique(ids).filter((id) => id > 0)
+  return byId(await actors.get(tx, wanted))
+}
+
+export function keysOf({
+  name,
+  email,
+  always,
+  keywords,
+}: NewActor): Pick<StoredActor, 'name_key' | 'email_key' | 'has_rule'> {
+  return {
+    name_key: foldText(name),
+    email_key: foldText(email),
+    has_rule: always || keywords.length > 0,
+  }
+}

@@ -1,0 +1,15 @@
+import { defineModule } from '../core/index.js'
+import { approvalResults, approvals, parkedCalls } from './approvals.js'
+import { approve, reject } from './decide.js'
+import { approvalStatus, listApprovals, showApproval } from './inspect.js'
+import { approvalRequired, park } from './park.js'
+import { purgeApprovals } from './purge.js'
+
+/** Agents' calls that wait for a person's decision. */
+export const approvalsModule = defineModule({
+  name: 'approvals',
+  tables: [approvals, parkedCalls, approvalResults],
+  commands: [approvalStatus, listApprovals, showApproval, approve, reject],
+  park: async (...call) => approvalRequired(await park(...call)),
+  purge: purgeApprovals,
+})

@@ -1,0 +1,149 @@
+import * as z from 'zod'
+import type { NextStep } from '../../../ports/index.js'
+import type { Actor, CallOptions, Scope, Services, WriteScope } from './scope.js'
+import type { Tick } from './tick.js'
+
+/** For a handler that waits or touches the outside. It holds no transaction in between. */
+export interface OutsideScope {
+  readonly services: Services
+  readonly options: CallOptions
+  readonly commands: readonly Command[]
+  read<T>(body: (scope: Scope) => Promise<T>): Promise<T>
+  write<T>(body: (scope: WriteScope) => Promise<T>): Promise<T>
+  /** Makes a whole call of its own, as the same actor. */
+  call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
+  /** Does the timed work of every module that is due. */
+  tick(): Promise<Tick>
+  /** A tick as the owner. Resolves to when something is due next. */
+  carryOnRuns(): Promise<number | undefined>
+  /** Tries at once and after each change to the tables, until there is a value or time is up. */
+  waitFor<T>(wait: Wait, attempt: () => Promise<T | undefined>): Promise<T | undefined>
+}
+
+export interface Wait {
+  readonly tables: readonly string[]
+  readonly seconds: number
+  /** For what changes outside the tables. */
+  readonly pollMs?: number
+  /** Ends it early. */
+  readonly signal?: AbortSignal
+}
+
+/** What a person is asked to approve. */
+export interface Preview {
+  /** One sentence. */
+  readonly summary: string
+  /** A line for each change. */
+  readonly lines: readonly string[]
+  /** The Creatives on which the approver needs admin. 0 is the top level. */
+  readonly creative_ids: readonly number[]
+  /** What the lines take for granted. When these differ later, the approval is stale. */
+  readonly facts: readonly string[]
+}
+
+/**
+ * - `listed`: a tool in MCP's `tools/list`.
+ * - `unlisted`: a tool that `meta_tool` finds and runs.
+ * - `direct`: no tool, because its answer is nothing for a model to read; anyone may call it.
+ * - `local`: what the remote door itself calls. Only an operator on its machine may.
+ * - `person`: never a tool, and refused to agents at every door.
+ */
+export type Reach = 'listed' | 'unlisted' | 'direct' | 'local' | 'person'
+
+type Handler<Input, Answer> =
+  | { readonly kind: 'read'; run(input: Input, scope: Scope): Promise<Answer> }
+  | {
+      readonly kind: 'write'
+      run(input: Input, scope: WriteScope): Promise<Answer>
+      /** With this, an agent's call waits for a person's approval. */
+      preview?(input: Input, scope: Scope): Promise<Preview>
+      /** For arguments with which it only reads: the handler to run instead, with no write lock. */
+      asRead?(input: Input): ((scope: Scope) => Promise<Answer>) | undefined
+    }
+  | {
+      readonly kind: 'outside'
+      /** Whether it changes nothing, so that a read-only caller may use it. */
+      readonly readOnly: boolean
+      run(input: Input, scope: OutsideScope): Promise<Answer>
+    }
+
+export interface About<Name extends string, Answer> {
+  readonly name: Name
+  /** For models and people alike. The first sentence is the summary in lists. */
+  readonly description: string
+  /** The tool group, by which a server narrows its list. */
+  readonly group?: string
+  readonly reach?: Reach
+  /** It may remove or overwrite something. */
+  readonly destructive?: boolean
+  /**
+   * The fields of its arguments and its answer that hold a secret, by name, at any depth. Only the
+   * caller sees them: a listener, a script and whatever is stored of the call get `[secret]`.
+   */
+  readonly secrets?: readonly string[]
+  /** It fails with a list of `results`, which is empty when its arguments are refused. */
+  readonly listsResults?: boolean
+  /** The answer for a person at a terminal. */
+  render?(answer: Answer): string
+}
+
+export type Command<
+  Name extends string = string,
+  Args = unknown,
+  Input = unknown,
+  Answer = unknown,
+> = About<Name, Answer> & Handler<Input, Answer> & { readonly input: z.ZodType<Input, Args> }
+
+export type WriteCommand = Extract<Command, { kind: 'write' }>
+
+type ArgsOf<Shape extends z.ZodRawShape> = z.input<z.ZodObject<Shape>>
+export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
+
+/**
+ * One value, from which every door gets the command. `input` may be a function that gives the
+ * shape: it is then built on first use, so that a program's start pays only for what it calls.
+ */
+export function defineCommand<const Name extends string, Shape extends z.ZodRawShape, Answer>(
+  definition: About<Name, Answer> & { readonly input: Shape | (() => Shape) } & Handler<
+      InputOf<Shape>,
+      Answer
+    >,
+): Command<Name, ArgsOf<Shape>, InputOf<Shape>, Answer> {
+  const shape = definition.input
+  let input: z.ZodObject<Shape> | undefined
+  return {
+    ...definition,
+    get input() {
+      return (input ??= z.object(typeof shape === 'function' ? shape() : shape))
+    },
+  }
+}
+
+export function isReadOnly(command: Command): boolean {
+  return command.kind === 'outside' ? command.readOnly : command.kind === 'read'
+}
+
+/** Whether a read-only caller has any use for it. */
+export function canRead(command: Command): boolean {
+  return isReadOnly(command) || (command.kind === 'write' && command.asRead !== undefined)
+}
+
+export function needsApproval(command: Command): boolean {
+  return command.kind === 'write' && command.preview !== undefined
+}
+
+export function summaryOf(command: Command): string {
+  return command.description.split(/(?<=\.)\s/, 1)[0] ?? ''
+}
+
+export function step(why: string, tool: string, args: Record<string, unknown> = {}): NextStep {
+  return { why, tool, arguments: args }
+}
+
+/** Whether a person has to approve this actor's call first. */
+export function mustWait(actor: Actor, command: WriteCommand): boolean {
+  return (
+    command.preview !== undefined &&
+    [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted)
+  )
+}

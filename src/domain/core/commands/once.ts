@@ -1,0 +1,104 @@
+import type * as z from 'zod'
+import { PleachError } from '../../../ports/index.js'
+import type { Erasure } from '../modules/erasure.js'
+import { integer, json, text } from '../tables/columns.js'
+import { defineTable } from '../tables/table.js'
+import { fingerprint } from '../text/checksum.js'
+import { canonicalJson, holdsRecord, isRecord } from '../text/json.js'
+import { quoted } from '../text/words.js'
+import type { WriteCommand } from './command.js'
+import type { Scope, WriteScope } from './scope.js'
+import { hideSecrets } from './secrets.js'
+import * as field from './fields.js'
+
+const KEPT_MS = 24 * 60 * 60 * 1000
+
+/** Each use of a key clears away this many old ones, so that they never pile up. */
+const SWEEP = 20
+
+export const onceKeys = defineTable('once_keys', {
+  columns: {
+    actor_id: integer,
+    key: text,
+    call: text,
+    answer: json<unknown>(),
+    created_at: integer,
+  },
+  indexes: { age: ['created_at'] },
+  unique: { key: ['actor_id', 'key'] },
+})
+
+/** With this among its arguments, a write can be sent again safely. */
+export function onceField(): z.ZodOptional<z.ZodType<string, string>> {
+  return field.line('Your key: a retry within a day runs nothing').optional()
+}
+
+/** The first answer to this very call, if it had a key and was made within the last day. */
+export async function earlierAnswer(
+  { tx, actor, now }: Scope,
+  command: WriteCommand,
+  input: unknown,
+): Promise<{ answer: unknown } | undefined> {
+  const key = keyOf(input)
+  if (key === undefined) return undefined
+
+  const earlier = await onceKeys.first(tx, { index: 'key', equal: [actor.id, key] })
+  if (!earlier || earlier.created_at <= now - KEPT_MS) return undefined
+  if (earlier.call === callOf(command, input)) return earlier
+  throw new PleachError(
+    'conflict',
+    `The once key ${quoted(key)} was used for a call with other arguments. Use a new key for a new call.`,
+  )
+}
+
+/** Runs a write, unless its key shows that it has run. */
+export async function runOnce(
+  scope: WriteScope,
+  command: WriteCommand,
+  input: unknown,
+): Promise<unknown> {
+  const earlier = await earlierAnswer(scope, command, input)
+  if (earlier) return earlier.answer
+
+  const answer = await command.run(input, scope)
+  const key = keyOf(input)
+  if (key === undefined) return answer
+
+  const { tx, actor, now } = scope
+  await onceKeys.delete(tx, await onceKeys.find(tx, { index: 'key', equal: [actor.id, key] }))
+  await onceKeys.delete(
+    tx,
+    await onceKeys.find(tx, { index: 'age', lte: [now - KEPT_MS], limit: SWEEP }),
+  )
+  await onceKeys.insert(tx, [
+    {
+      actor_id: actor.id,
+      key,
+      call: callOf(command, input),
+      answer: hideSecrets(command, answer) ?? null,
+      created_at: now,
+    },
+  ])
+  return answer
+}
+
+/** A remembered answer may quote a Creative. */
+export async function purgeAnswers({ tx }: WriteScope, { creativeIds }: Erasure): Promise<void> {
+  const isQuote = (record: Record<string, unknown>) =>
+    typeof record.id === 'number' &&
+    creativeIds.has(record.id) &&
+    ('description' in record || 'title' in record)
+  const keys = await onceKeys.find(tx, { index: 'id' })
+  await onceKeys.delete(
+    tx,
+    keys.filter(({ answer }) => holdsRecord(answer, isQuote)),
+  )
+}
+
+function keyOf(input: unknown): string | undefined {
+  return isRecord(input) && typeof input.once === 'string' ? input.once : undefined
+}
+
+function callOf(command: WriteCommand, input: unknown): string {
+  return fingerprint(command.name + canonicalJson(input))
+}

@@ -1,0 +1,120 @@
+import type {
+  Calendar,
+  Clock,
+  Digest,
+  Markdown,
+  Network,
+  Random,
+  Reader,
+  Sandbox,
+  SkillServices,
+  Vault,
+  Writer,
+  Yaml,
+} from '../../../ports/index.js'
+
+export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
+
+/** A person or an agent. */
+export interface Actor {
+  readonly id: number
+  readonly name: string
+  readonly kind: 'person' | 'agent'
+  readonly operator: boolean
+  /** An agent whose calls need no approval. */
+  readonly trusted: boolean
+  /** The level that it has where no share decides. */
+  readonly access: Level
+  readonly inbox_id: number
+  /** In a script's run: those whose access bounds this actor's. */
+  readonly limitedBy?: readonly Actor[]
+}
+
+export interface Services {
+  readonly clock: Clock
+  readonly markdown: Markdown
+  readonly random: Random
+  readonly sandbox: Sandbox
+  readonly network: Network
+  readonly vault: Vault
+  readonly digest: Digest
+  readonly calendar: Calendar
+  readonly skills: SkillServices
+  readonly yaml: Yaml
+  /** How long the holder of a claim may write nothing before the claim lapses. */
+  readonly claimLapseMs: number
+}
+
+/** How far a long piece of work has come. */
+export interface Progress {
+  /** What is going on, such as `Writing`. */
+  readonly stage: string
+  readonly done: number
+  readonly total: number
+}
+
+/** Something that a transaction did, which a trigger or the host may be waiting for. */
+export type Happening =
+  | {
+      readonly kind: 'message'
+      readonly id: number
+      readonly topic_id: number
+      readonly author: string
+      readonly content: string
+      readonly hops: number
+      readonly chain?: string
+    }
+  | {
+      readonly kind: 'completed' | 'run'
+      readonly id: number
+      readonly hops?: number
+      readonly chain?: string
+    }
+  /** A script's write. It is part of a step of its run, and so no call that the host would hear of. */
+  | {
+      readonly kind: 'call'
+      readonly command: string
+      readonly arguments: unknown
+      readonly answer?: unknown
+    }
+
+/** What a handler works with, inside one transaction. */
+export interface Scope<Tx extends Reader = Reader> {
+  readonly tx: Tx
+  readonly actor: Actor
+  /** When the transaction began, in milliseconds since the Unix epoch. */
+  readonly now: number
+  readonly services: Services
+  /** The task that the door says the actor is working on. */
+  readonly taskId?: number
+  /** Whether the door refuses every write. */
+  readonly readOnly: boolean
+  /** Of a write in a turn or a run: how many turns and runs in a row led here. */
+  readonly hops?: number
+  /** And the chain that they belong to. */
+  readonly chain?: string
+  readonly happened: Happening[]
+  /** Tells the door, which may show it. */
+  readonly progress: (progress: Progress) => void
+  /** Runs another command in this transaction, under its checks, as this actor. */
+  call(name: string, args?: unknown): Promise<unknown>
+}
+
+export type WriteScope = Scope<Writer>
+
+/** How a door makes a call. */
+export interface CallOptions {
+  /** The call is a tool's, so what only a person may do is refused. */
+  readonly asTool?: boolean
+  /** Every write is refused. */
+  readonly readOnly?: boolean
+  /** The `max_chars` of a call that gives none. */
+  readonly maxChars?: number
+  /** The task in whose turn the call is made. Unless given, all that the agent holds. */
+  readonly taskId?: number
+  /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */
+  readonly remote?: boolean
+  /** Ends a wait early. */
+  readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
+}

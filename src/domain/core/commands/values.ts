@@ -1,0 +1,38 @@
+import { unique } from '../collections.js'
+import { parseJson } from '../text/json.js'
+import { cleanText } from './arguments.js'
+import { LIMITS } from './limits.js'
+
+// Readers of one loosely written value. Each gives `undefined` for what it does not take.
+
+export function idOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value
+  return typeof number === 'number' && Number.isSafeInteger(number) && number > 0
+    ? number
+    : undefined
+}
+
+export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined): T[] | undefined {
+  const items = itemsOf(value).map(read)
+  return items.every((item) => item !== undefined) ? unique(items) : undefined
+}
+
+export function nameOf(value: unknown): string | undefined {
+  if (typeof value === 'number') return idOf(value)?.toString()
+  const name = typeof value === 'string' ? cleanText(value).trim() : ''
+  return isLine(name) && name.length <= LIMITS.name.max ? name : undefined
+}
+
+export function isLine(text: string): boolean {
+  return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
+}
+
+function itemsOf(value: unknown): unknown[] {
+  if (typeof value !== 'string') return Array.isArray(value) ? value : [value]
+  if (value.trim() === '') return []
+
+  const json = value.trimStart().startsWith('[') ? parseJson(value) : undefined
+  if (Array.isArray(json)) return json
+  // Broken JSON is not split at its commas, or its quotes and brackets would become names.
+  return /^\s*\[\s*["']/.test(value) ? [undefined] : value.split(',')
+}

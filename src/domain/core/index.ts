@@ -1,0 +1,75 @@
+export { byId, chunks, groupBy, present, unique } from './collections.js'
+export { cleanText, readArguments, unknownKey } from './commands/arguments.js'
+export { type Cause, causedBy, causeOf, NO_CAUSE } from './commands/cause.js'
+export {
+  canRead,
+  type Command,
+  defineCommand,
+  type InputOf,
+  isReadOnly,
+  mustWait,
+  needsApproval,
+  type OutsideScope,
+  type Preview,
+  type Reach,
+  step,
+  summaryOf,
+  type Wait,
+  type WriteCommand,
+} from './commands/command.js'
+export * as field from './commands/fields.js'
+export {
+  budgetTooSmall,
+  checkLimit,
+  intoRange,
+  type Limit,
+  LIMITS,
+  overLimit,
+  RANGES,
+} from './commands/limits.js'
+export { earlierAnswer, onceField, runOnce } from './commands/once.js'
+export { type Parameter, parametersOf } from './commands/parameters.js'
+export { damagedCursor, fitRefusal } from './commands/refusal.js'
+export { checkCommandNames, isTool, notATool, requireCommand } from './commands/registry.js'
+export type {
+  Actor,
+  CallOptions,
+  Happening,
+  Level,
+  Progress,
+  Scope,
+  Services,
+  WriteScope,
+} from './commands/scope.js'
+export { HIDDEN, hideSecrets } from './commands/secrets.js'
+export type { Tick, TickShare } from './commands/tick.js'
+export { idOf } from './commands/values.js'
+export { VERSION } from './commands/version.js'
+export { coreModule } from './module.js'
+export { asRows, type Erasure } from './modules/erasure.js'
+export { type Finding, Findings } from './modules/findings.js'
+export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'
+export { boolean, bytes, integer, json, oneOf, real, text } from './tables/columns.js'
+export { closedStoreError, damagedRow } from './tables/errors.js'
+export { rowFromJson, rowToJson } from './tables/row-json.js'
+export { scanTable, sizeOf } from './tables/scan.js'
+export { defineTable, type RowOf } from './tables/table.js'
+export { EMPTY_VALUES, storedValue } from './tables/values.js'
+export { fromBase64, toBase64 } from './text/base64.js'
+export { checksum, fingerprint, RunningChecksum, seal, unseal } from './text/checksum.js'
+export { clipPoint, codePointStart, longestFit, shorten } from './text/clip.js'
+export { decodeText, encodingOf, SAMPLE_BYTES } from './text/decode-text.js'
+export { foldText, splitWords } from './text/fold.js'
+export {
+  canonicalJson,
+  escapeUnit,
+  fittingItems,
+  holdsRecord,
+  isRecord,
+  parseJson,
+  toJson,
+} from './text/json.js'
+export { firstLine, oneLine, prefixLines } from './text/lines.js'
+export { nearest } from './text/nearest.js'
+export { parseDuration, parseTimestamp } from './text/time.js'
+export { counted, formatNumber, isoTime, quoted } from './text/words.js'

@@ -1,0 +1,70 @@
+import type { PleachError, Reader, TableSchema, Writer } from '../../../ports/index.js'
+import type { Cause } from '../commands/cause.js'
+import type { Command, OutsideScope, WriteCommand } from '../commands/command.js'
+import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
+import type { TickShare } from '../commands/tick.js'
+import type { Erasure } from './erasure.js'
+import type { Findings } from './findings.js'
+
+/**
+ * One part of the product. Only it writes its tables, and other modules reach it through its index.
+ * The workspace calls each hook on every module that has it, in the order of the modules.
+ */
+export interface Module<Commands extends readonly Command[] = readonly Command[], State = unknown> {
+  readonly name: string
+  readonly tables: readonly { readonly schema: TableSchema }[]
+  readonly commands: Commands
+
+  /** What a new store gets before its first call. */
+  readonly firstUse?: FirstUse
+  /** Gives what it keeps in memory for one open workspace, which the hooks below get back. */
+  start?(host: ModuleHost): State
+  stop?(state: State): Promise<void>
+
+  /** Does its timed work that is due. With none due it only reads. */
+  tick?(outside: OutsideScope, state: State): Promise<TickShare>
+  /** Works out its derived values anew, and tells the findings what they should be. */
+  doctor?(findings: Findings, services: Services): Promise<void>
+  /** Before any module erases: adds what is its own to that which a purge erases. */
+  condemn?(tx: Reader, erasure: Erasure): Promise<void>
+  /** Erases its rows of what is condemned, and its copies of their text. */
+  purge?(scope: WriteScope, erasure: Erasure): Promise<void>
+  /** In the transaction of a restore, once all rows are in. */
+  afterRestore?(tx: Writer): Promise<void>
+
+  /** What led to a write that no script makes. The first answer counts. */
+  causeOf?(caller: Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>): Promise<Cause>
+  /** Opens every write. What it writes is no change that a listener hears of. */
+  beforeWrite?(scope: WriteScope): Promise<void>
+  /** Closes every write, which `scope.happened` describes. */
+  beforeCommit?(scope: WriteScope): Promise<void>
+  afterCommit?(happened: readonly Happening[], state: State): void
+  /** Keeps a call that needs approval, and gives the refusal that tells its caller so. */
+  park?(
+    outside: OutsideScope,
+    command: WriteCommand,
+    args: unknown,
+    input: unknown,
+  ): Promise<PleachError>
+}
+
+export interface FirstUse {
+  /** How many rows it makes, by table. A store with no more than these is new. */
+  readonly rows: Readonly<Record<string, number>>
+  isDone(tx: Reader): Promise<boolean>
+  run(tx: Writer, now: number): Promise<void>
+}
+
+/** What a workspace lends a module for its background work. */
+export interface ModuleHost {
+  /** The workspace as its owner. */
+  readonly system: OutsideScope
+  /** The workspace as this actor, who may do only what each of the others may too. */
+  readonly actAs: (actorId: number, limitedBy: readonly number[], cause: Cause) => OutsideScope
+}
+
+export function defineModule<const Commands extends readonly Command[], State = undefined>(
+  module: Module<Commands, State>,
+): Module<Commands, State> {
+  return module
+}

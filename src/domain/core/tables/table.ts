@@ -1,0 +1,150 @@
+import type * as port from '../../../ports/index.js'
+import { chunks, present } from '../collections.js'
+import { parseJson } from '../text/json.js'
+import type { Column } from './columns.js'
+import { damagedRow } from './errors.js'
+import { scanTable } from './scan.js'
+
+/** Rows per port call in a bulk write. */
+const CHUNK = 2000
+
+type Columns = Record<string, Column<unknown>>
+type FieldsOf<C extends Columns> = {
+  [Name in keyof C]: C[Name] extends Column<infer T> ? T : never
+}
+type Stored<Fields> = Fields & { id: number }
+type On<Request, Index> = Request & { readonly index: Index | 'id' }
+
+export type RowOf<T> = T extends Table<infer Fields, string> ? Stored<Fields> : never
+
+interface Definition<C extends Columns, Index extends string, Unique extends string> {
+  columns: C
+  indexes?: Record<Index, (keyof C & string)[]>
+  unique?: Record<Unique, (keyof C & string)[]>
+  searchable?: keyof C & string
+}
+
+export function defineTable<
+  C extends Columns,
+  Index extends string = never,
+  Unique extends string = never,
+>(name: string, definition: Definition<C, Index, Unique>): Table<FieldsOf<C>, Index | Unique> {
+  const columns = Object.entries(definition.columns)
+  const indexes = (declared: Record<string, string[]> = {}, unique: boolean) =>
+    Object.entries(declared).map(([index, on]) => [index, { columns: on, unique }] as const)
+
+  const schema: port.TableSchema = {
+    name,
+    columns: Object.fromEntries(columns.map(([column, { type }]) => [column, type])),
+    indexes: Object.fromEntries([
+      ...indexes(definition.indexes, false),
+      ...indexes(definition.unique, true),
+    ]),
+    searchable: definition.searchable,
+  }
+  return new Table(
+    schema,
+    columns.filter(([, column]) => column.json).map(([column]) => column),
+  )
+}
+
+/** A typed view of one table. It makes no port call for an empty list, and chunks a long one. */
+export class Table<Fields extends object, Index extends string> {
+  constructor(
+    readonly schema: port.TableSchema,
+    private readonly jsonColumns: readonly string[],
+  ) {}
+
+  async get(tx: port.Reader, ids: readonly number[]): Promise<Stored<Fields>[]> {
+    return ids.length === 0 ? [] : this.decode(await tx.get(this.schema, ids))
+  }
+
+  async getOne(tx: port.Reader, id: number): Promise<Stored<Fields> | undefined> {
+    return this.decode(await tx.get(this.schema, [id]))[0]
+  }
+
+  /** A row that another row names, so that it has to be there. */
+  async getKnown(tx: port.Reader, id: number): Promise<Stored<Fields>> {
+    const row = await this.getOne(tx, id)
+    if (!row) throw damagedRow(this.schema, id, 'is missing')
+    return row
+  }
+
+  async find(tx: port.Reader, query: On<port.Query, Index>): Promise<Stored<Fields>[]> {
+    if (query.equal?.some((value) => Array.isArray(value) && value.length === 0)) return []
+    return this.decode(await tx.find(this.schema, query))
+  }
+
+  async first(tx: port.Reader, query: On<port.Query, Index>): Promise<Stored<Fields> | undefined> {
+    return (await this.find(tx, { ...query, limit: 1 }))[0]
+  }
+
+  async count(tx: port.Reader, range: On<port.Range, Index>): Promise<number> {
+    return (await tx.total(this.schema, range)).count
+  }
+
+  async search(tx: port.Reader, search: port.Search): Promise<Stored<Fields>[]> {
+    return this.decode(await tx.search(this.schema, search))
+  }
+
+  /** Every row in id order, a chunk at a time. */
+  async *scan(tx: port.Reader): AsyncGenerator<Stored<Fields>[]> {
+    for await (const rows of scanTable(tx, this.schema)) yield this.decode(rows)
+  }
+
+  async reserveIds(tx: port.Writer, count: number): Promise<number[]> {
+    return count === 0 ? [] : tx.reserveIds(this.schema, count)
+  }
+
+  async insert(tx: port.Writer, rows: readonly (Fields & { id?: number })[]): Promise<number[]> {
+    const ids: number[] = []
+    for (const chunk of chunks(rows, CHUNK)) {
+      ids.push(...(await tx.insert(this.schema, this.encode(chunk))))
+    }
+    return ids
+  }
+
+  async insertOne(tx: port.Writer, row: Fields & { id?: number }): Promise<Stored<Fields>> {
+    const [id] = await this.insert(tx, [row])
+    return { ...row, id: present(id, `id from ${this.schema.name}`) }
+  }
+
+  async update(tx: port.Writer, changes: readonly Stored<Partial<Fields>>[]): Promise<void> {
+    for (const chunk of chunks(changes, CHUNK)) await tx.update(this.schema, this.encode(chunk))
+  }
+
+  async delete(tx: port.Writer, rows: readonly { id: number }[]): Promise<void> {
+    const ids = rows.map((row) => row.id)
+    for (const chunk of chunks(ids, CHUNK)) await tx.delete(this.schema, chunk)
+  }
+
+  private encode(rows: readonly object[]): port.Row[] {
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the columns typed these rows
+    return this.convert(rows, (value) => JSON.stringify(value)) as port.Row[]
+  }
+
+  private decode(rows: readonly port.Row[]): Stored<Fields>[] {
+    const read = (value: unknown, id: unknown) => {
+      const json = parseJson(String(value))
+      if (json === undefined) throw damagedRow(this.schema, Number(id), 'cannot be read')
+      return json
+    }
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the store keeps to the schema
+    return this.convert(rows, read) as Stored<Fields>[]
+  }
+
+  private convert(
+    rows: readonly object[],
+    json: (value: unknown, id: unknown) => unknown,
+  ): readonly object[] {
+    if (this.jsonColumns.length === 0) return rows
+
+    return rows.map((row) => {
+      const copy: Record<string, unknown> = { ...row }
+      for (const column of this.jsonColumns) {
+        if (column in copy) copy[column] = json(copy[column], copy.id)
+      }
+      return copy
+    })
+  }
+}

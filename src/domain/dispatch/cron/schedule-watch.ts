@@ -1,0 +1,37 @@
+import type { Reader, Writer } from '../../../ports/index.js'
+import type { OutsideScope } from '../../core/index.js'
+import type { Schedule } from './next-time.js'
+import { broughtForward, SKEW_MS } from './wrong-clocks.js'
+
+/** A look works out every schedule, which is too much for each tick. */
+const LOOK_EVERY_MS = 30_000
+
+export interface Scheduled {
+  readonly schedule: Schedule
+  readonly dueAt: number
+  /** Does nothing if another process has changed it meanwhile. */
+  readonly moveTo: (tx: Writer, time: number) => Promise<void>
+}
+
+/** Brings back the cron jobs or triggers that a clock which was ahead has put off. */
+export class ScheduleWatch {
+  private lookedAt = -Infinity
+
+  constructor(
+    private readonly system: OutsideScope,
+    private readonly plannedAfter: (tx: Reader, time: number) => Promise<Scheduled[]>,
+  ) {}
+
+  async look(): Promise<void> {
+    const { system } = this
+    const now = system.services.clock.now()
+    if (Math.abs(now - this.lookedAt) < LOOK_EVERY_MS) return
+
+    const planned = await system.read(({ tx }) => this.plannedAfter(tx, now + SKEW_MS))
+    for (const { schedule, dueAt, moveTo } of planned) {
+      const time = await broughtForward(system.services, schedule, dueAt, now)
+      if (time !== undefined) await system.write(({ tx }) => moveTo(tx, time))
+    }
+    this.lookedAt = now
+  }
+}

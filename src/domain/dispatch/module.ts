@@ -1,0 +1,49 @@
+import { defineModule } from '../core/index.js'
+import { cancelCron, createCron, listCrons } from './cron/cron-commands.js'
+import { cronJobs, jobsAfter } from './cron/cron-jobs.js'
+import { ScheduleWatch } from './cron/schedule-watch.js'
+import { checkDispatch } from './doctor.js'
+import { clearDropTrigger, setDropTrigger } from './drop-triggers/commands.js'
+import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
+import { purgeDispatch } from './purge.js'
+import { chains } from './queue/chains.js'
+import { causeInTurn } from './queue/current-turn.js'
+import { createMessage, postMessage } from './queue/post-commands.js'
+import { turns } from './queue/turns.js'
+import { tickDispatch } from './tick.js'
+import { cancelTurns } from './turns/cancel.js'
+import { finishTurn, heartbeat } from './turns/finish.js'
+import { listTurns } from './turns/list.js'
+import { nextTurn } from './turns/next.js'
+import { markSession, sessions } from './turns/sessions.js'
+import { moveTopic } from './turns/topic-move.js'
+
+/** The queue that hands turns to agents, and what fills it: messages, cron jobs and Drop Triggers. */
+export const dispatchModule = defineModule({
+  name: 'dispatch',
+  tables: [turns, cronJobs, dropTriggers, loops, sessions, chains],
+  commands: [
+    createMessage,
+    postMessage,
+    moveTopic,
+    nextTurn,
+    finishTurn,
+    heartbeat,
+    listTurns,
+    cancelTurns,
+    createCron,
+    listCrons,
+    cancelCron,
+    setDropTrigger,
+    clearDropTrigger,
+    markSession,
+  ],
+  start: ({ system }) => new ScheduleWatch(system, jobsAfter),
+  async tick(outside, watch) {
+    await watch.look()
+    return tickDispatch(outside)
+  },
+  causeOf: causeInTurn,
+  doctor: checkDispatch,
+  purge: purgeDispatch,
+})

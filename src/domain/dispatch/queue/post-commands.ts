@@ -1,0 +1,92 @@
+import {
+  causeOf,
+  defineCommand,
+  field,
+  LIMITS,
+  onceField,
+  type WriteScope,
+} from '../../core/index.js'
+import {
+  addPost,
+  imagesField,
+  type Post,
+  readUpload,
+  refuseEmpty,
+  requireOpenTopic,
+  textBesideImages,
+} from '../../topics/index.js'
+import { currentTurns, refuseOwnTopic } from './current-turn.js'
+import { route, type Routed } from './routing.js'
+
+export interface Posted extends Routed {
+  readonly success: true
+  readonly id: number
+  readonly topic_id: number
+}
+
+const topicId = field.id("The topic. A Creative's id is the id of its Main topic")
+
+export const createMessage = defineCommand({
+  name: 'topic_message_create',
+  description:
+    'Post a public message in a topic, under your own name. It gives a task to the agents that it ' +
+    "@mentions, or else to the topic's pinned agent. Different topics run at once. It is refused " +
+    'in the topic of your current turn: reply there with task_finish. Needs feedback access.',
+  group: 'topics',
+  input: () => ({
+    topic_id: topicId,
+    content: field.longText('The message, in Markdown'),
+    once: onceField(),
+  }),
+  kind: 'write',
+  run: (input, scope) => post(scope, input),
+  render: renderPosted,
+})
+
+export const postMessage = defineCommand({
+  name: 'message_post',
+  description:
+    'Post a message in a topic, in public or privately, with images if you like. Only its author and recipients see a private one.',
+  group: 'topics',
+  reach: 'unlisted',
+  input: () => ({
+    topic_id: topicId,
+    content: textBesideImages
+      .default('')
+      .describe('The message, in Markdown; it may be empty beside an image'),
+    images: imagesField.optional(),
+    to: field
+      .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
+      .optional(),
+    once: onceField(),
+  }),
+  kind: 'write',
+  async run({ images = [], ...input }, scope) {
+    refuseEmpty(input.content, images)
+    return post(scope, { ...input, uploads: images.map(readUpload) })
+  },
+  render: renderPosted,
+})
+
+/** The one way in which a caller's message gets into a topic, and to the agents. */
+async function post(
+  scope: WriteScope,
+  input: Post & { readonly topic_id: number },
+): Promise<Posted> {
+  const seen = await requireOpenTopic(scope, input.topic_id)
+  refuseOwnTopic(await currentTurns(scope), seen.topic.id)
+
+  const posted = await addPost(scope, seen, input)
+  const routed = await route(scope, {
+    ...seen,
+    ...posted,
+    text: input.content,
+    ...causeOf(scope),
+  })
+  return { success: true, id: posted.message.id, topic_id: seen.topic.id, ...routed }
+}
+
+function renderPosted({ id, topic_id, dispatched }: Posted): string {
+  const turns = dispatched.map(({ agent, task_id }) => `${agent} has it as task ${task_id}.`)
+  return [`Posted message ${id} in topic ${topic_id}.`, ...turns].join(' ')
+}

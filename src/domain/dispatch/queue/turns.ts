@@ -1,0 +1,79 @@
+import type { Reader } from '../../../ports/index.js'
+import {
+  type Actor,
+  boolean,
+  defineTable,
+  integer,
+  json,
+  oneOf,
+  type RowOf,
+  text,
+} from '../../core/index.js'
+import { PUBLIC } from '../../topics/index.js'
+
+/**
+ * The first open task of a topic has its slot: it is `ready`, and then `running`. The others are
+ * `queued`. A `lapsed` task goes on as a new one, so its id is worth nothing to its old holder.
+ */
+export const TURN_STATES = [
+  'queued',
+  'ready',
+  'running',
+  'done',
+  'failed',
+  'cancelled',
+  'lapsed',
+] as const
+export type TurnState = (typeof TURN_STATES)[number]
+
+export const OPEN_STATES = ['queued', 'ready', 'running'] as const satisfies TurnState[]
+
+export const turns = defineTable('tasks', {
+  columns: {
+    topic_id: integer,
+    agent_id: integer,
+    state: oneOf<TurnState>(),
+    /** What it answers, oldest first. All but the first were absorbed. */
+    message_ids: json<readonly number[]>(),
+    /** Its place in the topic's queue. */
+    first_message_id: integer,
+    message_chars: integer,
+    /** Of its messages, and so of its reply. */
+    audiences: json<readonly number[]>(),
+    hops: integer,
+    chain: text,
+    lapses: integer,
+    /** It holds messages that a failed turn had absorbed. */
+    restored: boolean,
+    lease_ms: integer,
+    lease_until: integer,
+    reply_id: integer,
+    /** Why it failed or was cancelled. */
+    reason: text,
+    created_at: integer,
+    ended_at: integer,
+  },
+  indexes: {
+    topic: ['topic_id', 'state', 'first_message_id'],
+    agent: ['agent_id', 'state'],
+    waiting: ['topic_id', 'agent_id', 'state', 'first_message_id'],
+    lease: ['state', 'lease_until'],
+    state: ['state'],
+    listing: ['state', 'topic_id'],
+  },
+})
+
+export type Turn = RowOf<typeof turns>
+
+export function isOpen(turn: Turn): boolean {
+  return OPEN_STATES.some((state) => state === turn.state)
+}
+
+export function isFor(actor: Actor, turn: Turn): boolean {
+  return turn.audiences.includes(PUBLIC) || turn.audiences.includes(actor.id)
+}
+
+/** The task that has the topic's slot. A topic with any open task has one. */
+export function slotHolder(tx: Reader, topicId: number): Promise<Turn | undefined> {
+  return turns.first(tx, { index: 'topic', equal: [topicId, ['ready', 'running']] })
+}

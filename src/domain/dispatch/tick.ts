@@ -1,0 +1,34 @@
+import type { OutsideScope, Scope, TickShare } from '../core/index.js'
+import { cronJobs, fireIfDue } from './cron/cron-jobs.js'
+import { turns } from './queue/turns.js'
+import { lapseTurn } from './turns/endings.js'
+
+/** For each transaction, so that a backlog never holds the store for long. */
+const AT_ONCE = 20
+
+/** Puts back the turns whose lease has run out, and fires the cron jobs that are due. */
+export async function tickDispatch(outside: OutsideScope): Promise<TickShare> {
+  const done = { lapsed: 0, fired: 0 }
+  for (;;) {
+    const { dueAt, now } = await outside.read(async (scope) => ({
+      dueAt: await nextDue(scope),
+      now: scope.now,
+    }))
+    if (dueAt > now) return { ...done, nextAt: dueAt === Infinity ? undefined : dueAt }
+
+    const [lapsed, jobs] = await outside.write(async (scope) => {
+      const due = { lte: [scope.now], limit: AT_ONCE }
+      const late = await turns.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
+      for (const turn of late) await lapseTurn(scope, turn)
+      return [late.length, await cronJobs.find(scope.tx, { index: 'due', ...due })] as const
+    })
+    done.lapsed += lapsed
+    for (const { id } of jobs) if (await fireIfDue(outside, id)) done.fired += 1
+  }
+}
+
+async function nextDue({ tx }: Scope): Promise<number> {
+  const turn = await turns.first(tx, { index: 'lease', equal: ['running'] })
+  const job = await cronJobs.first(tx, { index: 'due' })
+  return Math.min(turn?.lease_until ?? Infinity, job?.next_at ?? Infinity)
+}

@@ -1,0 +1,152 @@
+import * as z from 'zod'
+import { actorsById, findActor, isKnownTo, unknownActor } from '../../access/index.js'
+import {
+  counted,
+  defineCommand,
+  field,
+  type InputOf,
+  isoTime,
+  quoted,
+  type Scope,
+  step,
+  unique,
+} from '../../core/index.js'
+import { requireTopic, seeTopics } from '../../topics/index.js'
+import {
+  isFor,
+  OPEN_STATES,
+  type Turn,
+  TURN_STATES,
+  turns,
+  type TurnState,
+} from '../queue/turns.js'
+
+export interface TurnPayload {
+  readonly id: number
+  readonly topic_id: number
+  readonly agent: string | null
+  readonly status: TurnState
+  readonly message_ids: readonly number[]
+  readonly attempt: number
+  readonly created_at: string
+  readonly lease_expires_at?: string
+  readonly reply_id?: number
+  readonly reason?: string
+}
+
+const listInput = {
+  topic_id: field.id('Only of this topic').optional(),
+  agent: field.actorRef('Only of this agent').optional(),
+  status: z
+    .enum(['open', 'all', ...TURN_STATES])
+    .default('open')
+    .describe('open is queued, ready and running'),
+  limit: field.pageRows('Tasks to list'),
+  after_id: field.id('Go on after this task').optional(),
+}
+
+export const listTurns = defineCommand({
+  name: 'task_list',
+  description:
+    "List agents' tasks, oldest first. In each topic one is ready or running, and the rest are queued behind it.",
+  group: 'tasks',
+  reach: 'unlisted',
+  input: listInput,
+  kind: 'read',
+  async run(input, scope) {
+    const found = await visibleTurns(scope, input)
+    const page = found.slice(0, input.limit)
+    const agents = await actorsById(
+      scope.tx,
+      page.map((turn) => turn.agent_id),
+    )
+    const more = step('There are more', 'task_list', { ...input, after_id: page.at(-1)?.id })
+    return {
+      tasks: page.map((turn) => payloadOf(turn, agents.get(turn.agent_id)?.name)),
+      ...(found.length > page.length && { next: [more] }),
+    }
+  },
+  render: (answer) => answer.tasks.map(turnLine).join('\n') || 'No tasks.',
+})
+
+/** A page of them and, if there are more, at least one more. */
+export async function visibleTurns(
+  scope: Scope,
+  input: InputOf<typeof listInput>,
+): Promise<Turn[]> {
+  const { tx, actor } = scope
+  const { status, limit, after_id = 0 } = input
+  const topic =
+    input.topic_id === undefined
+      ? undefined
+      : (await requireTopic(scope, input.topic_id, 'read')).topic
+  const agent = input.agent === undefined ? undefined : await findActor(tx, input.agent)
+  if (input.agent !== undefined && !(agent && isKnownTo(actor, agent)))
+    throw unknownActor(input.agent)
+
+  const visible: Turn[] = []
+  for (let after: number | undefined = after_id; after !== undefined && visible.length <= limit;) {
+    const rows: Turn[] = []
+    for (const state of statesOf(status)) {
+      const range = narrowestRange(state, topic?.id, agent?.id)
+      rows.push(...(await turns.find(tx, { ...range, gt: [after], limit: limit + 1 })))
+    }
+    const sure = rows.sort((a, b) => a.id - b.id).slice(0, limit + 1)
+    const seen = await seeTopics(scope, unique(sure.map((turn) => turn.topic_id)))
+    visible.push(
+      ...sure.filter(
+        (turn) =>
+          seen.has(turn.topic_id) &&
+          isFor(actor, turn) &&
+          turn.agent_id === (agent?.id ?? turn.agent_id),
+      ),
+    )
+    after = sure[limit]?.id
+  }
+  return visible
+}
+
+function statesOf(status: InputOf<typeof listInput>['status']): readonly TurnState[] {
+  if (status === 'open') return OPEN_STATES
+  return status === 'all' ? TURN_STATES : [status]
+}
+
+function narrowestRange(state: TurnState, topicId?: number, agentId?: number) {
+  if (topicId !== undefined) return { index: 'listing', equal: [state, topicId] } as const
+  if (agentId !== undefined) return { index: 'agent', equal: [agentId, state] } as const
+  return { index: 'state', equal: [state] } as const
+}
+
+function payloadOf(turn: Turn, agent: string | undefined): TurnPayload {
+  const { id, topic_id, state, message_ids, lapses, created_at, lease_until, reply_id, reason } =
+    turn
+  return {
+    id,
+    topic_id,
+    agent: agent ?? null,
+    status: state,
+    message_ids,
+    attempt: lapses + 1,
+    created_at: isoTime(created_at),
+    ...(state === 'running' && { lease_expires_at: isoTime(lease_until) }),
+    ...(reply_id !== 0 && { reply_id }),
+    ...(reason !== '' && { reason }),
+  }
+}
+
+function turnLine({
+  id,
+  topic_id,
+  agent,
+  status,
+  message_ids,
+  attempt,
+  reason,
+}: TurnPayload): string {
+  const facts = [
+    counted(message_ids.length, 'message'),
+    attempt > 1 && `attempt ${attempt}`,
+    reason && quoted(reason, 100),
+  ]
+  return `[${id}] ${status}: ${agent} in topic ${topic_id}, ${facts.filter(Boolean).join(', ')}`
+}

@@ -1,0 +1,106 @@
+import * as z from 'zod'
+import { type NextStep, PleachError } from '../../../ports/index.js'
+import {
+  defineCommand,
+  field,
+  type Scope,
+  step,
+  unique,
+  type WriteScope,
+} from '../../core/index.js'
+import { messages, requireOpenTopic, type SeenTopic, seeTopics } from '../../topics/index.js'
+import { cronJobs } from '../cron/cron-jobs.js'
+import { type Turn, turns } from '../queue/turns.js'
+import { cancelTurn, narrowTurn } from './endings.js'
+import { buildTurn, type HandedTurn, turnText } from './hand-over.js'
+
+export interface NoTurn {
+  readonly task_id: null
+  readonly next: readonly NextStep[]
+}
+
+export const nextTurn = defineCommand({
+  name: 'task_next',
+  description:
+    'Take your next task: messages in a topic that wait for your answer, with the conversation ' +
+    'around them. End it with task_finish. If the lease runs out first, the task goes back to the ' +
+    'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
+  group: 'tasks',
+  input: () => ({
+    wait: field.wait('Seconds to wait for one').optional(),
+    lease: z.number().min(1).max(86_400).default(600).describe('Seconds for which it is yours'),
+    max_chars: field.maxChars(),
+  }),
+  kind: 'outside',
+  readOnly: false,
+  async run({ wait = 0, lease, max_chars }, outside): Promise<HandedTurn | NoTurn> {
+    await outside.read(async (scope) => requireAgent(scope))
+    const tables = [turns.schema.name, cronJobs.schema.name]
+    const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
+      await outside.tick()
+      if (outside.options.signal?.aborted || !(await outside.read(firstReady))) return undefined
+      return outside.write((scope) => take(scope, Math.round(lease * 1000), max_chars))
+    })
+    return (
+      turn ?? {
+        task_id: null,
+        next: [step('No message waits for you. See the open work in the plan', 'creative_ready')],
+      }
+    )
+  },
+  render: (answer) => (answer.task_id === null ? 'No task is waiting.' : turnText(answer)),
+})
+
+/** A topic in which the agent may still post, or why it may not. */
+export function answerableTopic(scope: Scope, turn: Turn): Promise<SeenTopic | string> {
+  return requireOpenTopic(scope, turn.topic_id).catch((error: unknown) => {
+    if (!(error instanceof PleachError)) throw error
+    return error.code === 'conflict' ? error.message : 'It no longer has feedback access here.'
+  })
+}
+
+function requireAgent({ actor }: Scope): void {
+  if (actor.kind === 'agent') return
+  throw new PleachError(
+    'forbidden',
+    `Tasks go to agents, and ${actor.name} is a person. Act as an agent, with --as NAME.`,
+  )
+}
+
+function firstReady({ tx, actor }: Scope): Promise<Turn | undefined> {
+  return turns.first(tx, { index: 'agent', equal: [actor.id, 'ready'] })
+}
+
+async function take(
+  scope: WriteScope,
+  leaseMs: number,
+  maxChars: number,
+): Promise<HandedTurn | undefined> {
+  const { tx, now } = scope
+  for (let turn = await firstReady(scope); turn; turn = await firstReady(scope)) {
+    const seen = await answerableTopic(scope, turn)
+    // A message may have been moved since, to a topic that then went out of the agent's sight.
+    const rows = await messages.get(tx, turn.message_ids)
+    const homes = await seeTopics(scope, unique(rows.map((message) => message.topic_id)))
+    const causes = rows.filter((message) => homes.has(message.topic_id))
+    if (typeof seen === 'string' || causes.length === 0) {
+      await cancelTurn(
+        scope,
+        turn,
+        typeof seen === 'string' ? seen : 'What it was to answer is gone.',
+      )
+      continue
+    }
+
+    const lease = {
+      id: turn.id,
+      state: 'running',
+      lease_ms: leaseMs,
+      lease_until: now + leaseMs,
+    } as const
+    const narrowed = await narrowTurn(scope, turn, causes)
+    await turns.update(tx, [lease])
+    return buildTurn(scope, { ...narrowed, ...lease }, seen, causes, maxChars)
+  }
+  return undefined
+}

@@ -1,0 +1,109 @@
+import { actorsById, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
+import { defineCommand, field, isoTime, type Level, present, type Scope } from '../../core/index.js'
+import {
+  blockings,
+  type Creative,
+  creatives,
+  descriptions,
+  requireSeen,
+  see,
+  seeIds,
+  type Seen,
+} from '../../tree/index.js'
+import { type CreativeRow, rowsOf } from './rows.js'
+import { nextChunkSize } from './scan.js'
+
+const MOST_BLOCKED = 50
+const FIRST_SIBLINGS = 4
+
+export interface CreativeDetail extends CreativeRow {
+  readonly description: string
+  readonly version: number
+  readonly created_by: string | null
+  readonly created_at: string
+  readonly updated_at: string
+  /** From the top down, beginning below the last that the caller may not read. */
+  readonly ancestors: readonly { readonly id: number; readonly title: string }[]
+  readonly previous_id: number | null
+  readonly next_id: number | null
+  readonly blockers: readonly CreativeRow[]
+  readonly blocks: readonly CreativeRow[]
+  /** Whether more wait for it than `blocks` holds. */
+  readonly blocks_truncated: boolean
+  /** Its own, for those with admin access. */
+  readonly shares?: readonly { readonly actor: string; readonly level: Level }[]
+}
+
+export const showDetail = defineCommand({
+  name: 'creative_detail',
+  description:
+    'Show one Creative whole, with its ancestors, its blockers, what it blocks and its shares.',
+  reach: 'direct',
+  input: () => ({ id: field.id('The Creative') }),
+  kind: 'read',
+  async run({ id }, scope): Promise<CreativeDetail> {
+    const { tx } = scope
+    const seen = await requireSeen(scope, id)
+    const { node, content } = seen
+    const edges = await blockings.find(tx, { index: 'blocker', equal: [content.id] })
+    const blocks = await seeIds(
+      scope,
+      edges.map((edge) => edge.creative_id),
+    )
+
+    return {
+      ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
+      description: (await descriptions.getOne(tx, content.id))?.text ?? '',
+      version: content.version,
+      created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
+      created_at: isoTime(node.created_at),
+      updated_at: isoTime(content.updated_at),
+      ancestors: await ancestorsOf(scope, node),
+      previous_id: await neighbour(scope, seen, 'lt'),
+      next_id: await neighbour(scope, seen, 'gt'),
+      blockers: await rowsOf(scope, [...(await seeIds(scope, content.blocked_by)).values()]),
+      blocks: await rowsOf(scope, [...blocks.values()].slice(0, MOST_BLOCKED)),
+      blocks_truncated: blocks.size > MOST_BLOCKED,
+      ...(seen.contentLevel === 'admin' && { shares: await sharesOf(scope, content) }),
+    }
+  },
+})
+
+async function neighbour(
+  scope: Scope,
+  { node, parentId }: Seen,
+  side: 'lt' | 'gt',
+): Promise<number | null> {
+  if (isInbox(node) || (parentId ?? 0) !== node.parent_id) return null
+  const siblings = { index: 'path', equal: [node.path], descending: side === 'lt' } as const
+  for (let from = node.position, limit = FIRST_SIBLINGS; ; limit = nextChunkSize(limit)) {
+    const rows = await creatives.find(scope.tx, { ...siblings, [side]: [from], limit })
+    const shown = (await see(scope, rows)).find(
+      (one) => !one.node.archived && !one.content.archived,
+    )
+    const last = rows[limit - 1]
+    if (shown || !last) return shown?.node.id ?? null
+    from = last.position
+  }
+}
+
+/** What lies above a hidden ancestor stays untold: to the caller, the tree begins below it. */
+async function ancestorsOf(scope: Scope, node: Creative): Promise<CreativeDetail['ancestors']> {
+  const ids = ancestorIds(node)
+  const seen = await seeIds(scope, ids)
+  return ids
+    .slice(ids.findLastIndex((id) => !seen.has(id)) + 1)
+    .map((id) => ({ id, title: seen.get(id)?.node.title ?? '' }))
+}
+
+async function sharesOf({ tx }: Scope, { id }: Creative): Promise<CreativeDetail['shares']> {
+  const rows = await shares.find(tx, { index: 'creative', equal: [id] })
+  const holders = await actorsById(
+    tx,
+    rows.map((share) => share.actor_id),
+  )
+  return rows.map(({ actor_id, level }) => ({
+    actor: actor_id === EVERYONE ? 'everyone' : (holders.get(actor_id)?.name ?? ''),
+    level,
+  }))
+}

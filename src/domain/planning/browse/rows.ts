@@ -1,0 +1,74 @@
+import { lower } from '../../access/index.js'
+import { byId, type Level, type Scope, unique } from '../../core/index.js'
+import { topicPayloads, topics } from '../../topics/index.js'
+import { isLeaf, isLink, loadTaskFacts, type Seen, type TaskFacts } from '../../tree/index.js'
+import { loadChildCounts } from '../read/child-counts.js'
+
+/** The first of these that holds. A `group` is an open parent that nothing stops. */
+export type Standing =
+  'archived' | 'note' | 'done' | 'held' | 'blocked' | 'group' | 'active' | 'ready'
+
+/** A Creative as a line on a screen: all but its text. */
+export interface CreativeRow extends TaskFacts {
+  readonly id: number
+  readonly title: string
+  readonly state: Standing
+  readonly progress: number
+  readonly leaf: boolean
+  readonly tags: readonly string[]
+  readonly parent_id: number | null
+  readonly origin_id: number | null
+  readonly children_count: number
+  /** These two are of its Main topic. */
+  readonly message_count: number
+  readonly unread_count: number
+  /** What the caller may do with it, through this door. */
+  readonly access: Level
+}
+
+export interface RowPage {
+  readonly creatives: readonly CreativeRow[]
+  readonly next_cursor?: string
+}
+
+export async function rowsOf(
+  scope: Scope,
+  found: readonly Seen[],
+  includeArchived = false,
+): Promise<CreativeRow[]> {
+  const contents = found.map(({ content }) => content)
+  const factsOf = await loadTaskFacts(scope, contents)
+  const countOf = await loadChildCounts(scope, contents, includeArchived)
+  const mains = await topics.get(scope.tx, unique(contents.map(({ id }) => id)))
+  const talk = byId(await topicPayloads(scope, mains))
+
+  return found.map((seen) => {
+    const { node, content, contentLevel } = seen
+    const facts = factsOf(content)
+    return {
+      id: node.id,
+      title: content.title,
+      state: standingOf(seen, facts),
+      progress: content.progress,
+      leaf: isLeaf(content),
+      tags: content.tags,
+      ...facts,
+      parent_id: seen.parentId,
+      origin_id: isLink(node) ? node.origin_id : null,
+      children_count: countOf(content),
+      message_count: talk.get(content.id)?.message_count ?? 0,
+      unread_count: talk.get(content.id)?.unread_count ?? 0,
+      access: scope.readOnly ? lower(contentLevel, 'read') : contentLevel,
+    }
+  })
+}
+
+function standingOf({ node, content }: Seen, { assignee }: TaskFacts): Standing {
+  if (node.archived || content.archived) return 'archived'
+  if (content.note) return 'note'
+  if (content.progress === 1) return 'done'
+  if (content.hold !== '') return 'held'
+  if (content.open_blockers > 0 || content.stopped_above) return 'blocked'
+  if (!isLeaf(content)) return 'group'
+  return assignee === undefined ? 'ready' : 'active'
+}

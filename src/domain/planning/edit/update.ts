@@ -1,0 +1,164 @@
+import * as z from 'zod'
+import { PleachError } from '../../../ports/index.js'
+import {
+  defineCommand,
+  field,
+  type InputOf,
+  LIMITS,
+  oneLine,
+  step,
+  type WriteScope,
+} from '../../core/index.js'
+import { fireDropTriggers } from '../../dispatch/index.js'
+import {
+  contentAt,
+  type Creative,
+  moveCreative,
+  nodeAt,
+  refuseDeadlock,
+  refuseInbox,
+  requireDestination,
+  requireSeen,
+  retag,
+  saveTree,
+  type Seen,
+  setDescription,
+  UNASSIGNED,
+  WorkingSet,
+} from '../../tree/index.js'
+import { assign, firstChildWarnings } from './assign.js'
+import { blockerWarnings, requireBlockers } from './blocked-by.js'
+import { type Changed, changed, changedLine, withDescription } from './changed.js'
+import { htmlField, sharedFields } from './shared-fields.js'
+import { refuseNote, requireTask } from './task-checks.js'
+
+const holdField = field
+  .parsed<string, string | false>(
+    `must be one line of up to ${LIMITS.reason.max} characters`,
+    (value) => {
+      if (value === false) return ''
+      const reason = typeof value === 'string' ? oneLine(value).trim() : undefined
+      if (reason === undefined || reason.length > LIMITS.reason.max) return undefined
+      return /^(none|false)$/i.test(reason) ? '' : reason
+    },
+  )
+  .meta({
+    type: 'string',
+    description: 'Why it waits. It is not ready and keeps its claim until "" ends the hold',
+  })
+
+export const updateFields = {
+  id: field.id('The Creative'),
+  description: field.longText('Markdown that replaces the whole description').optional(),
+  progress: z
+    .number()
+    .refine((value) => value === 1, 'can only be set to 1, which completes a leaf')
+    .optional()
+    .describe('Only 1, which completes a leaf'),
+  parent_id: field.parentId('Move it under this parent; 0 makes it a root').optional(),
+  ...sharedFields,
+  reopen: field.flag('Make a completed leaf open again').optional(),
+  assignee: field.actorRef('Who has it: a name, "me" to claim it, or "none"').optional(),
+  hold: holdField.optional(),
+  if_version: z.int().min(1).optional().describe('Refuse unless its version is still this'),
+  archived: field.flag('An archived Creative is hidden and not counted').optional(),
+}
+
+export type UpdateInput = InputOf<typeof updateFields>
+
+export const updateCommand = defineCommand({
+  name: 'creative_update_service',
+  description:
+    'Complete, edit, assign or move a Creative; pass only what changes. ' +
+    "A parent's progress follows its children and cannot be set.",
+  group: 'tree',
+  destructive: true,
+  input: () => ({ ...updateFields, html: htmlField }),
+  kind: 'write',
+  run: async ({ html, ...input }, scope) =>
+    withDescription(scope, await updateCreative(scope, input), html),
+  render: (answer) => `Updated ${changedLine(answer)}`,
+})
+
+/** Through a link, its place and archiving are its own, and all else is its origin's. */
+export async function updateCreative(scope: WriteScope, input: UpdateInput): Promise<Changed> {
+  const { id, parent_id, after_id, before_id, archived, if_version, ...edits } = input
+  const isMove = (parent_id ?? after_id ?? before_id) !== undefined
+  const isEdit = Object.values(edits).some((value) => value !== undefined)
+
+  const seen = await requireSeen(scope, id)
+  if (!isMove && !isEdit && archived === undefined) {
+    throw new PleachError(
+      'invalid',
+      `Nothing to change in Creative ${id}. Give description, progress or another field.`,
+    )
+  }
+
+  refuseUnseenChange(seen.content, if_version)
+
+  const set = new WorkingSet(scope)
+  const [node, content] = [set.edit(seen.node), set.edit(seen.content)]
+  if (isEdit) await editContent(scope, set, contentAt(seen, 'write'), input)
+  if (archived !== undefined) archive(set, seen, archived)
+  const destination = isMove ? await requireDestination(scope, input) : undefined
+  if (destination) await moveCreative(scope, set, nodeAt(seen, 'write'), destination)
+  await saveTree(set)
+  await fireDropTriggers(scope, set)
+
+  if (input.blocked_by?.length) await refuseDeadlock(scope, content, 'blockers')
+  if (node.parent_id !== seen.node.parent_id) await refuseDeadlock(scope, node, 'place')
+  const takesItOn =
+    input.progress !== undefined || (input.assignee !== undefined && content.claimed)
+  const warnings = [
+    ...(takesItOn ? await blockerWarnings(scope, content) : []),
+    ...firstChildWarnings(set, destination?.parent),
+  ]
+  return changed(scope, node, content, warnings)
+}
+
+function refuseUnseenChange({ id, version }: Creative, seenVersion: number | undefined): void {
+  if (seenVersion === undefined || seenVersion === version) return
+  throw new PleachError(
+    'conflict',
+    `Creative ${id} is at version ${version}, not ${seenVersion}: it has changed since you read it. Read it again first.`,
+    { details: { version }, next: [step('See what changed', 'creative_history', { id })] },
+  )
+}
+
+async function editContent(
+  scope: WriteScope,
+  set: WorkingSet,
+  stored: Creative,
+  input: UpdateInput,
+): Promise<void> {
+  const { tx } = scope
+  const { description, tags, note, priority, blocked_by, hold, assignee, progress, reopen } = input
+  if (progress !== undefined && reopen)
+    throw new PleachError('invalid', 'Give progress or reopen, not both.')
+  if (note === false) refuseInbox(stored, 'made a task')
+
+  const creative = set.edit(stored)
+  if (description !== undefined) await setDescription(set, creative, description)
+  if (tags) await retag(tx, creative, tags)
+  if (blocked_by)
+    creative.blocked_by = await requireBlockers(scope, blocked_by, creative.blocked_by)
+  Object.assign(creative, { note: note ?? creative.note, priority: priority ?? creative.priority })
+
+  if (progress !== undefined || reopen) requireTask(creative)
+  if (hold || (assignee !== undefined && assignee.toLowerCase() !== 'none')) refuseNote(creative)
+  if (progress !== undefined) creative.own_progress = progress
+  if (reopen && creative.own_progress === 1)
+    Object.assign(creative, { own_progress: 0 }, creative.claimed && UNASSIGNED)
+  if (assignee !== undefined) await assign(scope, creative, assignee)
+  creative.hold = hold ?? creative.hold
+
+  // Saying again what is so already is no new version, and makes no approval stale.
+  if (set.replacedTexts.has(creative.id) || JSON.stringify(creative) !== JSON.stringify(stored))
+    set.revise(creative)
+}
+
+function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
+  const node = nodeAt(seen, 'write')
+  refuseInbox(node, 'archived')
+  if (node.archived !== archived) set.revise(node).archived = archived
+}

@@ -1,0 +1,74 @@
+import * as z from 'zod'
+import { PleachError } from '../../../ports/index.js'
+import { escapeUnit, field, LIMITS, parseJson, quoted, toJson } from '../../core/index.js'
+import { isComposed } from './accents.js'
+
+const OPENING = '<!-- pleach {'
+const CLOSING = '-->'
+
+const key = z.int().min(1)
+
+const annotationSchema = z
+  .strictObject({
+    /** What `blocked_by` and `link` call it by, within this document. */
+    id: key,
+    link: key,
+    note: z.boolean(),
+    progress: z.number().min(0).max(1),
+    priority: z.int().min(0).max(4),
+    tags: field.nameList('Its tags', LIMITS.tags),
+    hold: z
+      .string()
+      .max(LIMITS.reason.max)
+      .regex(/^[^\n\r]*$/, 'must be one line'),
+    blocked_by: z.array(key).max(LIMITS.blockers.max),
+    archived: z.boolean(),
+    /** The quote under the title is the rest of the description, letter for letter. */
+    quoted: z.boolean(),
+  })
+  .partial()
+
+/** What plain Markdown cannot say of a Creative. It is a comment at the end of the title's line. */
+export type Annotation = z.output<typeof annotationSchema>
+
+/** Empty when there is nothing to say. */
+export function writeAnnotation(annotation: Annotation): string {
+  const json = toJson(annotation)
+  if (json === '{}') return ''
+
+  // No value may end the comment, or change when an import composes accents.
+  const unsafe = isComposed(json) ? /[<>]/g : /[<>\u0080-\uffff]/g
+  const safe = json.replace(unsafe, escapeUnit)
+  return `${OPENING}${safe.slice(1)} ${CLOSING}`
+}
+
+/** The text without the annotation that ends its first line. */
+export function takeAnnotation(text: string): { text: string; annotation?: Annotation } {
+  const [firstLine = ''] = text.split('\n', 1)
+  const line = firstLine.trimEnd()
+  const start = line.lastIndexOf(OPENING)
+  if (start === -1 || !line.endsWith(CLOSING)) return { text }
+
+  const title = line.slice(0, start).trimEnd()
+  const json = parseJson(line.slice(start + OPENING.length - 1, -CLOSING.length))
+  if (json === undefined) throw badAnnotation(title || line, 'is not valid JSON')
+
+  const parsed = annotationSchema.safeParse(json)
+  if (parsed.success) return { text: title + text.slice(firstLine.length), annotation: parsed.data }
+
+  const [issue] = parsed.error.issues
+  const known = Object.keys(annotationSchema.shape).join(', ')
+  throw badAnnotation(
+    title || line,
+    issue?.code === 'unrecognized_keys'
+      ? `has the unknown key ${quoted(issue.keys[0] ?? '')} (it takes ${known})`
+      : `has a wrong ${String(issue?.path[0])} (${issue?.message})`,
+  )
+}
+
+export function badAnnotation(title: string, fault: string): PleachError {
+  return new PleachError(
+    'invalid',
+    `The pleach comment on ${quoted(title)} ${fault}. Correct the comment, or remove it.`,
+  )
+}

@@ -1,0 +1,24 @@
+export type { CreativeDetail } from './browse/detail.js'
+export type { Lane } from './browse/lanes.js'
+export type { CreativeRow, Standing } from './browse/rows.js'
+export { changedLine } from './edit/changed.js'
+export { trashCommand } from './edit/trash-commands.js'
+export { type ImportedNode, type ImportReport, planText } from './import/report.js'
+export { planningModule } from './module.js'
+export { historyCommand } from './read/history.js'
+export type { CreativeJson } from './read/json-view.js'
+export { briefText } from './ready/brief-text.js'
+export { readyLine, type ReadyTask } from './ready/ready-task.js'
+export type { Hit } from './search/hits.js'
+export {
+  BACKLOG_CONFIG,
+  BACKLOG_FOLDERS,
+  BACKLOG_HOMES,
+  backlogHomesIn,
+  formatOfFile,
+  isBacklogFile,
+  MILESTONE_FOLDERS,
+  ROOT_CONFIG,
+} from './trackers/formats.js'
+export type { TrackerFile } from './trackers/item.js'
+export { reportText } from './trackers/report.js'

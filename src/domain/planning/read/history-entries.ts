@@ -1,0 +1,100 @@
+import { actorsById } from '../../access/index.js'
+import { byId, isoTime, type Scope, toJson } from '../../core/index.js'
+import {
+  type Creative,
+  type CreativeEvent,
+  events,
+  pastDescriptions,
+  seeIds,
+} from '../../tree/index.js'
+
+export interface HistoryEntry {
+  readonly version: number
+  readonly action: 'created' | CreativeEvent['action']
+  readonly actor: string | null
+  readonly at: string
+  readonly changes?: Readonly<Record<string, { readonly from: unknown; readonly to: unknown }>>
+  /** The description that this change replaced. */
+  readonly previous_description?: string
+  /** These two come with a part of it, when it is spread over pages. */
+  readonly description_offset?: number
+  readonly description_length?: number
+}
+
+/** An earlier description is loaded only if the budget could reach it. */
+export async function loadEntries(
+  scope: Scope,
+  creative: Creative,
+  version: number,
+  limit: number,
+  budget: number,
+): Promise<HistoryEntry[]> {
+  const { tx } = scope
+  const all = await events.find(tx, {
+    index: 'creative',
+    equal: [creative.id],
+    lte: [version],
+    descending: true,
+    limit,
+  })
+  let room = budget
+  const reached = all.filter((event) => {
+    const isReached = room >= 0
+    room -= event.replaced_length
+    return isReached
+  })
+  const texts = byId(
+    await pastDescriptions.get(
+      tx,
+      reached.map((event) => event.id),
+    ),
+  )
+
+  const sides = all.flatMap(({ before, after }) => [before, after])
+  const people = await actorsById(tx, [
+    creative.created_by,
+    ...all.map((event) => event.actor_id),
+    ...sides.map((side) => side.assignee_id ?? 0),
+  ])
+  const seen = await seeIds(
+    scope,
+    sides.flatMap((side) => [side.parent_id ?? 0, ...(side.blocked_by ?? [])]),
+  )
+  const shown = ({
+    own_progress,
+    parent_id,
+    assignee_id,
+    blocked_by,
+    ...plain
+  }: CreativeEvent['after']): Record<string, unknown> => ({
+    ...plain,
+    ...(own_progress !== undefined && { progress: own_progress }),
+    ...(parent_id !== undefined && { parent_id: seen.has(parent_id) ? parent_id : null }),
+    ...(assignee_id !== undefined && { assignee: people.get(assignee_id)?.name ?? null }),
+    ...(blocked_by && { blocked_by: blocked_by.filter((id) => seen.has(id)) }),
+  })
+
+  const entries = all.map((event): HistoryEntry => {
+    const before = shown(event.before)
+    // What looks the same on both sides would only tell that something unreadable changed.
+    const changes = Object.entries(shown(event.after))
+      .filter(([key, to]) => toJson(before[key]) !== toJson(to))
+      .map(([key, to]) => [key, { from: before[key], to }] as const)
+    const previous = texts.get(event.id)?.text
+    return {
+      version: event.version,
+      action: event.action,
+      actor: people.get(event.actor_id)?.name ?? null,
+      at: isoTime(event.created_at),
+      ...(changes.length > 0 && { changes: Object.fromEntries(changes) }),
+      ...(previous !== undefined && { previous_description: previous }),
+    }
+  })
+  const created = {
+    version: 1,
+    action: 'created',
+    actor: people.get(creative.created_by)?.name ?? null,
+    at: isoTime(creative.created_at),
+  } as const
+  return [...entries, created].slice(0, limit)
+}

@@ -1,0 +1,115 @@
+import { isWithin, sharedAt } from '../../access/index.js'
+import { chunks, type Scope, splitWords, unique } from '../../core/index.js'
+import { matchingMessages, topics } from '../../topics/index.js'
+import {
+  creatives,
+  descriptions,
+  hasAnyTag,
+  requireSeen,
+  see,
+  type Seen,
+  taggedIds,
+} from '../../tree/index.js'
+import type { Children } from './children.js'
+import type { Selection, Step } from './cursor.js'
+
+const CHUNK = 200
+const MESSAGE_CHUNK = 2000
+
+export interface Siblings {
+  readonly entries: readonly Seen[]
+  /** Whether they go by their positions, or else by their ids. */
+  readonly byPosition: boolean
+}
+
+/** The entries at which the subtrees of a retrieval start, from a step on. */
+export async function* topEntries(
+  scope: Scope,
+  children: Children,
+  selection: Selection,
+  from: Step | undefined,
+): AsyncGenerator<Siblings> {
+  const { id, query, tags } = selection
+  // Where a page stopped has to be found again, even if it no longer passes the filters.
+  const passing = (entries: readonly Seen[], byPosition = false): Siblings => ({
+    entries: entries.filter((seen) => seen.node.id === from?.[0] || passes(seen, selection)),
+    byPosition,
+  })
+  const start = id === undefined ? undefined : await requireSeen(scope, id)
+  const after = from && from[1] === null ? from[0] - 1 : 0
+
+  if (query !== undefined || tags?.length) {
+    const inReach = (seen: Seen) =>
+      children.isShown(seen) && (!start || isWithin(seen.node, start.content))
+    for await (const ids of matchingIds(scope, selection, after)) {
+      yield passing((await see(scope, await creatives.get(scope.tx, ids))).filter(inReach))
+    }
+  } else if (start) {
+    yield passing([start])
+  } else {
+    if (from?.[1] !== null) {
+      for await (const roots of children.of(undefined, -1, from?.[1])) yield passing(roots, true)
+    }
+    for await (const shared of sharedBranches(scope, after)) {
+      yield passing(shared.filter((seen) => children.isShown(seen)))
+    }
+  }
+}
+
+function passes(
+  { content }: Seen,
+  { tags, progress_min = 0, progress_max = 1, updated_since }: Selection,
+): boolean {
+  return (
+    content.progress >= progress_min &&
+    content.progress <= progress_max &&
+    (updated_since === undefined || content.updated_at >= updated_since) &&
+    (!tags?.length || hasAnyTag(content, tags))
+  )
+}
+
+/** What was shared with the caller under a parent that it may not read: roots, as far as it knows. */
+export async function* sharedBranches(scope: Scope, after: number): AsyncGenerator<Seen[]> {
+  const ids = await sharedAt(scope.tx, scope.actor, ['read', 'feedback', 'write', 'admin'])
+  const rest = ids.filter((id) => id > after).sort((a, b) => a - b)
+  for (const chunk of chunks(rest, CHUNK)) {
+    const rows = await creatives.get(scope.tx, chunk)
+    const seen = await see(
+      scope,
+      rows.filter((row) => row.parent_id !== 0),
+    )
+    yield seen.filter(({ parentId }) => parentId === null)
+  }
+}
+
+/** In rising order, a chunk at a time. */
+async function* matchingIds(
+  scope: Scope,
+  { query, tags = [] }: Selection,
+  from: number,
+): AsyncGenerator<number[]> {
+  const words = splitWords(query ?? '')
+  const discussed = query === undefined ? [] : await discussedIds(scope, words)
+
+  for (let after: number | undefined = from; after !== undefined;) {
+    const above: number = after
+    const found: number[] =
+      query === undefined
+        ? await taggedIds(scope.tx, tags, above, CHUNK)
+        : (await descriptions.search(scope.tx, { words, after: above, limit: CHUNK })).map(
+            (row) => row.id,
+          )
+    const ids = unique([...found, ...discussed.filter((id) => id > above)]).sort((a, b) => a - b)
+    yield ids.slice(0, CHUNK)
+    after = ids[CHUNK - 1]
+  }
+}
+
+/** The Creatives on which some message holds the words. */
+async function discussedIds(scope: Scope, words: readonly string[]): Promise<number[]> {
+  const topicIds = new Set<number>()
+  for await (const found of matchingMessages(scope, words, { limit: MESSAGE_CHUNK })) {
+    for (const message of found) topicIds.add(message.topic_id)
+  }
+  return unique((await topics.get(scope.tx, [...topicIds])).map((topic) => topic.creative_id))
+}

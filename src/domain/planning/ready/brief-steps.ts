@@ -1,0 +1,79 @@
+import type { NextStep } from '../../../ports/index.js'
+import { allows } from '../../access/index.js'
+import { type Scope, step } from '../../core/index.js'
+import type { UnreadTopic } from '../../topics/index.js'
+import { isLeaf, seeIds } from '../../tree/index.js'
+import type { Brief, Section } from './brief-text.js'
+import { readyTasks } from './ready-queue.js'
+
+/** Only calls that the caller's access lets succeed. */
+export async function nextSteps(
+  scope: Scope,
+  { tasks, claims, ready, unread, approvals }: Pick<Brief, Section>,
+): Promise<NextStep[]> {
+  const isPerson = scope.actor.kind === 'person'
+  const active = await activeTask(scope, claims)
+  const mayClaim =
+    !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
+  const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
+  const [topic] = unread
+  const [approval] = approvals
+  const turn = tasks.find(({ status }) => status === 'running')
+  const steps = [
+    turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
+    !turn &&
+      tasks.some(({ status }) => status === 'ready' || status === 'lapsed') &&
+      step('Answer what waits for you', 'task_next'),
+    approval && isPerson && step('Decide what is waiting', 'approval_list'),
+    approval &&
+      !isPerson &&
+      step('See whether it was decided', 'approval_status', { id: approval.id }),
+    topic &&
+      step('Catch up', 'topic_messages', {
+        topic_ids: String(topic.topic_id),
+        limit: Math.min(topic.unread_count + 5, 50),
+        ...(topic.system && { include_system: true }),
+      }),
+    topic && markReadStep(topic, isPerson),
+    active &&
+      step('Go on with your task', 'creative_retrieval_service', {
+        id: active.id,
+        include_comments: true,
+      }),
+    active && step('When it is done', 'creative_update_service', { id: active.id, progress: 1 }),
+    held &&
+      step('See whether your hold can end', 'creative_retrieval_service', {
+        id: held.id,
+        include_comments: true,
+      }),
+    mayClaim && step('Take a task', 'creative_ready', { claim: true }),
+    !active && !mayClaim && step('See the plan', 'creative_retrieval_service'),
+  ]
+  return steps.filter((one) => typeof one === 'object')
+}
+
+/** A task that was split is not one: it can only be finished through its children. */
+async function activeTask(
+  scope: Scope,
+  claims: Brief['claims'],
+): Promise<Brief['claims'][number] | undefined> {
+  const free = claims.filter((task) => task.hold === undefined && task.open_blockers === undefined)
+  const seen = await seeIds(
+    scope,
+    free.map(({ id }) => id),
+  )
+  return free.find(({ id }) => {
+    const task = seen.get(id)
+    return task !== undefined && allows(task.contentLevel, 'write') && isLeaf(task.content)
+  })
+}
+
+/** It stops at the newest message of now, so that what is posted meanwhile stays unread. */
+function markReadStep({ topic_id, newest_message_id }: UnreadTopic, isPerson: boolean): NextStep {
+  const why = 'Then mark it read'
+  const args = { topic_id, message_id: newest_message_id }
+  // An agent's client offers only the listed tools.
+  return isPerson
+    ? step(why, 'topic_mark_read', args)
+    : step(why, 'meta_tool', { action: 'run', tool_name: 'topic_mark_read', arguments: args })
+}

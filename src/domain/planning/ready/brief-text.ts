@@ -1,0 +1,80 @@
+import type { NextStep } from '../../../ports/index.js'
+import { type Actor, quoted, toJson } from '../../core/index.js'
+import type { UnreadTopic } from '../../topics/index.js'
+import { type TaskFacts, taskMarks } from '../../tree/index.js'
+
+interface Task extends TaskFacts {
+  readonly id: number
+  readonly title: string
+}
+
+export type Section = 'tasks' | 'claims' | 'ready' | 'unread' | 'approvals'
+
+export interface Brief {
+  readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
+  /** Messages that wait for this agent's answer. */
+  readonly tasks: readonly {
+    readonly id: number
+    readonly topic_id: number
+    readonly status: string
+  }[]
+  readonly claims: readonly Task[]
+  readonly ready: readonly Task[]
+  readonly unread: readonly UnreadTopic[]
+  readonly approvals: readonly {
+    readonly id: number
+    readonly agent: string
+    readonly summary: string
+  }[]
+  /** The sections that have more than is shown. */
+  readonly more: readonly Section[]
+  readonly next: readonly NextStep[]
+}
+
+export function briefText({
+  actor,
+  tasks,
+  claims,
+  ready,
+  unread,
+  approvals,
+  more,
+  next,
+}: Brief): string {
+  const task = (one: Task) => [`[${one.id}] ${one.title}`, ...taskMarks(one)].join(' ')
+  const section = (key: Section, title: string, lines: readonly string[]) => {
+    if (lines.length === 0) return []
+    const items = more.includes(key) ? [...lines, 'and more'] : lines
+    return ['', `## ${title}`, ...items.map((line) => `- ${line}`)]
+  }
+
+  return [
+    `You are ${actor.name}, ${actor.kind === 'agent' ? 'an agent' : 'a person'} in this pleach workspace.`,
+    ...(tasks.length + claims.length + ready.length === 0
+      ? ['You have claimed nothing, and no task is ready.']
+      : []),
+    ...section(
+      'tasks',
+      'Waiting for your answer',
+      tasks.map(({ id, topic_id, status }) => `task ${id} in topic ${topic_id}: ${status}`),
+    ),
+    ...section('claims', 'Yours', claims.map(task)),
+    ...section('ready', 'Ready', ready.map(task)),
+    ...section(
+      'unread',
+      'Unread',
+      unread.map(
+        (topic) =>
+          `${topic.unread_count} in topic ${topic.topic_id}, ${quoted(topic.name)} of ${quoted(topic.creative)}`,
+      ),
+    ),
+    ...section(
+      'approvals',
+      'Waiting for approval',
+      approvals.map(({ id, agent, summary }) => `${id}, from ${agent}: ${summary}`),
+    ),
+    '',
+    '## Next',
+    ...next.map((step) => `- ${step.why}: ${step.tool} ${toJson(step.arguments)}`),
+  ].join('\n')
+}

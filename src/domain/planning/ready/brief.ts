@@ -1,0 +1,107 @@
+import { loadPayloads, ownApprovals } from '../../approvals/index.js'
+import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
+import { visibleTurns } from '../../dispatch/index.js'
+import { unreadTopics } from '../../topics/index.js'
+import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
+import { nextSteps } from './brief-steps.js'
+import { type Brief, briefText, type Section } from './brief-text.js'
+import { readyTasks } from './ready-queue.js'
+import { describeReady } from './ready-task.js'
+
+const BUDGET = 4000
+const MOST_PER_SECTION = 8
+const TITLE_LENGTH = 100
+
+export const briefCommand = defineCommand({
+  name: 'brief',
+  description:
+    'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
+    'unread topics, waiting tasks and approvals, and the next calls.',
+  group: 'tree',
+  input: () => ({ format: field.format() }),
+  kind: 'read',
+  async run({ format }, scope): Promise<Brief | string> {
+    const { actor } = scope
+    const claims = await claimsOf(scope)
+    const free = await readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1)
+    const ready = await describeReady(scope, free)
+    const unread = await unreadTopics(scope, MOST_PER_SECTION + 1)
+    const approvals = await approvalsOf(scope)
+
+    const tasks = await tasksOf(scope)
+    const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals })
+
+    for (let most = MOST_PER_SECTION; ; most--) {
+      const sections = {
+        tasks: tasks.slice(0, most),
+        claims: claims.slice(0, most),
+        ready: ready.slice(0, most).map(({ id, title, priority }) => ({
+          id,
+          title: shorten(title, TITLE_LENGTH),
+          priority,
+        })),
+        unread: unread.slice(0, most),
+        approvals: approvals.slice(0, most),
+      }
+      const counts: [Section, number][] = [
+        ['tasks', tasks.length],
+        ['claims', claims.length],
+        ['ready', ready.length],
+        ['unread', unread.length],
+        ['approvals', approvals.length],
+      ]
+      const brief: Brief = {
+        actor: { id: actor.id, name: actor.name, kind: actor.kind, inbox_id: actor.inbox_id },
+        ...sections,
+        more: counts.filter(([, count]) => count > most).map(([section]) => section),
+        next,
+      }
+      const answer = format === 'json' ? brief : briefText(brief)
+      if ((typeof answer === 'string' ? answer : toJson(answer)).length < BUDGET || most === 0)
+        return answer
+    }
+  },
+})
+
+/** Those that it can act on come first, so that a long queue never hides them. */
+async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
+  if (scope.actor.kind !== 'agent') return []
+  const own = { agent: String(scope.actor.id), limit: MOST_PER_SECTION }
+  const open = [
+    ...(await visibleTurns(scope, { ...own, status: 'running' })),
+    ...(await visibleTurns(scope, { ...own, status: 'ready' })),
+    ...(await visibleTurns(scope, { ...own, status: 'queued' })),
+  ]
+  return open.map(({ id, topic_id, state, lease_until }) => ({
+    id,
+    topic_id,
+    status: state === 'running' && lease_until <= scope.now ? 'lapsed' : state,
+  }))
+}
+
+async function claimsOf(scope: Scope): Promise<Brief['claims']> {
+  const rows = (await see(scope, await openTasksOf(scope, scope.actor.id, 200))).map(
+    ({ node }) => node,
+  )
+  const factsOf = await loadTaskFacts(scope, rows)
+  return rows
+    .sort((a, b) => a.priority - b.priority || a.id - b.id)
+    .flatMap((row) => {
+      const { assignee, priority, hold, open_blockers } = factsOf(row)
+      const facts = {
+        priority,
+        hold: hold && shorten(hold, TITLE_LENGTH),
+        open_blockers: open_blockers?.slice(0, 5),
+      }
+      return assignee === undefined
+        ? []
+        : { id: row.id, title: shorten(row.title, TITLE_LENGTH), ...facts }
+    })
+}
+
+async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
+  const rows = await ownApprovals(scope, 'pending', 0)
+  return rows
+    .map(await loadPayloads(scope, rows))
+    .map(({ id, agent, summary }) => ({ id, agent, summary }))
+}

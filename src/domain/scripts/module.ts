@@ -1,0 +1,86 @@
+import { defineModule } from '../core/index.js'
+import { ScheduleWatch } from '../dispatch/index.js'
+import { applyCommand } from './definitions/apply.js'
+import {
+  enableConnection,
+  listConnections,
+  setCredential,
+} from './definitions/connection-commands.js'
+import { entities, entityVersions, NEVER } from './definitions/entities.js'
+import { entityCommand, lockCommand } from './definitions/entity-commands.js'
+import { probeCommand } from './definitions/probe.js'
+import { checkCronTriggers } from './doctor.js'
+import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
+import { listFiles, listStores, removeFile } from './files/store-commands.js'
+import { readFile, writeFile } from './files/transfer-commands.js'
+import { authoringPack } from './runs/authoring-pack.js'
+import { abortCommand, continueCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
+import { describeCommand } from './runs/describe.js'
+import { Driver } from './runs/driver.js'
+import { inspectCommand, journalCommand } from './runs/journal-commands.js'
+import { listQuestions } from './runs/questions.js'
+import { runCommand, waitForRun } from './runs/run-command.js'
+import { runs } from './runs/run-table.js'
+import { runDocuments, runSteps } from './runs/runs.js'
+import { cronsAfter, fireDueCrons, fireOnHappenings, hookCommand } from './runs/script-triggers.js'
+
+/** Durable scripts: their definitions, their runs, and the file stores that they use. */
+export const scriptsModule = defineModule({
+  name: 'scripts',
+  tables: [
+    entities,
+    entityVersions,
+    runs,
+    runDocuments,
+    runSteps,
+    fileStores,
+    files,
+    fileChunks,
+    chunkBytes,
+  ],
+  commands: [
+    entityCommand,
+    applyCommand,
+    describeCommand,
+    lockCommand,
+    runCommand,
+    probeCommand,
+    openRunsCommand,
+    positionCommand,
+    continueCommand,
+    abortCommand,
+    journalCommand,
+    inspectCommand,
+    authoringPack,
+    waitForRun,
+    listQuestions,
+    listConnections,
+    enableConnection,
+    setCredential,
+    hookCommand,
+    listStores,
+    listFiles,
+    writeFile,
+    readFile,
+    removeFile,
+  ],
+  start: ({ system, actAs }) => ({
+    system,
+    driver: new Driver(actAs),
+    watch: new ScheduleWatch(system, cronsAfter),
+  }),
+  stop: ({ driver }) => driver.close(),
+  async tick(_, { system, driver, watch }) {
+    await watch.look()
+    const nextAt = Math.min(
+      (await fireDueCrons(system)) ?? NEVER,
+      (await driver.takeUpDue()) ?? NEVER,
+    )
+    return { nextAt: nextAt === NEVER ? undefined : nextAt }
+  },
+  beforeCommit: fireOnHappenings,
+  afterCommit(happened, { driver }) {
+    for (const one of happened) if (one.kind === 'run') driver.attend(one.id)
+  },
+  doctor: checkCronTriggers,
+})

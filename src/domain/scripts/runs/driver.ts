@@ -1,0 +1,184 @@
+import { PleachError, StoreError } from '../../../ports/index.js'
+import { OWNER_ID } from '../../access/index.js'
+import { approvals } from '../../approvals/index.js'
+import { causedBy, NO_CAUSE, type OutsideScope, type Scope } from '../../core/index.js'
+import { drive, finish } from './drive.js'
+import { Lease, LEASE_MS, LeaseLost } from './lease.js'
+import { runs } from './run-table.js'
+import { isOver, type Run } from './runs.js'
+import type { ActAs } from './tool-step.js'
+
+/** Each takes a thread and its memory. */
+const MOST_AT_ONCE = 8
+
+/** How soon an abort from another process is noticed. */
+const WATCH_MS = 500
+
+/** A command that only passes through has closed by then, and leaves its runs to others. */
+const FIRST_LOOK_MS = 25
+
+/** Carries on runs in the background of one workspace object. */
+export class Driver {
+  private readonly driving = new Map<number, Promise<void>>()
+  /** The runs that this process started, which it takes up again whenever they are due. */
+  private readonly attended = new Set<number>()
+  private readonly closing = new AbortController()
+  /** Ends the present wait, for something that no table announces. */
+  private nudge = new AbortController()
+  private attending: Promise<void> | undefined
+
+  constructor(private readonly actAs: ActAs) {}
+
+  attend(runId: number): void {
+    if (this.closing.signal.aborted) return
+    this.attended.add(runId)
+    this.nudge.abort()
+    this.attending ??= this.keepAttending().finally(() => (this.attending = undefined))
+  }
+
+  /** Takes up runs that are due, whoever started them. Resolves to when the next one is. */
+  async takeUpDue(): Promise<number | undefined> {
+    const { due, next } = await this.system.read(async (scope) => ({
+      due: await dueAmong(scope, [
+        ...(await runs.find(scope.tx, { index: 'due', lte: [scope.now], limit: MOST_AT_ONCE * 2 })),
+        ...(await runs.find(scope.tx, { index: 'approval', equal: [true] })),
+      ]),
+      next: (await runs.first(scope.tx, { index: 'due', gt: [scope.now] }))?.due_at,
+    }))
+    for (const { id } of due) this.attend(id)
+    return next
+  }
+
+  /** Each run stops after the step that it is in, and is free for another process at once. */
+  async close(): Promise<void> {
+    this.closing.abort()
+    this.nudge.abort()
+    await this.attending
+    await Promise.all(this.driving.values())
+  }
+
+  private get system(): OutsideScope {
+    return this.actAs(OWNER_ID, [], NO_CAUSE)
+  }
+
+  private async keepAttending(): Promise<void> {
+    const { system } = this
+    const { signal } = this.closing
+    await system.services.clock.sleep(FIRST_LOOK_MS, signal)
+
+    const wait = {
+      tables: [runs.schema.name, approvals.schema.name],
+      seconds: 60,
+      pollMs: WATCH_MS,
+    }
+    while (this.attended.size > 0 && !signal.aborted) {
+      this.nudge = new AbortController()
+      await system
+        .waitFor({ ...wait, signal: this.nudge.signal }, () => this.look())
+        .catch(() => system.services.clock.sleep(WATCH_MS, signal))
+    }
+  }
+
+  private async look(): Promise<true | undefined> {
+    const idle = [...this.attended].filter((id) => !this.driving.has(id))
+    if (idle.length > 0 && this.driving.size < MOST_AT_ONCE) {
+      const { rows, due } = await this.system.read(async (scope) => {
+        const found = await runs.get(scope.tx, idle)
+        return { rows: found, due: await dueAmong(scope, found) }
+      })
+      for (const id of idle)
+        if (!rows.some((run) => run.id === id && !isOver(run))) this.attended.delete(id)
+      for (const { id } of due.slice(0, MOST_AT_ONCE - this.driving.size)) {
+        this.driving.set(
+          id,
+          this.takeUp(id)
+            .catch(() => this.system.services.clock.sleep(WATCH_MS, this.closing.signal))
+            .finally(() => {
+              this.driving.delete(id)
+              this.nudge.abort()
+            }),
+        )
+      }
+    }
+    return this.attended.size === 0 || undefined
+  }
+
+  /** If the store fails, the lease runs out, and the run is taken up again. */
+  private async takeUp(id: number): Promise<void> {
+    const run = await this.system.write(async (scope) => {
+      const [due] = await dueAmong(scope, await runs.get(scope.tx, [id]))
+      const hold = {
+        id,
+        holder: scope.services.random.token(),
+        due_at: scope.now + LEASE_MS,
+        status: 'running',
+        needs_approval: false,
+      } as const
+      if (due) await runs.update(scope.tx, [hold])
+      return due && { ...due, ...hold }
+    })
+    if (!run) return
+
+    const lease = new Lease(run, this.actAs(run.starter_id, run.limited_by, causedBy(run)))
+    const stop = new AbortController()
+    const onClose = () => stop.abort()
+    const done = new AbortController()
+    this.closing.signal.addEventListener('abort', onClose)
+    if (this.closing.signal.aborted) onClose()
+    const guarding = this.guard(run, stop, done.signal)
+    try {
+      await drive(lease, this.actAs, stop.signal)
+    } catch (error) {
+      const isPassing =
+        error instanceof LeaseLost ||
+        error instanceof StoreError ||
+        (error instanceof PleachError && error.code === 'unavailable')
+      if (!isPassing)
+        await finish(lease, {
+          fault: { message: 'pleach failed, by its own fault, while it drove this run.', line: 0 },
+        })
+    } finally {
+      this.closing.signal.removeEventListener('abort', onClose)
+      done.abort()
+      await guarding
+    }
+  }
+
+  /** Renews the lease through a long step, and stops the script when the run is no longer ours. */
+  private async guard(
+    { id, holder }: Run,
+    stop: AbortController,
+    done: AbortSignal,
+  ): Promise<void> {
+    const { system } = this
+    const check = async (): Promise<void> => {
+      const { run, now } = await system.read(async (scope) => ({
+        run: await runs.getKnown(scope.tx, id),
+        now: scope.now,
+      }))
+      if (run.holder !== holder) return stop.abort()
+      if (run.due_at - now > (LEASE_MS * 2) / 3) return
+
+      await system.write(async (scope) => {
+        if ((await runs.getKnown(scope.tx, id)).holder === holder)
+          await runs.update(scope.tx, [{ id, due_at: scope.now + LEASE_MS }])
+      })
+    }
+    for (;;) {
+      await system.services.clock.sleep(WATCH_MS, done)
+      if (done.aborted) return
+      await check().catch(() => undefined)
+    }
+  }
+}
+
+async function dueAmong({ tx, now }: Scope, rows: readonly Run[]): Promise<Run[]> {
+  const approvalOf = ({ wait, needs_approval }: Run) =>
+    needs_approval && wait.for === 'approval' ? [wait.approval_id] : []
+  const pending = (await approvals.get(tx, rows.flatMap(approvalOf)))
+    .filter(({ status }) => status === 'pending')
+    .map(({ id }) => id)
+  return rows.filter(
+    (run) => run.due_at <= now || approvalOf(run).some((id) => !pending.includes(id)),
+  )
+}

@@ -1,0 +1,133 @@
+import type { NextStep } from '../../../ports/index.js'
+import { isoTime, parseJson, type Scope, shorten, step, toJson } from '../../core/index.js'
+import type { RunStatus } from './run-table.js'
+import { isOver, type Run, runDocuments } from './runs.js'
+
+/** A run that has been due for longer than this has nobody looking after it. */
+const UNATTENDED_MS = 2000
+
+export const NO_PROCESS =
+  'No process is carrying it on. It goes on once "pleach serve" or a worker runs, or with'
+
+export interface RunSummary {
+  readonly run: number
+  readonly script: string
+  readonly version: number
+  readonly status: RunStatus
+  readonly steps: number
+  readonly trigger?: string
+  readonly waiting_for?: string
+  readonly error?: string
+  readonly line?: number
+  readonly created_at: string
+}
+
+export interface RunPayload extends RunSummary {
+  readonly result?: unknown
+  readonly pending?: { readonly call: string; readonly arguments: unknown }
+  readonly next: readonly NextStep[]
+}
+
+export function summarise(run: Run): RunSummary {
+  const waiting_for = isOver(run) || run.status === 'running' ? undefined : waitText(run)
+  const line = run.error_line || run.pending?.line
+  return {
+    run: run.id,
+    script: run.script,
+    version: run.version,
+    status: run.status,
+    steps: run.steps,
+    ...(run.trigger !== '' && { trigger: run.trigger }),
+    ...(waiting_for && { waiting_for }),
+    ...(run.error !== '' && { error: run.error }),
+    ...(line ? { line } : {}),
+    created_at: isoTime(run.created_at),
+  }
+}
+
+export async function runPayload({ tx, now }: Scope, run: Run): Promise<RunPayload> {
+  const { pending } = run
+  return {
+    ...summarise(run),
+    ...(run.status === 'succeeded' && {
+      result: parseJson((await runDocuments.getKnown(tx, run.id)).result),
+    }),
+    ...(pending && {
+      pending: {
+        call: `ctx.${pending.method}`,
+        arguments: parseJson(pending.args) ?? pending.args,
+      },
+    }),
+    next: nextSteps(run, now),
+  }
+}
+
+export function runLine({ run, script, status, waiting_for, error, line }: RunSummary): string {
+  const why = error ?? (waiting_for && withFullStop(`It waits for ${waiting_for}`))
+  return `Run ${run} of ${script}: ${status}${line ? ` at line ${line}` : ''}.${why ? ` ${why}` : ''}`
+}
+
+/** A question brings its own closing mark, perhaps inside quotes. */
+function withFullStop(text: string): string {
+  return /[.?!…。？！]["'”’)]*$/.test(text) ? text : `${text}.`
+}
+
+export function runText(payload: RunPayload): string {
+  const { pending, result } = payload
+  return [
+    runLine(payload),
+    pending && `Next: ${pending.call} ${shorten(toJson(pending.arguments), 300)}`,
+    result !== undefined && toJson(result, 2),
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+function waitText({ wait }: Run): string | undefined {
+  switch (wait.for) {
+    case 'continue':
+      return 'continue'
+    case 'sleep':
+      return `the end of a sleep, at ${isoTime(wait.until)}`
+    case 'approval':
+      return `approval ${wait.approval_id}`
+    case 'answer':
+      return `a person's answer, in topic ${wait.topic_id}, to: ${shorten(wait.question, 300)}`
+    case 'lost':
+      return 'a decision: a write was sent and its outcome was lost, so it may or may not have happened'
+    default:
+      return undefined
+  }
+}
+
+function nextSteps(row: Run, now: number): NextStep[] {
+  const run = String(row.id)
+  const history = step(isOver(row) ? 'See its calls' : 'Read its outcome later', 'history', { run })
+  if (isOver(row)) return [history]
+  if (row.due_at < now - UNATTENDED_MS) return [step(NO_PROCESS, 'continue', { run }), history]
+  if (row.status === 'running') return [history]
+
+  const { wait } = row
+  switch (wait.for) {
+    case 'continue':
+      return [
+        step('Take this step', 'continue', { run }),
+        step('Or run to the end', 'continue', { run, 'to-end': true }),
+      ]
+    case 'answer':
+      return [step('A person answers', 'continue', { run, answer: '…' }), history]
+    case 'approval':
+      return [{ why: `A person decides, with: pleach approve ${wait.approval_id}` }, history]
+    case 'lost':
+      return [
+        step('Look at the far end. If it arrived, go on with its answer', 'continue', {
+          run,
+          answer: '…',
+        }),
+        step('If not, send it again', 'continue', { run }),
+        step('Or give up', 'abort', { run }),
+      ]
+    default:
+      return [history]
+  }
+}

@@ -1,0 +1,55 @@
+import type { ScriptCall } from '../../../ports/index.js'
+import { boolean, defineTable, integer, json, oneOf, text } from '../../core/index.js'
+
+export type RunStatus = 'running' | 'paused' | 'waiting' | 'succeeded' | 'failed' | 'aborted'
+
+/** Why the next step has not been taken, or what it has to know when it is. */
+export type Wait =
+  | { readonly for: 'nothing' | 'continue' }
+  | { readonly for: 'sleep'; readonly until: number }
+  | { readonly for: 'approval'; readonly approval_id: number }
+  | { readonly for: 'answer'; readonly topic_id: number; readonly question: string }
+  /** `sent` is set before a write leaves, and becomes `lost` if its outcome never came. */
+  | { readonly for: 'sent' | 'lost' }
+  | { readonly for: 'answered'; readonly value: unknown }
+
+export const runs = defineTable('runs', {
+  columns: {
+    script: text,
+    /** The version that it began with, and keeps. */
+    version_id: integer,
+    version: integer,
+    starter_id: integer,
+    /** It may do only what each of these may too: the script's author, and those of a parent run. */
+    limited_by: json<readonly number[]>(),
+    /** The name of the trigger that started it, if one did. */
+    trigger: text,
+    hops: integer,
+    chain: text,
+    seed: text,
+    status: oneOf<RunStatus>(),
+    steps: integer,
+    /** It pauses before the step after this many. */
+    allowed_steps: integer,
+    wait: json<Wait>(),
+    /** The call that it stands at, with the start of its arguments. */
+    pending: json<Omit<ScriptCall, 'at'> | null>(),
+    /** The driver that has it, until `due_at`. */
+    holder: text,
+    /** When a driver should take it up. */
+    due_at: integer,
+    needs_approval: boolean,
+    error: text,
+    error_line: integer,
+    created_at: integer,
+    ended_at: integer,
+  },
+  indexes: {
+    due: ['due_at'],
+    status: ['status'],
+    approval: ['needs_approval'],
+    starter: ['starter_id'],
+    script: ['script'],
+    trigger: ['trigger', 'status'],
+  },
+})

@@ -1,0 +1,31 @@
+import { defineModule } from '../core/index.js'
+import { draftTool } from './draft-tool.js'
+import { skillVersions } from './lifecycle.js'
+import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
+import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
+import { discardDraft, listDrafts, promoteDraft, reviewDraft } from './review-commands.js'
+import { showSkill, skillTool } from './skill-tool.js'
+import { listVersions, showVersion } from './version-commands.js'
+
+/** Agent Skills: finding them, drafting into a quarantine, and their versions. */
+export const skillsModule = defineModule({
+  name: 'skills',
+  tables: [skillVersions],
+  commands: [
+    skillTool,
+    draftTool,
+    listSkills,
+    showSkill,
+    skillPrompt,
+    watchSkills,
+    listDrafts,
+    reviewDraft,
+    promoteDraft,
+    discardDraft,
+    listVersions,
+    showVersion,
+    importDraft,
+    evaluateVersion,
+    ...transitions,
+  ],
+})

@@ -1,0 +1,53 @@
+import { defineModule } from '../core/index.js'
+import { passReadCursors } from './after-restore.js'
+import { contentParts, longContents } from './contents.js'
+import { checkTopics } from './doctor.js'
+import { readAsset, readImage } from './image-read.js'
+import { attachments, imageBytes, images } from './images.js'
+import { markRead } from './mark-read.js'
+import { deleteMessage, editMessage } from './message-commands.js'
+import { messages, parties } from './messages.js'
+import { condemnMessages, purgeTopics } from './purge.js'
+import { reads } from './reads.js'
+import { branchTopic } from './topic-branch.js'
+import { createTopic } from './topic-create.js'
+import { listTopics } from './topic-list.js'
+import { readMessages } from './topic-messages.js'
+import { updateTopic } from './topic-update.js'
+import { waitForMessage } from './topic-wait.js'
+import { topics } from './topics.js'
+import { totals } from './totals.js'
+
+/** Conversations: their messages, who has read what, and paging within a budget. */
+export const topicsModule = defineModule({
+  name: 'topics',
+  tables: [
+    topics,
+    messages,
+    parties,
+    longContents,
+    contentParts,
+    totals,
+    reads,
+    images,
+    imageBytes,
+    attachments,
+  ],
+  commands: [
+    listTopics,
+    readMessages,
+    createTopic,
+    updateTopic,
+    branchTopic,
+    editMessage,
+    deleteMessage,
+    markRead,
+    waitForMessage,
+    readImage,
+    readAsset,
+  ],
+  doctor: checkTopics,
+  condemn: condemnMessages,
+  purge: purgeTopics,
+  afterRestore: passReadCursors,
+})

@@ -1,0 +1,108 @@
+import { isTrashed, pathUnder, TOP_PATH } from '../access/index.js'
+import { byId, type Findings, groupBy } from '../core/index.js'
+import { blockings, blockingsOf, isFinished } from './blockers.js'
+import { type Creative, creatives, described, descriptions, isLink } from './creatives.js'
+import { addWeight, mirrorOf, progressOf, weightOf } from './progress.js'
+import { isStopped, stateOf } from './readiness.js'
+import { taggings, taggingsOf } from './tags.js'
+
+const NO_CHILDREN = {
+  children: 0,
+  archived_children: 0,
+  counted_children: 0,
+  done_children: 0,
+  progress_sum: '0',
+}
+
+/** Works every derived column out anew, from the whole tree rather than by differences. */
+export async function checkTree(findings: Findings): Promise<void> {
+  const { tx } = findings
+  const stored = await creatives.find(tx, { index: 'id' })
+  const rows = byId(stored.map((row) => ({ ...row })))
+  const children = groupBy(
+    [...rows.values()].filter((row) => !isTrashed(row)),
+    (row) => row.parent_id,
+  )
+
+  // A loop over a growing list: each parent comes before its children.
+  const topDown = [...(children.get(0) ?? [])]
+  for (const parent of topDown) {
+    if (parent.parent_id === 0 && !parent.path.startsWith('inbox')) parent.path = TOP_PATH
+    for (const child of children.get(parent.id) ?? [])
+      topDown.push(Object.assign(child, { path: pathUnder(parent), owner_id: parent.owner_id }))
+  }
+  const reached = new Set(topDown)
+  for (const row of rows.values()) {
+    if (!isTrashed(row) && !reached.has(row))
+      findings.lost('creatives', row.id, `its parent ${row.parent_id} is not in the tree`)
+  }
+
+  settleProgress(topDown, rows, children, findings)
+  for (const row of topDown) {
+    const parent = rows.get(row.parent_id)
+    row.open_blockers = row.blocked_by
+      .flatMap((id) => rows.get(id) ?? [])
+      .filter((blocker) => !isFinished(blocker)).length
+    row.stopped_above = parent !== undefined && isStopped(parent)
+    row.state = stateOf(row)
+  }
+  await checkDescriptions(rows, findings)
+
+  await findings.columns(
+    creatives,
+    stored.map((row) => [row, rows.get(row.id) ?? row]),
+  )
+  await findings.rows(
+    taggings,
+    await taggings.find(tx, { index: 'id' }),
+    stored.flatMap(taggingsOf),
+  )
+  await findings.rows(
+    blockings,
+    await blockings.find(tx, { index: 'id' }),
+    stored.flatMap(blockingsOf),
+  )
+}
+
+/** Depth first without recursion, since links can make a chain of any length. */
+function settleProgress(
+  all: readonly Creative[],
+  rows: ReadonlyMap<number, Creative>,
+  children: ReadonlyMap<number, Creative[]>,
+  findings: Findings,
+): void {
+  const opened = new Set<Creative>()
+  const stack = all.map((row) => ({ row, isReady: false }))
+
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { row, isReady } = next
+    const origin = rows.get(row.origin_id)
+    const below = children.get(row.id) ?? []
+    if (!isReady) {
+      if (opened.has(row)) continue
+      opened.add(row)
+      stack.push({ row, isReady: true })
+      for (const other of origin ? [origin] : below) stack.push({ row: other, isReady: false })
+    } else if (isLink(row)) {
+      if (origin) Object.assign(row, mirrorOf(origin))
+      else findings.lost('creatives', row.id, `it links to ${row.origin_id}, which does not exist`)
+    } else {
+      Object.assign(row, NO_CHILDREN)
+      for (const weight of below.flatMap((child) => weightOf(child) ?? []))
+        addWeight(row, weight, 1)
+      row.progress = progressOf(row)
+    }
+  }
+}
+
+async function checkDescriptions(
+  rows: ReadonlyMap<number, Creative>,
+  findings: Findings,
+): Promise<void> {
+  const lacking = new Set([...rows.values()].filter((row) => !isLink(row)).map(({ id }) => id))
+  for await (const chunk of descriptions.scan(findings.tx)) {
+    for (const { id, text } of chunk)
+      if (lacking.delete(id)) Object.assign(rows.get(id) ?? {}, described(text))
+  }
+  for (const id of lacking) findings.lost('creatives', id, 'its description is missing')
+}

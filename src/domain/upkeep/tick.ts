@@ -1,0 +1,14 @@
+import { defineCommand } from '../core/index.js'
+
+export const tickCommand = defineCommand({
+  name: 'tick',
+  description:
+    'Do the timed work that is due: put back lapsed tasks, fire cron jobs and triggers, and carry on runs. Any number of processes may call it.',
+  reach: 'direct',
+  input: {},
+  kind: 'outside',
+  readOnly: false,
+  run: (_, outside) => outside.tick(),
+  render: ({ lapsed, fired, next_at }) =>
+    `Lapsed: ${lapsed}. Fired: ${fired}. Next: ${next_at ?? 'nothing is due'}.`,
+})

@@ -1,0 +1,38 @@
+import {
+  type Happening,
+  isoTime,
+  type Module,
+  type ModuleHost,
+  type OutsideScope,
+  type Tick,
+} from '../core/index.js'
+
+/** The modules of one open workspace, each with what it keeps in memory. */
+export class RunningModules {
+  private readonly states = new Map<Module, unknown>()
+
+  constructor(readonly all: readonly Module[]) {}
+
+  start(host: ModuleHost): void {
+    for (const module of this.all) this.states.set(module, module.start?.(host))
+  }
+
+  async tick(outside: OutsideScope): Promise<Tick> {
+    let [lapsed, fired, nextAt] = [0, 0, Infinity]
+    for (const [module, state] of this.states) {
+      const share = await module.tick?.(outside, state)
+      lapsed += share?.lapsed ?? 0
+      fired += share?.fired ?? 0
+      nextAt = Math.min(nextAt, share?.nextAt ?? Infinity)
+    }
+    return { lapsed, fired, next_at: nextAt === Infinity ? null : isoTime(nextAt) }
+  }
+
+  afterCommit(happened: readonly Happening[]): void {
+    for (const [module, state] of this.states) module.afterCommit?.(happened, state)
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(Array.from(this.states, async ([module, state]) => module.stop?.(state)))
+  }
+}

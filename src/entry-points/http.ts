@@ -1,0 +1,28 @@
+import {
+  createHandler,
+  type HttpHandler,
+  type HttpHandlerOptions,
+} from '../adapters/frontends/http/app.js'
+import { answerMcpRequest } from '../adapters/frontends/mcp/http.js'
+
+export type { HttpHandler, HttpHandlerOptions, LogEntry } from '../adapters/frontends/http/app.js'
+// Their names in the first release.
+export type {
+  HttpHandler as Door,
+  HttpHandlerOptions as DoorOptions,
+} from '../adapters/frontends/http/app.js'
+export type { Authenticate, Visitor } from '../adapters/frontends/http/visitors.js'
+
+/** The same from `src`, from `dist` and from the bundled program. */
+const PAGE_FOLDER = new URL('../../dist/console/', import.meta.url)
+
+/** A workspace as a `fetch` handler: MCP, the JSON API, the console, image URLs and health. */
+export function createHttpHandler(options: HttpHandlerOptions): HttpHandler {
+  const { onFault } = options
+  return createHandler(
+    options,
+    (caller, request, body, readOnly) =>
+      answerMcpRequest(caller, request, body, { readOnly, onFault }),
+    PAGE_FOLDER,
+  )
+}

@@ -1,0 +1,90 @@
+import { existsSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
+import type { Target } from '../adapters/frontends/cli/host.js'
+import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
+import { failsafeYaml } from '../adapters/services/yaml/index.js'
+import {
+  defaultStorePath,
+  gitWorkTree,
+  keepOutOfGit,
+} from '../adapters/stores/location/default-store.js'
+import { idOf, parseDuration, quoted } from '../domain/core/index.js'
+import { PleachError, type SkillServices } from '../ports/index.js'
+import { asAgent } from './agent-view.js'
+import { shellAgent } from './connected-agents.js'
+import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
+
+export function storeOf(target: Target): string {
+  return target.store ?? defaultStorePath(startFolder(target))
+}
+
+export function projectOf(target: Target): string {
+  const folder = startFolder(target)
+  return gitWorkTree(folder) ?? folder
+}
+
+function startFolder({ project }: Target): string {
+  return project === undefined ? process.cwd() : resolve(requireFolder(project, '--project'))
+}
+
+function requireFolder(path: string, flag: string): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return path
+  throw new PleachError('not_found', `There is no folder "${path}". Check ${flag}.`)
+}
+
+/** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
+export function openAs(target: Target): LazyWorkspace {
+  const agent = target.as === undefined ? shellAgent(storeOf(target)) : undefined
+  if (agent !== undefined) return openAsAgent(target, agent)
+  return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
+}
+
+export function openAsOwner(target: Target, onCreated = sayCreated): LazyWorkspace {
+  return lazily(target, (workspace) => workspace, onCreated)
+}
+
+export function openAsAgent(target: Target, name: string): LazyWorkspace {
+  return lazily(target, (workspace) => asAgent(workspace, name))
+}
+
+function sayCreated(path: string): void {
+  process.stderr.write(`Created a workspace in ${path}\n`)
+}
+
+function lazily(
+  target: Target,
+  enter: LazyOptions['enter'],
+  onCreated = sayCreated,
+): LazyWorkspace {
+  return new LazyWorkspace({
+    store: storeOf(target),
+    claimLapseMs: claimLapseMs(),
+    skills: skillsOf(target),
+    taskId: idOf(process.env.PLEACH_TASK),
+    enter,
+    onCreated(path) {
+      keepOutOfGit(path)
+      onCreated(path)
+    },
+  })
+}
+
+function claimLapseMs(): number | undefined {
+  const text = process.env.PLEACH_CLAIM_LAPSE
+  if (!text) return undefined
+  const milliseconds = Math.round(parseDuration(text) ?? 0)
+  if (milliseconds > 0 && Number.isSafeInteger(milliseconds)) return milliseconds
+  throw new PleachError(
+    'invalid',
+    `PLEACH_CLAIM_LAPSE is ${quoted(text)}. Set it to a time above zero, such as 30m, 2h or 1d.`,
+  )
+}
+
+function skillsOf(target: Target): SkillServices {
+  const dirs = target.skillsDirs?.map((dir) => requireFolder(dir, '--skills-dir'))
+  return {
+    ...skillFolders({ dirs, project: projectOf(target), home: homedir(), yaml: failsafeYaml }),
+    drafts: target.drafts,
+  }
+}
