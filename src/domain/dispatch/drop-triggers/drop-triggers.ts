@@ -23,7 +23,7 @@ import {
   topics,
 } from '../../topics/index.js'
 import { type Creative, creatives, isFinished, isLink, type WorkingSet } from '../../tree/index.js'
-import { admit } from '../queue/chains.js'
+import { isCutOff } from '../queue/chains.js'
 import { wake } from '../queue/routing.js'
 import type { Turn } from '../queue/turns.js'
 
@@ -66,8 +66,7 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
     if (running.some((loop) => loop.trigger_id === trigger.id)) continue
 
     // The first that is refused gets its topic, to hold the notice.
-    const { cause, refusal } = await admit(scope, causeOf(scope))
-    if (refusal && !refusal.isFirst) return
+    if (await isCutOff(tx, causeOf(scope))) return
 
     const name = await freeName(tx, creative.id, 1, (number) =>
       number === 1 ? 'Drop Trigger' : `Drop Trigger ${number}`,
@@ -82,7 +81,7 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
       creative_id: creative.id,
       round: 0,
       hops: scope.hops ?? 0,
-      chain: cause.chain,
+      chain: scope.chain || scope.services.random.token(),
     }
     await nextRound(scope, await loops.insertOne(tx, loop))
   }

@@ -52,7 +52,7 @@ export async function admit(
   const { id, started, is_announced } =
     (await chains.first(tx, { index: 'name', equal: [name] })) ??
     (await chains.insertOne(tx, { name, started: 1, is_announced: false }))
-  if (hops < chainDepth.max && started < chainTotal.max) {
+  if (isWithinLimits(hops, started)) {
     await chains.update(tx, [{ id, started: started + 1 }])
     return { cause }
   }
@@ -60,6 +60,12 @@ export async function admit(
   if (!is_announced) await chains.update(tx, [{ id, is_announced: true }])
   const reason = reasonFor(hops < chainDepth.max ? chainTotal : chainDepth)
   return { cause, refusal: { reason, isFirst: !is_announced } }
+}
+
+/** Whether a start would be refused, and its chain has had its notice. It counts nothing. */
+export async function isCutOff(tx: Reader, { chain, hops }: Cause): Promise<boolean> {
+  const row = await chains.first(tx, { index: 'name', equal: [chain] })
+  return row !== undefined && row.is_announced && !isWithinLimits(hops, row.started)
 }
 
 /** The notice goes to the place if a person can read it there, and otherwise to an inbox. */
@@ -70,6 +76,10 @@ export async function announceEnd(scope: WriteScope, what: string, place?: Place
 
   const reader = actor.kind === 'person' ? actor : await actors.getKnown(tx, OWNER_ID)
   await notify(scope, [reader], notice)
+}
+
+function isWithinLimits(hops: number, started: number): boolean {
+  return hops < chainDepth.max && started < chainTotal.max
 }
 
 function reasonFor(limit: Limit): string {
