@@ -2,3 +2,4 @@ export { approvalResults, approvals, ownApprovals, withdrawApproval } from './ap
 export { approvalsModule } from './module.js'
 export { park } from './park.js'
 export { loadPayloads } from './payload.js'
+export { refusedApproval } from './purge.js'

@@ -3,7 +3,7 @@ import { approvalResults, approvals, parkedCalls } from './approvals.js'
 import { approve, reject } from './decide.js'
 import { approvalStatus, listApprovals, showApproval } from './inspect.js'
 import { approvalRequired, park } from './park.js'
-import { purgeApprovals } from './purge.js'
+import { condemnApprovals, purgeApprovals } from './purge.js'
 
 /** Agents' calls that wait for a person's decision. */
 export const approvalsModule = defineModule({
@@ -11,5 +11,6 @@ export const approvalsModule = defineModule({
   tables: [approvals, parkedCalls, approvalResults],
   commands: [approvalStatus, listApprovals, showApproval, approve, reject],
   park: async (...call) => approvalRequired(await park(...call)),
+  condemn: condemnApprovals,
   purge: purgeApprovals,
 })

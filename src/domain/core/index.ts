@@ -46,7 +46,16 @@ export type { Tick, TickShare } from './commands/tick.js'
 export { idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export { coreModule } from './module.js'
-export { asRows, type Erasure } from './modules/erasure.js'
+export {
+  asRows,
+  type Erasure,
+  holdsCondemned,
+  holdsText,
+  isAmong,
+  type KeptCall,
+  namesAny,
+  newErasure,
+} from './modules/erasure.js'
 export { type Finding, Findings } from './modules/findings.js'
 export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'
 export { boolean, bytes, integer, json, oneOf, real, text } from './tables/columns.js'

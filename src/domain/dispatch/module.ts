@@ -5,7 +5,7 @@ import { ScheduleWatch } from './cron/schedule-watch.js'
 import { checkDispatch } from './doctor.js'
 import { clearDropTrigger, setDropTrigger } from './drop-triggers/commands.js'
 import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
-import { purgeDispatch } from './purge.js'
+import { condemnDispatch, purgeDispatch } from './purge.js'
 import { chains } from './queue/chains.js'
 import { causeInTurn } from './queue/current-turn.js'
 import { createMessage, postMessage } from './queue/post-commands.js'
@@ -45,5 +45,6 @@ export const dispatchModule = defineModule({
   },
   causeOf: causeInTurn,
   doctor: checkDispatch,
+  condemn: condemnDispatch,
   purge: purgeDispatch,
 })

@@ -1,4 +1,4 @@
-import { asRows, defineModule } from '../core/index.js'
+import { defineModule } from '../core/index.js'
 import { listBlockings } from './browse/blockings.js'
 import { listChildren } from './browse/children.js'
 import { showDetail } from './browse/detail.js'
@@ -11,6 +11,7 @@ import { trashCommand, undeleteCommand } from './edit/trash-commands.js'
 import { updateCommand } from './edit/update.js'
 import { exportCommand } from './import/export-markdown.js'
 import { importCommand } from './import/import-markdown.js'
+import { purgeTrackerItems, recognisePlans } from './purge.js'
 import { historyCommand } from './read/history.js'
 import { retrieveCommand } from './read/retrieve.js'
 import { briefCommand } from './ready/brief.js'
@@ -44,5 +45,6 @@ export const planningModule = defineModule({
     exportCommand,
     importTracker,
   ],
-  purge: ({ tx }, { creativeIds }) => trackerItems.delete(tx, asRows(creativeIds)),
+  condemn: recognisePlans,
+  purge: purgeTrackerItems,
 })

@@ -13,6 +13,7 @@ import { checkCronTriggers } from './doctor.js'
 import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
 import { listFiles, listStores, removeFile } from './files/store-commands.js'
 import { readFile, writeFile } from './files/transfer-commands.js'
+import { condemnRuns, purgeRuns } from './purge.js'
 import { authoringPack } from './runs/authoring-pack.js'
 import { abortCommand, continueCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
 import { describeCommand } from './runs/describe.js'
@@ -83,4 +84,6 @@ export const scriptsModule = defineModule({
     for (const one of happened) if (one.kind === 'run') driver.attend(one.id)
   },
   doctor: checkCronTriggers,
+  condemn: condemnRuns,
+  purge: purgeRuns,
 })

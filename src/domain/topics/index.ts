@@ -20,6 +20,7 @@ export type { MessageRow, Page, PageMessage, PageTopic, TopicError } from './pag
 export { topicLine, type TopicPayload, topicPayload, topicPayloads } from './payload.js'
 export { canAnswer, hasFeedbackAccess, requirePin } from './pins.js'
 export { addPost, leaveNotice, notify, type Post, requireOpenTopic } from './posting.js'
+export { condemnCopies, condemnedMessages, wholeContent } from './purge.js'
 export { type RecentComment, recentComments } from './recent.js'
 export {
   addMainTopics,

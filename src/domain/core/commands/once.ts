@@ -1,10 +1,9 @@
 import type * as z from 'zod'
 import { PleachError } from '../../../ports/index.js'
-import type { Erasure } from '../modules/erasure.js'
 import { integer, json, text } from '../tables/columns.js'
 import { defineTable } from '../tables/table.js'
 import { fingerprint } from '../text/checksum.js'
-import { canonicalJson, holdsRecord, isRecord } from '../text/json.js'
+import { canonicalJson, isRecord } from '../text/json.js'
 import { quoted } from '../text/words.js'
 import type { WriteCommand } from './command.js'
 import type { Scope, WriteScope } from './scope.js'
@@ -15,6 +14,9 @@ const KEPT_MS = 24 * 60 * 60 * 1000
 
 /** Each use of a key clears away this many old ones, so that they never pile up. */
 const SWEEP = 20
+
+/** In place of `call`, once a purge has erased the answer. */
+export const PURGED = ''
 
 export const onceKeys = defineTable('once_keys', {
   columns: {
@@ -44,6 +46,12 @@ export async function earlierAnswer(
 
   const earlier = await onceKeys.first(tx, { index: 'key', equal: [actor.id, key] })
   if (!earlier || earlier.created_at <= now - KEPT_MS) return undefined
+  if (earlier.call === PURGED) {
+    throw new PleachError(
+      'conflict',
+      `The call with the once key ${quoted(key)} has run already, and a purge erased its answer. Use a new key for a new call.`,
+    )
+  }
   if (earlier.call === callOf(command, input)) return earlier
   throw new PleachError(
     'conflict',
@@ -80,19 +88,6 @@ export async function runOnce(
     },
   ])
   return answer
-}
-
-/** A remembered answer may quote a Creative. */
-export async function purgeAnswers({ tx }: WriteScope, { creativeIds }: Erasure): Promise<void> {
-  const isQuote = (record: Record<string, unknown>) =>
-    typeof record.id === 'number' &&
-    creativeIds.has(record.id) &&
-    ('description' in record || 'title' in record)
-  const keys = await onceKeys.find(tx, { index: 'id' })
-  await onceKeys.delete(
-    tx,
-    keys.filter(({ answer }) => holdsRecord(answer, isQuote)),
-  )
 }
 
 function keyOf(input: unknown): string | undefined {

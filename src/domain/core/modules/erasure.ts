@@ -1,9 +1,73 @@
-/** What one purge erases for good. */
+import { isRecord } from '../text/json.js'
+
+/** What one purge erases for good. The `condemn` hooks fill it, and the `purge` hooks read it. */
 export interface Erasure {
   readonly request: { readonly trash: true } | { readonly messageId: number }
   readonly creativeIds: Set<number>
   readonly topicIds: Set<number>
   readonly messageIds: Set<number>
+  /** Those of `messageIds` that go only because they repeat something condemned. */
+  readonly copyIds: Set<number>
+  /** Turns that stay, but lose their reason. */
+  readonly turnIds: Set<number>
+  readonly approvalIds: Set<number>
+  /** Runs that stay, but lose their input, journal and result. */
+  readonly runIds: Set<number>
+  /** Those of `runIds` that are still going. */
+  readonly endedRunIds: Set<number>
+  readonly onceKeyIds: Set<number>
+  /** By module: how it tells that a call of one of its commands holds condemned text. */
+  readonly recognisers: Map<string, Recogniser>
+}
+
+/** A call as a journal, an approval or a `once` key keeps it. The last keeps no arguments. */
+export interface KeptCall {
+  readonly arguments?: unknown
+  readonly answer: unknown
+}
+
+/**
+ * It goes by the ids that stand beside a text wherever it can: the text may have been edited since,
+ * or be as common as "ok".
+ */
+export type Recogniser = (call: KeptCall) => boolean | Promise<boolean>
+
+export function newErasure(request: Erasure['request']): Erasure {
+  return {
+    request,
+    creativeIds: new Set(),
+    topicIds: new Set(),
+    messageIds: new Set(),
+    copyIds: new Set(),
+    turnIds: new Set(),
+    approvalIds: new Set(),
+    runIds: new Set(),
+    endedRunIds: new Set(),
+    onceKeyIds: new Set(),
+    recognisers: new Map(),
+  }
+}
+
+export async function holdsCondemned({ recognisers }: Erasure, call: KeptCall): Promise<boolean> {
+  for (const recognise of recognisers.values()) if (await recognise(call)) return true
+  return false
+}
+
+export function isAmong(ids: ReadonlySet<number>, id: unknown): boolean {
+  return typeof id === 'number' && ids.has(id)
+}
+
+/** Whether such a string is in the value, at any depth. */
+export function holdsText(json: unknown, isWanted: (text: string) => boolean): boolean {
+  if (Array.isArray(json)) return json.some((item) => holdsText(item, isWanted))
+  if (isRecord(json)) return holdsText(Object.values(json), isWanted)
+  return typeof json === 'string' && isWanted(json)
+}
+
+/** Whether a string in the value has one of the ids as the first group of the global pattern. */
+export function namesAny(json: unknown, pattern: RegExp, ids: ReadonlySet<number>): boolean {
+  const names = (text: string) => [...text.matchAll(pattern)].some(([, id]) => ids.has(Number(id)))
+  return ids.size > 0 && holdsText(json, names)
 }
 
 export function asRows(ids: Iterable<number>): { id: number }[] {

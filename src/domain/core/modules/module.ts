@@ -25,7 +25,7 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   tick?(outside: OutsideScope, state: State): Promise<TickShare>
   /** Works out its derived values anew, and tells the findings what they should be. */
   doctor?(findings: Findings, services: Services): Promise<void>
-  /** Before any module erases: adds what is its own to that which a purge erases. */
+  /** Before any module erases: adds to what a purge erases. Called again while any module adds more. */
   condemn?(tx: Reader, erasure: Erasure): Promise<void>
   /** Erases its rows of what is condemned, and its copies of their text. */
   purge?(scope: WriteScope, erasure: Erasure): Promise<void>

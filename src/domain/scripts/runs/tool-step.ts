@@ -96,7 +96,7 @@ export function journalEntry(call: ScriptCall, commands: readonly Command[]): Sc
 }
 
 /** The tool that a call runs in the end, with its arguments. */
-function pastMetaTool(
+export function pastMetaTool(
   name: string,
   args: Record<string, unknown>,
 ): [name: string, args: Record<string, unknown>] {

@@ -1,0 +1,136 @@
+import type { Reader } from '../../ports/index.js'
+import {
+  asRows,
+  chunks,
+  type Erasure,
+  holdsRecord,
+  holdsText,
+  isAmong,
+  isRecord,
+  type KeptCall,
+  namesAny,
+  type WriteScope,
+} from '../core/index.js'
+import { condemnedMessages } from '../topics/index.js'
+import { creatives, events, pastDescriptions, titleOf } from '../tree/index.js'
+import { trackerItems } from './trackers/known.js'
+
+const CHUNK = 200
+
+/** What is known of the condemned, for the few calls that hold a text without its id. */
+interface Traces {
+  readonly titles: Set<string>
+  /** The topic and the start of each message. */
+  readonly comments: Set<string>
+  readonly createdAt: Set<number>
+  /** Of each tracker item or comment: where it was imported, and text that the files had. */
+  readonly imported: { readonly parentId: number; readonly pieces: readonly string[] }[]
+}
+
+/** It condemns nothing, but knows how the commands of the tree show a text. */
+export async function recognisePlans(tx: Reader, erasure: Erasure): Promise<void> {
+  let traces: Promise<Traces> | undefined
+  erasure.recognisers.set(
+    'planning',
+    async (call) =>
+      namesCreative(call.answer, erasure.creativeIds) ||
+      holdsUnnamed(tx, call, () => (traces ??= loadTraces(tx, erasure))),
+  )
+}
+
+export function purgeTrackerItems({ tx }: WriteScope, { creativeIds }: Erasure): Promise<void> {
+  return trackerItems.delete(tx, asRows(creativeIds))
+}
+
+function namesCreative(answer: unknown, ids: ReadonlySet<number>): boolean {
+  const isQuote = (record: Record<string, unknown>) =>
+    (isAmong(ids, record.id) && ['title', 'description', 'history'].some((key) => key in record)) ||
+    (isAmong(ids, record.parent_id) && 'parent' in record)
+  return (
+    holdsRecord(answer, isQuote) ||
+    namesAny(answer, /\[(\d+)\] \\?"/g, ids) ||
+    (typeof answer === 'string' && namesAny(answer, /^ *- \[(\d+)\] /gm, ids))
+  )
+}
+
+/** An outline's comments, an export, and an import whose report does not list all that it read. */
+async function holdsUnnamed(
+  tx: Reader,
+  { answer, arguments: args }: KeptCall,
+  traces: () => Promise<Traces>,
+): Promise<boolean> {
+  if (typeof answer === 'string') {
+    for (const [, topicId, said = ''] of answer.matchAll(/^ *\* .*? in topic (\d+): (.*)/gm))
+      if ((await traces()).comments.has(`${topicId} ${lettersOf(said)}`)) return true
+  }
+  if (!isRecord(answer)) return false
+
+  if (typeof answer.markdown === 'string') {
+    const { titles } = await traces()
+    return answer.markdown.split('\n').some((line) => titles.has(titleKey(line)))
+  }
+  if (args === undefined || !Array.isArray(answer.tree)) return false
+
+  const { imported, createdAt } = await traces()
+  const isInFiles = (piece: string) => holdsText(args, (text) => text.includes(piece))
+  const isSource = ({ parentId, pieces }: Traces['imported'][number]) =>
+    parentId === (answer.parent_id ?? 0) && pieces.every(isInFiles)
+  if ('tracker' in answer && imported.some(isSource)) return true
+  if (answer.truncated !== true) return false
+
+  // One import makes all its Creatives at the same time.
+  const first: unknown = answer.tree[0]
+  const made = isRecord(first) ? await creatives.getOne(tx, Number(first.id)) : undefined
+  return made ? createdAt.has(made.created_at) : createdAt.size > 0
+}
+
+async function loadTraces(tx: Reader, erasure: Erasure): Promise<Traces> {
+  const traces: Traces = {
+    titles: new Set(),
+    comments: new Set(),
+    createdAt: new Set(),
+    imported: [],
+  }
+  const { titles, comments, createdAt, imported } = traces
+
+  for (const ids of chunks([...erasure.creativeIds], CHUNK)) {
+    for (const { title, created_at } of await creatives.get(tx, ids)) {
+      titles.add(titleKey(title))
+      createdAt.add(created_at)
+    }
+    for (const { id, replaced_length } of await events.find(tx, {
+      index: 'creative',
+      equal: [ids],
+    }))
+      if (replaced_length > 0)
+        titles.add(titleKey(titleOf((await pastDescriptions.getOne(tx, id))?.text ?? '')))
+    for (const { parent_id, title } of await trackerItems.get(tx, ids))
+      imported.push({ parentId: parent_id, pieces: [plainPiece(title)] })
+  }
+  titles.delete('')
+
+  for await (const { topic_id, head } of condemnedMessages(tx, erasure)) {
+    comments.add(`${topic_id} ${lettersOf(head.slice(0, 200))}`)
+    const [, comment] = /^.* wrote in .*:\n\n([^]*)/.exec(head) ?? []
+    const item = comment && (await trackerItems.getOne(tx, topic_id))
+    if (item)
+      imported.push({ parentId: item.parent_id, pieces: [item.title, comment].map(plainPiece) })
+  }
+  return traces
+}
+
+/** The same for a title and for its line in an export. */
+function titleKey(line: string): string {
+  return lettersOf(line.replace(/^\W*\[x\]|<!-- pleach .*|&#\d+;/g, ''))
+}
+
+/** The first letters and digits, which outlast clipping and escaping. */
+function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '').slice(0, 60)
+}
+
+/** The longest stretch near the start that neither JSON nor YAML would have escaped. */
+function plainPiece(text: string): string {
+  const pieces = text.slice(0, 200).match(/[\p{L}\p{N}]+(?: [\p{L}\p{N}]+)*/gu) ?? [text]
+  return pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest))
+}
