@@ -10,7 +10,7 @@ const REACH = {
   listed: 'A listed tool.',
   unlisted: 'A tool, through `meta_tool`.',
   direct: 'Not a tool.',
-  local: 'For the remote door itself.',
+  local: 'For the server itself.',
   person: 'For people only; never a tool.',
 }
 
@@ -31,7 +31,7 @@ export function commandReference(): string {
   return `${[
     '# Commands',
     '<!-- Generated from the registry by `npm run docs`. Edit the commands, not this page. -->',
-    'Each command has the same name, arguments and answers at every door. [Calls](calls.md) says how arguments are read and how refusals look.',
+    'Each command has the same name, arguments and answers in every front end. [Calls](calls.md) says how arguments are read and how refusals look.',
     commands.map(({ name }) => `[\`${name}\`](#${name.toLowerCase()})`).join(' · '),
     '## Short forms',
     table(['In a terminal', 'Does'], SUBCOMMANDS.map(formRow)),

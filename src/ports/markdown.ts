@@ -17,9 +17,12 @@ export interface MarkdownDocument {
 }
 
 export interface MarkdownLimits {
-  /** Of lists within lists. It stops runaway nesting, and may let a level or two more through. */
+  /**
+   * The depth of lists within lists. It stops runaway nesting, and may let a level or two more
+   * through.
+   */
   readonly depth: number
-  /** Of headings and list items together. */
+  /** The number of headings and list items together. */
   readonly items: number
 }
 

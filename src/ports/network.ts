@@ -14,7 +14,7 @@ export interface HttpResponse {
 export interface HttpFailure {
   /** Holds nothing of the request. */
   readonly failure: string
-  /** False only where it is certain that the far end got nothing. */
+  /** False only where it is certain that the outside service received nothing. */
   readonly maybeSent: boolean
 }
 

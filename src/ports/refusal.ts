@@ -1,4 +1,4 @@
-// How a call says no. Every front end passes it on in this shape, with the same exit code.
+// How a call is refused. Every front end passes it on in this shape, with the same exit code.
 
 export const EXIT_CODES = {
   internal: 1,
@@ -34,7 +34,7 @@ interface Particulars {
   readonly results?: readonly unknown[]
 }
 
-/** A refusal as every door sends it. */
+/** A refusal as every front end sends it. */
 export interface Refusal extends Particulars {
   readonly success?: false
   readonly error: string

@@ -30,7 +30,7 @@ export interface ScriptStart {
   readonly seed: string
 }
 
-/** A script in the middle of its work. Given the same answers and times, it does the same again. */
+/** A script that is running. Given the same answers and times, it does the same again. */
 export interface Machine {
   start(): Promise<ScriptProgress>
   /** Settles the oldest open call with JSON, as its value or as the fields of its error. */

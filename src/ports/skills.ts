@@ -10,14 +10,14 @@ export interface SkillDocument {
   readonly allowedTools: readonly string[]
   /** Only a person may use it, as a prompt. No model is told of it. */
   readonly disableModelInvocation?: boolean
-  /** What was mended or cut in reading it. */
+  /** What was repaired or cut in reading it. */
   readonly warnings: readonly string[]
 }
 
 export interface Skill extends SkillDocument {
   /** Where it came from, for people to read. */
   readonly path: string
-  /** With links followed, which tells one skill that is reached by two ways from two skills. */
+  /** With links followed, so that one skill that is reached by two paths is not taken for two. */
   readonly realPath?: string
   /** Its other files, by their names within the skill, with `/` between folders. */
   readonly assets: readonly string[]
@@ -51,7 +51,7 @@ export interface SkillSource {
 export interface Candidate {
   readonly path: string
   readonly bytes: Uint8Array
-  /** Of the bytes, and beyond forging. */
+  /** A cryptographic hash of the bytes. */
   readonly digest: string
   /** Whatever lies beside its `SKILL.md`, and any link in its place. */
   readonly strays: readonly string[]

@@ -19,7 +19,7 @@ test('a command that claims only to read cannot write on a read-only connection'
   })
   const owner = await testWorkspace({ commands: [peek] })
   const call = () => owner.call('peek', {}, { readOnly: true })
-  await expectRefused(owner, call, 'forbidden', /peek writes, and this connection is read-only/)
+  await expectRefused(owner, call, 'forbidden', /peek writes, and this client is read-only/)
   expect(await owner.call('peek')).toHaveProperty('id')
 })
 

@@ -63,7 +63,7 @@ test('a move under the trigger starts a loop; an edit, a grandchild or a cleared
   expect(await loopsOf(await addCreative({ parent_id: dropped }))).toEqual([])
 
   await owner.call('trigger_clear', { creative_id: creative })
-  expect(await lastText()).toContain('the trigger was cleared')
+  expect(await lastText()).toContain('the Drop Trigger was cleared')
   expect(await loopsOf(await addCreative({ parent_id: creative }))).toEqual([])
 })
 
@@ -72,7 +72,7 @@ test('a loop holds its topic in place until it ends', async () => {
   const move = () => owner.call('topic_move', { topic_id: loop.id, creative_id: creative })
   await expectRefused(owner, move, 'conflict', /Drop Trigger loop/)
   await owner.call('task_cancel', { topic_id: loop.id })
-  await expectEnded('its task was cancelled')
+  await expectEnded('its turn was cancelled')
   expect(await move()).toMatchObject({ creative_id: creative })
 })
 

@@ -81,7 +81,9 @@ describe('over the whole registry', () => {
   test("the door's own commands are refused even to the owner", async () => {
     const door = await opened()
     const local = COMMANDS.filter(({ reach }) => reach === 'local')
-    expect(await exceptions(door, door.token, local, 'forbidden', /door's own/)).toEqual([])
+    expect(
+      await exceptions(door, door.token, local, 'forbidden', /cannot be called remotely/),
+    ).toEqual([])
   })
 })
 
@@ -97,7 +99,7 @@ test("a revoked, an expired and another environment's token are refused", async 
   for (const [bad, why] of [
     [token, 'revoked'],
     [brief, 'expired'],
-    [foreign, 'not one of this environment'],
+    [foreign, 'does not belong to this environment'],
   ])
     expect(await api('whoami', bad)).toMatchObject({
       status: 401,

@@ -20,9 +20,9 @@ async function withHolds() {
 test('work holds a topic while it waits and while it runs, until it is finished', async () => {
   const { bot, post, take, expectHeld, expectMoves } = await withHolds()
   await post('Go')
-  await expectHeld(/task \d+ is waiting/)
+  await expectHeld(/turn \d+ is waiting/)
   const task_id = await take()
-  await expectHeld(/task \d+ is running/)
+  await expectHeld(/turn \d+ is running/)
   await bot.call('task_finish', { task_id, reply: 'Done' })
   await expectMoves()
 })

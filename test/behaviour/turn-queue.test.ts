@@ -20,7 +20,7 @@ test('a turn has its topic, path, messages and the conversation before them', as
 test('an idle agent is pointed to the plan, and a person is refused', async () => {
   const { owner, take } = await dispatchTeam()
   expect(await take()).toMatchObject({ ...NONE, next: [{ tool: 'creative_ready' }] })
-  await expectRefused(owner, () => take(owner), 'forbidden', /--as/)
+  await expectRefused(owner, () => take(owner), 'forbidden', /Only agents take turns/)
 })
 
 test('one task holds a topic while the rest queue in order, and topics run at once', async () => {

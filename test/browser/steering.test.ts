@@ -29,7 +29,7 @@ describe.skipIf(!CHROMIUM)('signing in to the console', () => {
       return id
     }
     await page.goto(link)
-    await see('a link that was used')
+    await see('a link that was already used')
     expect(page.url()).not.toContain('pleach_')
     await paste('bot')
     await see('bot is an agent')

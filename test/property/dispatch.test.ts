@@ -142,7 +142,7 @@ async function modelledTeam(seen: Set<string>) {
   async function dropped() {
     const told = (await dump(owner.store)).messages.flatMap(({ author_id, head }) => {
       const [, agent, ids] =
-        (author_id === 0 && /^Task \d+ of (\w+) .*?messages? (\d+(?:, \d+)*)/.exec(head)) || []
+        (author_id === 0 && /^Turn \d+ of (\w+) .*?messages? (\d+(?:, \d+)*)/.exec(head)) || []
       return ids?.split(', ').map((id) => `${agent} ${id}`) ?? []
     })
     return owed

@@ -2,7 +2,7 @@ import { defineModule } from '../core/index.js'
 import { actors } from './actors.js'
 import { shares } from './shares.js'
 
-/** Who there is, and who may do what. */
+/** The actors, and who may do what. */
 export const accessModule = defineModule({
   name: 'access',
   tables: [actors, shares],

@@ -66,7 +66,7 @@ export class Access {
   }
 }
 
-/** Whether nothing can bound what it does there. */
+/** Whether no share can limit its access there. */
 export function ownsAlone(actor: Actor, place: Place): boolean {
   return place.owner_id === actor.id && !actor.limitedBy
 }

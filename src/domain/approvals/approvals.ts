@@ -26,10 +26,10 @@ export type Status = (typeof STATUSES)[number]
 export const approvals = defineTable('approvals', {
   columns: {
     agent_id: integer,
-    /** Of a call from a script: the others whose access bounds it. */
+    /** For a call from a script: the other actors whose access limits it. */
     limited_by: json<readonly number[]>(),
     command: text,
-    /** Of the command and its arguments, to find the same call again. */
+    /** A hash of the command and its arguments, to find the same call again. */
     fingerprint: text,
     status: oneOf<Status>(),
     preview: json<Preview>(),
@@ -45,7 +45,7 @@ export const approvals = defineTable('approvals', {
   indexes: { status: ['status'], call: ['agent_id', 'status', 'fingerprint'] },
 })
 
-/** By the id of their approval. Apart from it, because the arguments may be a whole document. */
+/** By the id of their approval. A separate table, because the arguments may be a whole document. */
 export const parkedCalls = defineTable('parked_calls', { columns: { arguments: text } })
 export const approvalResults = defineTable('approval_results', {
   columns: { result: json<unknown>() },
@@ -55,7 +55,7 @@ export type Approval = RowOf<typeof approvals>
 
 /**
  * Gives whether an actor may decide one of the previews: a person with admin on all that it
- * touches. Operators answer for what no person owns, which is the top level and agents' inboxes.
+ * touches. Operators decide for what no person owns, which is the top level and agents' inboxes.
  */
 export async function loadDeciders(
   tx: Reader,
@@ -98,7 +98,7 @@ export async function requireUndecided({ tx, actor }: Scope, id: number): Promis
   if (!(await loadDeciders(tx, [approval.preview]))(actor, approval.preview)) {
     throw new PleachError(
       'forbidden',
-      `Deciding approval ${id} takes a person with admin access to all that it touches.`,
+      `Deciding approval ${id} needs a person with admin access to all that it touches.`,
     )
   }
   if (approval.status === 'pending') return approval

@@ -26,7 +26,7 @@ import {
 import { isStillTrue, STALE } from './park.js'
 import { type ApprovalPayload, approvalPayload, approvalText } from './payload.js'
 
-/** The parked call can no longer run. Thrown, so that what it had begun is taken back. */
+/** The parked call can no longer run. Thrown, so that its writes are rolled back. */
 class CannotRun extends Error {
   constructor(
     readonly status: 'stale' | 'failed',

@@ -18,7 +18,7 @@ import { addMessages, notify, PROMPT } from '../topics/index.js'
 import { creatives } from '../tree/index.js'
 import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
 
-/** Ends a rehearsal, and by that takes all of its writes back. */
+/** Thrown to end a rehearsal, which rolls back all of its writes. */
 class Rehearsed extends Error {
   constructor(readonly preview: Preview) {
     super('Rehearsed')

@@ -25,7 +25,7 @@ export function* chunks<T>(values: readonly T[], size: number): Generator<T[]> {
   }
 }
 
-/** For a value whose absence would be our own fault, such as the row that another row names. */
+/** For a value whose absence would be a bug, such as the row that another row names. */
 export function present<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`Missing ${what}`)
   return value

@@ -19,7 +19,7 @@ async function checkCronJobs(findings: Findings, services: Services): Promise<vo
   }
 }
 
-/** In each topic with open tasks, exactly one has the slot. */
+/** In each topic with open turns, exactly one has the slot. */
 async function checkSlots(findings: Findings): Promise<void> {
   const open = await turns.find(findings.tx, { index: 'state', equal: [OPEN_STATES] })
   const pairs = [...groupBy(open, (turn) => turn.topic_id).values()].flatMap((own) =>
@@ -28,7 +28,7 @@ async function checkSlots(findings: Findings): Promise<void> {
   await findings.columns(turns, pairs)
 }
 
-/** The task that has come furthest keeps the slot, and among equals the oldest. */
+/** The turn that has come furthest keeps the slot, and among equals the oldest. */
 function inSlotOrder(a: Turn, b: Turn): number {
   const stage = (turn: Turn) => OPEN_STATES.findIndex((state) => state === turn.state)
   return stage(b) - stage(a) || a.first_message_id - b.first_message_id || a.id - b.id

@@ -22,7 +22,7 @@ const settings = {
   access: z
     .enum(LEVELS)
     .optional()
-    .describe('Its level where no share decides; write unless given'),
+    .describe('Its access level wherever no share sets another; write unless given'),
   trusted: field.flag('An agent whose calls need no approval').optional(),
   private: field
     .flag('An agent that only its maker can name, until it is shared somewhere')
@@ -81,7 +81,8 @@ export const updateActor = defineCommand({
   async run({ actor: reference, ...changes }, { tx, actor }) {
     requireOperator(actor)
     const found = await findActor(tx, reference)
-    // The owner reaches a private agent too, or none could once its maker is no operator.
+    // The owner can edit a private agent too. Otherwise nobody could once its maker is not an
+    // operator.
     if (!found || !(isKnownTo(actor, found) || actor.id === OWNER_ID)) throw unknownActor(reference)
 
     const updated = { ...found, ...changes }

@@ -19,7 +19,7 @@ export async function checkIdentity(
   if (RESERVED_NAMES.includes(foldText(name))) {
     throw new PleachError(
       'invalid',
-      `${quoted(name)} has a meaning of its own where actors are named. Choose another name.`,
+      `${quoted(name)} is a reserved word in arguments that name an actor. Choose another name.`,
     )
   }
   if (email !== '' && !/^[^\s@,]+@[^\s@,]+$/.test(email)) {

@@ -42,7 +42,7 @@ async function checkCounters(findings: Findings): Promise<void> {
   const keyOf = ({ topic_id, audience }: Pick<Total, 'topic_id' | 'audience'>) =>
     `${topic_id} ${audience}`
 
-  // An arrival stays when its message leaves, so the stored one is a lower bound.
+  // An arrival number stays used when its message leaves, so the stored one is a lower bound.
   const counters = new Map(
     storedTotals.map((total) => [
       keyOf(total),

@@ -33,7 +33,7 @@ function markerOf(image: Image): string {
   return `[image ${toJson(image.filename)}, ${image.content_type}, ${image.size} bytes: ${imageUrl(image)} ]`
 }
 
-/** The way back from `withMarkers`, for a reader who has only the content. */
+/** The inverse of `withMarkers`, for a reader who has only the content. */
 export function splitMarkers(content: string): {
   text: string
   images: Pick<Image, 'token' | 'filename'>[]

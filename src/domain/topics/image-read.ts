@@ -28,8 +28,7 @@ export const readImage = defineCommand({
 
 export const readAsset = defineCommand({
   name: 'asset_read',
-  description:
-    'Get an image by the unguessable part of its URL, which is all that its public URL asks for.',
+  description: 'Get an image by the secret part of its public URL. No other access is needed.',
   reach: 'local',
   secrets: ['token', 'url'],
   input: () => ({ token: field.line('What follows /assets/') }),

@@ -13,7 +13,7 @@ import { requireTopic, seeTopics } from './topics.js'
 export const editMessage = defineCommand({
   name: 'message_edit',
   description:
-    'Replace the text of a message of your own. Whoever was reading it in fragments starts it again.',
+    'Replace the text of a message of your own. A reader who was paging through it gets it again from its start.',
   group: 'topics',
   reach: 'unlisted',
   destructive: true,

@@ -94,7 +94,7 @@ export async function removeMessages(tx: Writer, removed: readonly Addressed[]):
   await ledger.save()
 }
 
-/** They keep their ids, and arrive anew. */
+/** They keep their ids, and get new arrival numbers. */
 export async function moveMessages(
   tx: Writer,
   moved: readonly Addressed[],

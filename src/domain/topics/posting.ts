@@ -64,7 +64,7 @@ export function refuseArchivedCreative({ id, archived }: Creative): void {
   })
 }
 
-/** What is said of a private matter goes only to its parties. */
+/** A notice about a private message goes only to its parties. */
 export async function leaveNotice(
   { tx, now }: WriteScope,
   about: { topic_id: number; audiences?: readonly number[] },
@@ -105,7 +105,7 @@ async function requireParties(
   if (to.length === 0) {
     throw new PleachError(
       'invalid',
-      'to names nobody. Name a recipient, or leave it out to post in public.',
+      'The argument "to" names nobody. Name a recipient, or leave it out to post in public.',
     )
   }
 

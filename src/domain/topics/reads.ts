@@ -3,8 +3,8 @@ import { type Actor, defineTable, groupBy, integer, type RowOf, unique } from '.
 import { type Addressed, NOTICE, PUBLIC } from './messages.js'
 
 /**
- * How far each actor has read in a topic. The counts are of the messages that are no news to it,
- * those up to its cursor and its own, so that an unread count is a subtraction.
+ * How far each actor has read in a topic. The counts are of the messages that it has read, which
+ * are those up to its cursor and its own, so that an unread count is a subtraction.
  */
 export const reads = defineTable('topic_reads', {
   columns: {

@@ -12,7 +12,7 @@ export interface RecentComment {
   readonly author: string | null
   readonly created_at: string
   readonly content: string
-  /** Of the whole message, when `content` is only its start. */
+  /** The length of the whole message, when `content` is only its start. */
   readonly content_length?: number
 }
 

@@ -29,7 +29,9 @@ export const topics = defineTable('topics', {
     archived: boolean,
     source_topic_id: integer,
     primary_agent_id: integer,
-    /** Of a session topic. Its agent may read and answer in it, whatever its access around it. */
+    /**
+     * Set for a session topic. Its agent may read and answer in it, whatever its access around it.
+     */
     agent_locked: boolean,
     created_at: integer,
   },

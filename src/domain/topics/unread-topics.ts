@@ -71,7 +71,7 @@ export async function unreadTopics(scope: Scope, count: number): Promise<UnreadT
     }))
 }
 
-/** Talk that the caller may not read must not crowd out what it may. */
+/** Messages that the caller may not read must not crowd out what it may. */
 async function activeTopicIds(scope: Scope, audience: number): Promise<number[]> {
   for (let limit = RECENTLY_ACTIVE; ; limit *= 4) {
     const active = await totals.find(scope.tx, {

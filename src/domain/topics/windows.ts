@@ -63,7 +63,9 @@ export async function loadWindows(
   return windows
 }
 
-/** Merges the audiences, each read from its own stretch of an index: none pays for another. */
+/**
+ * Merges the audiences, each read from its own range of an index, so a large one slows no other.
+ */
 async function newestFirst(
   tx: Reader,
   streams: readonly Total[],
@@ -105,7 +107,7 @@ async function withTexts(
   }
   const stretch = await loadStretch(tx, first, offset, offset + request.maxChars + LOOK_AHEAD)
 
-  // The first has its stretch, so here it only uses up the budget.
+  // The first message's text is loaded already, so here it only uses up the budget.
   const rest = {
     ...first,
     head: stretch.text,

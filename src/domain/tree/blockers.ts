@@ -4,13 +4,13 @@ import { defineTable, integer } from '../core/index.js'
 import type { Creative } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
-/** The way back from a blocker to the Creatives whose `blocked_by` holds it. */
+/** The reverse index from a blocker to the Creatives whose `blocked_by` holds it. */
 export const blockings = defineTable('blockings', {
   columns: { blocker_id: integer, creative_id: integer },
   indexes: { blocker: ['blocker_id'], creative: ['creative_id'] },
 })
 
-/** What is done, put away or no work at all keeps nothing waiting. */
+/** A blocker that is done, archived, deleted or a note blocks nothing. */
 export function isFinished(creative: Creative): boolean {
   return creative.progress === 1 || creative.archived || creative.note || isTrashed(creative)
 }

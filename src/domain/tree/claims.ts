@@ -3,8 +3,8 @@ import { type Creative, creatives } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
 /**
- * By actor id: when each who ever claimed something last wrote anything. The row outlasts their
- * open work, since a closed task can come back with its claim.
+ * By actor id: the time of the last write by each actor who ever claimed a task. The row outlasts
+ * their open tasks, since a closed task can come back with its claim.
  */
 export const claimants = defineTable('claimants', {
   columns: { active_at: integer },

@@ -17,7 +17,7 @@ import {
 /**
  * - `workable`: an open leaf that nothing stops.
  * - `waiting`: open, but a parent, blocked or on hold.
- * - `closed`: done, put away, or no work at all.
+ * - `closed`: done, archived, deleted or a note.
  */
 export type Readiness = 'workable' | 'waiting' | 'closed'
 
@@ -34,12 +34,12 @@ export const creatives = defineTable('creatives', {
     /** The order among siblings. */
     position: integer,
     owner_id: integer,
-    /** Of a link: what it shows. A link has no content or children of its own. */
+    /** For a link: what it shows. A link has no content or children of its own. */
     origin_id: integer,
     title: text,
     description_length: integer,
     tags: json<readonly string[]>(),
-    /** Of a link: whether its origin is not counted. */
+    /** For a link: whether its origin is not counted. */
     note: boolean,
     archived: boolean,
     /** What was set on it, which is its progress for as long as it is a leaf. */
@@ -49,7 +49,10 @@ export const creatives = defineTable('creatives', {
     archived_children: integer,
     counted_children: integer,
     done_children: integer,
-    /** Of the counted children, as a big integer: a sum of floats would drift with every edit. */
+    /**
+     * The summed progress of the counted children, as a big integer: a sum of floats would drift
+     * with every edit.
+     */
     progress_sum: text,
     priority: integer,
     assignee_id: integer,
@@ -77,7 +80,7 @@ export const creatives = defineTable('creatives', {
   },
 })
 
-/** By the id of their Creative. Apart from it, so that walking the tree moves no long text. */
+/** By the id of their Creative. A separate table, so that walking the tree loads no long text. */
 export const descriptions = defineTable('descriptions', {
   columns: { text },
   searchable: 'text',

@@ -14,7 +14,7 @@ const NO_CHILDREN = {
   progress_sum: '0',
 }
 
-/** Works every derived column out anew, from the whole tree rather than by differences. */
+/** Recomputes every derived column, from the whole tree rather than by differences. */
 export async function checkTree(findings: Findings): Promise<void> {
   const { tx } = findings
   const stored = await creatives.find(tx, { index: 'id' })

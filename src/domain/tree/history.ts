@@ -17,7 +17,7 @@ const TRACKED = [
 
 type Tracked = Pick<Creative, (typeof TRACKED)[number]>
 
-/** What was done to a Creative since its creation, which its own row tells. */
+/** The edits of a Creative. Its creation is recorded in its own row. */
 export const events = defineTable('creative_events', {
   columns: {
     creative_id: integer,
@@ -27,7 +27,7 @@ export const events = defineTable('creative_events', {
     actor_id: integer,
     before: json<Partial<Tracked>>(),
     after: json<Partial<Tracked>>(),
-    /** Of the description that it replaced; 0 if it left the description alone. */
+    /** The length of the description that it replaced; 0 if it left the description alone. */
     replaced_length: integer,
     created_at: integer,
   },

@@ -14,7 +14,10 @@ export function stateOf(creative: Creative): Readiness {
   return isLeaf(creative) && !isStopped(creative) ? 'workable' : 'waiting'
 }
 
-/** Hands down what stops work, which costs a subtree's size only when that changes for it. */
+/**
+ * Propagates blocked, held and archived states down. A subtree is visited only when its state
+ * changes.
+ */
 export async function settleReadiness(set: WorkingSet): Promise<void> {
   await set.loadAncestors(set.all().filter((row) => set.before(row)?.path !== row.path))
 

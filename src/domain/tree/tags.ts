@@ -2,7 +2,7 @@ import type { Reader, Writer } from '../../ports/index.js'
 import { defineTable, foldText, integer, text, unique } from '../core/index.js'
 import type { Creative } from './creatives.js'
 
-/** The way from a folded tag to the Creatives whose `tags` hold it. */
+/** The index from a folded tag to the Creatives whose `tags` hold it. */
 export const taggings = defineTable('taggings', {
   columns: { tag: text, creative_id: integer },
   indexes: { tag: ['tag', 'creative_id'], creative: ['creative_id'] },

@@ -55,7 +55,10 @@ export async function seeTrashed(
   })
 }
 
-/** Brings a Creative back, with the children that still stand where it left them, and its links. */
+/**
+ * Brings a Creative back, with its links and those of its former children that were not moved
+ * since.
+ */
 export async function untrash(scope: WriteScope, trashed: Trashed): Promise<void> {
   const { tx } = scope
   const { creative, home, level } = trashed

@@ -26,10 +26,10 @@ export const doctorCommand = (modules: readonly Module[]) =>
   defineCommand({
     name: 'doctor',
     description:
-      'Work out every derived value anew, such as progress and counters, and report what differs. For operators.',
+      'Recompute every derived value, such as progress and counters, and report what differs. For operators.',
     reach: 'person',
     destructive: true,
-    input: () => ({ fix: field.flag('Also mend it').default(false) }),
+    input: () => ({ fix: field.flag('Also repair it').default(false) }),
     kind: 'write',
     asRead: ({ fix }) =>
       fix ? undefined : (scope) => examine(modules, scope, new Findings(scope.tx), false),
@@ -40,10 +40,10 @@ export const doctorCommand = (modules: readonly Module[]) =>
 
 export function diagnosisText({ problem_count, fixed_count, problems }: Diagnosis): string {
   const lines = problems.map(
-    ({ table, id, problem, fixable, remedy = 'only a backup can mend this' }) =>
+    ({ table, id, problem, fixable, remedy = 'only a backup can repair this' }) =>
       `${table}${id === null ? '' : ` ${id}`}: ${problem}${fixable ? '' : ` (${remedy})`}`,
   )
-  const fixed = fixed_count > 0 ? `, and mended ${formatNumber(fixed_count)}` : ''
+  const fixed = fixed_count > 0 ? `, and repaired ${formatNumber(fixed_count)}` : ''
   return [
     ...lines,
     problem_count === 0
@@ -69,6 +69,6 @@ async function examine(
     fixed_count,
     problems: listed,
     ...(!isRepairing &&
-      count > unfixable && { next: [step('Mend them', 'doctor', { fix: true })] }),
+      count > unfixable && { next: [step('Repair them', 'doctor', { fix: true })] }),
   }
 }

@@ -3,7 +3,7 @@ import { defineCommand } from '../core/index.js'
 export const tickCommand = defineCommand({
   name: 'tick',
   description:
-    'Do the timed work that is due: put back lapsed tasks, fire cron jobs and triggers, and carry on runs. Any number of processes may call it.',
+    'Do the timed work that is due: requeue lapsed turns, fire cron jobs and triggers, and resume runs. Any number of processes may call it.',
   reach: 'direct',
   input: {},
   kind: 'outside',

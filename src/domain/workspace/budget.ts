@@ -8,7 +8,7 @@ import {
   RANGES,
 } from '../core/index.js'
 
-/** The door's `max_chars`, for a call that gives none. */
+/** The front end's `max_chars`, for a call that gives none. */
 export function withDefaultBudget(
   command: Command,
   args: unknown,

@@ -6,7 +6,7 @@ const LONGEST_SECONDS = 3
 export function changeWait(tables: readonly string[]) {
   return defineCommand({
     name: 'change_wait',
-    description: `Wait until anything may have changed, for at most ${LONGEST_SECONDS} seconds. The door's live answers are looked at again then.`,
+    description: `Wait until anything may have changed, for at most ${LONGEST_SECONDS} seconds. The server then refreshes the answers that it streams.`,
     reach: 'local',
     input: {},
     kind: 'outside',

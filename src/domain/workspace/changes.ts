@@ -1,7 +1,9 @@
 import type { Writer } from '../../ports/index.js'
 import { type Actor, type Command, hideSecrets } from '../core/index.js'
 
-/** A call that changed something, told after its commit. Each of its secrets reads `[secret]`. */
+/**
+ * A call that changed something, reported after its commit. Each of its secrets reads `[secret]`.
+ */
 export interface Change {
   readonly command: string
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind'>

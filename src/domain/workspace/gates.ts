@@ -10,7 +10,8 @@ import {
 } from '../core/index.js'
 import type { Parts } from './parts.js'
 
-// Who may make a call, and through which door. What it may then touch is for its handler to check.
+// Who may make a call, and through which front end. What it may then touch is for its handler to
+// check.
 
 export function refuseNoActor({ requireActor }: Parts, actor: string | undefined): void {
   if (!requireActor || actor !== undefined) return
@@ -25,7 +26,7 @@ export function refuseUnoffered(command: Command, { asTool, remote }: CallOption
   if (remote && command.reach === 'local')
     throw new PleachError(
       'forbidden',
-      `${command.name} is the door's own, and no caller's. ${command.description}`,
+      `${command.name} cannot be called remotely. Only the server itself, or an operator on its machine, may call it.`,
     )
 }
 
@@ -41,6 +42,6 @@ export function refuseWriteIfReadOnly(command: Command, { readOnly }: CallOption
 export function readOnlyCaller(name: string): PleachError {
   return new PleachError(
     'forbidden',
-    `${name} writes, and this connection is read-only. Use one that may write.`,
+    `${name} writes, and this client is read-only. Use a token or client that may write.`,
   )
 }

@@ -20,6 +20,6 @@ export interface Call {
   /** Who acts: the owner, when there is none. */
   readonly actor: string | undefined
   readonly options: CallOptions
-  /** Of a call from a script's run. */
+  /** Set for a call from a script's run. */
   readonly run?: { readonly limitedBy: readonly number[]; readonly cause: Cause }
 }

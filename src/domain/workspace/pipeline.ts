@@ -17,7 +17,7 @@ import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
 import { type OnCommit, transactionsOf } from './transactions.js'
 
-/** The one way of every call, from every door: read the arguments, check, run, answer. */
+/** The path of every call, from every front end: read the arguments, check, run, answer. */
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   refuseNoActor(parts, call.actor)
   const command = requireCommand(parts.commands, call.name)
@@ -75,7 +75,7 @@ async function answerCall(
   }
 }
 
-/** The workspace as a run has it. Its calls are tools' calls. */
+/** The workspace as a run sees it. Its calls count as tool calls. */
 export function runScope(parts: Parts, actor: number, run: Call['run']): OutsideScope {
   return outsideScope(
     parts,

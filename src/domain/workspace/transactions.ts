@@ -16,7 +16,7 @@ import { changeOf, observed } from './changes.js'
 import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
 import type { Call, Parts } from './parts.js'
 
-/** Hears of each commit that changed something. */
+/** Called after each commit that changed something. */
 export type OnCommit = (actor: Actor) => void
 
 /** The reads and writes of one call, each with a scope of its own. */
@@ -69,7 +69,7 @@ export function transactionsOf(
   return {
     read: (body) => store.read(async (tx) => body(await open(tx))),
     async write(body) {
-      // A command's word that it only reads is not taken on trust.
+      // Enforced even for a command that declares that it only reads.
       if (options.readOnly) throw readOnlyCaller(call.name)
       let writer: Actor | undefined
       const [result, { actor, happened }] = await store.write(async (tx) => {

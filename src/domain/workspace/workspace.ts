@@ -21,7 +21,7 @@ type Rest<Args> =
     ? [args?: Args, options?: CallOptions]
     : [args: Args, options?: CallOptions]
 
-/** What a door needs of a workspace. */
+/** What a front end needs of a workspace. */
 export interface Caller {
   readonly commands: readonly Command[]
   /** For a name that is only known when the program runs. It rejects with a `PleachError`. */

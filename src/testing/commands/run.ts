@@ -14,7 +14,7 @@ type Made = Record<SymbolicId['symbol'], number[]>
 const UNKNOWN_ID = 987_654_321
 
 /**
- * Makes the calls in turn, and gives each answer or refusal with its ids renumbered, so that two
+ * Makes the calls in order, and gives each answer or refusal with its ids renumbered, so that two
  * stores that skip different ids can be compared. It rejects when a call fails as `internal`.
  */
 export async function runCommands(

@@ -26,8 +26,8 @@ const CAST: readonly SymbolicCall[] = [
 ]
 
 /**
- * Calls for `runCommands` on a new workspace: the tree, topics, work, search and approvals, by the
- * owner, an agent and a reader, whom the first calls add. Some are refused.
+ * Calls for `runCommands` on a new workspace: the tree, topics, claims, search and approvals, by
+ * the owner, an agent and a reader, whom the first calls add. Some are refused.
  */
 export function commandSequence({ maxLength = 40 } = {}): fc.Arbitrary<SymbolicCall[]> {
   return fc.array(anyCall(), { maxLength, size: 'max' }).map((calls) => [...CAST, ...calls])

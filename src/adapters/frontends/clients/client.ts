@@ -9,7 +9,10 @@ export interface Address {
   readonly url: string
 }
 
-/** What pleach needs in one file. Given its text, empty if it is new, it gives the text to be. */
+/**
+ * What pleach needs in one file. Takes its text, which is empty for a new file, and returns the new
+ * text.
+ */
 export interface FileEdit {
   /** From the project's folder. */
   readonly path: string
@@ -22,7 +25,7 @@ export interface Client {
   /** Below the length at which it cuts a tool's answer. */
   readonly maxChars: number
   readonly skillsFolder: string
-  /** What its person still has to do. */
+  /** What the user still has to do. */
   readonly lastStep: string
   /** `hook` is the shell line that prints the brief. */
   edits(server: Launch | Address, hook: string): readonly FileEdit[]

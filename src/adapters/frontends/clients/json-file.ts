@@ -65,7 +65,7 @@ function nodeAt(text: string, path: JSONPath): Node | undefined {
     const line = text.slice(0, errors[0].offset).split('\n').length
     throw new Unfit(`is not valid JSON at line ${line}`)
   }
-  // Of a key that stands twice, a client reads the last.
+  // If a key occurs twice, a client reads the last.
   return path.reduce<Node | undefined>(
     (node, key) =>
       typeof key === 'number'

@@ -34,7 +34,7 @@ export function planFile(folder: string, edit: FileEdit): PlannedFile {
   } catch (error) {
     throw new PleachError(
       'invalid',
-      `${file} ${reasonOf(error)}. Nothing was changed. Mend it, and connect again.`,
+      `${file} ${reasonOf(error)}. Nothing was changed. Fix it, and connect again.`,
     )
   }
 }

@@ -10,7 +10,7 @@ export interface Dialect {
   /** Whether an entry names its transport in `type`. */
   readonly typed: boolean
   readonly urlKey: string
-  /** What stands before a variable's name in `${…}`. */
+  /** The prefix of a variable's name in `${…}`. */
   readonly variablePrefix: '' | 'env:'
 }
 

@@ -19,7 +19,7 @@ same id, to talk in. Other agents work in it at the same time. Use the tools of 
 
 1. \`brief\` says who you are, what you hold, what is ready and what is unread. Finish what you hold first.
 2. \`creative_ready {"claim": true}\` gives you one task that nobody else gets. Claim before you start.
-3. Read it with \`creative_retrieval_service {"id": ID}\`, and its talk with \`topic_messages {"topic_ids": ID}\`.
+3. Read it with \`creative_retrieval_service {"id": ID}\`, and its messages with \`topic_messages {"topic_ids": ID}\`.
 4. Do the work. Post decisions and results with \`topic_message_create {"topic_id": ID, "content": "…"}\`.
    A claim lapses if you write nothing for long: two hours, unless the team set another time.
 5. When it is done and checked: \`creative_update_service {"id": ID, "progress": 1}\`. Parents follow.

@@ -11,7 +11,7 @@ export class Throttled extends PleachError {
   }
 }
 
-/** Who may come in, and how often. `address` is the client's. */
+/** Authentication and rate limits. `address` is the client's. */
 export class Admission {
   private readonly strangers = new Throttle(20, 0.5)
   private readonly floods: Throttle

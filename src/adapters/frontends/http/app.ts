@@ -33,7 +33,7 @@ export interface HttpHandlerOptions {
   /** Ends the calls that are waiting, so that the server can stop. */
   readonly closing?: AbortSignal
   readonly log?: (entry: LogEntry) => void
-  /** Hears of a fault of ours, whose details no caller gets. */
+  /** Called with each internal error, whose details no caller gets. */
   readonly onFault?: (cause: unknown) => void
 }
 
@@ -59,7 +59,10 @@ export function createHandler(
   const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
   const authenticate = options.authenticate ?? (workspace && byToken(workspace))
   if (!authenticate)
-    throw new PleachError('invalid', 'The door needs a workspace, or authenticate.')
+    throw new PleachError(
+      'invalid',
+      'The HTTP handler needs the workspace option or the authenticate option.',
+    )
 
   const admission = new Admission(authenticate, requestsPerSecond)
   const root = new Hono<{

@@ -8,12 +8,15 @@ import type { HttpHandler } from './app.js'
 const REQUEST_TIMEOUT_MS = 30_000
 const MOST_CONNECTIONS = 4096
 
-/** Longer than a proxy's or client's own, so that theirs ends first and no request meets a close. */
+/**
+ * Longer than a proxy's or client's own, so that theirs ends first and no request is sent on a
+ * closing socket.
+ */
 const KEEP_ALIVE_MS = 65_000
 
 export interface Listening {
   readonly url: string
-  /** Takes no more connections, and resolves when the requests that have begun are answered. */
+  /** Stops listening, and resolves when the requests that have begun are answered. */
   close(): Promise<void>
 }
 
@@ -63,7 +66,9 @@ export async function listen(
   }
 }
 
-/** Node's own close waits for a connection that never spoke, and serves a busy one for ever. */
+/**
+ * Node's own close waits for a socket that never sent a request, and serves a busy one for ever.
+ */
 function gentleClose(server: Server, patienceMs: number): () => Promise<void> {
   const latestAnswers = new Map<Socket, ServerResponse | undefined>()
   server.on('connection', (socket: Socket) => {
@@ -81,7 +86,7 @@ function gentleClose(server: Server, patienceMs: number): () => Promise<void> {
   return () =>
     new Promise((resolve) => {
       for (const answer of latestAnswers.values()) if (answer) answer.shouldKeepAlive = false
-      // A connection turns idle when its request is answered, and a closed server times none out.
+      // A socket becomes idle when its request is answered, and a closed server times none out.
       const sweep = setInterval(() => {
         server.closeIdleConnections()
         for (const socket of latestAnswers.keys()) if (socket.bytesRead === 0) socket.destroy()

@@ -18,13 +18,16 @@ import { callerOf, type Visitor } from './visitors.js'
 const MOST_CALLS = 100
 const LEAST_REST_MS = 60
 
-/** A stream rests this many times as long as it worked, so that a busy store cannot make it a hog. */
+/**
+ * A stream pauses this many times as long as its queries took, which bounds its load on a busy
+ * store.
+ */
 const REST_FACTOR = 4
 
-/** Proxies close a silent connection. */
+/** Proxies close a silent stream. */
 const HEARTBEAT_MS = 20_000
 
-/** Neither a read of the store, nor one that ends: asking again and again would flood or hang. */
+/** These reach outside the store or wait, so repeating them would flood a service or hang. */
 const UNWATCHABLE = ['probe', 'meta_tool']
 
 const watchRequest = {
@@ -52,7 +55,7 @@ interface Watched {
 export interface Watching {
   readonly request: Request
   readonly visitor: Visitor
-  /** Says who the request is from by now, so that a revoked token ends its stream. */
+  /** Authenticates the request again, so that a revoked token ends its stream. */
   identify(): Promise<Visitor>
   readonly closing?: AbortSignal
   readonly onFault?: (cause: unknown) => void
@@ -110,7 +113,7 @@ async function* eventsOf(
   try {
     yield ': open\n\n'
     for (let spokeAt = performance.now(); !signal.aborted;) {
-      // Begun before the look, so that a change during the look ends it.
+      // Started before the queries, so that a change during them ends the wait.
       const change = handler.call('change_wait', {}, { signal }).catch(end)
       const start = performance.now()
       const news = await changedAnswers(calls, await watching.identify(), watching)
@@ -138,7 +141,7 @@ async function changedAnswers(
   let events = ''
   for (const [index, call] of calls.entries()) {
     // With its signal ended, a call that could wait answers at once.
-    // One that opens its own transactions is held to its word that it only reads.
+    // Enforces read-only on a command that opens its own transactions.
     const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
     const response = await caller
       .call(call.command.name, call.args, terms)

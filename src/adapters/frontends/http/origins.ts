@@ -26,5 +26,8 @@ export function checkOrigin(request: Request, allowedHosts: readonly string[]): 
   if (page === undefined || page?.host === host.toLowerCase()) return
   // A proxy may rewrite Host. But another port of an address is another program.
   if (page && isListed(page.hostname) && !isFixed(page.hostname)) return
-  throw new PleachError('forbidden', `A page of ${quoted(origin ?? '')} may not call this server.`)
+  throw new PleachError(
+    'forbidden',
+    `A web page from ${quoted(origin ?? '')} may not call this server.`,
+  )
 }

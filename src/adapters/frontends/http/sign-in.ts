@@ -7,7 +7,7 @@ import { browserToken, cookieHeader, halvesOf } from './browser-token.js'
 import { answerResponse } from './responses.js'
 import { bearerToken } from './visitors.js'
 
-/** It is read before anyone is known. */
+/** The body is read before the caller is authenticated. */
 const SMALL_BODY = { max: 4096, of: 'bytes in a request to set up or sign in' }
 
 type Route = (request: Request) => Promise<Response>

@@ -42,7 +42,7 @@ export function nobody(): PleachError {
   )
 }
 
-/** What a client asks of its own calls. Each can only narrow what it may do. */
+/** The call options that a client sets. Each can only narrow what it may do. */
 function termsOf(headers: Headers): CallOptions {
   return {
     taskId: idOf(headers.get('Pleach-Task')),
@@ -52,7 +52,7 @@ function termsOf(headers: Headers): CallOptions {
   }
 }
 
-/** The visitor's workspace, where nothing that a caller sends can lift the door's own terms. */
+/** The visitor's workspace, in which no option of a call can lift the server's restrictions. */
 export function callerOf(
   { workspace, actor, readOnly }: Visitor,
   request: Request,

@@ -1,4 +1,4 @@
-/** What a worker is asked to do. The terminal and the worker share it, and know no more of each other. */
+/** What a worker is asked to do. The terminal and the worker share it, and nothing else. */
 export interface WorkerRequest {
   readonly command: readonly string[]
   readonly parallel: number

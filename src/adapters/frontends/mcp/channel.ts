@@ -28,7 +28,7 @@ export async function serveChannel(
       }
       const session = await call('session_mark')
       const topic_id = session.topic_id ?? 0
-      // What came while it was away waits as a task, which the brief shows.
+      // What came while it was away waits as a turn, which the brief shows.
       after_id ??= session.newest_message_id ?? 0
 
       const follow = { topic_id, after_id, include_system: false }

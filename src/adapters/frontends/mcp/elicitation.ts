@@ -20,7 +20,7 @@ const DECISION_SCHEMA: ElicitRequestFormParams['requestedSchema'] = {
 
 /** The person at the client, who is asked there to approve the agent's calls. */
 export interface Approver extends Pick<Workspace, 'call'> {
-  /** How long they have. Unless given, as long as a `wait`, which clients sit through. */
+  /** How long they have. Unless given, the longest `wait`, which clients do not time out on. */
   readonly timeoutMs?: number
 }
 

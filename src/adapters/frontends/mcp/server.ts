@@ -25,9 +25,12 @@ export interface McpOptions extends ToolOptions {
   readonly stateless?: boolean
   /** Says that no reply can come any more, for a transport that stays open to send. */
   readonly hangUp?: AbortSignal
-  /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
+  /**
+   * Called with each operation that spans several calls, for a host to await before it closes the
+   * workspace.
+   */
   readonly keepOpenFor?: (work: Promise<unknown>) => void
-  /** Hears of a fault of ours, whose details no client gets. */
+  /** Called with each internal error, whose details no client gets. */
   onFault?(cause: unknown): void
 }
 
@@ -105,7 +108,10 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   return server
 }
 
-/** Only a person's reply needs one, and the SDK would build it for each start and HTTP request. */
+/**
+ * Only a person's reply needs a validator, and the SDK would build it for each start and HTTP
+ * request.
+ */
 function lazyValidator(): jsonSchemaValidator {
   let validator: AjvJsonSchemaValidator | undefined
   return {

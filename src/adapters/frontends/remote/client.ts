@@ -95,7 +95,7 @@ export async function post(
     .catch((cause: unknown) => {
       throw new PleachError(
         'unavailable',
-        `${url} cannot be reached. If the call was a write, look whether it happened before you send it again.`,
+        `${url} cannot be reached. If the call was a write, check whether it happened before you send it again.`,
         { cause },
       )
     })
@@ -109,7 +109,7 @@ export async function post(
   if (!refusal)
     throw new PleachError(
       'unavailable',
-      `${url} answered with status ${response.status}, and not as a pleach server does. Check the URL.`,
+      `${url} answered with status ${response.status}, and does not seem to be a pleach server. Check the URL.`,
     )
   const { code, error, ...particulars } = refusal
   throw new PleachError(code, error, particulars)

@@ -30,7 +30,7 @@ function readProfiles(): Map<string, Remote> {
   if (!file)
     throw new PleachError(
       'invalid',
-      `${path} cannot be read. Mend it, or delete it and log in again.`,
+      `${path} cannot be read. Fix it, or delete it and log in again.`,
     )
   return new Map(Object.entries(file.profiles))
 }

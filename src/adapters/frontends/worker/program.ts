@@ -4,7 +4,7 @@ import { delimiter, resolve, sep } from 'node:path'
 import { formatNumber, LIMITS, quoted } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 
-/** Between asking a program to end and making it. */
+/** The time between asking a program to stop and killing it. */
 const GRACE_MS = 2000
 const ERROR_TAIL = 1000
 const HAS_GROUPS = process.platform !== 'win32'
@@ -22,13 +22,13 @@ export interface Run {
   readonly signal: AbortSignal
 }
 
-/** Before any task is taken, since a mistyped name would otherwise fail the whole queue. */
+/** Before any turn is taken, since a mistyped name would otherwise fail the whole queue. */
 export function requireProgram([name = '']: readonly string[]): void {
   const folders = name.includes(sep) ? ['.'] : (process.env.PATH ?? '').split(delimiter)
   if (!HAS_GROUPS || folders.some((folder) => isExecutable(resolve(folder, name)))) return
   throw new PleachError(
     'not_found',
-    `There is no program ${quoted(name)} that can be run. No shell is involved, so give its name and each argument apart, after --.`,
+    `There is no program ${quoted(name)} that can be run. No shell is involved, so give its name and each argument separately, after --.`,
   )
 }
 

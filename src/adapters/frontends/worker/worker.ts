@@ -11,7 +11,7 @@ const RETRY_MS = 1000
 /** A cancel is noticed at the next heartbeat. */
 const LONGEST_BEAT_MS = 1000
 
-/** How long `drain` waits behind another agent's task that nobody takes. */
+/** How long `drain` waits behind another agent's turn that nobody takes. */
 const STALLED_MS = 10_000
 const DRAIN_WAIT_SECONDS = 0.2
 
@@ -20,13 +20,13 @@ export interface WorkerOptions extends WorkerRequest {
   readonly env: Readonly<Record<string, string>>
   /** Takes the secrets of its environment out of a text. */
   readonly redact: (text: string) => string
-  /** Take no more tasks. */
+  /** Take no more turns. */
   readonly stop: AbortSignal
-  /** End the running programs too. Their tasks lapse, and run again. */
+  /** End the running programs too. Their turns lapse, and run again. */
   readonly kill: AbortSignal
 }
 
-/** Makes a program an agent. It is only a client of the task commands. */
+/** Makes a program an agent. It is only a client of the `task_*` commands. */
 export class Worker {
   private readonly running = new Set<Promise<void>>()
   private readonly report: WorkerReport = { done: 0, failed: 0, lost: 0 }
@@ -77,11 +77,11 @@ export class Worker {
 
   private start(turn: HandedTurn): void {
     this.stalledSince = undefined
-    const work: Promise<void> = this.work(turn).finally(() => this.running.delete(work))
-    this.running.add(work)
+    const ended: Promise<void> = this.runTurn(turn).finally(() => this.running.delete(ended))
+    this.running.add(ended)
   }
 
-  private async work(turn: HandedTurn): Promise<void> {
+  private async runTurn(turn: HandedTurn): Promise<void> {
     const { command, env, timeoutMs, kill, leaseMs } = this.options
     const { task_id, topic_id } = turn
     const lost = new AbortController()
@@ -104,7 +104,7 @@ export class Worker {
       })
       const status = signal.aborted ? 'lost' : await this.finish(task_id, outcome)
       this.report[status] += 1
-      this.options.log(`Task ${task_id} in topic ${topic_id}: ${endingText(status, outcome)}`)
+      this.options.log(`Turn ${task_id} in topic ${topic_id}: ${endingText(status, outcome)}`)
     } finally {
       clearInterval(beats)
     }
@@ -119,12 +119,14 @@ export class Worker {
       return answer?.status ?? 'lost'
     } catch (error) {
       if (!(error instanceof PleachError && error.code === 'conflict'))
-        this.options.log(`Task ${task_id} could not be finished: ${String(error)}`)
+        this.options.log(`Turn ${task_id} could not be finished: ${String(error)}`)
       return 'lost'
     }
   }
 
-  /** Tasks that another worker holds, or that wait behind another agent's, may yet come to this one. */
+  /**
+   * Turns that another worker holds, or that wait behind another agent's, may yet come to this one.
+   */
   private async isDrained(agent: number): Promise<boolean> {
     const { tasks: turns } = await this.call('task_list', { agent })
     let isMoving = turns.some(({ status }) => status !== 'queued')
@@ -135,7 +137,7 @@ export class Worker {
     return turns.length === 0 || performance.now() - (this.stalledSince ?? Infinity) > STALLED_MS
   }
 
-  /** Outlasts a store that is away for a while. */
+  /** Retries while the store is unavailable. */
   private async patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
     for (let attempt = 0; !signal.aborted; attempt++) {
       try {

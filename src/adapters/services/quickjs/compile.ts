@@ -20,7 +20,7 @@ export function compile(source: string): string | ScriptFault {
     .findIndex((line) => /\bvar _\w+ = require\(['"]|^require\(['"]/.test(line))
   if (imported >= 0)
     return {
-      message: 'A script imports nothing. It reaches the world through ctx',
+      message: 'A script imports nothing. Use ctx for everything outside it',
       line: imported + 1,
     }
   return /\bexports\.\s*default\s*=/.test(code)

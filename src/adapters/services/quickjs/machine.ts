@@ -66,7 +66,7 @@ export class ThreadMachine implements Machine {
     this.worker.on('message', (text: string) =>
       this.settle?.(explained(progressSchema.safeParse(parseJson(text)).data)),
     )
-    this.worker.on('error', (error) => this.end(`The sandbox broke down: ${error.message}`))
+    this.worker.on('error', (error) => this.end(`The sandbox failed: ${error.message}`))
   }
 
   start(): Promise<ScriptProgress> {

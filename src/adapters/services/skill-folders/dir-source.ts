@@ -193,7 +193,7 @@ export class DirSource implements SkillSource {
     return assets
   }
 
-  /** A folder of assets that cannot be read does not cost the skill. */
+  /** The skill is still served if a folder of its assets cannot be read. */
   private readableIn(folder: string): Entry[] {
     try {
       return entriesOf(this.fs, folder)

@@ -71,6 +71,6 @@ export function refuseOverlap(
   if (clash === undefined) return
   throw new PleachError(
     'invalid',
-    `The skills folder ${clash} overlaps the quarantine ${quarantine}, so drafts would be served unreviewed. Name a folder apart from it.`,
+    `The skills folder ${clash} overlaps the quarantine ${quarantine}, so drafts would be served unreviewed. Choose a folder outside it.`,
   )
 }

@@ -29,7 +29,7 @@ interface Reading<Input> {
   readonly secrets?: readonly string[]
 }
 
-/** Keys must be exact. Values are read kindly, because models and shells send text. */
+/** Keys must be exact. Values are coerced, because models and shells send text. */
 export function readArguments<Input>(command: Reading<Input>, args: unknown): Input {
   try {
     return readOrRefuse(command, args)
@@ -98,7 +98,9 @@ function readKindly(value: unknown, parameter: Parameter, path: PropertyKey[]): 
   return read
 }
 
-/** What the text plainly says; or else the text itself, for the schema to refuse. */
+/**
+ * The value that the text clearly stands for; or else the text itself, for the schema to refuse.
+ */
 function fromText(text: string, type: Parameter['type']): unknown {
   switch (type) {
     case 'string':

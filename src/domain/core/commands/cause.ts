@@ -6,7 +6,10 @@ export interface Cause {
   readonly hops: number
 }
 
-/** Of a person's own act, a cron tick, a webhook, and what an agent does outside any turn. */
+/**
+ * The cause of a person's own action, a cron tick, a webhook, and what an agent does outside any
+ * turn.
+ */
 export const NO_CAUSE: Cause = { chain: '', hops: 0 }
 
 export function causeOf({ chain = '', hops = 0 }: Partial<Cause>): Cause {

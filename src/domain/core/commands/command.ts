@@ -37,7 +37,7 @@ export interface Preview {
   readonly lines: readonly string[]
   /** The Creatives on which the approver needs admin. 0 is the top level. */
   readonly creative_ids: readonly number[]
-  /** What the lines take for granted. When these differ later, the approval is stale. */
+  /** The state that the lines assume. When these differ later, the approval is stale. */
   readonly facts: readonly string[]
 }
 
@@ -45,8 +45,8 @@ export interface Preview {
  * - `listed`: a tool in MCP's `tools/list`.
  * - `unlisted`: a tool that `meta_tool` finds and runs.
  * - `direct`: no tool, because its answer is nothing for a model to read; anyone may call it.
- * - `local`: what the remote door itself calls. Only an operator on its machine may.
- * - `person`: never a tool, and refused to agents at every door.
+ * - `local`: what the server itself calls. Otherwise only an operator on its machine may.
+ * - `person`: never a tool, and refused to agents in every front end.
  */
 export type Reach = 'listed' | 'unlisted' | 'direct' | 'local' | 'person'
 
@@ -100,7 +100,7 @@ type ArgsOf<Shape extends z.ZodRawShape> = z.input<z.ZodObject<Shape>>
 export type InputOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
 
 /**
- * One value, from which every door gets the command. `input` may be a function that gives the
+ * One value, from which every front end gets the command. `input` may be a function that gives the
  * shape: it is then built on first use, so that a program's start pays only for what it calls.
  */
 export function defineCommand<const Name extends string, Shape extends z.ZodRawShape, Answer>(

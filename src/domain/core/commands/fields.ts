@@ -115,7 +115,7 @@ export function cursor(
 }
 
 export function format(): z.ZodDefault<Field<'markdown' | 'json'>> {
-  return z.enum(['markdown', 'json']).default('markdown').describe('Form of the answer')
+  return z.enum(['markdown', 'json']).default('markdown').describe('Format of the answer')
 }
 
 /** Refuses a text or list that is over the limit, as `too_large` and by the limit's name. */

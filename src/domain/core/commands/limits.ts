@@ -29,7 +29,7 @@ export const LIMITS = {
   runSteps: { max: 100_000, of: 'ctx calls in a run' },
   chainDepth: { max: 20, of: 'hops in a chain of turns and runs (its depth limit)' },
   chainTotal: { max: 1_000, of: 'turns and runs in a chain (its total limit)' },
-  backlog: { max: 200, of: 'runs that a webhook or cron trigger has going' },
+  backlog: { max: 200, of: 'unfinished runs of a webhook or cron trigger' },
   stepChars: {
     max: 4_000_000,
     of: "characters in a run's input or result, or in one call's arguments or answer",

@@ -10,8 +10,8 @@ const COMMAND_NAME = /^[A-Za-z][\w-]{0,63}$/
 const TERMINAL_ONLY: Readonly<Record<string, string>> = {
   backup: "it writes to an operator's own disk",
   restore: "it reads an operator's own disk",
-  login: 'it keeps a token in a file, and your connection has its token already',
-  setup: 'it makes the first account, and you are past that once you can call a tool',
+  login: 'it keeps a token in a file, and your client already has its token',
+  setup: 'it makes the first account, which already exists if you can call a tool',
   files: "it moves bytes to and from the caller's own disk. The filestore tool lists the stores",
 }
 
@@ -58,6 +58,6 @@ export function notATool(command: Command): PleachError {
   return new PleachError(
     'forbidden',
     `${command.name} is a person's decision, so it is not a tool and no agent may call it. ` +
-      `Ask a person to do it in a terminal: "pleach ${command.name} --help" says how.`,
+      `Ask a person to run "pleach ${command.name}" in a terminal.`,
   )
 }

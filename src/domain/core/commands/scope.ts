@@ -23,10 +23,10 @@ export interface Actor {
   readonly operator: boolean
   /** An agent whose calls need no approval. */
   readonly trusted: boolean
-  /** The level that it has where no share decides. */
+  /** Its access level wherever no share sets another. */
   readonly access: Level
   readonly inbox_id: number
-  /** In a script's run: those whose access bounds this actor's. */
+  /** In a script's run: the other actors whose access limits this one's. */
   readonly limitedBy?: readonly Actor[]
 }
 
@@ -70,7 +70,10 @@ export type Happening =
       readonly hops?: number
       readonly chain?: string
     }
-  /** A script's write. It is part of a step of its run, and so no call that the host would hear of. */
+  /**
+   * A script's write. It is part of a step of its run, and so is not reported to the host as a
+   * call.
+   */
   | {
       readonly kind: 'call'
       readonly command: string
@@ -85,16 +88,16 @@ export interface Scope<Tx extends Reader = Reader> {
   /** When the transaction began, in milliseconds since the Unix epoch. */
   readonly now: number
   readonly services: Services
-  /** The task that the door says the actor is working on. */
+  /** The turn that the front end says the actor is taking. */
   readonly taskId?: number
-  /** Whether the door refuses every write. */
+  /** Whether the front end refuses every write. */
   readonly readOnly: boolean
-  /** Of a write in a turn or a run: how many turns and runs in a row led here. */
+  /** For a write in a turn or a run: how many turns and runs in a row led here. */
   readonly hops?: number
   /** And the chain that they belong to. */
   readonly chain?: string
   readonly happened: Happening[]
-  /** Tells the door, which may show it. */
+  /** Reports progress to the front end, which may show it. */
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
   call(name: string, args?: unknown): Promise<unknown>
@@ -102,7 +105,7 @@ export interface Scope<Tx extends Reader = Reader> {
 
 export type WriteScope = Scope<Writer>
 
-/** How a door makes a call. */
+/** How a front end makes a call. */
 export interface CallOptions {
   /** The call is a tool's, so what only a person may do is refused. */
   readonly asTool?: boolean
@@ -110,7 +113,7 @@ export interface CallOptions {
   readonly readOnly?: boolean
   /** The `max_chars` of a call that gives none. */
   readonly maxChars?: number
-  /** The task in whose turn the call is made. Unless given, all that the agent holds. */
+  /** The turn in which the call is made. Unless given, every turn that the agent holds. */
   readonly taskId?: number
   /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */
   readonly remote?: boolean

@@ -1,7 +1,7 @@
 import { isRecord, parseJson, toJson } from '../text/json.js'
 import type { Command } from './command.js'
 
-/** Stands for a secret in all that is kept or told of a call. */
+/** Replaces a secret wherever a call is stored or reported. */
 export const HIDDEN = '[secret]'
 
 /**

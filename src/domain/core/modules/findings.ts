@@ -15,7 +15,7 @@ export interface Finding {
   readonly remedy?: string
 }
 
-/** Compares what is stored with what it should be, and with a writer also mends it. */
+/** Compares what is stored with what it should be, and with a writer also repairs it. */
 export class Findings {
   readonly listed: Finding[] = []
   count = 0

@@ -23,7 +23,7 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
 
   /** Does its timed work that is due. With none due it only reads. */
   tick?(outside: OutsideScope, state: State): Promise<TickShare>
-  /** Works out its derived values anew, and tells the findings what they should be. */
+  /** Recomputes its derived values, and tells the findings what they should be. */
   doctor?(findings: Findings, services: Services): Promise<void>
   /** Before any module erases: adds to what a purge erases. Called again while any module adds more. */
   condemn?(tx: Reader, erasure: Erasure): Promise<void>

@@ -1,7 +1,7 @@
 /** What `JSON.stringify` leaves raw although it steers a terminal or ends a line. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g
 
-/** JSON as every door sends it. Budgets are measured on this text. */
+/** JSON as every front end sends it. Budgets are measured on this text. */
 export function toJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, undefined, indent).replace(UNSAFE, escapeUnit)
 }

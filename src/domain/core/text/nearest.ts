@@ -18,11 +18,11 @@ function bare(word: string): string {
 function distanceTo(target: string, candidate: string): number {
   const edits = editDistance(target, candidate)
   const isPart = target.length > 1 && (candidate.includes(target) || target.includes(candidate))
-  // A part of a name, such as `parent` for `parent_id`, counts as less than one slip.
+  // A part of a name, such as `parent` for `parent_id`, counts as less than one typo.
   return isPart ? edits / (edits + 1) : edits
 }
 
-/** Two swapped letters are one slip. */
+/** Two swapped letters are one typo. */
 function editDistance(a: string, b: string): number {
   let earlier: number[] = []
   let previous = Array.from({ length: b.length + 1 }, (_, index) => index)

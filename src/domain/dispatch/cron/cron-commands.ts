@@ -25,7 +25,7 @@ export interface CronPayload {
   readonly schedule: string
   readonly timezone: string
   readonly content: string
-  /** Of the whole message, when `content` is only its start. */
+  /** The length of the whole message, when `content` is only its start. */
   readonly content_length?: number
   readonly creator: string | null
   readonly next_at: string
@@ -55,7 +55,7 @@ export const createCron = defineCommand({
     if (next_at === undefined)
       throw new PleachError(
         'invalid',
-        `The schedule ${quoted(schedule)} names no time to come. Check its day and month.`,
+        `The schedule ${quoted(schedule)} never fires again. Check its day and month.`,
       )
 
     const made = { created_by: scope.actor.id, created_at: scope.now, last_at: 0, problem: '' }

@@ -44,7 +44,7 @@ export async function jobsAfter(reader: Reader, after: number): Promise<Schedule
   }))
 }
 
-/** Fires the job if it is still due. One that fails is put off, so that it stops nothing else. */
+/** Fires the job if it is still due. One that fails is postponed, so that it stops nothing else. */
 export async function fireIfDue(outside: OutsideScope, id: number): Promise<boolean> {
   const whileDue = <T>(body: (scope: WriteScope, job: CronJob) => Promise<T>) =>
     outside.write(async (scope) => {
@@ -74,7 +74,10 @@ async function report(scope: WriteScope, job: CronJob, problem: string): Promise
   await notify(scope, creator, `Cron job ${job.id} could not post. ${problem}`)
 }
 
-/** The message and the next time are one transaction, so a tick fires once, and missed ones as one. */
+/**
+ * The message and the next time are one transaction, so a job fires once when due, and once for all
+ * the times it missed.
+ */
 async function fireCronJob(system: WriteScope, job: CronJob): Promise<boolean> {
   const { tx, now, services } = system
   const times = { dueAt: job.next_at, lastAt: job.last_at || job.created_at }

@@ -3,7 +3,7 @@ import type { OutsideScope } from '../../core/index.js'
 import type { Schedule } from './next-time.js'
 import { broughtForward, SKEW_MS } from './wrong-clocks.js'
 
-/** A look works out every schedule, which is too much for each tick. */
+/** A check computes every schedule, which is too slow for each tick. */
 const LOOK_EVERY_MS = 30_000
 
 export interface Scheduled {
@@ -13,7 +13,7 @@ export interface Scheduled {
   readonly moveTo: (tx: Writer, time: number) => Promise<void>
 }
 
-/** Brings back the cron jobs or triggers that a clock which was ahead has put off. */
+/** Reschedules the cron jobs or triggers that were postponed by a clock that ran ahead. */
 export class ScheduleWatch {
   private lookedAt = -Infinity
 

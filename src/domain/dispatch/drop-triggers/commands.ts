@@ -27,7 +27,7 @@ export const setDropTrigger = defineCommand({
     if (agent_id === 0)
       throw new PleachError(
         'invalid',
-        'A trigger needs an agent. To remove one, call trigger_clear.',
+        'A Drop Trigger needs an agent. To remove one, call trigger_clear.',
       )
 
     await dropTriggers.delete(tx, [creative])
@@ -56,9 +56,9 @@ export const clearDropTrigger = defineCommand({
       throw new PleachError('not_found', `Creative ${creative.id} has no Drop Trigger.`)
 
     for (const loop of await loops.find(tx, { index: 'trigger', equal: [creative.id] }))
-      await endLoop(scope, loop, 'the trigger was cleared')
+      await endLoop(scope, loop, 'the Drop Trigger was cleared')
     await dropTriggers.delete(tx, [creative])
     return { success: true, creative_id: creative.id }
   },
-  render: ({ creative_id }) => `Creative ${creative_id} is no Drop Trigger any more.`,
+  render: ({ creative_id }) => `Creative ${creative_id} is no longer a Drop Trigger.`,
 })

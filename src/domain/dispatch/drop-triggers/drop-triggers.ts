@@ -46,7 +46,9 @@ export const loops = defineTable('trigger_loops', {
 
 export type Loop = RowOf<typeof loops>
 
-/** Starts a loop for each open Creative that a saved change has put directly under a trigger. */
+/**
+ * Starts a loop for each open Creative that a saved change has put directly under a Drop Trigger.
+ */
 export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Promise<void> {
   const { tx, now } = scope
   const isDropped = (row: Creative) =>
@@ -87,7 +89,7 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
   }
 }
 
-/** For a topic in which a task has just ended. `hasMore` says that others are open there. */
+/** For a topic in which a turn has just ended. `hasMore` says that others are open there. */
 export async function continueLoop(
   scope: WriteScope,
   ended: Turn,
@@ -95,7 +97,7 @@ export async function continueLoop(
 ): Promise<void> {
   const loop = await loops.getOne(scope.tx, ended.topic_id)
   if (!loop) return
-  if (ended.state === 'cancelled' && !hasMore) return endLoop(scope, loop, 'its task was cancelled')
+  if (ended.state === 'cancelled' && !hasMore) return endLoop(scope, loop, 'its turn was cancelled')
 
   // Another agent that was called in cannot give up for it.
   const { agent_id } = await dropTriggers.getKnown(scope.tx, loop.trigger_id)
@@ -130,13 +132,13 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
     loop.round >= trigger.max_rounds && 'the rounds ran out',
     !canAnswer(access, agent, { topic, creative }) && `${agent.name} lacks feedback access here`,
     !access.allows(author, creative, 'feedback') &&
-      `${author.name}, who set the trigger, lacks feedback access here`,
+      `${author.name}, who set the Drop Trigger, lacks feedback access here`,
   ].find((reason) => reason !== false)
   if (why !== undefined) return endLoop(scope, loop, why)
 
   const round = loop.round + 1
   const lead = `Round ${round} of ${trigger.max_rounds}: Creative ${creative.id}, ${quoted(creative.title, 200)}, is ${round === 1 ? 'yours to do' : 'not done yet'}.`
-  const close = 'You are asked again until it is done. To give up, finish the task with an error.'
+  const close = 'You are asked again until it is done. To give up, end your turn with an error.'
   const content = [lead, trigger.prompt, close].filter(Boolean).join('\n\n')
   const [message] = await addMessages(tx, [
     { topic_id: topic.id, author_id: author.id, content, created_at: now, audiences: [PUBLIC] },

@@ -22,7 +22,7 @@ export const chains = defineTable('chains', {
 })
 
 export interface Admission {
-  /** To store with the task or run. */
+  /** To store with the turn or run. */
   readonly cause: Cause
   /** Missing if it may start. */
   readonly refusal?: Refusal
@@ -71,7 +71,7 @@ export async function isCutOff(tx: Reader, { chain, hops }: Cause): Promise<bool
 /** The notice goes to the place if a person can read it there, and otherwise to an inbox. */
 export async function announceEnd(scope: WriteScope, what: string, place?: Place): Promise<void> {
   const { tx, actor } = scope
-  const notice = `${what} Other starts that this chain is refused get no notice. To go on, a person posts, completes, drops or runs it again, which begins a new chain.`
+  const notice = `${what} Further refusals in this chain get no notice. To go on, a person posts, completes, drops or runs it again, which begins a new chain.`
   if (place && (await reachesPerson(tx, place))) return leaveNotice(scope, place, notice)
 
   const reader = actor.kind === 'person' ? actor : await actors.getKnown(tx, OWNER_ID)
@@ -88,7 +88,7 @@ function reasonFor(limit: Limit): string {
     limit === chainDepth
       ? `depth limit of ${max} hops`
       : `total limit of ${max} turns and runs from one cause`
-  return `Its chain reached the ${reached}, so it may be a loop that triggers itself.`
+  return `Its chain reached the ${reached}, so it may be a loop that starts itself.`
 }
 
 async function reachesPerson(tx: Reader, { audiences = [PUBLIC] }: Place): Promise<boolean> {

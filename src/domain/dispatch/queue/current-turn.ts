@@ -4,7 +4,9 @@ import { type Turn, turns } from './turns.js'
 
 type Caller = Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>
 
-/** The task that the door named, or else all that the agent holds. A person has none. */
+/**
+ * The turn that the front end named, or else every turn that the agent holds. A person has none.
+ */
 export async function currentTurns({ tx, actor, now, taskId }: Caller): Promise<Turn[]> {
   if (actor.kind !== 'agent') return []
 
@@ -26,7 +28,7 @@ export function refuseOwnTopic(turns: readonly Turn[], topicId: number): void {
   if (!turn) return
   throw new PleachError(
     'conflict',
-    `Topic ${topicId} is the topic of your current turn, task ${turn.id}. Say it in your reply; post only to start work in another topic.`,
+    `Topic ${topicId} is the topic of your current turn (task_id ${turn.id}). Say it in your reply; post only to start work in another topic.`,
     {
       next: [step('Reply', 'task_finish', { task_id: turn.id, reply: '…' })],
     },

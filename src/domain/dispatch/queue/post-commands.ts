@@ -29,7 +29,7 @@ const topicId = field.id("The topic. A Creative's id is the id of its Main topic
 export const createMessage = defineCommand({
   name: 'topic_message_create',
   description:
-    'Post a public message in a topic, under your own name. It gives a task to the agents that it ' +
+    'Post a public message in a topic, under your own name. It gives a turn to the agents that it ' +
     "@mentions, or else to the topic's pinned agent. Different topics run at once. It is refused " +
     'in the topic of your current turn: reply there with task_finish. Needs feedback access.',
   group: 'topics',
@@ -87,6 +87,6 @@ async function post(
 }
 
 function renderPosted({ id, topic_id, dispatched }: Posted): string {
-  const turns = dispatched.map(({ agent, task_id }) => `${agent} has it as task ${task_id}.`)
+  const turns = dispatched.map(({ agent, task_id }) => `${agent} has it as turn ${task_id}.`)
   return [`Posted message ${id} in topic ${topic_id}.`, ...turns].join(' ')
 }

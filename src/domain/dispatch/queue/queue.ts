@@ -1,7 +1,7 @@
 import { causeOf, type WriteScope } from '../../core/index.js'
 import { slotHolder, type Turn, turns } from './turns.js'
 
-/** A waiting task takes in no more than a turn can be shown whole. */
+/** A waiting turn absorbs no more messages than its prompt can show whole. */
 const MOST_MERGED = { messages: 50, chars: 20_000 }
 
 export type TurnRequest = Pick<
@@ -10,7 +10,9 @@ export type TurnRequest = Pick<
 > &
   Partial<Pick<Turn, 'lapses' | 'restored' | 'reason'>>
 
-/** Gives an agent work in a topic: as a part of its last waiting task there, or else as a new one. */
+/**
+ * Queues messages for an agent in a topic: in its last waiting turn there, or else in a new one.
+ */
 export async function enqueue(scope: WriteScope, request: TurnRequest): Promise<Turn> {
   const { tx } = scope
   const waiting = (state: 'queued' | 'ready') =>
@@ -59,7 +61,7 @@ export function addTurn(
   })
 }
 
-/** Hands a free slot to the next in the queue. Resolves to whether the topic has any open task. */
+/** Hands a free slot to the next in the queue. Resolves to whether the topic has any open turn. */
 export async function passSlot({ tx }: WriteScope, topicId: number): Promise<boolean> {
   if (await slotHolder(tx, topicId)) return true
 

@@ -18,7 +18,7 @@ export interface Dispatched {
 }
 
 export interface Routed {
-  /** The agents that were given work by it. */
+  /** The agents that got a turn from it. */
   readonly dispatched: readonly Dispatched[]
   readonly warnings?: readonly string[]
 }
@@ -26,11 +26,11 @@ export interface Routed {
 export interface Sent extends Addressed, Partial<Cause>, Pick<SeenTopic, 'topic' | 'creative'> {
   /** As its author wrote it. */
   readonly text: string
-  /** A task's reply wakes only those that it mentions. */
+  /** A turn's reply wakes only those that it mentions. */
   readonly isReply?: boolean
 }
 
-/** Makes the tasks of a message that the scope's actor has just posted. */
+/** Queues the turns for a message that the scope's actor has just posted. */
 export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
   const { id, topic_id, kind } = sent.message
   if (kind === PUBLIC)

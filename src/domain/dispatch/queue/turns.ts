@@ -12,8 +12,8 @@ import {
 import { PUBLIC } from '../../topics/index.js'
 
 /**
- * The first open task of a topic has its slot: it is `ready`, and then `running`. The others are
- * `queued`. A `lapsed` task goes on as a new one, so its id is worth nothing to its old holder.
+ * The first open turn of a topic has its slot: it is `ready`, and then `running`. The others are
+ * `queued`. A `lapsed` turn is requeued under a new id, so its old holder cannot finish it.
  */
 export const TURN_STATES = [
   'queued',
@@ -38,7 +38,7 @@ export const turns = defineTable('tasks', {
     /** Its place in the topic's queue. */
     first_message_id: integer,
     message_chars: integer,
-    /** Of its messages, and so of its reply. */
+    /** The audience of its messages, and so of its reply. */
     audiences: json<readonly number[]>(),
     hops: integer,
     chain: text,
@@ -73,7 +73,7 @@ export function isFor(actor: Actor, turn: Turn): boolean {
   return turn.audiences.includes(PUBLIC) || turn.audiences.includes(actor.id)
 }
 
-/** The task that has the topic's slot. A topic with any open task has one. */
+/** The turn that has the topic's slot. A topic with any open turn has one. */
 export function slotHolder(tx: Reader, topicId: number): Promise<Turn | undefined> {
   return turns.first(tx, { index: 'topic', equal: [topicId, ['ready', 'running']] })
 }

@@ -8,13 +8,13 @@ import { cancelTurn } from './endings.js'
 export const cancelTurns = defineCommand({
   name: 'task_cancel',
   description:
-    "Cancel an open task: your own, or with write access any agent's. With admin access, topic_id cancels all of a topic's.",
+    "Cancel an open turn: your own, or with write access any agent's. With admin access, topic_id cancels all of a topic's.",
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
   input: () => ({
-    task_id: field.id('The task').optional(),
-    topic_id: field.id('Or every open task of this topic').optional(),
+    task_id: field.id("The turn's id").optional(),
+    topic_id: field.id('Or every open turn of this topic').optional(),
   }),
   kind: 'write',
   async run({ task_id, topic_id }, scope) {
@@ -36,7 +36,7 @@ export const cancelTurns = defineCommand({
       cancelled: doomed.filter((turn) => isFor(scope.actor, turn)).map(({ id }) => id),
     }
   },
-  render: ({ cancelled }) => `Cancelled ${counted(cancelled.length, 'task')}.`,
+  render: ({ cancelled }) => `Cancelled ${counted(cancelled.length, 'turn')}.`,
 })
 
 async function requireCancellable(scope: Scope, id: number): Promise<Turn> {
@@ -47,10 +47,10 @@ async function requireCancellable(scope: Scope, id: number): Promise<Turn> {
       ? (await seeTopics(scope, [turn.topic_id])).get(turn.topic_id)
       : undefined
   if (!turn || !(isOwn || seen))
-    throw new PleachError('not_found', `Task ${id} does not exist, or you may not see it.`)
+    throw new PleachError('not_found', `Turn ${id} does not exist, or you may not see it.`)
   if (seen && !isOwn) requireLevel(seen.level, 'write', seen.creative.id)
   if (isOpen(turn)) return turn
-  throw new PleachError('conflict', `Task ${id} is ${turn.state} already.`, {
+  throw new PleachError('conflict', `Turn ${id} is ${turn.state} already.`, {
     next: [step('See the open ones', 'task_list')],
   })
 }

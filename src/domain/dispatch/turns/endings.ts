@@ -5,7 +5,7 @@ import { continueLoop } from '../drop-triggers/drop-triggers.js'
 import { addTurn, passSlot } from '../queue/queue.js'
 import { type Turn, turns } from '../queue/turns.js'
 
-/** How often a task is put back after its lease has lapsed. */
+/** How often a turn is requeued after its lease has lapsed. */
 const MOST_RETRIES = 3
 const REASON_LENGTH = 2000
 
@@ -87,7 +87,7 @@ async function close(
 
 async function tell(scope: WriteScope, turn: Turn, what: string): Promise<void> {
   const { name } = await actors.getKnown(scope.tx, turn.agent_id)
-  await leaveNotice(scope, turn, `Task ${turn.id} of ${name} ${what} ${turn.reason}`)
+  await leaveNotice(scope, turn, `Turn ${turn.id} of ${name} ${what} ${turn.reason}`)
 }
 
 function named(ids: readonly number[]): string {

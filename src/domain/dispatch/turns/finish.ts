@@ -30,7 +30,7 @@ export const finishTurn = defineCommand({
     'notice. A reply wakes only the agents that it @mentions.',
   group: 'tasks',
   input: () => ({
-    task_id: field.id('From task_next'),
+    task_id: field.id("The turn's id, from task_next"),
     reply: field.longText('Your answer, in Markdown').optional(),
     error: field.longText('Or why you give up').optional(),
   }),
@@ -56,7 +56,7 @@ export const finishTurn = defineCommand({
         ...answer,
         status: 'failed',
         dispatched: [],
-        ...(reply !== undefined && { warnings: [`Task ${task_id} failed. ${lost}`] }),
+        ...(reply !== undefined && { warnings: [`Turn ${task_id} failed. ${lost}`] }),
       }
     }
 
@@ -79,35 +79,38 @@ export const finishTurn = defineCommand({
     await completeTurn(scope, turn, message.id)
     return { ...answer, status: 'done', reply_id: message.id, ...routed }
   },
-  render: ({ task_id, status }) => `Task ${task_id}: ${status}.`,
+  render: ({ task_id, status }) => `Turn ${task_id}: ${status}.`,
 })
 
 export const heartbeat = defineCommand({
   name: 'task_heartbeat',
   description:
-    'Renew the lease of a task that you hold. It is refused once the task has been cancelled or has lapsed, and then you should stop.',
+    'Renew the lease of a turn that you hold. It is refused once the turn has been cancelled or has lapsed, and then you should stop.',
   group: 'tasks',
   reach: 'unlisted',
-  input: () => ({ task_id: field.id('From task_next') }),
+  input: () => ({ task_id: field.id("The turn's id, from task_next") }),
   kind: 'write',
   async run({ task_id }, scope) {
     const lease_until = scope.now + (await requireHeld(scope, task_id)).lease_ms
     await turns.update(scope.tx, [{ id: task_id, lease_until }])
     return { success: true, task_id, lease_expires_at: isoTime(lease_until) }
   },
-  render: ({ task_id, lease_expires_at }) => `Task ${task_id} is yours until ${lease_expires_at}.`,
+  render: ({ task_id, lease_expires_at }) => `Turn ${task_id} is yours until ${lease_expires_at}.`,
 })
 
 async function requireHeld({ tx, actor, now }: Scope, id: number): Promise<Turn> {
   const turn = await turns.getOne(tx, id)
   if (turn?.agent_id !== actor.id)
-    throw new PleachError('not_found', `You have no task ${id}. Take the id from task_next.`)
+    throw new PleachError(
+      'not_found',
+      `You have no turn ${id}. Use the task_id that task_next gave you.`,
+    )
   if (turn.state === 'running' && turn.lease_until > now) return turn
 
   const status = turn.state === 'running' ? 'lapsed' : turn.state
   throw new PleachError(
     'conflict',
-    `You do not hold task ${id}: it is ${status}. Nothing was posted.`,
+    `You do not hold turn ${id}: it is ${status}. Nothing was posted.`,
     {
       details: { status },
       next: [step('Take the next', 'task_next')],

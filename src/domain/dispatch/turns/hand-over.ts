@@ -29,10 +29,10 @@ import type { Turn } from '../queue/turns.js'
 const RECENT = 20
 const TITLE_LENGTH = 80
 
-/** What a clipped message is given at the least. */
+/** The least room that a clipped message gets. */
 const LEAST_CONTENT = 100
 
-/** What an agent is told for one task. */
+/** What an agent is told for one turn. */
 export interface HandedTurn {
   readonly task_id: number
   readonly topic_id: number

@@ -16,20 +16,23 @@ export async function refuseIfHeld(scope: Scope, { id }: Topic): Promise<void> {
     })
 
   if (await isLiveSession(scope, id))
-    throw held('session', "it is a live agent session's topic. End that connection first.")
+    throw held(
+      'session',
+      "it is a live agent session's topic. Close that agent's MCP client first.",
+    )
 
   const loop = await loops.getOne(tx, id)
   if (loop)
     throw held(
       'trigger',
-      'a Drop Trigger loop runs in it. Let the loop end, or cancel its task.',
+      'a Drop Trigger loop runs in it. Let the loop end, or cancel its turn.',
       step('End it', 'task_cancel', { topic_id: id }),
     )
 
   const turn = await slotHolder(tx, id)
   if (turn) {
-    const name = isFor(actor, turn) ? `task ${turn.id}` : 'a task'
-    const cancel = step('Cancel its tasks', 'task_cancel', { topic_id: id })
+    const name = isFor(actor, turn) ? `turn ${turn.id}` : 'a turn'
+    const cancel = step('Cancel its turns', 'task_cancel', { topic_id: id })
     throw turn.restored
       ? held(
           'restoration',
@@ -38,7 +41,7 @@ export async function refuseIfHeld(scope: Scope, { id }: Topic): Promise<void> {
         )
       : held(
           'task',
-          `${name} is ${turn.state === 'running' ? 'running' : 'waiting'} in it. Finish or cancel the task first.`,
+          `${name} is ${turn.state === 'running' ? 'running' : 'waiting'} in it. Finish or cancel the turn first.`,
           cancel,
         )
   }

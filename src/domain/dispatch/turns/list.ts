@@ -41,14 +41,14 @@ const listInput = {
     .enum(['open', 'all', ...TURN_STATES])
     .default('open')
     .describe('open is queued, ready and running'),
-  limit: field.pageRows('Tasks to list'),
-  after_id: field.id('Go on after this task').optional(),
+  limit: field.pageRows('Turns to list'),
+  after_id: field.id('Go on after this turn').optional(),
 }
 
 export const listTurns = defineCommand({
   name: 'task_list',
   description:
-    "List agents' tasks, oldest first. In each topic one is ready or running, and the rest are queued behind it.",
+    "List agents' turns, oldest first. In each topic one is ready or running, and the rest are queued behind it.",
   group: 'tasks',
   reach: 'unlisted',
   input: listInput,
@@ -66,7 +66,7 @@ export const listTurns = defineCommand({
       ...(found.length > page.length && { next: [more] }),
     }
   },
-  render: (answer) => answer.tasks.map(turnLine).join('\n') || 'No tasks.',
+  render: (answer) => answer.tasks.map(turnLine).join('\n') || 'No turns.',
 })
 
 /** A page of them and, if there are more, at least one more. */

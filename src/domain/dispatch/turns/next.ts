@@ -22,9 +22,9 @@ export interface NoTurn {
 export const nextTurn = defineCommand({
   name: 'task_next',
   description:
-    'Take your next task: messages in a topic that wait for your answer, with the conversation ' +
-    'around them. End it with task_finish. If the lease runs out first, the task goes back to the ' +
-    'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
+    'Take your next turn: messages in a topic that wait for your answer, with the conversation ' +
+    'around them. End it with task_finish. If the lease runs out first, the turn goes back to the ' +
+    'queue; task_heartbeat renews it. task_id is the id of the turn, or null with nothing to do.',
   group: 'tasks',
   input: () => ({
     wait: field.wait('Seconds to wait for one').optional(),
@@ -44,11 +44,11 @@ export const nextTurn = defineCommand({
     return (
       turn ?? {
         task_id: null,
-        next: [step('No message waits for you. See the open work in the plan', 'creative_ready')],
+        next: [step('No message waits for you. See the open tasks in the plan', 'creative_ready')],
       }
     )
   },
-  render: (answer) => (answer.task_id === null ? 'No task is waiting.' : turnText(answer)),
+  render: (answer) => (answer.task_id === null ? 'No turn is waiting.' : turnText(answer)),
 })
 
 /** A topic in which the agent may still post, or why it may not. */
@@ -63,7 +63,7 @@ function requireAgent({ actor }: Scope): void {
   if (actor.kind === 'agent') return
   throw new PleachError(
     'forbidden',
-    `Tasks go to agents, and ${actor.name} is a person. Act as an agent, with --as NAME.`,
+    `Only agents take turns, and ${actor.name} is a person. Make the call as an agent.`,
   )
 }
 

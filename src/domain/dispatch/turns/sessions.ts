@@ -11,7 +11,7 @@ import {
 } from '../../core/index.js'
 import { addTopic, audiencesOf, freeName, newTopic, sumOf, totalsOf } from '../../topics/index.js'
 
-/** A connection says this often that it is there, with room for one miss. */
+/** How often a session reports that it is live. One report may be missed. */
 export const SESSION_RENEW_MS = 20_000
 const LIVE_MS = SESSION_RENEW_MS * 3
 
@@ -28,13 +28,16 @@ export async function isLiveSession({ tx, now }: Scope, topicId: number): Promis
 export const markSession = defineCommand({
   name: 'session_mark',
   description:
-    "Say that an agent's connection is there, or has ended. The first time, it gets a session topic in the owner's inbox.",
+    "Record that an agent's session is live, or has ended. The first time, it gets a session topic in the owner's inbox.",
   reach: 'direct',
-  input: () => ({ live: field.flag('Whether the connection is there').default(true) }),
+  input: () => ({ live: field.flag('Whether the session is live').default(true) }),
   kind: 'write',
   async run({ live }, { tx, actor, now }) {
     if (actor.kind !== 'agent')
-      throw new PleachError('forbidden', `A session is an agent's, and ${actor.name} is a person.`)
+      throw new PleachError(
+        'forbidden',
+        `Only an agent can have a session, and ${actor.name} is a person.`,
+      )
 
     const live_until = live ? now + LIVE_MS : 0
     const session = await sessions.first(tx, { index: 'agent', equal: [actor.id] })

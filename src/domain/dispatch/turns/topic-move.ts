@@ -18,7 +18,7 @@ export const moveTopic = defineCommand({
   name: 'topic_move',
   description:
     'Move a topic, with its id and messages, to another Creative. Needs admin access where it is ' +
-    'and write access where it goes. Access does not move with it. Open tasks, cron jobs, a trigger loop or a live session hold it in place.',
+    'and write access where it goes. Access does not move with it. Open turns, cron jobs, a Drop Trigger loop or a live session hold it in place.',
   group: 'topics',
   destructive: true,
   input: () => ({ topic_id: field.id('The topic'), creative_id: field.id('Where it goes') }),

@@ -14,7 +14,7 @@ import {
 import { rowsOf } from './rows.js'
 import { nextChunkSize, seeInUse } from './scan.js'
 
-/** More than this is no picture that anyone can read. */
+/** A graph with more nodes than this is unreadable. */
 const MOST = 120
 
 export const listBlockings = defineCommand({
@@ -52,7 +52,9 @@ async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGen
   }
 }
 
-/** From whichever is few: all blockings, or the subtree. Failing both, all that waits. */
+/**
+ * Starts from whichever is small: all blocker rows, or the subtree. Otherwise from all that waits.
+ */
 async function* mayBeBlocked(tx: Reader, under: Creative | undefined): AsyncGenerator<Creative[]> {
   const waitingAt = (edges: readonly { creative_id: number }[]) =>
     creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))

@@ -87,7 +87,7 @@ async function neighbour(
   }
 }
 
-/** What lies above a hidden ancestor stays untold: to the caller, the tree begins below it. */
+/** Nothing above a hidden ancestor is shown: to the caller, the tree begins below it. */
 async function ancestorsOf(scope: Scope, node: Creative): Promise<CreativeDetail['ancestors']> {
   const ids = ancestorIds(node)
   const seen = await seeIds(scope, ids)

@@ -22,7 +22,7 @@ export interface CreativeRow extends TaskFacts {
   /** These two are of its Main topic. */
   readonly message_count: number
   readonly unread_count: number
-  /** What the caller may do with it, through this door. */
+  /** What the caller may do with it, through this front end. */
   readonly access: Level
 }
 

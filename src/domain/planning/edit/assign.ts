@@ -49,7 +49,7 @@ async function refuseTaken(scope: WriteScope, creative: Creative): Promise<void>
   const { name } = await actors.getKnown(scope.tx, holderId)
   throw new PleachError(
     'conflict',
-    `${name} has Creative ${creative.id}. Take other work, or release it first with assignee "none".`,
+    `${name} has Creative ${creative.id}. Take another task, or release it first with assignee "none".`,
     {
       next: [step('Take the next ready task', 'creative_ready', { claim: true })],
     },

@@ -54,7 +54,7 @@ export const batchCommand = defineCommand({
 
 const PAST = { create: 'Created', update: 'Updated', delete: 'Deleted' } as const
 
-/** Reads every operation before any has run, so a ref gets an id that only stands in. */
+/** Reads every operation before any has run, so a ref gets a placeholder id. */
 function readAhead(operations: readonly unknown[]): Operation[] {
   const refs = new Refs()
   return operations.map((written, index) => {

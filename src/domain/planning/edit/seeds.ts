@@ -17,7 +17,7 @@ import {
 /** Creatives written between two reports of progress. */
 const CHUNK = 2000
 
-/** A Creative that is yet to be made, with what goes under it. */
+/** A Creative that is yet to be inserted, with what goes under it. */
 export interface Seed {
   description: string
   fields: Partial<Creative>

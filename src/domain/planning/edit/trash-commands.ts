@@ -17,7 +17,7 @@ const PAGE = RANGES.pageRows.usual
 export const undeleteCommand = defineCommand({
   name: 'creative_undelete',
   description:
-    'Bring a Creative back from the trash, with its topics. Children that still stand where it left them go under it again.',
+    'Bring a Creative back from the trash, with its topics. Its former children go under it again, unless they were moved since.',
   group: 'tree',
   reach: 'unlisted',
   input: () => ({ id: field.id('The deleted Creative') }),
@@ -30,7 +30,7 @@ export const undeleteCommand = defineCommand({
     if (!trashed) {
       await requireSeen(scope, id)
       throw new PleachError('conflict', `Creative ${id} is not in the trash.`, {
-        next: [step('See what is', 'creative_trash')],
+        next: [step('List the trash', 'creative_trash')],
       })
     }
 

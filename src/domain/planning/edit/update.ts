@@ -152,7 +152,7 @@ async function editContent(
   if (assignee !== undefined) await assign(scope, creative, assignee)
   creative.hold = hold ?? creative.hold
 
-  // Saying again what is so already is no new version, and makes no approval stale.
+  // Setting a field to its current value makes no new version, and makes no approval stale.
   if (set.replacedTexts.has(creative.id) || JSON.stringify(creative) !== JSON.stringify(stored))
     set.revise(creative)
 }

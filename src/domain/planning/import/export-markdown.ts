@@ -61,7 +61,9 @@ interface Position {
   readonly offset: number
 }
 
-/** It vouches for all the text before it, so joined pages are the document as the last one saw it. */
+/**
+ * The cursor has a checksum of all earlier text, so the joined pages are one consistent document.
+ */
 function cursorAt(document: string, { id = 0, offset }: Position): string {
   return seal(`${id}.${offset}.${checksum(document.slice(0, offset))}`)
 }

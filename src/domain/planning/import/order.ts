@@ -23,7 +23,7 @@ export function* waitsInOrder(outline: Outline, stated: readonly SeedWait[]): Ge
 
   for (const siblings of families) {
     let previous: Seed[] = []
-    // A step that was ticked out of turn must not let the later ones pass what is still open.
+    // A step that was ticked out of order must not let the later ones pass what is still open.
     let lastOpen: Seed[] = []
     for (const step of stepsOf(siblings.filter((seed) => outline.isWork(seed)))) {
       const open = step.filter((seed) => !outline.done.has(seed))

@@ -34,7 +34,10 @@ export async function possibleWaits<W extends Wait>(
   })
 }
 
-/** What each moment would wait for, as far as the waits lead through new and stored Creatives. */
+/**
+ * What each moment (a start or a finish) would wait for, as far as the waits lead through new and
+ * stored Creatives.
+ */
 async function momentsFrom(
   { tx }: WorkingSet,
   added: ReadonlyMap<number, Creative>,

@@ -23,7 +23,7 @@ export function statedWaits(outline: Outline, findings: Findings): SeedWait[] {
   const parents = new Map<Seed, Seed>()
   const waits: SeedWait[] = []
 
-  /** A remark speaks of the task that it stands under. Under a heading of mere notes, of none. */
+  /** A remark refers to the task above it, or to none under a heading that holds only notes. */
   const ownerOf = (seed: Seed, isOpening: boolean): Seed | undefined => {
     const parent = parents.get(seed)
     const isRemark = seed.fields.note || (isOpening && !outline.boxes.has(seed))

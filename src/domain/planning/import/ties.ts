@@ -14,7 +14,7 @@ import {
 import { flatten, type Seed } from '../edit/seeds.js'
 import { type Annotation, badAnnotation } from './annotation.js'
 
-// Blockers and links tie the seeds of one document together. Until they are planted, a tie names
+// Blockers and links tie the seeds of one document together. Until they are inserted, a tie names
 // a seed by its number in the order of the document, from 1.
 
 const LONGEST_PATH_SHOWN = 10

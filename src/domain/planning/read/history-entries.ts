@@ -76,7 +76,8 @@ export async function loadEntries(
 
   const entries = all.map((event): HistoryEntry => {
     const before = shown(event.before)
-    // What looks the same on both sides would only tell that something unreadable changed.
+    // A change that looks the same before and after would only reveal that something hidden
+    // changed.
     const changes = Object.entries(shown(event.after))
       .filter(([key, to]) => toJson(before[key]) !== toJson(to))
       .map(([key, to]) => [key, { from: before[key], to }] as const)

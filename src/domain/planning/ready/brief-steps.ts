@@ -52,7 +52,7 @@ export async function nextSteps(
   return steps.filter((one) => typeof one === 'object')
 }
 
-/** A task that was split is not one: it can only be finished through its children. */
+/** A task that was split does not count: it can only be finished through its children. */
 async function activeTask(
   scope: Scope,
   claims: Brief['claims'],

@@ -16,7 +16,7 @@ export const briefCommand = defineCommand({
   name: 'brief',
   description:
     'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
-    'unread topics, waiting tasks and approvals, and the next calls.',
+    'unread topics, waiting turns and approvals, and the next calls.',
   group: 'tree',
   input: () => ({ format: field.format() }),
   kind: 'read',
@@ -28,7 +28,7 @@ export const briefCommand = defineCommand({
     const unread = await unreadTopics(scope, MOST_PER_SECTION + 1)
     const approvals = await approvalsOf(scope)
 
-    const tasks = await tasksOf(scope)
+    const tasks = await turnsOf(scope)
     const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals })
 
     for (let most = MOST_PER_SECTION; ; most--) {
@@ -64,7 +64,7 @@ export const briefCommand = defineCommand({
 })
 
 /** Those that it can act on come first, so that a long queue never hides them. */
-async function tasksOf(scope: Scope): Promise<Brief['tasks']> {
+async function turnsOf(scope: Scope): Promise<Brief['tasks']> {
   if (scope.actor.kind !== 'agent') return []
   const own = { agent: String(scope.actor.id), limit: MOST_PER_SECTION }
   const open = [

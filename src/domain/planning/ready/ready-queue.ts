@@ -15,7 +15,7 @@ import {
 
 const LONGEST_CHUNK = 2000
 
-/** One stranger in the first chunk is no sign that the filter lets few through. */
+/** One row that fails the filter in the first chunk does not mean that few rows pass it. */
 const CHUNKS_BEFORE_FILTER = 2
 
 export interface ReadyFilter {

@@ -27,7 +27,7 @@ const DESCRIPTION_WITH_CLAIM = 4000
 export interface ClaimedTask extends ReadyTask {
   readonly assignee: string
   readonly description: string
-  /** Of the whole description, when only its start is given. */
+  /** The length of the whole description, when only its start is given. */
   readonly description_length?: number
 }
 

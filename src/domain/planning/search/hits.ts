@@ -29,7 +29,7 @@ export type Hit =
       readonly created_at: string
     })
 
-export interface Quest {
+export interface Criteria {
   readonly words: readonly string[]
   readonly under?: Creative
   /** Only ids below this. */
@@ -40,7 +40,7 @@ export interface Quest {
 /** Newest first. */
 export async function creativeHits(
   scope: Scope,
-  { words, under, before, count }: Quest,
+  { words, under, before, count }: Criteria,
 ): Promise<Hit[]> {
   const hits: Hit[] = []
   for (
@@ -79,7 +79,7 @@ export async function creativeHits(
 /** Newest first. */
 export async function messageHits(
   scope: Scope,
-  { words, under, before, count }: Quest,
+  { words, under, before, count }: Criteria,
   topicId?: number,
 ): Promise<Hit[]> {
   const hits: Hit[] = []

@@ -55,7 +55,7 @@ export const searchCommand = defineCommand({
     const under = underId === undefined ? undefined : await requireCreative(scope, underId, 'read')
     const topic =
       topic_id === undefined ? undefined : (await requireTopic(scope, topic_id, 'read')).topic
-    const quest = (kind: Hit['type'], count: number) => ({
+    const criteria = (kind: Hit['type'], count: number) => ({
       words: splitWords(query),
       under,
       count,
@@ -63,9 +63,11 @@ export const searchCommand = defineCommand({
     })
 
     const wantsCreatives = type !== 'message' && !topic && from?.type !== 'message'
-    const hits = wantsCreatives ? await creativeHits(scope, quest('creative', limit + 1)) : []
+    const hits = wantsCreatives ? await creativeHits(scope, criteria('creative', limit + 1)) : []
     if (type !== 'creative')
-      hits.push(...(await messageHits(scope, quest('message', limit + 1 - hits.length), topic?.id)))
+      hits.push(
+        ...(await messageHits(scope, criteria('message', limit + 1 - hits.length), topic?.id)),
+      )
 
     const results = fittingItems(hits.slice(0, limit), max_chars - FRAME_COST)
     const last = results.at(-1)
@@ -76,7 +78,7 @@ export const searchCommand = defineCommand({
   render: ({ results, next_cursor }) =>
     [
       ...results.map(hitText),
-      ...(next_cursor ? [`There are more: add --cursor ${next_cursor}`] : []),
+      ...(next_cursor ? [`There are more. Search again with the cursor ${next_cursor}`] : []),
     ].join('\n') || 'Nothing matches.',
 })
 

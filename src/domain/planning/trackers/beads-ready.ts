@@ -10,7 +10,7 @@ const TAKEN = ['in-progress', 'hooked']
 export interface Edge {
   readonly type: string
   readonly id: string
-  /** Of `waits-for`: the first child to close opens the gate. */
+  /** For `waits-for`: the first child to close opens the gate. */
   readonly isAnyChild: boolean
 }
 

@@ -13,7 +13,7 @@ export interface Placement {
 
 export interface Placed {
   readonly placements: readonly Placement[]
-  /** Of each item that is new. */
+  /** The seed of each item that is new. */
   readonly seeds: ReadonlyMap<Item, Seed>
   /** The child that stands for an open parent's own work. */
   readonly ownWork: ReadonlyMap<Item, Seed>

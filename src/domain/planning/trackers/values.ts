@@ -30,7 +30,7 @@ const STATES: readonly (readonly [State, RegExp])[] = [
 export function broken(path: string, line: number, cause: string): PleachError {
   return new PleachError(
     'invalid',
-    `Line ${line} of ${path} ${cause}. Nothing was imported: mend it and import again.`,
+    `Line ${line} of ${path} ${cause}. Nothing was imported: fix it and import again.`,
     { details: { path, line } },
   )
 }

@@ -60,7 +60,7 @@ function report({ actor }: Scope, plan: readonly Planned[], dry_run: boolean): A
     return [
       needsCredential(connectionOf(file.content)) &&
         !hasCredential &&
-        `${label} needs its credential, which a person enters with: pleach credential_set --connection ${file.name} --value -`,
+        `${label} needs its credential. An operator enters it in the console, or with "pleach credential_set".`,
       !actor.operator &&
         action !== 'unchanged' &&
         `${label} cannot be used until an operator enables it.`,

@@ -52,7 +52,7 @@ export const listConnections = defineCommand({
 export const enableConnection = defineCommand({
   name: 'connection_enable',
   description:
-    'Vouch for a connection as it stands, so that it can be used; or take that back. For operators.',
+    'Enable a connection as it is now defined, so that scripts can use it; or disable it. For operators.',
   reach: 'person',
   destructive: true,
   input: () => ({

@@ -76,7 +76,7 @@ export function isEntityName(text: string): boolean {
   return name.safeParse(text).success
 }
 
-/** Of a file that has been checked. What comes from the store goes through `versions.ts`. */
+/** For a file that has been checked. What comes from the store goes through `versions.ts`. */
 export function connectionOf(content: string): Connection {
   return connectionSchema.parse(parseJson(content))
 }
@@ -97,7 +97,7 @@ export function needsCredential({ headers }: Connection): boolean {
   return Object.values(headers).some((value) => value.includes(CREDENTIAL))
 }
 
-/** The connections and stores that a script names in so many words. */
+/** The connections and stores that a script names in string literals. */
 export function namesIn(source: string): { kind: 'connection' | 'store'; name: string }[] {
   const uses = source.matchAll(/\.(http|files\.\w+)\(\s*['"`]([\w-]+)['"`]/g)
   return Array.from(uses, ([, method, used = '']) => ({

@@ -30,15 +30,15 @@ export const entities = defineTable('entities', {
     removed: boolean,
     locked_by: integer,
     lock_reason: text,
-    /** Of a connection: an operator has vouched for it as it is. */
+    /** For a connection: an operator has enabled it as it is now defined. */
     enabled: boolean,
-    /** Of a connection: its credential, encrypted. */
+    /** For a connection: its credential, encrypted. */
     sealed: text,
-    /** Of a trigger: what it waits for, such as `cron` or `message 12`. */
+    /** For a trigger: what it waits for, such as `cron` or `message 12`. */
     event: text,
-    /** Of a webhook: the unguessable part of its URL. */
+    /** For a webhook: the unguessable part of its URL. */
     hook: text,
-    /** Of a cron trigger. */
+    /** For a cron trigger. */
     due_at: integer,
   },
   indexes: { event: ['event', 'due_at'], hook: ['hook'] },

@@ -142,6 +142,6 @@ function requireKind(word: string): Kind {
   if (kind) return kind
   throw new PleachError(
     'invalid',
-    `${quoted(word)} is no kind of entity. The kinds: ${KINDS.join(', ')}.`,
+    `${quoted(word)} is not a kind of entity. The kinds: ${KINDS.join(', ')}.`,
   )
 }

@@ -25,12 +25,12 @@ export const probeCommand = defineCommand({
     if (isWrite(asked.method) && outside.options.readOnly)
       throw new PleachError(
         'forbidden',
-        'That method writes, and this connection is read-only. Use one that may write.',
+        'That method writes, and this client is read-only. Use a token or client that may write.',
       )
     if (isWrite(asked.method) && !asked['acknowledge-write']) {
       throw new PleachError(
         'invalid',
-        `${quoted(asked.method ?? '')} may change something at the far end. Pass acknowledge-write to send it.`,
+        `${quoted(asked.method ?? '')} may change something in the outside service. Pass acknowledge-write to send it.`,
       )
     }
 

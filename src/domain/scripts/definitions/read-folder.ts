@@ -105,7 +105,7 @@ async function faultsIn(
     error instanceof PleachError ? error.message : Promise.reject(error),
   )
   if (typeof next === 'number') return []
-  const message = next ?? 'The schedule names no time to come'
+  const message = next ?? 'The schedule never fires again'
   return [{ message, line: lineOfKey(content, 'schedule') }]
 }
 

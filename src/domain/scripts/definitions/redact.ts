@@ -2,7 +2,9 @@ import { toBase64 } from '../../core/index.js'
 
 const REDACTED = '[credential]'
 
-/** The far end may echo the credential as it is, escaped, or encoded along with other text. */
+/**
+ * The outside service may echo the credential as it is, escaped, or encoded along with other text.
+ */
 export function redact(text: string, secret: string): string {
   if (secret === '') return text
 

@@ -5,7 +5,15 @@ import {
   PleachError,
 } from '../../../ports/index.js'
 import { actors } from '../../access/index.js'
-import { foldText, LIMITS, parseJson, quoted, type Scope, type Services } from '../../core/index.js'
+import {
+  foldText,
+  LIMITS,
+  parseJson,
+  quoted,
+  type Scope,
+  type Services,
+  step,
+} from '../../core/index.js'
 import { type Connection, CREDENTIAL, needsCredential } from './definitions.js'
 import { type Entity, labelOf, requireEntity } from './entities.js'
 import { redact } from './redact.js'
@@ -95,7 +103,8 @@ async function requireUse(
   if (!entity.enabled)
     throw new PleachError(
       'forbidden',
-      `${labelOf(entity)} cannot be used until an operator enables it: pleach connection_enable --name ${entity.name}`,
+      `${labelOf(entity)} cannot be used until an operator enables it with connection_enable.`,
+      { next: [step('An operator enables it', 'connection_enable', { name: entity.name })] },
     )
 }
 

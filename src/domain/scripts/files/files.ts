@@ -35,7 +35,9 @@ export const files = defineTable('files', {
   indexes: { name: ['whole', 'store', 'name'] },
 })
 
-/** Where each chunk belongs. Apart from the bytes, so that removing a file does not load them. */
+/**
+ * Where each chunk belongs. Kept apart from the bytes, so that removing a file does not load them.
+ */
 export const fileChunks = defineTable('file_chunks', {
   columns: { file_id: integer, start: integer },
   indexes: { file: ['file_id', 'start'] },
@@ -96,7 +98,7 @@ export async function eraseFiles(tx: Writer, doomed: readonly StoredFile[]): Pro
   await files.delete(tx, doomed)
 }
 
-/** A store comes to be with its first file. */
+/** A store is created with its first file. */
 export async function adjustStoreTotals(
   scope: Scope<Writer>,
   name: string,

@@ -8,7 +8,10 @@ const file = (path: string, content: string) =>
 export const CONTEXT_TYPES = `interface Context {
   /** Any tool, with its own arguments. A refusal is thrown, with code and details. A tool that has a format gives data only with format: 'json'. */
   call(tool: string, args?: object): Promise<any>
-  /** A path under a connection's base_url. A body that is no text is sent as JSON. Any status is an answer. */
+  /**
+   * A path under a connection's base_url. A body that is not a string is sent as JSON. Any status
+   * is an answer.
+   */
   http(connection: string, path: string, options?: { method?: string; headers?: Record<string, string>; body?: unknown }):
     Promise<{ status: number; ok: boolean; headers: Record<string, string>; body: string; json?: any }>
   /** Milliseconds, or '500ms', '30s', '2h', '1d'. */
@@ -21,7 +24,7 @@ export const CONTEXT_TYPES = `interface Context {
     list(store: string, after?: string): Promise<{ files: { name: string; size: number }[] }>
     remove(store: string, name: string): Promise<unknown>
   }
-  /** Shows in the run's history. */
+  /** Goes into the run's journal, which the history command shows. */
   log(...values: unknown[]): Promise<void>
 }`
 
@@ -77,22 +80,22 @@ An error that the script does not catch fails the run, which \`history\` then sh
 | To | Write |
 | --- | --- |
 | File a task, which is called a Creative | \`ctx.call('creative_create_service', { description, parent_id, tags })\`. The first line is its title. The \`id\` in the answer is also that of its Main topic |
-| Hand it to an agent | \`ctx.call('topic_message_create', { topic_id: id, content: '@builder …' })\`. The agent's turn holds the topic's messages and the title, not the description. \`dispatched\` in the answer is empty if there is no such agent: \`pleach actor add NAME --agent\` |
-| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. The answer comes by \`continue RUN --answer TEXT\` or from the console; a message in the topic is none |
+| Hand it to an agent | \`ctx.call('topic_message_create', { topic_id: id, content: '@builder …' })\`. The agent's turn holds the topic's messages and the title, not the description. \`dispatched\` in the answer is empty if there is no such agent; an operator adds one with \`pleach actor add\` |
+| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. A person answers in the console, or by giving \`continue\` an \`answer\`; a message in the topic does not count |
 
-## What to know of runs
+## How runs behave
 
 - Each ctx call is journaled. After a pause or a crash the script starts again from its first line, and gets the journaled answers. \`Date\` and \`Math.random\` replay too.
 - A \`ctx.call\` happens exactly once. An HTTP write whose outcome was lost parks the run, and is sent again only by \`continue\`.
 - Calls are carried out one at a time, in the order in which they were made, also under \`Promise.all\`. So \`Promise.race\` is won by the first.
-- A run may do only what both the script's author and its starter may. It waits for approval if either would. If they differ, it sees no private message, and cannot call tools about tasks, scripts or one's own messages.
+- A run may do only what both the script's author and its starter may. It waits for approval if either would. If they differ, it sees no private message, and cannot call tools about turns, cron jobs, scripts or one's own messages.
 - A script has 128 MB, 5 s between two calls, and ${formatNumber(LIMITS.runSteps.max)} calls. Runs and turns that start each other are a chain, which ends with a notice at ${LIMITS.chainDepth.max} in a row or ${formatNumber(LIMITS.chainTotal.max)} in all.
 - With \`debug\` a run pauses before each call. \`position\` shows where, and \`continue\` takes a step.
 
 ## Connections
 
 Leave \`credential\` blank; \`{credential}\` in a header stands for it. An operator enters it in the
-console, or with \`pleach credential_set --connection NAME --value -\`. A connection works once an
+console, or with \`pleach credential_set\`. A connection works once an
 operator has applied it, enabled it or entered its credential. Only operators may use it, and those
 that the optional \`actors\` names. Changing its origin or headers disables it and clears the
 credential. Try it with \`probe\`.

@@ -36,7 +36,7 @@ export const openRunsCommand = defineCommand({
 
 export const positionCommand = defineCommand({
   name: 'position',
-  description: 'Say at which line and call a run stands.',
+  description: 'Show the line and the call that a run has reached.',
   group: 'scripts',
   input: () => ({ run: field.numberAsText() }),
   kind: 'read',
@@ -131,10 +131,13 @@ function releasedWait({ actor }: Scope, run: Run, answer: string | undefined): W
     if (actor.kind !== 'person')
       throw new PleachError(
         'forbidden',
-        `Run ${run.id} asks a person, so no agent may answer. A person runs "pleach continue ${run.id} --answer …".`,
+        `Run ${run.id} asks a person, so no agent may answer. A person answers in the console, or with "pleach continue ${run.id}".`,
       )
     if (answer === undefined)
-      throw new PleachError('invalid', `Run ${run.id} waits for an answer. Give it with answer.`)
+      throw new PleachError(
+        'invalid',
+        `Run ${run.id} waits for an answer. Pass it in the answer argument.`,
+      )
     return { for: 'answered', value: answer }
   }
   if (wait === 'lost') {

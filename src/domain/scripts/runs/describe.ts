@@ -26,7 +26,7 @@ export interface Described extends EntitySummary {
   readonly missing: readonly string[]
   readonly locked_by?: string
   readonly lock_reason?: string
-  /** Of a webhook, for its author and operators: where on the server to POST. */
+  /** For a webhook, shown to its author and operators: where on the server to POST. */
   readonly url?: string
   readonly next_at?: string
 }

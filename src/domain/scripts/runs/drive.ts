@@ -65,7 +65,10 @@ async function steps(
 
     const replayed = (await journal.next()).value
     if (replayed && !isStepOf(replayed, call, lease)) {
-      return faultAt(`On replay its step ${replayed.step} was another call than before.`, call.line)
+      return faultAt(
+        `On replay, its step ${replayed.step} made a different call than before.`,
+        call.line,
+      )
     }
     const step = replayed ?? (await takeStep(lease, actAs, call, stop))
     if (!step) return 'parked'

@@ -14,10 +14,10 @@ const MOST_AT_ONCE = 8
 /** How soon an abort from another process is noticed. */
 const WATCH_MS = 500
 
-/** A command that only passes through has closed by then, and leaves its runs to others. */
+/** A short-lived process has exited by then, and leaves its runs to others. */
 const FIRST_LOOK_MS = 25
 
-/** Carries on runs in the background of one workspace object. */
+/** Executes runs in the background of one workspace object. */
 export class Driver {
   private readonly driving = new Map<number, Promise<void>>()
   /** The runs that this process started, which it takes up again whenever they are due. */

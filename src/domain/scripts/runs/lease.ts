@@ -47,7 +47,8 @@ export class Lease {
   /** Comes just before a write that cannot commit with its step, so that no other driver repeats it. */
   async markSent(call: ScriptCall): Promise<void> {
     await this.change({ wait: { for: 'sent' }, pending: pendingOf(call) })
-    // After a stall, the write may have been given up as lost, and sent again on a person's word.
+    // After a stall, the write may have been given up as lost, and sent again at a person's
+    // request.
     if (this.run.due_at - this.outside.services.clock.now() < LEASE_MS / 2) await this.change({})
   }
 

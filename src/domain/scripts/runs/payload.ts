@@ -7,7 +7,7 @@ import { isOver, type Run, runDocuments } from './runs.js'
 const UNATTENDED_MS = 2000
 
 export const NO_PROCESS =
-  'No process is carrying it on. It goes on once "pleach serve" or a worker runs, or with'
+  'No process is running it. It resumes once "pleach serve" or a worker runs, or with'
 
 export interface RunSummary {
   readonly run: number
@@ -120,10 +120,14 @@ function nextSteps(row: Run, now: number): NextStep[] {
       return [{ why: `A person decides, with: pleach approve ${wait.approval_id}` }, history]
     case 'lost':
       return [
-        step('Look at the far end. If it arrived, go on with its answer', 'continue', {
-          run,
-          answer: '…',
-        }),
+        step(
+          'Check the outside service. If the request arrived, go on with its answer',
+          'continue',
+          {
+            run,
+            answer: '…',
+          },
+        ),
         step('If not, send it again', 'continue', { run }),
         step('Or give up', 'abort', { run }),
       ]

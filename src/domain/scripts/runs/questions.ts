@@ -33,7 +33,7 @@ export const listQuestions = defineCommand({
   render: ({ questions }) =>
     questions
       .map(({ run, script, question }) => `Run ${run} of ${script}: ${question}`)
-      .join('\n') || 'No script asks anything.',
+      .join('\n') || 'No script is waiting for an answer.',
 })
 
 /** Whoever may post where a question was asked may answer it, without seeing the run. */

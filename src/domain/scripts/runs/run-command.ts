@@ -76,7 +76,11 @@ export const waitForRun = defineCommand({
   input: () => ({
     run: field.id('The run'),
     wait: field.wait('Seconds to wait').optional(),
-    past_step: z.int().min(0).optional().describe('Wait on while it stands after this many steps'),
+    past_step: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('Keep waiting while it is stopped after this many steps'),
   }),
   kind: 'outside',
   readOnly: true,

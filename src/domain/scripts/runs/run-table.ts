@@ -3,7 +3,7 @@ import { boolean, defineTable, integer, json, oneOf, text } from '../../core/ind
 
 export type RunStatus = 'running' | 'paused' | 'waiting' | 'succeeded' | 'failed' | 'aborted'
 
-/** Why the next step has not been taken, or what it has to know when it is. */
+/** Why the next step has not been taken, or the input that it needs when it is. */
 export type Wait =
   | { readonly for: 'nothing' | 'continue' }
   | { readonly for: 'sleep'; readonly until: number }

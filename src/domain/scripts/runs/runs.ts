@@ -17,7 +17,9 @@ import { runs, type Wait } from './run-table.js'
 
 export const NO_WAIT: Wait = { for: 'nothing' }
 
-/** By the id of their run, as JSON. Apart from it, since a run's row is written at every step. */
+/**
+ * By the id of their run, as JSON. A separate table, since a run's row is written at every step.
+ */
 export const runDocuments = defineTable('run_documents', { columns: { input: text, result: text } })
 
 /** The journal. Arguments and outcome are JSON. */
@@ -95,7 +97,7 @@ export function maySee(actor: Actor, run: Run): boolean {
 export async function requireRun({ tx, actor }: Scope, id: number): Promise<Run> {
   const run = await runs.getOne(tx, id)
   if (run && maySee(actor, run)) return run
-  throw new PleachError('not_found', `Run ${id} does not exist, or is another's.`, {
+  throw new PleachError('not_found', `Run ${id} does not exist, or belongs to someone else.`, {
     next: [step('See your runs', 'history')],
   })
 }

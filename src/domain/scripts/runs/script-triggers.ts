@@ -32,7 +32,7 @@ import { refuseDamaged } from '../definitions/versions.js'
 import { runs } from './run-table.js'
 import { type Run, type Start, startRun } from './runs.js'
 
-/** Among how many runs of its script a trigger's last one is looked for. */
+/** How many runs of its script are searched for a trigger's last one. */
 const RECENT_RUNS = 20
 
 /** A trigger, with a scope that acts as its author. */
@@ -86,7 +86,7 @@ async function fireAfresh(armed: Armed, input: unknown): Promise<Run | undefined
   const { max } = LIMITS.backlog
   const going = await runs.count(scope.tx, { index: 'trigger', equal: [entity.name, 'running'] })
   const { cause } = await admit(scope, NO_CAUSE)
-  const error = going < max ? undefined : `Its trigger has ${max} runs going already.`
+  const error = going < max ? undefined : `Its trigger already has ${max} unfinished runs.`
   return fire(armed, input, { cause, error })
 }
 
@@ -157,8 +157,7 @@ async function fireCron(scope: WriteScope, entity: Entity): Promise<void> {
 
 export const hookCommand = defineCommand({
   name: 'hook_fire',
-  description:
-    "Start the run of a webhook. The remote door does this for a POST to the trigger's URL.",
+  description: "Start the run of a webhook. The server does this for a POST to the trigger's URL.",
   reach: 'local',
   secrets: ['token'],
   input: () => ({

@@ -54,7 +54,7 @@ export async function takeStep(
         return await lease.record(call, (scope) => fileEffect(scope, effect))
     }
   } catch (error) {
-    // A store that is away says nothing about the call, which is tried again later.
+    // An unavailable store says nothing about the call, which is tried again later.
     if (
       !(error instanceof PleachError) ||
       (error.code === 'unavailable' && error.cause !== undefined)
@@ -124,7 +124,7 @@ async function ask(
       ? asked.inbox_id
       : (await requireOpenTopic(scope, options.topic_id)).topic.id
 
-  const content = `${cleanText(question)}\n\nThe script ${run.script} asks this. A person answers with: pleach continue ${run.id} --answer "…"`
+  const content = `${cleanText(question)}\n\nThe script ${run.script} asks this. A person answers in the console, or with "pleach continue ${run.id}".`
   await addMessages(tx, [
     { topic_id, author_id: actor.id, content, created_at: now, audiences: [PUBLIC] },
   ])

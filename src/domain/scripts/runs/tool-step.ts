@@ -23,7 +23,7 @@ import { Lease, parkedAt } from './lease.js'
 import { beginRun, runFields } from './run-command.js'
 import type { RunStep } from './runs.js'
 
-/** What these allow comes from who the caller is, which two actors cannot have in common. */
+/** These tools act on the caller's own data, which the two actors of a run do not share. */
 const PERSONAL_GROUPS = ['tasks', 'scripts']
 const PERSONAL = [
   'message_edit',
@@ -118,7 +118,7 @@ function refuseUnfit(command: Command, isShared: boolean): void {
   ) {
     throw new PleachError(
       'forbidden',
-      `${name} acts on what is one actor's own, so a script may call it only when its author starts it.`,
+      `${name} acts on a single actor's own data, so a script may call it only when its author starts it.`,
     )
   }
 }

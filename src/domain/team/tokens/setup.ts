@@ -50,7 +50,7 @@ export const finishSetup = defineCommand({
   },
 })
 
-/** A revoked token counts too, so that revoking never opens the door to a new setup. */
+/** A revoked token counts too, so that revoking never allows a new setup. */
 async function hasAccount({ tx }: Scope): Promise<boolean> {
   const rows = await tokens.find(tx, { index: 'holder', equal: ['', ['read', 'full']] })
   const holders = await actorsById(

@@ -23,7 +23,7 @@ export const makeLink = defineCommand({
   secrets: ['token', 'secret'],
   input: () => ({
     actor: field.actorRef('The person; the owner unless given').optional(),
-    token: z.string().optional().describe('Or their token, with which the sign-in then ends'),
+    token: z.string().optional().describe('Or their token. The sign-in ends when that token does'),
   }),
   kind: 'write',
   async run({ actor: name = String(OWNER_ID), token }, scope) {
@@ -53,7 +53,7 @@ export const signIn = defineCommand({
     if (!found || (isLink && statusOf(found, scope.now) !== 'active'))
       throw new PleachError(
         'unauthenticated',
-        'That is no token of this workspace, or a link that was used or is over five minutes old. Run "pleach open" for a new link.',
+        'That is not a token of this workspace, or it is a link that was already used or is over five minutes old. Run "pleach open" for a new link.',
       )
 
     const row = await requireToken(scope, secret, ['read', 'full'], isLink ? 'link' : '')

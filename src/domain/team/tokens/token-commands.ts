@@ -31,7 +31,7 @@ const life = field
 export const createToken = defineCommand({
   name: 'token_create',
   description:
-    'Make a token with which an actor comes in through the remote door. It is shown once. For operators.',
+    'Make a token with which an actor calls the server. It is shown once. For operators.',
   reach: 'person',
   secrets: ['token'],
   input: () => ({
@@ -91,7 +91,7 @@ export const listTokens = defineCommand({
 
 export const revokeToken = defineCommand({
   name: 'token_revoke',
-  description: 'Make a token worthless, from the next request on. For operators.',
+  description: 'Revoke a token, from the next request on. For operators.',
   reach: 'person',
   destructive: true,
   input: () => ({ id: field.id('The token, from token_list') }),
@@ -111,12 +111,12 @@ export const revokeToken = defineCommand({
 
 export const checkToken = defineCommand({
   name: 'token_check',
-  description: 'Say whose a token is. The remote door asks this for each request.',
+  description: 'Say which actor a token belongs to. The server calls this for each request.',
   reach: 'local',
   secrets: ['token'],
   input: () => ({
     token: z.string().describe('The token'),
-    browser: field.flag('It is one from sign_in').optional(),
+    browser: field.flag('Whether the token came from sign_in').optional(),
   }),
   kind: 'read',
   async run({ token, browser }, scope) {

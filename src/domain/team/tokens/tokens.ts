@@ -80,13 +80,13 @@ export async function requireToken(
 ): Promise<Token> {
   const found = await findToken(scope, token)
   const row = found?.holder === holder ? found : undefined
-  if (!row) throw badToken('is not one of this environment')
+  if (!row) throw badToken('does not belong to this environment')
 
   const parent = row.parent_id ? await tokens.getKnown(scope.tx, row.parent_id) : undefined
   const status = statusOf(row, scope.now, parent)
   if (status !== 'active') throw badToken(`is ${status}`)
   if (scopes.includes(row.scope)) return row
-  throw badToken(row.scope === 'setup' ? 'is only for "pleach setup"' : 'is no setup token')
+  throw badToken(row.scope === 'setup' ? 'is only for "pleach setup"' : 'is not a setup token')
 }
 
 function badToken(why: string): PleachError {

@@ -19,7 +19,7 @@ export interface MessageRow {
   readonly author: { readonly id: number; readonly name: string; readonly agent: boolean } | null
   readonly private: boolean
   readonly createdAt: number
-  /** Of the whole content. */
+  /** The length of the whole content. */
   readonly length: number
   /** The content from `textStart` on: all of it, or at least as much as a page could hold. */
   readonly text: string

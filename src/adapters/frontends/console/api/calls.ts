@@ -24,7 +24,7 @@ export class Refused extends Error {
 
 const UNREACHABLE = 'The server cannot be reached. Start it with "pleach open" or "pleach serve".'
 
-/** Where the half of this browser's token that is no cookie is kept. */
+/** Where this browser keeps the half of its token that is not in the cookie. */
 const KEY = `pleach key ${location.pathname}`
 
 export const isSignedOut = new Shared(false)
@@ -79,7 +79,10 @@ export async function call<N extends Name>(name: N, args: Args<N>): Promise<Answ
 
 export async function signIn(secret: string): Promise<void> {
   if (!/^[\x21-\x7e]+$/.test(secret))
-    throw new Refused('invalid', 'That is no token. One starts with pleach_ and has no spaces.')
+    throw new Refused(
+      'invalid',
+      'That is not a token. A token starts with pleach_ and has no spaces.',
+    )
   const headers = { Authorization: `Bearer ${secret}` }
   const answer = answerIn(await replyTo('sign-in', {}, { headers }))
   localStorage.setItem(KEY, isRecord(answer) ? String(answer.key) : '')

@@ -17,7 +17,7 @@ const MOST_KEPT = 300
 const GATHER_MS = 40
 const RETRY_MS = 2000
 
-/** A browser gives a server only six connections, so a hidden tab holds none and asks this often. */
+/** A browser gives a server only six sockets, so a hidden tab holds none and asks this often. */
 const HIDDEN_POLL_MS = 30_000
 
 /** One call, and its latest answer. */
@@ -44,7 +44,7 @@ export class Query {
   take(reply: Reply): void {
     const seen = fingerprint(reply.body)
     const outcome = outcomeOf(reply)
-    // While the server is away, what is shown stays.
+    // While the server is unreachable, the last answer stays.
     const isOutage =
       outcome.refusal?.code === 'unavailable' && this.outcome.value.answer !== undefined
     if (seen === this.seen || isOutage) return
@@ -92,7 +92,7 @@ export function queryOf(command: Name, args: unknown): Query {
   return query
 }
 
-/** Makes a call that changes something. All that is shown then follows. */
+/** Makes a call that changes something. Everything on the screen is then refreshed. */
 export async function change<N extends Name>(name: N, args: Args<N>): Promise<Answer<N>> {
   try {
     return await call(name, args)
@@ -131,7 +131,7 @@ async function connect(): Promise<void> {
   await follow(calls, { onOpen, onReply: (index, reply) => all[index]?.take(reply) }, own)
   if (own.signal.aborted) return
 
-  // One that was open is tried again at once, and only a failure of that is worth telling.
+  // A stream that was open is reopened at once, and only a failure to reopen is reported.
   isOffline.set(!isStreamOpen)
   restart(isStreamOpen ? GATHER_MS : RETRY_MS)
   isStreamOpen = false

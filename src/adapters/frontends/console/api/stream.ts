@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser'
 import { isRecord, parseJson } from '../../../../domain/core/index.js'
 import { post, type Reply } from './calls.js'
 
-/** The server speaks at least every 20 seconds. */
+/** The server sends something at least every 20 seconds. */
 const SILENCE_MS = 50_000
 
 export interface WatchedCall {

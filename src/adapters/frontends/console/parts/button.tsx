@@ -14,7 +14,7 @@ interface Props {
   readonly children?: ComponentChildren
 }
 
-/** While its work goes on it takes no second click, and a refusal is shown. */
+/** While its action runs it ignores further clicks, and a refusal is shown. */
 export function Button({
   icon: Icon,
   label,

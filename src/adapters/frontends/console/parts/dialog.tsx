@@ -6,7 +6,7 @@ import { Shared, useShared } from '../shared-value.js'
 import { Button } from './button.js'
 import { Form } from './form.js'
 
-/** It is given once, so a live update never changes a dialog under someone's hands. */
+/** It is given once, so a live update never changes a dialog while someone is using it. */
 const dialog = new Shared<VNode | undefined>(undefined)
 
 export function openDialog(content: VNode): void {
@@ -56,7 +56,7 @@ export function Dialog({ title, children }: { title: string; children: Component
   )
 }
 
-/** It closes when its work has succeeded, unless that opened another. */
+/** It closes when its action has succeeded, unless that opened another dialog. */
 export function FormDialog({
   title,
   onSubmit,

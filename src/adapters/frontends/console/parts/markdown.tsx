@@ -17,7 +17,7 @@ const parser = new MarkdownIt('default', { html: false, linkify: true })
 
 interface Context {
   readonly names: readonly string[]
-  /** Inside a link of ours there can be no other. */
+  /** Links cannot nest, so none is rendered inside one of ours. */
   readonly hasLinks: boolean
 }
 

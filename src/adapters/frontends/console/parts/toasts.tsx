@@ -22,7 +22,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
-/** Does the work. A refusal stays on the screen until it is dismissed or the next work begins. */
+/**
+ * Runs the action. A refusal stays on the screen until it is dismissed or the next action begins.
+ */
 export async function attempt(work: () => Promise<unknown>): Promise<void> {
   if (toast.value?.isFault) toast.set(undefined)
   await work().catch((error: unknown) => toast.set({ text: messageOf(error), isFault: true }))

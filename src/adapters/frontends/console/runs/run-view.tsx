@@ -108,7 +108,7 @@ function Wait({ run, mayAct }: { run: RunPayload; mayAct: boolean }): VNode {
         >
           <TextField
             name="answer"
-            label={isLost ? 'What the far end answered' : 'Your answer'}
+            label={isLost ? 'What the service answered' : 'Your answer'}
             rows={2}
             required
           />

@@ -30,8 +30,8 @@ export function Scripts(): VNode {
         {answer && scripts.length === 0 && (
           <Empty icon={Workflow} title="No scripts yet">
             <p>
-              A script ties in other systems, and survives a crash. Write a folder of them, or let
-              an agent, and apply it:
+              A script connects other systems, and survives a crash. Write a folder of scripts, or
+              have an agent write it, and apply it:
             </p>
             <pre>{'pleach authoring-pack\npleach apply FOLDER'}</pre>
           </Empty>

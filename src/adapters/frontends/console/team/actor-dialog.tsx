@@ -36,7 +36,7 @@ export function ActorDialog({ kind, actor }: { kind: Actor['kind']; actor?: Acto
         <SelectField
           name="access"
           label="Access"
-          hint="Where no share decides"
+          hint="Applies wherever no share sets another level"
           options={LEVEL_OPTIONS}
           value={actor?.access ?? 'write'}
         />

@@ -25,7 +25,7 @@ export function Tokens(): VNode {
         {({ tokens }) =>
           tokens.length === 0 ? (
             <p class="none">
-              Make a token for each agent or person who comes in from another machine.
+              Make a token for each agent or person who connects from another machine.
             </p>
           ) : (
             <ul class="list card">

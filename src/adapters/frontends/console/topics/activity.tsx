@@ -8,7 +8,7 @@ const SHOWN = 5
 
 const DOING: Readonly<Record<string, string>> = {
   running: 'is working',
-  ready: 'is next, once it asks for work',
+  ready: 'is next, once it asks for its turn',
   queued: 'is queued',
 }
 

@@ -12,7 +12,7 @@ export interface Mentions {
   readonly activeId: string | undefined
   /** To be called after each change to the text or the caret. */
   look(): void
-  /** Whether the key was one for the list. */
+  /** Whether the list handled the key. */
   takesKey(event: KeyboardEvent): boolean
 }
 

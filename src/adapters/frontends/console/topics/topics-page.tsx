@@ -29,7 +29,7 @@ export function TopicsPage({
           <Conversation key={`${id} ${messageId}`} id={id} messageId={messageId} />
         ) : (
           <Empty icon={MessagesSquare} title="Choose a topic">
-            <p>Every task has one. Write @ and an agent's name in a message to hand it work.</p>
+            <p>Every task has one. Write @ and an agent's name in a message to give it a turn.</p>
             <a class="button" href={linkTo('topics', inbox_id)}>
               Open your inbox
             </a>

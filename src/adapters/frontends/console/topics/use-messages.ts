@@ -6,7 +6,7 @@ import { useLive } from '../api/use-live.js'
 
 const PAGE = 40
 
-/** Of a topic that is followed at its end, no more than this stay loaded. */
+/** The most messages that stay loaded while the reader follows the end of a topic. */
 const MOST_FOLLOWED = 200
 
 /** An unbroken stretch of a topic, oldest first. */

@@ -66,7 +66,7 @@ export function EditDialog({ creative }: { creative: CreativeDetail }): VNode {
     if (now.description === (theirs ?? description)) return now.version
     setTheirs(now.description)
     throw new Error(
-      'Someone changed this text while you edited it. Theirs is shown above: take over what should stay.',
+      'Someone changed this text while you edited it. Theirs is shown above: copy what you want to keep.',
     )
   }
   const save = async (values: Values): Promise<void> => {

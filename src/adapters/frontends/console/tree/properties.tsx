@@ -60,9 +60,7 @@ export function Properties({ creative }: Props): VNode {
       <dd>
         <Pill tone={STATES[state].tone}>{STATES[state].name}</Pill>
         {!creative.leaf && <Progress row={creative} />}
-        {state === 'blocked' && !creative.open_blockers && (
-          <span class="muted">by what it lies under</span>
-        )}
+        {state === 'blocked' && !creative.open_blockers && <span class="muted">by a parent</span>}
         {hold && <span dir="auto">{hold}</span>}
         {isEditable && hold && (
           <Button look="quiet" onClick={() => update(id, { hold: '' })}>

@@ -23,7 +23,7 @@ export function ShareDialog({ id }: { id: number }): VNode {
 
   return (
     <Dialog title={`Share #${id}`}>
-      <p class="muted">A share holds for this Creative and all that is under it.</p>
+      <p class="muted">A share applies to this Creative and all that is under it.</p>
       {shares.length === 0 ? (
         <p class="none">
           It has no shares of its own, so everyone has the access that they have above it.

@@ -168,12 +168,12 @@ function Review({
               />
             ))}
             {alike.length > LIKE_SHOWN && (
-              <p class="muted">Also like it: {alike.slice(LIKE_SHOWN).join(', ')}</p>
+              <p class="muted">Also similar: {alike.slice(LIKE_SHOWN).join(', ')}</p>
             )}
           </div>
         )}
       </div>
-      {alike.length === 0 && <p class="muted">No other skill is like it.</p>}
+      {alike.length === 0 && <p class="muted">No other skill is similar.</p>}
       {warning}
       <div class="actions">
         <Button
