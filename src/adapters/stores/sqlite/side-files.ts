@@ -42,10 +42,10 @@ export function placeWithoutLeftovers(path: string): string {
 /** Whether nothing at all is at the path, not even what a lost database left. */
 export function isUnused(path: string): boolean {
   try {
-    return !existsSync(placeWithoutLeftovers(path))
+    return !existsSync(path) && leftoversOf(followLinks(path)).length === 0
   } catch {
-    // Opening it says what is wrong.
-    return false
+    // Nothing can be there, and the first write says what is wrong with the path.
+    return true
   }
 }
 
