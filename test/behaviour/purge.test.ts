@@ -209,9 +209,8 @@ test('what only has the same words or the same id as the purged is left as it wa
   await team.trash(doomed)
 
   const { runs, run_documents, run_steps, approvals, parked_calls, once_keys } = await team.rows()
-  const nothingElse = { copy_count: 0, approval_count: 0, run_count: 0, once_key_count: 0 }
-  expect(await call('purge', { trash: true })).toMatchObject(nothingElse)
-  expect(await call('purge', { message_id: purged })).toMatchObject(nothingElse)
+  expect((await call('purge', { trash: true })).also).toEqual({})
+  expect((await call('purge', { message_id: purged })).also).toEqual({})
   expect(await team.rows()).toMatchObject({
     runs,
     run_documents,
@@ -235,11 +234,7 @@ test('a run that held a purged text is ended with the reason, and the answer cou
     success: true,
     creative_count: 0,
     message_count: 1,
-    copy_count: 1,
-    approval_count: 0,
-    run_count: 2,
-    ended_run_count: 1,
-    once_key_count: 0,
+    also: { copied_messages: 1, runs: 2, aborted_runs: 1 },
   })
   expect(await workspace.call('history', { run })).toMatchObject({
     status: 'aborted',
@@ -262,8 +257,7 @@ test('a run that waits for an erased approval ends, and one that is erased takes
   await team.trash(doomed)
 
   expect(await team.call('purge', { trash: true })).toMatchObject({
-    approval_count: 2,
-    ended_run_count: 2,
+    also: { approvals: 2, aborted_runs: 2 },
   })
   await expectNoMarker(team)
 })
@@ -272,7 +266,9 @@ test('a retry with a key whose answer was purged is refused, and runs nothing', 
   const team = await purgeTeam()
   const create = () => team.create('Secret', { once: 'key' })
   await team.trash(await create())
-  expect(await team.call('purge', { trash: true })).toMatchObject({ once_key_count: 1 })
+  expect(await team.call('purge', { trash: true })).toMatchObject({
+    also: { remembered_answers: 1 },
+  })
 
   const before = await team.rows()
   expect(await refusalOf(create())).toMatchObject({

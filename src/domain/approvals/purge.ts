@@ -1,5 +1,6 @@
 import type { Reader } from '../../ports/index.js'
 import {
+  type AlsoErased,
   asRows,
   type Erasure,
   holdsCondemned,
@@ -18,7 +19,8 @@ const DECIDED = /^Approval (\d+): \w+\. ./
 
 /** An approval quotes the Creatives that it was about, and its notices quote the approval. */
 export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<void> {
-  const { request, creativeIds, approvalIds } = erasure
+  const { request, creativeIds } = erasure
+  const approvalIds = erasure.idsIn(approvals)
   if ('messageId' in request) {
     const id = approvalOf(await messages.getKnown(tx, request.messageId), DECIDED)
     if (id && (await approvals.getOne(tx, id))) approvalIds.add(id)
@@ -52,9 +54,10 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
   )
 }
 
-export async function purgeApprovals({ tx }: WriteScope, { approvalIds }: Erasure): Promise<void> {
-  for (const table of [approvals, parkedCalls, approvalResults])
-    await table.delete(tx, asRows(approvalIds))
+export async function purgeApprovals({ tx }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
+  const ids = erasure.idsIn(approvals)
+  for (const table of [approvals, parkedCalls, approvalResults]) await table.delete(tx, asRows(ids))
+  return { approvals: ids.size }
 }
 
 /** Of the outcome of a run's step: the approval that it asked for in vain. */

@@ -47,14 +47,14 @@ export { idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export { coreModule } from './module.js'
 export {
+  type AlsoErased,
   asRows,
-  type Erasure,
+  Erasure,
   holdsCondemned,
   holdsText,
   isAmong,
   type KeptCall,
   namesAny,
-  newErasure,
 } from './modules/erasure.js'
 export { type Finding, Findings } from './modules/findings.js'
 export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'

@@ -25,17 +25,15 @@ export async function condemnDispatch(tx: Reader, erasure: Erasure): Promise<voi
   erasure.recognisers.set('dispatch', (call) => holdsDispatch(call, erasure))
 }
 
-export async function purgeDispatch(
-  { tx }: WriteScope,
-  { creativeIds, topicIds, turnIds }: Erasure,
-): Promise<void> {
+export async function purgeDispatch({ tx }: WriteScope, erasure: Erasure): Promise<void> {
+  const { creativeIds, topicIds } = erasure
   await dropTriggers.delete(tx, asRows(creativeIds))
   await loops.delete(tx, await loops.find(tx, { index: 'trigger', equal: [[...creativeIds]] }))
   await loops.delete(tx, asRows(topicIds))
 
   await turns.update(
     tx,
-    Array.from(turnIds, (id) => ({ id, reason: '' })),
+    Array.from(erasure.idsIn(turns), (id) => ({ id, reason: '' })),
   )
   const inTopics = { index: 'topic', equal: [[...topicIds]] } as const
   await turns.delete(tx, await turns.find(tx, inTopics))
@@ -43,11 +41,12 @@ export async function purgeDispatch(
 }
 
 /** The notice of a failed turn repeats the turn's reason. */
-async function condemnReason(tx: Reader, { turnIds }: Erasure, messageId: number): Promise<void> {
+async function condemnReason(tx: Reader, erasure: Erasure, messageId: number): Promise<void> {
   const { author_id, head } = await messages.getKnown(tx, messageId)
   const [, id] = (author_id === 0 && TURN_NOTICE.exec(head)) || []
   const turn = id && (await turns.getOne(tx, Number(id)))
-  if (turn && turn.reason !== '' && head.endsWith(turn.reason.trimEnd())) turnIds.add(turn.id)
+  if (turn && turn.reason !== '' && head.endsWith(turn.reason.trimEnd()))
+    erasure.idsIn(turns).add(turn.id)
 }
 
 /** A round's message has the title of what was dropped, and the prompt of where it was dropped. */
@@ -77,11 +76,12 @@ async function isCondemnedRound(
   return false
 }
 
-function holdsDispatch(call: KeptCall, { creativeIds, turnIds }: Erasure): boolean {
+function holdsDispatch(call: KeptCall, erasure: Erasure): boolean {
+  const turnIds = erasure.idsIn(turns)
   const isTurn = (record: Record<string, unknown>) =>
     (isAmong(turnIds, record.id) && 'message_ids' in record && 'reason' in record) ||
     (isAmong(turnIds, record.task_id) && record.status === 'failed')
   const isDropTrigger = (record: Record<string, unknown>) =>
-    isAmong(creativeIds, record.creative_id) && 'max_rounds' in record
+    isAmong(erasure.creativeIds, record.creative_id) && 'max_rounds' in record
   return holdsRecord(call.answer, (record) => isTurn(record) || isDropTrigger(record))
 }

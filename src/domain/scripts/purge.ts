@@ -1,6 +1,7 @@
 import type { Reader } from '../../ports/index.js'
-import { refusedApproval } from '../approvals/index.js'
+import { approvals, refusedApproval } from '../approvals/index.js'
 import {
+  type AlsoErased,
   type Erasure,
   holdsCondemned,
   holdsRecord,
@@ -31,13 +32,13 @@ const ENDED =
   'A purge erased text that it held, so it cannot be replayed. Start it again if it is still needed.'
 
 /** Questions that were stored long ago have to match this too. */
-const QUESTION = /\n\nThe script \S+ asks this\. .* pleach continue (\d+) --answer "…"$/
+const QUESTION = /\n\nThe script \S+ asks this\. .*pleach continue (\d+)(?: --answer "…"|"\.)$/
 
 /** The keys under which an answer about a run gives what that run held. */
 const RUN_TEXTS = ['result', 'refusal', 'error', 'pending', 'calls', 'waiting_for', 'question']
 
 export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
-  const { runIds } = erasure
+  const runIds = erasure.idsIn(runs)
   if ((await runs.first(tx, { index: 'id' })) === undefined) return
 
   const isQuote = (record: Record<string, unknown>) =>
@@ -60,9 +61,14 @@ export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
     await condemnCopies(tx, erasure, async (message) => isAmong(runIds, await askerOf(tx, message)))
 }
 
-export async function purgeRuns({ tx, now }: WriteScope, { runIds }: Erasure): Promise<void> {
+export async function purgeRuns({ tx, now }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
+  const runIds = erasure.idsIn(runs)
+  if (runIds.size === 0) return {}
+
+  let aborted_runs = 0
   for (const id of runIds) {
     const run = await runs.getKnown(tx, id)
+    if (!isOver(run)) aborted_runs += 1
     // A driver that has the run finds its lease gone, and writes no more.
     const end = isOver(run)
       ? { error: run.error && 'A purge erased its error.' }
@@ -72,7 +78,6 @@ export async function purgeRuns({ tx, now }: WriteScope, { runIds }: Erasure): P
       { id, input: BLANK, result: run.status === 'succeeded' ? BLANK : '' },
     ])
   }
-  if (runIds.size === 0) return
 
   for await (const chunk of runSteps.scan(tx)) {
     const own = chunk.filter(({ run_id }) => runIds.has(run_id))
@@ -81,6 +86,7 @@ export async function purgeRuns({ tx, now }: WriteScope, { runIds }: Erasure): P
       own.map(({ id }) => ({ id, args: BLANK, outcome: BLANK })),
     )
   }
+  return { runs: runIds.size, aborted_runs }
 }
 
 /** By all of its keys, since the body of a webhook may have an `id` and a `title` too. */
@@ -93,7 +99,7 @@ function isCondemnedEvent(input: unknown, erasure: Erasure): boolean {
 }
 
 async function condemnByCall(step: RunStep, erasure: Erasure): Promise<void> {
-  const { runIds, approvalIds } = erasure
+  const runIds = erasure.idsIn(runs)
   const sent = parseJson(step.args)
   if (!Array.isArray(sent)) return
 
@@ -104,20 +110,17 @@ async function condemnByCall(step: RunStep, erasure: Erasure): Promise<void> {
 
   // What the run handed on goes with it.
   const approvalId = refusedApproval(answer)
-  if (approvalId !== undefined) approvalIds.add(approvalId)
+  if (approvalId !== undefined) erasure.idsIn(approvals).add(approvalId)
   const gaveText = name === 'run' && holdsText(args.input, () => true)
   if (gaveText && isRecord(answer) && typeof answer.run === 'number') runIds.add(answer.run)
 }
 
 /** A run and the approval that it waits for hold the same arguments. */
-function condemnByWait(run: Run, { runIds, endedRunIds, approvalIds, topicIds }: Erasure): void {
-  const { id, wait } = run
-  if (wait.for === 'answer' && topicIds.has(wait.topic_id)) runIds.add(id)
+function condemnByWait({ id, wait }: Run, erasure: Erasure): void {
+  const [runIds, approvalIds] = [erasure.idsIn(runs), erasure.idsIn(approvals)]
+  if (wait.for === 'answer' && erasure.topicIds.has(wait.topic_id)) runIds.add(id)
   if (wait.for === 'approval' && approvalIds.has(wait.approval_id)) runIds.add(id)
-  if (!runIds.has(id)) return
-
-  if (wait.for === 'approval') approvalIds.add(wait.approval_id)
-  if (!isOver(run)) endedRunIds.add(id)
+  if (wait.for === 'approval' && runIds.has(id)) approvalIds.add(wait.approval_id)
 }
 
 /** The id of the run whose question the message is. */

@@ -1,5 +1,6 @@
 import { PleachError, type Reader } from '../../ports/index.js'
 import {
+  type AlsoErased,
   asRows,
   chunks,
   type Erasure,
@@ -66,8 +67,8 @@ export async function wholeContent(tx: Reader, message: Message): Promise<string
 
 export async function purgeTopics(
   { tx }: WriteScope,
-  { topicIds, messageIds }: Erasure,
-): Promise<void> {
+  { topicIds, messageIds, copyIds }: Erasure,
+): Promise<AlsoErased> {
   for (const ids of chunks([...messageIds], CHUNK))
     await removeMessages(tx, await address(tx, await messages.get(tx, ids)))
 
@@ -75,6 +76,7 @@ export async function purgeTopics(
   await totals.delete(tx, await totals.find(tx, own))
   await reads.delete(tx, await reads.find(tx, own))
   await topics.delete(tx, asRows(topicIds))
+  return { copied_messages: copyIds.size }
 }
 
 function condemnCopy({ messageIds, copyIds }: Erasure, { id }: Message): void {

@@ -1,13 +1,6 @@
 import { PleachError, type Reader } from '../../ports/index.js'
 import { requireOperator } from '../access/index.js'
-import {
-  counted,
-  defineCommand,
-  type Erasure,
-  field,
-  type Module,
-  newErasure,
-} from '../core/index.js'
+import { counted, defineCommand, Erasure, formatNumber, field, type Module } from '../core/index.js'
 
 export const purgeCommand = (modules: readonly Module[]) =>
   defineCommand({
@@ -26,49 +19,37 @@ export const purgeCommand = (modules: readonly Module[]) =>
       if (trash === (message_id !== undefined))
         throw new PleachError('invalid', 'Say what to erase: either trash or message_id.')
 
-      const erasure = newErasure(
+      const erasure = new Erasure(
         message_id === undefined ? { trash: true } : { messageId: message_id },
       )
       await condemn(scope.tx, modules, erasure)
-      for (const module of modules) await module.purge?.(scope, erasure)
+      const also: Record<string, number> = {}
+      for (const module of modules) {
+        const counts = Object.entries((await module.purge?.(scope, erasure)) ?? {})
+        for (const [what, count] of counts) if (count > 0) also[what] = count
+      }
       return {
         success: true,
         creative_count: erasure.creativeIds.size,
         message_count: erasure.messageIds.size - erasure.copyIds.size,
-        copy_count: erasure.copyIds.size,
-        approval_count: erasure.approvalIds.size,
-        run_count: erasure.runIds.size,
-        ended_run_count: erasure.endedRunIds.size,
-        once_key_count: erasure.onceKeyIds.size,
+        also,
       }
     },
-    render(erased) {
-      const others = [
-        erased.copy_count && counted(erased.copy_count, 'other message'),
-        erased.approval_count && counted(erased.approval_count, 'approval'),
-        erased.run_count && `the data of ${counted(erased.run_count, 'run')}`,
-        erased.once_key_count && counted(erased.once_key_count, 'remembered answer'),
-      ].filter(Boolean)
-      return [
-        `Erased ${counted(erased.creative_count, 'Creative')} and ${counted(erased.message_count, 'message')}.`,
-        others.length > 0 && `Also erased, for holding that text: ${others.join(', ')}.`,
-        erased.ended_run_count && `Aborted ${counted(erased.ended_run_count, 'unfinished run')}.`,
-      ]
-        .filter(Boolean)
-        .join('\n')
+    render({ creative_count, message_count, also = {} }) {
+      const erased = `Erased ${counted(creative_count, 'Creative')} and ${counted(message_count, 'message')}.`
+      const others = Object.entries(also).map(
+        ([what, count]) => `${what.replaceAll('_', ' ')}: ${formatNumber(count)}`,
+      )
+      return others.length > 0
+        ? `${erased}\nAlso, for holding that text: ${others.join('; ')}.`
+        : erased
     },
   })
 
 /** Copies have copies, as when a run has read another's question, so it asks until none is new. */
 async function condemn(tx: Reader, modules: readonly Module[], erasure: Erasure): Promise<void> {
-  const size = () =>
-    Object.values(erasure).reduce<number>(
-      (sum, ids) => sum + (ids instanceof Set ? ids.size : 0),
-      0,
-    )
-
-  for (let before = -1; before < size();) {
-    before = size()
+  for (let before = -1; before < erasure.size;) {
+    before = erasure.size
     for (const module of modules) await module.condemn?.(tx, erasure)
   }
 }

@@ -1,24 +1,34 @@
+import type { TableSchema } from '../../../ports/index.js'
 import { isRecord } from '../text/json.js'
 
 /** What one purge erases for good. The `condemn` hooks fill it, and the `purge` hooks read it. */
-export interface Erasure {
-  readonly request: { readonly trash: true } | { readonly messageId: number }
-  readonly creativeIds: Set<number>
-  readonly topicIds: Set<number>
-  readonly messageIds: Set<number>
+export class Erasure {
+  readonly creativeIds = new Set<number>()
+  readonly topicIds = new Set<number>()
+  readonly messageIds = new Set<number>()
   /** Those of `messageIds` that go only because they repeat something condemned. */
-  readonly copyIds: Set<number>
-  /** Turns that stay, but lose their reason. */
-  readonly turnIds: Set<number>
-  readonly approvalIds: Set<number>
-  /** Runs that stay, but lose their input, journal and result. */
-  readonly runIds: Set<number>
-  /** Those of `runIds` that are still going. */
-  readonly endedRunIds: Set<number>
-  readonly onceKeyIds: Set<number>
+  readonly copyIds = new Set<number>()
   /** By module: how it tells that a call of one of its commands holds condemned text. */
-  readonly recognisers: Map<string, Recogniser>
+  readonly recognisers = new Map<string, Recogniser>()
+  private readonly others = new Map<string, Set<number>>()
+
+  constructor(readonly request: { readonly trash: true } | { readonly messageId: number }) {}
+
+  /** The rows of another table that hold condemned text. Its module deletes or blanks them. */
+  idsIn({ schema }: { readonly schema: TableSchema }): Set<number> {
+    const ids = this.others.get(schema.name) ?? new Set()
+    this.others.set(schema.name, ids)
+    return ids
+  }
+
+  get size(): number {
+    const all = [this.creativeIds, this.topicIds, this.messageIds, ...this.others.values()]
+    return all.reduce((sum, ids) => sum + ids.size, 0)
+  }
 }
+
+/** What else a module erased or ended, counted by a plural such as `approvals`. */
+export type AlsoErased = Readonly<Record<string, number>>
 
 /** A call as a journal, an approval or a `once` key keeps it. The last keeps no arguments. */
 export interface KeptCall {
@@ -31,22 +41,6 @@ export interface KeptCall {
  * or be as common as "ok".
  */
 export type Recogniser = (call: KeptCall) => boolean | Promise<boolean>
-
-export function newErasure(request: Erasure['request']): Erasure {
-  return {
-    request,
-    creativeIds: new Set(),
-    topicIds: new Set(),
-    messageIds: new Set(),
-    copyIds: new Set(),
-    turnIds: new Set(),
-    approvalIds: new Set(),
-    runIds: new Set(),
-    endedRunIds: new Set(),
-    onceKeyIds: new Set(),
-    recognisers: new Map(),
-  }
-}
 
 export async function holdsCondemned({ recognisers }: Erasure, call: KeptCall): Promise<boolean> {
   for (const recognise of recognisers.values()) if (await recognise(call)) return true

@@ -3,7 +3,7 @@ import type { Cause } from '../commands/cause.js'
 import type { Command, OutsideScope, WriteCommand } from '../commands/command.js'
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
-import type { Erasure } from './erasure.js'
+import type { AlsoErased, Erasure } from './erasure.js'
 import type { Findings } from './findings.js'
 
 /**
@@ -28,7 +28,7 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** Before any module erases: adds to what a purge erases. Called again while any module adds more. */
   condemn?(tx: Reader, erasure: Erasure): Promise<void>
   /** Erases its rows of what is condemned, and its copies of their text. */
-  purge?(scope: WriteScope, erasure: Erasure): Promise<void>
+  purge?(scope: WriteScope, erasure: Erasure): Promise<AlsoErased | void>
   /** In the transaction of a restore, once all rows are in. */
   afterRestore?(tx: Writer): Promise<void>
 
