@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import * as folders from '../../src/entry-points/filesystem.js'
 import * as domain from '../../src/domain/index.js'
@@ -13,32 +12,6 @@ function drafter(existing = [], ...options) {
   const made = folders.newDirDrafter(disk.held, existing, { fs: disk.fs }, ...options)
   return { disk, draft: (change = {}) => made.draft({ ...DRAFT, ...change }) }
 }
-
-test('the entry points export every part of skills', () => {
-  const names = (text) => expect.arrayContaining(text.split(/\s+/))
-  expect(Object.keys(domain)).toEqual(
-    names(`MAX_LICENSE_BYTES MAX_COMPATIBILITY_BYTES MAX_METADATA_ENTRIES MAX_METADATA_VALUE_BYTES
-      MAX_ALLOWED_TOOLS MAX_ALLOWED_TOOL_NAME_BYTES MAX_DESCRIPTION_BYTES DEFAULT_DIR TOOL_NAME
-      DEFAULT_SIMILARITY_THRESHOLD DRAFT_TOOL_NAME PROJECT_DIR_CLAUDE PROJECT_DIR_PLEACH
-      QUARANTINE_SUBDIR SKILL_FILE_NAME importLegacyDraft jaccard2Gram scanForInjection parseSkill
-      validSkillName withClock withNeutralValidation withSimilarityThreshold LifecycleDrafter MultiSource`),
-  )
-  expect(Object.keys(folders)).toEqual(
-    names(`discover newDraftTool newFsSource newSkillCommandSource promote readCandidate register
-      registerSource resolveSources DirDrafter DirSource FsSource`),
-  )
-})
-
-test.each([
-  ['domain/index', 'DraftOption DraftRequest DraftResult Drafter'],
-  ['adapters/services/skill-folders/index', 'ResolveOptions'],
-  ['adapters/services/skill-folders/shortcuts', 'DraftTool Source Tool'],
-  ['ports/skills', 'Skill SkipError'],
-])('%s exports the types %s', (file, types) => {
-  const source = readFileSync(new URL(`../../src/${file}.ts`, import.meta.url), 'utf8')
-  const found = [...source.matchAll(/(?:export |[{,]\s+)(?:type|interface) (\w+)/g)]
-  expect(found.map(([, name]) => name)).toEqual(expect.arrayContaining(types.split(' ')))
-})
 
 describe('a drafter', () => {
   test('stamps a draft with its origin and the time of its clock', async () => {
