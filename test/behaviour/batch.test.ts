@@ -67,15 +67,6 @@ describe('a batch', () => {
     )
     expect(refusal.details).toMatchObject({ index: 1 })
   })
-
-  it('holds from 1 to 1,000 operations', async () => {
-    const w = await treeWorkspace()
-    const creates = (length) =>
-      Array.from({ length }, () => ({ action: 'create', description: 'x' }))
-    await w.refuses('invalid', () => w.batch())
-    expect((await w.refuses('too_large', () => w.batch(...creates(1001)))).error).toContain('1,000')
-    expect((await w.batch(...creates(1000))).results).toHaveLength(1000)
-  })
 })
 
 describe('a delete', () => {

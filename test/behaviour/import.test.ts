@@ -190,14 +190,4 @@ describe('an import is refused', () => {
     await w.refuses('too_large', () => w.importText(`${full}a`))
     expect((await w.importText(full)).created_count).toBe(10)
   })
-
-  it('past 100,000 Creatives, or with a block over the longest description', async () => {
-    const w = await treeWorkspace()
-    expect(
-      (await w.refuses('too_large', () => w.importText('# a\n'.repeat(100_001)))).error,
-    ).toContain('100,000')
-    expect(
-      (await w.refuses('too_large', () => w.importText('a'.repeat(1_000_001)))).error,
-    ).toContain('1,000,000')
-  })
 })

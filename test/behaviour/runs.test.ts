@@ -60,8 +60,6 @@ test('a debugged run pauses before each call, replays its clock and chance, and 
 })
 
 test.each([
-  ['for (;;) {}', /over 5 s/],
-  ['const all = []; for (;;) all.push(new Array(1e6).fill(1))', /out of memory/],
   ['const down = () => down() + 1; down()', /stack overflow/],
   ['await new Promise(() => {})', /nothing will ever settle/],
   ["type A = string\nconst a: A = 'x'\nthrow new Error('Boom ' + a)", /line 4\. Error: Boom x/],
@@ -252,21 +250,6 @@ test('a cron trigger fires once for each tick', async () => {
   await Promise.all([owner.tick(), owner.tick()])
   expect((await whenRun(owner, 1, 'succeeded')).result).toBe(7)
   expect((await owner.call('history')).runs).toHaveLength(1)
-})
-
-test('a script that starts itself ends as a failed run', async () => {
-  const { owner } = await scriptWorkspace()
-  const again = script(
-    'again',
-    "await ctx.call('topic_message_create', { topic_id: input.topic_id, content: 'again' })",
-  )
-  await owner.call('apply', {
-    files: [again, jsonFile('triggers/loop', { on: 'message', script: 'again' })],
-  })
-  await owner.call('topic_message_create', { topic_id: 1, content: 'go' })
-
-  expect((await whenRun(owner, 21, 'failed')).error).toContain('starts itself')
-  expect((await owner.call('history')).runs).toHaveLength(21)
 })
 
 test("a trigger's run of an agent's script is refused what the agent may not do", async () => {

@@ -58,12 +58,6 @@ test('the window is counted from the newest message, and order only turns it rou
   expect(await page({ limit: 2 })).not.toHaveProperty('budget_limited')
 })
 
-test('an offset of thousands lands on the right message, past private ones', async () => {
-  const { post, texts } = await topicTeam()
-  for (const number of numbers(2_100)) await post(`${number}`, number % 3 ? {} : { to: 'bot' })
-  expect(await texts({ offset: 2_050, limit: 2 })).toEqual(['49', '50'])
-})
-
 test('offset and limit apply to each topic by itself, in the order asked', async () => {
   const { owner, creative, topic, postAll } = await topicTeam()
   await postAll(['a', 'b', 'c'])

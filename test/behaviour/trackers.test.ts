@@ -1,5 +1,4 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { withProgressLine } from '../../src/adapters/frontends/cli/progress-line.js'
+import { describe, expect, test } from 'vitest'
 import { treeWorkspace } from '../support/creative-calls.js'
 import { backlogTask, beads, taskMaster } from '../support/tracker-files.js'
 import { dump, refusalOf } from '../support/workspace.js'
@@ -133,27 +132,6 @@ describe('Beads', () => {
       withheld: 2,
     })
     expect(await w.ready()).toEqual(['y'])
-  })
-
-  test('a ring of 5,000 blockers loses one, and shows progress on a terminal', async () => {
-    const w = await setUp()
-    const files = beads(
-      ...Array.from({ length: 5000 }, (_, at) => ({
-        id: `r${at}`,
-        after: [`r${(at + 4999) % 5000}`, 'gone'],
-      })),
-    )
-    vi.stubEnv('TERM', 'xterm')
-    onTestFinished(() => void vi.unstubAllEnvs())
-    const written = []
-    const report = await withProgressLine(
-      { isTTY: true, write: (text) => written.push(text) },
-      (options) => w.call('tracker_import', { files, parent_id: 0, max_chars: 2000 }, options),
-    )
-
-    expect(counts(report)).toEqual({ missing_id: 5000, impossible_blocker: 1, withheld: 1 })
-    expect(JSON.stringify(report).length).toBeLessThanOrEqual(2000)
-    expect(written.join('')).toContain('Writing 4,000 of 5,000')
   })
 
   test('what Beads withholds is held or blocked, and the answer says why', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { TEAM_ON_EACH_STORE } from '../support/each-store.js'
+import { times } from '../support/fuzz-dice.js'
 import { numbers } from '../support/topic-team.js'
 
 const ACTS = [
@@ -81,7 +82,7 @@ describe.each(TEAM_ON_EACH_STORE)('unread counts on the %s store', (_, team) => 
   it('equal the messages of others above the cursor, after any history', () =>
     fc.assert(
       fc.asyncProperty(histories, async (history) => play(await team(), history)),
-      { seed: 20_260_101, numRuns: 8, endOnFailure: true },
+      { seed: 20_260_101, numRuns: times(8), endOnFailure: true },
     ))
 
   it('are changed by marking, and not by reading or by moving the topic', async () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { times } from '../support/fuzz-dice.js'
 import { dump, refusalOf, testWorkspace } from '../support/workspace.js'
 import * as rule from './access-model.js'
 import * as model from './tree-model.js'
@@ -142,7 +143,7 @@ function inAnyWorld(scripts, numRuns, check) {
     }
     for (const actor of world.actors) await check(world, actor, world.workspace.as(actor.name))
   })
-  return fc.assert(property, { seed: 2, numRuns })
+  return fc.assert(property, { seed: 2, numRuns: times(numRuns) })
 }
 
 const codeOf = (call) =>

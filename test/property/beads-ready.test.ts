@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { treeWorkspace } from '../support/creative-calls.js'
+import { times } from '../support/fuzz-dice.js'
 import { dump } from '../support/workspace.js'
 
 const NO_WORK = ['gate', 'molecule', 'message', 'agent', 'role', 'rig', 'merge-request']
@@ -84,5 +85,5 @@ test('a task from Beads is ready exactly when Beads offers it', async () => {
       expect(ready.sort()).toEqual(expected.sort())
     },
   )
-  await fc.assert(property, { seed: 5, numRuns: 300 })
+  await fc.assert(property, { seed: 5, numRuns: times(300) })
 })

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { commandSequence, runCommands } from '../../src/testing/index.js'
+import { times } from '../support/fuzz-dice.js'
 import { testWorkspace } from '../support/workspace.js'
 
 test('doctor finds nothing after random commands', async () => {
@@ -10,6 +11,6 @@ test('doctor finds nothing after random commands', async () => {
       await runCommands(workspace, calls)
       expect((await workspace.call('doctor')).problems).toEqual([])
     }),
-    { seed: 4, numRuns: 20, endOnFailure: true },
+    { seed: 4, numRuns: times(20), endOnFailure: true },
   )
 })

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { allNodes, treeWorkspace } from '../support/creative-calls.js'
 import { exported } from '../support/exported.js'
+import { times } from '../support/fuzz-dice.js'
 import { dump } from '../support/workspace.js'
 
 // Each W becomes a word of its own.
@@ -25,7 +26,7 @@ test('an import loses no word of a document, and keeps their order', async () =>
     const nodes = allNodes((await w.json({ level: 100 })).creatives)
     expect(wordsOf(nodes.map((node) => node.description).join(' '))).toEqual(wordsOf(markdown))
   })
-  await fc.assert(property, { seed: 3, numRuns: 200 })
+  await fc.assert(property, { seed: 3, numRuns: times(200) })
 })
 
 const PIECES = [
@@ -100,5 +101,5 @@ test('an export imports to the same tree', async () => {
     await copy.importText(await exported(source, { max_chars }))
     expect(await treeOf(copy)).toEqual(await treeOf(source))
   })
-  await fc.assert(property, { seed: 3, numRuns: 80 })
+  await fc.assert(property, { seed: 3, numRuns: times(80) })
 })

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { times } from '../support/fuzz-dice.js'
 import { history, post, reading, text, textOf, write } from '../support/paging-inputs.js'
 import { maySee, modelledWorld } from '../support/paging-model.js'
 import { ANY_BREAK, ask, askUntilPage } from '../support/paging-reader.js'
@@ -25,7 +26,7 @@ function forAll(extra, check, numRuns = 80) {
   const property = fc.asyncProperty(history, reading, extra, async (writes, how, value) =>
     check(await scene(writes, how), value),
   )
-  return fc.assert(property, { seed: 20_260_101, numRuns, endOnFailure: true })
+  return fc.assert(property, { seed: 20_260_101, numRuns: times(numRuns), endOnFailure: true })
 }
 
 /** Follows every continuation. A long message is read in larger pages after its first few. */
@@ -197,7 +198,7 @@ test('law 6: what the caller may not see changes no character of any page', () =
     const real = await scene([...shared, ...closing, ...later.filter(isHidden)], how)
     expect(await transcript(real)).toEqual(await transcript(twin))
   })
-  return fc.assert(property, { seed: 20_260_101, numRuns: 50, endOnFailure: true })
+  return fc.assert(property, { seed: 20_260_101, numRuns: times(50), endOnFailure: true })
 })
 
 test('law 7: no text of a message passes for a header or a More line', () =>

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { times } from '../support/fuzz-dice.js'
 import { dump, refusalOf, testWorkspace } from '../support/workspace.js'
 import * as model from './tree-model.js'
 
@@ -70,7 +71,7 @@ function expectModelHolds(weights, { numRuns, maxLength }) {
       await expectSameTree(workspace, tree, step % 2 === 0)
     }
   })
-  return fc.assert(property, { seed: 1, numRuns })
+  return fc.assert(property, { seed: 1, numRuns: times(numRuns) })
 }
 
 test('progress, parents, order and counts follow the model through any edits', () =>

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { times } from '../support/fuzz-dice.js'
 import { claimNext, HOUR, undelete, workTeam } from '../support/work-team.js'
 import { intents, operationsOf, pick, picked, weighted } from './tree-model.js'
 import { after, emptyWorld, readyIn } from './work-model.js'
@@ -87,7 +88,7 @@ function expectModelHolds(weights, numRuns) {
       }
     },
   )
-  return fc.assert(property, { seed: 1, numRuns })
+  return fc.assert(property, { seed: 1, numRuns: times(numRuns) })
 }
 
 test('ready follows the model through any work', () =>

@@ -1,9 +1,10 @@
 import { inspect } from 'node:util'
 import { PleachError } from '../../src/composition/index.js'
 
-/** `PLEACH_FUZZ=20` runs twenty times as many cases, and `PLEACH_FUZZ_SEED` other ones. */
+/** `PLEACH_FUZZ=20` runs twenty times as many cases, and `PLEACH_FUZZ=0.1` a tenth. */
 export const times = (count: number) => Math.ceil(count * Number(process.env.PLEACH_FUZZ ?? 1))
 
+/** `PLEACH_FUZZ_SEED` gives other cases. */
 export function seededDice(seed = Number(process.env.PLEACH_FUZZ_SEED ?? 1)) {
   let state = Math.imul(seed, 0x9e3779b1) || 1
   const next = () => {

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { join, relative } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { testWorkspace } from './workspace.js'
 
@@ -15,11 +15,20 @@ export const jsonFile = (path, value) => ({
   content: JSON.stringify(value, undefined, 2),
 })
 
+export const ECHO = script('echo', "await ctx.log('in')\nreturn input")
+
 export function filesOf(folder) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .map((path) => ({ path: relative(folder, path), content: readFileSync(path, 'utf8') }))
+}
+
+export function save(folder, files, encode = (text) => text) {
+  for (const { path, content } of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), encode(content))
+  }
 }
 
 /** A service on loopback, which records its requests. */
