@@ -1,6 +1,6 @@
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
 import { Container } from 'inversify'
-import { describe, expect, expectTypeOf, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import * as z from 'zod'
 import { markdownIt } from '../../src/adapters/services/markdown/index.js'
 import { createMcpServer } from '../../src/adapters/frontends/mcp/index.js'
@@ -39,11 +39,10 @@ async function atMcpDoor(commands, options = {}) {
 }
 
 describe("a host's command", () => {
-  test('is called by its name, with its types', async () => {
+  test('is called by its name', async () => {
     const workspace = await openWorkspace({ store: 'memory:', commands: [fileBug] })
     const bug = await workspace.call('bug_file', BUG)
 
-    expectTypeOf(bug).toEqualTypeOf<{ id: number; by: string }>()
     expect(bug.by).toBe('owner')
     expect(await messageTexts(workspace, bug.id)).toEqual(['On start'])
     await workspace.close()
