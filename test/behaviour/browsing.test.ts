@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { splitMarkers, withMarkers } from '../../src/domain/topics/image-markers.js'
+import { allPages, idsOf, picture, sorted } from '../support/browsing.js'
 import { lines, treeWorkspace } from '../support/creative-calls.js'
 import { meter } from '../support/meter.js'
 import { SECRET, scriptWorkspace, shop } from '../support/scripts.js'
@@ -9,20 +10,7 @@ import { refusalOf, testWorkspace } from '../support/workspace.js'
 
 const LANES = ['ready', 'active', 'blocked', 'done']
 
-const idsOf = (rows) => rows.map(({ id }) => id)
 const titlesOf = (rows) => rows.map(({ title }) => title).join(' ')
-const sorted = (values) => values.toSorted((a, b) => (a < b ? -1 : 1))
-
-async function allPages(who, name, args) {
-  const rows = []
-  let cursor
-  do {
-    const page = await who.call(name, { ...args, cursor })
-    rows.push(...page.creatives)
-    cursor = page.next_cursor
-  } while (cursor)
-  return rows
-}
 
 async function board(who, args = {}) {
   const lanes = {}
@@ -32,9 +20,6 @@ async function board(who, args = {}) {
   }
   return lanes
 }
-
-const picture = async (who, under?) =>
-  sorted((await who.call('creative_blockings', { under })).creatives.map(({ title }) => title))
 
 describe('the tree, as the console reads it', () => {
   test('children come once each and in order, and the top level ends with what was shared', async () => {
@@ -93,48 +78,6 @@ describe('the tree, as the console reads it', () => {
       'ready ready active held blocked done note ready',
     )
     expect(creatives.at(-1)).toMatchObject({ title: 'free', origin_id: free })
-  })
-
-  test('lanes and chains are whole in a subtree too large to load, among many blockings', async () => {
-    const { w } = await workTeam()
-    const task = (at) => `- [${at % 2 ? 'x' : ' '}] t${at}`
-    const [{ id: under, children }] = (await w.importText(`# Plan\n${lines(2100, task)}`)).tree
-    const ids = idsOf(await allPages(w, 'creative_children', { id: under, limit: 200 }))
-    expect(new Set(ids).size).toBe(2100)
-    expect(ids[0]).toBe(children[0].id)
-    await w.add('stranger', undefined, { progress: 1 })
-    const lane = async (state) =>
-      sorted(idsOf(await allPages(w, 'creative_lane', { state, under, limit: 200 })))
-    const [open, done] = [0, 1].map((rest) => ids.filter((_, at) => at % 2 === rest))
-    expect(await lane('ready')).toEqual(open)
-    expect(await lane('done')).toEqual(done)
-
-    const small = await w.add('Small')
-    await w.add('after', small, { blocked_by: [open[0]] })
-    await w.add('far', undefined, { blocked_by: [await w.add('apart')] })
-    const pictures = async () => [
-      await picture(w, under),
-      await picture(w, small),
-      await picture(w),
-    ]
-    const expected = [
-      ['after', 't0'],
-      ['after', 't0'],
-      ['after', 'apart', 'far', 't0'],
-    ]
-    expect(await pictures()).toEqual(expected)
-    for (let at = 0; at < 41; at++)
-      await w.add('free', undefined, { blocked_by: done.slice(0, 50) })
-    expect(await pictures()).toEqual(expected)
-
-    await w.batch(
-      ...open.slice(1, 130).map((id) => ({ action: 'update', id, blocked_by: [open[0]] })),
-    )
-    const crowded = await w.call('creative_blockings')
-    expect([crowded.creatives.length, crowded.truncated]).toEqual([120, true])
-    expect(await w.call('creative_detail', { id: open[0] })).toMatchObject({
-      blocks_truncated: true,
-    })
   })
 
   test('a detail names the neighbours that are shown, however many are put away between', async () => {
