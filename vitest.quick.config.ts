@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config'
 import full from './vitest.config.js'
 
 // For work on the domain. A test that needs the build, a browser or Postgres belongs in another
-// folder, and one that takes seconds in test/limits.
+// folder, and one that takes seconds in test/limits or test/fuzz.
 export default defineConfig({
   test: {
     ...full.test,

@@ -1,4 +1,4 @@
-// The other process of the dispatch rows: the real worker, which reports when it holds a task.
+// The other process of the dispatch rows: the real worker, which reports when it holds a turn.
 import { Worker } from '../src/adapters/frontends/worker/worker.js'
 import { openWorkspace } from '../src/composition/index.js'
 

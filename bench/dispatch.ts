@@ -27,7 +27,7 @@ const TURNS = 80
 
 const queue = defineCommand({
   name: 'queue',
-  description: 'Queue many tasks at once, none of them merged.',
+  description: 'Queue many turns at once, none of them merged.',
   input: { topic_id: z.int(), agent_id: z.int(), count: z.int() },
   kind: 'write',
   async run({ topic_id, agent_id, count }, scope) {
@@ -49,7 +49,7 @@ const queue = defineCommand({
 
 interface Team {
   readonly workspace: Workspace
-  /** Queues tasks behind one that was posted. */
+  /** Queues turns behind one that was posted. */
   fill(count: number): Promise<unknown>
   post(): Promise<unknown>
 }
@@ -59,7 +59,7 @@ type Hear = (report: string) => Promise<void>
 type Measure = (side: Team, hear: Hear, worker: ChildProcess) => Promise<Outcome>
 
 export async function* dispatchRows(): AsyncGenerator<Row> {
-  const work = 'From a post to a worker in another process holding the task, against the post'
+  const work = 'From a post to a worker in another process holding the turn, against the post'
   yield* onBothEngines(work, 20, handOver)
   yield await queueRow()
 }
@@ -154,7 +154,7 @@ async function queueRow(): Promise<Row> {
     TURNS,
   )
   await Promise.all([long.close(), short.close()])
-  return rowOf('Dispatch', 'Claim and finish, 100,000 against 100 tasks queued, SQLite', timings, 2)
+  return rowOf('Dispatch', 'Claim and finish, 100,000 against 100 turns queued, SQLite', timings, 2)
 }
 
 async function queued(count: number): Promise<Workspace> {

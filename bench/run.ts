@@ -4,7 +4,7 @@ import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
 import { consoleRows } from './console.js'
 import { dispatchRows, idleRows } from './dispatch.js'
-import { doorRows } from './server.js'
+import { serverRows } from './server.js'
 import { importRows, proseRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
@@ -34,7 +34,7 @@ const GROUPS: Groups = {
   idle: idleRows,
   backup: backupRows,
   skills: skillRows,
-  door: doorRows,
+  server: serverRows,
   console: consoleRows,
 }
 

@@ -3,18 +3,18 @@ import { openWorkspace } from '../src/composition/index.js'
 import { planOf, type Shape } from './plans.js'
 import { newSqlitePath } from './stores.js'
 
-export interface Planted {
+export interface SeededTree {
   readonly path: string
   /** Of the first group. Its tasks have the ids that follow. */
   readonly groupId: number
 }
 
-const originals = new Map<string, Planted>()
+const originals = new Map<string, SeededTree>()
 
 /** A store of the caller's own with this many Creatives. Each kind is imported once, then copied. */
-export async function planted(size: number, shape: Shape): Promise<Planted> {
+export async function seededTree(size: number, shape: Shape): Promise<SeededTree> {
   const kind = `${size} ${shape.name}`
-  const original = originals.get(kind) ?? (await plant(size, shape))
+  const original = originals.get(kind) ?? (await seed(size, shape))
   originals.set(kind, original)
 
   const path = newSqlitePath()
@@ -26,7 +26,7 @@ export async function planted(size: number, shape: Shape): Promise<Planted> {
   return { ...original, path }
 }
 
-async function plant(size: number, shape: Shape): Promise<Planted> {
+async function seed(size: number, shape: Shape): Promise<SeededTree> {
   const path = newSqlitePath()
   const workspace = await openWorkspace({ store: path })
   const markdown = planOf(size, shape)

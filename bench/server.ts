@@ -21,7 +21,7 @@ interface Client {
 }
 
 /** Clients that never pause, against the built program on SQLite. It reads /proc, so needs Linux. */
-export async function* doorRows(): AsyncGenerator<Row> {
+export async function* serverRows(): AsyncGenerator<Row> {
   const folder = mkdtempSync(join(tmpdir(), 'pleach-bench-'))
   const store = join(folder, 'pleach.db')
   const clients = await addClients(store)
@@ -42,14 +42,14 @@ export async function* doorRows(): AsyncGenerator<Row> {
     const faults = answers.filter((answer) => answer.status >= 500).length
     const failed = answers.filter(({ isGood }) => !isGood).length
     yield {
-      group: 'Door',
+      group: 'Server',
       work: `${CLIENTS} clients for ${SECONDS} s: ${answers.length} calls, ${faults} 5xx, ${failed} failed in all`,
       figures: `${median.toFixed(0)} (${p95.toFixed(0)})`,
       ratio: failed,
       atMost: 0,
     }
     yield {
-      group: 'Door',
+      group: 'Server',
       work: "The server's peak memory",
       figures: `${peak.toFixed(0)} MB against ${MOST_MB} MB`,
       ratio: peak / MOST_MB,
@@ -84,7 +84,7 @@ async function urlOf(input: NodeJS.ReadableStream): Promise<string> {
   throw new Error('The server did not start. Run npm run build first.')
 }
 
-/** Five calls in turn, and two doors in turn, so each call goes through both. */
+/** Five calls in turn, and MCP and the JSON API in turn, so each call goes through both. */
 async function keepCalling(url: string, { token, id, topic_id }: Client, end: number) {
   const calls = [
     { name: 'topic_message_create', arguments: { topic_id, content: 'A note. '.repeat(25) } },

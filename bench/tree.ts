@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { openWorkspace, type Workspace } from '../src/composition/index.js'
 import { interleave, type Row, rowOf, type Work } from './measure.js'
 import { type Shape, SHAPES, wordOf } from './plans.js'
-import { planted } from './seeded.js'
+import { seededTree } from './seeded.js'
 
 const ROUNDS = 150
 
@@ -22,7 +22,7 @@ async function opened(
   size: number,
   shape: Shape,
 ): Promise<{ workspace: Workspace; calls: Record<string, Work> }> {
-  const { path, groupId } = await planted(size, shape)
+  const { path, groupId } = await seededTree(size, shape)
   const workspace = await openWorkspace({ store: path })
 
   const created: number[] = []

@@ -1,11 +1,11 @@
 import { titleOf, USUAL, wordOf } from '../plans.js'
-import { planted } from '../seeded.js'
+import { seededTree } from '../seeded.js'
 import { PROGRAM } from '../program.js'
 import { newFolder } from '../stores.js'
 import { NEW_TITLE, type Seeded } from './rival.js'
 
 export async function seededPleach(size: number): Promise<Seeded> {
-  const { path, groupId } = await planted(size, USUAL)
+  const { path, groupId } = await seededTree(size, USUAL)
   const cwd = newFolder()
   const launch = { command: process.execPath, cwd, env: { HOME: cwd, PLEACH_STORE: path } }
   const inGroup = (task: number) => task % USUAL.fanOut(size)

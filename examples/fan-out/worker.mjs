@@ -1,4 +1,4 @@
-// Stands in for a coding agent: the task comes on standard input, and what it prints is the reply.
+// Stands in for a coding agent: the turn comes on standard input, and what it prints is the reply.
 import { text } from 'node:stream/consumers'
 
 const [, part] = /Your part: (.*)/.exec(await text(process.stdin))

@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { createHttpHandler } from '../../src/entry-points/http.js'
-import { handlerDoor, signIn } from '../support/server.js'
+import { handlerClient, signIn } from '../support/server.js'
 import { testWorkspace } from '../support/workspace.js'
 
 describe('the page', () => {
@@ -29,19 +29,19 @@ describe('the page', () => {
     'lies under the base path %s, with its cookie',
     async (basePath) => {
       const workspace = await testWorkspace()
-      const door = handlerDoor({ workspace, basePath })
-      expect((await door.get('/pleach')).headers.get('Location')).toBe('/pleach/')
-      const page = await door.get('/pleach/')
+      const server = handlerClient({ workspace, basePath })
+      expect((await server.get('/pleach')).headers.get('Location')).toBe('/pleach/')
+      const page = await server.get('/pleach/')
       expect(page.headers.get('X-Content-Type-Options')).toBe('nosniff')
       const files = [...(await page.text()).matchAll(/(?:src|href)="(.+?)"/g)]
       expect(files).toHaveLength(3)
-      for (const [, file] of files) expect((await door.get(`/pleach/${file}`)).status).toBe(200)
-      expect((await door.get('/')).status).toBe(404)
+      for (const [, file] of files) expect((await server.get(`/pleach/${file}`)).status).toBe(200)
+      expect((await server.get('/')).status).toBe(404)
       expect(
         (await get({ workspace, basePath }, '/pleach/', { Host: 'other.example' })).status,
       ).toBe(403)
       const { secret } = await workspace.call('sign_in_link')
-      const { headers } = await door.post('/pleach/sign-in', secret)
+      const { headers } = await server.post('/pleach/sign-in', secret)
       expect(headers.get('Set-Cookie')).toContain('Path=/pleach/;')
     },
   )
@@ -54,6 +54,6 @@ describe('the page', () => {
     expect(await status({ authenticate })).toBe(404)
     expect(await status({ authenticate, console: true })).toBe(200)
     const { secret } = await workspace.call('sign_in_link')
-    expect((await signIn(handlerDoor({ workspace, authenticate }), secret)).status).toBe(404)
+    expect((await signIn(handlerClient({ workspace, authenticate }), secret)).status).toBe(404)
   })
 })

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { audit, bundleWriter, crashWriters, plantRoot, runWriter } from '../support/crashes.js'
+import { audit, bundleWriter, crashWriters, createRoot, runWriter } from '../support/crashes.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { tempFolder } from '../support/workspace.js'
 
@@ -27,7 +27,7 @@ test.for([
 
 test('four processes that write to a folder at once lose nothing', async () => {
   const [writer, url] = [await bundleWriter(tempFolder()), `dir:${tempFolder()}`]
-  const root = await plantRoot(url)
+  const root = await createRoot(url)
   const printed = await Promise.all(
     [1, 2, 3, 4].map((n) => runWriter(writer, [url, root, `w${n}`, 3])),
   )
@@ -43,7 +43,7 @@ test('four processes that write to a folder at once lose nothing', async () => {
 test("a dead holder's lock on a folder is taken over", async () => {
   const [writer, folder] = [await bundleWriter(tempFolder()), tempFolder()]
   const url = `dir:${folder}`
-  const root = await plantRoot(url)
+  const root = await createRoot(url)
   const locks = () => readdirSync(join(folder, 'locks'))
 
   const printed = []

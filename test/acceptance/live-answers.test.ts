@@ -59,7 +59,7 @@ test("a changed answer is sent, also after another process's write", async () =>
 
 test('what the viewer may not read causes no event, and losing access causes a refusal', async () => {
   const workspace = await testWorkspace()
-  const door = await served(workspace)
+  const server = await served(workspace)
   await workspace.call('actor_add', { name: 'bo', kind: 'person' })
   const [open, hidden] = [await addTask(workspace, 'Open'), await addTask(workspace, 'Hidden')]
   const hide = (id) => workspace.call('creative_share', { id, actor: 'ana', level: 'no_access' })
@@ -75,7 +75,7 @@ test('what the viewer may not read causes no event, and losing access causes a r
     TOP,
     { command: 'actor_list' },
   ]
-  const stream = await door.watch(...calls)
+  const stream = await server.watch(...calls)
   for (const index of calls.keys())
     expect(await stream.next()).toMatchObject({ index, status: index === 1 ? 404 : 200 })
 
@@ -91,10 +91,10 @@ test('what the viewer may not read causes no event, and losing access causes a r
 
 test('an answer that the client has is not sent again', async () => {
   const workspace = await testWorkspace()
-  const door = await served(workspace)
+  const server = await served(workspace)
   await addTask(workspace)
-  const seen = fingerprint(JSON.stringify((await door.api(TOP.command, door.token)).body))
-  const stream = await door.watch({ ...TOP, seen }, { ...TOP, seen: 'older' })
+  const seen = fingerprint(JSON.stringify((await server.api(TOP.command, server.token)).body))
+  const stream = await server.watch({ ...TOP, seen }, { ...TOP, seen: 'older' })
   expect(await stream.next()).toMatchObject({ index: 1 })
 })
 
@@ -107,9 +107,9 @@ test('nothing that writes can be watched, and a call that would wait does not', 
     adding('host_mislabelled', { kind: 'outside', readOnly: true }),
   ]
   const workspace = await testWorkspace({ commands })
-  const door = await served(workspace)
+  const server = await served(workspace)
   const id = await addTask(workspace, 'Only')
-  const ask = (calls, token = door.token) => door.post('/events', token, { calls })
+  const ask = (calls, token = server.token) => server.post('/events', token, { calls })
 
   const writers =
     'creative_create_service creative_ready run meta_tool probe host_write host_outside'
@@ -118,7 +118,7 @@ test('nothing that writes can be watched, and a call that would wait does not', 
   expect((await ask(Array(101).fill(TOP))).status).toBe(400)
   expect((await ask([TOP], '')).status).toBe(401)
 
-  const stream = await door.watch(
+  const stream = await server.watch(
     { command: 'host_mislabelled' },
     { command: 'change_wait' },
     { command: 'topic_wait', arguments: { topic_id: id, wait: 300 } },

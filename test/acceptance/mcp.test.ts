@@ -44,7 +44,7 @@ test('the server introduces itself briefly, and says which tools read or destroy
   })
 })
 
-test('values are read kindly, and a wrong call is a refusal that a model can mend', async () => {
+test('values are read kindly, and a wrong call is a refusal that a model can correct', async () => {
   const mcp = await sandbox().mcp()
   const id = await addTask(mcp, 'Launch', { parent_id: null })
   expect(await mcp.text(RETRIEVE, { id: String(id) })).toContain(`- [${id}] Launch (0%)`)
@@ -109,7 +109,7 @@ test('it acts as a new agent with write access, and never as a person', async ()
   })
 })
 
-test('on a broken store it lists its tools and refuses each call, until that is mended', async () => {
+test('on a broken store it lists its tools and refuses each call, until that is repaired', async () => {
   const box = sandbox()
   const path = join(box.folder, 'team.db')
   writeFileSync(path, 'No database')

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runningServer } from '../../src/program/running-servers.js'
-import { clientOf, servedDoor, signIn, tokenFor } from '../support/server.js'
+import { clientOf, programServer, signIn, tokenFor } from '../support/server.js'
 import { sandbox } from '../support/program.js'
 import { mockService } from '../support/scripts.js'
 import { startServer } from '../support/start-server.js'
@@ -18,9 +18,9 @@ async function team() {
 
 async function whoFollows(link: string) {
   const [url, secret] = link.split('/#/sign-in/')
-  const door = clientOf(url)
-  const { browser } = await signIn(door, decodeURIComponent(secret))
-  return (await door.api('whoami', undefined, {}, browser)).body.actor.name
+  const client = clientOf(url)
+  const { browser } = await signIn(client, decodeURIComponent(secret))
+  return (await client.api('whoami', undefined, {}, browser)).body.actor.name
 }
 
 test('open starts a server, hands the browser a link that signs in, and tidies up at Ctrl-C', async () => {
@@ -43,7 +43,7 @@ test('open starts a server, hands the browser a link that signs in, and tidies u
 
 test('open uses a running server, by its note or its address, and trusts no stale note', async () => {
   const { box, owner, home } = await team()
-  const server = await servedDoor(box.store, [], home)
+  const server = await programServer(box.store, [], home)
   vi.stubEnv('XDG_STATE_HOME', join(home, '.local/state'))
   onTestFinished(() => void vi.unstubAllEnvs())
   expect(await runningServer(box.store)).toBe(server.url)

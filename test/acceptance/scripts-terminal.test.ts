@@ -13,12 +13,12 @@ import {
   shop,
   whenRun,
 } from '../support/scripts.js'
-import { listeningDoor, tokenFor } from '../support/server.js'
+import { listeningServer, tokenFor } from '../support/server.js'
 
 describe('from the terminal', () => {
-  test("through a door, the caller's files travel, and answers and exit codes are the tools'", async () => {
+  test("through a server, the caller's files travel, and answers and exit codes are the tools'", async () => {
     const { owner } = await scriptWorkspace()
-    const server = await listeningDoor({ workspace: owner })
+    const server = await listeningServer({ workspace: owner })
     const token = await tokenFor(owner)
     const mcp = await server.mcp(token)
     const env = { PLEACH_URL: server.url, PLEACH_TOKEN: token }

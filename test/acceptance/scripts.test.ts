@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { servedDoor, tokenFor } from '../support/server.js'
+import { programServer, tokenFor } from '../support/server.js'
 import { messageTexts, sandbox } from '../support/program.js'
 import { filesOf, mockService, script, SECRET, whenRun } from '../support/scripts.js'
 
@@ -41,7 +41,7 @@ test('the example runs from a webhook to the help desk, driven from the terminal
   const { box, owner, expectReported } = await example()
   expect((await box.run('apply intake')).stderr).toContain('needs its credential')
   await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
-  const { url } = await servedDoor(box.store)
+  const { url } = await programServer(box.store)
 
   const hook = (await box.json('describe new-bug')).url
   expect((await fetch(`${url}/hooks/guess`, { method: 'POST', body: '{}' })).status).toBe(404)
@@ -102,17 +102,17 @@ test('the example fails its run on a report with no title, and when nobody can t
   await expect(run(REPORT)).rejects.toThrow('no agent named triager')
 })
 
-test('over the remote door, MCP clients apply the example and take its turn when the webhook fires', async () => {
+test('over HTTP, MCP clients apply the example and take its turn when the webhook fires', async () => {
   const { box, folder, owner, expectReported } = await example()
   await owner.call('actor_add', { name: 'agent', kind: 'agent' })
-  const door = await servedDoor(box.store)
-  const author = await door.mcp(await tokenFor(owner, 'agent'))
-  const triager = await door.mcp(await tokenFor(owner, 'triager'))
+  const server = await programServer(box.store)
+  const author = await server.mcp(await tokenFor(owner, 'agent'))
+  const triager = await server.mcp(await tokenFor(owner, 'triager'))
 
   await author.call('apply', { files: filesOf(folder) })
   await owner.call('credential_set', { connection: 'helpdesk', value: SECRET })
   const { url: hook } = await author.call('describe', { name: 'new-bug' })
-  const { run } = (await door.post(hook, undefined, REPORT)).body
+  const { run } = (await server.post(hook, undefined, REPORT)).body
 
   const turn = await triager.call('task_next', { wait: 30 })
   await triager.call('task_finish', { task_id: turn.task_id, reply: 'A null check' })
@@ -122,7 +122,7 @@ test('over the remote door, MCP clients apply the example and take its turn when
     code: 'forbidden',
   })
 
-  await door.api('continue', await tokenFor(owner), { run, answer: 'Fixed soon' })
+  await server.api('continue', await tokenFor(owner), { run, answer: 'Fixed soon' })
   expect(await author.call('history', { run: String(run) })).toMatchObject({
     status: 'succeeded',
     result: { reply: 'Fixed soon' },
@@ -185,7 +185,7 @@ test('a server keeps answering while scripts loop, hog memory and recurse', asyn
   await owner.call('apply', {
     files: Object.entries(bodies).map(([name, body]) => script(name, body)),
   })
-  const call = (await servedDoor(box.store)).callerWith(await tokenFor(owner))
+  const call = (await programServer(box.store)).callerWith(await tokenFor(owner))
 
   for (const name of Object.keys(bodies)) await call('run', { script: name })
   await whenRun(owner, 3, 'failed')

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
-import { servedDoor, tokenFor } from '../support/server.js'
+import { programServer, tokenFor } from '../support/server.js'
 import { backupOf } from '../support/full-workspace.js'
 import {
   jsonFile,
@@ -28,13 +28,13 @@ async function opened(options = {}) {
 async function served() {
   const { store, owner } = await opened()
   const token = await tokenFor(owner)
-  const door = await servedDoor(store)
-  const call = async (name, args) => (await door.api(name, token, args)).body
-  return { door, call }
+  const server = await programServer(store)
+  const call = async (name, args) => (await server.api(name, token, args)).body
+  return { server, call }
 }
 
 test("an echoed credential is in no answer and in no line of the server's log", async () => {
-  const { door, call } = await served()
+  const { server, call } = await served()
   const service = await mockService((request, response) => {
     response.statusCode = 500
     response.end(`echo ${request.headers.authorization} ${HEX} ${HEX.toUpperCase()} end`)
@@ -60,7 +60,7 @@ throw new Error(JSON.stringify(answer))`
     expect(text).toMatch(/echo Bearer (.+?) \1 \1 end/)
     expect(text).not.toMatch(ANY_FORM)
   }
-  const { log } = await door.stop()
+  const { log } = await server.stop()
   for (const name of ['credential_set', 'probe', 'run']) expect(log).toContain(`/api/${name}`)
   expect(log).not.toMatch(ANY_FORM)
 })
@@ -83,8 +83,8 @@ test('a restored backup can use its credential with the same key, and with no ot
   expect(service.requests).toMatchObject([{ authorization: `Bearer ${SECRET}` }])
 })
 
-test('a server keeps answering while a script starts itself, until a run fails', async () => {
-  const { door, call } = await served()
+test('a server keeps answering while a script triggers itself, until a run fails', async () => {
+  const { server, call } = await served()
   const again = script(
     'again',
     "await ctx.call('topic_message_create', { topic_id: input.topic_id, content: 'again' })",
@@ -94,7 +94,7 @@ test('a server keeps answering while a script starts itself, until a run fails',
   })
   await call('topic_message_create', { topic_id: 1, content: 'go' })
 
-  expect((await door.get('/healthz')).status).toBe(200)
-  expect((await whenRun({ call }, '21', 'failed')).error).toContain('starts itself')
+  expect((await server.get('/healthz')).status).toBe(200)
+  expect((await whenRun({ call }, '21', 'failed')).error).toContain('triggers itself')
   expect((await call('history', {})).runs).toHaveLength(21)
 })

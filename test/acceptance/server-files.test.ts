@@ -6,7 +6,7 @@ import { CHUNK_BYTES } from '../../src/domain/scripts/files/files.js'
 import { messageTexts } from '../support/program.js'
 import { servedStore } from '../support/running-server.js'
 
-test('random bytes go through the door and back unchanged, and can be listed and removed', async () => {
+test('random bytes go through the server and back unchanged, and can be listed and removed', async () => {
   const { start, box } = await servedStore()
   const { env, call } = await start()
   const bytes = randomBytes(6 * CHUNK_BYTES + 1)

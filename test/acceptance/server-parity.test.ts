@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { listen } from '../../src/adapters/frontends/http/listen.js'
 import { HTTP_STATUS } from '../../src/adapters/frontends/http/responses.js'
-import { listeningDoor, servedDoor, tokenFor } from '../support/server.js'
+import { listeningServer, programServer, tokenFor } from '../support/server.js'
 import { sandbox } from '../support/program.js'
 import { DRAFT } from '../support/skill-drafts.js'
 import { tempFolder } from '../support/workspace.js'
@@ -37,8 +37,8 @@ const byTerminal = (box, env?) => async (name, args) => {
 
 const byMcp = (mcp) => (name, args, code) => (code ? mcp.refusal : mcp.call)(name, args)
 
-async function doorOf(workspace) {
-  return { ...(await listeningDoor({ workspace })), token: await tokenFor(workspace, 'bot') }
+async function serverOf(workspace) {
+  return { ...(await listeningServer({ workspace })), token: await tokenFor(workspace, 'bot') }
 }
 
 const WAYS = {
@@ -50,17 +50,17 @@ const WAYS = {
         .catch((refusal) => refusal)
   },
   terminal: async (box) => byTerminal(box, { PLEACH_AS: 'bot' }),
-  async 'terminal through the door'(_, workspace) {
-    const { url, token } = await doorOf(workspace)
+  async 'terminal through the server'(_, workspace) {
+    const { url, token } = await serverOf(workspace)
     return byTerminal(sandbox(), { PLEACH_URL: url, PLEACH_TOKEN: token })
   },
   'MCP stdio': async (box) => byMcp(await box.mcp(['--as', 'bot'])),
   async 'MCP HTTP'(_, workspace) {
-    const { mcp, token } = await doorOf(workspace)
+    const { mcp, token } = await serverOf(workspace)
     return byMcp(await mcp(token))
   },
   async 'JSON API'(_, workspace) {
-    const { api, token } = await doorOf(workspace)
+    const { api, token } = await serverOf(workspace)
     return async (name, args, code) => {
       const { status, body } = await api(name, token, args)
       expect(status).toBe(HTTP_STATUS[code] ?? 200)
@@ -97,8 +97,8 @@ test(
   async () => {
     const box = sandbox()
     const store = join(tempFolder(), 'team.db')
-    const door = await servedDoor(store)
-    const setup = `setup ${door.url} --token ${door.setupToken} --name ana`
+    const server = await programServer(store)
+    const setup = `setup ${server.url} --token ${server.setupToken} --name ana`
 
     const blocked = tempFolder()
     writeFileSync(join(blocked, 'pleach'), '')
@@ -108,18 +108,18 @@ test(
 
     const { path, ...account } = await box.json(setup)
     expect(account).toMatchObject({ actor: 'ana', scope: 'full', profile: 'default' })
-    expect((await door.post('/setup', door.setupToken)).body.code).toBe('conflict')
+    expect((await server.post('/setup', server.setupToken)).body.code).toBe('conflict')
 
     const profiles = () => JSON.parse(readFileSync(path, 'utf8')).profiles
     const full = profiles().default.token
-    const read = (await door.api('token_create', full, { for: 'ana', scope: 'read' })).body.token
-    expect(await box.json(`login ${door.url} --token pleach_wrong`)).toMatchObject({
+    const read = (await server.api('token_create', full, { for: 'ana', scope: 'read' })).body.token
+    expect(await box.json(`login ${server.url} --token pleach_wrong`)).toMatchObject({
       code: 'unauthenticated',
     })
-    await box.json(`login ${door.url}/mcp --profile reader`, { input: `${read}\n` })
+    await box.json(`login ${server.url}/mcp --profile reader`, { input: `${read}\n` })
     expect(profiles()).toEqual({
-      default: { url: door.url, token: full },
-      reader: { url: door.url, token: read },
+      default: { url: server.url, token: full },
+      reader: { url: server.url, token: read },
     })
     expect(statSync(path).mode & 0o777).toBe(0o600)
     expect(await box.json('whoami --profile reader')).toMatchObject({
@@ -127,14 +127,14 @@ test(
       scope: 'read',
     })
 
-    const drafted = (await door.api('SkillDraft', full, DRAFT)).body
+    const drafted = (await server.api('SkillDraft', full, DRAFT)).body
     expect(drafted).toMatchObject({ success: true, version: 1 })
     expect(drafted).not.toHaveProperty('path')
 
-    await door.api('creative_create_service', full, { description: 'hush-hush' })
+    await server.api('creative_create_service', full, { description: 'hush-hush' })
     for (const leak of [`/api/${full}`, `/assets/${full}`, `/${full}`, `/mcp?token=${full}`])
-      await door.get(leak)
-    const { code, log } = await door.stop()
+      await server.get(leak)
+    const { code, log } = await server.stop()
     expect(code).toBe(0)
     expect(
       log

@@ -20,7 +20,7 @@ describe('finding the way', () => {
     const { stdout } = await run('--help')
     expect(stdout.split('\n').length).toBeLessThanOrEqual(30)
     expect(stdout).not.toMatch(/.{101}/)
-    for (const form of ['import FILE', 'say TOPIC', 'approve ID']) expect(stdout).toContain(form)
+    for (const usage of ['import FILE', 'say TOPIC', 'approve ID']) expect(stdout).toContain(usage)
     expect((await run('help topic create')).stdout).toContain('Usage: pleach topic create ID')
   })
 
@@ -74,7 +74,7 @@ describe('arguments', () => {
   })
 })
 
-describe('short forms', () => {
+describe('subcommands', () => {
   test('done takes ids with spaces or commas between them', async () => {
     const { json, workspace, id } = await withTask()
     const ids = [id, await addTask(workspace), await addTask(workspace)]
@@ -118,7 +118,7 @@ describe('next steps run when pasted', () => {
     expect((await shell(stepsIn(imported.stdout)[0])).stdout).toContain('] One')
   })
 
-  test('a new topic offers the short form for posting', async () => {
+  test('a new topic offers the subcommand for posting', async () => {
     const { run, shell, id } = await withTask()
     const [line] = stepsIn((await run(`topic create ${id} Review`)).stdout)
     expect(line).toMatch(/^pleach say \d+ /)

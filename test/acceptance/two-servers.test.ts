@@ -29,7 +29,7 @@ describe.skipIf(!POSTGRES)('two servers on one Postgres', () => {
     expect(texts).toEqual(['1', '2', '3', '4'])
   })
 
-  test('give a worker on one the task that was posted on the other', async () => {
+  test('give a worker on one the turn that was posted on the other', async () => {
     const { a, b, post, box, owner, creative_id, topic_id } = await twoServers()
     await owner.call('actor_add', { name: 'bot', kind: 'agent' })
     await owner.call('creative_share', { id: creative_id, actor: 'bot', level: 'write' })

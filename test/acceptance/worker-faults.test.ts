@@ -14,13 +14,13 @@ async function inTurn(script, flags) {
   return { ...place, worker }
 }
 
-test('the task of a killed worker runs again, and one reply is posted', async () => {
-  const { worker, drain, texts, tasks } = await inTurn(GATED, '--lease 1s')
+test('the turn of a killed worker runs again, and one reply is posted', async () => {
+  const { worker, drain, texts, turns } = await inTurn(GATED, '--lease 1s')
   worker.signal('SIGKILL')
   await drain('echo Again')
 
   expect(await texts()).toEqual(['Go', 'Again'])
-  expect(await tasks()).toMatchObject([{ status: 'lapsed' }, { status: 'done', attempt: 2 }])
+  expect(await turns()).toMatchObject([{ status: 'lapsed' }, { status: 'done', attempt: 2 }])
 })
 
 test('a worker that was frozen cannot post its late reply', async () => {
@@ -44,14 +44,14 @@ test('a cancel ends the program, and nothing is posted but the notice', async ()
   expect(await texts()).toEqual(['Go', expect.stringContaining('was cancelled')])
 })
 
-test('a second signal ends the program, and its task is left to lapse', async () => {
-  const { worker, has, tasks } = await inTurn(ENDLESS, '--lease 1h')
+test('a second signal ends the program, and its turn is left to lapse', async () => {
+  const { worker, has, turns } = await inTurn(ENDLESS, '--lease 1h')
   worker.signal('SIGINT')
   worker.signal('SIGTERM')
 
   expect((await worker.ended).stdout).toContain('1 lost')
   expect(has('ended')).toBe(true)
-  expect(await tasks()).toMatchObject([{ status: 'running' }])
+  expect(await turns()).toMatchObject([{ status: 'running' }])
 })
 
 test.each([
@@ -75,13 +75,13 @@ test.each([
   },
 )
 
-test('a program that prints bytes that are no text ends its task at the first attempt', async () => {
-  const { post, drain, tasks } = await workplace()
+test('a program that prints bytes that are no text ends its turn at the first attempt', async () => {
+  const { post, drain, turns } = await workplace()
   await post('Go')
   const { stdout } = await drain(String.raw`printf 'a\0\377'`, '--lease', '3s')
 
   expect(stdout).toContain('0 lost')
-  expect(await tasks()).toHaveLength(1)
+  expect(await turns()).toHaveLength(1)
 })
 
 test('a process that the program leaves behind does not hold up its reply', async () => {

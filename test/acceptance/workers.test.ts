@@ -13,7 +13,7 @@ describe.each([
   test.skipIf(!isThere)(
     'four workers answer 1,000 messages in 50 topics, in order and one turn of a topic at a time',
     async () => {
-      const { topic, addTopic, post, start, tasks, texts, read } = await workplace(newStore())
+      const { topic, addTopic, post, start, turns, texts, read } = await workplace(newStore())
       const topics = [topic]
       while (topics.length < 50) topics.push(await addTopic())
       // No turn ends before each of the four workers is in one.
@@ -28,7 +28,7 @@ describe.each([
       const workers = await Promise.all(numbers(4).map(() => start(script)))
       await eventually(() => expect(read('log')).toContain('out'))
       await ask([19, 20])
-      await eventually(async () => expect(await tasks('open')).toEqual([]))
+      await eventually(async () => expect(await turns('open')).toEqual([]))
       for (const worker of workers) worker.signal('SIGTERM')
       for (const { ended } of workers) {
         expect(await ended).toMatchObject({
@@ -63,21 +63,21 @@ test('--drain answers the waiting messages of a topic in one turn, and stops', a
 })
 
 test('--parallel runs that many topics at once, and no more', async () => {
-  const { post, addTopic, drain, tasks, write } = await workplace()
+  const { post, addTopic, drain, turns, write } = await workplace()
   for (const job of numbers(4)) await post(`Job ${job}`, await addTopic())
   const ended = drain(`${until('[ -e go ]')}; echo Done`, '--parallel', '3')
 
-  await eventually(async () => expect(await tasks('running')).toHaveLength(3))
-  const [{ lease_expires_at }] = await tasks('running')
+  await eventually(async () => expect(await turns('running')).toHaveLength(3))
+  const [{ lease_expires_at }] = await turns('running')
   await eventually(async () =>
-    expect((await tasks('running'))[0].lease_expires_at).not.toBe(lease_expires_at),
+    expect((await turns('running'))[0].lease_expires_at).not.toBe(lease_expires_at),
   )
-  expect(await tasks('ready')).toHaveLength(1)
+  expect(await turns('ready')).toHaveLength(1)
   write('go')
   expect((await ended).stdout).toContain('4 done')
 })
 
-test('the program knows its store, agent and task, and can call pleach from any folder', async () => {
+test('the program knows its store, agent and turn, and can call pleach from any folder', async () => {
   const { post, drain, texts, store, topic } = await workplace()
   const [{ task_id }] = (await post('Go')).dispatched
   await drain('echo "$PLEACH_STORE $PLEACH_AS $PLEACH_TASK"; cd /; pleach tasks')
@@ -102,17 +102,17 @@ test.each([
   ['work --as bot', /COMMAND/],
   ['work -- cat', /--as NAME/],
   ['work --as bot --lease 10ms -- cat', /lease.*must be a time/],
-])('pleach %s is refused, and takes no task', async (line, words) => {
-  const { post, run, tasks } = await workplace()
+])('pleach %s is refused, and takes no turn', async (line, words) => {
+  const { post, run, turns } = await workplace()
   await post('Go')
   const { code, stderr } = await run(line)
 
   expect(stderr).toMatch(words)
   expect(code).not.toBe(0)
-  expect(await tasks()).toMatchObject([{ status: 'ready' }])
+  expect(await turns()).toMatchObject([{ status: 'ready' }])
 })
 
-test('pleach tasks lists the open tasks, and the ended ones of a topic when asked', async () => {
+test('pleach tasks lists the open turns, and the ended ones of a topic when asked', async () => {
   const { owner, post, run, topic, addTopic } = await workplace()
   const other = await addTopic()
   await post('One')

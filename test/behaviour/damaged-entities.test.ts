@@ -29,7 +29,7 @@ describe.each([
     return owner
   }
 
-  test('whatever reads the connection names the row, and applying it again mends it', async () => {
+  test('whatever reads the connection names the row, and applying it again repairs it', async () => {
     const owner = await damaged('connection', 'shop')
     for (const [name, args] of [
       ['describe', {}],

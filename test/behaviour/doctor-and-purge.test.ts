@@ -39,7 +39,7 @@ test.each([
   ['content_parts', 'text'],
   ['taggings', 'tag'],
   ...['taggings', 'blockings', 'topic_totals', 'content_parts'].map((name) => [name]),
-])('doctor finds and mends a fault in %s %s', async (...fault) => {
+])('doctor finds and repairs a fault in %s %s', async (...fault) => {
   const team = await fullTeam()
   const { owner } = team
   await spoil(team, ...fault)

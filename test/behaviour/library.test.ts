@@ -30,7 +30,7 @@ const fileBug = defineCommand({
 
 const BUG = { title: 'Crash', report: 'On start' }
 
-async function atMcpDoor(commands, options = {}) {
+async function overMcp(commands, options = {}) {
   const workspace = await testWorkspace({ commands })
   await workspace.call('actor_add', { name: 'bot', kind: 'agent' })
   const [near, far] = InMemoryTransport.createLinkedPair()
@@ -62,8 +62,8 @@ describe("a host's command", () => {
     expect((await refusalOf(workspace.as('guest').call('bug_file', BUG))).code).toBe('forbidden')
   })
 
-  test('is a tool at the MCP door, under the same checks', async () => {
-    const mcp = await atMcpDoor([fileBug])
+  test('is a tool over MCP, under the same checks', async () => {
+    const mcp = await overMcp([fileBug])
     const tool = (await mcp.tools()).find(({ name }) => name === 'bug_file')
     expect(tool.inputSchema.required).toEqual(['title', 'report'])
     expect((await mcp.call('bug_file', BUG)).by).toBe('bot')
@@ -73,7 +73,7 @@ describe("a host's command", () => {
   test('shows its fault to the host, and not to the client', async () => {
     const fault = new Error('SELECT secret')
     const onFault = vi.fn<(cause: unknown) => void>()
-    const mcp = await atMcpDoor([{ ...fileBug, run: () => Promise.reject(fault) }], { onFault })
+    const mcp = await overMcp([{ ...fileBug, run: () => Promise.reject(fault) }], { onFault })
 
     const refusal = await mcp.refusal('bug_file', BUG)
     expect(refusal.code).toBe('internal')

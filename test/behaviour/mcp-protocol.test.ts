@@ -1,7 +1,7 @@
 import { parse } from 'smol-toml'
 import { expect, test } from 'vitest'
 import { codex } from '../../src/adapters/frontends/clients/codex.js'
-import { handlerDoor, tokenFor } from '../support/server.js'
+import { handlerClient, tokenFor } from '../support/server.js'
 import { testWorkspace } from '../support/workspace.js'
 
 const ping = (id: number) => ({ jsonrpc: '2.0', id, method: 'ping' })
@@ -10,11 +10,11 @@ const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { re
 
 async function served() {
   const workspace = await testWorkspace()
-  const door = handlerDoor({ workspace })
+  const server = handlerClient({ workspace })
   const token = await tokenFor(workspace)
   const send = (body, headers = {}) =>
-    door.post('/mcp', token, body, { Accept: 'application/json, text/event-stream', ...headers })
-  return { door, token, send }
+    server.post('/mcp', token, body, { Accept: 'application/json, text/event-stream', ...headers })
+  return { server, token, send }
 }
 
 test.each([
@@ -27,13 +27,13 @@ test.each([
 })
 
 test('each kind of request to /mcp gets the status that the protocol gives it', async () => {
-  const { door, token, send } = await served()
+  const { server, token, send } = await served()
   expect(await send([])).toMatchObject({ status: 400, body: { error: { code: -32600 } } })
   expect(await send(cancel)).toMatchObject({ status: 202, body: '' })
   expect(await send([cancel])).toMatchObject({ status: 202, body: '' })
   expect((await send(ping(1), { 'MCP-Protocol-Version': '1999-01-01' })).status).toBe(400)
   expect((await send(ping(1), { Accept: 'application/json' })).status).toBe(406)
-  expect((await door.get('/mcp', token)).status).toBe(405)
+  expect((await server.get('/mcp', token)).status).toBe(405)
 })
 
 test.each(['tools/list', 'resources/list', 'resources/templates/list'])(

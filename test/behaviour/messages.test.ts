@@ -77,9 +77,9 @@ describe('kinds of message', () => {
   })
 
   test('a notice has no author and comes on request; a prompt never comes or goes', async () => {
-    const { owner, plant, page, texts } = await topicTeam()
-    await plant('notice')
-    const id = await plant('prompt')
+    const { owner, insert, page, texts } = await topicTeam()
+    await insert('notice')
+    const id = await insert('prompt')
 
     expect(await texts()).toEqual([])
     expect((await page({ include_system: true })).messages).toMatchObject([

@@ -80,7 +80,7 @@ describe('meta_tool', () => {
     ).toEqual([])
   })
 
-  it("keeps the caller's access, and a read-only door shut", async () => {
+  it("keeps the caller's access, and a read-only caller read-only", async () => {
     const { w, ask, names } = await meta()
     const reader = await w.agent('reader', { access: 'read' })
     const create = { tool_name: 'creative_create_service', arguments: { description: 'A' } }
@@ -89,7 +89,7 @@ describe('meta_tool', () => {
     expect(await names('list', {}, { readOnly: true })).not.toContain(create.tool_name)
   })
 
-  it("passes on the door's budget", async () => {
+  it("passes on the front end's budget", async () => {
     const { ask } = await meta()
     const read = { tool_name: 'creative_retrieval_service', arguments: { format: 'json' } }
     expect((await ask('run', read, { maxChars: 900 })).max_chars).toBe(900)

@@ -46,7 +46,7 @@ test('an author is never woken, by a mention, a pin or a rule', async () => {
   expect(await woken('hello', {}, all)).toEqual([])
 })
 
-test('an agent below feedback gets no task, and nobody stands in for one that was mentioned', async () => {
+test('an agent below feedback gets no turn, and nobody stands in for one that was mentioned', async () => {
   const { addAgent, send, woken, share, pin } = await dispatchTeam()
   await addAgent('all', { always: true, access: 'read' })
   expect(await woken('hello')).toEqual([])
@@ -124,7 +124,7 @@ test('an agent may not post in the topic of any turn that it holds', async () =>
   expect(await say(topic)).toMatchObject({ success: true })
 })
 
-test('a call that names its task has only that turn, even once the lease has lapsed', async () => {
+test('a call that names its turn has only that one, even once the lease has lapsed', async () => {
   const { owner, bot, clock, addTopic, post, send, take } = await dispatchTeam()
   const other = await addTopic()
   await post('@bot one')
@@ -150,7 +150,7 @@ test("an approval prompt lands in the topic of the agent's turn", async () => {
   expect(prompts).toMatchObject([{ topic_id: topic }])
 })
 
-test("a task's text holds nothing that its agent, or a reader of its reply, may not read", async () => {
+test("a turn's text holds nothing that its agent, or a reader of its reply, may not read", async () => {
   const { editor, addCreative, addTopic, share, post, take, finish } = await dispatchTeam()
   const hidden = await addCreative({ description: 'Secret parent' })
   const open = await addCreative({ description: 'Open', parent_id: hidden })
@@ -178,7 +178,7 @@ test("a task's text holds nothing that its agent, or a reader of its reply, may 
   expect(contents((await turnFor('@bot four', {})).recent)).toEqual(['hello'])
 })
 
-test("a message that was moved out of the agent's sight leaves its task, with a notice", async () => {
+test("a message that was moved out of the agent's sight leaves its turn, with a notice", async () => {
   const { owner, addCreative, addTopic, share, postAll, take, list, notices } = await dispatchTeam()
   const [gone, kept] = await postAll(['@bot secret', '@bot open'])
   const vault = await addCreative()

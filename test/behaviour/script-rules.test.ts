@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { runLine } from '../../src/domain/scripts/runs/payload.js'
-import { handlerDoor, tokenFor } from '../support/server.js'
+import { handlerClient, tokenFor } from '../support/server.js'
 import { rootTexts } from '../support/program.js'
 import {
   ECHO,
@@ -37,12 +37,12 @@ const TOOLS = {
 }
 const SWITCHES = 'delete dry-run prune release debug no-wait acknowledge-write to-end'.split(' ')
 
-/** An MCP client at the door of a workspace that holds `echo`. */
+/** An MCP client of a workspace that holds `echo`. */
 async function remote(scope = 'full') {
   const { owner } = await scriptWorkspace()
   await owner.call('apply', { files: [ECHO] })
   const token = await tokenFor(owner, 1, scope)
-  return { owner, mcp: await handlerDoor({ workspace: owner }).mcp(token) }
+  return { owner, mcp: await handlerClient({ workspace: owner }).mcp(token) }
 }
 
 async function connectShop(owner) {

@@ -89,8 +89,8 @@ describe.each(TEAM_ON_EACH_STORE)('search on the %s store', (_, team) => {
     const t = await team()
     const open = await t.post('kiwi for all')
     const toEditor = await t.post(`${'x '.repeat(3000)}kiwi`, { to: 'editor' })
-    await t.plant('notice', 'kiwi')
-    await t.plant('prompt', 'kiwi')
+    await t.insert('notice', 'kiwi')
+    await t.insert('prompt', 'kiwi')
     const closed = await t.addCreative({ description: 'kiwi closed' })
     await t.postAll(
       numbers(55).map(() => 'kiwi'),

@@ -2,12 +2,16 @@ import { describe, expect, test } from 'vitest'
 import { canRead } from '../../src/domain/core/commands/command.js'
 import { parametersOf } from '../../src/domain/core/commands/parameters.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
-import { handlerDoor, tokenFor } from '../support/server.js'
+import { handlerClient, tokenFor } from '../support/server.js'
 import { dump, fakeClock, testWorkspace } from '../support/workspace.js'
 
 async function opened(options = {}, workspaceOptions = {}) {
   const workspace = await testWorkspace(workspaceOptions)
-  return { workspace, token: await tokenFor(workspace), ...handlerDoor({ workspace, ...options }) }
+  return {
+    workspace,
+    token: await tokenFor(workspace),
+    ...handlerClient({ workspace, ...options }),
+  }
 }
 
 const asTool = (tool_name, args = {}) => ({ action: 'run', tool_name, arguments: args })
@@ -49,41 +53,40 @@ async function exceptions({ api, workspace }, token, commands, code, reason = /.
 
 describe('over the whole registry', () => {
   test('no command works without a token', async () => {
-    const door = await opened()
-    expect(await exceptions(door, undefined, COMMANDS, 'unauthenticated')).toEqual([])
-    expect((await door.post('/mcp')).status).toBe(401)
-    expect((await door.get('/api/openapi.json')).status).toBe(401)
+    const server = await opened()
+    expect(await exceptions(server, undefined, COMMANDS, 'unauthenticated')).toEqual([])
+    expect((await server.post('/mcp')).status).toBe(401)
+    expect((await server.get('/api/openapi.json')).status).toBe(401)
   })
 
   test('no write works with a read token', async () => {
-    const door = await opened({}, { clock: fakeClock() })
-    const token = await tokenFor(door.workspace, 1, 'read')
+    const server = await opened({}, { clock: fakeClock() })
+    const token = await tokenFor(server.workspace, 1, 'read')
     const writes = COMMANDS.filter((command) => !canRead(command) && command.reach !== 'local')
-    expect(await exceptions(door, token, writes, 'forbidden', /read-only/)).toEqual([])
+    expect(await exceptions(server, token, writes, 'forbidden', /read-only/)).toEqual([])
 
-    const before = await dump(door.workspace.store)
-    for (const [name, args] of callsOf(COMMANDS.filter(canRead))) await door.api(name, token, args)
-    expect(await dump(door.workspace.store)).toEqual(before)
-    const mcp = await door.mcp(token)
+    const before = await dump(server.workspace.store)
+    for (const [name, args] of callsOf(COMMANDS.filter(canRead)))
+      await server.api(name, token, args)
+    expect(await dump(server.workspace.store)).toEqual(before)
+    const mcp = await server.mcp(token)
     expect((await mcp.refusal('creative_create_service', { description: 'No' })).code).toBe(
       'forbidden',
     )
   })
 
   test("nothing reserved for a person works with an agent's token", async () => {
-    const door = await opened()
-    await door.workspace.call('actor_add', { name: 'bot', kind: 'agent' })
+    const server = await opened()
+    await server.workspace.call('actor_add', { name: 'bot', kind: 'agent' })
     const reserved = COMMANDS.filter(({ reach }) => reach === 'person')
-    const token = await tokenFor(door.workspace, 'bot')
-    expect(await exceptions(door, token, reserved, 'forbidden', /person's decision/)).toEqual([])
+    const token = await tokenFor(server.workspace, 'bot')
+    expect(await exceptions(server, token, reserved, 'forbidden', /person's decision/)).toEqual([])
   })
 
-  test("the door's own commands are refused even to the owner", async () => {
-    const door = await opened()
+  test("the server's own commands are refused even to the owner", async () => {
+    const server = await opened()
     const local = COMMANDS.filter(({ reach }) => reach === 'local')
-    expect(
-      await exceptions(door, door.token, local, 'forbidden', /cannot be called remotely/),
-    ).toEqual([])
+    expect(await exceptions(server, server.token, local, 'forbidden', /door's own/)).toEqual([])
   })
 })
 
@@ -109,7 +112,7 @@ test("a revoked, an expired and another environment's token are refused", async 
 
 test('two setups at once make one account, and a bad one spends nothing', async () => {
   const workspace = await testWorkspace()
-  const { post, api } = handlerDoor({ workspace })
+  const { post, api } = handlerClient({ workspace })
   const { token } = await workspace.call('setup_begin')
   expect((await api('whoami', token)).status).toBe(401)
   expect((await post('/setup', token, ['ana'])).status).toBe(400)
@@ -190,7 +193,7 @@ test("a host's authenticate picks the workspace, actor and scope", async () => {
     stray: { workspace: south, actor: 'bot' },
     nameless: { workspace: south, actor: undefined },
   }
-  const { api, post } = handlerDoor({
+  const { api, post } = handlerClient({
     authenticate: (request) => visitors[request.headers.get('Session')],
   })
   const whoami = (Session) => api('whoami', undefined, {}, { Session })

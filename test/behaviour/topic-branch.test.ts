@@ -50,8 +50,8 @@ test('branching needs feedback access', async () => {
 })
 
 test("a prompt, or another topic's message, cannot be branched", async () => {
-  const { owner, creative, branch, post, plant } = await withBranch()
-  const prompt = await plant('prompt')
+  const { owner, creative, branch, post, insert } = await withBranch()
+  const prompt = await insert('prompt')
   const elsewhere = await post('elsewhere', { topic_id: creative })
   await expectRefused(owner, () => branch(prompt), 'invalid', /approval prompt/)
   await expectRefused(owner, () => branch(elsewhere), 'not_found')

@@ -75,11 +75,11 @@ test('comment_ids move messages, with their ids and privacy, and the totals foll
 })
 
 test('an unknown, foreign or unseen message, or a prompt, stops the whole move', async () => {
-  const { owner, editor, post, plant, addTopic, addCreative } = await topicTeam()
+  const { owner, editor, post, insert, addTopic, addCreative } = await topicTeam()
   const good = await post('good')
   const foreign = await post('foreign', { topic_id: await addCreative() })
   const unseen = await post('aside', { to: 'bot' }, editor)
-  const prompt = await plant('prompt')
+  const prompt = await insert('prompt')
 
   for (const id of [999, foreign, unseen]) {
     await expectRefused(owner, () => addTopic({ comment_ids: [good, id] }), 'not_found')

@@ -38,11 +38,11 @@ test('include_stats false leaves out the three figures', async () => {
 })
 
 test("notices count on request; prompts and others' private messages never do", async () => {
-  const { editor, topic, post, plant, describe, clock } = await topicTeam()
+  const { editor, topic, post, insert, describe, clock } = await topicTeam()
   await post('hello')
-  await plant('notice')
+  await insert('notice')
   clock.advance(1_000)
-  await plant('prompt')
+  await insert('prompt')
   await post('aside', { to: 'bot' }, editor)
 
   expect(await describe()).toMatchObject({ message_count: 1, message_chars: 5 })

@@ -34,9 +34,9 @@ test('a JSON page has these fields and defaults, and no next steps', async () =>
 })
 
 test('the answer is Markdown unless JSON is asked for, with each author marked', async () => {
-  const { owner, bot, creative, topic, post, plant } = await topicTeam()
+  const { owner, bot, creative, topic, post, insert } = await topicTeam()
   const first = await post('one\ntwo', { to: 'owner' }, bot)
-  const second = await plant('notice')
+  const second = await insert('notice')
 
   expect(await owner.call('topic_messages', { topic_ids: topic, include_system: true })).toBe(
     [

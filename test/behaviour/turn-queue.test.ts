@@ -23,7 +23,7 @@ test('an idle agent is pointed to the plan, and a person is refused', async () =
   await expectRefused(owner, () => take(owner), 'forbidden', /Only agents take turns/)
 })
 
-test('one task holds a topic while the rest queue in order, and topics run at once', async () => {
+test('one turn holds a topic while the rest queue in order, and topics run at once', async () => {
   const { ada, addTopic, post, postAll, take, finish } = await dispatchTeam()
   await post('@bot one')
   const first = await take()
@@ -38,13 +38,13 @@ test('one task holds a topic while the rest queue in order, and topics run at on
   expect(contents((await take()).messages)).toEqual(['@bot three'])
 })
 
-test('waiting tasks of one agent merge, but not with a running or a private one', async () => {
+test('waiting turns of one agent merge, but not with a running or a private one', async () => {
   const { post, postAll, take, list } = await dispatchTeam()
   const running = await post('@bot one')
   await take()
   const merged = await postAll(['@bot two', '@bot three'])
   const secret = await post('four', { to: 'bot' })
-  expect((await list()).map((task) => task.message_ids)).toEqual([[running], merged, [secret]])
+  expect((await list()).map((turn) => turn.message_ids)).toEqual([[running], merged, [secret]])
 })
 
 test('a failed turn gives back what it absorbed, and the topic cannot move until that settles', async () => {
@@ -62,7 +62,7 @@ test('a failed turn gives back what it absorbed, and the topic cannot move until
   expect(await owner.call('topic_move', args)).toMatchObject({ success: true })
 })
 
-test('only its holder finishes a task, once, with either a reply or an error', async () => {
+test('only its holder finishes a turn, once, with either a reply or an error', async () => {
   const { owner, ada, post, take, finish, texts } = await dispatchTeam()
   await post('@bot go')
   const turn = await take()
@@ -87,7 +87,7 @@ test('a heartbeat renews the lease by its own length, until it has lapsed', asyn
   await expectRefused(owner, beat, 'conflict', /lapsed/)
 })
 
-test('a lapsed task is put back three times under new ids, and then leaves a notice', async () => {
+test('a lapsed turn is put back three times under new ids, and then leaves a notice', async () => {
   const { owner, clock, post, take, finish, notices } = await dispatchTeam()
   await post('@bot go')
   let turn = await take()
@@ -103,7 +103,7 @@ test('a lapsed task is put back three times under new ids, and then leaves a not
   expect(await notices()).toEqual([expect.stringContaining('lapsed 4 times')])
 })
 
-test('an agent that lost its access neither replies nor takes a task, and notices say so', async () => {
+test('an agent that lost its access neither replies nor takes a turn, and notices say so', async () => {
   const { post, share, take, finish, texts, notices } = await dispatchTeam()
   await post('@bot one')
   const turn = await take()
@@ -133,7 +133,7 @@ test('task_list filters by topic, agent and status, and pages', async () => {
   expect(await list({}, editor)).toEqual([])
 })
 
-test('a cancel drops all the messages of a task, with a notice, and passes the slot on', async () => {
+test('a cancel drops all the messages of a turn, with a notice, and passes the slot on', async () => {
   const { owner, editor, postAll, share, take, finish, list, notices } = await dispatchTeam()
   const [one, two] = await postAll(['@bot one', '@bot two', '@ada three'])
   const turn = await take()
@@ -147,7 +147,7 @@ test('a cancel drops all the messages of a task, with a notice, and passes the s
   await expectRefused(owner, () => cancel(owner), 'conflict')
 })
 
-test("cancelling all of a topic's tasks needs admin access", async () => {
+test("cancelling all of a topic's turns needs admin access", async () => {
   const { owner, editor, topic, post, list } = await dispatchTeam()
   await post('@bot @ada go')
   await expectRefused(owner, () => editor.call('task_cancel', { topic_id: topic }), 'forbidden')
@@ -176,7 +176,7 @@ test('a budget is refused only when the messages cannot fit, and then takes noth
   expect(contents((await take(bot, { max_chars: 5_500 })).messages)).toEqual(texts)
 })
 
-test('brief leads an agent through its task, however much is queued before it', async () => {
+test('brief leads an agent through its turn, however much is queued before it', async () => {
   const { bot, clock, addTopic, post, take } = await dispatchTeam()
   const brief = () => bot.call('brief', { format: 'json' })
   const first = async () => {

@@ -40,7 +40,7 @@ async function play(t, history) {
     else if (act === 'private') {
       const id = await t.post('b', { topic_id: topic, to: ['editor', 'bot'][b % 2] }, by)
       rows.push({ id, topic, who, parties: [who, 1 + (b % 2)] })
-    } else if (act === 'notice') rows.push({ id: await t.plant('notice'), topic: t.topic })
+    } else if (act === 'notice') rows.push({ id: await t.insert('notice'), topic: t.topic })
     else if (!row) continue
     else if (act === 'mark') {
       await by.call('topic_mark_read', { topic_id: topic, ...(a % 2 && { message_id: row.id }) })

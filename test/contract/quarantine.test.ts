@@ -10,9 +10,9 @@ import { ATTACK, candidateText, DRAFT, PROJECT_ON_EACH_DISK } from '../support/s
 import { refusalOf, testWorkspace } from '../support/workspace.js'
 
 const own = (disk) => `${disk.held}/deploy/SKILL.md`
-const replacing = (content) => (disk) => disk.plant(own(disk), content)
+const replacing = (content) => (disk) => disk.write(own(disk), content)
 const linking = (link, target) => (disk) => {
-  disk.plant(`${disk.project}/elsewhere/SKILL.md`, candidateText())
+  disk.write(`${disk.project}/elsewhere/SKILL.md`, candidateText())
   disk.fs.rmSync(`${disk.held}/${link}`, { recursive: true })
   disk.fs.symlinkSync(`${disk.project}/${target}`, `${disk.held}/${link}`)
 }
@@ -20,7 +20,7 @@ const linkTheFile = linking('deploy/SKILL.md', 'elsewhere/SKILL.md')
 
 const UNFIT = [
   ['is gone', (disk) => disk.fs.rmSync(own(disk)), /No draft named/],
-  ['has a script beside it', (disk) => disk.plant(`${disk.held}/deploy/run.sh`, 'ls'), /run\.sh/],
+  ['has a script beside it', (disk) => disk.write(`${disk.held}/deploy/run.sh`, 'ls'), /run\.sh/],
   ['is a link', linkTheFile, /link/],
   ['has a link for its folder', linking('deploy', 'elsewhere'), /link/],
   ['has no provenance', replacing(candidateText('Tag it.', '')), /provenance/],
@@ -39,12 +39,12 @@ const UNFIT = [
   ],
   [
     'has a name that is taken',
-    (disk) => disk.plant(`${disk.served}/deploy/SKILL.md`, candidateText()),
+    (disk) => disk.write(`${disk.served}/deploy/SKILL.md`, candidateText()),
     /already exists/,
   ],
   [
     'has a name that is taken in a group',
-    (disk) => disk.plant(`${disk.served}/ops/deploy/SKILL.md`, candidateText()),
+    (disk) => disk.write(`${disk.served}/ops/deploy/SKILL.md`, candidateText()),
     /already exists/,
   ],
 ] as const
@@ -97,14 +97,14 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
 
   test('a taken name is refused at the review, before anyone is asked', async () => {
     const { disk, workspace, name } = await drafted()
-    disk.plant(`${disk.served}/ops/deploy/SKILL.md`, candidateText())
+    disk.write(`${disk.served}/ops/deploy/SKILL.md`, candidateText())
     await expect(workspace.call('skill_review', { name })).rejects.toThrow(/already exists/)
   })
 
   test('a candidate edited after its review is refused', async () => {
     const { disk, workspace, quarantine, name } = await drafted()
     const { digest } = await workspace.call('skill_review', { name })
-    disk.plant(own(disk), candidateText('Ta\u200bg'))
+    disk.write(own(disk), candidateText('Ta\u200bg'))
     await expect(workspace.call('skill_promote', { name, digest })).rejects.toThrow(/changed/)
     expect(await quarantine.promote(name, digest)).toBe('changed')
     expect(Object.keys(disk.files())).toEqual([own(disk)])
@@ -127,7 +127,7 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
 
   test('a candidate too large to read does not hide the other drafts', async () => {
     const { disk, workspace } = await drafted()
-    disk.plant(`${disk.held}/big/SKILL.md`, Buffer.alloc(5_000_000))
+    disk.write(`${disk.held}/big/SKILL.md`, Buffer.alloc(5_000_000))
     expect((await workspace.call('skill_drafts')).drafts).toMatchObject([
       { name: 'big', problem: expect.stringContaining('bytes') },
       { name: 'deploy', description: DRAFT.description },
@@ -149,9 +149,9 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
       state: 'draft',
     })
 
-    disk.plant(`${disk.served}/deploy/SKILL.md`, candidateText())
+    disk.write(`${disk.served}/deploy/SKILL.md`, candidateText())
     await expect(workspace.call('skill_import', { name })).rejects.toThrow(/in use/)
-    disk.plant(`${disk.held}/deploy/run.sh`, 'ls')
+    disk.write(`${disk.held}/deploy/run.sh`, 'ls')
     await expect(workspace.call('skill_import', { name })).rejects.toThrow(/run\.sh/)
   })
 })

@@ -29,9 +29,9 @@ async function worlds(round) {
   const store = newStore()
   const disk = projectInMemory()
   const { fs, project, served, held } = disk
-  disk.plant(`${served}/deploy/SKILL.md`, candidateText('Tag it.', ''))
+  disk.write(`${served}/deploy/SKILL.md`, candidateText('Tag it.', ''))
   for (const name of ['fresh', 'spare', 'weak'])
-    disk.plant(`${held}/${name}/SKILL.md`, candidateText().replace(/deploy|Ship a release/g, name))
+    disk.write(`${held}/${name}/SKILL.md`, candidateText().replace(/deploy|Ship a release/g, name))
   const options = {
     ...sealedOff(),
     store,
@@ -66,7 +66,7 @@ test('every command answers or refuses cleanly, and a refusal changes nothing', 
 
     async function call(name, args, { who, caller, readOnly }) {
       const given = { who, name, args }
-      // Every wait ends at once, but a caller that has left would be given no task.
+      // Every wait ends at once, but a caller that has left would be given no turn.
       const stays = name === 'task_next' && !args?.wait && typeof args !== 'string'
       const options = { readOnly, signal: stays ? undefined : AbortSignal.abort() }
       const { answer, refusal } = await faults.attempt(given, () =>

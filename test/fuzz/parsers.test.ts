@@ -125,8 +125,8 @@ test('a SKILL.md with faults is served, skipped or refused', async () => {
   const owner = await restoredWorkspace({ skills: skillFolders({ fs, project }) })
   for (let round = 0; round < times(40); round++) {
     const text = mutateFile(dice, candidateText('Tag $1 and $ARGUMENTS.', header))
-    disk.plant(`${served}/deploy/SKILL.md`, text)
-    disk.plant(`${held}/ship/SKILL.md`, text.replace('deploy', 'ship'))
+    disk.write(`${served}/deploy/SKILL.md`, text)
+    disk.write(`${held}/ship/SKILL.md`, text.replace('deploy', 'ship'))
     const call = async (name, args) => {
       const { refusal } = await faults.attempt(text, () => owner.call(name, args))
       if (!refusal) answered.add(name)

@@ -209,7 +209,7 @@ test('the end of a chain that is private to agents is told to the owner', async 
   expect(await endings(owner)).toEqual([ending(DEPTH, system.id)])
 })
 
-test("a person's message starts afresh when it merges into a task deep in a chain", async () => {
+test("a person's message starts afresh when it merges into a turn deep in a chain", async () => {
   const { bot, ada, post, take, finish } = await dispatchTeam()
   await post('@ada start')
   for (let hop = 0; hop < 19; hop++) {

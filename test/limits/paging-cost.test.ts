@@ -25,12 +25,12 @@ function meter(store) {
 }
 
 async function costsOfReading(size) {
-  const { owner, editor, post, plant, page } = await topicTeam()
+  const { owner, editor, post, insert, page } = await topicTeam()
   for (const number of numbers(size)) {
     await post(`public ${number}`)
     await post('for the owner', { to: 'owner' }, editor)
     await post('not for the owner', { to: 'bot' }, editor)
-    await plant(number % 2 ? 'notice' : 'prompt')
+    await insert(number % 2 ? 'notice' : 'prompt')
   }
   // A deep pile of what the reader must not pay for.
   for (const number of numbers(size)) await post(`aside ${number}`, { to: 'bot' }, editor)

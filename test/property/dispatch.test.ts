@@ -90,10 +90,10 @@ async function modelledTeam(seen: Set<string>) {
     },
     fail: (a) => someTurn(a) && finish(someTurn(a), { error: 'Broke.' }),
     async cancel(a) {
-      const task = at(await team.list(), a)
-      if (!task) return
-      await owner.call('task_cancel', { task_id: task.id })
-      for (const turn of turns) if (turn.task_id === task.id) turn.until = 0
+      const listed = at(await team.list(), a)
+      if (!listed) return
+      await owner.call('task_cancel', { task_id: listed.id })
+      for (const turn of turns) if (turn.task_id === listed.id) turn.until = 0
       seen.add('cancelled')
     },
     wait: (a) => clock.advance(at([LEASE_MS / 2, LEASE_MS], a)),
@@ -163,9 +163,9 @@ test('whatever happens, a topic has one holder and each message gets an answer o
         const open = await list()
         const holders = open
           .filter(({ status }) => status !== 'queued')
-          .map((task) => task.topic_id)
+          .map((listed) => listed.topic_id)
         expect(holders).toHaveLength(new Set(holders).size)
-        expect(new Set(holders)).toEqual(new Set(open.map((task) => task.topic_id)))
+        expect(new Set(holders)).toEqual(new Set(open.map((listed) => listed.topic_id)))
       }
       expect(await owner.call('doctor', {})).toMatchObject({ problems: [] })
       await drain()

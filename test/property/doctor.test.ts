@@ -20,7 +20,7 @@ const OTHERS = [
   (id) => ['message_edit', { id: id('messages'), content: 'Edited' }],
   (id) => ['message_delete', { id: id('messages') }],
   (id) => ['move_message', { id: id('messages'), topic_id: id('topics', 1) }],
-  (id) => ['plant_message', { topic_id: id('topics'), content: 'Note', kind: 'notice' }],
+  (id) => ['insert_message', { topic_id: id('topics'), content: 'Note', kind: 'notice' }],
   (id) => ['topic_mark_read', { topic_id: id('messages', 0, 'topic_id') }],
   (id) => [
     'topic_branch',

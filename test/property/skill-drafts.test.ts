@@ -101,7 +101,7 @@ test('a name with any part of a path is refused everywhere, and changes no file'
     name.map((parts) => parts.join('')),
     async (name) => {
       const disk = projectInMemory()
-      disk.plant(`${disk.project}/.pleach/deploy/SKILL.md`, candidateText())
+      disk.write(`${disk.project}/.pleach/deploy/SKILL.md`, candidateText())
       const before = disk.files()
       for (const call of [
         () => new DirDrafter(disk.held, [], { fs: disk.fs }).draft({ ...DRAFT, name }),

@@ -35,7 +35,7 @@ export async function bundleWriter(folder, entry = 'crash-writer.ts') {
 }
 
 /** Makes the Creative that all writers write under and post to. */
-export async function plantRoot(url) {
+export async function createRoot(url) {
   const workspace = await openWorkspace({ store: url })
   const { id } = await workspace.call('creative_create_service', { description: 'Root' })
   await workspace.close()
@@ -62,7 +62,7 @@ export function runWriter(writer, args, onLine = () => {}) {
 
 /** Kills writers, two alive at a time, and then compares the store with what they acknowledged. */
 export async function crashWriters({ writer, url, kills }) {
-  const root = await plantRoot(url)
+  const root = await createRoot(url)
   const lasted = { opening: 50, writing: 20, closing: 5 }
   const killedWhile = { opening: 0, writing: 0, closing: 0 }
   const printed = []

@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 
 type Opened = Awaited<ReturnType<typeof openWorkspace>>
 
-/** Short forms of the Creative tools, as one actor. */
+/** Shorthands for the Creative tools, as one actor. */
 function callsOf(view: Opened) {
   const call = (name: string, args?, options?) => view.call(name, args, options)
   const create = (args) => call('creative_create_service', args)

@@ -1,6 +1,6 @@
 import { topicTeam } from './topic-team.js'
 
-/** A topic team with a second agent, `ada`, and short forms of the calls about tasks. */
+/** A topic team with a second agent, `ada`, and shorthands for the calls about turns. */
 export async function dispatchTeam() {
   const team = await topicTeam()
   const { owner, bot, topic } = team

@@ -9,7 +9,7 @@ export async function modelledWorld() {
   async function add({ place, kind, author, to, content }) {
     const args = { topic_id: topics[place], content }
     const { id } = ['notice', 'prompt'].includes(kind)
-      ? await owner.call('plant_message', { ...args, kind })
+      ? await owner.call('insert_message', { ...args, kind })
       : await owner.as(author).call('message_post', { ...args, ...(kind === 'private' && { to }) })
     all.push({ id, topic: topics[place], kind, author, to, content, stay: 0, edits: 0 })
     return id

@@ -16,9 +16,9 @@ export async function servedStore(url?: string) {
     const folder = tempFolder()
     const variables = { XDG_STATE_HOME: tempFolder(), PLEACH_STORE: store }
     const { ready, ...server } = await startServer(['serve', '--port', '0'], folder, variables)
-    const door = clientOf(ready.url)
+    const client = clientOf(ready.url)
     const env = { PLEACH_URL: ready.url, PLEACH_TOKEN: token }
-    return { ...door, ...server, call: door.callerWith(token), folder, env }
+    return { ...client, ...server, call: client.callerWith(token), folder, env }
   }
   return { box, owner, creative_id, topic_id, token, start }
 }

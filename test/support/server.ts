@@ -51,24 +51,24 @@ export function clientOf(url: string, send: (request: Request) => Promise<Respon
 }
 
 /** Signs in as a page does. `browser` is the headers that it then sends. */
-export async function signIn(door, secret: string, headers = {}) {
-  const reply = await door.post('/sign-in', secret, {}, headers)
+export async function signIn(client, secret: string, headers = {}) {
+  const reply = await client.post('/sign-in', secret, {}, headers)
   const Cookie = reply.headers.get('Set-Cookie')?.split(';')[0]
   return { ...reply, browser: { Cookie, 'Pleach-Key': reply.body.key } }
 }
 
 /** The handler alone, with no socket. */
-export const handlerDoor = (options) => clientOf('http://localhost', createHttpHandler(options))
+export const handlerClient = (options) => clientOf('http://localhost', createHttpHandler(options))
 
 /** The handler on a free port, in this process. */
-export async function listeningDoor(options) {
+export async function listeningServer(options) {
   const server = await listen(createHttpHandler(options), '127.0.0.1', 0)
   onTestFinished(() => server.close())
   return clientOf(server.url)
 }
 
 /** The built program's `serve`, on a free port. */
-export async function servedDoor(store: string, flags: string[] = [], home = tempFolder()) {
+export async function programServer(store: string, flags: string[] = [], home = tempFolder()) {
   const args = ['serve', '--port', '0', '--store', store, ...flags]
   const { ready, stop } = await startServer(args, home)
   return { ...clientOf(ready.url), setupToken: ready.setup_token, stop }

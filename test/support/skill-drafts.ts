@@ -26,7 +26,7 @@ function projectOn(fs, project) {
     held: join(project, '.pleach/skills-quarantine'),
     served: join(project, '.pleach/skills'),
     files: () => Object.fromEntries(filesIn(project)),
-    plant(path, content) {
+    write(path, content) {
       fs.mkdirSync(join(path, '..'), { recursive: true })
       fs.writeFileSync(path, content)
     },

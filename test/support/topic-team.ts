@@ -8,7 +8,7 @@ import { dump, fakeClock, refusalOf, testWorkspace } from './workspace.js'
 /** Writes that no tool makes at will: a notice or prompt anywhere, a move into an old topic. */
 export const backstage = [
   defineCommand({
-    name: 'plant_message',
+    name: 'insert_message',
     description: 'Leave a notice or an approval prompt.',
     input: { topic_id: z.int(), content: z.string(), kind: z.enum(['notice', 'prompt']) },
     kind: 'write',
@@ -71,8 +71,8 @@ export async function topicTeam(options = {}) {
       for (const content of contents) ids.push(await post(content, args))
       return ids
     },
-    plant: async (kind, content = kind) =>
-      (await owner.call('plant_message', { topic_id: topic, content, kind })).id,
+    insert: async (kind, content = kind) =>
+      (await owner.call('insert_message', { topic_id: topic, content, kind })).id,
     share: (actor, level, id = creative) => owner.call('creative_share', { id, actor, level }),
     describe: async (id = topic, args = {}, by = owner) =>
       (await by.call('topic_list', { topic_ids: id, ...args })).topics[0],

@@ -46,7 +46,7 @@ export async function workplace(url?: string) {
       const { topics } = await owner.call('topic_messages', args)
       return topics[0].messages.map((message) => message.content)
     },
-    tasks: async (status = 'all') => (await owner.call('task_list', { status })).tasks,
+    turns: async (status = 'all') => (await owner.call('task_list', { status })).tasks,
 
     /** Works until nothing is left, with a script as the program. */
     drain: (script: string, ...flags: string[]) =>
