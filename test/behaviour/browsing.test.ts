@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { splitMarkers, withMarkers } from '../../src/domain/topics/image-markers.js'
-import { allPages, idsOf, picture, sorted } from '../support/browsing.js'
+import { allPages, picture, sorted } from '../support/browsing.js'
 import { lines, treeWorkspace } from '../support/creative-calls.js'
 import { meter } from '../support/meter.js'
 import { SECRET, scriptWorkspace, shop } from '../support/scripts.js'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { continuation, expectRefused, numbers, topicTeam } from '../support/topic-team.js'
+import { continuation, expectRefused, topicTeam } from '../support/topic-team.js'
 import { refusalOf } from '../support/workspace.js'
 
 test('a JSON page has these fields and defaults, and no next steps', async () => {
