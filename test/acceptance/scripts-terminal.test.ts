@@ -49,7 +49,7 @@ describe('from the terminal', () => {
     const { stdout, stderr } = await box.run('apply . --dry-run')
     expect(stdout).toContain('shop: would be created')
     expect(stdout).toContain('echo: unchanged')
-    expect(stderr).toContain('pleach credential_set --connection shop --value -')
+    expect(stderr).toContain('"pleach credential_set"')
   })
 
   test.each([

@@ -83,7 +83,7 @@ test('a restored backup can use its credential with the same key, and with no ot
   expect(service.requests).toMatchObject([{ authorization: `Bearer ${SECRET}` }])
 })
 
-test('a server keeps answering while a script triggers itself, until a run fails', async () => {
+test('a server keeps answering while a script starts itself, until a run fails', async () => {
   const { server, call } = await served()
   const again = script(
     'again',
@@ -95,6 +95,6 @@ test('a server keeps answering while a script triggers itself, until a run fails
   await call('topic_message_create', { topic_id: 1, content: 'go' })
 
   expect((await server.get('/healthz')).status).toBe(200)
-  expect((await whenRun({ call }, '21', 'failed')).error).toContain('triggers itself')
+  expect((await whenRun({ call }, '21', 'failed')).error).toContain('starts itself')
   expect((await call('history', {})).runs).toHaveLength(21)
 })

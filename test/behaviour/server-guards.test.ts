@@ -86,7 +86,9 @@ describe('over the whole registry', () => {
   test("the server's own commands are refused even to the owner", async () => {
     const server = await opened()
     const local = COMMANDS.filter(({ reach }) => reach === 'local')
-    expect(await exceptions(server, server.token, local, 'forbidden', /door's own/)).toEqual([])
+    expect(
+      await exceptions(server, server.token, local, 'forbidden', /cannot be called remotely/),
+    ).toEqual([])
   })
 })
 

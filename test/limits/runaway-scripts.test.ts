@@ -16,7 +16,7 @@ test.each([
   })
 })
 
-test('a script that triggers itself ends as a failed run', async () => {
+test('a script that starts itself ends as a failed run', async () => {
   const { owner } = await scriptWorkspace()
   const again = script(
     'again',
@@ -27,6 +27,6 @@ test('a script that triggers itself ends as a failed run', async () => {
   })
   await owner.call('topic_message_create', { topic_id: 1, content: 'go' })
 
-  expect((await whenRun(owner, 21, 'failed')).error).toContain('triggers itself')
+  expect((await whenRun(owner, 21, 'failed')).error).toContain('starts itself')
   expect((await owner.call('history')).runs).toHaveLength(21)
 })
