@@ -4,8 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { discover } from '../src/adapters/services/skill-folders/index.js'
 import { failsafeYaml } from '../src/adapters/services/yaml/index.js'
-import { indexOf, NoveltyIndex } from '../src/domain/skills/novelty.js'
+import { neighboursOf } from '../src/domain/skills/novelty.js'
 import { interleave, type Row, rowOf } from './measure.js'
+import { seededPleach } from './rivals/pleach.js'
 import { folder } from './stores.js'
 
 const SYLLABLES = 're view de ploy test ing con fig ur mi gra tion sch ema lo cal build'.split(' ')
@@ -23,11 +24,7 @@ function descriptionOf(seed: number): string {
 
 export async function* skillRows(): AsyncGenerator<Row> {
   yield await discoveryRow()
-  yield await noveltyRow('Check a draft against 10,000 descriptions', indexOf)
-  yield await noveltyRow(
-    'The first draft, which also indexes them',
-    (skills) => new NoveltyIndex(skills),
-  )
+  yield await noveltyRow()
 }
 
 /**
@@ -53,16 +50,17 @@ async function discoveryRow(): Promise<Row> {
   return rowOf('Skills', 'Discover 1,000, against reading their files', timings, 3)
 }
 
-async function noveltyRow(work: string, index: typeof indexOf): Promise<Row> {
-  const skills = Array.from({ length: 10_000 }, (_, at) => ({
+async function noveltyRow(): Promise<Row> {
+  const skills = Array.from({ length: 1000 }, (_, at) => ({
     name: `skill-${at}`,
     description: descriptionOf(at),
   }))
+  const { ready } = await seededPleach(100)
+  assert(ready)
   const timings = await interleave(
-    () => assert.equal(index(skills).neighboursOf(descriptionOf(7)).likely[0], 'skill-7'),
-    // Variables such as NODE_EXTRA_CA_CERTS would slow the start, and flatter the ratio.
-    () => execFileSync(process.execPath, ['-e', '0'], { env: {} }),
+    () => assert.equal(neighboursOf(descriptionOf(7), skills).likely[0], 'skill-7'),
+    () => execFileSync(ready.command, ready.args, { cwd: ready.cwd, env: ready.env }),
     15,
   )
-  return rowOf('Skills', `${work}, against \`node -e 0\``, timings, 1)
+  return rowOf('Skills', 'Check a draft against 1,000 skills, against `pleach ready`', timings, 1)
 }

@@ -1,10 +1,9 @@
 import { PleachError, type SkillSummary } from '../../ports/index.js'
 import { checkLimit, cleanText, isoTime, LIMITS, quoted, toJson } from '../core/index.js'
-import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
 import { isForModels } from './for-models.js'
 import { scanForInjection } from './injection.js'
 import { requireSkillName } from './names.js'
-import { indexOf, type NoveltyIndex } from './novelty.js'
+import { neighboursOf } from './novelty.js'
 import { fitDescription } from './parse-skill.js'
 
 export const MODEL_ORIGIN = 'model'
@@ -62,15 +61,15 @@ export function withNeutralValidation(enabled: boolean): DraftOption {
 
 /** What every drafter does before it keeps anything, against the skills there were at its start. */
 export class DraftReview {
-  private readonly index: NoveltyIndex
+  private readonly comparable: readonly SkillSummary[]
   private readonly names: ReadonlySet<string>
 
   constructor(
     existing: readonly SkillSummary[],
     private readonly options: DraftOptions = {},
   ) {
-    // A model reads which skills are like its draft.
-    this.index = indexOf(existing.filter(isForModels))
+    // The model is told which skills are alike, so those for people only are left out.
+    this.comparable = existing.filter(isForModels)
     this.names = new Set(existing.map(({ name }) => name))
   }
 
@@ -80,10 +79,7 @@ export class DraftReview {
     const threshold = withSimilarityThreshold(
       this.options.similarityThreshold ?? 0,
     ).similarityThreshold
-    const { similar, likely } = this.index.neighboursOf(
-      draft.description,
-      threshold ?? DEFAULT_SIMILARITY_THRESHOLD,
-    )
+    const { similar, likely } = neighboursOf(draft.description, this.comparable, threshold)
 
     const alike = [...new Set([...likely, ...similar])]
     if (alike.length > 0) {
@@ -117,7 +113,7 @@ export function sanitiseDraft(
   refuseInjection('body', request.body)
 
   const description = fitDescription(cleanText(request.description), warnings)
-  // Cutting it can make a marker of what was none.
+  // Shortening the description can turn harmless text into an injection marker.
   refuseInjection('description', description)
   const body = cleanText(request.body).replace(/\r\n?/g, '\n')
   if (description === '')

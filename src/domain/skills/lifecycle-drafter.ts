@@ -29,7 +29,7 @@ export class LifecycleDrafter implements Drafter {
     return this.draftIn(this.repository, request)
   }
 
-  /** The version is the caller's, in the caller's workspace. With neither, there is no draft. */
+  /** The caller owns the version, so a draft needs both a caller and a workspace. */
   async draftIn(
     repository: SkillRepository | undefined,
     request: DraftRequest,
@@ -62,7 +62,7 @@ export interface LegacyImport {
   readonly yaml?: ReadYaml
 }
 
-/** Copies a quarantined candidate into the store, as a draft that still has every step before it. */
+/** Copies a quarantined candidate into the store, as a draft that has yet to be evaluated. */
 export async function importLegacyDraft(
   repository: SkillRepository,
   { quarantine, name, inventory, ownerId, yaml }: LegacyImport,

@@ -5,7 +5,7 @@ import { skillVersions } from './lifecycle.js'
 
 const PAGE = 2000
 
-/** A folder has no watch of the store's to announce it. */
+/** The store's watch does not cover folders, so they are polled. */
 const FOLDER_POLL_MS = 500
 
 export const listSkills = defineCommand({
@@ -61,7 +61,7 @@ export const skillPrompt = defineCommand({
 
 export const watchSkills = defineCommand({
   name: 'skill_watch',
-  description: 'Wait until a skill has come or gone. The MCP server tells its client by this.',
+  description: 'Wait until a skill has come or gone. The MCP server uses it to notify its client.',
   reach: 'direct',
   input: () => ({
     stamp: z.string().optional().describe('From the answer before'),

@@ -54,7 +54,7 @@ export function missingCandidate(name: string): PleachError {
   )
 }
 
-/** What a candidate says, if it may leave the quarantine. Anyone could have planted it there. */
+/** What a candidate says, if it may leave the quarantine. Anyone could have put it there. */
 export function vetCandidate(name: string, candidate: Candidate, yaml?: ReadYaml): SkillDocument {
   refuseStrays(name, candidate)
 

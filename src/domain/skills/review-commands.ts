@@ -5,7 +5,7 @@ import { discoverAll, requireQuarantine } from './catalog.js'
 import { requireCuratorOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
-import { NoveltyIndex } from './novelty.js'
+import { neighboursOf } from './novelty.js'
 import {
   missingCandidate,
   nameTaken,
@@ -127,6 +127,6 @@ export function likenessOf(
   description: string,
   skills: readonly SkillSummary[],
 ): Record<'similar_skills' | 'likely_duplicates', string[]> {
-  const { similar, likely } = new NoveltyIndex(skills).neighboursOf(description)
+  const { similar, likely } = neighboursOf(description, skills)
   return { similar_skills: similar.slice(0, 20), likely_duplicates: likely.slice(0, 20) }
 }

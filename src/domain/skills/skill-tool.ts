@@ -31,7 +31,7 @@ const input = {
 
 type Input = InputOf<typeof input>
 
-/** The `Skill` tool over any set of skills. It is a model's, whoever calls it. */
+/** The `Skill` tool over any set of skills. It shows only what a model may see, whoever calls it. */
 export function skillToolOver(
   discoveryOf: (outside: OutsideScope) => Promise<Discovery>,
   description = SKILL_TOOL_INTRO,

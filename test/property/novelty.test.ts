@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it, test } from 'vitest'
-import { indexOf, jaccard2Gram, NoveltyIndex } from '../../src/domain/skills/novelty.js'
+import { jaccard2Gram, neighboursOf } from '../../src/domain/skills/novelty.js'
 
 const textOf = (units) => fc.string({ unit: fc.constantFrom(...Array.from(units)), maxLength: 12 })
 const text = fc.oneof(textOf('abAB1 \t.é😀𐐨'), textOf('abAB1   \t\n\r.'))
@@ -26,11 +26,11 @@ function byWords(a, b, all) {
   )
 }
 
-it('finds the neighbours that plain sets of pairs and words find, draft after draft', () => {
+it('finds the neighbours that plain sets of pairs and words find', () => {
   const property = fc.property(fc.array(text), fc.array(text, { maxLength: 3 }), (all, drafts) => {
-    const index = new NoveltyIndex(all.map((one) => ({ name: one, description: one })))
+    const skills = all.map((one) => ({ name: one, description: one }))
     for (const draft of drafts) {
-      const { similar, likely } = index.neighboursOf(draft, 0.1)
+      const { similar, likely } = neighboursOf(draft, skills, 0.1)
       const near = all.filter((one) => byPairs(draft, one) >= 0.1)
       expect(all.map((one) => jaccard2Gram(draft, one))).toEqual(
         all.map((one) => byPairs(draft, one)),
@@ -44,9 +44,17 @@ it('finds the neighbours that plain sets of pairs and words find, draft after dr
   fc.assert(property, { seed: 1, numRuns: 200 })
 })
 
-test('the index of the last draft serves the next only while the skills are the same', () => {
-  const skills = [{ name: 'a', description: 'Plan a dinner' }]
-  expect(indexOf(skills)).toBe(indexOf(structuredClone(skills)))
-  skills[0].description = 'Quote a repair'
-  expect(indexOf(skills).neighboursOf('Quote a repair').similar).toEqual(['a'])
+test('a likely duplicate that shares rarer words is named first', () => {
+  const skills = ['deploy the site', 'the canary', 'the docs', 'the tests'].map((one) => ({
+    name: one,
+    description: one,
+  }))
+  expect(neighboursOf('Deploy the canary', skills).likely).toEqual([
+    'the canary',
+    'deploy the site',
+  ])
+})
+
+test('the two lower-case sigmas count as one letter', () => {
+  expect(jaccard2Gram('ΟΔΟΣ', 'οδοσ')).toBe(1)
 })
