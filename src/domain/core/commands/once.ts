@@ -35,7 +35,7 @@ export function onceField(): z.ZodOptional<z.ZodType<string, string>> {
 
 /** The first answer to this very call, if it had a key and was made within the last day. */
 export async function earlierAnswer(
-  { tx, actor, now }: Scope,
+  { tx, actor, now, services }: Scope,
   command: WriteCommand,
   input: unknown,
 ): Promise<{ answer: unknown } | undefined> {
@@ -44,7 +44,11 @@ export async function earlierAnswer(
 
   const earlier = await onceKeys.first(tx, { index: 'key', equal: [actor.id, key] })
   if (!earlier || earlier.created_at <= now - KEPT_MS) return undefined
-  if (earlier.call === callOf(command, input)) return earlier
+
+  const call = callOf(command, input)
+  // Release 1 stored a fingerprint in place of the digest.
+  if (earlier.call === services.digest.of(call) || earlier.call === fingerprint(call))
+    return earlier
   throw new PleachError(
     'conflict',
     `The once key ${quoted(key)} was used for a call with other arguments. Use a new key for a new call.`,
@@ -64,7 +68,7 @@ export async function runOnce(
   const key = keyOf(input)
   if (key === undefined) return answer
 
-  const { tx, actor, now } = scope
+  const { tx, actor, now, services } = scope
   await onceKeys.delete(tx, await onceKeys.find(tx, { index: 'key', equal: [actor.id, key] }))
   await onceKeys.delete(
     tx,
@@ -74,7 +78,7 @@ export async function runOnce(
     {
       actor_id: actor.id,
       key,
-      call: callOf(command, input),
+      call: services.digest.of(callOf(command, input)),
       answer: hideSecrets(command, answer) ?? null,
       created_at: now,
     },
@@ -100,5 +104,5 @@ function keyOf(input: unknown): string | undefined {
 }
 
 function callOf(command: WriteCommand, input: unknown): string {
-  return fingerprint(command.name + canonicalJson(input))
+  return command.name + canonicalJson(input)
 }
