@@ -11,7 +11,8 @@ import { type KeySource, keyVault } from '../adapters/services/vault/index.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import { type ChangeListener, startWorkspace } from '../domain/workspace/index.js'
+import type { FaultListener } from '../domain/core/index.js'
+import { shielded, startWorkspace } from '../domain/workspace/index.js'
 import { storeAt } from './store-at.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -40,12 +41,14 @@ export const pleachModule = new ContainerModule(({ bind }) => {
     .inSingletonScope()
 
   bind(TOKENS.Workspace)
-    .toDynamicValue(async (context) =>
-      startWorkspace({
+    .toDynamicValue(async (context) => {
+      const settings = context.get(TOKENS.Settings)
+      const onFault = settings.onFault && shielded(settings.onFault, warnOf('onFault'))
+      return startWorkspace({
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
-        requireActor: context.get(TOKENS.Settings).requireActor,
-        onChange: shielded(context.get(TOKENS.Settings).onChange),
+        requireActor: settings.requireActor,
+        onChange: settings.onChange && shielded(settings.onChange, onFault ?? warnOf('onChange')),
         services: {
           clock: await context.getAsync(TOKENS.Clock),
           markdown: await context.getAsync(TOKENS.Markdown),
@@ -57,23 +60,18 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           digest: await context.getAsync(TOKENS.Digest),
           calendar: await context.getAsync(TOKENS.Calendar),
           skills: await context.getAsync(TOKENS.Skills),
-          claimLapseMs: context.get(TOKENS.Settings).claimLapseMs ?? TWO_HOURS_MS,
+          claimLapseMs: settings.claimLapseMs ?? TWO_HOURS_MS,
+          onFault,
         },
-      }),
-    )
+      })
+    })
     .inSingletonScope()
     .onDeactivation((workspace) => workspace.close())
 })
 
-/** The change is committed by then, so a listener's fault must not fail the call. */
-function shielded(listener: Settings['onChange']): ChangeListener | undefined {
-  return (
-    listener &&
-    ((change) =>
-      void (async () => listener(change))().catch((error: unknown) =>
-        process.emitWarning(`The onChange listener of pleach failed: ${String(error)}`),
-      ))
-  )
+function warnOf(listener: keyof Settings): FaultListener {
+  return (error) =>
+    process.emitWarning(`The ${listener} listener of pleach failed: ${String(error)}`)
 }
 
 function keySourceOf({ store, secretKey }: Settings): KeySource {

@@ -32,7 +32,7 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly calendar?: Calendar
   /** Such as `skillFolders({ project })`. Unless given, skills live in the store alone. */
   readonly skills?: SkillServices
-  /** The host's own, which then appear at every door. */
+  /** The host's own commands, which every front end then offers. */
   readonly commands?: readonly Own[]
 }
 

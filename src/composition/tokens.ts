@@ -1,5 +1,5 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command } from '../domain/core/index.js'
+import type { Command, FaultListener } from '../domain/core/index.js'
 import type { Change, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -15,7 +15,7 @@ import type {
   Yaml,
 } from '../ports/index.js'
 
-/** What a workspace is told beside its ports. */
+/** The options of a workspace, other than its ports. */
 export interface Settings {
   /** `sqlite:PATH`, a bare path or `memory:`. */
   readonly store?: string
@@ -27,6 +27,8 @@ export interface Settings {
   readonly requireActor?: boolean
   /** Hears of each call of this workspace object that changed something, after its commit. */
   readonly onChange?: (change: Change) => void | Promise<void>
+  /** Hears the cause of each fault that no caller is given, such as one in a run or a cron job. */
+  readonly onFault?: FaultListener
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {
@@ -47,7 +49,7 @@ export const TOKENS = {
   Calendar: token<Calendar>('Calendar'),
   Skills: token<SkillServices>('Skills'),
   Yaml: token<Yaml>('Yaml'),
-  /** Bind it once for each command of the host's own. */
+  /** Bind it once for each command that the host adds. */
   Command: token<Command>('Command'),
   Workspace: token<Workspace>('Workspace'),
 } as const

@@ -2,7 +2,12 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import { isUnused } from '../adapters/stores/sqlite/side-files.js'
 import { openWorkspace } from '../composition/open-workspace.js'
-import { type CallOptions, type Command, isRecord } from '../domain/core/index.js'
+import {
+  type CallOptions,
+  type Command,
+  type FaultListener,
+  isRecord,
+} from '../domain/core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
@@ -18,6 +23,7 @@ export interface LazyOptions {
   /** Gives the view that calls go through, on a workspace that was just opened. */
   enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
+  readonly onFault: FaultListener
 }
 
 interface Views {
@@ -133,8 +139,8 @@ export class LazyWorkspace {
 
   private async openStore(): Promise<Views> {
     const created = this.missingPath()
-    const { store, claimLapseMs, skills } = this.options
-    const workspace = await openWorkspace({ store, claimLapseMs, skills })
+    const { store, claimLapseMs, skills, onFault } = this.options
+    const workspace = await openWorkspace({ store, claimLapseMs, skills, onFault })
     if (created) this.options.onCreated(created)
     try {
       return { owner: workspace, entered: await this.options.enter(workspace) }

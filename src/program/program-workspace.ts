@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { Target } from '../adapters/frontends/cli/host.js'
+import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
 import {
@@ -14,6 +15,13 @@ import { PleachError, type SkillServices } from '../ports/index.js'
 import { asAgent } from './agent-view.js'
 import { shellAgent } from './connected-agents.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
+
+type Log = Pick<LazyOptions, 'onCreated' | 'onFault'>
+
+const PLAIN_LOG: Log = {
+  onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
+  onFault: logFault,
+}
 
 export function storeOf(target: Target): string {
   return target.store ?? defaultStorePath(startFolder(target))
@@ -40,23 +48,15 @@ export function openAs(target: Target): LazyWorkspace {
   return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
 }
 
-export function openAsOwner(target: Target, onCreated = sayCreated): LazyWorkspace {
-  return lazily(target, (workspace) => workspace, onCreated)
+export function openAsOwner(target: Target, log: Log): LazyWorkspace {
+  return lazily(target, (workspace) => workspace, log)
 }
 
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
   return lazily(target, (workspace) => asAgent(workspace, name))
 }
 
-function sayCreated(path: string): void {
-  process.stderr.write(`Created a workspace in ${path}\n`)
-}
-
-function lazily(
-  target: Target,
-  enter: LazyOptions['enter'],
-  onCreated = sayCreated,
-): LazyWorkspace {
+function lazily(target: Target, enter: LazyOptions['enter'], log = PLAIN_LOG): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
@@ -65,8 +65,9 @@ function lazily(
     enter,
     onCreated(path) {
       keepOutOfGit(path)
-      onCreated(path)
+      log.onCreated(path)
     },
+    onFault: log.onFault,
   })
 }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { inspect } from 'node:util'
 import type { ServeRequest, Target } from '../adapters/frontends/cli/host.js'
 import { listen, type Listening } from '../adapters/frontends/http/listen.js'
+import { faultLogger } from '../adapters/frontends/kit/fault-log.js'
 import { isoTime, toJson } from '../domain/core/index.js'
-import { framesOf, toRefusal, type Workspace } from '../domain/workspace/index.js'
+import { reportedRefusal, type Workspace } from '../domain/workspace/index.js'
 import {
   createHttpHandler,
   type HttpHandler,
@@ -16,6 +16,8 @@ import { setUntilExit } from './v8-flags.js'
 
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
+
+const logFault = faultLogger((fault) => log({ fault }))
 
 export interface ServerOptions extends Pick<
   HttpHandlerOptions,
@@ -38,7 +40,10 @@ export async function serve(
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
     )
 
-  const opened = openAsOwner(target, (path) => log({ event: `Created a workspace in ${path}` }))
+  const opened = openAsOwner(target, {
+    onCreated: (path) => log({ event: `Created a workspace in ${path}` }),
+    onFault: logFault,
+  })
   try {
     const workspace = await opened.open()
     await runServer(workspace, storeOf(target), {
@@ -103,16 +108,12 @@ function log(entry: object): void {
   process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)
 }
 
-function logFault(cause: unknown): void {
-  log({ fault: process.env.PLEACH_DEBUG ? inspect(cause) : framesOf(cause) })
-}
-
 async function keepTicking(workspace: Workspace, signal: AbortSignal): Promise<void> {
   let logged = ''
   while (!signal.aborted) {
     const problem = await workspace.tick().then(
       () => '',
-      (error: unknown) => toRefusal(error).message,
+      (error: unknown) => reportedRefusal(error, logFault).message,
     )
     if (problem !== logged)
       log(problem === '' ? { event: 'The store is back.' } : { error: problem })

@@ -1,4 +1,5 @@
 import type { Opened, Target } from '../adapters/frontends/cli/host.js'
+import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { withoutPasswords } from '../adapters/frontends/kit/passwords.js'
 import type { WorkerReport, WorkerRequest } from '../adapters/frontends/kit/worker-terms.js'
 import { Worker } from '../adapters/frontends/worker/worker.js'
@@ -30,6 +31,7 @@ export async function runWorker(target: Target, request: WorkerRequest): Promise
       redact: (text) => withoutSecrets(text, { ...process.env, ...env }),
       stop: stop.signal,
       kill: kill.signal,
+      onFault: logFault,
     }).run()
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal)

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { defineCommand } from '../../src/composition/index.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
-import { framesOf } from '../../src/domain/workspace/refusals.js'
 import { jsonFile, script, scriptWorkspace, shop, whenRun } from '../support/scripts.js'
 import { dump, refusalOf } from '../support/workspace.js'
 
@@ -153,10 +152,4 @@ test('a refusal of the arguments quotes no secret', async () => {
   const { bot } = await listening()
   const refusal = await refusalOf(bot.call('key_issue', { login: { ...login, password: 482_913 } }))
   expect(refusal.message).toBe('login.password must be text.')
-})
-
-test("a log gets where a fault happened, and no line of the fault's message", () => {
-  const frames = framesOf(new Error(`The insert failed:\n${PASSWORD}`))
-  expect(frames).toContain('secrets.test.ts')
-  expect(frames).not.toContain(PASSWORD)
 })

@@ -34,6 +34,7 @@ export { checkCommandNames, isTool, notATool, requireCommand } from './commands/
 export type {
   Actor,
   CallOptions,
+  FaultListener,
   Happening,
   Level,
   Progress,

@@ -1,5 +1,6 @@
 export { type BuiltInCommand, COMMANDS } from './catalog.js'
-export type { Change, ChangeListener } from './changes.js'
-export { framesOf, toRefusal } from './refusals.js'
+export type { Change } from './changes.js'
+export { shielded } from './listeners.js'
+export { reportedRefusal, toRefusal } from './refusals.js'
 export { startWorkspace } from './start.js'
 export { type AnswerOf, type ArgsOf, type Caller, typedCall, type Workspace } from './workspace.js'

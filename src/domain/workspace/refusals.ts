@@ -1,6 +1,7 @@
 import { PleachError, StoreError } from '../../ports/index.js'
+import type { FaultListener } from '../core/index.js'
 
-/** Any error as a caller may see it. What must not reach one stays behind in `cause`. */
+/** Turns any error into one that is safe to show a caller. The original is kept as its `cause`. */
 export function toRefusal(error: unknown): PleachError {
   if (error instanceof PleachError) return error
   if (error instanceof StoreError) {
@@ -10,13 +11,14 @@ export function toRefusal(error: unknown): PleachError {
   }
   return new PleachError(
     'internal',
-    'pleach failed, by its own fault. Run it again with PLEACH_DEBUG=1 to see where.',
+    'An internal error stopped this call. It is a bug, so please report it.',
     { cause: error },
   )
 }
 
-/** Where a fault happened, for a log. Its message is left out, since it may hold what a caller sent. */
-export function framesOf(cause: unknown): string {
-  const lines = cause instanceof Error ? (cause.stack ?? '').split('\n') : []
-  return lines.filter((line) => line.startsWith('    at ')).join('\n')
+/** `toRefusal` for a front end, whose clients never see a cause. An internal one goes to `onFault`. */
+export function reportedRefusal(error: unknown, onFault: FaultListener | undefined): PleachError {
+  const refusal = toRefusal(error)
+  if (refusal.code === 'internal') onFault?.(refusal.cause ?? refusal)
+  return refusal
 }

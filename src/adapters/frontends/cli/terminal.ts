@@ -122,6 +122,8 @@ export class Terminal {
         ? paint.yellow(refusal.error)
         : paint.red(`pleach: ${withoutPasswords(refusal.error)}`),
     )
+    if (refusal.code === 'internal' && refusal.cause && !process.env.PLEACH_DEBUG)
+      this.err.text('Run it again with PLEACH_DEBUG=1 to see the cause.')
     if (refusal.min_chars) this.err.text(`min_chars: ${refusal.min_chars}`)
     this.printSteps(this.err, refusal.next ?? [], refusal.code === 'unauthenticated')
   }

@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
 import { OWNER_ID } from '../../../domain/access/index.js'
-import { type Caller, toRefusal, type Workspace } from '../../../domain/workspace/index.js'
+import type { FaultListener } from '../../../domain/core/index.js'
+import { type Caller, reportedRefusal, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { Admission, Throttled } from './admission.js'
 import { readJson, readText } from './body.js'
@@ -33,8 +34,8 @@ export interface HttpHandlerOptions {
   /** Ends the calls that are waiting, so that the server can stop. */
   readonly closing?: AbortSignal
   readonly log?: (entry: LogEntry) => void
-  /** Hears of a fault of ours, whose details no caller gets. */
-  readonly onFault?: (cause: unknown) => void
+  /** Hears the cause of an internal error, which no client is given. */
+  readonly onFault?: FaultListener
 }
 
 export type ServeMcp = (
@@ -84,9 +85,7 @@ export function createHandler(
   app.onError((error) => {
     if (error instanceof Throttled)
       return refusalResponse(error, 429, { 'Retry-After': String(error.seconds) })
-    const refusal = toRefusal(error)
-    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
-    return refusalResponse(refusal)
+    return refusalResponse(reportedRefusal(error, options.onFault))
   })
 
   // Before the check of the host's name, which a load balancer's probe may not know.
@@ -94,7 +93,10 @@ export function createHandler(
     await workspace
       ?.as(OWNER_ID)
       .call('whoami')
-      .catch(() => Promise.reject(new PleachError('unavailable', 'The store cannot be reached.')))
+      .catch((error: unknown) => {
+        reportedRefusal(error, options.onFault)
+        throw new PleachError('unavailable', 'The store cannot be reached.')
+      })
     return answerResponse({ ok: true })
   })
   app.use(async (c, next) => {

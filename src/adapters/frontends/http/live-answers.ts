@@ -3,13 +3,14 @@ import * as z from 'zod'
 import { OWNER_ID } from '../../../domain/access/index.js'
 import {
   type Command,
+  type FaultListener,
   fingerprint,
   isReadOnly,
   readArguments,
   requireCommand,
   toJson,
 } from '../../../domain/core/index.js'
-import { toRefusal } from '../../../domain/workspace/index.js'
+import { reportedRefusal } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { answerResponse, refusalResponse } from './responses.js'
 import { anyOf } from './signals.js'
@@ -55,7 +56,7 @@ export interface Watching {
   /** Says who the request is from by now, so that a revoked token ends its stream. */
   identify(): Promise<Visitor>
   readonly closing?: AbortSignal
-  readonly onFault?: (cause: unknown) => void
+  readonly onFault?: FaultListener
 }
 
 /**
@@ -111,7 +112,10 @@ async function* eventsOf(
     yield ': open\n\n'
     for (let spokeAt = performance.now(); !signal.aborted;) {
       // Begun before the look, so that a change during the look ends it.
-      const change = handler.call('change_wait', {}, { signal }).catch(end)
+      const change = handler.call('change_wait', {}, { signal }).catch((error: unknown) => {
+        reportedRefusal(error, watching.onFault)
+        end()
+      })
       const start = performance.now()
       const news = await changedAnswers(calls, await watching.identify(), watching)
       const now = performance.now()
@@ -122,8 +126,9 @@ async function* eventsOf(
       await sleep(Math.max(LEAST_REST_MS, (now - start) * REST_FACTOR), undefined, { signal })
       await change
     }
-  } catch {
+  } catch (error) {
     // The stream ends. Opening it again is refused with the reason, if that still holds.
+    if (!signal.aborted) reportedRefusal(error, watching.onFault)
   } finally {
     end()
   }
@@ -142,11 +147,7 @@ async function changedAnswers(
     const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
     const response = await caller
       .call(call.command.name, call.args, terms)
-      .then(answerResponse, (error: unknown) => {
-        const refusal = toRefusal(error)
-        if (refusal.code === 'internal') onFault?.(refusal.cause)
-        return refusalResponse(refusal)
-      })
+      .then(answerResponse, (error: unknown) => refusalResponse(reportedRefusal(error, onFault)))
     const body = await response.text()
     const seen = fingerprint(body)
     if (seen === call.seen) continue

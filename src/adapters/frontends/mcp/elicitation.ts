@@ -32,13 +32,16 @@ export async function askForApproval(
   server: Server,
   approver: Approver,
   refusal: PleachError,
+  report: (error: unknown) => unknown,
   request: RequestOptions,
 ): Promise<unknown> {
   const id = refusal.approval_id
   if (id === undefined || !server.getClientCapabilities()?.elicitation?.form) throw refusal
 
   // An approval does not show to one who may not decide it.
-  const shown = await approver.call('approval_show', { id }).catch(() => undefined)
+  const shown = await approver
+    .call('approval_show', { id })
+    .catch((error: unknown) => void report(error))
   if (!shown) throw refusal
 
   const timeout = approver.timeoutMs ?? RANGES.waitSeconds.most * 1000
@@ -49,9 +52,12 @@ export async function askForApproval(
   } catch (error) {
     // It went stale, or was decided elsewhere meanwhile: its status says which.
     if (!(error instanceof PleachError)) throw error
+    report(error)
   }
 
-  const outcome = await approver.call('approval_status', { id }).catch(() => undefined)
+  const outcome = await approver
+    .call('approval_status', { id })
+    .catch((error: unknown) => void report(error))
   if (!outcome || outcome.status === 'pending') throw stillWaiting(refusal)
   if (outcome.status === 'approved') return outcome.result
 

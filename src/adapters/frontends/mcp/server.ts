@@ -6,8 +6,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js'
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
-import { toJson, VERSION } from '../../../domain/core/index.js'
-import { type Caller, toRefusal } from '../../../domain/workspace/index.js'
+import { type FaultListener, toJson, VERSION } from '../../../domain/core/index.js'
+import { type Caller, reportedRefusal, toRefusal } from '../../../domain/workspace/index.js'
 import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
@@ -27,8 +27,8 @@ export interface McpOptions extends ToolOptions {
   readonly hangUp?: AbortSignal
   /** Hears of work that takes several calls, which a host awaits before it closes the workspace. */
   readonly keepOpenFor?: (work: Promise<unknown>) => void
-  /** Hears of a fault of ours, whose details no client gets. */
-  onFault?(cause: unknown): void
+  /** Hears the cause of an internal error, which no client is given. */
+  readonly onFault?: FaultListener
 }
 
 /**
@@ -57,11 +57,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
           : INSTRUCTIONS,
     },
   )
-  const refusalOf = (error: unknown) => {
-    const refusal = toRefusal(error)
-    if (refusal.code === 'internal') options.onFault?.(refusal.cause)
-    return refusal
-  }
+  const refusalOf = (error: unknown) => reportedRefusal(error, options.onFault)
 
   serveResources(server, workspace, refusalOf)
   const skills = new SkillOffer(
@@ -81,7 +77,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
       const watching = skills.watch()
       const askIfParked = (error: unknown) => {
         if (!approver) throw error
-        return askForApproval(server, approver, toRefusal(error), {
+        return askForApproval(server, approver, toRefusal(error), refusalOf, {
           relatedRequestId: requestId,
           signal: AbortSignal.any(hangUp ? [signal, hangUp] : [signal]),
         })

@@ -22,7 +22,7 @@ export class SkillOffer {
   constructor(
     private readonly server: Server,
     workspace: Caller,
-    refusalOf: (error: unknown) => PleachError,
+    private readonly refusalOf: (error: unknown) => PleachError,
     private readonly host: { hangUp?: AbortSignal; keepOpenFor?: (work: Promise<unknown>) => void },
   ) {
     this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
@@ -52,7 +52,7 @@ export class SkillOffer {
   async describe(tools: readonly Tool[]): Promise<Tool[]> {
     const isListed = tools.some(({ name }) => name === TOOL_NAME)
     const description = isListed
-      ? (await this.list().catch(() => undefined))?.tool_description
+      ? (await this.list().catch((error: unknown) => void this.refusalOf(error)))?.tool_description
       : undefined
     return tools.map((tool) =>
       tool.name === TOOL_NAME && description ? { ...tool, description } : tool,
@@ -74,7 +74,9 @@ export class SkillOffer {
       closed.abort()
       onclose?.()
     }
-    const first = await this.call('skill_watch').catch(() => undefined)
+    const first = await this.call('skill_watch').catch(
+      (error: unknown) => void this.refusalOf(error),
+    )
     void this.follow(
       first?.stamp,
       AbortSignal.any(hangUp ? [closed.signal, hangUp] : [closed.signal]),
@@ -99,7 +101,8 @@ export class SkillOffer {
         if (stamp === known || signal.aborted) continue
         known = stamp
         await Promise.all([this.server.sendToolListChanged(), this.server.sendPromptListChanged()])
-      } catch {
+      } catch (error) {
+        if (!signal.aborted) this.refusalOf(error)
         await sleep(RETRY_MS, undefined, { signal, ref: false }).catch(() => undefined)
       }
     }

@@ -1,7 +1,9 @@
 import { inspect } from 'node:util'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { LIMITS } from '../../../domain/core/index.js'
-import { type Caller, framesOf, typedCall } from '../../../domain/workspace/index.js'
+import { type Caller, typedCall } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/index.js'
+import { logFault } from '../kit/fault-log.js'
 import { serveChannel } from './channel.js'
 import { createMcpServer, type McpOptions } from './server.js'
 
@@ -23,12 +25,13 @@ export async function serveStdio(
     keepOpenFor(work) {
       unfinished = Promise.allSettled([unfinished, work]).then(() => undefined)
     },
-    onFault: (cause) =>
-      report(process.env.PLEACH_DEBUG ? inspect(cause) : `A call failed.\n${framesOf(cause)}`),
+    onFault: logFault,
   })
   server.onerror = (error) => report(error.message)
-  const reportError = (error: unknown) =>
-    void report(error instanceof Error ? error.message : inspect(error))
+  const reportError = (error: unknown): void => {
+    report(error instanceof Error ? error.message : inspect(error))
+    if (error instanceof PleachError && error.code === 'internal') logFault(error.cause ?? error)
+  }
   let channel: Promise<void> | undefined
   server.oninitialized = () => {
     warmUp().catch(reportError)

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { RANGES, unique } from '../../../domain/core/index.js'
+import { type FaultListener, RANGES, unique } from '../../../domain/core/index.js'
 import { type HandedTurn, turnText } from '../../../domain/dispatch/index.js'
-import type { Workspace } from '../../../domain/workspace/index.js'
+import { reportedRefusal, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import type { WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
 import { type Outcome, requireProgram, runProgram } from './program.js'
@@ -24,6 +24,7 @@ export interface WorkerOptions extends WorkerRequest {
   readonly stop: AbortSignal
   /** End the running programs too. Their tasks lapse, and run again. */
   readonly kill: AbortSignal
+  readonly onFault: FaultListener
 }
 
 /** Makes a program an agent. It is only a client of the task commands. */
@@ -71,7 +72,7 @@ export class Worker {
     const isFull = () => this.running.size >= this.options.parallel
     while (isFull()) {
       await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })])
-      if (isFull()) await this.call('tick').catch(() => undefined)
+      if (isFull()) await this.call('tick').catch(this.options.onFault)
     }
   }
 
@@ -88,7 +89,7 @@ export class Worker {
     const signal = AbortSignal.any([lost.signal, kill])
     const beat = () =>
       this.call('task_heartbeat', { task_id }).catch((error: unknown) => {
-        if (!isTemporary(error)) lost.abort()
+        if (!isTemporary(reportedRefusal(error, this.options.onFault))) lost.abort()
       })
     const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
 
@@ -118,7 +119,7 @@ export class Worker {
       )
       return answer?.status ?? 'lost'
     } catch (error) {
-      if (!(error instanceof PleachError && error.code === 'conflict'))
+      if (reportedRefusal(error, this.options.onFault).code !== 'conflict')
         this.options.log(`Task ${task_id} could not be finished: ${String(error)}`)
       return 'lost'
     }

@@ -30,6 +30,9 @@ export interface Actor {
   readonly limitedBy?: readonly Actor[]
 }
 
+/** Hears the cause of a fault that no caller is given. The cause may hold users' text. */
+export type FaultListener = (cause: unknown) => void
+
 export interface Services {
   readonly clock: Clock
   readonly markdown: Markdown
@@ -43,6 +46,8 @@ export interface Services {
   readonly yaml: Yaml
   /** How long the holder of a claim may write nothing before the claim lapses. */
   readonly claimLapseMs: number
+  /** For an error that is caught and not passed on. It never throws. */
+  readonly onFault?: FaultListener
 }
 
 /** How far a long piece of work has come. */

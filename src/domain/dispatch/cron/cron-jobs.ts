@@ -55,6 +55,9 @@ export async function fireIfDue(outside: OutsideScope, id: number): Promise<bool
   try {
     return (await whileDue(fireCronJob)) ?? false
   } catch (error) {
+    const { onFault } = outside.services
+    onFault?.(error)
+
     const isExplained = error instanceof PleachError || error instanceof StoreError
     const problem = isExplained ? error.message : 'It failed unexpectedly. Run: pleach doctor'
     // If the fault is the store's and not the job's, this write fails too.
@@ -63,7 +66,10 @@ export async function fireIfDue(outside: OutsideScope, id: number): Promise<bool
       return due
     })
     // The same damage may stop the notice, and then the job's row alone tells of it.
-    if (job) await outside.write((scope) => report(scope, job, problem)).catch(() => undefined)
+    if (job)
+      await outside
+        .write((scope) => report(scope, job, problem))
+        .catch((cause: unknown) => onFault?.(cause))
     return false
   }
 }

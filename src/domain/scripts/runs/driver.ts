@@ -75,8 +75,15 @@ export class Driver {
       this.nudge = new AbortController()
       await system
         .waitFor({ ...wait, signal: this.nudge.signal }, () => this.look())
-        .catch(() => system.services.clock.sleep(WATCH_MS, signal))
+        .catch((error: unknown) => this.pauseAfter(error))
     }
+  }
+
+  private async pauseAfter(error: unknown): Promise<void> {
+    const { services } = this.system
+    // Closing the workspace ends its waits with an error, which is no fault.
+    if (!this.closing.signal.aborted) services.onFault?.(error)
+    await services.clock.sleep(WATCH_MS, this.closing.signal)
   }
 
   private async look(): Promise<true | undefined> {
@@ -92,7 +99,7 @@ export class Driver {
         this.driving.set(
           id,
           this.takeUp(id)
-            .catch(() => this.system.services.clock.sleep(WATCH_MS, this.closing.signal))
+            .catch((error: unknown) => this.pauseAfter(error))
             .finally(() => {
               this.driving.delete(id)
               this.nudge.abort()
@@ -129,13 +136,18 @@ export class Driver {
     try {
       await drive(lease, this.actAs, stop.signal)
     } catch (error) {
+      if (error instanceof LeaseLost) return
+
+      this.system.services.onFault?.(error)
       const isPassing =
-        error instanceof LeaseLost ||
         error instanceof StoreError ||
         (error instanceof PleachError && error.code === 'unavailable')
       if (!isPassing)
         await finish(lease, {
-          fault: { message: 'pleach failed, by its own fault, while it drove this run.', line: 0 },
+          fault: {
+            message: 'An internal error stopped this run. See the log of the process that ran it.',
+            line: 0,
+          },
         })
     } finally {
       this.closing.signal.removeEventListener('abort', onClose)
@@ -167,7 +179,7 @@ export class Driver {
     for (;;) {
       await system.services.clock.sleep(WATCH_MS, done)
       if (done.aborted) return
-      await check().catch(() => undefined)
+      await check().catch((error: unknown) => system.services.onFault?.(error))
     }
   }
 }

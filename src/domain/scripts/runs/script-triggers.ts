@@ -125,7 +125,10 @@ export async function fireDueCrons(outside: OutsideScope): Promise<number | unde
         if (entity && entity.due_at <= scope.now) await body(scope, entity)
       })
     // One that fails stops no other. If the fault is the store's, the second write fails too.
-    await ifDue(fireCron).catch(() => ifDue(retryLater))
+    await ifDue(fireCron).catch((error: unknown) => {
+      outside.services.onFault?.(error)
+      return ifDue(retryLater)
+    })
   }
 }
 

@@ -60,6 +60,9 @@ export async function takeStep(
       (error.code === 'unavailable' && error.cause !== undefined)
     )
       throw error
+
+    // The script is told only that the call failed.
+    if (error.code === 'internal') lease.outside.services.onFault?.(error.cause ?? error)
     return lease.record(
       call,
       async () => ({ name: 'PleachError', message: error.message, ...error.toJSON() }),
