@@ -74,7 +74,7 @@ function warnOf(listener: keyof Settings): FaultListener {
     process.emitWarning(`The ${listener} listener of pleach failed: ${String(error)}`)
 }
 
-function keySourceOf({ store, secretKey }: Settings): KeySource {
+export function keySourceOf({ store, secretKey }: Settings): KeySource {
   const address = store === undefined ? undefined : parseStoreUrl(store)
   // What a store in memory holds ends with the process, so its key may too.
   const passing = address?.kind === 'memory' ? systemRandom.token() : undefined

@@ -1,68 +1,65 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
+import { keyVault } from '../adapters/services/vault/index.js'
+import { DeferredStore } from '../adapters/stores/deferred/deferred-store.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import { isUnused } from '../adapters/stores/sqlite/side-files.js'
-import { openWorkspace } from '../composition/open-workspace.js'
-import {
-  type CallOptions,
-  type Command,
-  type FaultListener,
-  isRecord,
-} from '../domain/core/index.js'
+import { keySourceOf } from '../composition/container-module.js'
+import { openWorkspace, type WorkspaceOptions } from '../composition/open-workspace.js'
+import { storeAt } from '../composition/store-at.js'
+import type { Command } from '../domain/core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.js'
-import { PleachError, type SkillServices } from '../ports/index.js'
+import type { Store } from '../ports/index.js'
+import { asAgent } from './agent-view.js'
+import { missingPath } from './missing-store.js'
 
-const LOOK_FOR_STORE_MS = 250
-
-export interface LazyOptions {
+export interface LazyOptions extends Pick<WorkspaceOptions, 'claimLapseMs' | 'skills' | 'onFault'> {
   readonly store: string
-  readonly claimLapseMs?: number
-  readonly skills?: SkillServices
-  /** The task in whose turn every call is made. */
+  /** Who acts: the owner, unless given. An agent is created if it is new. */
+  readonly actor?: { readonly name: string; readonly isAgent: boolean }
+  /** The turn in which every call is made. */
   readonly taskId?: number
-  /** Gives the view that calls go through, on a workspace that was just opened. */
-  enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
-  readonly onFault: FaultListener
 }
 
-interface Views {
-  readonly owner: Workspace
-  readonly entered: Workspace
+interface Opened {
+  readonly store: Store
+  readonly asOwner: Workspace
+  readonly asActor: Workspace
 }
 
 /**
- * The program's workspace. It opens the store on the first call, and again after a fault, and
- * only a call that changes something creates one.
+ * The program's workspace. It opens the store on the first call, and tries again if that fails.
+ * While the store is missing, calls go through a `DeferredStore`, so that only a change creates it.
  */
 export class LazyWorkspace {
   readonly commands: readonly Command[] = COMMANDS
-  readonly call: Workspace['call'] = typedCall<never>((name, args, options) =>
-    this.run(name, args, { taskId: this.options.taskId, ...options }),
-  )
-  private opening: Promise<Views> | undefined
+  readonly call: Workspace['call'] = typedCall<never>(async (name, args, options) => {
+    const workspace = await (this.hasStore()
+      ? this.open()
+      : (this.deferred ??= this.openDeferred()))
+    return workspace.call(name, args, { taskId: this.options.taskId, ...options })
+  })
+  private real: Promise<Opened> | undefined
+  private deferred: Promise<Workspace> | undefined
 
   constructor(private readonly options: LazyOptions) {}
 
-  /** The path of a store that is yet to be made. */
-  missingPath(): string | undefined {
-    const address = parseStoreUrl(this.options.store)
-    if (!('path' in address)) return undefined
-    const { kind, path } = address
-    const isMissing = kind === 'dir' ? !existsSync(path) || isEmptyFolder(path) : isUnused(path)
-    return isMissing ? path : undefined
+  hasStore(): boolean {
+    return this.real !== undefined || missingPath(this.options.store) === undefined
+  }
+
+  /** Creates the store if it is missing. */
+  async open(): Promise<Workspace> {
+    return (await this.opened()).asActor
+  }
+
+  async asOwner(): Promise<Workspace> {
+    return (await this.opened()).asOwner
   }
 
   async backup(begin: () => WriteText): Promise<BackupReport> {
-    const missing = this.missingPath()
-    if (missing !== undefined)
-      throw new PleachError(
-        'not_found',
-        `There is no workspace in ${missing}, so there is nothing to back up. Name one with --store.`,
-      )
-
-    if (parseStoreUrl(this.options.store).kind === 'postgres')
-      await requireSchema(this.options.store)
+    const { requireWorkspaceToBackUp } = await import('./backups.js')
+    await requireWorkspaceToBackUp(this.options.store)
     return (await this.open()).backup(begin)
   }
 
@@ -70,107 +67,64 @@ export class LazyWorkspace {
     const address = parseStoreUrl(this.options.store)
     if (!('path' in address) || existsSync(address.path)) return (await this.open()).restore(begin)
 
-    const { stageStore } = await import('./staged-store.js')
-    const report = await stageStore(address, async (path) => {
-      const staged = await openWorkspace({ store: `${address.kind}:${path}` })
-      try {
-        return await (await this.options.enter(staged)).restore(begin)
-      } finally {
-        await staged.close()
-      }
-    })
+    const { restoreIntoNewStore } = await import('./backups.js')
+    const report = await restoreIntoNewStore(address, async (workspace) =>
+      (await this.actIn(workspace)).restore(begin),
+    )
     this.options.onCreated(address.path)
     return report
   }
 
-  async open(): Promise<Workspace> {
-    return (await this.views()).entered
-  }
-
-  async asOwner(): Promise<Workspace> {
-    return (await this.views()).owner
-  }
-
   async close(): Promise<void> {
-    const views = await this.opening?.catch(() => undefined)
-    await views?.owner.close()
+    // The deferred one first, since its calls may be using the real store.
+    await (await this.deferred?.catch(() => undefined))?.close()
+    await (await this.real?.catch(() => undefined))?.asOwner.close()
   }
 
-  private views(): Promise<Views> {
-    this.opening ??= this.openStore().catch((error: unknown) => {
-      this.opening = undefined
+  private opened(): Promise<Opened> {
+    this.real ??= this.openReal().catch((error: unknown) => {
+      this.real = undefined
       throw error
     })
-    return this.opening
+    return this.real
   }
 
-  private async run(
-    name: string,
-    args: unknown,
-    options: CallOptions | undefined,
-  ): Promise<unknown> {
-    if (!this.opening && this.missingPath()) {
-      const { FirstWrite, ScratchStore } = await import('./scratch-store.js')
-      const store = new ScratchStore()
-      const scratch = await this.options.enter(
-        await openWorkspace({ store, skills: this.options.skills }),
-      )
-      store.seal()
-
-      // A wait would miss all that happens in a store made meanwhile, so it starts again there.
-      const made = new AbortController()
-      const lookout =
-        isRecord(args) && args.wait
-          ? setInterval(() => this.missingPath() ?? made.abort(), LOOK_FOR_STORE_MS).unref()
-          : undefined
-      const signal = AbortSignal.any([made.signal, ...(options?.signal ? [options.signal] : [])])
-      try {
-        const answer = await scratch.call(name, args, { ...options, signal })
-        if (!made.signal.aborted) return answer
-      } catch (error) {
-        const isFirstWrite = error instanceof Error && error.cause instanceof FirstWrite
-        if (!isFirstWrite && !made.signal.aborted) throw error
-      } finally {
-        clearInterval(lookout)
-      }
-    }
-    return (await this.open()).call(name, args, options)
-  }
-
-  private async openStore(): Promise<Views> {
-    const created = this.missingPath()
-    const { store, claimLapseMs, skills, onFault } = this.options
-    const workspace = await openWorkspace({ store, claimLapseMs, skills, onFault })
+  private async openReal(): Promise<Opened> {
+    const created = missingPath(this.options.store)
+    const store = await storeAt(this.options.store)
+    const asOwner = await this.workspaceOn(store)
     if (created) this.options.onCreated(created)
     try {
-      return { owner: workspace, entered: await this.options.enter(workspace) }
+      return { store, asOwner, asActor: await this.actIn(asOwner) }
     } catch (error) {
-      await workspace.close()
+      await asOwner.close()
       throw error
     }
   }
-}
 
-function isEmptyFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory() && readdirSync(path).length === 0
-  } catch {
-    // Opening it says what is wrong.
-    return false
+  private async openDeferred(): Promise<Workspace> {
+    const store = new DeferredStore(await storeAt('memory:'), {
+      exists: () => this.hasStore(),
+      open: async () => (await this.opened()).store,
+    })
+    const workspace = await this.workspaceOn(store)
+    await this.actIn(workspace)
+    store.seal()
+
+    // By name, since the actor may have another id in the real store.
+    const { actor } = this.options
+    return actor ? workspace.as(actor.name) : workspace
   }
-}
 
-/** A mistyped schema must not become a new workspace, and then an empty backup. */
-async function requireSchema(url: string): Promise<void> {
-  const { PostgresStore } = await import('../adapters/stores/postgres/index.js')
-  try {
-    await (await openWorkspace({ store: new PostgresStore({ url, migrate: false }) })).close()
-  } catch (error) {
-    const [, where] = /^(.*) lacks tables/.exec(error instanceof Error ? error.message : '') ?? []
-    if (where === undefined) throw error
-    throw new PleachError(
-      'not_found',
-      `There is no workspace of this release in ${where}, so there is nothing to back up. Check the URL.`,
-    )
+  private workspaceOn(store: Store): Promise<Workspace> {
+    const { store: url, claimLapseMs, skills, onFault } = this.options
+    const vault = keyVault(keySourceOf({ store: url }))
+    return openWorkspace({ store, vault, claimLapseMs, skills, onFault })
+  }
+
+  private async actIn(workspace: Workspace): Promise<Workspace> {
+    const { actor } = this.options
+    if (!actor) return workspace
+    return actor.isAgent ? asAgent(workspace, actor.name) : workspace.as(actor.name)
   }
 }

@@ -27,7 +27,7 @@ const host: Host = {
 
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
       const mayCreate = target.store !== undefined && !flags.readOnly
-      if (mayCreate || !workspace.missingPath()) await workspace.open()
+      if (mayCreate || workspace.hasStore()) await workspace.open()
     })
     await workspace.close()
   },

@@ -12,7 +12,6 @@ import {
 } from '../adapters/stores/location/default-store.js'
 import { idOf, parseDuration, quoted } from '../domain/core/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
-import { asAgent } from './agent-view.js'
 import { shellAgent } from './connected-agents.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
@@ -45,24 +44,24 @@ function requireFolder(path: string, flag: string): string {
 export function openAs(target: Target): LazyWorkspace {
   const agent = target.as === undefined ? shellAgent(storeOf(target)) : undefined
   if (agent !== undefined) return openAsAgent(target, agent)
-  return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
+  return lazily(target, target.as ? { name: target.as, isAgent: false } : undefined)
 }
 
 export function openAsOwner(target: Target, log: Log): LazyWorkspace {
-  return lazily(target, (workspace) => workspace, log)
+  return lazily(target, undefined, log)
 }
 
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
-  return lazily(target, (workspace) => asAgent(workspace, name))
+  return lazily(target, { name, isAgent: true })
 }
 
-function lazily(target: Target, enter: LazyOptions['enter'], log = PLAIN_LOG): LazyWorkspace {
+function lazily(target: Target, actor: LazyOptions['actor'], log = PLAIN_LOG): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
-    enter,
+    actor,
     onCreated(path) {
       keepOutOfGit(path)
       log.onCreated(path)

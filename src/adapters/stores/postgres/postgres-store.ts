@@ -1,17 +1,11 @@
 import type { Pool } from 'pg'
 import { closedStoreError } from '../../../domain/core/index.js'
-import {
-  type Reader,
-  type Schema,
-  type Store,
-  StoreError,
-  type Writer,
-} from '../../../ports/index.js'
+import { type Reader, type Schema, type Store, type Writer } from '../../../ports/index.js'
 import { refuseNewerFormat } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Watchers } from '../kit/watchers.js'
 import { Contention } from './contention.js'
-import { DriverError, translate, unknownOutcome } from './errors.js'
+import { DriverError, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
 import { CHANNEL, Notifications, payloadOf } from './notifications.js'
@@ -50,8 +44,9 @@ export class PostgresStore implements Store {
       await this.tracked(({ names, where }) =>
         inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
           const layout = new Layout(client, names, where)
-          if (!(await layout.inspect(schema)).isCurrent) {
-            if (options.migrate === false) throw notLaidOut(where)
+          const { version, isCurrent } = await layout.inspect(schema)
+          if (!isCurrent) {
+            if (options.migrate === false) throw new NotLaidOut(where, version === undefined)
             await layout.apply(schema)
           }
           await client.commit()
@@ -156,11 +151,4 @@ export class PostgresStore implements Store {
     if (!this.opened) throw closedStoreError()
     return this.opened
   }
-}
-
-function notLaidOut(where: string): StoreError {
-  return new StoreError(
-    'unavailable',
-    `${where} lacks tables or columns that this release needs, and migrate is off. Open it once with migrate on.`,
-  )
 }
