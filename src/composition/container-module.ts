@@ -7,16 +7,15 @@ import { quickJs } from '../adapters/services/quickjs/index.js'
 import { systemClock } from '../adapters/services/system/clock.js'
 import { sha256 } from '../adapters/services/system/digest.js'
 import { systemRandom } from '../adapters/services/system/random.js'
-import { type KeySource, keyVault } from '../adapters/services/vault/index.js'
+import { storeVault } from '../adapters/services/vault/index.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import type { FaultListener } from '../domain/core/index.js'
+import { DEFAULT_CLAIM_LAPSE_MS } from '../domain/tree/index.js'
 import { shielded, startWorkspace } from '../domain/workspace/index.js'
 import { storeAt } from './store-at.js'
 import { type Settings, TOKENS } from './tokens.js'
-
-const TWO_HOURS_MS = 2 * 60 * 60 * 1000
 
 /** Load it into a container, rebind what you like, and `getAsync(TOKENS.Workspace)`. */
 export const pleachModule = new ContainerModule(({ bind }) => {
@@ -27,9 +26,10 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Yaml).toConstantValue(failsafeYaml)
   bind(TOKENS.Sandbox).toConstantValue(quickJs)
   bind(TOKENS.Network).toConstantValue(fetchNetwork)
-  bind(TOKENS.Vault).toDynamicValue((context) =>
-    keyVault(keySourceOf(context.get(TOKENS.Settings))),
-  )
+  bind(TOKENS.Vault).toDynamicValue((context) => {
+    const { store, secretKey } = context.get(TOKENS.Settings)
+    return storeVault(store === undefined ? undefined : parseStoreUrl(store), secretKey)
+  })
   bind(TOKENS.Digest).toConstantValue(sha256)
   bind(TOKENS.Calendar).toConstantValue(cronCalendar)
   bind(TOKENS.Skills).toConstantValue({})
@@ -60,7 +60,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
           digest: await context.getAsync(TOKENS.Digest),
           calendar: await context.getAsync(TOKENS.Calendar),
           skills: await context.getAsync(TOKENS.Skills),
-          claimLapseMs: settings.claimLapseMs ?? TWO_HOURS_MS,
+          claimLapseMs: settings.claimLapseMs ?? DEFAULT_CLAIM_LAPSE_MS,
           onFault,
         },
       })
@@ -72,14 +72,4 @@ export const pleachModule = new ContainerModule(({ bind }) => {
 function warnOf(listener: keyof Settings): FaultListener {
   return (error) =>
     process.emitWarning(`The ${listener} listener of pleach failed: ${String(error)}`)
-}
-
-export function keySourceOf({ store, secretKey }: Settings): KeySource {
-  const address = store === undefined ? undefined : parseStoreUrl(store)
-  // What a store in memory holds ends with the process, so its key may too.
-  const passing = address?.kind === 'memory' ? systemRandom.token() : undefined
-  return {
-    key: secretKey ?? (process.env.PLEACH_SECRET_KEY || passing),
-    file: address && 'path' in address ? `${address.path}.key` : undefined,
-  }
 }

@@ -1,9 +1,10 @@
+import { stageStore } from '../adapters/stores/location/staged-store.js'
+import { placeWithoutLeftovers } from '../adapters/stores/sqlite/side-files.js'
 import { openWorkspace } from '../composition/open-workspace.js'
 import type { BackupReport } from '../domain/upkeep/index.js'
 import type { Workspace } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
 import { missingPath, missingSchema } from './missing-store.js'
-import { stageStore } from './staged-store.js'
 
 /** A mistyped path or schema must not become a new workspace, and then an empty backup. */
 export async function requireWorkspaceToBackUp(store: string): Promise<void> {
@@ -20,7 +21,9 @@ export function restoreIntoNewStore(
   address: { readonly kind: 'sqlite' | 'dir'; readonly path: string },
   restore: (workspace: Workspace) => Promise<BackupReport>,
 ): Promise<BackupReport> {
-  return stageStore(address, async (path) => {
+  const destination = () =>
+    address.kind === 'sqlite' ? placeWithoutLeftovers(address.path) : address.path
+  return stageStore(destination, async (path) => {
     const workspace = await openWorkspace({ store: `${address.kind}:${path}` })
     return restore(workspace).finally(() => workspace.close())
   })

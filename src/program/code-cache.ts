@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 
-// A cache only saves time, so no fault of one is worth a word.
+// A cache only saves time, so its errors are ignored.
 
 /** One for each first word, since each command compiles other parts. */
 export function cacheFileOf(bundle: string, word = ''): string {

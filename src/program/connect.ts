@@ -1,7 +1,12 @@
 import { realpathSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/frontends/cli/host.js'
 import { TOKEN_VARIABLE } from '../adapters/frontends/clients/client.js'
+import {
+  agentName,
+  connectedAgents,
+  saveConnectedAgent,
+} from '../adapters/frontends/clients/connected-agents.js'
 import {
   CLIENTS,
   planRemoteSetup,
@@ -10,21 +15,21 @@ import {
 } from '../adapters/frontends/clients/index.js'
 import { withoutPassword } from '../adapters/frontends/kit/passwords.js'
 import { checkGroups } from '../adapters/frontends/mcp/tools.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { linkedWorkTreeName } from '../adapters/stores/location/default-store.js'
-import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
+import { placeOf, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
+import { ensureAgent, requireMayTrust } from '../domain/team/index.js'
 import { COMMANDS } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
-import { asAgent } from './agent-view.js'
-import { type ConnectedAgent, connectedAgents, saveConnectedAgent } from './connected-agents.js'
 import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
-import { openRemote, remoteOf } from './remote-workspace.js'
+import { remoteOf } from './remote-workspace.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
 
-const PASSING = "pleach runs from npx's cache, which may be emptied. Install it and connect again."
+const FROM_NPX = "pleach runs from npx's cache, which may be emptied. Install it and connect again."
 const NO_PASSWORD =
   'The password was left out of these files. Put it in ~/.pgpass, or in PGPASSWORD where the client starts.'
-const A_PERSON =
+const PERSONS_TOKEN =
   "PLEACH_TOKEN is a person's, so the client acts as them, and its shell could approve its own work. Give it an agent's token."
 
 type Common = Pick<Setup, 'client' | 'folder' | 'program' | 'tools' | 'maxChars'>
@@ -34,26 +39,26 @@ interface Joined extends Pick<Connected, 'agent' | 'trusted' | 'store' | 'url' |
 }
 
 /** Writes a client's settings in the project around this folder, for a store or for a server. */
-export async function connect(asker: Target, request: ConnectRequest): Promise<Connected> {
+export async function connect(target: Target, request: ConnectRequest): Promise<Connected> {
   const { client, tools = USUAL_TOOLS, maxChars = CLIENTS[client].maxChars } = request
   checkGroups(COMMANDS, tools)
-  const folder = projectOf(asker)
+  const folder = projectOf(target)
 
-  // Neither the PATH nor a link of today need be there when the client starts it.
+  // A real path, since the client may start it with another PATH, or after a link is gone.
   const entry = realpathSync(process.argv[1] ?? '')
   const program = { command: process.execPath, args: [entry] }
   const common = { client, folder, program, tools, maxChars }
-  const remote = remoteOf(asker)
+  const remote = remoteOf(target)
   const {
     files,
     next,
     warnings: own,
     ...joined
   } = remote
-    ? await joinServer(remote.url, asker, request, common)
-    : await joinStore(asker, request, common)
+    ? await joinServer(remote.url, target, request, common)
+    : await joinStore(target, request, common)
 
-  const warnings = [...(/[\\/]_npx[\\/]/.test(entry) ? [PASSING] : []), ...own]
+  const warnings = [...(/[\\/]_npx[\\/]/.test(entry) ? [FROM_NPX] : []), ...own]
   return {
     success: true,
     client,
@@ -67,29 +72,35 @@ export async function connect(asker: Target, request: ConnectRequest): Promise<C
 }
 
 /** Makes the client's agent too. */
-async function joinStore(asker: Target, request: ConnectRequest, common: Common): Promise<Joined> {
+async function joinStore(target: Target, request: ConnectRequest, common: Common): Promise<Joined> {
   const { client, folder } = common
-  const store = lastingStore(storeOf(asker))
-  const agent = request.agent ?? agentName({ client, folder }, connectedAgents(store))
-  const skills = { skillsDirs: asker.skillsDirs?.map((dir) => resolve(dir)), drafts: asker.drafts }
+  const store = sharedStoreUrl(withoutPassword(storeOf(target)))
+  const place = placeOf(store)
+  const agent =
+    request.agent ??
+    agentName({ client, folder }, connectedAgents(place), linkedWorkTreeName(folder))
+  const skills = {
+    skillsDirs: target.skillsDirs?.map((dir) => resolve(dir)),
+    drafts: target.drafts,
+  }
   const files = planSetup({ ...common, store, agent, ...skills })
 
-  const trusted = await enrol(asker, agent, request.trusted)
+  const trusted = await addAgent(target, agent, request.trusted)
   for (const file of files) file.write()
-  saveConnectedAgent(store, { client, folder, agent })
+  saveConnectedAgent(place, { client, folder, agent })
 
-  const warnings = withoutPassword(storeOf(asker)) === storeOf(asker) ? [] : [NO_PASSWORD]
+  const warnings = withoutPassword(storeOf(target)) === storeOf(target) ? [] : [NO_PASSWORD]
   return { agent, trusted, store, files, warnings, next: [] }
 }
 
 /** It tries the token that the client will send, which is never a profile's. */
 async function joinServer(
   url: string,
-  asker: Target,
+  target: Target,
   request: ConnectRequest,
   common: Common,
 ): Promise<Joined> {
-  if (request.trusted !== undefined || asker.skillsDirs?.length || asker.drafts) {
+  if (request.trusted !== undefined || target.skillsDirs?.length || target.drafts) {
     throw new PleachError(
       'invalid',
       'Trust and skill folders are set on the server. Leave out --trusted, --skills-dir and --drafts.',
@@ -111,7 +122,7 @@ async function joinServer(
     trusted: actor.trusted,
     url,
     files,
-    warnings: actor.kind === 'person' ? [A_PERSON] : [],
+    warnings: actor.kind === 'person' ? [PERSONS_TOKEN] : [],
     next: [{ why: `Set ${TOKEN_VARIABLE}, and PLEACH_URL=${url}, where the client starts.` }],
   }
 }
@@ -127,51 +138,18 @@ export async function briefForHook(
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
 }
 
-/** The store as a project's files may name it: from any folder, and with no password. */
-function lastingStore(store: string): string {
-  const address = parseStoreUrl(store)
-  if (address.kind === 'sqlite') return address.path
-  if (address.kind === 'dir') return `dir:${address.path}`
-  if (address.kind === 'postgres') return withoutPassword(store)
-  throw new PleachError(
-    'invalid',
-    'A store in memory ends with its process, so a client cannot share it. Name a file, or leave --store out.',
-  )
-}
-
-/** The name that it had here; else `claude`, or `claude-fix-login` in a worktree or second project. */
-function agentName(
-  { client, folder }: Omit<ConnectedAgent, 'agent'>,
-  known: readonly ConnectedAgent[],
-): string {
-  const earlier = known.find((one) => one.client === client && one.folder === folder)
-  if (earlier) return earlier.agent
-
-  const isFree = (name: string) => known.every(({ agent }) => agent.toLowerCase() !== name)
-  const linked = linkedWorkTreeName(folder)
-  if (linked === undefined && isFree(client)) return client
-
-  const words = (linked ?? basename(folder)).toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  const stem = [client, ...words].join('-')
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? stem : `${stem}-${count}`
-    if (isFree(name)) return name
-  }
-}
-
 /** Resolves to whether the agent is trusted. Anyone may add an agent, as `pleach mcp` does. */
-async function enrol(asker: Target, name: string, trusted: boolean | undefined): Promise<boolean> {
-  const workspace = openAs(asker)
+async function addAgent(
+  target: Target,
+  name: string,
+  trusted: boolean | undefined,
+): Promise<boolean> {
+  const workspace = openAs(target)
   try {
     const { actor: caller } = await workspace.call('whoami')
-    if (trusted !== undefined && !caller.operator) {
-      throw new PleachError(
-        'forbidden',
-        `Only an operator may say who is trusted, and ${caller.name} is not one. Ask the workspace's owner to run this.`,
-      )
-    }
+    if (trusted !== undefined) requireMayTrust(caller)
 
-    const { actor } = await (await asAgent(await workspace.asOwner(), name)).call('whoami')
+    const actor = await ensureAgent(await workspace.asOwner(), name)
     if (trusted === undefined || trusted === actor.trusted) return actor.trusted
     await workspace.call('actor_update', { actor: String(actor.id), trusted })
     return trusted

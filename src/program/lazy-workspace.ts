@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs'
-import { keyVault } from '../adapters/services/vault/index.js'
+import { storeVault } from '../adapters/services/vault/index.js'
 import { DeferredStore } from '../adapters/stores/deferred/deferred-store.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import { keySourceOf } from '../composition/container-module.js'
 import { openWorkspace, type WorkspaceOptions } from '../composition/open-workspace.js'
 import { storeAt } from '../composition/store-at.js'
 import type { Command } from '../domain/core/index.js'
+import { ensureAgent } from '../domain/team/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.js'
 import type { Store } from '../ports/index.js'
-import { asAgent } from './agent-view.js'
 import { missingPath } from './missing-store.js'
 
 export interface LazyOptions extends Pick<WorkspaceOptions, 'claimLapseMs' | 'skills' | 'onFault'> {
@@ -118,13 +117,13 @@ export class LazyWorkspace {
 
   private workspaceOn(store: Store): Promise<Workspace> {
     const { store: url, claimLapseMs, skills, onFault } = this.options
-    const vault = keyVault(keySourceOf({ store: url }))
+    const vault = storeVault(parseStoreUrl(url))
     return openWorkspace({ store, vault, claimLapseMs, skills, onFault })
   }
 
   private async actIn(workspace: Workspace): Promise<Workspace> {
     const { actor } = this.options
     if (!actor) return workspace
-    return actor.isAgent ? asAgent(workspace, actor.name) : workspace.as(actor.name)
+    return workspace.as(actor.isAgent ? (await ensureAgent(workspace, actor.name)).id : actor.name)
   }
 }

@@ -1,7 +1,8 @@
 import { type Host, runTerminal } from '../adapters/frontends/cli/index.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { openAs, openAsAgent } from './program-workspace.js'
-import { login, openRemote, remoteOf } from './remote-workspace.js'
+import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
 
 const host: Host = {
@@ -42,6 +43,6 @@ const host: Host = {
     (await import('./connect.js')).briefForHook(target, client),
 }
 
-// A command that never comes to its end has not succeeded.
+// If the process runs out of work before the command has finished, that is a failure.
 process.once('beforeExit', () => (process.exitCode ??= 1))
 void runTerminal(process.argv.slice(2), host).then((code) => (process.exitCode = code))

@@ -1,11 +1,14 @@
 import type { ConsoleRequest, Target } from '../adapters/frontends/cli/host.js'
+import { runningServer } from '../adapters/frontends/http/running-servers.js'
 import { post } from '../adapters/frontends/remote/client.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { showInBrowser } from '../adapters/services/system/browser.js'
+import { sha256 } from '../adapters/services/system/digest.js'
+import { storeIdOf } from '../adapters/stores/location/store-id.js'
 import { isRecord } from '../domain/core/index.js'
 import type { Workspace } from '../domain/workspace/index.js'
 import { openAs, storeOf } from './program-workspace.js'
-import { openRemote, remoteOf } from './remote-workspace.js'
-import { runningServer } from './running-servers.js'
+import { remoteOf } from './remote-workspace.js'
 import { runServer } from './serve.js'
 
 /** Where it has to start a server, it stays until that is stopped. */
@@ -30,7 +33,8 @@ export async function openConsole(target: Target, request: ConsoleRequest): Prom
     const workspace: Workspace = await opened.asOwner()
     const { secret } = await workspace.call('sign_in_link', { actor: actor.id })
     const store = storeOf(target)
-    const running = request.port === undefined ? await runningServer(store) : undefined
+    const storeId = storeIdOf(store, sha256)
+    const running = request.port === undefined && storeId ? await runningServer(storeId) : undefined
     if (running !== undefined) return show(running, secret, false)
 
     await runServer(workspace, store, {

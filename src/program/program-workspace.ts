@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { Target } from '../adapters/frontends/cli/host.js'
+import { shellAgent } from '../adapters/frontends/clients/connected-agents.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
@@ -10,9 +11,9 @@ import {
   gitWorkTree,
   keepOutOfGit,
 } from '../adapters/stores/location/default-store.js'
+import { placeOf } from '../adapters/stores/location/store-url.js'
 import { idOf, parseDuration, quoted } from '../domain/core/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
-import { shellAgent } from './connected-agents.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
 type Log = Pick<LazyOptions, 'onCreated' | 'onFault'>
@@ -42,7 +43,7 @@ function requireFolder(path: string, flag: string): string {
 
 /** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
 export function openAs(target: Target): LazyWorkspace {
-  const agent = target.as === undefined ? shellAgent(storeOf(target)) : undefined
+  const agent = target.as === undefined ? shellAgent(placeOf(storeOf(target))) : undefined
   if (agent !== undefined) return openAsAgent(target, agent)
   return lazily(target, target.as ? { name: target.as, isAgent: false } : undefined)
 }

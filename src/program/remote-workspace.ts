@@ -1,12 +1,12 @@
-import type { LoggedIn, LoginRequest, Opened, Target } from '../adapters/frontends/cli/host.js'
-import { callRemote, post, type Remote, serverUrl } from '../adapters/frontends/remote/client.js'
+import type { LoggedIn, LoginRequest, Target } from '../adapters/frontends/cli/host.js'
+import { post, type Remote, serverUrl } from '../adapters/frontends/remote/client.js'
 import {
   prepareProfiles,
   requireProfile,
   saveProfile,
 } from '../adapters/frontends/remote/profiles.js'
-import { foldText, idOf, isRecord } from '../domain/core/index.js'
-import { type Caller, COMMANDS, typedCall } from '../domain/workspace/index.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
+import { isRecord } from '../domain/core/index.js'
 import { PleachError } from '../ports/index.js'
 
 export function remoteOf({ server }: Target): Remote | undefined {
@@ -14,34 +14,6 @@ export function remoteOf({ server }: Target): Remote | undefined {
   return 'profile' in server
     ? requireProfile(server.profile)
     : { url: serverUrl(server.url), token: server.token.trim() }
-}
-
-/** The same commands, through a server. The token says who acts, so `as` can only agree with it. */
-export function openRemote(remote: Remote, as?: string): Opened & Caller {
-  const taskId = idOf(process.env.PLEACH_TASK)
-  const direct = typedCall<never>((name, args, options) =>
-    callRemote(remote, name, args, { taskId, ...options }),
-  )
-  let isChecked = as === undefined
-
-  const onServer = (what: string) => () =>
-    Promise.reject(
-      new PleachError(
-        'forbidden',
-        `${what} works on the store itself, and not through the door. Run it where the server runs.`,
-      ),
-    )
-  return {
-    commands: COMMANDS,
-    call: typedCall<never>(async (name, args, options) => {
-      if (!isChecked) refuseOther((await direct('whoami')).actor, as ?? '')
-      isChecked = true
-      return direct(name, args, options)
-    }),
-    backup: onServer('backup'),
-    restore: onServer('restore'),
-    close: async () => undefined,
-  }
 }
 
 export async function login({ url, token, profile, setup }: LoginRequest): Promise<LoggedIn> {
@@ -67,15 +39,4 @@ export async function login({ url, token, profile, setup }: LoginRequest): Promi
     profile,
     path: saveProfile(profile, remote),
   }
-}
-
-function refuseOther(
-  { id, name, email }: { id: number; name: string; email: string | null },
-  as: string,
-): void {
-  if ([String(id), name, email ?? name].map(foldText).includes(foldText(as))) return
-  throw new PleachError(
-    'forbidden',
-    `Through the door the token says who acts, and this one is ${name}'s. Leave --as out, or use another token.`,
-  )
 }

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ServeRequest, Target } from '../adapters/frontends/cli/host.js'
 import { listen, type Listening } from '../adapters/frontends/http/listen.js'
+import { announceServer } from '../adapters/frontends/http/running-servers.js'
 import { faultLogger } from '../adapters/frontends/kit/fault-log.js'
+import { sha256 } from '../adapters/services/system/digest.js'
+import { storeIdOf } from '../adapters/stores/location/store-id.js'
 import { isoTime, toJson } from '../domain/core/index.js'
 import { reportedRefusal, type Workspace } from '../domain/workspace/index.js'
 import {
@@ -11,7 +14,6 @@ import {
 } from '../entry-points/http.js'
 import { PleachError } from '../ports/index.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
-import { announceServer } from './running-servers.js'
 import { setUntilExit } from './v8-flags.js'
 
 /** Another process may add timed work at any moment. */
@@ -82,13 +84,14 @@ export async function runServer(
   })
   const server = await listenOnFirstFree(handler, host, ports)
   process.once('SIGTERM', stop).once('SIGINT', stop)
-  const withdraw = announceServer(store, server.url)
+  const storeId = storeIdOf(store, sha256)
+  const withdraw = storeId === undefined ? undefined : announceServer(storeId, server.url)
   try {
     await options.onListening(server.url)
     await keepTicking(workspace, closing.signal)
   } finally {
     stop()
-    withdraw()
+    withdraw?.()
     await server.close()
   }
 }

@@ -1,16 +1,15 @@
 import type { Opened, Target } from '../adapters/frontends/cli/host.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
-import { withoutPasswords } from '../adapters/frontends/kit/passwords.js'
 import type { WorkerReport, WorkerRequest } from '../adapters/frontends/kit/worker-terms.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
+import { withoutSecrets } from '../adapters/frontends/worker/secrets.js'
 import { Worker } from '../adapters/frontends/worker/worker.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import { HIDDEN } from '../domain/core/index.js'
 import { PleachError } from '../ports/index.js'
 import { openAsAgent, storeOf } from './program-workspace.js'
-import { openRemote, remoteOf } from './remote-workspace.js'
+import { remoteOf } from './remote-workspace.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-const SECRET_VARIABLES = ['PLEACH_TOKEN', 'PLEACH_SECRET_KEY', 'PGPASSWORD'] as const
 
 /** The first signal lets the running turns finish, and a second one ends them. */
 export async function runWorker(target: Target, request: WorkerRequest): Promise<WorkerReport> {
@@ -37,14 +36,6 @@ export async function runWorker(target: Target, request: WorkerRequest): Promise
     for (const signal of SIGNALS) process.off(signal, onSignal)
     await workspace.close()
   }
-}
-
-/** A program that fails may well print its environment. */
-function withoutSecrets(text: string, env: NodeJS.ProcessEnv): string {
-  return SECRET_VARIABLES.flatMap((name) => env[name] || []).reduce(
-    (rest, secret) => rest.replaceAll(secret, HIDDEN),
-    withoutPasswords(text),
-  )
 }
 
 /** The workspace, and the variables by which a program reaches it as the same agent. */

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { runningServer } from '../../src/program/running-servers.js'
+import { runningServer } from '../../src/adapters/frontends/http/running-servers.js'
+import { sha256 } from '../../src/adapters/services/system/digest.js'
+import { storeIdOf } from '../../src/adapters/stores/location/store-id.js'
 import { clientOf, servedDoor, signIn, tokenFor } from '../support/server.js'
 import { sandbox } from '../support/program.js'
 import { mockService } from '../support/scripts.js'
@@ -46,7 +48,7 @@ test('open uses a running server, by its note or its address, and trusts no stal
   const server = await servedDoor(box.store, [], home)
   vi.stubEnv('XDG_STATE_HOME', join(home, '.local/state'))
   onTestFinished(() => void vi.unstubAllEnvs())
-  expect(await runningServer(box.store)).toBe(server.url)
+  expect(await runningServer(storeIdOf(box.store, sha256))).toBe(server.url)
 
   const token = await tokenFor(owner, 'ana')
   await box.run(`login ${server.url} --token ${token} --profile team`)
@@ -70,7 +72,7 @@ test('open uses a running server, by its note or its address, and trusts no stal
   const other = await mockService()
   for (const text of [JSON.stringify({ url: other.url, pid }), '{"url']) {
     writeFileSync(note, text)
-    expect(await runningServer(box.store)).toBeUndefined()
+    expect(await runningServer(storeIdOf(box.store, sha256))).toBeUndefined()
   }
   expect(other.requests).toEqual([])
 })

@@ -11,6 +11,8 @@ export const claimants = defineTable('claimants', {
   indexes: { activity: ['active_at'] },
 })
 
+export const DEFAULT_CLAIM_LAPSE_MS = 2 * 60 * 60 * 1000
+
 export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
 
 /** Those who have been silent for so long that their claims count for nothing. */

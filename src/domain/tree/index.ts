@@ -1,6 +1,7 @@
 export { blockings, isFinished } from './blockers.js'
 export {
   claim,
+  DEFAULT_CLAIM_LAPSE_MS,
   loadHolders,
   noteActivity,
   openTasksOf,

@@ -10,6 +10,19 @@ export interface KeySource {
   readonly file?: string
 }
 
+/** The vault of a store. Its key is the one given, else `PLEACH_SECRET_KEY`, else a file beside it. */
+export function storeVault(
+  store: { readonly kind: string; readonly path?: string } | undefined,
+  secretKey?: string,
+): Vault {
+  // What a store in memory holds ends with the process, so its key may too.
+  const temporary = store?.kind === 'memory' ? newKey() : undefined
+  return keyVault({
+    key: secretKey ?? (process.env.PLEACH_SECRET_KEY || temporary),
+    file: store?.path && `${store.path}.key`,
+  })
+}
+
 export function keyVault({ key, file }: KeySource): Vault {
   const crypto = () => process.getBuiltinModule('node:crypto')
   const secretKey = () =>
@@ -25,8 +38,7 @@ export function keyVault({ key, file }: KeySource): Vault {
 
   return {
     async seal(secret, context) {
-      if (secretKey() === undefined && file !== undefined)
-        makeKeyFile(file, crypto().randomBytes(32).toString('base64url'))
+      if (secretKey() === undefined && file !== undefined) makeKeyFile(file, newKey())
       const own = secretKey()
       if (own === undefined) return undefined
 
@@ -57,6 +69,10 @@ export function keyVault({ key, file }: KeySource): Vault {
       }
     },
   }
+}
+
+function newKey(): string {
+  return process.getBuiltinModule('node:crypto').randomBytes(32).toString('base64url')
 }
 
 /** Linked into place when it is whole, so that of two processes at once one key wins. */

@@ -22,3 +22,21 @@ export function parseStoreUrl(url: string): StoreAddress {
   if (path.trim() === '') throw new PleachError('invalid', `The store has no path. Use ${FORMS}.`)
   return { kind, path: resolve(path) }
 }
+
+/** A store's URL, with its path if it is local. */
+export function placeOf(url: string): { readonly url: string; readonly path?: string } {
+  const address = parseStoreUrl(url)
+  return { url, path: 'path' in address ? address.path : undefined }
+}
+
+/** The URL by which another process reaches the store, from any folder. */
+export function sharedStoreUrl(url: string): string {
+  const address = parseStoreUrl(url)
+  if (address.kind === 'sqlite') return address.path
+  if (address.kind === 'dir') return `dir:${address.path}`
+  if (address.kind === 'postgres') return url
+  throw new PleachError(
+    'invalid',
+    'A store in memory ends with its process, so a client cannot share it. Name a file, or leave --store out.',
+  )
+}

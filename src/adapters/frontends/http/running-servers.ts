@@ -1,9 +1,7 @@
-import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { sha256 } from '../adapters/services/system/digest.js'
-import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import { isRecord, parseJson, toJson } from '../domain/core/index.js'
+import { isRecord, parseJson, toJson } from '../../../domain/core/index.js'
 
 const ANSWER_MS = 2000
 
@@ -11,9 +9,8 @@ const ANSWER_MS = 2000
  * A server leaves a note in its user's own folder, so that `pleach open` never hands a sign-in to
  * whatever else listens on the usual port. Returns the function that removes the note.
  */
-export function announceServer(store: string, url: string): () => void {
-  const path = notePath(store)
-  if (path === undefined) return () => undefined
+export function announceServer(storeId: string, url: string): () => void {
+  const path = notePath(storeId)
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     writeFileSync(path, toJson({ url, pid: process.pid }), { mode: 0o600 })
@@ -25,9 +22,8 @@ export function announceServer(store: string, url: string): () => void {
   }
 }
 
-export async function runningServer(store: string): Promise<string | undefined> {
-  const path = notePath(store)
-  const note = path === undefined ? undefined : noteAt(path)
+export async function runningServer(storeId: string): Promise<string | undefined> {
+  const note = noteAt(notePath(storeId))
   if (!note) return undefined
   try {
     process.kill(note.pid, 0)
@@ -49,11 +45,7 @@ function noteAt(path: string): { url: string; pid: number } | undefined {
   }
 }
 
-/** A store in memory is one process's own. */
-function notePath(store: string): string | undefined {
-  const address = parseStoreUrl(store)
-  if (address.kind === 'memory') return undefined
-  const name = sha256.of('path' in address ? realpathSync(address.path) : store)
+function notePath(storeId: string): string {
   const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state')
-  return join(state, 'pleach', 'servers', `${name}.json`)
+  return join(state, 'pleach', 'servers', `${storeId}.json`)
 }

@@ -1,19 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { placeWithoutLeftovers } from '../adapters/stores/sqlite/side-files.js'
-import { PleachError } from '../ports/index.js'
+import { PleachError } from '../../../ports/index.js'
 
 /**
  * Has a new store filled under another name, and moves it to its path only if that succeeds.
- * `fill` must close the store.
+ * `destination` gives that path, and throws if it is not fit for a new store. `fill` must close the store.
  */
 export async function stageStore<T>(
-  address: { readonly kind: 'sqlite' | 'dir'; readonly path: string },
+  destination: () => string,
   fill: (path: string) => Promise<T>,
 ): Promise<T> {
-  const isSqlite = address.kind === 'sqlite'
-  const path = isSqlite ? placeWithoutLeftovers(address.path) : address.path
+  const path = destination()
   let home = dirname(path)
   while (!existsSync(home)) home = dirname(home)
 
@@ -25,9 +23,9 @@ export async function stageStore<T>(
         'conflict',
         `${path} was created meanwhile, and a restore never overwrites. Name a new store.`,
       )
-    // Again, since filling takes a while.
-    if (isSqlite) placeWithoutLeftovers(path)
-    // Closing is silent about a log that it could not fold into the file.
+    // Checked again, since filling takes a while.
+    destination()
+    // SQLite closes without an error even if it could not merge its log into the file.
     if (existsSync(join(stage, 'store-wal')))
       throw new PleachError(
         'unavailable',
