@@ -42,10 +42,11 @@ export function placeWithoutLeftovers(path: string): string {
 /** Whether nothing at all is at the path, not even what a lost database left. */
 export function isUnused(path: string): boolean {
   try {
-    return !existsSync(placeWithoutLeftovers(path))
-  } catch {
-    // Opening it says what is wrong.
-    return false
+    const file = followLinks(path)
+    return !existsSync(file) && leftoversOf(file).length === 0
+  } catch (error) {
+    // Nothing can lie under a file. For any other error, opening the store says what is wrong.
+    return error instanceof Error && 'code' in error && error.code === 'ENOTDIR'
   }
 }
 
