@@ -14,7 +14,6 @@ import {
 } from '../entry-points/http.js'
 import { PleachError } from '../ports/index.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
-import { setUntilExit } from './v8-flags.js'
 
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
@@ -67,9 +66,6 @@ export async function runServer(
   options: ServerOptions,
 ): Promise<void> {
   const { host, ports, allowedHosts = [], requestsPerSecond } = options
-  // Left alone, V8 lets the garbage of requests grow to several times what is in use.
-  setUntilExit('heap-growing-percent', 30, 0)
-
   const closing = new AbortController()
   const stop = () => closing.abort()
   process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
