@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
 import { LazyWorkspace } from '../../src/program/lazy-workspace.js'
+import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { refusalOf, tempFolder } from '../support/workspace.js'
 
 const CREATE = 'creative_create_service'
@@ -43,12 +44,10 @@ describe.each(['sqlite', 'dir'])('a %s store that does not exist yet', (kind) =>
     const { id } = await owner.call(CREATE, { description: 'Plan' })
     await owner.call('topic_message_create', { topic_id: id, content: '@rival Not for the bot' })
     await owner.call('topic_message_create', { topic_id: id, content: '@bot Go' })
-    await owner
-      .as('rival')
-      .call('task_finish', {
-        task_id: (await owner.as('rival').call('task_next')).task_id,
-        reply: 'Done',
-      })
+    await owner.as('rival').call('task_finish', {
+      task_id: (await owner.as('rival').call('task_next')).task_id,
+      reply: 'Done',
+    })
 
     expect(await waiting).toMatchObject({ task_id: 2 })
     expect(onCreated).not.toHaveBeenCalled()
@@ -61,3 +60,18 @@ test('what a lost SQLite file left refuses even a read', async () => {
   expect((await refusalOf(bot.call('whoami'))).message).toContain('store-wal')
   expect(existsSync(path)).toBe(false)
 })
+
+test.skipIf(!POSTGRES)(
+  'a Postgres schema is backed up only once it holds a workspace',
+  async () => {
+    const workspace = new LazyWorkspace({ store: tempPostgresUrl(), onCreated: vi.fn() })
+    onTestFinished(() => workspace.close())
+    const backUp = () => workspace.backup(() => vi.fn())
+    expect((await refusalOf(backUp())).code).toBe('not_found')
+    // The first attempt made nothing.
+    expect((await refusalOf(backUp())).code).toBe('not_found')
+
+    await workspace.call('whoami')
+    expect((await backUp()).rows).toBeGreaterThan(0)
+  },
+)
