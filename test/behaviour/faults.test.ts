@@ -22,7 +22,7 @@ const broken = defineCommand({
 
 describe('onFault', () => {
   test('it gets the cause of a run that an internal error stopped', async () => {
-    const onFault = vi.fn()
+    const onFault = vi.fn<() => void>()
     const { owner } = await scriptWorkspace({ onFault, sandbox: { ...quickJs, load: fail } })
     await owner.call('apply', { files: [script('job', 'return 1')] })
     await owner.call('run', { script: 'job' }).catch(() => undefined)
@@ -34,7 +34,7 @@ describe('onFault', () => {
   })
 
   test("it gets the cause of a script's call that failed, even if the script goes on", async () => {
-    const onFault = vi.fn()
+    const onFault = vi.fn<() => void>()
     const { run } = await scriptWorkspace({ onFault, commands: [broken] })
     const { result } = await run("return ctx.call('broken').catch((error) => error.code)")
     expect(result).toBe('internal')
@@ -42,7 +42,7 @@ describe('onFault', () => {
   })
 
   test('it gets the cause of a cron job and of a trigger that are put off', async () => {
-    const [onFault, clock, calendar] = [vi.fn(), fakeClock(), { ...cronCalendar }]
+    const [onFault, clock, calendar] = [vi.fn<() => void>(), fakeClock(), { ...cronCalendar }]
     const { owner } = await scriptWorkspace({ onFault, clock, calendar })
     const schedule = '0 * * * *'
     const { id } = await owner.call('creative_create_service', { description: 'Plan' })
@@ -58,14 +58,14 @@ describe('onFault', () => {
   })
 
   test('it gets what an onChange listener throws', async () => {
-    const onFault = vi.fn()
+    const onFault = vi.fn<() => void>()
     const workspace = await testWorkspace({ onFault, onChange: fail })
     await workspace.call('creative_create_service', { description: 'Kept' })
     await expect.poll(() => onFault.mock.calls).toEqual([[fault]])
   })
 
   test("it is not told what a caller gets as the refusal's cause", async () => {
-    const onFault = vi.fn()
+    const onFault = vi.fn<() => void>()
     const workspace = await testWorkspace({ onFault, commands: [broken] })
     const refusal = await refusalOf(workspace.call('broken'))
     expect(refusal.cause).toBe(fault)
@@ -106,7 +106,7 @@ describe("the program's log", () => {
   test('a fault that repeats is written once a minute', () => {
     vi.useFakeTimers()
     onTestFinished(() => void vi.useRealTimers())
-    const write = vi.fn()
+    const write = vi.fn<() => void>()
     const log = faultLogger(write)
     for (const one of [fault, wrapped, fault, wrapped]) log(one)
     expect(write).toHaveBeenCalledTimes(2)

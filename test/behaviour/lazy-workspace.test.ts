@@ -10,7 +10,7 @@ const CREATE = 'creative_create_service'
 
 function lazyBot(kind) {
   const path = join(tempFolder(), 'store')
-  const [store, onCreated] = [`${kind}:${path}`, vi.fn()]
+  const [store, onCreated] = [`${kind}:${path}`, vi.fn<() => void>()]
   const bot = new LazyWorkspace({ store, actor: { name: 'bot', isAgent: true }, onCreated })
   onTestFinished(() => bot.close())
   return { bot, path, store, onCreated }
@@ -64,9 +64,12 @@ test('what a lost SQLite file left refuses even a read', async () => {
 test.skipIf(!POSTGRES)(
   'a Postgres schema is backed up only once it holds a workspace',
   async () => {
-    const workspace = new LazyWorkspace({ store: tempPostgresUrl(), onCreated: vi.fn() })
+    const workspace = new LazyWorkspace({
+      store: tempPostgresUrl(),
+      onCreated: vi.fn<() => void>(),
+    })
     onTestFinished(() => workspace.close())
-    const backUp = () => workspace.backup(() => vi.fn())
+    const backUp = () => workspace.backup(() => vi.fn<() => void>())
     expect((await refusalOf(backUp())).code).toBe('not_found')
     // The first attempt made nothing.
     expect((await refusalOf(backUp())).code).toBe('not_found')
