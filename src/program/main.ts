@@ -1,8 +1,8 @@
 import { type Host, runTerminal } from '../adapters/frontends/cli/index.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { openAs, openAsAgent } from './program-workspace.js'
-import { login, openRemote, remoteOf } from './remote-workspace.js'
-import { setUntilExit } from './v8-flags.js'
+import { login, remoteOf } from './remote-workspace.js'
 
 const host: Host = {
   commands: COMMANDS,
@@ -22,12 +22,9 @@ const host: Host = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
     }
     await serveStdio(workspace, { ...flags, approver }, async () => {
-      // Left alone, V8 gives a busy server's short-lived garbage 32 MB, to no gain in speed.
-      setUntilExit('semi-space-growth-factor', 1, 2)
-
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
       const mayCreate = target.store !== undefined && !flags.readOnly
-      if (mayCreate || !workspace.missingPath()) await workspace.open()
+      if (mayCreate || workspace.hasStore()) await workspace.open()
     })
     await workspace.close()
   },
@@ -42,6 +39,6 @@ const host: Host = {
     (await import('./connect.js')).briefForHook(target, client),
 }
 
-// A command that never comes to its end has not succeeded.
+// If the process runs out of work before the command has finished, that is a failure.
 process.once('beforeExit', () => (process.exitCode ??= 1))
 void runTerminal(process.argv.slice(2), host).then((code) => (process.exitCode = code))

@@ -2,6 +2,8 @@ import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { Target } from '../adapters/frontends/cli/host.js'
+import { shellAgent } from '../adapters/frontends/clients/connected-agents.js'
+import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
 import {
@@ -9,11 +11,17 @@ import {
   gitWorkTree,
   keepOutOfGit,
 } from '../adapters/stores/location/default-store.js'
+import { placeOf } from '../adapters/stores/location/store-url.js'
 import { idOf, parseDuration, quoted } from '../domain/core/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
-import { asAgent } from './agent-view.js'
-import { shellAgent } from './connected-agents.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
+
+type Log = Pick<LazyOptions, 'onCreated' | 'onFault'>
+
+const PLAIN_LOG: Log = {
+  onCreated: (path) => process.stderr.write(`Created a workspace in ${path}\n`),
+  onFault: logFault,
+}
 
 export function storeOf(target: Target): string {
   return target.store ?? defaultStorePath(startFolder(target))
@@ -35,38 +43,31 @@ function requireFolder(path: string, flag: string): string {
 
 /** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
 export function openAs(target: Target): LazyWorkspace {
-  const agent = target.as === undefined ? shellAgent(storeOf(target)) : undefined
+  const agent = target.as === undefined ? shellAgent(placeOf(storeOf(target))) : undefined
   if (agent !== undefined) return openAsAgent(target, agent)
-  return lazily(target, (workspace) => (target.as ? workspace.as(target.as) : workspace))
+  return lazily(target, target.as ? { name: target.as, isAgent: false } : undefined)
 }
 
-export function openAsOwner(target: Target, onCreated = sayCreated): LazyWorkspace {
-  return lazily(target, (workspace) => workspace, onCreated)
+export function openAsOwner(target: Target, log: Log): LazyWorkspace {
+  return lazily(target, undefined, log)
 }
 
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
-  return lazily(target, (workspace) => asAgent(workspace, name))
+  return lazily(target, { name, isAgent: true })
 }
 
-function sayCreated(path: string): void {
-  process.stderr.write(`Created a workspace in ${path}\n`)
-}
-
-function lazily(
-  target: Target,
-  enter: LazyOptions['enter'],
-  onCreated = sayCreated,
-): LazyWorkspace {
+function lazily(target: Target, actor: LazyOptions['actor'], log = PLAIN_LOG): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
     claimLapseMs: claimLapseMs(),
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
-    enter,
+    actor,
     onCreated(path) {
       keepOutOfGit(path)
-      onCreated(path)
+      log.onCreated(path)
     },
+    onFault: log.onFault,
   })
 }
 

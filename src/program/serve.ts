@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { inspect } from 'node:util'
 import type { ServeRequest, Target } from '../adapters/frontends/cli/host.js'
 import { listen, type Listening } from '../adapters/frontends/http/listen.js'
+import { announceServer } from '../adapters/frontends/http/running-servers.js'
+import { faultLogger } from '../adapters/frontends/kit/fault-log.js'
+import { sha256 } from '../adapters/services/system/digest.js'
+import { storeIdOf } from '../adapters/stores/location/store-id.js'
 import { isoTime, toJson } from '../domain/core/index.js'
-import { framesOf, toRefusal, type Workspace } from '../domain/workspace/index.js'
+import { reportedRefusal, type Workspace } from '../domain/workspace/index.js'
 import {
   createHttpHandler,
   type HttpHandler,
@@ -11,11 +14,11 @@ import {
 } from '../entry-points/http.js'
 import { PleachError } from '../ports/index.js'
 import { openAsOwner, storeOf } from './program-workspace.js'
-import { announceServer } from './running-servers.js'
-import { setUntilExit } from './v8-flags.js'
 
 /** Another process may add timed work at any moment. */
 const TICK_MS = 1000
+
+const logFault = faultLogger((fault) => log({ fault }))
 
 export interface ServerOptions extends Pick<
   HttpHandlerOptions,
@@ -38,7 +41,10 @@ export async function serve(
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
     )
 
-  const opened = openAsOwner(target, (path) => log({ event: `Created a workspace in ${path}` }))
+  const opened = openAsOwner(target, {
+    onCreated: (path) => log({ event: `Created a workspace in ${path}` }),
+    onFault: logFault,
+  })
   try {
     const workspace = await opened.open()
     await runServer(workspace, storeOf(target), {
@@ -60,9 +66,6 @@ export async function runServer(
   options: ServerOptions,
 ): Promise<void> {
   const { host, ports, allowedHosts = [], requestsPerSecond } = options
-  // Left alone, V8 lets the garbage of requests grow to several times what is in use.
-  setUntilExit('heap-growing-percent', 30, 0)
-
   const closing = new AbortController()
   const stop = () => closing.abort()
   process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
@@ -77,13 +80,14 @@ export async function runServer(
   })
   const server = await listenOnFirstFree(handler, host, ports)
   process.once('SIGTERM', stop).once('SIGINT', stop)
-  const withdraw = announceServer(store, server.url)
+  const storeId = storeIdOf(store, sha256)
+  const withdraw = storeId === undefined ? undefined : announceServer(storeId, server.url)
   try {
     await options.onListening(server.url)
     await keepTicking(workspace, closing.signal)
   } finally {
     stop()
-    withdraw()
+    withdraw?.()
     await server.close()
   }
 }
@@ -103,16 +107,12 @@ function log(entry: object): void {
   process.stderr.write(`${toJson({ time: isoTime(Date.now()), ...entry })}\n`)
 }
 
-function logFault(cause: unknown): void {
-  log({ fault: process.env.PLEACH_DEBUG ? inspect(cause) : framesOf(cause) })
-}
-
 async function keepTicking(workspace: Workspace, signal: AbortSignal): Promise<void> {
   let logged = ''
   while (!signal.aborted) {
     const problem = await workspace.tick().then(
       () => '',
-      (error: unknown) => toRefusal(error).message,
+      (error: unknown) => reportedRefusal(error, logFault).message,
     )
     if (problem !== logged)
       log(problem === '' ? { event: 'The store is back.' } : { error: problem })
