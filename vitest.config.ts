@@ -1,6 +1,13 @@
+import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
+const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url))
+
 export default defineConfig({
+  // So that an example that a test imports shares the classes of the source.
+  resolve: {
+    alias: { 'pleach/domain': source('domain/index.ts'), pleach: source('composition/index.ts') },
+  },
   test: {
     include: ['test/**/*.test.ts'],
     maxWorkers: '100%',

@@ -52,6 +52,8 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
   await owner.call('topic_update', { topic_id: old.id, archived: true })
   await owner.call('file_write', { store: 'big', name: 'half.bin', data: 'AAEC', last: false })
 
+  await seedChain(owner, id)
+
   const more = [
     ...tasks,
     ...(await seedApprovals(owner)),
@@ -75,6 +77,17 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
     ['search', { query: 'GRÖSSE' }],
     ['search', { query: 'needle' }],
   ]
+}
+
+/** A chain gets its row when one turn leads to another. */
+async function seedChain(owner: Workspace, parent_id: number): Promise<void> {
+  for (const name of ['asker', 'helper']) await owner.call('actor_add', { name, kind: 'agent' })
+  const { id } = await owner.call('creative_create_service', { description: 'Relay', parent_id })
+  await owner.call('topic_message_create', { topic_id: id, content: '@asker Find out' })
+  const { task_id } = await owner.as('asker').call('task_next')
+  await owner
+    .as('asker')
+    .call('task_finish', { task_id: task_id ?? 0, reply: '@helper Do you know?' })
 }
 
 async function seedTurns(owner: Workspace, parent_id: number): Promise<Read[]> {

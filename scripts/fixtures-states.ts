@@ -10,7 +10,7 @@ export async function seedTasks(owner: Workspace, stage: Stage): Promise<Read[]>
   const take = async () => (await tester.call('task_next')).task_id ?? 0
 
   await ask('One is flaky')
-  await tester.call('task_finish', { task_id: await take(), reply: 'Mended' })
+  await tester.call('task_finish', { task_id: await take(), reply: 'Repaired' })
   await ask('@tester Never mind')
   await owner.call('task_cancel', { topic_id })
   await ask('@tester First')

@@ -1,5 +1,4 @@
 // Writes one small workspace in every stored format, with the answers that it has to give.
-// The fixtures of a format that has been released are never written again.
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -13,6 +12,14 @@ import { missingRecords } from './fixtures-kinds.js'
 import { dumpSchema } from './fixtures-postgres.js'
 import { seed } from './fixtures-seed.js'
 import { newStage } from './fixtures-stage.js'
+
+/** A release raises this to its format. Those fixtures are what users have, and never change. */
+const LAST_RELEASED_FORMAT = 1
+
+if (SCHEMA.version <= LAST_RELEASED_FORMAT)
+  throw new Error(
+    `Format ${SCHEMA.version} is released, so its fixtures stay as they are. To change a table, raise the format in src/domain/workspace/catalog.ts.`,
+  )
 
 const store = new MemoryStore()
 const stage = newStage()

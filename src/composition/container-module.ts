@@ -45,6 +45,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
         requireActor: context.get(TOKENS.Settings).requireActor,
+        onUpgrade: context.get(TOKENS.Settings).onUpgrade,
         onChange: shielded(context.get(TOKENS.Settings).onChange),
         services: {
           clock: await context.getAsync(TOKENS.Clock),

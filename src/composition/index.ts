@@ -12,6 +12,7 @@ export {
   type Scope,
   type Services,
   type Tick,
+  type UpgradeReport,
   type Wait,
   type WriteScope,
 } from '../domain/core/index.js'
@@ -71,6 +72,7 @@ export {
   StoreError,
   type StoreErrorKind,
   type TableSchema,
+  type Upgrade,
   type Value,
   type Vault,
   type Verdict,

@@ -1,5 +1,5 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command } from '../domain/core/index.js'
+import type { Command, UpgradeReport } from '../domain/core/index.js'
 import type { Change, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -27,6 +27,8 @@ export interface Settings {
   readonly requireActor?: boolean
   /** Hears of each call of this workspace object that changed something, after its commit. */
   readonly onChange?: (change: Change) => void | Promise<void>
+  /** Hears that opening the store upgraded it, and where the copy of a local one is. */
+  readonly onUpgrade?: (report: UpgradeReport) => void
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {

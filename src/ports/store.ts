@@ -71,6 +71,27 @@ export interface Schema {
   readonly tables: readonly TableSchema[]
   /** Rewrites the rows of a store that has the older format `from`. */
   migrate?(writer: Writer, from: number): Promise<void>
+
+  /**
+   * A store may ignore this and `revision`. One that does not calls it in every `open`, in place
+   * of `migrate` and before it changes anything. `from` is the stored version; a new store has none.
+   * If it gives an upgrade, ask again once other writers are locked out, and carry that one out.
+   */
+  planUpgrade?(reader: Reader, from: number | undefined): Promise<Upgrade | undefined>
+  /**
+   * Rises when a format gains steps. A store that calls `planUpgrade` records it with the version,
+   * and refuses every transaction as `newer` once the stored pair is above the one it opened with.
+   */
+  readonly revision?: number
+}
+
+/** In one transaction: shape the tables as given here, `run`, and then shape them as in the schema. */
+export interface Upgrade {
+  /** They may have more columns than the schema's, which can be dropped afterwards. */
+  readonly tables: readonly TableSchema[]
+  run(writer: Writer): Promise<void>
+  /** `copy` is the path of a copy of the store as it was, if the store made one. */
+  onCommitted?(copy?: string): void
 }
 
 /**

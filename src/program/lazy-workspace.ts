@@ -2,7 +2,12 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import { isUnused } from '../adapters/stores/sqlite/side-files.js'
 import { openWorkspace } from '../composition/open-workspace.js'
-import { type CallOptions, type Command, isRecord } from '../domain/core/index.js'
+import {
+  type CallOptions,
+  type Command,
+  isRecord,
+  type UpgradeReport,
+} from '../domain/core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
@@ -18,6 +23,7 @@ export interface LazyOptions {
   /** Gives the view that calls go through, on a workspace that was just opened. */
   enter(workspace: Workspace): Promise<Workspace> | Workspace
   onCreated(path: string): void
+  readonly onUpgrade?: (report: UpgradeReport) => void
 }
 
 interface Views {
@@ -133,8 +139,8 @@ export class LazyWorkspace {
 
   private async openStore(): Promise<Views> {
     const created = this.missingPath()
-    const { store, claimLapseMs, skills } = this.options
-    const workspace = await openWorkspace({ store, claimLapseMs, skills })
+    const { store, claimLapseMs, skills, onUpgrade } = this.options
+    const workspace = await openWorkspace({ store, claimLapseMs, skills, onUpgrade })
     if (created) this.options.onCreated(created)
     try {
       return { owner: workspace, entered: await this.options.enter(workspace) }
@@ -160,8 +166,11 @@ async function requireSchema(url: string): Promise<void> {
   try {
     await (await openWorkspace({ store: new PostgresStore({ url, migrate: false }) })).close()
   } catch (error) {
-    const [, where] = /^(.*) lacks tables/.exec(error instanceof Error ? error.message : '') ?? []
-    if (where === undefined) throw error
+    const { NotLaidOut } = await import('../adapters/stores/postgres/errors.js')
+    const cause = error instanceof Error ? error.cause : undefined
+    if (!(cause instanceof NotLaidOut)) throw error
+    if (!cause.isEmpty) return
+    const { where } = cause
     throw new PleachError(
       'not_found',
       `There is no workspace of this release in ${where}, so there is nothing to back up. Check the URL.`,

@@ -9,7 +9,7 @@ import {
   gitWorkTree,
   keepOutOfGit,
 } from '../adapters/stores/location/default-store.js'
-import { idOf, parseDuration, quoted } from '../domain/core/index.js'
+import { idOf, parseDuration, quoted, type UpgradeReport } from '../domain/core/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
 import { asAgent } from './agent-view.js'
 import { shellAgent } from './connected-agents.js'
@@ -52,6 +52,16 @@ function sayCreated(path: string): void {
   process.stderr.write(`Created a workspace in ${path}\n`)
 }
 
+function sayUpgraded({ from, to, copy }: UpgradeReport): void {
+  const change = from === to ? `within format ${to}` : `from format ${from} to ${to}`
+  const wayBack = copy
+    ? `The store as it was is in ${copy}. To go back, stop every pleach and move that into the store's place. Otherwise delete it when you like.`
+    : 'To go back, restore an earlier backup with the earlier pleach.'
+  process.stderr.write(
+    `Upgraded the store ${change}. An earlier pleach can no longer use it: restart any that is running.\n${wayBack}\n`,
+  )
+}
+
 function lazily(
   target: Target,
   enter: LazyOptions['enter'],
@@ -63,6 +73,7 @@ function lazily(
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
     enter,
+    onUpgrade: sayUpgraded,
     onCreated(path) {
       keepOutOfGit(path)
       onCreated(path)

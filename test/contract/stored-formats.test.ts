@@ -7,11 +7,16 @@ import { dumpSchema } from '../../scripts/fixtures-postgres.js'
 import { systemClock } from '../../src/adapters/services/system/clock.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { storeAt } from '../../src/composition/store-at.js'
+import { pendingSteps } from '../../src/domain/core/migrations/format.js'
+import { tableBefore } from '../../src/domain/core/migrations/shapes.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
 import { POSTGRES, sql, tempPostgresUrl } from '../support/postgres.js'
 import { dump, fakeClock, refusalOf, tempFolder, testWorkspace } from '../support/workspace.js'
 
 const NEWER = SCHEMA.version + 1
+
+const firstLineOf = (text) => JSON.parse(text.split('\n')[0])
+const byName = (tables) => Object.fromEntries(tables.map((table) => [table.name, table]))
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true })
@@ -57,6 +62,17 @@ describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format
   const fixtures = `test/fixtures/format-${version}`
   const backup = readFileSync(join(fixtures, 'backup.jsonl'), 'utf8')
 
+  test('every change to a table since then has a migration step', () => {
+    const { layout } = firstLineOf(readFileSync(join(fixtures, 'folder/journal.jsonl'), 'utf8'))
+    const { steps = [] } = firstLineOf(backup)
+    const since = pendingSteps(SCHEMA, 'store', { version, steps })
+    const walkedBack = SCHEMA.tables.flatMap((table) => tableBefore(table, since) ?? [])
+
+    expect(byName(walkedBack), "Add a step to the module's migrations").toEqual(
+      byName(layout.tables),
+    )
+  })
+
   for (const [format, copy] of Object.entries(COPIES)) {
     describe.skipIf(format === 'Postgres' && !POSTGRES)(`${format}`, () => {
       test('it opens, gives the stored answers, is healthy and can be written', async () => {
@@ -68,8 +84,8 @@ describe.each(Array.from({ length: SCHEMA.version }, (_, at) => at + 1))('format
 
       test.runIf(version === SCHEMA.version)('it holds every kind of record', async () => {
         const store = await storeAt((await copy(fixtures)).url)
-        await store.open(SCHEMA)
-        onTestFinished(() => store.close())
+        const workspace = await openWorkspace({ store })
+        onTestFinished(() => workspace.close())
         expect(missingRecords(await dump(store))).toEqual([])
       })
 

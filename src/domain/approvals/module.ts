@@ -1,4 +1,4 @@
-import { defineModule } from '../core/index.js'
+import { addColumn, defineModule } from '../core/index.js'
 import { approvalResults, approvals, parkedCalls } from './approvals.js'
 import { approve, reject } from './decide.js'
 import { approvalStatus, listApprovals, showApproval } from './inspect.js'
@@ -9,6 +9,13 @@ import { purgeApprovals } from './purge.js'
 export const approvalsModule = defineModule({
   name: 'approvals',
   tables: [approvals, parkedCalls, approvalResults],
+  migrations: [
+    {
+      format: 2,
+      name: 'chains',
+      changes: [addColumn(approvals, 'hops', 0), addColumn(approvals, 'chain', '')],
+    },
+  ],
   commands: [approvalStatus, listApprovals, showApproval, approve, reject],
   park: async (...call) => approvalRequired(await park(...call)),
   purge: purgeApprovals,

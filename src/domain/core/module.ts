@@ -1,10 +1,13 @@
 import { metaTool } from './commands/meta-tool.js'
 import { onceKeys, purgeAnswers } from './commands/once.js'
+import { appliedSteps } from './migrations/format.js'
+import { addTable } from './migrations/migration.js'
 import { defineModule } from './modules/module.js'
 
 export const coreModule = defineModule({
   name: 'core',
-  tables: [onceKeys],
+  tables: [onceKeys, appliedSteps],
+  migrations: [{ format: 2, name: 'steps', changes: [addTable(appliedSteps)] }],
   commands: [metaTool],
   purge: purgeAnswers,
 })

@@ -1,4 +1,4 @@
-import { defineModule } from '../core/index.js'
+import { addColumn, addTable, defineModule } from '../core/index.js'
 import { cancelCron, createCron, listCrons } from './cron/cron-commands.js'
 import { cronJobs, jobsAfter } from './cron/cron-jobs.js'
 import { ScheduleWatch } from './cron/schedule-watch.js'
@@ -22,6 +22,13 @@ import { moveTopic } from './turns/topic-move.js'
 export const dispatchModule = defineModule({
   name: 'dispatch',
   tables: [turns, cronJobs, dropTriggers, loops, sessions, chains],
+  migrations: [
+    {
+      format: 2,
+      name: 'chains',
+      changes: [addTable(chains), addColumn(turns, 'chain', ''), addColumn(loops, 'chain', '')],
+    },
+  ],
   commands: [
     createMessage,
     postMessage,

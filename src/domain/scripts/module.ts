@@ -1,4 +1,4 @@
-import { defineModule } from '../core/index.js'
+import { addColumn, defineModule } from '../core/index.js'
 import { ScheduleWatch } from '../dispatch/index.js'
 import { applyCommand } from './definitions/apply.js'
 import {
@@ -38,6 +38,7 @@ export const scriptsModule = defineModule({
     fileChunks,
     chunkBytes,
   ],
+  migrations: [{ format: 2, name: 'chains', changes: [addColumn(runs, 'chain', '')] }],
   commands: [
     entityCommand,
     applyCommand,

@@ -1,8 +1,8 @@
-import type { Reader, Schema } from '../../ports/index.js'
-import { rowToJson, RunningChecksum, scanTable } from '../core/index.js'
+import type { Reader, TableSchema } from '../../ports/index.js'
+import { appliedSteps, type Format, rowToJson, RunningChecksum, scanTable } from '../core/index.js'
 
 // A backup is JSON Lines: a header, a line for each row, table by table in id order, and a last
-// line that vouches for all before it. The same data always gives the same bytes.
+// line with a checksum of the others. The same data always gives the same bytes.
 
 const CHUNK_CHARS = 1 << 20
 
@@ -12,16 +12,24 @@ export interface BackupReport {
   readonly rows: number
 }
 
+/** The header names the migration steps, so their table is left out. */
+export function backedUpTables({ tables }: Format): TableSchema[] {
+  return tables.filter(({ name }) => name !== appliedSteps.schema.name)
+}
+
 export async function writeBackup(
   tx: Reader,
-  schema: Schema,
+  format: Format,
   write: WriteText,
 ): Promise<BackupReport> {
+  const steps = format.steps.map(({ name }) => name)
+  const header = JSON.stringify({ pleach_backup: format.version, steps })
   const sum = new RunningChecksum()
-  let pending = `${JSON.stringify({ pleach_backup: schema.version })}\n`
+  sum.add(header)
+  let pending = `${header}\n`
   let rows = 0
 
-  for (const table of schema.tables) {
+  for (const table of backedUpTables(format)) {
     for await (const chunk of scanTable(tx, table)) {
       for (const row of chunk) {
         const line = JSON.stringify({ table: table.name, row: rowToJson(table, row) })

@@ -2,68 +2,75 @@ import * as z from 'zod'
 import {
   PleachError,
   type Row,
-  type Schema,
   StoreError,
   type TableSchema,
   type Writer,
 } from '../../ports/index.js'
 import {
+  type Format,
   formatNumber,
   isRecord,
+  type Migration,
   type Module,
+  OldRows,
   parseJson,
+  pendingSteps,
   quoted,
-  rowFromJson,
   RunningChecksum,
   sizeOf,
 } from '../core/index.js'
-import type { BackupReport } from './backup.js'
+import { backedUpTables, type BackupReport } from './backup.js'
 
 const BATCH = { rows: 2000, size: 4 << 20 }
 
-const headerSchema = z.object({ pleach_backup: z.int().min(1) })
+const headerSchema = z.object({
+  pleach_backup: z.int().min(1),
+  steps: z.array(z.string()).default([]),
+})
 const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) })
 
 export type TextChunks = AsyncIterable<string> | Iterable<string>
 
-/** Loads a backup, with its ids, in place of a new store's owner. */
+/** Loads a backup, with its ids, in place of a new store's owner. An older one is upgraded. */
 export async function loadBackup(
   tx: Writer,
-  schema: Schema,
+  format: Format,
   modules: readonly Module[],
   text: TextChunks,
 ): Promise<BackupReport> {
-  await emptyNewStore(tx, schema, modules)
+  await emptyNewStore(tx, format, modules)
 
   const batch = new Batch(tx)
   const sum = new RunningChecksum()
-  let version: number | undefined
+  let oldRows: OldRows | undefined
   let end: z.output<typeof endSchema>['end'] | undefined
   let rows = 0
 
   for await (const { line, number, isLast } of linesOf(text)) {
     const json = parseJson(line)
-    if (version === undefined) {
-      version = readHeader(json, schema)
+    if (!oldRows) {
+      const { version, pending } = readHeader(json, format)
+      oldRows = new OldRows(backedUpTables(format), pending)
+      // The checksum of format 1 leaves the header out.
+      if (version > 1) sum.add(line)
     } else if (end) {
       throw damaged(`line ${formatNumber(number)} comes after its end`)
     } else if (isRecord(json) && typeof json.table === 'string') {
-      const table = schema.tables.find(({ name }) => name === json.table)
-      const row = table && rowFromJson(table, json.row)
-      if (!table || !row)
+      const read = oldRows.read(json.table, json.row)
+      if (!read)
         throw damaged(
           `line ${formatNumber(number)} is not a row of ${quoted(json.table)} as this release knows it`,
         )
       sum.add(line)
       rows += 1
-      await batch.add(table, row)
+      await batch.add(read.table, read.row)
     } else {
       end = endSchema.safeParse(json).data?.end
       if (!end && !isLast) throw damaged(`line ${formatNumber(number)} cannot be read`)
     }
   }
 
-  if (version === undefined) throw notABackup()
+  if (!oldRows) throw notABackup()
   if (!end)
     throw new PleachError(
       'invalid',
@@ -72,23 +79,23 @@ export async function loadBackup(
   if (end.rows !== rows || end.checksum !== sum.value())
     throw damaged('it was edited, reformatted or garbled, and no longer matches its checksum')
   await batch.flush()
-  if (version < schema.version) await schema.migrate?.(tx, version)
+  await oldRows.finish(tx)
   for (const module of modules) await module.afterRestore?.(tx)
   return { rows }
 }
 
 async function emptyNewStore(
   tx: Writer,
-  schema: Schema,
+  format: Format,
   modules: readonly Module[],
 ): Promise<void> {
-  for (const table of schema.tables) {
+  for (const table of backedUpTables(format)) {
     const usual = modules.reduce((sum, { firstUse }) => sum + (firstUse?.rows[table.name] ?? 0), 0)
     const rows = await tx.find(table, { index: 'id', limit: usual + 1 })
     if (rows.length > usual)
       throw new PleachError(
         'conflict',
-        'This store is in use, and a restore never overwrites. Name a new one with --store.',
+        'This store is in use, and a restore never overwrites. Restore into a new store.',
       )
     if (rows.length > 0)
       await tx.delete(
@@ -98,14 +105,21 @@ async function emptyNewStore(
   }
 }
 
-function readHeader(json: unknown, schema: Schema): number {
-  const version = headerSchema.safeParse(json).data?.pleach_backup
-  if (version === undefined) throw notABackup()
-  if (version <= schema.version) return version
-  throw new PleachError(
-    'invalid',
-    `The backup has format version ${version}, and this pleach reads up to ${schema.version}. Upgrade pleach.`,
-  )
+function readHeader(json: unknown, format: Format): { version: number; pending: Migration[] } {
+  const header = headerSchema.safeParse(json).data
+  if (!header) throw notABackup()
+
+  const { pleach_backup: version, steps } = header
+  if (version > format.version)
+    throw new PleachError(
+      'invalid',
+      `The backup has format version ${version}, and this pleach reads up to ${format.version}. Upgrade pleach.`,
+    )
+  try {
+    return { version, pending: pendingSteps(format, 'backup', { version, steps }) }
+  } catch (error) {
+    throw error instanceof StoreError ? new PleachError('invalid', error.message) : error
+  }
 }
 
 class Batch {
@@ -152,7 +166,7 @@ async function* linesOf(
       if (line !== '') yield { line, number, isLast: false }
     }
     // Another kind of file may have no line break at all.
-    if (number === 0 && rest.length > 1000) throw notABackup()
+    if (number === 0 && rest.length > 1000 && !rest.includes('"pleach_backup"')) throw notABackup()
   }
   if (rest.trim() !== '') yield { line: rest.trim(), number: number + 1, isLast: true }
 }

@@ -1,7 +1,6 @@
-import type { Schema } from '../../ports/index.js'
 import { accessModule } from '../access/index.js'
 import { approvalsModule } from '../approvals/index.js'
-import { coreModule, type Module } from '../core/index.js'
+import { coreModule, type Format, formatOf, type Module } from '../core/index.js'
 import { dispatchModule } from '../dispatch/index.js'
 import { planningModule } from '../planning/index.js'
 import { scriptsModule } from '../scripts/index.js'
@@ -29,10 +28,7 @@ const BUILT_IN = [...PARTS, upkeepModule(PARTS)] as const
 
 export const MODULES: readonly Module[] = BUILT_IN
 
-export const SCHEMA: Schema = {
-  version: 1,
-  tables: MODULES.flatMap(({ tables }) => tables.map((table) => table.schema)),
-}
+export const SCHEMA: Format = formatOf(2, MODULES)
 
 export type BuiltInCommand =
   (typeof BUILT_IN)[number]['commands'][number] | ReturnType<typeof changeWait>

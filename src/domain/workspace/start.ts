@@ -5,7 +5,9 @@ import {
   checkCommandNames,
   type Command,
   type FirstUse,
+  openStore,
   type Services,
+  type UpgradeReport,
 } from '../core/index.js'
 import { loadBackup, writeBackup } from '../upkeep/index.js'
 import { COMMANDS, MODULES, SCHEMA } from './catalog.js'
@@ -24,19 +26,22 @@ export interface Setup<Own extends Command> {
   readonly commands: readonly Own[]
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
+  readonly onUpgrade?: (report: UpgradeReport) => void
 }
 
 /** Opens the store and, on its first use, creates the owner. */
 export async function startWorkspace<Own extends Command>({
-  store,
+  store: unopened,
   services,
   commands: own,
+  onUpgrade,
   ...host
 }: Setup<Own>): Promise<Workspace<Own>> {
   const commands = [...COMMANDS, ...own]
   checkCommandNames(commands)
+  let store = unopened
   try {
-    await store.open(SCHEMA)
+    store = await openStore(unopened, SCHEMA, onUpgrade)
     for (const { firstUse } of MODULES) if (firstUse) await runFirstUse(store, firstUse, services)
   } catch (error) {
     await store.close()

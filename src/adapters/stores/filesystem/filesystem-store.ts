@@ -5,13 +5,16 @@ import {
   type Schema,
   type Store,
   StoreError,
+  type Upgrade,
   type Writer,
 } from '../../../ports/index.js'
+import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Queue } from '../kit/queue.js'
+import { planUpgrade } from '../kit/upgrade.js'
 import { Watchers } from '../kit/watchers.js'
-import { reshapeTables } from '../memory/memory-table.js'
 import { MemoryTransaction } from '../memory/memory-transaction.js'
+import { reshapeTables } from '../memory/reshape.js'
 import { codeOf, type FileSystem, Folder, UNFINISHED } from './folder.js'
 import { JOURNAL, journalEnd, type Position, refuseNewerHeader } from './journal.js'
 import { isClaim, LOCKS, withLock } from './lock.js'
@@ -32,7 +35,7 @@ export class FilesystemStore implements Store {
   private readonly queue = new Queue()
   private readonly watchers = new Watchers(() => this.watchJournal())
   private replica: Replica | undefined
-  private knownVersion = 0
+  private known: Stamp = { version: 0 }
   private hasWritten = false
 
   constructor({ path, fs = nodeFs }: FilesystemOptions) {
@@ -42,19 +45,18 @@ export class FilesystemStore implements Store {
   open(schema: Schema): Promise<void> {
     return this.queue.run(async () => {
       const { folder } = this
-      this.knownVersion = schema.version
+      this.known = schema
       this.replica = undefined
       refuseForeign(folder)
-      refuseNewerHeader(folder, schema.version)
+      refuseNewerHeader(folder, schema)
 
       const load = () =>
-        journalEnd(folder)
-          ? Replica.load(folder, schema.version)
-          : Replica.create(folder, schema.version)
+        journalEnd(folder) ? Replica.load(folder, schema) : Replica.create(folder, schema)
       const found = await this.lockedIfPossible(load)
-      this.replica = fits(found, schema)
+      const isReady = !(await upgradeOf(found, schema)) && fits(found, schema)
+      this.replica = isReady
         ? found
-        : await withLock(folder, () => reshape(this.current(found), schema))
+        : await withLock(folder, () => this.reshape(this.current(found), schema))
     })
   }
 
@@ -107,6 +109,21 @@ export class FilesystemStore implements Store {
     })
   }
 
+  /** The new shape and the upgrade's writes are one record of the journal. */
+  private async reshape(replica: Replica, schema: Schema): Promise<Replica> {
+    const upgrade = await upgradeOf(replica, schema)
+    if (!upgrade && fits(replica, schema)) return replica
+
+    const { tables, transaction } = await reshapeTables(replica.tables, schema, upgrade)
+    const from = formatOf(replica)
+    const copy = upgrade && from !== undefined ? this.folder.subfolder(`format-${from}`) : undefined
+    if (copy) replica.copyTo(copy)
+    replica.commit(transaction, layoutOf(schema, tables))
+    this.hasWritten ||= copy !== undefined
+    upgrade?.onCommitted?.(copy?.path)
+    return Object.assign(replica, { tables, stamp: schema })
+  }
+
   private current(known: Replica): Replica {
     const end = journalEnd(this.folder)
     if (!end) throw this.folder.damaged(`${JOURNAL} is gone`)
@@ -114,7 +131,7 @@ export class FilesystemStore implements Store {
 
     const hasGrown =
       end.generation === known.position.generation && end.offset > known.position.offset
-    return hasGrown && known.catchUp() ? known : Replica.load(this.folder, this.knownVersion)
+    return hasGrown && known.catchUp() ? known : Replica.load(this.folder, this.known)
   }
 
   /** A folder that cannot be written, or a full disk, can still be read. */
@@ -166,21 +183,22 @@ function refuseForeign(folder: Folder): void {
   )
 }
 
-function fits(replica: Replica, { version, tables }: Schema): boolean {
+function fits(replica: Replica, { version, revision, tables }: Schema): boolean {
   const stored = tables.map(({ name }) => replica.tables.get(name)?.schema)
-  return replica.version === version && canonicalJson(stored) === canonicalJson(tables)
+  return (
+    replica.stamp.version === version &&
+    replica.stamp.revision === revision &&
+    canonicalJson(stored) === canonicalJson(tables)
+  )
 }
 
-/** The new shape and the migration's writes are one record of the journal. */
-async function reshape(replica: Replica, schema: Schema): Promise<Replica> {
-  if (fits(replica, schema)) return replica
+/** A folder that has no tables yet is a new store. */
+function formatOf(replica: Replica): number | undefined {
+  return replica.tables.size === 0 ? undefined : replica.stamp.version
+}
 
-  const tables = reshapeTables(replica.tables, schema.tables)
-  const transaction = new MemoryTransaction(tables)
-  if (replica.version < schema.version)
-    await lend(transaction, async (tx) => schema.migrate?.(tx, replica.version))
-  replica.commit(transaction, layoutOf(schema.version, tables))
-  return Object.assign(replica, { tables, version: schema.version })
+function upgradeOf(replica: Replica, schema: Schema): Promise<Upgrade | undefined> {
+  return planUpgrade(schema, new MemoryTransaction(replica.tables), formatOf(replica))
 }
 
 /** For upkeep: all is safe in the journal, and a fault that lasts shows in the next call. */

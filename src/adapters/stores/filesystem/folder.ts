@@ -61,6 +61,10 @@ export class Folder {
     return this.unlessMissing(() => this.fs.readdirSync(join(this.path, name)).map(String)) ?? []
   }
 
+  subfolder(name: string): Folder {
+    return new Folder(this.fs, join(this.path, name))
+  }
+
   makeFolder(name: string): void {
     this.guard(() => this.fs.mkdirSync(join(this.path, name), { recursive: true }))
   }

@@ -1,11 +1,11 @@
 import { crc32 } from 'node:zlib'
 import * as z from 'zod'
 import { parseJson } from '../../../domain/core/index.js'
-import { refuseNewerFormat } from '../kit/errors.js'
+import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import type { Folder } from './folder.js'
 
 // The journal's first line is a header, which describes the table files. Each transaction since
-// then follows as a line for each row that it changed, and a commit line that vouches for those.
+// then follows as a line for each row that it changed, and a commit line with their checksum.
 
 export const JOURNAL = 'journal.jsonl'
 
@@ -13,6 +13,7 @@ const name = z.string().regex(/^[a-z0-9_]+$/)
 
 const layoutSchema = z.object({
   version: z.int(),
+  revision: z.int().optional(),
   tables: z.array(
     z.object({
       name,
@@ -119,9 +120,9 @@ export function requireHeader(folder: Folder, header: unknown): Header {
 }
 
 /** By the start of the header, which every release keeps however it shapes the rest. */
-export function refuseNewerHeader(folder: Folder, knownVersion: number): void {
+export function refuseNewerHeader(folder: Folder, known: Stamp): void {
   const version = /"layout":\{"version":(\d+)/.exec(folder.peek(JOURNAL, 80)?.start ?? '')?.[1]
-  refuseNewerFormat(folder.path, Number(version ?? 0), knownVersion)
+  refuseNewerFormat(folder.path, { version: Number(version ?? 0) }, known)
 }
 
 export function* transactionLines({ changes, last_ids, layout }: Transaction): Generator<string> {
@@ -143,7 +144,7 @@ function transactionOf(lines: readonly string[], commitLine: string): Transactio
   )
   if (commit?.commit !== sum) return undefined
 
-  // The sum leaves out line breaks, so it does not vouch for where they are.
+  // The sum leaves out line breaks, so it says nothing of where they are.
   const changes = changesSchema.safeParse(lines.map((line) => parseJson(line))).data
   return changes && { ...commit, changes }
 }

@@ -1,5 +1,5 @@
 import { parseJson, rowFromJson, rowToJson } from '../../../domain/core/index.js'
-import { refuseNewerFormat } from '../kit/errors.js'
+import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import { MemoryTable } from '../memory/memory-table.js'
 import type { MemoryTransaction } from '../memory/memory-transaction.js'
 import type { Folder } from './folder.js'
@@ -32,25 +32,25 @@ export class Replica {
 
   private constructor(
     private readonly folder: Folder,
-    public version: number,
+    public stamp: Stamp,
   ) {}
 
-  static create(folder: Folder, version: number): Replica {
-    const replica = new Replica(folder, version)
+  static create(folder: Folder, stamp: Stamp): Replica {
+    const replica = new Replica(folder, stamp)
     replica.checkpoint()
     folder.syncFolder('..')
     return replica
   }
 
   /** A checkpoint that was cut short left some files newer than the header, which replay evens out. */
-  static load(folder: Folder, knownVersion: number): Replica {
-    refuseNewerHeader(folder, knownVersion)
+  static load(folder: Folder, known: Stamp): Replica {
+    refuseNewerHeader(folder, known)
     const journal = readJournal(folder, 0)
     const header = requireHeader(folder, journal.header)
     const layout = journal.transactions.findLast((one) => one.layout)?.layout ?? header.layout
-    refuseNewerFormat(folder.path, layout.version, knownVersion)
+    refuseNewerFormat(folder.path, layout, known)
 
-    const replica = new Replica(folder, layout.version)
+    const replica = new Replica(folder, layout)
     for (const table of layout.tables) replica.tables.set(table.name, new MemoryTable(table))
     for (const name of header.files) replica.loadFile(name)
     replica.apply({ changes: [], last_ids: header.last_ids })
@@ -111,7 +111,7 @@ export class Replica {
     const generation = this.position.generation + 1
     const header: Header = {
       pleach: generation,
-      layout: layoutOf(this.version, this.tables),
+      layout: layoutOf(this.stamp, this.tables),
       last_ids: lastIdsOf(this.tables.values()),
       files: [...this.fileSizes.keys()].sort(),
     }
@@ -119,6 +119,29 @@ export class Replica {
     this.position = { generation, offset: this.folder.replace(JOURNAL, [JSON.stringify(header)]) }
     this.behind.clear()
     this.hasRecords = false
+  }
+
+  /** Writes these rows as a store of their own, in place of any that is there. */
+  copyTo(target: Folder): void {
+    const clear = (): void => {
+      // Without its journal, a copy that was cut short is never taken for a store.
+      target.remove(JOURNAL)
+      for (const file of target.list(TABLES)) target.remove(`${TABLES}/${file}`)
+    }
+    const copy = new Replica(target, this.stamp)
+    copy.tables = this.tables
+    for (const [name, table] of this.tables) if (table.lastId > 0) copy.behind.add(name)
+
+    try {
+      clear()
+      target.makeFolder(TABLES)
+      copy.checkpoint()
+      target.syncFolder('..')
+    } catch (error) {
+      // On a full disk, what was begun would keep it full.
+      clear()
+      throw error
+    }
   }
 
   private *linesOf(name: string): Generator<string> {
@@ -172,8 +195,11 @@ export class Replica {
   }
 }
 
-export function layoutOf(version: number, tables: ReadonlyMap<string, MemoryTable>): Layout {
-  return { version, tables: [...tables.values()].map((table) => table.schema) }
+export function layoutOf(
+  { version, revision }: Stamp,
+  tables: ReadonlyMap<string, MemoryTable>,
+): Layout {
+  return { version, revision, tables: [...tables.values()].map((table) => table.schema) }
 }
 
 function lastIdsOf(tables: Iterable<MemoryTable>): Record<string, number> {

@@ -1,11 +1,18 @@
-import { StoreError, type TableSchema } from '../../../ports/index.js'
+import { type Schema, StoreError, type TableSchema } from '../../../ports/index.js'
 
-export function refuseNewerFormat(where: string, found: number, known: number): void {
-  if (found <= known) return
-  throw new StoreError(
-    'newer',
-    `${where} has format version ${found}, and this pleach reads up to ${known}. Upgrade pleach.`,
-  )
+export type Stamp = Pick<Schema, 'version' | 'revision'>
+
+export function refuseNewerFormat(where: string, found: Stamp, known: Stamp): void {
+  if (found.version > known.version)
+    throw new StoreError(
+      'newer',
+      `${where} has format version ${found.version}, and this pleach reads up to ${known.version}. Upgrade pleach.`,
+    )
+  if (found.version === known.version && (found.revision ?? 0) > (known.revision ?? 0))
+    throw new StoreError(
+      'newer',
+      `${where} has had migration steps that this pleach does not know. Upgrade pleach.`,
+    )
 }
 
 export function duplicateError(table: TableSchema, cause?: unknown): StoreError {

@@ -1,32 +1,31 @@
 import { closedStoreError } from '../../../domain/core/index.js'
 import type { Reader, Schema, Store, Writer } from '../../../ports/index.js'
-import { refuseNewerFormat } from '../kit/errors.js'
-import { lend } from '../kit/lend.js'
+import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import { Queue } from '../kit/queue.js'
+import { planUpgrade } from '../kit/upgrade.js'
 import { Watchers } from '../kit/watchers.js'
-import { type MemoryTable, reshapeTables } from './memory-table.js'
+import type { MemoryTable } from './memory-table.js'
 import { MemoryTransaction } from './memory-transaction.js'
+import { reshapeTables } from './reshape.js'
 
 /** Keeps a workspace in this object. After `close`, `open` brings the same rows back. */
 export class MemoryStore implements Store {
   private tables = new Map<string, MemoryTable>()
-  private version: number | undefined
+  private stamp: Stamp | undefined
   private isOpen = false
   private readonly queue = new Queue()
   private readonly watchers = new Watchers()
 
   open(schema: Schema): Promise<void> {
     return this.queue.run(async () => {
-      const found = this.version ?? schema.version
-      refuseNewerFormat('This store', found, schema.version)
+      if (this.stamp) refuseNewerFormat('This store', this.stamp, schema)
 
-      const tables = reshapeTables(this.tables, schema.tables)
-      if (found < schema.version)
-        await lend(new MemoryTransaction(tables), async (tx) => schema.migrate?.(tx, found))
-
-      this.tables = tables
-      this.version = schema.version
+      const reader = new MemoryTransaction(this.tables)
+      const upgrade = await planUpgrade(schema, reader, this.stamp?.version)
+      this.tables = (await reshapeTables(this.tables, schema, upgrade)).tables
+      this.stamp = schema
       this.isOpen = true
+      upgrade?.onCommitted?.()
     })
   }
 

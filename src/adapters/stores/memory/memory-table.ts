@@ -1,5 +1,5 @@
 import { EMPTY_VALUES, foldText, present } from '../../../domain/core/index.js'
-import type { Row, TableSchema } from '../../../ports/index.js'
+import type { Row, TableSchema, Value } from '../../../ports/index.js'
 import { duplicateError } from '../kit/errors.js'
 import { indexColumns } from '../kit/ranges.js'
 import { SortedIndex } from './sorted-index.js'
@@ -49,28 +49,17 @@ export class MemoryTable {
     return text
   }
 
-  /** The same rows under a schema that may have more columns and other indexes. */
+  /** The same rows under a schema that may have other columns and indexes. */
   reshaped(schema: TableSchema): MemoryTable {
     const table = new MemoryTable(schema)
     const columns = Object.entries(schema.columns)
-    const empty = Object.fromEntries(columns.map(([name, type]) => [name, EMPTY_VALUES[type]]))
-    for (const [id, row] of this.rows) {
-      const widened = { ...empty, ...row }
-      if (table.clashesWith(widened)) throw duplicateError(schema)
-      table.put(id, widened)
+    for (const [id, old] of this.rows) {
+      const row: Record<string, Value> & { id: number } = { id }
+      for (const [name, type] of columns) row[name] = old[name] ?? EMPTY_VALUES[type]
+      if (table.clashesWith(row)) throw duplicateError(schema)
+      table.put(id, row)
     }
     table.lastId = this.lastId
     return table
   }
-}
-
-/** Copies, so that the tables given stay as they are if a migration fails. */
-export function reshapeTables(
-  tables: ReadonlyMap<string, MemoryTable>,
-  schemas: readonly TableSchema[],
-): Map<string, MemoryTable> {
-  const reshaped = new Map(tables)
-  for (const schema of schemas)
-    reshaped.set(schema.name, tables.get(schema.name)?.reshaped(schema) ?? new MemoryTable(schema))
-  return reshaped
 }

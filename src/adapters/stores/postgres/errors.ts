@@ -72,3 +72,17 @@ function whyUnreachable({ message, cause }: DriverError): string {
     return 'no TLS connection could be agreed. Check sslmode and the certificates'
   return 'it cannot be reached. Check that it is running, and try again'
 }
+
+/** The schema needs changes, which `migrate: false` forbids. */
+export class NotLaidOut extends StoreError {
+  constructor(
+    readonly where: string,
+    /** It holds no workspace at all. */
+    readonly isEmpty: boolean,
+  ) {
+    super(
+      'unavailable',
+      `${where} lacks tables or columns that this release needs, and migrate is off. Open it once with migrate on.`,
+    )
+  }
+}

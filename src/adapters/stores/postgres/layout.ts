@@ -1,8 +1,9 @@
-import { type Schema, StoreError, type TableSchema } from '../../../ports/index.js'
+import { type Schema, StoreError, type TableSchema, type Upgrade } from '../../../ports/index.js'
 import { refuseNewerFormat } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
+import { formerColumns, planUpgrade } from '../kit/upgrade.js'
 import { quote } from '../sql/clauses.js'
-import { fingerprintOf } from '../sql/fingerprint.js'
+import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
 import { FOLDED, META_TABLE, type Names } from './names.js'
 import type { PooledClient } from './pooled-client.js'
 import { PostgresWriter } from './postgres-writer.js'
@@ -18,8 +19,48 @@ export class Layout {
     private readonly where: string,
   ) {}
 
-  /** The stored version, and whether anything has to change. It refuses what we must not touch. */
-  async inspect(schema: Schema): Promise<{ version: number | undefined; isCurrent: boolean }> {
+  /** What opening has to do; `undefined` for nothing. */
+  async plan(schema: Schema): Promise<{ from?: number; upgrade?: Upgrade } | undefined> {
+    const { from, fits } = await this.inspect(schema)
+    const upgrade = await planUpgrade(schema, new PostgresWriter(this.client, this.names), from)
+    return fits && !upgrade ? undefined : { from, upgrade }
+  }
+
+  /**
+   * Runs inside a READ COMMITTED transaction, which sees what a quicker process has just made.
+   * Gives the upgrade that it carried out.
+   */
+  async apply(schema: Schema): Promise<Upgrade | undefined> {
+    const { client, names } = this
+    await client.rows("SELECT pg_advisory_xact_lock(hashtext('pleach'), hashtext($1))", [
+      names.schema,
+    ])
+    const plan = await this.plan(schema)
+    if (!plan) return undefined
+
+    const { from, upgrade } = plan
+    await (from === undefined
+      ? this.create()
+      : client.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
+    await this.shape(upgrade?.tables ?? schema.tables)
+    if (upgrade) {
+      await lend(new PostgresWriter(client, names), (tx) => upgrade.run(tx))
+      if (upgrade.tables !== schema.tables) await this.shape(schema.tables)
+      for (const table of schema.tables) {
+        for (const column of formerColumns(table, upgrade))
+          await client.rows(`ALTER TABLE ${names.table(table)} DROP COLUMN ${quote(column)}`)
+      }
+    }
+
+    await client.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
+      schema.version,
+      fingerprintOf(schema),
+    ])
+    return upgrade
+  }
+
+  /** The stored version, and whether the tables fit the schema. It refuses what we must not touch. */
+  private async inspect(schema: Schema): Promise<{ from?: number; fits: boolean }> {
     const [[encoding, relations, isOurs] = []] = await this.client.rows(
       `SELECT current_setting('server_encoding'), count(*), count(*) FILTER (WHERE relname = $2 AND 2 =
          (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attname IN ('version', 'fingerprint')))
@@ -32,61 +73,41 @@ export class Layout {
       )
     if (!isOurs && relations)
       throw this.foreign('that schema holds the tables of another program. Name another schema')
-    if (!isOurs) return { version: undefined, isCurrent: false }
+    if (!isOurs) return { fits: false }
 
     const [[version, tables] = []] = await this.client.rows(
       `SELECT version, fingerprint FROM ${this.names.meta}`,
     )
     if (typeof version !== 'number')
       throw this.foreign(`its table ${META_TABLE} holds no format version. Name another schema`)
-    refuseNewerFormat(this.where, version, schema.version)
+    refuseNewerFormat(this.where, stampOf([version, tables]), schema)
     return {
-      version,
-      isCurrent: version === schema.version && tables === fingerprintOf(schema),
+      from: version,
+      fits: version === schema.version && tables === fingerprintOf(schema),
     }
   }
 
-  /** Runs inside a READ COMMITTED transaction, which sees what a quicker process has just made. */
-  async apply(schema: Schema): Promise<void> {
+  private async shape(tables: readonly TableSchema[]): Promise<void> {
     const { client, names } = this
-    await client.rows("SELECT pg_advisory_xact_lock(hashtext('pleach'), hashtext($1))", [
-      names.schema,
-    ])
-    const { version, isCurrent } = await this.inspect(schema)
-    if (isCurrent) return
-
-    await (version === undefined
-      ? this.create()
-      : client.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
     const trigrams = await this.trigramOperators()
-    const existing =
-      version === undefined
-        ? []
-        : await client.rows(
-            `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
+    const existing = await client.rows(
+      `SELECT relname, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE ${IN_SCHEMA} AND relkind = 'r' AND attnum > 0
        UNION ALL SELECT c.relname, i.relname::text FROM pg_class c JOIN pg_index ON indrelid = c.oid JOIN pg_class i ON i.oid = indexrelid WHERE ${IN_SCHEMA}`,
-            [names.schema],
-          )
+      [names.schema],
+    )
     const partsOf = (table: TableSchema) =>
       existing.filter(([name]) => name === table.name).map(([, part]) => String(part))
     await client.rows(
-      schema.tables
+      tables
         .flatMap((table) => tableStatements(names, table, partsOf(table), trigrams))
         .join(';\n'),
     )
 
-    const writer = new PostgresWriter(client, names)
-    for (const table of schema.tables) {
+    for (const table of tables) {
       const parts = partsOf(table)
       if (table.searchable && parts.length > 0 && !parts.includes(FOLDED))
-        await refold(writer, table, table.searchable)
+        await refold(new PostgresWriter(client, names), table, table.searchable)
     }
-    if (version !== undefined && version < schema.version)
-      await lend(writer, async (tx) => schema.migrate?.(tx, version))
-    await client.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
-      schema.version,
-      fingerprintOf(schema),
-    ])
   }
 
   private async create(): Promise<void> {

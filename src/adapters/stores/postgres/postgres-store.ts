@@ -1,17 +1,12 @@
 import type { Pool } from 'pg'
 import { closedStoreError } from '../../../domain/core/index.js'
-import {
-  type Reader,
-  type Schema,
-  type Store,
-  StoreError,
-  type Writer,
-} from '../../../ports/index.js'
-import { refuseNewerFormat } from '../kit/errors.js'
+import { type Reader, type Schema, type Store, type Writer } from '../../../ports/index.js'
+import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Watchers } from '../kit/watchers.js'
+import { stampOf } from '../sql/fingerprint.js'
 import { Contention } from './contention.js'
-import { DriverError, translate, unknownOutcome } from './errors.js'
+import { DriverError, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
 import { CHANNEL, Notifications, payloadOf } from './notifications.js'
@@ -24,7 +19,7 @@ interface Opened {
   readonly pool: Pool
   readonly names: Names
   readonly where: string
-  readonly version: number
+  readonly known: Stamp
 }
 
 export class PostgresStore implements Store {
@@ -43,20 +38,26 @@ export class PostgresStore implements Store {
       pool,
       names: new Names(target.schema),
       where: target.where,
-      version: schema.version,
+      known: schema,
     }
 
     try {
-      await this.tracked(({ names, where }) =>
-        inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
-          const layout = new Layout(client, names, where)
-          if (!(await layout.inspect(schema)).isCurrent) {
-            if (options.migrate === false) throw notLaidOut(where)
-            await layout.apply(schema)
-          }
-          await client.commit()
-        }),
+      // An upgrade locks table after table, and may lose a deadlock with another process's read.
+      const upgrade = await this.tracked(({ names, where }) =>
+        this.contention.run(() =>
+          inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
+            const layout = new Layout(client, names, where)
+            const plan = await layout.plan(schema)
+            if (plan && options.migrate === false)
+              throw new NotLaidOut(where, plan.from === undefined)
+
+            const applied = plan && (await layout.apply(schema))
+            await client.commit()
+            return applied
+          }),
+        ),
       )
+      upgrade?.onCommitted?.()
     } catch (error) {
       await this.close()
       throw error
@@ -65,11 +66,12 @@ export class PostgresStore implements Store {
 
   /** One snapshot, which waits for no write and makes none of them fail. */
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
-    return this.tracked(({ pool, names }) =>
+    return this.tracked(({ pool, names, where, known }) =>
       inTransaction(
         pool,
-        { mode: 'REPEATABLE READ READ ONLY', first: PLANNER_SETTINGS },
-        async (client) => {
+        { mode: 'REPEATABLE READ READ ONLY', first: `${PLANNER_SETTINGS}; ${readStamp(names)}` },
+        async (client, stamp) => {
+          refuseNewerFormat(where, stampOf(stamp), known)
           const result = await lend(new PostgresWriter(client, names), body)
           await client.rollBack()
           return result
@@ -98,17 +100,17 @@ export class PostgresStore implements Store {
   }
 
   private attemptWrite<T>(
-    { pool, names, where, version }: Opened,
+    { pool, names, where, known }: Opened,
     isAlone: boolean,
     body: (writer: Writer) => Promise<T>,
   ): Promise<T> {
     // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
     // for it sees all that was committed meanwhile.
     const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
-    const first = `${PLANNER_SETTINGS}; ${lock}; SELECT version FROM ${names.meta}`
+    const first = `${PLANNER_SETTINGS}; ${lock}; ${readStamp(names)}`
 
-    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, storedVersion) => {
-      refuseNewerFormat(where, Number(storedVersion), version)
+    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, stamp) => {
+      refuseNewerFormat(where, stampOf(stamp), known)
       const writer = new PostgresWriter(client, names)
       const result = await lend(writer, body).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
@@ -158,9 +160,6 @@ export class PostgresStore implements Store {
   }
 }
 
-function notLaidOut(where: string): StoreError {
-  return new StoreError(
-    'unavailable',
-    `${where} lacks tables or columns that this release needs, and migrate is off. Open it once with migrate on.`,
-  )
+function readStamp(names: Names): string {
+  return `SELECT version, fingerprint FROM ${names.meta}`
 }

@@ -9,20 +9,20 @@ const SETTINGS = [
   'SET LOCAL extra_float_digits = 3',
 ].join('; ')
 
-/** The body ends the transaction. It gets the value that the statements in `first` selected, if any. */
+/** The body ends the transaction. It gets the row that the statements in `first` selected, if any. */
 export async function inTransaction<T>(
   pool: Pool,
   { mode, first = '' }: { mode: string; first?: string },
-  body: (client: PooledClient, value: unknown) => Promise<T>,
+  body: (client: PooledClient, row: readonly unknown[]) => Promise<T>,
 ): Promise<T> {
   // After a restart of the server, each idle connection of the pool may turn out to be dead.
   for (let spare = pool.idleCount; ; spare--) {
     const client = await PooledClient.take(pool)
     let hasBegun = false
     try {
-      const value = await client.value(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
+      const [row = []] = await client.rows(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
       hasBegun = true
-      return await body(client, value)
+      return await body(client, row)
     } catch (error) {
       await client.rollBack()
       if (hasBegun || spare <= 0 || !(error instanceof DriverError && error.isConnectionLost))

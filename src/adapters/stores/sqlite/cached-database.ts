@@ -53,6 +53,10 @@ export class CachedDatabase {
     return { changes, id: Number(lastInsertRowid) }
   }
 
+  hasTable(name: string): boolean {
+    return this.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
+  }
+
   private prepare(sql: string): Statement<SqliteValue[], SqliteValue[]> {
     let statement = this.statements.get(sql)
     if (!statement) {

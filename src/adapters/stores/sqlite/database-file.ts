@@ -5,7 +5,7 @@ import { type Schema, StoreError } from '../../../ports/index.js'
 import { CachedDatabase } from './cached-database.js'
 import { openDatabase } from './driver.js'
 import { foreignFileError, isEngineError, translate } from './errors.js'
-import { isLaidOut } from './layout.js'
+import { inspect } from './layout.js'
 import { logPath, placeWithoutLeftovers } from './side-files.js'
 
 /** Twice the size at which SQLite folds the log into the file, so only a large write passes it. */
@@ -38,7 +38,7 @@ export function openFile(path: string, schema: Schema): Database {
 /** A connection that may write folds a log into the file when it closes, even after a refusal. */
 function refuseWithoutWriting(path: string, schema: Schema): void {
   withReader(path, (reader) => {
-    reader.transaction(() => isLaidOut(new CachedDatabase(reader), schema, false))()
+    reader.transaction(() => inspect(new CachedDatabase(reader), schema, false))()
   })
 }
 
@@ -59,7 +59,7 @@ function withReader(path: string, use: (reader: Database) => void): void {
   try {
     use(database)
   } catch (error) {
-    // What only a writer can mend, such as a hot journal, is left to the next connection.
+    // What only a writer can repair, such as a hot journal, is left to the next connection.
     if (!isEngineError(error)) throw error
   } finally {
     database.close()

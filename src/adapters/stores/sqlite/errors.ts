@@ -54,12 +54,15 @@ export function hostTransactionError(): StoreError {
   )
 }
 
+export function causeOf(error: unknown): string | undefined {
+  return CAUSES.find(([pattern]) => pattern.test(codeOf(error)))?.[1]
+}
+
 /** A fault of the engine or the disk as a `StoreError`; any other error as it is. */
 export function translate(error: unknown, path: string): unknown {
-  const code = codeOf(error)
-  if (code === 'SQLITE_NOTADB') return foreignFileError(path, 'it is no SQLite database')
+  if (codeOf(error) === 'SQLITE_NOTADB') return foreignFileError(path, 'it is no SQLite database')
 
-  const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1]
+  const cause = causeOf(error)
   if (!cause) return error
   return new StoreError('unavailable', `The store ${path} cannot be used: ${cause}.`, {
     cause: error,

@@ -1,12 +1,14 @@
-import type { ColumnType, IndexSchema, Schema, TableSchema } from '../../../ports/index.js'
-import { duplicateError, refuseNewerFormat } from '../kit/errors.js'
+import type { ColumnType, IndexSchema, Schema, TableSchema, Upgrade } from '../../../ports/index.js'
+import { duplicateError, refuseNewerFormat, type Stamp } from '../kit/errors.js'
+import { formerColumns, planUpgrade } from '../kit/upgrade.js'
 import { quote } from '../sql/clauses.js'
-import { fingerprintOf } from '../sql/fingerprint.js'
+import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
 import type { CachedDatabase } from './cached-database.js'
 import { foreignFileError, isDuplicate } from './errors.js'
 import { indexName, indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
-import { SqliteWriter } from './sqlite-writer.js'
+import { SqliteWriter, withWriter } from './sqlite-writer.js'
 import { createTrigramIndex } from './trigram-index.js'
+import { createWriteGuard } from './write-guard.js'
 
 const COLUMN_SQL: Record<ColumnType, string> = {
   integer: 'INTEGER NOT NULL DEFAULT 0',
@@ -16,41 +18,81 @@ const COLUMN_SQL: Record<ColumnType, string> = {
   bytes: "BLOB NOT NULL DEFAULT x''",
 }
 
-interface Layout {
-  readonly version: number
-  /** Of the tables as they were last laid out, so that most starts need no write lock. */
-  readonly fingerprint: string
+const READ_META = `SELECT version, fingerprint FROM ${META_TABLE}`
+
+export interface Plan {
+  /** The stored format. A new store has none. */
+  readonly from: number | undefined
+  readonly upgrade: Upgrade | undefined
 }
 
-/** Whether the database needs no change. It refuses one that this release must not touch. */
-export function isLaidOut(db: CachedDatabase, schema: Schema, mayHoldOthers: boolean): boolean {
-  const path = db.database.name
-  const layout = readLayout(db)
-  if (!layout) {
-    const inUse = db.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
-    if (inUse && !mayHoldOthers)
-      throw foreignFileError(path, 'it holds the tables of another program')
-    if (db.value('PRAGMA encoding') !== 'UTF-8') {
-      throw foreignFileError(path, 'its text is not UTF-8, and would sort in another order')
-    }
-    return false
-  }
-
-  refuseNewerFormat(path, layout.version, schema.version)
-  return layout.version === schema.version && layout.fingerprint === fingerprintOf(schema)
+/** What opening has to do; `undefined` for nothing. */
+export async function planLayout(
+  db: CachedDatabase,
+  schema: Schema,
+  mayHoldOthers: boolean,
+): Promise<Plan | undefined> {
+  const { from, fits } = inspect(db, schema, mayHoldOthers)
+  const upgrade = await planUpgrade(schema, new SqliteWriter(db), from)
+  return fits && !upgrade ? undefined : { from, upgrade }
 }
 
 /** Runs inside a write transaction. */
-export async function layOut(db: CachedDatabase, schema: Schema): Promise<void> {
-  const found = readLayout(db)?.version ?? schema.version
-  for (const table of schema.tables) layOutTable(db, table)
-  if (found < schema.version) await schema.migrate?.(new SqliteWriter(db), found)
+export async function layOut(
+  db: CachedDatabase,
+  schema: Schema,
+  { from, upgrade }: Plan,
+): Promise<void> {
+  if (from === 1 && schema.version > 1) {
+    createWriteGuard(
+      db,
+      schema.tables.filter((table) => db.hasTable(tableName(table))),
+    )
+  }
+  if (upgrade) {
+    for (const table of upgrade.tables) layOutTable(db, table)
+    await withWriter(db, (tx) => upgrade.run(tx))
+  }
+  for (const table of schema.tables) {
+    layOutTable(db, table)
+    for (const column of upgrade ? formerColumns(table, upgrade) : [])
+      db.run(`ALTER TABLE ${tableSql(table)} DROP COLUMN ${quote(column)}`)
+  }
 
   db.run(
     `CREATE TABLE IF NOT EXISTS ${META_TABLE}
      (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, fingerprint TEXT NOT NULL) STRICT`,
   )
   db.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [schema.version, fingerprintOf(schema)])
+}
+
+/** In each transaction, since another process may have upgraded the store meanwhile. */
+export function refuseUpgraded(db: CachedDatabase, known: Stamp): void {
+  refuseNewerFormat(db.database.name, stampOf(db.rows(READ_META)[0] ?? []), known)
+}
+
+/** Whether the tables fit the schema. It refuses a database that this release must not touch. */
+export function inspect(
+  db: CachedDatabase,
+  schema: Schema,
+  mayHoldOthers: boolean,
+): { from: number | undefined; fits: boolean } {
+  const path = db.database.name
+  const [meta] = db.hasTable(META_TABLE) ? db.rows(READ_META) : []
+  if (!meta) {
+    const inUse = db.value('SELECT 1 FROM sqlite_schema LIMIT 1') !== undefined
+    if (inUse && !mayHoldOthers)
+      throw foreignFileError(path, 'it holds the tables of another program')
+    if (db.value('PRAGMA encoding') !== 'UTF-8') {
+      throw foreignFileError(path, 'its text is not UTF-8, and would sort in another order')
+    }
+    return { from: undefined, fits: false }
+  }
+
+  const stamp = stampOf(meta)
+  refuseNewerFormat(path, stamp, schema)
+  const fits = stamp.version === schema.version && meta[1] === fingerprintOf(schema)
+  return { from: stamp.version, fits }
 }
 
 function layOutTable(db: CachedDatabase, table: TableSchema): void {
@@ -66,7 +108,7 @@ function layOutTable(db: CachedDatabase, table: TableSchema): void {
 
   for (const [name, index] of Object.entries(table.indexes)) layOutIndex(db, table, name, index)
 
-  if (table.searchable && !hasTable(db, trigramsSql(table).slice(1, -1))) {
+  if (table.searchable && !db.hasTable(trigramsSql(table).slice(1, -1))) {
     createTrigramIndex(db, table, table.searchable)
   }
 }
@@ -91,14 +133,4 @@ function layOutIndex(
   } catch (error) {
     throw isDuplicate(error) ? duplicateError(table, error) : error
   }
-}
-
-function readLayout(db: CachedDatabase): Layout | undefined {
-  if (!hasTable(db, META_TABLE)) return undefined
-  const [row] = db.rows(`SELECT version, fingerprint FROM ${META_TABLE}`)
-  return row && { version: Number(row[0]), fingerprint: String(row[1]) }
-}
-
-function hasTable(db: CachedDatabase, name: string): boolean {
-  return db.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
 }

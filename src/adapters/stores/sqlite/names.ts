@@ -4,6 +4,7 @@ import { quote } from '../sql/clauses.js'
 // The prefix keeps our tables apart from a host's own in a shared database.
 
 export const META_TABLE = 'pleach__meta'
+export const PERMIT_TABLE = 'pleach__permit'
 export const FOLD_FUNCTION = 'pleach_fold'
 export const NUMBER_FUNCTION = 'pleach_number'
 

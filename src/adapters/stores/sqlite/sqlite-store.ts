@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
 import { closedStoreError, foldText } from '../../../domain/core/index.js'
 import type { Reader, Schema, Store, Writer } from '../../../ports/index.js'
+import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Queue } from '../kit/queue.js'
 import { Watchers } from '../kit/watchers.js'
@@ -9,11 +10,12 @@ import { CachedDatabase } from './cached-database.js'
 import { watchCommits } from './commit-watch.js'
 import { makeDurable, openFile } from './database-file.js'
 import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
+import { copyCommitted } from './file-copy.js'
 import { HeldFiles } from './held-files.js'
-import { isLaidOut, layOut } from './layout.js'
+import { layOut, planLayout, refuseUpgraded } from './layout.js'
 import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
 import { type Sharing, sharingOf } from './sharing.js'
-import { SqliteWriter } from './sqlite-writer.js'
+import { SqliteWriter, withWriter } from './sqlite-writer.js'
 
 /** How long a transaction waits for other processes. The largest import takes a fraction of it. */
 const LOCK_WAIT_MS = 120_000
@@ -33,6 +35,7 @@ export class SqliteStore implements Store {
   /** The file that went away under the connection. Only opening the store again clears it. */
   private lostPath: string | undefined
   private isClosing = false
+  private known: Stamp = { version: 0 }
   private readonly transactions: Queue
   private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
@@ -49,20 +52,16 @@ export class SqliteStore implements Store {
 
   async open(schema: Schema): Promise<void> {
     const isHosts = 'database' in this.options
-    const isReady = async (db: CachedDatabase) => isLaidOut(db, schema, isHosts)
+    this.known = schema
     this.isClosing = false
     this.audience.add(this.watchers)
     try {
       const { database } = await this.retrying(async () => (this.db ??= this.connect(schema)))
-      const ready = await this.transact('BEGIN', isReady)
+      const plan = await this.transact('BEGIN', (db) => planLayout(db, schema, isHosts))
       // Only now that the file is known to be ours: the journal mode is written into it.
       if (!isHosts)
         await this.retrying(() => this.transactions.run(async () => makeDurable(database)))
-      if (!ready) {
-        await this.transact('BEGIN IMMEDIATE', async (db) => {
-          if (!(await isReady(db))) await layOut(db, schema)
-        })
-      }
+      if (plan) await this.upgrade(schema)
       if (isHosts) return
 
       await this.transact('BEGIN', async (db) => {
@@ -78,14 +77,17 @@ export class SqliteStore implements Store {
 
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
     if (this.isClosing) return Promise.reject(closedStoreError())
-    return this.transact('BEGIN', (db) => lend(new SqliteWriter(db), body))
+    return this.transact('BEGIN', (db) => {
+      refuseUpgraded(db, this.known)
+      return lend(new SqliteWriter(db), body)
+    })
   }
 
   write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
     return this.writes.run(async () => {
-      const [result, { changed }] = await this.transact('BEGIN IMMEDIATE', async (db) => {
-        const writer = new SqliteWriter(db)
-        return [await lend(writer, body), writer] as const
+      const { result, changed } = await this.transact('BEGIN IMMEDIATE', (db) => {
+        refuseUpgraded(db, this.known)
+        return withWriter(db, body)
       })
       for (const watchers of this.audience) watchers.notify(changed)
       return result
@@ -107,6 +109,22 @@ export class SqliteStore implements Store {
         this.disconnect()
       }),
     )
+  }
+
+  private async upgrade(schema: Schema): Promise<void> {
+    const path = 'path' in this.options ? this.options.path : undefined
+    const done = await this.transact('BEGIN IMMEDIATE', async (db) => {
+      // Another process may have been quicker.
+      const plan = await planLayout(db, schema, path === undefined)
+      if (!plan) return undefined
+
+      await layOut(db, schema, plan)
+      const { from, upgrade } = plan
+      // Last, so that steps that fail leave no copy. A host's database is the host's to copy.
+      const needsCopy = upgrade && from !== undefined && path !== undefined
+      return { upgrade, copy: needsCopy ? copyCommitted(path, from) : undefined }
+    })
+    done?.upgrade?.onCommitted?.(done.copy)
   }
 
   private connect(schema: Schema): CachedDatabase {

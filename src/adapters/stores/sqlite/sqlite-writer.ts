@@ -1,12 +1,25 @@
 import { present } from '../../../domain/core/index.js'
 import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
 import { duplicateError } from '../kit/errors.js'
+import { lend } from '../kit/lend.js'
 import { columnNames, quote } from '../sql/clauses.js'
-import { toSqlite } from './cached-database.js'
+import { type CachedDatabase, toSqlite } from './cached-database.js'
 import { isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
 import { forgetText, indexText } from './trigram-index.js'
+import { setPermit } from './write-guard.js'
+
+/** Runs a body that may write, and gives its result and the tables that it changed. */
+export async function withWriter<T>(
+  db: CachedDatabase,
+  body: (writer: Writer) => Promise<T>,
+): Promise<{ result: T; changed: ReadonlySet<string> }> {
+  const writer = new SqliteWriter(db)
+  const result = await lend(writer, body)
+  if (writer.changed.size > 0) setPermit(db, false)
+  return { result, changed: writer.changed }
+}
 
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly changed = new Set<string>()
@@ -68,6 +81,8 @@ export class SqliteWriter extends SqliteReader implements Writer {
     row: Fields,
     columns: readonly string[],
   ): { changes: number; id: number } {
+    // Only now, so that a transaction that changes nothing commits nothing.
+    if (this.changed.size === 0) setPermit(this.db, true)
     this.changed.add(table.name)
     const values = columns.map((column) => toSqlite(present(row[column], column)))
     try {

@@ -3,6 +3,7 @@ import type { Cause } from '../commands/cause.js'
 import type { Command, OutsideScope, WriteCommand } from '../commands/command.js'
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
+import type { Migration } from '../migrations/migration.js'
 import type { Erasure } from './erasure.js'
 import type { Findings } from './findings.js'
 
@@ -13,6 +14,8 @@ import type { Findings } from './findings.js'
 export interface Module<Commands extends readonly Command[] = readonly Command[], State = unknown> {
   readonly name: string
   readonly tables: readonly { readonly schema: TableSchema }[]
+  /** Every change to its tables since format 1, oldest first. */
+  readonly migrations?: readonly Migration[]
   readonly commands: Commands
 
   /** What a new store gets before its first call. */

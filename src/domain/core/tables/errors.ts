@@ -7,6 +7,6 @@ export function closedStoreError(): StoreError {
 export function damagedRow(table: TableSchema, id: number, what: string): StoreError {
   return new StoreError(
     'unavailable',
-    `The store is damaged: row ${id} of ${table.name} ${what}. Restore a backup: "pleach doctor" mends only derived values.`,
+    `The store is damaged: row ${id} of ${table.name} ${what}. Restore a backup: "pleach doctor" repairs only derived values.`,
   )
 }

@@ -118,12 +118,17 @@ export class Table<Fields extends object, Index extends string> {
     for (const chunk of chunks(ids, CHUNK)) await tx.delete(this.schema, chunk)
   }
 
+  /** One value as the store holds it. */
+  encodeCell<Name extends keyof Fields & string>(column: Name, value: Fields[Name]): port.Value {
+    return present(this.encode([{ [column]: value }])[0]?.[column], column)
+  }
+
   private encode(rows: readonly object[]): port.Row[] {
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the columns typed these rows
     return this.convert(rows, (value) => JSON.stringify(value)) as port.Row[]
   }
 
-  private decode(rows: readonly port.Row[]): Stored<Fields>[] {
+  decode(rows: readonly port.Row[]): Stored<Fields>[] {
     const read = (value: unknown, id: unknown) => {
       const json = parseJson(String(value))
       if (json === undefined) throw damagedRow(this.schema, Number(id), 'cannot be read')

@@ -1,0 +1,56 @@
+import { type Reader, type Store, StoreError, type Upgrade } from '../../../ports/index.js'
+import { type Format, pendingSteps, readSteps } from './format.js'
+import { MigrateFallback } from './migrate-fallback.js'
+import { runSteps } from './run-steps.js'
+import { tableDuring } from './shapes.js'
+
+export interface UpgradeReport {
+  /** The format that the store had. It equals `to` when that format has gained steps. */
+  readonly from: number
+  readonly to: number
+  /** The path of a copy of the store as it was, if the store made one. */
+  readonly copy?: string
+}
+
+/** Opens a store, and upgrades it if it lacks steps. Gives the store to use from then on. */
+export async function openStore(
+  store: Store,
+  format: Format,
+  onUpgrade?: (report: UpgradeReport) => void,
+): Promise<Store> {
+  const { version, revision, tables } = format
+  const fallback = new MigrateFallback(store, format)
+  let hasPlanned = false
+  let upgradingFrom: number | undefined
+
+  async function planUpgrade(tx: Reader, from: number | undefined): Promise<Upgrade | undefined> {
+    hasPlanned = true
+    upgradingFrom = undefined
+    if (from === undefined) return { tables, run: (writer) => runSteps(writer, format, []) }
+
+    const recorded = await readSteps(tx, from)
+    const steps = pendingSteps(format, 'store', { version: from, steps: recorded })
+    if (from === version && recorded.length === format.steps.length) return undefined
+
+    upgradingFrom = from
+    return {
+      tables: tables.map((table) => tableDuring(table, steps)),
+      run: (writer) => runSteps(writer, format, steps),
+      onCommitted: (copy) => onUpgrade?.({ from, to: version, copy }),
+    }
+  }
+
+  try {
+    await store.open({ version, revision, tables, planUpgrade, migrate: fallback.migrate })
+    if (hasPlanned) return store
+  } catch (error) {
+    if (upgradingFrom !== undefined && error instanceof StoreError)
+      error.message = `The store has format ${upgradingFrom}, and could not be upgraded for this pleach. ${error.message}`
+    if (hasPlanned) throw error
+    await fallback.recover(error)
+  }
+
+  const from = await fallback.finish()
+  if (from !== undefined) onUpgrade?.({ from, to: version })
+  return fallback.checkedStore()
+}
