@@ -21,6 +21,7 @@ export async function withWriter<T>(
   return { result, changed: writer.changed }
 }
 
+/** Each statement writes one row. `OR FAIL` spares it the journal that a table's trigger would cost. */
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly changed = new Set<string>()
 
@@ -38,7 +39,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
     const columns = columnNames(table).slice(rows[0]?.id === undefined ? 1 : 0)
-    const sql = `INSERT INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
+    const sql = `INSERT OR FAIL INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
       VALUES (${columns.map(() => '?').join(', ')})`
 
     const ids = rows.map((row) => this.writeRow(table, sql, row, columns).id)
@@ -52,7 +53,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       if (columns.length === 0) continue
 
       const assignments = columns.map((column) => `${quote(column)} = ?`).join(', ')
-      const sql = `UPDATE ${tableSql(table)} SET ${assignments} WHERE id = ?`
+      const sql = `UPDATE OR FAIL ${tableSql(table)} SET ${assignments} WHERE id = ?`
       const found = this.writeRow(table, sql, change, [...columns, 'id']).changes > 0
       if (found && table.searchable && table.searchable in change) {
         forgetText(this.db, table, change.id)
