@@ -62,7 +62,8 @@ test.each([
   ['with a garbled line', (text) => text.replace('{"table"', '{table'), /line 2 cannot/],
   ['with a wrong type', (text) => text.replace('"id":1', '"id":"1"'), /line 2 is not a row/],
   ['joined to another', (text) => text + text, /after its end/],
-  ['of a newer release', (text) => text.replace(':1}', ':2}'), /Upgrade/],
+  ['of a newer release', (text) => text.replace(/\d+/, '99'), /Upgrade/],
+  ['whose header was edited', (text) => text.replace(/"steps":\[.*?]/, '"steps":[]'), /checksum/],
   ['that is empty', () => '', /not a pleach backup/],
   ['of another program', () => '{"id":"a"}\n', /not a pleach backup/],
 ])('a backup %s is refused and changes nothing', async (_, spoil, words) => {

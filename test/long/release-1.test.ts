@@ -41,7 +41,7 @@ describe.skipIf(!HAS_RELEASE_1 && !process.env.PLEACH_TEST_NO_SKIPS)('release 1'
     'writes to %s while three of today upgrade it: nothing is lost, and its next write is refused',
     async (_, newUrl, copySuffix) => {
       const url = newUrl()
-      let upgrades
+      let upgrades = Promise.resolve([])
       const printed = await runWriter(
         'test/support/release-1-writer.mjs',
         [release.library, url],
