@@ -48,6 +48,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
         requireActor: settings.requireActor,
+        onUpgrade: settings.onUpgrade,
         onChange: settings.onChange && shielded(settings.onChange, onFault ?? warnOf('onChange')),
         services: {
           clock: await context.getAsync(TOKENS.Clock),

@@ -1,5 +1,5 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command, FaultListener } from '../domain/core/index.js'
+import type { Command, FaultListener, UpgradeReport } from '../domain/core/index.js'
 import type { Change, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -29,6 +29,8 @@ export interface Settings {
   readonly onChange?: (change: Change) => void | Promise<void>
   /** Hears the cause of each fault that no caller is given, such as one in a run or a cron job. */
   readonly onFault?: FaultListener
+  /** Hears that opening the store upgraded it, and where the copy of a local one is. */
+  readonly onUpgrade?: (report: UpgradeReport) => void
 }
 
 function token<T>(name: string): ServiceIdentifier<T> {

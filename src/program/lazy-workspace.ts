@@ -11,7 +11,10 @@ import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.j
 import type { Store } from '../ports/index.js'
 import { missingPath } from './missing-store.js'
 
-export interface LazyOptions extends Pick<WorkspaceOptions, 'claimLapseMs' | 'skills' | 'onFault'> {
+export interface LazyOptions extends Pick<
+  WorkspaceOptions,
+  'claimLapseMs' | 'skills' | 'onFault' | 'onUpgrade'
+> {
   readonly store: string
   /** Who acts: the owner, unless given. An agent is created if it is new. */
   readonly actor?: { readonly name: string; readonly isAgent: boolean }
@@ -116,9 +119,9 @@ export class LazyWorkspace {
   }
 
   private workspaceOn(store: Store): Promise<Workspace> {
-    const { store: url, claimLapseMs, skills, onFault } = this.options
+    const { store: url, claimLapseMs, skills, onFault, onUpgrade } = this.options
     const vault = storeVault(parseStoreUrl(url))
-    return openWorkspace({ store, vault, claimLapseMs, skills, onFault })
+    return openWorkspace({ store, vault, claimLapseMs, skills, onFault, onUpgrade })
   }
 
   private async actIn(workspace: Workspace): Promise<Workspace> {

@@ -12,7 +12,7 @@ import {
   keepOutOfGit,
 } from '../adapters/stores/location/default-store.js'
 import { placeOf } from '../adapters/stores/location/store-url.js'
-import { idOf, parseDuration, quoted } from '../domain/core/index.js'
+import { idOf, parseDuration, quoted, type UpgradeReport } from '../domain/core/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
 
@@ -56,6 +56,16 @@ export function openAsAgent(target: Target, name: string): LazyWorkspace {
   return lazily(target, { name, isAgent: true })
 }
 
+function sayUpgraded({ from, to, copy }: UpgradeReport): void {
+  const change = from === to ? `within format ${to}` : `from format ${from} to ${to}`
+  const wayBack = copy
+    ? `The store as it was is in ${copy}. To go back, stop every pleach and put that in the store's place (see Upgrades in docs/stores.md). Otherwise delete it when you like.`
+    : 'To go back, restore an earlier backup with the earlier pleach.'
+  process.stderr.write(
+    `Upgraded the store ${change}. An earlier pleach can no longer use it: restart any that is running.\n${wayBack}\n`,
+  )
+}
+
 function lazily(target: Target, actor: LazyOptions['actor'], log = PLAIN_LOG): LazyWorkspace {
   return new LazyWorkspace({
     store: storeOf(target),
@@ -63,6 +73,7 @@ function lazily(target: Target, actor: LazyOptions['actor'], log = PLAIN_LOG): L
     skills: skillsOf(target),
     taskId: idOf(process.env.PLEACH_TASK),
     actor,
+    onUpgrade: sayUpgraded,
     onCreated(path) {
       keepOutOfGit(path)
       log.onCreated(path)

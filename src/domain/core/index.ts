@@ -46,6 +46,10 @@ export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
 export { idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
+export { appliedSteps, type Format, formatOf, pendingSteps } from './migrations/format.js'
+export { addColumn, addTable, type Migration } from './migrations/migration.js'
+export { OldRows } from './migrations/old-rows.js'
+export { openStore, type UpgradeReport } from './migrations/open-store.js'
 export { coreModule } from './module.js'
 export {
   type AlsoErased,

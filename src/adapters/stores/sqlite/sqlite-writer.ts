@@ -1,13 +1,27 @@
 import { present } from '../../../domain/core/index.js'
 import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
 import { duplicateError } from '../kit/errors.js'
+import { lend } from '../kit/lend.js'
 import { columnNames, quote } from '../sql/clauses.js'
-import { toSqlite } from './cached-database.js'
+import { type CachedDatabase, toSqlite } from './cached-database.js'
 import { isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
 import { forgetText, indexText } from './trigram-index.js'
+import { setPermit } from './write-guard.js'
 
+/** Runs a body that may write, and gives its result and the tables that it changed. */
+export async function withWriter<T>(
+  db: CachedDatabase,
+  body: (writer: Writer) => Promise<T>,
+): Promise<{ result: T; changed: ReadonlySet<string> }> {
+  const writer = new SqliteWriter(db)
+  const result = await lend(writer, body)
+  if (writer.changed.size > 0) setPermit(db, false)
+  return { result, changed: writer.changed }
+}
+
+/** Each statement writes one row. `OR FAIL` spares it the journal that a table's trigger would cost. */
 export class SqliteWriter extends SqliteReader implements Writer {
   readonly changed = new Set<string>()
 
@@ -25,7 +39,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
     const columns = columnNames(table).slice(rows[0]?.id === undefined ? 1 : 0)
-    const sql = `INSERT INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
+    const sql = `INSERT OR FAIL INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
       VALUES (${columns.map(() => '?').join(', ')})`
 
     const ids = rows.map((row) => this.writeRow(table, sql, row, columns).id)
@@ -39,7 +53,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
       if (columns.length === 0) continue
 
       const assignments = columns.map((column) => `${quote(column)} = ?`).join(', ')
-      const sql = `UPDATE ${tableSql(table)} SET ${assignments} WHERE id = ?`
+      const sql = `UPDATE OR FAIL ${tableSql(table)} SET ${assignments} WHERE id = ?`
       const found = this.writeRow(table, sql, change, [...columns, 'id']).changes > 0
       if (found && table.searchable && table.searchable in change) {
         forgetText(this.db, table, change.id)
@@ -68,6 +82,8 @@ export class SqliteWriter extends SqliteReader implements Writer {
     row: Fields,
     columns: readonly string[],
   ): { changes: number; id: number } {
+    // Only now, so that a transaction that changes nothing commits nothing.
+    if (this.changed.size === 0) setPermit(this.db, true)
     this.changed.add(table.name)
     const values = columns.map((column) => toSqlite(present(row[column], column)))
     try {
