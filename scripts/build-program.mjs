@@ -26,6 +26,26 @@ const keepApart = {
     })),
 }
 
+/**
+ * What commander gets in place of two modules of Node, which would slow every start. It needs
+ * `child_process` only for subcommands that are programs of their own, and pleach has none.
+ */
+const STAND_INS = { 'node:child_process': '{}', 'node:process': 'process' }
+
+const lightenCommander = {
+  name: 'lighten-commander',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      path in STAND_INS && /node_modules[\\/]commander[\\/]/.test(importer)
+        ? { path, namespace: 'stand-in' }
+        : undefined,
+    )
+    onLoad({ filter: /^/, namespace: 'stand-in' }, ({ path }) => ({
+      contents: `module.exports = ${STAND_INS[path]}`,
+    }))
+  },
+}
+
 /** Resolves to the metafiles of all that it bundled. */
 export async function buildProgram() {
   const libraries = await Promise.all(APART.map(buildLibrary))
@@ -61,7 +81,7 @@ function buildScript() {
     entryNames: 'program-[hash]',
     outdir: FOLDER,
     write: false,
-    plugins: [keepApart],
+    plugins: [keepApart, lightenCommander],
     // The package's main file loads its parts in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     // A script has neither `import()` nor `import.meta`.

@@ -33,8 +33,8 @@ export function commandReference(): string {
     '<!-- Generated from the registry by `npm run docs`. Edit the commands, not this page. -->',
     'Each command has the same name, arguments and answers at every door. [Calls](calls.md) says how arguments are read and how refusals look.',
     commands.map(({ name }) => `[\`${name}\`](#${name.toLowerCase()})`).join(' · '),
-    '## Short forms',
-    table(['In a terminal', 'Does'], SUBCOMMANDS.map(formRow)),
+    '## Subcommands',
+    table(['In a terminal', 'Does'], SUBCOMMANDS.map(subcommandRow)),
     '## Limits',
     'Input over a limit is refused as `too_large`. A turn or run over one [is not started](dispatch.md#chains).',
     table(
@@ -47,8 +47,8 @@ export function commandReference(): string {
   ].join('\n\n')}\n`
 }
 
-function formRow(form: Spelling): string[] {
-  return [`\`pleach ${usageOf(form)}\``, form.summary]
+function subcommandRow(subcommand: Spelling): string[] {
+  return [`\`pleach ${usageOf(subcommand)}\``, subcommand.summary]
 }
 
 function section(command: Command): string[] {

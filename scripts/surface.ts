@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { SmartRouter } from 'hono/router/smart-router'
-import { flagName, type Flags, GLOBAL_FLAGS } from '../src/adapters/frontends/cli/flags.js'
-import { aliasesOf, flagsOf, type Spelling } from '../src/adapters/frontends/cli/subcommand.js'
+import { type Flag, GLOBAL_FLAGS } from '../src/adapters/frontends/cli/flags.js'
+import { flagsOf, type Spelling } from '../src/adapters/frontends/cli/subcommand.js'
 import { SUBCOMMANDS } from '../src/adapters/frontends/cli/subcommands/index.js'
 import { listTools } from '../src/adapters/frontends/mcp/tools.js'
 import { type Command, openWorkspace, TOKENS } from '../src/composition/index.js'
@@ -30,7 +30,7 @@ export async function currentSurface(): Promise<string[]> {
     ...tools(['all']).map((name) => `tool ${name}`),
     ...tools().map((name) => `tool ${name} listed by default`),
     ...flagLines('terminal', GLOBAL_FLAGS),
-    ...SUBCOMMANDS.flatMap(formLines),
+    ...SUBCOMMANDS.flatMap(subcommandLines),
     ...(await routes()).map((route) => `route ${route}`),
     ...variables().map((name) => `variable ${name}`),
     ...Object.entries(EXIT_CODES).map(([code, exit]) => `refusal ${code} exits ${exit}`),
@@ -49,29 +49,27 @@ function parameterLines(path: string, parameter: Parameter): string[] {
   ]
 }
 
-function flagLines(path: string, flags: Flags): string[] {
-  return Object.entries(flags).flatMap(([key, flag]) =>
-    parameterLines(`${path} --${flagName(key)}`, flag),
-  )
+function flagLines(path: string, flags: readonly Flag[]): string[] {
+  return flags.flatMap(({ short, long, hidden, parameter }) => [
+    ...(hidden ? [] : parameterLines(`${path} ${long}`, parameter)),
+    ...(short ? [`${path} ${short} means ${long}`] : []),
+  ])
 }
 
-function formLines(form: Spelling): string[] {
-  const path = `terminal ${form.words}`
-  const flags = flagsOf(form, COMMANDS)
+function subcommandLines(subcommand: Spelling): string[] {
+  const path = `terminal ${subcommand.words}`
   return [
+    // Release 1's list calls a subcommand a form, and its lines must stay.
     `${path}: form`,
-    ...Object.entries(form.positionals ?? {}).flatMap(([key, label], at) => [
+    ...Object.entries(subcommand.positionals ?? {}).flatMap(([key, label], at) => [
       `${path} #${at + 1}: ${key}`,
       ...(label.startsWith('[') ? [] : [`${path} #${at + 1} required`]),
     ]),
-    ...flagLines(path, flags),
-    ...Object.entries(aliasesOf(form, flags)).map(
-      ([alias, key]) => `${path} --${flagName(alias)} means --${flagName(key)}`,
-    ),
+    ...flagLines(path, flagsOf(subcommand, COMMANDS)),
   ]
 }
 
-/** The door does not list its routes, so they are noted as its router is given them. */
+/** The HTTP handler does not list its routes, so they are noted as its router is given them. */
 async function routes(): Promise<string[]> {
   const workspace = await openWorkspace({ store: 'memory:' })
   const found: string[] = []

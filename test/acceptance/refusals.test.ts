@@ -63,3 +63,13 @@ test.each([
   expect(result).toMatchObject({ code: exit_code, stderr: '' })
   expect(JSON.parse(result.stdout)).toMatchObject({ code, exit_code, error: expect.any(String) })
 })
+
+test('the terminal names the flag that is the way out of a refusal', async () => {
+  const { run } = sandbox()
+  await run('add Plan')
+  await run('backup plan.jsonl')
+
+  expect((await run('restore plan.jsonl')).stderr).toContain('Choose the store with --store URL.')
+  for (const line of ['task_next', 'tool run task_next', 'work --as owner --drain -- cat'])
+    expect((await run(line)).stderr).toContain('To act as an agent, add --as NAME.')
+})

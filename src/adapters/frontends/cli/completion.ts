@@ -1,8 +1,8 @@
 import { type Command, summaryOf } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { familyOf, findSubcommand, wordPlaces } from './find-subcommand.js'
-import { flagName, GLOBAL_FLAGS } from './flags.js'
-import { aliasesOf, flagsOf, shownName, textOf } from './subcommand.js'
+import { findFlag, flagName, GLOBAL_FLAGS } from './flags.js'
+import { flagsOf, textOf } from './subcommand.js'
 import type { Subcommand } from './terminal.js'
 
 /** The hidden command that the scripts call with the words typed so far. */
@@ -78,20 +78,20 @@ function choices(
   const places = wordPlaces(before)
   const words = places.map((at) => before[at] ?? '')
   const subcommand = findSubcommand(words, subcommands, commands)
-  const flags = { ...(subcommand && flagsOf(subcommand, commands)), ...GLOBAL_FLAGS }
-  const aliases = subcommand ? aliasesOf(subcommand, flags) : {}
+  const flags = [...(subcommand ? flagsOf(subcommand, commands) : []), ...GLOBAL_FLAGS]
 
-  const name = /^--(.+)/.exec(before.at(-1) ?? '')?.[1]?.replaceAll('-', '_') ?? ''
-  const awaited = flags[aliases[name] ?? name]
-  if (awaited && awaited.type !== 'boolean') return (awaited.enum ?? []).map((value) => [value])
+  const awaited = findFlag(flags, before.at(-1))
+  if (awaited?.required) return (awaited.argChoices ?? []).map((value) => [value])
   if (typed.startsWith('-'))
-    return Object.entries(flags).map(([key, flag]) => [shownName(key, aliases), flag.description])
+    return flags
+      .filter(({ hidden }) => !hidden)
+      .map(({ short, long = '', description }) => [short ?? long, description])
 
   const tools = commands.map((command): Choice => [command.name, summaryOf(command)])
   const [first, second] = words
   if (first === undefined) {
     const short = subcommands.map((one): Choice => [one.words.split(' ')[0] ?? '', one.summary])
-    // The tools would drown the short forms in a list of everything.
+    // The tools would drown the short subcommands in a list of everything.
     return typed === '' ? short : [...short, ...tools]
   }
 
@@ -102,14 +102,8 @@ function choices(
   const given = before.slice((places[subcommand.words.split(' ').length - 1] ?? 0) + 1)
   const [key = '', label = ''] = Object.entries(subcommand.positionals ?? {})[given.length] ?? []
   if (key === 'tool_name') return tools
-  const values = label.includes('|') ? label.match(/[\w-]+/g) : valuesOf(key, subcommand, commands)
+  const values = label.includes('|')
+    ? label.match(/[\w-]+/g)
+    : findFlag(flags, `--${key}`)?.argChoices
   return [...next, ...(values ?? []).map((value): Choice => [value])]
-}
-
-function valuesOf(
-  key: string,
-  { words, summary, command }: Subcommand,
-  commands: readonly Command[],
-) {
-  return flagsOf({ words, summary, command }, commands)[key]?.enum
 }

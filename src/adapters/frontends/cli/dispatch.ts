@@ -1,22 +1,16 @@
-import {
-  type Command,
-  LIMITS,
-  nearest,
-  parametersOf,
-  quoted,
-  VERSION,
-} from '../../../domain/core/index.js'
+import { type Command, LIMITS, nearest, quoted, VERSION } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { COMPLETE, completions } from './completion.js'
 import { familyOf, findSubcommand, wordPlaces } from './find-subcommand.js'
 import { GLOBAL_FLAGS, parseFlags } from './flags.js'
-import { familyHelp, overview, subcommandHelp } from './help.js'
+import { listHelp, overview, subcommandHelp } from './help.js'
+import { withHint } from './hints.js'
 import { readText, STDIN } from './input.js'
-import { aliasesOf, type Args, flagsOf, isOn, textOf, usageOf } from './subcommand.js'
+import { type Args, flagsOf, isOn, textOf, usageOf } from './subcommand.js'
 import { GROUPS, SUBCOMMANDS } from './subcommands/index.js'
 import type { Subcommand, Terminal } from './terminal.js'
 
-/** Finds the form that the words name, reads its arguments and runs it. */
+/** Finds the subcommand that the words name, reads its arguments and runs it. */
 export async function dispatch(argv: readonly string[], terminal: Terminal): Promise<void> {
   const { out, host } = terminal
   if (argv[0] === COMPLETE)
@@ -29,17 +23,17 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
   if (first === 'help') return dispatch([...argv.toSpliced(places[0] ?? 0, 1), '--help'], terminal)
   if (first === undefined) {
     if (argv.includes('--version') || argv.includes('-v')) return out.text(VERSION)
-    parseFlags(argv, GLOBAL_FLAGS, {}, 'pleach')
-    return out.raw(overview(GROUPS, out.paint))
+    parseFlags(argv, GLOBAL_FLAGS, 'pleach')
+    return out.raw(overview(GROUPS, out))
   }
 
   const subcommand = findSubcommand(words, SUBCOMMANDS, host.commands)
   if (!subcommand) {
     const family = familyOf(first, SUBCOMMANDS)
-    if (family.length > 0 && second === undefined) return out.raw(familyHelp(family, out.paint))
+    if (family.length > 0 && second === undefined) return out.raw(listHelp(family, out))
     const [, group] =
       Object.entries(GROUPS).find(([name]) => name.toLowerCase() === first.toLowerCase()) ?? []
-    if (group && argv.includes('--help')) return out.raw(familyHelp(group, out.paint))
+    if (group && argv.includes('--help')) return out.raw(listHelp(group, out))
     throw unknownSubcommand(family.length > 0 ? `${first} ${second}` : first, terminal)
   }
 
@@ -67,9 +61,11 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
     project: textOf(project),
   }
   const all = { ...(await withStdin(args)), ...subcommand.fixed }
-  return subcommand.run
-    ? subcommand.run(all, terminal)
-    : terminal.answer(subcommand.command ?? '', all)
+  try {
+    await (subcommand.run?.(all, terminal) ?? terminal.answer(subcommand.command ?? '', all))
+  } catch (error) {
+    throw withHint(error, textOf(all.tool_name) ?? subcommand.words)
+  }
 }
 
 function unknownSubcommand(words: string, { host }: Terminal): PleachError {
@@ -84,30 +80,20 @@ function unknownSubcommand(words: string, { host }: Terminal): PleachError {
   )
 }
 
-/** The arguments in what follows a form's words. */
+/** The arguments in what follows a subcommand's words. */
 export function readCommandLine(
   subcommand: Subcommand,
   argv: readonly string[],
   commands: readonly Command[],
 ): Args {
-  const command = commands.find(({ name }) => name === subcommand.command)
-  const slots = Object.entries(subcommand.positionals ?? {})
-  // What has a place among the positionals may be given as its flag instead.
-  const asFlags = Object.entries(command ? parametersOf(command).properties : {}).filter(
-    ([key]) => key in (subcommand.positionals ?? {}),
-  )
-  const flags = { ...flagsOf(subcommand, commands), ...Object.fromEntries(asFlags) }
-  const { values, positionals } = parseFlags(
-    argv,
-    { ...flags, ...GLOBAL_FLAGS },
-    aliasesOf(subcommand, flags),
-    `pleach ${subcommand.words}`,
-  )
+  const flags = [...flagsOf(subcommand, commands), ...GLOBAL_FLAGS]
+  const { values, positionals } = parseFlags(argv, flags, `pleach ${subcommand.words}`)
 
   const args: Args = { ...values }
   if (isOn(args.help)) return args
 
   const usage = `Usage: pleach ${usageOf(subcommand)}`
+  const slots = Object.entries(subcommand.positionals ?? {})
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
       args[key] = label.startsWith('--')
@@ -131,7 +117,7 @@ function joinWords(words: readonly string[], label: string): string {
   return label.startsWith('WORDS') ? text : text.trim().replace(/\s*,\s*|\s+/g, ',')
 }
 
-/** A `-` stands for standard input. A form reads its `file` itself. */
+/** A `-` stands for standard input. A subcommand reads its `file` itself. */
 async function withStdin(args: Args): Promise<Args> {
   const keys = Object.keys(args).filter((key) => args[key] === STDIN)
   if (

@@ -1,24 +1,21 @@
 import { type Command, parametersOf, summaryOf } from '../../../domain/core/index.js'
-import { flagName, GLOBAL_FLAGS } from './flags.js'
+import { findFlag, flagName, GLOBAL_FLAGS } from './flags.js'
 import { STDIN } from './input.js'
 import { textOf } from './subcommand.js'
 import { argumentsFromJson } from './subcommands/tools.js'
 import type { Subcommand } from './terminal.js'
 
-const VALUED_FLAGS = Object.entries(GLOBAL_FLAGS)
-  .filter(([, { type }]) => type !== 'boolean')
-  .map(([key]) => `--${flagName(key)}`)
-
 /** Where the first words are, which may have flags for every command before and between them. */
 export function wordPlaces(argv: readonly string[]): number[] {
   const places: number[] = []
   for (let at = 0; at < argv.length && places.length < 2 && argv[at] !== '--'; at++) {
-    if (VALUED_FLAGS.includes(flagName(argv[at] ?? ''))) at++
+    if (findFlag(GLOBAL_FLAGS, argv[at])?.required) at++
     else if (!argv[at]?.startsWith('-')) places.push(at)
   }
   return places
 }
 
+/** Not left to commander, which would need every subcommand built at each start. */
 export function findSubcommand(
   [first = '', second]: readonly string[],
   subcommands: readonly Subcommand[],
@@ -32,7 +29,7 @@ export function findSubcommand(
   )
 }
 
-/** The forms of two words that start with this one. */
+/** The subcommands of two words that start with this one. */
 export function familyOf(first: string, subcommands: readonly Subcommand[]): Subcommand[] {
   return subcommands.filter(({ words }) => words.startsWith(`${first} `))
 }

@@ -1,10 +1,10 @@
-import { parseArgs } from 'node:util'
+import { Command as Parser, Option } from 'commander'
 import { type Parameter, unknownKey } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 
 export type Flags = Readonly<Record<string, Parameter>>
 
-export const GLOBAL_FLAGS: Flags = {
+export const GLOBAL_PARAMETERS: Flags = {
   store: { type: 'string', description: 'Which store (PLEACH_STORE)' },
   as: { type: 'string', description: 'Who acts (PLEACH_AS)' },
   project: { type: 'string', description: "The project's folder, if not the current one" },
@@ -22,102 +22,89 @@ export const GLOBAL_FLAGS: Flags = {
   help: { type: 'boolean', description: 'How to use a command' },
 }
 
-/** Hides the dash of a text such as `- item` from the parser. No argument can hold a NUL. */
-const MASK = '\0'
-
-export interface Parsed {
-  /** By the keys of the flags. Values stay text, for the command to read. */
-  readonly values: Record<string, string | string[]>
-  readonly positionals: string[]
-}
+/** Anything else that starts with a dash, such as `- item` or `-5`, is text. */
+const LONG_FLAG = /^(--[a-z][\w-]*)(=.*)?$/is
+const SHORT_FLAG = /^-[a-z]$/i
 
 export function flagName(key: string): string {
   return key.replaceAll('_', '-')
 }
 
-/** `aliases` gives further names for keys. `_` and `-` are alike in every name. */
+/** A parameter as an option of commander. Its value stays text, for the command to read. */
+export class Flag extends Option {
+  constructor(
+    readonly key: string,
+    readonly parameter: Parameter,
+    alias?: string,
+  ) {
+    const names = (alias ? [alias, key] : [key]).map((name) => `--${flagName(name)}`).join(', ')
+    const isSwitch = parameter.type === 'boolean'
+    super(isSwitch ? names : `${names} <value>`, parameter.description)
+    // A switch may be given true or false, and `--no-wait` is a switch of its own.
+    this.optional = isSwitch
+    this.negate = false
+    this.argChoices = parameter.enum?.slice()
+
+    this.argParser((value, earlier: string | string[] | undefined) => {
+      if (parameter.items?.type === 'string') return [earlier ?? [], value].flat()
+      if (earlier === undefined) return value
+      const message = `${this.long} is given twice. Give it once; a list is written "a,b".`
+      throw new PleachError('invalid', message)
+    })
+  }
+
+  override attributeName(): string {
+    return this.key
+  }
+}
+
+export const GLOBAL_FLAGS: readonly Flag[] = Object.entries(GLOBAL_PARAMETERS).map(
+  ([key, parameter]) => new Flag(key, parameter),
+)
+
+/** `_` and `-` are alike in every name. */
+export function findFlag(flags: readonly Flag[], name = ''): Flag | undefined {
+  return flags.find(({ short, long }) => [short, long].includes(flagName(name)))
+}
+
 export function parseFlags(
   argv: readonly string[],
-  flags: Flags,
-  aliases: Readonly<Record<string, string>>,
+  flags: readonly Flag[],
   owner: string,
-): Parsed {
-  const names = [...Object.keys(flags).map((key) => [key, key]), ...Object.entries(aliases)]
-  const keys = new Map(names.map(([name = '', key = '']) => [flagName(name), key]))
-  const isSwitch = (name: string) => flags[keys.get(name) ?? '']?.type === 'boolean'
-  const options = Object.fromEntries(
-    [...keys.keys()].map((name) => [
-      name,
-      { type: isSwitch(name) ? 'boolean' : 'string' } as const,
-    ]),
-  )
-  const args = normalise(argv, (name) => keys.has(name), isSwitch)
+): { values: Record<string, unknown>; positionals: string[] } {
+  const parser = new Parser()
+  for (const flag of flags) parser.addOption(flag)
+  const { operands, unknown } = parser.parseOptions(normalise(argv, flags))
 
-  const parsed: Parsed = { values: {}, positionals: [] }
-  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
-    if (token.kind === 'positional') parsed.positionals.push(unmask(token.value))
-    if (token.kind !== 'option') continue
+  // From the first text with a dash on, commander calls everything unknown, the `--` too.
+  const end = unknown.includes('--') ? unknown.indexOf('--') : unknown.length
+  const stray = unknown.slice(0, end).find((arg) => LONG_FLAG.test(arg) || SHORT_FLAG.test(arg))
+  const known = flags.map(({ key }) => flagName(key))
+  if (stray) throw unknownKey(stray.replace(/^-+|=.*/gs, ''), owner, known)
+  return { values: parser.opts(), positionals: [...operands, ...unknown.toSpliced(end, 1)] }
+}
 
-    const key = keys.get(token.name)
-    if (key === undefined) throw unknownKey(token.name, owner, Object.keys(flags).map(flagName))
-    const isNextFlag = !token.inlineValue && /^--[a-z][\w-]*(=|$)/i.test(token.value ?? '')
-    const value = token.value ?? (isSwitch(token.name) ? 'true' : undefined)
-    if (isNextFlag || value === undefined)
-      throw new PleachError('invalid', `--${token.name} needs a value.`)
+/** Rewrites what commander would not know, or would take for a value. */
+function normalise(argv: readonly string[], flags: readonly Flag[]): string[] {
+  const isValue = (at: number) => findFlag(flags, argv[at - 1])?.required
+  const end = argv.findIndex((arg, at) => arg === '--' && !isValue(at))
 
-    if (key in parsed.values && !isRepeatable(flags[key])) {
-      throw new PleachError(
-        'invalid',
-        `--${token.name} is given twice. Give it once; a list is written "a,b".`,
-      )
+  return argv.map((arg, at) => {
+    if (isValue(at) || (end >= 0 && at > end)) return arg
+
+    const [, name, value] = LONG_FLAG.exec(arg === '-h' ? '--help' : arg) ?? []
+    const flag = findFlag(flags, name)
+    if (!flag) {
+      const negated = findFlag(flags, arg.replace(/^--no[-_]/, '--'))
+      return negated?.optional ? `${negated.long}=false` : arg
     }
-    parsed.values[key] = isRepeatable(flags[key])
-      ? [parsed.values[key] ?? [], unmask(value)].flat()
-      : unmask(value)
-  }
-  return parsed
-}
 
-function isRepeatable(flag: Parameter | undefined): boolean {
-  return flag?.type === 'array' && flag.items?.type === 'string'
-}
-
-/** One spelling for each flag: `--no-x` and `--x false` become `--x=false`. */
-function normalise(
-  argv: readonly string[],
-  isKnown: (name: string) => boolean,
-  isSwitch: (name: string) => boolean,
-): string[] {
-  const args: string[] = []
-  for (const [at, arg] of argv.entries()) {
-    if (arg === '--') return [...args, ...argv.slice(at)]
-
-    const [, spelled, value = ''] = /^--([a-z][\w-]*)(=.*)?$/is.exec(arg) ?? []
-    const name = flagName(spelled ?? '')
-    const previous = args.at(-1) ?? ''
-    const isValue =
-      /^--[^=]+$/.test(previous) && isKnown(previous.slice(2)) && !isSwitch(previous.slice(2))
-
-    if (/^(true|false)$/.test(arg) && previous.startsWith('--') && isSwitch(previous.slice(2))) {
-      args[args.length - 1] = `${previous}=${arg}`
-    } else if (spelled === undefined) {
-      const isShortFlag = /^-[a-z]$/i.test(arg) && !isValue
-      if (arg.startsWith('-') && !isShortFlag) args.push(MASK + arg)
-      else args.push(arg === '-h' ? '--help' : arg)
-    } else if (
-      !isKnown(name) &&
-      value === '' &&
-      name.startsWith('no-') &&
-      isSwitch(name.slice(3))
-    ) {
-      args.push(`--${name.slice(3)}=false`)
-    } else {
-      args.push(`--${isKnown(name) ? name : spelled}${value}`)
-    }
-  }
-  return args
-}
-
-function unmask(text: string): string {
-  return text.startsWith(MASK) ? text.slice(1) : text
+    const next = argv[at + 1]
+    if (value) return `${flag.long}${value}`
+    if (flag.required && (next === undefined || LONG_FLAG.test(next)))
+      throw new PleachError('invalid', `${name} needs a value.`)
+    return flag.required || next === 'true' || next === 'false'
+      ? `${flag.long}`
+      : `${flag.long}=true`
+  })
 }

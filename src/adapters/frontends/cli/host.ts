@@ -94,6 +94,6 @@ export interface Host {
   openConsole(target: Target, request: ConsoleRequest): Promise<void>
   login(request: LoginRequest): Promise<LoggedIn>
   connect(target: Target, request: ConnectRequest): Promise<Connected>
-  /** The brief, in the form that the client takes from a start-up hook. */
+  /** The brief, in the format that the client takes from a start-up hook. */
   briefForHook(target: Target, client: ClientName): Promise<string>
 }

@@ -6,7 +6,7 @@ export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
 
-/** A step as a command to paste, in a short form where one says the same. */
+/** A step as a command to paste, with a short subcommand where one says the same. */
 export function commandLine(
   step: NextStep,
   subcommands: readonly Spelling[],

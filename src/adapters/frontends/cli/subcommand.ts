@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { type Command, field, parametersOf, readArguments } from '../../../domain/core/index.js'
-import { flagName, type Flags } from './flags.js'
+import { Flag, type Flags, GLOBAL_PARAMETERS } from './flags.js'
 
 export type Args = Record<string, unknown>
 
-/** One way to write a call in the terminal: a short form, or a command under its own name. */
+/** One way to write a call in the terminal: a short subcommand, or a command under its own name. */
 export interface Spelling {
   /** What follows `pleach`, such as `topic create`. */
   readonly words: string
@@ -13,7 +13,7 @@ export interface Spelling {
   readonly summary: string
   /** What its help says, where the terminal does other than the command describes. */
   readonly description?: string
-  /** What stands under the list of its group's forms. */
+  /** What stands under the list of its group's subcommands. */
   readonly footnote?: string
   readonly examples?: readonly string[]
   /** The command whose arguments are its flags, and which it calls. */
@@ -29,40 +29,32 @@ export interface Spelling {
   /** Flags of its own. */
   readonly flags?: Flags
   readonly aliases?: Readonly<Record<string, string>>
-  /** Its positionals for a call that it says better than any other form. */
+  /** Its positionals for a call that it says better than any other subcommand. */
   spell?(tool: string, args: Args): readonly unknown[] | undefined
 }
 
-export function flagsOf(subcommand: Spelling, commands: readonly Command[]): Flags {
+/** Its own flags. What has a place among the positionals may be given as a hidden flag instead. */
+export function flagsOf(subcommand: Spelling, commands: readonly Command[]): Flag[] {
+  const { positionals = {}, fixed = {}, omit = [], only, flags = {} } = subcommand
   const command = commands.find(({ name }) => name === subcommand.command)
-  const taken = [
-    ...Object.keys({ ...subcommand.fixed, ...subcommand.positionals }),
-    ...(subcommand.omit ?? []),
-  ]
-  const parameters = Object.entries(command ? parametersOf(command).properties : {})
-  return {
-    ...Object.fromEntries(
-      parameters.filter(
-        ([key]) => !taken.includes(key) && (subcommand.only?.includes(key) ?? true),
+  const inherited = Object.entries(command ? parametersOf(command).properties : {}).filter(
+    ([key]) =>
+      key in positionals ||
+      (!(key in fixed) && !omit.includes(key) && (only?.includes(key) ?? true)),
+  )
+  return Object.entries({ ...Object.fromEntries(inherited), ...flags })
+    .filter(([key]) => !(key in GLOBAL_PARAMETERS))
+    .map(([key, parameter]) =>
+      new Flag(key, parameter, aliasOf(key, subcommand)).hideHelp(
+        key in positionals && !(key in flags),
       ),
-    ),
-    ...subcommand.flags,
-  }
+    )
 }
 
-/** A short form also takes `--parent` for `--parent-id`. */
-export function aliasesOf(subcommand: Spelling, flags: Flags): Record<string, string> {
-  if (subcommand.words === subcommand.command) return { ...subcommand.aliases }
-  const withId = Object.keys(flags).filter((key) => key.endsWith('_id'))
-  return {
-    ...Object.fromEntries(withId.map((key) => [key.slice(0, -'_id'.length), key])),
-    ...subcommand.aliases,
-  }
-}
-
-/** A flag as help and completion offer it: by its alias, if it has one. */
-export function shownName(key: string, aliases: Readonly<Record<string, string>>): string {
-  return `--${flagName(Object.keys(aliases).find((alias) => aliases[alias] === key) ?? key)}`
+/** Except under a command's own name, `--parent` also stands for `--parent-id`. */
+function aliasOf(key: string, { words, command, aliases = {} }: Spelling): string | undefined {
+  const alias = Object.keys(aliases).find((name) => aliases[name] === key)
+  return alias ?? (words === command ? undefined : /^(.+)_id$/.exec(key)?.[1])
 }
 
 export function hasOnly(args: Args, ...keys: string[]): boolean {
@@ -73,7 +65,7 @@ export function usageOf(subcommand: Spelling): string {
   return [subcommand.words, ...Object.values(subcommand.positionals ?? {})].join(' ')
 }
 
-/** The text of an argument that a form reads itself. */
+/** The text of an argument that a subcommand reads itself. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined
 }

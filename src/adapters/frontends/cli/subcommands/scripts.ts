@@ -71,7 +71,7 @@ export const scriptSubcommands: readonly Subcommand[] = [
     ),
     description:
       'Start a script. The terminal follows the run through any pause, which another terminal ends with "continue", and exits on its outcome. With --wait it returns at the first pause. Asking twice starts twice.',
-    // As `file`, a `-` reaches the form unread, so what is piped in is never taken for a path.
+    // As `file`, a `-` reaches the subcommand unread, so what is piped in is never taken for a path.
     omit: ['input'],
     aliases: { input: 'file' },
     flags: {
@@ -110,7 +110,7 @@ export const scriptSubcommands: readonly Subcommand[] = [
     },
   },
   subcommand('abort', RUN, 'Stop a run for good', '4'),
-  subcommand('history', { run: '[RUN]' }, "See a run's calls, or the recent runs", '', '4'),
+  subcommand('history', { run: '[RUN]' }, "See a run's journal, or the recent runs", '', '4'),
   subcommand('inspect', { ...RUN, step: 'STEP' }, 'See one call whole', '4 2'),
 ]
 

@@ -136,7 +136,7 @@ async function check(_: Args, terminal: Terminal): Promise<void> {
   if (!terminal.isJson) terminal.out.text(lines.join('\n'))
   throw new PleachError(
     'invalid',
-    `${counted(broken.length, 'skill')} cannot be loaded. Mend or remove what is named.`,
+    `${counted(broken.length, 'skill')} cannot be loaded. Repair or remove what is named.`,
     { details: report },
   )
 }

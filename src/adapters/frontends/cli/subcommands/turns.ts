@@ -12,8 +12,8 @@ export const turnSubcommands: readonly Subcommand[] = [
   },
   {
     words: 'cancel',
-    positionals: { task_id: '[TASK]' },
-    summary: "Cancel an agent's task",
+    positionals: { task_id: '[TURN]' },
+    summary: "Cancel an agent's turn",
     examples: ['cancel 7', 'cancel --topic 12'],
     command: 'task_cancel',
   },

@@ -26,7 +26,7 @@ const workerFlags = {
     parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
     drain: field.flag('Stop when nothing is left').default(false),
     timeout: duration('End a program that takes longer', '30m', 100),
-    lease: duration("How soon a dead worker's task runs again", '15s', 1000),
+    lease: duration("How soon a dead worker's turn runs again", '15s', 1000),
     max_chars: field.maxChars(),
   }),
 }
@@ -34,7 +34,7 @@ const workerFlags = {
 export const workerSubcommand: Subcommand = {
   words: 'work',
   positionals: { program: '-- COMMAND…' },
-  summary: 'Make a program an agent: a task on its input, the reply on its output',
+  summary: 'Make a program an agent: a turn on its input, the reply on its output',
   examples: [
     'work --as reviewer -- claude -p',
     'work --as builder --parallel 3 --drain -- codex exec',
