@@ -25,8 +25,8 @@ if (Number.parseInt(process.versions.node) < 22) {
 const workspace = await openWorkspace({ store: 'memory:' })
 await workspace.call('actor_add', { name: 'suite', kind: 'agent' })
 // The suite cannot send a token.
-const door = createHttpHandler({ authenticate: () => ({ workspace, actor: 'suite' }) })
-const server = await listen(door, '127.0.0.1', 0)
+const handler = createHttpHandler({ authenticate: () => ({ workspace, actor: 'suite' }) })
+const server = await listen(handler, '127.0.0.1', 0)
 
 const scenarios = process.argv.length > 2 ? process.argv.slice(2) : SCENARIOS
 const failed: string[] = []

@@ -35,9 +35,9 @@ export const purgeCommand = (modules: readonly Module[]) =>
         also,
       }
     },
-    render({ creative_count, message_count, also = {} }) {
+    render({ creative_count, message_count, also }) {
       const erased = `Erased ${counted(creative_count, 'Creative')} and ${counted(message_count, 'message')}.`
-      const others = Object.entries(also).map(
+      const others = Object.entries({ ...also }).map(
         ([what, count]) => `${what.replaceAll('_', ' ')}: ${formatNumber(count)}`,
       )
       return others.length > 0
