@@ -206,6 +206,10 @@ test('what only has the same words or the same id as the purged is left as it wa
   await viaRun('creative_retrieval_service', { id: kept })
   await park('creative_import_service', { markdown: '- ok', parent_id: kept })
   await call('run', { script: 'echo', input: { id: doomed, title: 'ok' }, wait: '40s' })
+  await post(kept, `Round 2 of 3: Creative ${doomed}, was dropped`)
+  const citing = await create(`Read [${doomed}] "On Numbers"`, { once: 'citing' })
+  await viaRun('creative_retrieval_service', { id: citing }, true)
+  await park('creative_import_service', { markdown: '- ok', parent_id: citing })
   await team.trash(doomed)
 
   const { runs, run_documents, run_steps, approvals, parked_calls, once_keys } = await team.rows()
@@ -219,6 +223,17 @@ test('what only has the same words or the same id as the purged is left as it wa
     parked_calls,
     once_keys,
   })
+})
+
+test("a branch's copy goes even when it was edited", async () => {
+  const team = await purgeTeam()
+  const topic = await team.create('Kept')
+  const message_id = await team.post(topic, `${text('secret')} typo`)
+  await team.call('topic_branch', { source_topic_id: topic, comment_ids: `${message_id}` })
+  await team.call('message_edit', { id: message_id + 1, content: text('secret') })
+
+  expect((await team.call('purge', { message_id })).also).toEqual({ copied_messages: 1 })
+  expect(await team.marked()).toEqual([])
 })
 
 test('a run that held a purged text is ended with the reason, and the answer counts it', async () => {

@@ -249,3 +249,38 @@ test.each([
 ])('steps that cannot be told apart or placed are refused (%#)', (steps, message) => {
   expect(() => gardenFormat(steps)).toThrow(message)
 })
+
+describe("a host's wrapper for release 1", () => {
+  const opening = (store, change) =>
+    new Proxy(store, {
+      get: (_, name) =>
+        name === 'open' ? (schema) => store.open(change(schema)) : store[name]?.bind(store),
+    })
+
+  test('opens a store that was opened directly, though it passes on no revision', async () => {
+    const connect = PLACES.SQLite()
+    await fillOldStore(connect())
+    await (await openStore(connect(), SECOND)).close()
+
+    const wrapper = opening(connect(), ({ version, tables, migrate }) => ({
+      version,
+      tables,
+      migrate,
+    }))
+    const store = await openStore(wrapper, SECOND)
+    onTestFinished(() => store.close())
+    expect(await rowsIn(store, SECOND)).toEqual(NEW_ROWS)
+  })
+
+  test('that copies the schema, perhaps to rename tables, is upgraded through migrate', async () => {
+    const connect = PLACES.SQLite()
+    await fillOldStore(connect())
+    const plans = []
+    const wrapper = opening(connect(), ({ ...copy }) => (plans.push(copy.planUpgrade), copy))
+
+    const store = await openStore(wrapper, SECOND)
+    onTestFinished(() => store.close())
+    expect(await rowsIn(store, SECOND)).toEqual(NEW_ROWS)
+    expect(plans.filter(Boolean)).toEqual([])
+  })
+})

@@ -14,7 +14,7 @@ import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
 import { turns } from './queue/turns.js'
 
 // Messages that were stored long ago have to match these too.
-const ROUND = /^Round \d+ of \d+: Creative (\d+), /
+const ROUND = /^Round \d+ of \d+: Creative (\d+), ".*", is (?:yours to do|not done yet)\.\n\n/
 const TURN_NOTICE = /^(?:Task|Turn) (\d+) of /
 
 export async function condemnDispatch(tx: Reader, erasure: Erasure): Promise<void> {

@@ -5,10 +5,8 @@ import {
   type Erasure,
   holdsRecord,
   holdsText,
-  isAmong,
   isRecord,
   type KeptCall,
-  namesAny,
   type WriteScope,
 } from '../core/index.js'
 import { condemnedMessages } from '../topics/index.js'
@@ -16,10 +14,15 @@ import { creatives, events, pastDescriptions, titleOf } from '../tree/index.js'
 import { trackerItems } from './trackers/known.js'
 
 const CHUNK = 200
+/** Letters enough to tell a title from other text, and fewer than any answer clips it to. */
+const TITLE_START = 12
+const QUOTED_OR_LISTED = /\[(\d+)\] (?=\\?"(.{0,200}))|^ *- \[(\d+)\] (?=(.{0,200}))/gm
 
 /** What is known of the condemned, for the few calls that hold a text without its id. */
 interface Traces {
   readonly titles: Set<string>
+  /** By id: the start of each title that it has had. */
+  readonly titleStarts: Map<number, string[]>
   /** The topic and the start of each message. */
   readonly comments: Set<string>
   readonly createdAt: Set<number>
@@ -29,12 +32,10 @@ interface Traces {
 
 /** It condemns nothing, but knows how the commands of the tree show a text. */
 export async function recognisePlans(tx: Reader, erasure: Erasure): Promise<void> {
-  let traces: Promise<Traces> | undefined
+  const traces = await loadTraces(tx, erasure)
   erasure.recognisers.set(
     'planning',
-    async (call) =>
-      namesCreative(call.answer, erasure.creativeIds) ||
-      holdsUnnamed(tx, call, () => (traces ??= loadTraces(tx, erasure))),
+    (call) => namesCreative(call.answer, traces) || holdsUnnamed(tx, call, traces),
   )
 }
 
@@ -42,36 +43,41 @@ export function purgeTrackerItems({ tx }: WriteScope, { creativeIds }: Erasure):
   return trackerItems.delete(tx, asRows(creativeIds))
 }
 
-function namesCreative(answer: unknown, ids: ReadonlySet<number>): boolean {
+/** An id alone could be anybody's number, so the Creative's title has to stand beside it. */
+function namesCreative(answer: unknown, { titleStarts }: Traces): boolean {
+  const startsOf = (id: unknown) => (typeof id === 'number' && titleStarts.get(id)) || []
+  const isTitled = (id: unknown, text: unknown) =>
+    typeof text === 'string' && startsOf(id).some((start) => lettersOf(text).startsWith(start))
   const isQuote = (record: Record<string, unknown>) =>
-    (isAmong(ids, record.id) && ['title', 'description', 'history'].some((key) => key in record)) ||
-    (isAmong(ids, record.parent_id) && 'parent' in record)
-  return (
-    holdsRecord(answer, isQuote) ||
-    namesAny(answer, /\[(\d+)\] \\?"/g, ids) ||
-    (typeof answer === 'string' && namesAny(answer, /^ *- \[(\d+)\] /gm, ids))
-  )
+    isTitled(record.id, record.title ?? record.description) ||
+    (startsOf(record.id).length > 0 && ('history' in record || 'description_offset' in record)) ||
+    (startsOf(record.parent_id).length > 0 && 'parent' in record)
+  const isNamedIn = (text: string) =>
+    [...text.matchAll(QUOTED_OR_LISTED)].some(([, id, title, listedId, listedTitle]) =>
+      isTitled(Number(id ?? listedId), title ?? listedTitle),
+    )
+  return holdsRecord(answer, isQuote) || holdsText(answer, isNamedIn)
 }
 
 /** An outline's comments, an export, and an import whose report does not list all that it read. */
 async function holdsUnnamed(
   tx: Reader,
   { answer, arguments: args }: KeptCall,
-  traces: () => Promise<Traces>,
+  traces: Traces,
 ): Promise<boolean> {
   if (typeof answer === 'string') {
     for (const [, topicId, said = ''] of answer.matchAll(/^ *\* .*? in topic (\d+): (.*)/gm))
-      if ((await traces()).comments.has(`${topicId} ${lettersOf(said)}`)) return true
+      if (traces.comments.has(`${topicId} ${lettersOf(said)}`)) return true
   }
   if (!isRecord(answer)) return false
 
   if (typeof answer.markdown === 'string') {
-    const { titles } = await traces()
+    const { titles } = traces
     return answer.markdown.split('\n').some((line) => titles.has(titleKey(line)))
   }
   if (args === undefined || !Array.isArray(answer.tree)) return false
 
-  const { imported, createdAt } = await traces()
+  const { imported, createdAt } = traces
   const isInFiles = (piece: string) => holdsText(args, (text) => text.includes(piece))
   const isSource = ({ parentId, pieces }: Traces['imported'][number]) =>
     parentId === (answer.parent_id ?? 0) && pieces.every(isInFiles)
@@ -87,23 +93,28 @@ async function holdsUnnamed(
 async function loadTraces(tx: Reader, erasure: Erasure): Promise<Traces> {
   const traces: Traces = {
     titles: new Set(),
+    titleStarts: new Map(),
     comments: new Set(),
     createdAt: new Set(),
     imported: [],
   }
-  const { titles, comments, createdAt, imported } = traces
+  const { titles, titleStarts, comments, createdAt, imported } = traces
+  const addTitle = (id: number, title: string): void => {
+    titles.add(titleKey(title))
+    titleStarts.set(id, [...(titleStarts.get(id) ?? []), lettersOf(title).slice(0, TITLE_START)])
+  }
 
   for (const ids of chunks([...erasure.creativeIds], CHUNK)) {
-    for (const { title, created_at } of await creatives.get(tx, ids)) {
-      titles.add(titleKey(title))
+    for (const { id, title, created_at } of await creatives.get(tx, ids)) {
+      addTitle(id, title)
       createdAt.add(created_at)
     }
-    for (const { id, replaced_length } of await events.find(tx, {
+    for (const { id, creative_id, replaced_length } of await events.find(tx, {
       index: 'creative',
       equal: [ids],
     }))
       if (replaced_length > 0)
-        titles.add(titleKey(titleOf((await pastDescriptions.getOne(tx, id))?.text ?? '')))
+        addTitle(creative_id, titleOf((await pastDescriptions.getOne(tx, id))?.text ?? ''))
     for (const { parent_id, title } of await trackerItems.get(tx, ids))
       imported.push({ parentId: parent_id, pieces: [plainPiece(title)] })
   }
@@ -126,7 +137,10 @@ function titleKey(line: string): string {
 
 /** The first letters and digits, which outlast clipping and escaping. */
 function lettersOf(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '').slice(0, 60)
+  return text
+    .slice(0, 1000)
+    .replace(/\\+(?:u[\da-f]{4}|[nrtbf])|[^\p{L}\p{N}]/gu, '')
+    .slice(0, 60)
 }
 
 /** The longest stretch near the start that neither JSON nor YAML would have escaped. */

@@ -72,13 +72,13 @@ export const scriptsModule = defineModule({
     watch: new ScheduleWatch(system, cronsAfter),
   }),
   stop: ({ driver }) => driver.close(),
-  async tick(_, { system, driver, watch }) {
+  async carryOn({ system, driver, watch }) {
     await watch.look()
     const nextAt = Math.min(
       (await fireDueCrons(system)) ?? NEVER,
       (await driver.takeUpDue()) ?? NEVER,
     )
-    return { nextAt: nextAt === NEVER ? undefined : nextAt }
+    return nextAt === NEVER ? undefined : nextAt
   },
   beforeCommit: fireOnHappenings,
   afterCommit(happened, { driver }) {

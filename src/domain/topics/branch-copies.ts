@@ -26,7 +26,7 @@ export class BranchCopies {
   async has(message: Message): Promise<boolean> {
     const known = this.originals.get(stampOf(message))
     const isSame = known?.prints.has(printOf(message)) ?? false
-    if (!isSame && !known?.isEdited) return false
+    if (!known || (!isSame && !known.isEdited && message.version === 1)) return false
 
     const topic = await topics.getKnown(this.tx, message.topic_id)
     // Outside a branch, only a message that was moved is older than its ordinary topic.
@@ -42,7 +42,7 @@ export class BranchCopies {
   private async hasOtherOriginal(copy: Message, topicId: number): Promise<boolean> {
     const isTwin = (other: Message) =>
       stampOf(other) === stampOf(copy) &&
-      other.head === copy.head &&
+      (copy.version > 1 || other.head === copy.head) &&
       !this.condemnedIds.has(other.id)
 
     for (let after = 0; ;) {

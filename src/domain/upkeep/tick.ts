@@ -1,4 +1,4 @@
-import { defineCommand } from '../core/index.js'
+import { defineCommand, present } from '../core/index.js'
 
 export const tickCommand = defineCommand({
   name: 'tick',
@@ -8,7 +8,7 @@ export const tickCommand = defineCommand({
   input: {},
   kind: 'outside',
   readOnly: false,
-  run: (_, outside) => outside.tick(),
+  run: async (_, outside) => present(await outside.tick?.(), 'tick'),
   render: ({ lapsed, fired, next_at }) =>
     `Lapsed: ${lapsed}. Fired: ${fired}. Next: ${next_at ?? 'nothing is due'}.`,
 })

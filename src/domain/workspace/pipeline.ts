@@ -1,4 +1,3 @@
-import { OWNER_ID } from '../access/index.js'
 import {
   type Actor,
   type Command,
@@ -104,10 +103,7 @@ function outsideScope(
       runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
     tick: () => parts.modules.tick(outside),
-    async carryOnRuns() {
-      const { next_at } = await runScope(parts, OWNER_ID, undefined).tick()
-      return next_at === null ? undefined : Date.parse(next_at)
-    },
+    carryOnRuns: () => parts.modules.carryOn(),
   }
   return outside
 }

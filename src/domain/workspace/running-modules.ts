@@ -17,8 +17,15 @@ export class RunningModules {
     for (const module of this.all) this.states.set(module, module.start?.(host))
   }
 
+  async carryOn(): Promise<number | undefined> {
+    let nextAt = Infinity
+    for (const [module, state] of this.states)
+      nextAt = Math.min(nextAt, (await module.carryOn?.(state)) ?? Infinity)
+    return nextAt === Infinity ? undefined : nextAt
+  }
+
   async tick(outside: OutsideScope): Promise<Tick> {
-    let [lapsed, fired, nextAt] = [0, 0, Infinity]
+    let [lapsed, fired, nextAt] = [0, 0, (await this.carryOn()) ?? Infinity]
     for (const [module, state] of this.states) {
       const share = await module.tick?.(outside, state)
       lapsed += share?.lapsed ?? 0

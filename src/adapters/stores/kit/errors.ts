@@ -8,7 +8,8 @@ export function refuseNewerFormat(where: string, found: Stamp, known: Stamp): vo
       'newer',
       `${where} has format version ${found.version}, and this pleach reads up to ${known.version}. Upgrade pleach.`,
     )
-  if (found.version === known.version && (found.revision ?? 0) > (known.revision ?? 0))
+  // A host's wrapper may pass on no revision. The workspace then checks the steps itself.
+  if (found.version === known.version && (found.revision ?? 0) > (known.revision ?? Infinity))
     throw new StoreError(
       'newer',
       `${where} has had migration steps that this pleach does not know. Upgrade pleach.`,

@@ -12,9 +12,9 @@ export interface OutsideScope {
   write<T>(body: (scope: WriteScope) => Promise<T>): Promise<T>
   /** Makes a whole call of its own, as the same actor. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
-  /** Does the timed work of every module that is due. */
-  tick(): Promise<Tick>
-  /** A tick as the owner. Resolves to when something is due next. */
+  /** Does all timed work that is due. Only a scope that a host built itself lacks it. */
+  tick?(): Promise<Tick>
+  /** Has this process carry on the runs that are due. Resolves to when the next one is. */
   carryOnRuns(): Promise<number | undefined>
   /** Tries at once and after each change to the tables, until there is a value or time is up. */
   waitFor<T>(wait: Wait, attempt: () => Promise<T | undefined>): Promise<T | undefined>

@@ -40,8 +40,13 @@ export async function openStore(
     }
   }
 
+  // A wrapper that copies the schema may rename its tables, which the plan would not know. So the
+  // plan is left out of a copy, and such a store is upgraded through `migrate`.
+  const schema = { version, revision, tables, planUpgrade, migrate: fallback.migrate }
+  Object.defineProperty(schema, 'planUpgrade', { enumerable: false })
+
   try {
-    await store.open({ version, revision, tables, planUpgrade, migrate: fallback.migrate })
+    await store.open(schema)
     if (hasPlanned) return store
   } catch (error) {
     if (upgradingFrom !== undefined && error instanceof StoreError)

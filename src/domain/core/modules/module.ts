@@ -24,6 +24,8 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   start?(host: ModuleHost): State
   stop?(state: State): Promise<void>
 
+  /** Takes up its background work that is due, as each tick begins. Gives when more is due. */
+  carryOn?(state: State): Promise<number | undefined>
   /** Does its timed work that is due. With none due it only reads. */
   tick?(outside: OutsideScope, state: State): Promise<TickShare>
   /** Recomputes its derived values, and tells the findings what they should be. */

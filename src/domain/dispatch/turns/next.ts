@@ -37,7 +37,7 @@ export const nextTurn = defineCommand({
     await outside.read(async (scope) => requireAgent(scope))
     const tables = [turns.schema.name, cronJobs.schema.name]
     const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
-      await outside.tick()
+      await outside.tick?.()
       if (outside.options.signal?.aborted || !(await outside.read(firstReady))) return undefined
       return outside.write((scope) => take(scope, Math.round(lease * 1000), max_chars))
     })
