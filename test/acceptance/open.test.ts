@@ -67,7 +67,10 @@ test('open uses a running server, by its note or its address, and trusts no stal
   // The note of a server that died, whose port something else has taken since.
   const notes = join(home, '.local/state/pleach/servers')
   const note = join(notes, readdirSync(notes)[0])
-  const { pid } = JSON.parse(readFileSync(note, 'utf8'))
+  const { pid, version } = JSON.parse(readFileSync(note, 'utf8'))
+  // And that of the first release, which names no version.
+  writeFileSync(note, JSON.stringify({ url: server.url, pid }))
+  expect(await runningServer(storeIdOf(box.store, sha256))).toBeUndefined()
   expect((await server.stop('SIGKILL')).log).not.toContain('pleach_')
   const other = await mockService()
   for (const text of [JSON.stringify({ url: other.url, pid }), '{"url']) {

@@ -36,13 +36,13 @@ export const purgeCommand = (modules: readonly Module[]) =>
       }
     },
     render({ creative_count, message_count, also }) {
-      const erased = `Erased ${counted(creative_count, 'Creative')} and ${counted(message_count, 'message')}.`
-      const others = Object.entries({ ...also }).map(
-        ([what, count]) => `${what.replaceAll('_', ' ')}: ${formatNumber(count)}`,
-      )
-      return others.length > 0
-        ? `${erased}\nAlso, for holding that text: ${others.join('; ')}.`
-        : erased
+      return [
+        `Erased ${counted(creative_count, 'Creative')} and ${counted(message_count, 'message')}.`,
+        ...Object.entries({ ...also }).map(
+          ([what, count]) => `- Affected too, ${what.replaceAll('_', ' ')}: ${formatNumber(count)}`,
+        ),
+        'Earlier backups, and any copy that an upgrade made, still hold the text.',
+      ].join('\n')
     },
   })
 

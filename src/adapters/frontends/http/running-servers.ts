@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { isRecord, parseJson, toJson } from '../../../domain/core/index.js'
+import { isRecord, parseJson, toJson, VERSION } from '../../../domain/core/index.js'
 
 const ANSWER_MS = 2000
 
@@ -13,7 +13,7 @@ export function announceServer(storeId: string, url: string): () => void {
   const path = notePath(storeId)
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    writeFileSync(path, toJson({ url, pid: process.pid }), { mode: 0o600 })
+    writeFileSync(path, toJson({ url, pid: process.pid, version: VERSION }), { mode: 0o600 })
   } catch {
     // Without a home to write to, `pleach open` starts a server of its own.
   }
@@ -24,7 +24,8 @@ export function announceServer(storeId: string, url: string): () => void {
 
 export async function runningServer(storeId: string): Promise<string | undefined> {
   const note = noteAt(notePath(storeId))
-  if (!note) return undefined
+  // A server of another release may be unable to write to the store.
+  if (note?.version !== VERSION) return undefined
   try {
     process.kill(note.pid, 0)
     const { ok } = await fetch(`${note.url}/healthz`, { signal: AbortSignal.timeout(ANSWER_MS) })
@@ -34,11 +35,11 @@ export async function runningServer(storeId: string): Promise<string | undefined
   }
 }
 
-function noteAt(path: string): { url: string; pid: number } | undefined {
+function noteAt(path: string): { url: string; pid: number; version: unknown } | undefined {
   try {
     const note = parseJson(readFileSync(path, 'utf8'))
     return isRecord(note) && typeof note.url === 'string' && typeof note.pid === 'number'
-      ? { url: note.url, pid: note.pid }
+      ? { url: note.url, pid: note.pid, version: note.version }
       : undefined
   } catch {
     return undefined
