@@ -73,7 +73,7 @@ test('open uses a running server, by its note or its address, and trusts no stal
   expect(await runningServer(storeIdOf(box.store, sha256))).toBeUndefined()
   expect((await server.stop('SIGKILL')).log).not.toContain('pleach_')
   const other = await mockService()
-  for (const text of [JSON.stringify({ url: other.url, pid }), '{"url']) {
+  for (const text of [JSON.stringify({ url: other.url, pid, version }), '{"url']) {
     writeFileSync(note, text)
     expect(await runningServer(storeIdOf(box.store, sha256))).toBeUndefined()
   }

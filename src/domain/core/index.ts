@@ -47,7 +47,15 @@ export type { Tick, TickShare } from './commands/tick.js'
 export { idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export { appliedSteps, type Format, formatOf, pendingSteps } from './migrations/format.js'
-export { addColumn, addTable, type Migration } from './migrations/migration.js'
+export {
+  addColumn,
+  addIndex,
+  addTable,
+  backfill,
+  type Migration,
+  renameColumn,
+  rewrite,
+} from './migrations/migration.js'
 export { OldRows } from './migrations/old-rows.js'
 export { openStore, type UpgradeReport } from './migrations/open-store.js'
 export { coreModule } from './module.js'
