@@ -20,7 +20,7 @@ const DECIDED = /^Approval (\d+): \w+\. ./
 /** An approval quotes the Creatives that it was about, and its notices quote the approval. */
 export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<void> {
   const { request, creativeIds } = erasure
-  const approvalIds = erasure.idsIn(approvals)
+  const approvalIds = erasure.idsIn(approvals.schema)
   if ('messageId' in request) {
     const id = approvalOf(await messages.getKnown(tx, request.messageId), DECIDED)
     if (id && (await approvals.getOne(tx, id))) approvalIds.add(id)
@@ -55,7 +55,7 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
 }
 
 export async function purgeApprovals({ tx }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
-  const ids = erasure.idsIn(approvals)
+  const ids = erasure.idsIn(approvals.schema)
   for (const table of [approvals, parkedCalls, approvalResults]) await table.delete(tx, asRows(ids))
   return { approvals: ids.size }
 }

@@ -6,12 +6,16 @@ import { type AlsoErased, type Erasure, holdsCondemned } from './modules/erasure
 export async function condemnAnswers(tx: Reader, erasure: Erasure): Promise<void> {
   for await (const chunk of onceKeys.scan(tx))
     for (const { id, answer } of chunk)
-      if (await holdsCondemned(erasure, { answer })) erasure.idsIn(onceKeys).add(id)
+      if (await holdsCondemned(erasure, { answer })) erasure.idsIn(onceKeys.schema).add(id)
 }
 
 /** The keys stay, since without its key a retry would run again. */
 export async function purgeAnswers({ tx }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
-  const blanked = Array.from(erasure.idsIn(onceKeys), (id) => ({ id, call: PURGED, answer: null }))
+  const blanked = Array.from(erasure.idsIn(onceKeys.schema), (id) => ({
+    id,
+    call: PURGED,
+    answer: null,
+  }))
   await onceKeys.update(tx, blanked)
   return { remembered_answers: blanked.length }
 }

@@ -33,7 +33,7 @@ export async function purgeDispatch({ tx }: WriteScope, erasure: Erasure): Promi
 
   await turns.update(
     tx,
-    Array.from(erasure.idsIn(turns), (id) => ({ id, reason: '' })),
+    Array.from(erasure.idsIn(turns.schema), (id) => ({ id, reason: '' })),
   )
   const inTopics = { index: 'topic', equal: [[...topicIds]] } as const
   await turns.delete(tx, await turns.find(tx, inTopics))
@@ -46,7 +46,7 @@ async function condemnReason(tx: Reader, erasure: Erasure, messageId: number): P
   const [, id] = (author_id === 0 && TURN_NOTICE.exec(head)) || []
   const turn = id && (await turns.getOne(tx, Number(id)))
   if (turn && turn.reason !== '' && head.endsWith(turn.reason.trimEnd()))
-    erasure.idsIn(turns).add(turn.id)
+    erasure.idsIn(turns.schema).add(turn.id)
 }
 
 /** A round's message has the title of what was dropped, and the prompt of where it was dropped. */
@@ -77,7 +77,7 @@ async function isCondemnedRound(
 }
 
 function holdsDispatch(call: KeptCall, erasure: Erasure): boolean {
-  const turnIds = erasure.idsIn(turns)
+  const turnIds = erasure.idsIn(turns.schema)
   const isTurn = (record: Record<string, unknown>) =>
     (isAmong(turnIds, record.id) && 'message_ids' in record && 'reason' in record) ||
     (isAmong(turnIds, record.task_id) && record.status === 'failed')

@@ -38,7 +38,7 @@ const QUESTION = /\n\nThe script \S+ asks this\. .*pleach continue (\d+)(?: --an
 const RUN_TEXTS = ['result', 'refusal', 'error', 'pending', 'calls', 'waiting_for', 'question']
 
 export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
-  const runIds = erasure.idsIn(runs)
+  const runIds = erasure.idsIn(runs.schema)
   if ((await runs.first(tx, { index: 'id' })) === undefined) return
 
   const isQuote = (record: Record<string, unknown>) =>
@@ -62,7 +62,7 @@ export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
 }
 
 export async function purgeRuns({ tx, now }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
-  const runIds = erasure.idsIn(runs)
+  const runIds = erasure.idsIn(runs.schema)
   if (runIds.size === 0) return {}
 
   let aborted_runs = 0
@@ -99,7 +99,7 @@ function isCondemnedEvent(input: unknown, erasure: Erasure): boolean {
 }
 
 async function condemnByCall(step: RunStep, erasure: Erasure): Promise<void> {
-  const runIds = erasure.idsIn(runs)
+  const runIds = erasure.idsIn(runs.schema)
   const sent = parseJson(step.args)
   if (!Array.isArray(sent)) return
 
@@ -110,14 +110,14 @@ async function condemnByCall(step: RunStep, erasure: Erasure): Promise<void> {
 
   // What the run handed on goes with it.
   const approvalId = refusedApproval(answer)
-  if (approvalId !== undefined) erasure.idsIn(approvals).add(approvalId)
+  if (approvalId !== undefined) erasure.idsIn(approvals.schema).add(approvalId)
   const gaveText = name === 'run' && holdsText(args.input, () => true)
   if (gaveText && isRecord(answer) && typeof answer.run === 'number') runIds.add(answer.run)
 }
 
 /** A run and the approval that it waits for hold the same arguments. */
 function condemnByWait({ id, wait }: Run, erasure: Erasure): void {
-  const [runIds, approvalIds] = [erasure.idsIn(runs), erasure.idsIn(approvals)]
+  const [runIds, approvalIds] = [erasure.idsIn(runs.schema), erasure.idsIn(approvals.schema)]
   if (wait.for === 'answer' && erasure.topicIds.has(wait.topic_id)) runIds.add(id)
   if (wait.for === 'approval' && approvalIds.has(wait.approval_id)) runIds.add(id)
   if (wait.for === 'approval' && runIds.has(id)) approvalIds.add(wait.approval_id)

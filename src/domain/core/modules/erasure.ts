@@ -15,7 +15,7 @@ export class Erasure {
   constructor(readonly request: { readonly trash: true } | { readonly messageId: number }) {}
 
   /** The rows of another table that hold condemned text. Its module deletes or blanks them. */
-  idsIn({ schema }: { readonly schema: TableSchema }): Set<number> {
+  idsIn(schema: TableSchema): Set<number> {
     const ids = this.others.get(schema.name) ?? new Set()
     this.others.set(schema.name, ids)
     return ids
