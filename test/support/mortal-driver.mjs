@@ -3,7 +3,7 @@
 import { writeSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { openWorkspace } from '../../dist/composition/index.js'
-import { storeAt } from '../../dist/composition/store-url.js'
+import { storeAt } from '../../dist/composition/store-at.js'
 
 const { url, now, call, moment, signal } = JSON.parse(process.argv[2])
 const STALL_MS = 60_000
