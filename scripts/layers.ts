@@ -12,12 +12,13 @@ export const MODULES = [
   'team',
   'skills',
   'scripts',
+  'attention',
   'upkeep',
   'workspace',
 ]
 
-/** What the workspace and upkeep may know by name. The catalog alone lists the other modules. */
-const GROUNDWORK = ['core', 'access', 'upkeep']
+/** What attention, upkeep and the workspace may know by name. The catalog alone lists the other modules. */
+const GROUNDWORK = ['core', 'access', 'attention', 'upkeep']
 const CATALOG = 'domain/workspace/catalog.ts'
 
 const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'entry-points', 'program', 'testing']
@@ -104,7 +105,7 @@ function moduleFault(file: string, target: string): string | false {
 
   if (!MODULES.includes(other) || MODULES.indexOf(other) >= MODULES.indexOf(own))
     return `imports ${target}, which MODULES does not put before it`
-  const isGeneral = (own === 'workspace' || own === 'upkeep') && file !== CATALOG
+  const isGeneral = ['attention', 'upkeep', 'workspace'].includes(own) && file !== CATALOG
   return isGeneral && !GROUNDWORK.includes(other) && `names the feature ${other}; use a hook`
 }
 

@@ -10,6 +10,7 @@ export async function tour(owner, agent) {
   await owner('probe', { connection: 'shop', path: '/orders' })
   await owner('image_read', { url: 'pleach://assets/fixture-0000000000000001' })
   await owner('asset_read', { token: 'fixture-0000000000000001' })
+  await owner('attention_list', { kind: 'approval' })
   await owner('approval_approve', { id: 2 })
 
   const { id } = await owner('creative_create_service', { description: 'Tour', parent_id: 7 })

@@ -1,5 +1,6 @@
 import { addColumn, defineModule } from '../core/index.js'
 import { approvalResults, approvals, parkedCalls } from './approvals.js'
+import { pendingApprovals } from './attention.js'
 import { approve, reject } from './decide.js'
 import { approvalStatus, listApprovals, showApproval } from './inspect.js'
 import { approvalRequired, park } from './park.js'
@@ -17,6 +18,7 @@ export const approvalsModule = defineModule({
     },
   ],
   commands: [approvalStatus, listApprovals, showApproval, approve, reject],
+  attention: [pendingApprovals],
   park: async (...call) => approvalRequired(await park(...call)),
   condemn: condemnApprovals,
   purge: purgeApprovals,

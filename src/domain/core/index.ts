@@ -60,6 +60,12 @@ export { OldRows } from './migrations/old-rows.js'
 export { openStore, type UpgradeReport } from './migrations/open-store.js'
 export { coreModule } from './module.js'
 export {
+  type AttentionItem,
+  type AttentionKind,
+  type AttentionPage,
+  fillPage,
+} from './modules/attention.js'
+export {
   type AlsoErased,
   asRows,
   Erasure,

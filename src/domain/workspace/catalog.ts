@@ -1,5 +1,6 @@
 import { accessModule } from '../access/index.js'
 import { approvalsModule } from '../approvals/index.js'
+import { attentionModule } from '../attention/index.js'
 import { coreModule, type Format, formatOf, type Module } from '../core/index.js'
 import { dispatchModule } from '../dispatch/index.js'
 import { planningModule } from '../planning/index.js'
@@ -24,7 +25,7 @@ const PARTS = [
   scriptsModule,
   coreModule,
 ] as const
-const BUILT_IN = [...PARTS, upkeepModule(PARTS)] as const
+const BUILT_IN = [...PARTS, attentionModule(PARTS), upkeepModule(PARTS)] as const
 
 export const MODULES: readonly Module[] = BUILT_IN
 

@@ -4,6 +4,7 @@ import type { Command, OutsideScope, WriteCommand } from '../commands/command.js
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
 import type { Migration } from '../migrations/migration.js'
+import type { AttentionKind } from './attention.js'
 import type { AlsoErased, Erasure } from './erasure.js'
 import type { Findings } from './findings.js'
 
@@ -17,6 +18,9 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** Every change to its tables since format 1, oldest first. */
   readonly migrations?: readonly Migration[]
   readonly commands: Commands
+
+  /** The kinds of thing that may wait for someone, for `attention_list`. */
+  readonly attention?: readonly AttentionKind[]
 
   /** What a new store gets before its first call. */
   readonly firstUse?: FirstUse
