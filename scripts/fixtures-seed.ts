@@ -22,6 +22,7 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
   await create('Shortcut', { origin_id: claimed })
   const dropped = await create('Dropped', { parent_id: id })
   await owner.call('creative_update_service', { id: done, progress: 1 })
+  await builder.call('creative_update_service', { id, description: 'Launch soon' })
   await owner.call('creative_update_service', { id, description: 'Launch\n\nIt\'s "1.0" \\ soon.' })
   await owner.call('creative_batch_service', { operations: [{ action: 'delete', id: dropped }] })
   const note = await create('Regretted', { parent_id: id, note: true })

@@ -49,10 +49,12 @@ async function plantAndTrash(team) {
   await call('creative_update_service', { id: leaf, hold: '' })
   await call('creative_create_service', { origin_id: top, parent_id: kept, once: 'link' })
 
+  await call('creative_update_service', { id: leaf, add_tags: `${MARK}5` })
+
   // Approvals: decided each way, pending, and one that only names a doomed blocker.
   const operations = [
     { action: 'create', ref: MARK, description: text('batch'), parent_id: top, tags: `${MARK}3` },
-    { action: 'update', id: leaf, hold: text('batch hold') },
+    { action: 'update', id: leaf, hold: text('batch hold'), add_tags: `${MARK}4` },
   ]
   await call('approval_approve', {
     id: await park('creative_batch_service', { operations, once: 'batch' }),

@@ -24,6 +24,8 @@ export const KEPT_COPIES = ['Quotations', 'Sources of a message']
 export const NOT_PROSE = [
   '* cursor blocked_by assignee agent actor primary_agent comment_ids ids to run wait',
   'creative_ready tags',
+  'creative_update_service add_blockers remove_blockers remove_tags',
+  'creative_batch_service operations.add_blockers operations.remove_blockers operations.remove_tags',
   'creative_batch_service operations.id operations.parent_id operations.after_id operations.before_id operations.blocked_by operations.assignee operations.origin_id',
   'cron_create schedule timezone',
   'token_create for expires',

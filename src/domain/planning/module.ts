@@ -1,4 +1,4 @@
-import { defineModule } from '../core/index.js'
+import { addTable, defineModule } from '../core/index.js'
 import { listBlockings } from './browse/blockings.js'
 import { listChildren } from './browse/children.js'
 import { showDetail } from './browse/detail.js'
@@ -7,13 +7,17 @@ import { recentTopics } from './browse/recent-topics.js'
 import { batchCommand } from './edit/batch.js'
 import { completeCommand } from './edit/complete.js'
 import { createCommand } from './edit/create.js'
+import { revertCommand } from './edit/revert.js'
 import { trashCommand, undeleteCommand } from './edit/trash-commands.js'
+import { undoCompleteCommand } from './edit/undo-complete.js'
+import { purgeUndoneEdits, undoneEditNotices, undoneEdits } from './edit/undone-edits.js'
 import { updateCommand } from './edit/update.js'
 import { exportCommand } from './import/export-markdown.js'
 import { importCommand } from './import/import-markdown.js'
 import { purgeTrackerItems, recognisePlans } from './purge.js'
 import { historyCommand } from './read/history.js'
 import { retrieveCommand } from './read/retrieve.js'
+import { versionCommand } from './read/version.js'
 import { briefCommand } from './ready/brief.js'
 import { readyCommand } from './ready/ready.js'
 import { searchCommand } from './search/search.js'
@@ -23,17 +27,21 @@ import { trackerItems } from './trackers/known.js'
 /** The commands that edit, read, search and import the tree, and say what is ready. */
 export const planningModule = defineModule({
   name: 'planning',
-  tables: [trackerItems],
+  tables: [trackerItems, undoneEdits],
+  migrations: [{ format: 2, name: 'undone-edits', changes: [addTable(undoneEdits)] }],
   commands: [
     briefCommand,
     readyCommand,
     searchCommand,
     retrieveCommand,
     historyCommand,
+    versionCommand,
+    revertCommand,
     createCommand,
     updateCommand,
     batchCommand,
     completeCommand,
+    undoCompleteCommand,
     trashCommand,
     undeleteCommand,
     listChildren,
@@ -46,5 +54,9 @@ export const planningModule = defineModule({
     importTracker,
   ],
   condemn: recognisePlans,
-  purge: purgeTrackerItems,
+  async purge(scope, erasure) {
+    await purgeTrackerItems(scope, erasure)
+    await purgeUndoneEdits(scope, erasure)
+  },
+  attention: [undoneEditNotices],
 })

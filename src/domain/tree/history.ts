@@ -1,6 +1,7 @@
+import type { Reader } from '../../ports/index.js'
 import { isTrashed } from '../access/index.js'
 import { defineTable, integer, json, oneOf, type RowOf, text } from '../core/index.js'
-import type { Creative } from './creatives.js'
+import { type Creative, descriptions } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
 const TRACKED = [
@@ -14,6 +15,8 @@ const TRACKED = [
   'hold',
   'blocked_by',
 ] as const
+
+const EVENTS_AT_ONCE = 50
 
 type Tracked = Pick<Creative, (typeof TRACKED)[number]>
 
@@ -74,6 +77,38 @@ export async function recordHistory(set: WorkingSet): Promise<void> {
     set.tx,
     replaced.filter((past) => past.text !== ''),
   )
+}
+
+/** The edits of a Creative, newest first, loaded as they are asked for. */
+export async function* eventsBack(tx: Reader, creative: Creative): AsyncGenerator<CreativeEvent> {
+  for (let version = creative.version; version > 1; version -= EVENTS_AT_ONCE) {
+    yield* await events.find(tx, {
+      index: 'creative',
+      equal: [creative.id],
+      gt: [version - EVENTS_AT_ONCE],
+      lte: [version],
+      descending: true,
+    })
+  }
+}
+
+/** The description that a Creative had at one of its versions. */
+export async function descriptionAt(
+  tx: Reader,
+  creative: Creative,
+  version: number,
+): Promise<string> {
+  for (let after = version; after < creative.version; after += EVENTS_AT_ONCE) {
+    const later = await events.find(tx, {
+      index: 'creative',
+      equal: [creative.id],
+      gt: [after],
+      lte: [after + EVENTS_AT_ONCE],
+    })
+    const replacing = later.find((event) => event.replaced_length > 0)
+    if (replacing) return (await pastDescriptions.getKnown(tx, replacing.id)).text
+  }
+  return (await descriptions.getKnown(tx, creative.id)).text
 }
 
 function actionOf(before: Creative, after: Creative): CreativeEvent['action'] {

@@ -27,7 +27,13 @@ export {
 export { refuseCycle } from './cycles.js'
 export { awaitedBy, refuseDeadlock } from './deadlocks.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
-export { type CreativeEvent, events, pastDescriptions } from './history.js'
+export {
+  type CreativeEvent,
+  descriptionAt,
+  events,
+  eventsBack,
+  pastDescriptions,
+} from './history.js'
 export { treeModule } from './module.js'
 export { makeRoom, POSITION_GAP } from './positions.js'
 export { addWeight, mirrorOf, percent, progressMark, progressOf, weightOf } from './progress.js'
@@ -44,7 +50,7 @@ export {
   type Seen,
   unknownCreative,
 } from './seen.js'
-export { hasAnyTag, retag, taggedIds } from './tags.js'
+export { hasAnyTag, retag, taggedIds, tagsAfter } from './tags.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
 export { trashCreative, trashings } from './trash.js'
 export { seeTrashed, type Trashed, untrash } from './untrash.js'

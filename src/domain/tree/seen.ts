@@ -13,6 +13,8 @@ export interface Seen {
   readonly contentLevel: Level
   /** Null for a root, and where the caller may not read the parent. */
   readonly parentId: number | null
+  /** On its parent; for a root, on the top level. */
+  readonly parentLevel: Level
 }
 
 /** Those of the rows that the caller may read, in the same order. */
@@ -31,8 +33,9 @@ export async function see(scope: Scope, rows: readonly Creative[]): Promise<Seen
     if (!allows(nodeLevel, 'read') || !allows(contentLevel, 'read')) return []
 
     const parent = parentPlace(node)
-    const parentId = parent && access.allows(actor, parent, 'read') ? parent.id : null
-    return { node, content, nodeLevel, contentLevel, parentId }
+    const parentLevel = parent ? access.level(actor, parent) : actor.access
+    const parentId = parent && allows(parentLevel, 'read') ? parent.id : null
+    return { node, content, nodeLevel, contentLevel, parentId, parentLevel }
   })
 }
 

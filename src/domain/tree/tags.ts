@@ -24,7 +24,18 @@ export async function retag(
   await taggings.insert(tx, taggingsOf(creative))
 }
 
-export function hasAnyTag(creative: Tagged, tags: readonly string[]): boolean {
+/** A tag is the same tag in any letter case, so one that is held keeps its spelling. */
+export function tagsAfter(
+  held: readonly string[],
+  added: readonly string[],
+  removed: readonly string[],
+): string[] {
+  const tags = held.filter((tag) => !hasAnyTag({ tags: removed }, [tag]))
+  for (const tag of added) if (!hasAnyTag({ tags }, [tag])) tags.push(tag)
+  return tags
+}
+
+export function hasAnyTag(creative: Pick<Creative, 'tags'>, tags: readonly string[]): boolean {
   return creative.tags.some((held) => tags.some((tag) => foldText(tag) === foldText(held)))
 }
 

@@ -79,9 +79,11 @@ export class Terminal {
     this.printAdvice(answer)
   }
 
-  /** The warnings and next steps that an answer carries. */
+  /** The warnings and next steps that an answer carries, or each of its results. */
   printAdvice(answer: unknown): void {
     if (!isRecord(answer)) return
+    for (const result of Array.isArray(answer.results) ? answer.results : [])
+      this.printAdvice(result)
     for (const warning of Array.isArray(answer.warnings) ? answer.warnings : []) {
       this.err.raw(this.err.paint.yellow(`Warning: ${String(warning)}`))
     }

@@ -1,4 +1,4 @@
-import { actorsById, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
+import { actorsById, allows, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
 import { defineCommand, field, isoTime, type Level, present, type Scope } from '../../core/index.js'
 import {
   blockings,
@@ -10,6 +10,7 @@ import {
   seeIds,
   type Seen,
 } from '../../tree/index.js'
+import { assignableTo } from './assignable.js'
 import { type CreativeRow, rowsOf } from './rows.js'
 import { nextChunkSize } from './scan.js'
 
@@ -19,6 +20,11 @@ const FIRST_SIBLINGS = 4
 export interface CreativeDetail extends CreativeRow {
   readonly description: string
   readonly version: number
+  /** An archived note is one too, which `state` does not tell. */
+  readonly note: boolean
+  readonly inbox: boolean
+  /** The ids of the actors who could have it, for those with write access. */
+  readonly assignable?: readonly number[]
   readonly created_by: string | null
   readonly created_at: string
   readonly updated_at: string
@@ -45,6 +51,7 @@ export const showDetail = defineCommand({
     const { tx } = scope
     const seen = await requireSeen(scope, id)
     const { node, content } = seen
+    const mayAssign = !scope.readOnly && allows(seen.contentLevel, 'write')
     const edges = await blockings.find(tx, { index: 'blocker', equal: [content.id] })
     const blocks = await seeIds(
       scope,
@@ -55,6 +62,9 @@ export const showDetail = defineCommand({
       ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
       description: (await descriptions.getOne(tx, content.id))?.text ?? '',
       version: content.version,
+      note: content.note,
+      inbox: isInbox(content),
+      ...(mayAssign && { assignable: await assignableTo(scope, content) }),
       created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
       created_at: isoTime(node.created_at),
       updated_at: isoTime(content.updated_at),

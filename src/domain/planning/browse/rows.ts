@@ -1,4 +1,4 @@
-import { lower } from '../../access/index.js'
+import { allows, isInbox, lower } from '../../access/index.js'
 import { byId, type Level, type Scope, unique } from '../../core/index.js'
 import { topicPayloads, topics } from '../../topics/index.js'
 import { isLeaf, isLink, loadTaskFacts, type Seen, type TaskFacts } from '../../tree/index.js'
@@ -24,6 +24,10 @@ export interface CreativeRow extends TaskFacts {
   readonly unread_count: number
   /** What the caller may do with it, through this front end. */
   readonly access: Level
+  /** Whether they may move, archive and delete it. For a link, `access` is to its origin. */
+  readonly may_move: boolean
+  /** Whether they may put something before or after it. */
+  readonly may_put_beside: boolean
 }
 
 export interface RowPage {
@@ -45,6 +49,7 @@ export async function rowsOf(
   return found.map((seen) => {
     const { node, content, contentLevel } = seen
     const facts = factsOf(content)
+    const isFixed = scope.readOnly || isInbox(node)
     return {
       id: node.id,
       title: content.title,
@@ -59,6 +64,8 @@ export async function rowsOf(
       message_count: talk.get(content.id)?.message_count ?? 0,
       unread_count: talk.get(content.id)?.unread_count ?? 0,
       access: scope.readOnly ? lower(contentLevel, 'read') : contentLevel,
+      may_move: !isFixed && allows(seen.nodeLevel, 'write'),
+      may_put_beside: !isFixed && allows(seen.parentLevel, 'write'),
     }
   })
 }

@@ -54,6 +54,9 @@ function namedIds(operation: Operation): number[] {
     operation.after_id,
     operation.before_id,
     ...(operation.blocked_by ?? []),
+    ...(operation.action === 'update'
+      ? [operation.add_blockers, operation.remove_blockers].flat()
+      : []),
   ].filter((id) => id !== undefined)
 }
 
@@ -141,11 +144,17 @@ function lineOf(
     case 'update': {
       const { action, id, description, progress, parent_id, after_id, before_id, ...others } =
         operation
+      const { add_tags, remove_tags, add_blockers, remove_blockers, ...settings } = others
       const changes = [
         description !== undefined && `replace its text with ${quoted(description)}`,
         progress !== undefined && 'complete it',
         (parent_id ?? after_id ?? before_id) !== undefined && `move it ${place}`.trimEnd(),
-        ...settingsOf({ ...others, blocked_by: blockers }),
+        add_tags?.length && `add the tags ${add_tags.map((tag) => quoted(tag)).join(', ')}`,
+        remove_tags?.length &&
+          `remove the tags ${remove_tags.map((tag) => quoted(tag)).join(', ')}`,
+        add_blockers?.length && `make it wait for ${add_blockers.map(named).join(', ')}`,
+        remove_blockers?.length && `stop it waiting for ${remove_blockers.map(named).join(', ')}`,
+        ...settingsOf({ ...settings, blocked_by: blockers }),
       ]
       return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }

@@ -18,8 +18,25 @@ export async function requireBlockers(
   asked: readonly number[],
   held: readonly number[] = [],
 ): Promise<number[]> {
-  const seen = await seeIds(scope, [...asked, ...held])
-  const named = asked.map((id) => {
+  const named = await requireNewBlockers(scope, asked, held)
+  const seen = await seeIds(scope, held)
+  const unseen = await creatives.get(
+    scope.tx,
+    held.filter((id) => !seen.has(id)),
+  )
+  const wanted = unique([...named, ...unseen.filter((row) => !isTrashed(row)).map((row) => row.id)])
+  const isSame = wanted.length === held.length && wanted.every((id) => held.includes(id))
+  return isSame ? [...held] : wanted
+}
+
+/** The ids that the asked ones stand for: a link blocks as its origin. */
+export async function requireNewBlockers(
+  scope: Scope,
+  asked: readonly number[],
+  held: readonly number[],
+): Promise<number[]> {
+  const seen = await seeIds(scope, asked)
+  return asked.map((id) => {
     const blocker = seen.get(id)?.content
     if (!blocker) throw unknownCreative(id)
     if (blocker.note && !held.includes(blocker.id))
@@ -29,14 +46,6 @@ export async function requireBlockers(
       )
     return blocker.id
   })
-
-  const unseen = await creatives.get(
-    scope.tx,
-    held.filter((id) => !seen.has(id)),
-  )
-  const wanted = unique([...named, ...unseen.filter((row) => !isTrashed(row)).map((row) => row.id)])
-  const isSame = wanted.length === held.length && wanted.every((id) => held.includes(id))
-  return isSame ? [...held] : wanted
 }
 
 /** Names the open blockers, on it or above it, that the caller may read. */

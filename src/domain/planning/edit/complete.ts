@@ -1,7 +1,16 @@
 import { defineCommand, field, LIMITS } from '../../core/index.js'
-import { contentAt, saveTree, seeIds, unknownCreative, WorkingSet } from '../../tree/index.js'
+import {
+  contentAt,
+  type Creative,
+  saveTree,
+  seeIds,
+  type Seen,
+  unknownCreative,
+  WorkingSet,
+} from '../../tree/index.js'
 import { blockerWarnings } from './blocked-by.js'
 import { type Changed, changedAt, changedLine } from './changed.js'
+import { completeLeaf } from './completion.js'
 import { requireTask } from './task-checks.js'
 
 export const completeCommand = defineCommand({
@@ -15,19 +24,21 @@ export const completeCommand = defineCommand({
   async run({ ids }, scope) {
     const known = await seeIds(scope, ids)
     const set = new WorkingSet(scope)
-    const leaves = ids.map((id) => {
+    const leaves: { seen: Seen; leaf: Creative; taken: string[] }[] = []
+    for (const id of ids) {
       const seen = known.get(id)
       if (!seen) throw unknownCreative(id)
       const leaf = set.edit(contentAt(seen, 'write'))
       requireTask(leaf)
-      if (leaf.own_progress !== 1) set.revise(leaf).own_progress = 1
-      return { seen, leaf }
-    })
+      if (leaf.own_progress !== 1) set.revise(leaf)
+      leaves.push({ seen, leaf, taken: await completeLeaf(scope, leaf) })
+    }
     await saveTree(set)
 
     const results: Changed[] = []
-    for (const { seen, leaf } of leaves) {
-      results.push(changedAt(seen.parentId, seen.node, leaf, await blockerWarnings(scope, leaf)))
+    for (const { seen, leaf, taken } of leaves) {
+      const warnings = [...taken, ...(await blockerWarnings(scope, leaf))]
+      results.push(changedAt(seen.parentId, seen.node, leaf, warnings))
     }
     return { success: true, results }
   },

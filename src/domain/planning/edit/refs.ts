@@ -8,6 +8,8 @@ export const ID_KEYS = [
   'before_id',
   'origin_id',
   'blocked_by',
+  'add_blockers',
+  'remove_blockers',
 ] as const
 const REF = /\$([\p{L}\p{N}_.:-]*)/gu
 const REF_NAME = /^[\p{L}\p{N}_.:-]{1,200}$/u

@@ -19,16 +19,16 @@ import {
   refuseInbox,
   requireDestination,
   requireSeen,
-  retag,
   saveTree,
   type Seen,
-  setDescription,
-  UNASSIGNED,
   WorkingSet,
 } from '../../tree/index.js'
 import { assign, firstChildWarnings } from './assign.js'
-import { blockerWarnings, requireBlockers } from './blocked-by.js'
+import { blockerWarnings } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
+import { completeLeaf, reopenLeaf } from './completion.js'
+import { editBlockers, editTags, listFields } from './lists.js'
+import { replaceText } from './replace-text.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 import { refuseNote, requireTask } from './task-checks.js'
 
@@ -57,6 +57,7 @@ export const updateFields = {
     .describe('Only 1, which completes a leaf'),
   parent_id: field.parentId('Move it under this parent; 0 makes it a root').optional(),
   ...sharedFields,
+  ...listFields,
   reopen: field.flag('Make a completed leaf open again').optional(),
   assignee: field.actorRef('Who has it: a name, "me" to claim it, or "none"').optional(),
   hold: holdField.optional(),
@@ -98,18 +99,20 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
 
   const set = new WorkingSet(scope)
   const [node, content] = [set.edit(seen.node), set.edit(seen.content)]
-  if (isEdit) await editContent(scope, set, contentAt(seen, 'write'), input)
+  const displaced = isEdit ? await editContent(scope, set, contentAt(seen, 'write'), input) : []
   if (archived !== undefined) archive(set, seen, archived)
   const destination = isMove ? await requireDestination(scope, input) : undefined
   if (destination) await moveCreative(scope, set, nodeAt(seen, 'write'), destination)
   await saveTree(set)
   await fireDropTriggers(scope, set)
 
-  if (input.blocked_by?.length) await refuseDeadlock(scope, content, 'blockers')
+  if (input.blocked_by?.length || input.add_blockers?.length)
+    await refuseDeadlock(scope, content, 'blockers')
   if (node.parent_id !== seen.node.parent_id) await refuseDeadlock(scope, node, 'place')
   const takesItOn =
     input.progress !== undefined || (input.assignee !== undefined && content.claimed)
   const warnings = [
+    ...displaced,
     ...(takesItOn ? await blockerWarnings(scope, content) : []),
     ...firstChildWarnings(set, destination?.parent),
   ]
@@ -125,36 +128,39 @@ function refuseUnseenChange({ id, version }: Creative, seenVersion: number | und
   )
 }
 
+/** Gives warnings of what it took from others. */
 async function editContent(
   scope: WriteScope,
   set: WorkingSet,
   stored: Creative,
   input: UpdateInput,
-): Promise<void> {
-  const { tx } = scope
-  const { description, tags, note, priority, blocked_by, hold, assignee, progress, reopen } = input
+): Promise<string[]> {
+  const { description, note, priority, hold, assignee, progress, reopen } = input
   if (progress !== undefined && reopen)
     throw new PleachError('invalid', 'Give progress or reopen, not both.')
   if (note === false) refuseInbox(stored, 'made a task')
 
   const creative = set.edit(stored)
-  if (description !== undefined) await setDescription(set, creative, description)
-  if (tags) await retag(tx, creative, tags)
-  if (blocked_by)
-    creative.blocked_by = await requireBlockers(scope, blocked_by, creative.blocked_by)
+  const warnings: string[] = []
+  if (description !== undefined) {
+    const hasRead = input.if_version !== undefined
+    warnings.push(...(await replaceText(set, stored, description, { hasRead })))
+  }
+  await editTags(scope, creative, input)
+  await editBlockers(scope, creative, input)
   Object.assign(creative, { note: note ?? creative.note, priority: priority ?? creative.priority })
 
   if (progress !== undefined || reopen) requireTask(creative)
   if (hold || (assignee !== undefined && assignee.toLowerCase() !== 'none')) refuseNote(creative)
-  if (progress !== undefined) creative.own_progress = progress
-  if (reopen && creative.own_progress === 1)
-    Object.assign(creative, { own_progress: 0 }, creative.claimed && UNASSIGNED)
+  if (progress !== undefined) warnings.push(...(await completeLeaf(scope, creative)))
+  if (reopen) warnings.push(...(await reopenLeaf(scope, creative)))
   if (assignee !== undefined) await assign(scope, creative, assignee)
   creative.hold = hold ?? creative.hold
 
   // Setting a field to its current value makes no new version, and makes no approval stale.
   if (set.replacedTexts.has(creative.id) || JSON.stringify(creative) !== JSON.stringify(stored))
     set.revise(creative)
+  return warnings
 }
 
 function archive(set: WorkingSet, seen: Seen, archived: boolean): void {

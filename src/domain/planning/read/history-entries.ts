@@ -16,18 +16,20 @@ export interface HistoryEntry {
   readonly changes?: Readonly<Record<string, { readonly from: unknown; readonly to: unknown }>>
   /** The description that this change replaced. */
   readonly previous_description?: string
+  /** In its place, when no text was asked for. */
+  readonly description_replaced?: true
   /** These two come with a part of it, when it is spread over pages. */
   readonly description_offset?: number
   readonly description_length?: number
 }
 
-/** An earlier description is loaded only if the budget could reach it. */
+/** An earlier description is loaded only if the budget could reach it, and none without one. */
 export async function loadEntries(
   scope: Scope,
   creative: Creative,
   version: number,
   limit: number,
-  budget: number,
+  budget: number | undefined,
 ): Promise<HistoryEntry[]> {
   const { tx } = scope
   const all = await events.find(tx, {
@@ -37,7 +39,7 @@ export async function loadEntries(
     descending: true,
     limit,
   })
-  let room = budget
+  let room = budget ?? -1
   const reached = all.filter((event) => {
     const isReached = room >= 0
     room -= event.replaced_length
@@ -89,6 +91,7 @@ export async function loadEntries(
       at: isoTime(event.created_at),
       ...(changes.length > 0 && { changes: Object.fromEntries(changes) }),
       ...(previous !== undefined && { previous_description: previous }),
+      ...(budget === undefined && event.replaced_length > 0 && { description_replaced: true }),
     }
   })
   const created = {

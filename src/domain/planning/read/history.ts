@@ -19,11 +19,12 @@ export const historyCommand = defineCommand({
   input: () => ({
     id: field.id('The Creative'),
     limit: field.pageRows('Changes per page'),
+    include_text: field.flag('Give the earlier descriptions').default(true),
     max_chars: field.maxChars(),
     cursor: field.cursor(),
   }),
   kind: 'read',
-  async run({ id, limit, max_chars, cursor }, scope) {
+  async run({ id, limit, include_text, max_chars, cursor }, scope) {
     const creative = await requireCreative(scope, id, 'read')
     const from =
       cursor === undefined ? { version: creative.version, offset: 0 } : readCursor(cursor, creative)
@@ -32,7 +33,7 @@ export const historyCommand = defineCommand({
       creative,
       from.version,
       limit + 1,
-      max_chars + from.offset,
+      include_text ? max_chars + from.offset : undefined,
     )
     const { history, next } = fitPage(entries, from.offset, limit, max_chars)
     return {
@@ -62,11 +63,13 @@ function entryText({
   at,
   changes = {},
   previous_description,
+  description_replaced,
 }: HistoryEntry): string {
   const what = Object.entries(changes).map(
     ([key, { from, to }]) => `${key} ${toJson(from)} → ${toJson(to)}`,
   )
   if (previous_description !== undefined) what.push('description, which was:')
+  if (description_replaced) what.push('description')
   const listed = what.length > 0 ? `: ${what.join(', ')}` : ''
   const head = `v${version} ${at} ${actor ?? 'pleach'} ${action}${listed}`
   return previous_description === undefined

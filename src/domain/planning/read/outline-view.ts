@@ -51,6 +51,9 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
             const said = end === text.length ? (comments?.get(entry.content.id) ?? []) : []
             const item = [
               lineOf(entry, taskMarks(factsOf(entry.content))) +
+                (options.include_version && entry.trail.length === 1
+                  ? ` version ${entry.content.version}`
+                  : '') +
                 (start > 0 ? ` continued from character ${start}` : ''),
               ...(end > start ? [prefixLines(text.slice(start, end), `${indent}> `)] : []),
               ...said.map(

@@ -29,6 +29,7 @@ export const retrieveCommand = defineCommand({
     updated_since: field.timestamp('ISO 8601 time').optional(),
     include_comments: field.flag('Add the 3 newest messages of each').default(false),
     include_archived: field.flag('Also show archived Creatives').optional(),
+    include_version: field.flag("Show the top entries' versions").optional(),
     format: field.format(),
     html: field.flag('Add description_html to a JSON answer').optional(),
     max_chars: field.maxChars(),
@@ -36,7 +37,15 @@ export const retrieveCommand = defineCommand({
   }),
   kind: 'read',
   async run(input, scope): Promise<CreativesJson | string> {
-    const { format, html, include_comments, max_chars, cursor: cursorText, ...asked } = input
+    const {
+      format,
+      html,
+      include_comments,
+      include_version,
+      max_chars,
+      cursor: cursorText,
+      ...asked
+    } = input
     if ((asked.progress_min ?? 0) > (asked.progress_max ?? 1)) {
       throw new PleachError(
         'invalid',
@@ -53,7 +62,7 @@ export const retrieveCommand = defineCommand({
 
     const chunk = intoRange(Math.ceil(max_chars / USUAL_COST[format]), { least: 20, most: 2000 })
     const entries = walk(scope, selection, cursor, chunk)
-    const options = { ...selection, html, include_comments, max_chars }
+    const options = { ...selection, html, include_comments, include_version, max_chars }
     const fill = { selection, cursor, maxChars: max_chars }
     return format === 'json'
       ? fillPage(entries, jsonView(scope, options), fill)

@@ -30,6 +30,7 @@ export interface ViewOptions {
   readonly id?: number
   readonly include_comments: boolean
   readonly include_archived?: boolean
+  readonly include_version?: boolean
   readonly html?: boolean
   readonly max_chars: number
 }

@@ -1,3 +1,4 @@
+import { step } from '../../../../domain/core/index.js'
 import { titleOf } from '../../../../domain/tree/index.js'
 import { type Args, hasOnly, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
@@ -32,6 +33,12 @@ async function complete({ ids }: Args, terminal: Terminal): Promise<void> {
     terminal.printAdvice(result)
   }
   await printAncestors(results.at(-1)?.parent_id, terminal)
+
+  const doubtful = results.filter(({ warnings }) => warnings)
+  terminal.printSteps(
+    out,
+    doubtful.map(({ id }) => step('Take it back', 'creative_undo_complete', { id })),
+  )
 }
 
 /** With their progress, from the parent up. */

@@ -63,9 +63,16 @@ export const taskSubcommands: readonly Subcommand[] = [
     examples: ['hold 7 "Waiting for the API key"'],
   }),
   doneSubcommand,
+  {
+    words: 'undone',
+    positionals: { id: 'ID' },
+    summary: 'Take back a done: the task is as it was, with its claim',
+    examples: ['undone 7'],
+    command: 'creative_undo_complete',
+  },
   change('Reopened', {
     words: 'reopen',
-    summary: 'Make a completed task open again',
+    summary: 'Make a completed task open again, and end its claim',
     examples: ['reopen 7'],
     fixed: { reopen: true },
   }),

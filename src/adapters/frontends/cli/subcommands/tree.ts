@@ -27,7 +27,9 @@ export const treeSubcommands: readonly Subcommand[] = [
       const asked = { level: LIMITS.depth.max, ...args }
       const isForAProgram =
         terminal.isJson ||
-        ['format', 'cursor', 'max_chars', 'include_comments'].some((key) => key in args)
+        ['format', 'cursor', 'max_chars', 'include_comments', 'include_version'].some(
+          (key) => key in args,
+        )
       if (isForAProgram) return terminal.answer(RETRIEVE, asked)
 
       const roots = await loadTree(terminal, asked)
@@ -43,7 +45,7 @@ export const treeSubcommands: readonly Subcommand[] = [
   {
     words: 'show',
     positionals: { id: 'ID' },
-    summary: 'Show one Creative with its text and latest messages',
+    summary: 'Show one Creative with its version, text and latest messages',
     examples: ['show 7'],
     command: RETRIEVE,
     spell: (tool, args) =>
@@ -51,7 +53,12 @@ export const treeSubcommands: readonly Subcommand[] = [
         ? [args.id]
         : undefined,
     run: (args, terminal) =>
-      terminal.answer(RETRIEVE, { level: 2, include_comments: true, ...args }),
+      terminal.answer(RETRIEVE, {
+        level: 2,
+        include_comments: true,
+        include_version: true,
+        ...args,
+      }),
   },
   {
     words: 'add',
@@ -68,7 +75,12 @@ export const treeSubcommands: readonly Subcommand[] = [
     words: 'edit',
     positionals: { id: 'ID', text: '[TEXT]' },
     summary: 'Change or move a Creative',
-    examples: ['edit 7 "A better title"', 'edit 7 --parent 3 --tags bug,ui', 'edit 7 --archived'],
+    examples: [
+      'edit 7 "A better title"',
+      'edit 7 --parent 3 --tags bug,ui',
+      'edit 7 --add-tags urgent --remove-blockers 5',
+      'edit 7 --archived',
+    ],
     command: 'creative_update_service',
     run: ({ text, ...args }, terminal) =>
       terminal.answer('creative_update_service', { description: text, ...args }),
@@ -90,6 +102,13 @@ export const treeSubcommands: readonly Subcommand[] = [
       if (cursor)
         terminal.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
     },
+  },
+  {
+    words: 'revert',
+    positionals: { id: 'ID', version: 'VERSION' },
+    summary: 'Bring back the text that a Creative had at a version',
+    examples: ['revert 7 1'],
+    command: 'creative_revert',
   },
   {
     words: 'rm',

@@ -1,0 +1,50 @@
+import { describe, expect, it } from 'vitest'
+import { treeWorkspace } from '../support/creative-calls.js'
+
+const succeeds = (call: Promise<unknown>) =>
+  call.then(
+    () => true,
+    () => false,
+  )
+
+describe('what a Creative says that its reader may do', () => {
+  it('is what a guest is not refused', async () => {
+    const w = await treeWorkspace()
+    const guest = await w.person('guest', { access: 'no_access' })
+    await w.agent('outsider', { access: 'no_access' })
+    const [open, shut] = [await w.add('Open'), await w.add('Shut')]
+    const [spare, inner] = [await w.add('Spare', open), await w.add('Inner', open)]
+    const island = await w.add('Island', shut)
+    const links = [await w.link(inner, shut), await w.link(await w.add('Sealed', shut), open)]
+    await w.share(open, 'guest', 'write')
+    await w.share(shut, 'guest', 'read')
+    await w.share(island, 'guest', 'write')
+    const { inbox_id } = await guest.call('whoami')
+
+    for (const id of [open, shut, inner, island, inbox_id, ...links]) {
+      const { may_move, may_put_beside } = await guest.call('creative_detail', { id })
+      expect([may_move, may_put_beside], `Creative ${id}`).toEqual([
+        await succeeds(guest.update(id, { archived: false })),
+        await succeeds(guest.create({ description: 'Beside', after_id: id })),
+      ])
+    }
+
+    const { assignable } = await guest.call('creative_detail', { id: spare })
+    for (const { id, name } of (await w.call('actor_list')).actors)
+      expect(assignable.includes(id), name).toBe(
+        await succeeds(
+          guest
+            .update(spare, { assignee: 'none' })
+            .then(() => guest.update(spare, { assignee: id })),
+        ),
+      )
+  })
+
+  it('is nothing through a front end that only reads', async () => {
+    const w = await treeWorkspace()
+    const id = await w.add('Dig')
+    const detail = await w.call('creative_detail', { id }, { readOnly: true })
+    expect(detail).toMatchObject({ may_move: false, may_put_beside: false })
+    expect(detail).not.toHaveProperty('assignable')
+  })
+})
