@@ -41,7 +41,7 @@ test('the answer is Markdown unless JSON is asked for, with each author marked',
   expect(await owner.call('topic_messages', { topic_ids: topic, include_system: true })).toBe(
     [
       `## Topic ${topic} "Work" on Creative ${creative}: 2 of 2 messages, 13 of 13 characters`,
-      `### [${first}] bot (agent, private) 2026-01-01T00:00:00.000Z\n> one\n> two`,
+      `### [${first}] bot (agent, private to owner) 2026-01-01T00:00:00.000Z\n> one\n> two`,
       `### [${second}] (notice) 2026-01-01T00:00:00.000Z\n> notice`,
     ].join('\n\n'),
   )

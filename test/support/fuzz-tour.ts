@@ -35,6 +35,9 @@ export async function tour(owner, agent) {
 
   const { id: topic_id } = await owner('topic_create', { creative_id: id, name: 'Talk' })
   const said = await owner('message_post', { topic_id, content: 'Hello' })
+  const dot = { filename: 'dot.gif', data: btoa('GIF89a') }
+  const { upload_id } = await owner('image_upload', { topic_id, ...dot })
+  await owner('message_post', { topic_id, uploads: [upload_id], reply_to: said.id })
   await owner('message_edit', { id: said.id, content: 'Hello again' })
   await owner('topic_branch', { source_topic_id: topic_id, comment_ids: [said.id] })
   await owner('topic_update', { topic_id, name: 'Chat' })

@@ -1,4 +1,4 @@
-import { addColumn, addTable, defineModule } from '../core/index.js'
+import { addColumn, addIndex, addTable, backfill, defineModule } from '../core/index.js'
 import { cancelCron, createCron, listCrons } from './cron/cron-commands.js'
 import { cronJobs, jobsAfter } from './cron/cron-jobs.js'
 import { ScheduleWatch } from './cron/schedule-watch.js'
@@ -17,6 +17,7 @@ import { listTurns } from './turns/list.js'
 import { nextTurn } from './turns/next.js'
 import { markSession, sessions } from './turns/sessions.js'
 import { moveTopic } from './turns/topic-move.js'
+import { updateTopic } from './turns/topic-update.js'
 
 /** The queue that hands turns to agents, and what fills it: messages, cron jobs and Drop Triggers. */
 export const dispatchModule = defineModule({
@@ -28,10 +29,22 @@ export const dispatchModule = defineModule({
       name: 'chains',
       changes: [addTable(chains), addColumn(turns, 'chain', ''), addColumn(loops, 'chain', '')],
     },
+    {
+      format: 2,
+      name: 'passing-over',
+      changes: [
+        addColumn(turns, 'offered_at', 0),
+        addColumn(turns, 'started_at', 0),
+        backfill(turns, 'offered_at', (turn) => (turn.state === 'ready' ? turn.created_at : 0)),
+        addColumn(loops, 'resume_at', 0),
+        addIndex(loops, 'resume'),
+      ],
+    },
   ],
   commands: [
     createMessage,
     postMessage,
+    updateTopic,
     moveTopic,
     nextTurn,
     finishTurn,

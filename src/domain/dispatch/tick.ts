@@ -1,12 +1,13 @@
 import type { OutsideScope, Scope, TickShare } from '../core/index.js'
 import { cronJobs, fireIfDue } from './cron/cron-jobs.js'
+import { loops, resumeLoop } from './drop-triggers/drop-triggers.js'
 import { turns } from './queue/turns.js'
 import { lapseTurn } from './turns/endings.js'
 
 /** For each transaction, so that a backlog never holds the store for long. */
 const AT_ONCE = 20
 
-/** Puts back the turns whose lease has run out, and fires the cron jobs that are due. */
+/** Puts back the turns whose lease has run out, and takes up the loops and cron jobs that are due. */
 export async function tickDispatch(outside: OutsideScope): Promise<TickShare> {
   const done = { lapsed: 0, fired: 0 }
   for (;;) {
@@ -20,6 +21,8 @@ export async function tickDispatch(outside: OutsideScope): Promise<TickShare> {
       const due = { lte: [scope.now], limit: AT_ONCE }
       const late = await turns.find(scope.tx, { index: 'lease', equal: ['running'], ...due })
       for (const turn of late) await lapseTurn(scope, turn)
+      for (const loop of await loops.find(scope.tx, { index: 'resume', gt: [0], ...due }))
+        await resumeLoop(scope, loop)
       return [late.length, await cronJobs.find(scope.tx, { index: 'due', ...due })] as const
     })
     done.lapsed += lapsed
@@ -30,5 +33,10 @@ export async function tickDispatch(outside: OutsideScope): Promise<TickShare> {
 async function nextDue({ tx }: Scope): Promise<number> {
   const turn = await turns.first(tx, { index: 'lease', equal: ['running'] })
   const job = await cronJobs.first(tx, { index: 'due' })
-  return Math.min(turn?.lease_until ?? Infinity, job?.next_at ?? Infinity)
+  const loop = await loops.first(tx, { index: 'resume', gt: [0] })
+  return Math.min(
+    turn?.lease_until ?? Infinity,
+    loop?.resume_at ?? Infinity,
+    job?.next_at ?? Infinity,
+  )
 }

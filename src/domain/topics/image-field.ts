@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
 import { field, formatNumber, fromBase64, LIMITS, quoted, toBase64 } from '../core/index.js'
 
-const START_LENGTH = 8192
+/** How many of a file's first bytes tell its type. */
+export const IMAGE_START_BYTES = 8192
 
 /** What may stand before an SVG's root: space, an XML declaration, comments and its own doctype. */
 const SVG_PROLOG = /\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!DOCTYPE\s+svg[^>[]*(?:\[[^\]]*\]\s*)?>/
@@ -23,15 +24,15 @@ export interface Upload {
   readonly bytes: Uint8Array
 }
 
+export const imageFields = {
+  filename: field.line('The name of the file'),
+  data: field
+    .parsed<string, string | Uint8Array>('must be base64', asBase64)
+    .meta({ type: 'string', description: 'Its bytes, in base64' }),
+}
+
 export const imagesField = z
-  .array(
-    z.object({
-      filename: field.line('The name of the file'),
-      data: field
-        .parsed<string, string | Uint8Array>('must be base64', asBase64)
-        .meta({ type: 'string', description: 'Its bytes, in base64' }),
-    }),
-  )
+  .array(z.object(imageFields))
   .check(field.within(LIMITS.images))
   .describe('PNG, JPEG, GIF, WebP, AVIF or SVG files to attach')
 
@@ -43,29 +44,36 @@ export function refuseEmpty(content: string, images: readonly unknown[]): void {
 }
 
 export function readUpload({ filename, data }: { filename: string; data: string }): Upload {
-  const name = `The image ${quoted(filename)}`
   const bytes = fromBase64(data)
   if (!bytes)
     throw new PleachError(
       'invalid',
-      `${name} has data that is not base64. Encode its bytes, with no prefix.`,
-    )
-  const { max, of } = LIMITS.imageBytes
-  if (bytes.length > max)
-    throw new PleachError(
-      'too_large',
-      `${name} has ${formatNumber(bytes.length)}, which is over the limit of ${formatNumber(max)} ${of}. Scale it down or compress it.`,
-      { details: { limit: max, found: bytes.length } },
+      `The image ${quoted(filename)} has data that is not base64. Encode its bytes, with no prefix.`,
     )
 
-  const start = String.fromCharCode(...bytes.subarray(0, START_LENGTH))
+  const content_type = requireImageType(filename, bytes.length, bytes)
+  return { filename: filename.split(/[/\\]/).at(-1) || 'image', content_type, bytes }
+}
+
+/** Refuses a file that cannot be attached. Of its bytes, the first `IMAGE_START_BYTES` will do. */
+export function requireImageType(filename: string, size: number, bytes: Uint8Array): string {
+  const name = `The image ${quoted(filename)}`
+  const { max, of } = LIMITS.imageBytes
+  if (size > max)
+    throw new PleachError(
+      'too_large',
+      `${name} has ${formatNumber(size)}, which is over the limit of ${formatNumber(max)} ${of}. Scale it down or compress it.`,
+      { details: { limit: max, found: size } },
+    )
+
+  const start = String.fromCharCode(...bytes.subarray(0, IMAGE_START_BYTES))
   const [content_type] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? []
   if (!content_type)
     throw new PleachError(
       'invalid',
       `${name} is not PNG, JPEG, GIF, WebP, AVIF or SVG. Convert it to one of those.`,
     )
-  return { filename: filename.split(/[/\\]/).at(-1) || 'image', content_type, bytes }
+  return content_type
 }
 
 function asBase64(value: unknown): string | undefined {

@@ -65,6 +65,10 @@ export async function detachImages(tx: Writer, messageIds: readonly number[]): P
   const ids = unique(rows.map((row) => row.image_id))
   const kept = await attachments.find(tx, { index: 'image', equal: [ids] })
   const unused = ids.filter((id) => !kept.some((row) => row.image_id === id)).map((id) => ({ id }))
-  await images.delete(tx, unused)
-  await imageBytes.delete(tx, unused)
+  await deleteImages(tx, unused)
+}
+
+export async function deleteImages(tx: Writer, rows: readonly { id: number }[]): Promise<void> {
+  await images.delete(tx, rows)
+  await imageBytes.delete(tx, rows)
 }

@@ -1,5 +1,12 @@
 export { loadContents } from './contents.js'
-export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
+export {
+  IMAGE_START_BYTES,
+  imagesField,
+  readUpload,
+  refuseEmpty,
+  requireImageType,
+  textBesideImages,
+} from './image-field.js'
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
 export { matchingMessages } from './matches.js'
 export { addMessages } from './message-writes.js'
@@ -21,6 +28,7 @@ export { topicLine, type TopicPayload, topicPayload, topicPayloads } from './pay
 export { canAnswer, hasFeedbackAccess, requirePin } from './pins.js'
 export { addPost, leaveNotice, notify, type Post, requireOpenTopic } from './posting.js'
 export { condemnCopies, condemnedMessages, wholeContent } from './purge.js'
+export { loadRecipients, privateTo, type Recipients } from './recipients.js'
 export { type RecentComment, recentComments } from './recent.js'
 export {
   addMainTopics,

@@ -1,8 +1,9 @@
-import { defineModule } from '../core/index.js'
+import { addTable, defineModule } from '../core/index.js'
 import { passReadCursors } from './after-restore.js'
 import { contentParts, longContents } from './contents.js'
 import { checkTopics } from './doctor.js'
 import { readAsset, readImage } from './image-read.js'
+import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead } from './mark-read.js'
 import { deleteMessage, editMessage } from './message-commands.js'
@@ -13,10 +14,10 @@ import { branchTopic } from './topic-branch.js'
 import { createTopic } from './topic-create.js'
 import { listTopics } from './topic-list.js'
 import { readMessages } from './topic-messages.js'
-import { updateTopic } from './topic-update.js'
 import { waitForMessage } from './topic-wait.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
+import { uploads } from './uploads.js'
 
 /** Conversations: their messages, who has read what, and paging within a budget. */
 export const topicsModule = defineModule({
@@ -32,17 +33,19 @@ export const topicsModule = defineModule({
     images,
     imageBytes,
     attachments,
+    uploads,
   ],
+  migrations: [{ format: 2, name: 'uploads', changes: [addTable(uploads)] }],
   commands: [
     listTopics,
     readMessages,
     createTopic,
-    updateTopic,
     branchTopic,
     editMessage,
     deleteMessage,
     markRead,
     waitForMessage,
+    uploadImage,
     readImage,
     readAsset,
   ],

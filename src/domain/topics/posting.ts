@@ -6,26 +6,31 @@ import type { Upload } from './image-field.js'
 import { withMarkers } from './image-markers.js'
 import { storeImages } from './images.js'
 import { addMessages } from './message-writes.js'
-import { type Addressed, NOTICE, PUBLIC } from './messages.js'
+import { type Addressed, address, audiencesOf, messages, NOTICE, PUBLIC } from './messages.js'
 import { canAnswer } from './pins.js'
 import { requireTopic, type SeenTopic, SYSTEM, topics } from './topics.js'
+import { takeUploads } from './uploads.js'
 
 export interface Post {
   readonly content: string
   /** The recipients of a private message. */
   readonly to?: readonly string[]
+  /** A message whose readers this one is for. */
+  readonly reply_to?: number
   readonly uploads?: readonly Upload[]
+  /** Of images that were sent ahead. */
+  readonly uploadIds?: readonly number[]
 }
 
 /** Adds the caller's message to a topic that `requireOpenTopic` gave. It wakes nobody. */
-export async function addPost(
-  scope: WriteScope,
-  seen: SeenTopic,
-  { content, to, uploads = [] }: Post,
-): Promise<Addressed> {
+export async function addPost(scope: WriteScope, seen: SeenTopic, post: Post): Promise<Addressed> {
   const { topic } = seen
-  const audiences = to ? await requireParties(scope, seen, to) : [PUBLIC]
-  const images = await storeImages(scope, uploads)
+  const { content, uploads = [], uploadIds = [] } = post
+  const audiences = await requireAudiences(scope, seen, post)
+  const images = [
+    ...(await storeImages(scope, uploads)),
+    ...(await takeUploads(scope, topic.id, uploadIds)),
+  ]
   const draft = {
     topic_id: topic.id,
     author_id: scope.actor.id,
@@ -94,6 +99,24 @@ export async function notify(
       created_at: now,
       audiences: [NOTICE],
     })),
+  )
+}
+
+async function requireAudiences(
+  scope: Scope,
+  seen: SeenTopic,
+  { to, reply_to }: Post,
+): Promise<readonly number[]> {
+  if (reply_to === undefined) return to ? requireParties(scope, seen, to) : [PUBLIC]
+  if (to) throw new PleachError('invalid', 'Give either "to" or "reply_to", and not both.')
+
+  const { tx, actor } = scope
+  const [original] = await address(tx, await messages.get(tx, [reply_to]))
+  const isShown = original?.audiences.some((one) => audiencesOf(actor, false).includes(one))
+  if (isShown && original?.message.topic_id === seen.topic.id) return original.audiences
+  throw new PleachError(
+    'not_found',
+    `Topic ${seen.topic.id} has no message ${reply_to} that you can reply to. It may have been deleted or moved. Choose the recipients yourself.`,
   )
 }
 

@@ -17,6 +17,7 @@ import { address, type Message, messages } from './messages.js'
 import { reads } from './reads.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
+import { dropUploads, uploads } from './uploads.js'
 
 const CHUNK = 200
 
@@ -75,6 +76,7 @@ export async function purgeTopics(
   const own = { index: 'topic', equal: [[...topicIds]] } as const
   await totals.delete(tx, await totals.find(tx, own))
   await reads.delete(tx, await reads.find(tx, own))
+  await dropUploads(tx, await uploads.find(tx, own))
   await topics.delete(tx, asRows(topicIds))
   return { copied_messages: copyIds.size }
 }

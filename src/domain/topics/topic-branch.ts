@@ -1,8 +1,8 @@
-import { defineCommand, field, LIMITS, onceField, shorten } from '../core/index.js'
+import { counted, defineCommand, field, LIMITS, onceField, shorten } from '../core/index.js'
 import { loadContents } from './contents.js'
 import { loadImages } from './images.js'
 import { addMessages } from './message-writes.js'
-import { requireMessages } from './messages.js'
+import { PRIVATE, requireMessages } from './messages.js'
 import { topicLine, topicPayload } from './payload.js'
 import { refuseArchivedCreative } from './posting.js'
 import { freeName, newTopic, refuseTakenName, requireTopic, topics } from './topics.js'
@@ -11,7 +11,7 @@ export const branchTopic = defineCommand({
   name: 'topic_branch',
   description:
     'Start a topic with copies of chosen messages, leaving the originals in place. ' +
-    'Use it to go on from what matters when a topic has grown too long. Needs feedback access.',
+    'Use it to go on from what matters when a topic has grown too long. Private ones stay private. Needs feedback access.',
   group: 'topics',
   input: () => ({
     source_topic_id: field.id('The topic to copy from'),
@@ -52,10 +52,21 @@ export const branchTopic = defineCommand({
         audiences,
       })),
     )
-    return { success: true, ...(await topicPayload(scope, topic)), copied_count: originals.length }
+
+    const hidden = originals.filter(({ message }) => message.kind === PRIVATE).length
+    return {
+      success: true,
+      ...(await topicPayload(scope, topic)),
+      copied_count: originals.length,
+      ...(hidden > 0 && { warnings: [privateCopies(hidden)] }),
+    }
   },
   render: (topic) => `Created topic ${topicLine(topic)}`,
 })
+
+function privateCopies(count: number): string {
+  return `The branch has ${counted(count, 'private message')}. A copy is private to the same parties: nobody else sees it there, and no agent gets it in a public turn.`
+}
 
 function branchName(sourceName: string, number: number): string {
   const suffix = number === 1 ? '' : ` ${number}`

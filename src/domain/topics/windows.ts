@@ -5,6 +5,7 @@ import { loadContents, loadStretch } from './contents.js'
 import { audiencesOf, type Message, newestOf, PRIVATE } from './messages.js'
 import { startOf } from './paging/entries.js'
 import type { MessageRow, PageRequest, TopicError, TopicWindow } from './paging/page.js'
+import { loadRecipients } from './recipients.js'
 import { seeTopics, topicError } from './topics.js'
 import { sumOf, type Total, totalsOf } from './totals.js'
 
@@ -132,6 +133,7 @@ export async function messageRows(
     tx,
     found.map((message) => message.author_id),
   )
+  const recipientsOf = await loadRecipients(tx, found)
 
   return found.map((message) => {
     const author = authors.get(message.author_id)
@@ -140,6 +142,7 @@ export async function messageRows(
       version: message.version,
       author: author ? { id: author.id, name: author.name, agent: author.kind === 'agent' } : null,
       private: message.kind === PRIVATE,
+      recipients: recipientsOf(message),
       createdAt: message.created_at,
       length: message.length,
       text: contentOf(message),

@@ -42,7 +42,7 @@ export async function newMessages(
 
 /** A fragment goes on from what came before it, unless it starts the message again. */
 function joined(before: PageMessage | undefined, fragment: PageMessage): PageMessage {
-  const { id, author, author_id, agent, created_at } = fragment
+  const { id, author, author_id, agent, created_at, to, to_more } = fragment
   const start = fragment.content_offset ? (before?.content ?? '') : ''
   return {
     id,
@@ -51,6 +51,7 @@ function joined(before: PageMessage | undefined, fragment: PageMessage): PageMes
     agent,
     created_at,
     content: start + fragment.content,
-    ...(fragment.private && { private: true }),
+    ...(fragment.private && { private: true, to }),
+    ...(to_more !== undefined && { to_more }),
   }
 }

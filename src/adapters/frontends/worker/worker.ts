@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type FaultListener, RANGES, unique } from '../../../domain/core/index.js'
+import { type FaultListener, RANGES } from '../../../domain/core/index.js'
 import { type HandedTurn, turnText } from '../../../domain/dispatch/index.js'
 import { reportedRefusal, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
@@ -11,8 +11,6 @@ const RETRY_MS = 1000
 /** A cancel is noticed at the next heartbeat. */
 const LONGEST_BEAT_MS = 1000
 
-/** How long `drain` waits behind another agent's turn that nobody takes. */
-const STALLED_MS = 10_000
 const DRAIN_WAIT_SECONDS = 0.2
 
 export interface WorkerOptions extends WorkerRequest {
@@ -31,7 +29,6 @@ export interface WorkerOptions extends WorkerRequest {
 export class Worker {
   private readonly running = new Set<Promise<void>>()
   private readonly report: WorkerReport = { done: 0, failed: 0, lost: 0 }
-  private stalledSince: number | undefined
 
   constructor(
     private readonly call: Workspace['call'],
@@ -77,7 +74,6 @@ export class Worker {
   }
 
   private start(turn: HandedTurn): void {
-    this.stalledSince = undefined
     const ended: Promise<void> = this.runTurn(turn).finally(() => this.running.delete(ended))
     this.running.add(ended)
   }
@@ -130,12 +126,7 @@ export class Worker {
    */
   private async isDrained(agent: number): Promise<boolean> {
     const { tasks: turns } = await this.call('task_list', { agent })
-    let isMoving = turns.some(({ status }) => status !== 'queued')
-    for (const topic_id of unique(turns.map((turn) => turn.topic_id))) {
-      isMoving ||= (await this.call('task_list', { topic_id, status: 'running' })).tasks.length > 0
-    }
-    this.stalledSince = isMoving ? undefined : (this.stalledSince ?? performance.now())
-    return turns.length === 0 || performance.now() - (this.stalledSince ?? Infinity) > STALLED_MS
+    return turns.length === 0
   }
 
   /** Retries while the store is unavailable. */

@@ -25,7 +25,7 @@ import {
 import { type Creative, creatives, isFinished, isLink, type WorkingSet } from '../../tree/index.js'
 import { isCutOff } from '../queue/chains.js'
 import { wake } from '../queue/routing.js'
-import type { Turn } from '../queue/turns.js'
+import { isOverdue, OFFER_MS, OPEN_STATES, slotHolder, type Turn, turns } from '../queue/turns.js'
 
 /** By the id of the Creative under which things are dropped. */
 export const dropTriggers = defineTable('drop_triggers', {
@@ -40,8 +40,10 @@ export const loops = defineTable('trigger_loops', {
     round: integer,
     hops: integer,
     chain: text,
+    /** While its next round waits for other turns: when to see whether anybody takes them. */
+    resume_at: integer,
   },
-  indexes: { trigger: ['trigger_id'], creative: ['creative_id'] },
+  indexes: { trigger: ['trigger_id'], creative: ['creative_id'], resume: ['resume_at'] },
 })
 
 export type Loop = RowOf<typeof loops>
@@ -82,6 +84,7 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
       trigger_id: trigger.id,
       creative_id: creative.id,
       round: 0,
+      resume_at: 0,
       hops: scope.hops ?? 0,
       chain: scope.chain || scope.services.random.token(),
     }
@@ -104,6 +107,20 @@ export async function continueLoop(
   const gaveUp = ended.state === 'failed' && ended.agent_id === agent_id
   if (gaveUp) await endLoop(scope, loop, 'the agent gave up')
   else if (!hasMore) await nextRound(scope, loop)
+  else if (ended.state !== 'cancelled')
+    await loops.update(scope.tx, [{ id: loop.id, resume_at: scope.now + OFFER_MS }])
+}
+
+/** For a loop whose `resume_at` has come. Its next round does not wait for a turn that nobody takes. */
+export async function resumeLoop(scope: WriteScope, loop: Loop): Promise<void> {
+  const { tx, now } = scope
+  const { agent_id } = await dropTriggers.getKnown(tx, loop.trigger_id)
+  const own = await turns.first(tx, { index: 'waiting', equal: [loop.id, agent_id, OPEN_STATES] })
+  const holder = await slotHolder(tx, loop.id)
+  const waitsOn = !own && holder !== undefined && !isOverdue(holder, now)
+
+  await loops.update(tx, [{ id: loop.id, resume_at: waitsOn ? now + OFFER_MS : 0 }])
+  if (!own && !waitsOn) await nextRound(scope, loop)
 }
 
 export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promise<void> {

@@ -1,5 +1,6 @@
 import {
   causeOf,
+  checkLimit,
   defineCommand,
   field,
   LIMITS,
@@ -9,7 +10,10 @@ import {
 import {
   addPost,
   imagesField,
+  loadRecipients,
   type Post,
+  privateTo,
+  type Recipients,
   readUpload,
   refuseEmpty,
   requireOpenTopic,
@@ -18,7 +22,7 @@ import {
 import { currentTurns, refuseOwnTopic } from './current-turn.js'
 import { route, type Routed } from './routing.js'
 
-export interface Posted extends Routed {
+export interface Posted extends Routed, Recipients {
   readonly success: true
   readonly id: number
   readonly topic_id: number
@@ -55,15 +59,20 @@ export const postMessage = defineCommand({
       .default('')
       .describe('The message, in Markdown; it may be empty beside an image'),
     images: imagesField.optional(),
+    uploads: field
+      .idList('Or images that image_upload has taken, by upload_id', LIMITS.images, 0)
+      .optional(),
     to: field
       .nameList('Makes it private to these actors: "ana,reviewer"', LIMITS.recipients)
       .optional(),
+    reply_to: field.id('Or a private message, to whose parties this one goes').optional(),
     once: onceField(),
   }),
   kind: 'write',
-  async run({ images = [], ...input }, scope) {
-    refuseEmpty(input.content, images)
-    return post(scope, { ...input, uploads: images.map(readUpload) })
+  async run({ images = [], uploads = [], ...input }, scope) {
+    refuseEmpty(input.content, [...images, ...uploads])
+    checkLimit(LIMITS.images, 'This message', images.length + uploads.length)
+    return post(scope, { ...input, uploads: images.map(readUpload), uploadIds: uploads })
   },
   render: renderPosted,
 })
@@ -83,10 +92,21 @@ async function post(
     text: input.content,
     ...causeOf(scope),
   })
-  return { success: true, id: posted.message.id, topic_id: seen.topic.id, ...routed }
+
+  const { message } = posted
+  const recipientsOf = await loadRecipients(scope.tx, [message])
+  return {
+    success: true,
+    id: message.id,
+    topic_id: seen.topic.id,
+    ...recipientsOf(message),
+    ...routed,
+  }
 }
 
-function renderPosted({ id, topic_id, dispatched }: Posted): string {
+function renderPosted(posted: Posted): string {
+  const { id, topic_id, dispatched } = posted
+  const readers = posted.to ? `, ${privateTo(posted)}` : ''
   const turns = dispatched.map(({ agent, task_id }) => `${agent} has it as turn ${task_id}.`)
-  return [`Posted message ${id} in topic ${topic_id}.`, ...turns].join(' ')
+  return [`Posted message ${id} in topic ${topic_id}${readers}.`, ...turns].join(' ')
 }

@@ -57,17 +57,25 @@ export function addTurn(
     reply_id: 0,
     reason: request.reason ?? '',
     created_at: now,
+    offered_at: state === 'ready' ? now : 0,
+    started_at: 0,
     ended_at: state === 'cancelled' ? now : 0,
   })
 }
 
 /** Hands a free slot to the next in the queue. Resolves to whether the topic has any open turn. */
-export async function passSlot({ tx }: WriteScope, topicId: number): Promise<boolean> {
+export async function passSlot(scope: WriteScope, topicId: number): Promise<boolean> {
+  const { tx } = scope
   if (await slotHolder(tx, topicId)) return true
 
   const next = await turns.first(tx, { index: 'topic', equal: [topicId, 'queued'] })
-  if (next) await turns.update(tx, [{ id: next.id, state: 'ready' }])
+  if (next) await giveSlot(scope, next)
   return next !== undefined
+}
+
+/** A turn that was passed over keeps its first time, so that nobody has to wait for it twice. */
+export function giveSlot({ tx, now }: WriteScope, { id, offered_at }: Turn): Promise<void> {
+  return turns.update(tx, [{ id, state: 'ready', offered_at: offered_at || now }])
 }
 
 /** A private message never shares a turn with one that others can read. */

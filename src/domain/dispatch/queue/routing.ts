@@ -45,8 +45,9 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
 
   let access: Access | undefined
   const accessOf = async () => (access ??= await loadAccess(scope.tx, [sent.creative]))
-  const { agents, wereAsked } = await addressees(scope, sent, accessOf)
-  if (agents.length === 0) return { dispatched: [] }
+  const mentioned = await mentionedAgents(scope, sent, accessOf)
+  const { agents, wereAsked } = await addressees(scope, sent, mentioned, accessOf)
+  if (agents.length + mentioned.length === 0) return { dispatched: [] }
 
   const rule = await accessOf()
   const able = agents.filter((agent) => canAnswer(rule, agent, sent))
@@ -56,8 +57,11 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
       ({ name }) =>
         `${name} was not woken: it lacks feedback access to Creative ${sent.creative.id}.`,
     )
+  const leftOut = mentioned
+    .filter((agent) => !isSentTo(agent, sent))
+    .map(({ name }) => `${name} was not woken: the message is private, and not to it.`)
   const routed = await wake(scope, sent, able)
-  const all = [...warnings, ...(routed.warnings ?? [])]
+  const all = [...warnings, ...leftOut, ...(routed.warnings ?? [])]
   return { dispatched: routed.dispatched, ...(all.length > 0 && { warnings: all }) }
 }
 
@@ -93,33 +97,51 @@ export async function wake(
   return { dispatched }
 }
 
+function isSentTo({ id }: StoredActor, { audiences }: Addressed): boolean {
+  return audiences.includes(PUBLIC) || audiences.includes(id)
+}
+
+/** Other than the author. */
+async function mentionedAgents(
+  { tx, actor }: WriteScope,
+  { text, topic, creative, audiences }: Sent,
+  accessOf: () => Promise<Access>,
+): Promise<StoredActor[]> {
+  if (!text.includes('@')) return []
+
+  const access = await accessOf()
+  const known = (await allActors(tx)).filter(
+    (one) =>
+      audiences.includes(one.id) ||
+      one.id === topic.primary_agent_id ||
+      isKnownAt(actor, one, access, creative),
+  )
+  const names = mentionedNames(
+    text,
+    known.map(({ name }) => name),
+  )
+  return names
+    .flatMap((name) => known.find((one) => one.name === name) ?? [])
+    .filter((one) => one.kind === 'agent' && one.id !== actor.id)
+}
+
 /** Those mentioned; failing that, the pinned agent alone; failing that, those whose rule matches. */
 async function addressees(
   { tx, actor }: WriteScope,
-  { text, topic, creative, audiences, isReply }: Sent,
+  sent: Sent,
+  mentioned: readonly StoredActor[],
   accessOf: () => Promise<Access>,
 ): Promise<{ agents: StoredActor[]; wereAsked: boolean }> {
+  const { text, topic, creative, audiences, isReply } = sent
   const isPublic = audiences.includes(PUBLIC)
   const isOtherAgent = (one: StoredActor) =>
-    one.kind === 'agent' && one.id !== actor.id && (isPublic || audiences.includes(one.id))
+    one.kind === 'agent' && one.id !== actor.id && isSentTo(one, sent)
   const asked = (found: readonly StoredActor[]) => ({
     agents: found.filter(isOtherAgent),
     wereAsked: true,
   })
 
-  if (text.includes('@')) {
-    const access = await accessOf()
-    const known = (await allActors(tx)).filter(
-      (one) =>
-        !isPublic || one.id === topic.primary_agent_id || isKnownAt(actor, one, access, creative),
-    )
-    const names = mentionedNames(
-      text,
-      known.map(({ name }) => name),
-    )
-    const mentioned = asked(names.flatMap((name) => known.find((one) => one.name === name) ?? []))
-    if (mentioned.agents.length > 0) return mentioned
-  }
+  if (mentioned.some(isOtherAgent)) return asked(mentioned)
   if (isReply) return asked([])
   if (!isPublic) return asked(await actors.get(tx, audiences))
   if (topic.primary_agent_id !== 0) return asked(await actors.get(tx, [topic.primary_agent_id]))

@@ -12,7 +12,7 @@ import {
 import { PUBLIC } from '../../topics/index.js'
 
 /**
- * The first open turn of a topic has its slot: it is `ready`, and then `running`. The others are
+ * One open turn of a topic has its slot: it is `ready`, and then `running`. The others are
  * `queued`. A `lapsed` turn is requeued under a new id, so its old holder cannot finish it.
  */
 export const TURN_STATES = [
@@ -27,6 +27,9 @@ export const TURN_STATES = [
 export type TurnState = (typeof TURN_STATES)[number]
 
 export const OPEN_STATES = ['queued', 'ready', 'running'] as const satisfies TurnState[]
+
+/** How long a `ready` turn keeps the slot from other agents. */
+export const OFFER_MS = 60_000
 
 export const turns = defineTable('tasks', {
   columns: {
@@ -51,6 +54,10 @@ export const turns = defineTable('tasks', {
     /** Why it failed or was cancelled. */
     reason: text,
     created_at: integer,
+    /** When it got the slot, or 0. It keeps this while it is passed over: see `passing-over.ts`. */
+    offered_at: integer,
+    /** When its agent took it, or 0. */
+    started_at: integer,
     ended_at: integer,
   },
   indexes: {
@@ -71,6 +78,12 @@ export function isOpen(turn: Turn): boolean {
 
 export function isFor(actor: Actor, turn: Turn): boolean {
   return turn.audiences.includes(PUBLIC) || turn.audiences.includes(actor.id)
+}
+
+/** Whether it got the slot so long ago that others may go first. */
+export function isOverdue({ state, offered_at }: Turn, now: number): boolean {
+  const wasOffered = state === 'ready' || (state === 'queued' && offered_at !== 0)
+  return wasOffered && offered_at + OFFER_MS <= now
 }
 
 /** The turn that has the topic's slot. A topic with any open turn has one. */

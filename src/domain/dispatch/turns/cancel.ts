@@ -4,11 +4,12 @@ import { counted, defineCommand, field, type Scope, step } from '../../core/inde
 import { requireTopic, seeTopics } from '../../topics/index.js'
 import { isFor, isOpen, OPEN_STATES, type Turn, turns } from '../queue/turns.js'
 import { cancelTurn } from './endings.js'
+import { isHiddenHold } from './hidden-holds.js'
 
 export const cancelTurns = defineCommand({
   name: 'task_cancel',
   description:
-    "Cancel an open turn: your own, or with write access any agent's. With admin access, topic_id cancels all of a topic's.",
+    "Cancel an open turn: your own, or with write access any agent's. With admin access, also a private one that holds a topic, or with topic_id all of a topic's.",
   group: 'tasks',
   reach: 'unlisted',
   destructive: true,
@@ -24,17 +25,18 @@ export const cancelTurns = defineCommand({
         'task_cancel needs either task_id or topic_id, and not both.',
       )
 
-    const topic =
-      topic_id === undefined ? undefined : (await requireTopic(scope, topic_id, 'admin')).topic
+    const seen = topic_id === undefined ? undefined : await requireTopic(scope, topic_id, 'admin')
     // The queued ones first, so that none of them is handed the slot on the way.
-    const doomed = topic
-      ? await turns.find(scope.tx, { index: 'topic', equal: [topic.id, OPEN_STATES] })
+    const doomed = seen
+      ? await turns.find(scope.tx, { index: 'topic', equal: [seen.topic.id, OPEN_STATES] })
       : [await requireCancellable(scope, task_id ?? 0)]
     for (const turn of doomed) await cancelTurn(scope, turn, `${scope.actor.name} cancelled it.`)
-    return {
-      success: true,
-      cancelled: doomed.filter((turn) => isFor(scope.actor, turn)).map(({ id }) => id),
-    }
+
+    const { actor } = scope
+    const known = doomed.filter(
+      (turn) => !seen || isFor(actor, turn) || isHiddenHold(actor, turn, seen),
+    )
+    return { success: true, cancelled: known.map(({ id }) => id) }
   },
   render: ({ cancelled }) => `Cancelled ${counted(cancelled.length, 'turn')}.`,
 })
@@ -42,11 +44,9 @@ export const cancelTurns = defineCommand({
 async function requireCancellable(scope: Scope, id: number): Promise<Turn> {
   const turn = await turns.getOne(scope.tx, id)
   const isOwn = turn?.agent_id === scope.actor.id
-  const seen =
-    turn && isFor(scope.actor, turn)
-      ? (await seeTopics(scope, [turn.topic_id])).get(turn.topic_id)
-      : undefined
-  if (!turn || !(isOwn || seen))
+  const seen = turn && (await seeTopics(scope, [turn.topic_id])).get(turn.topic_id)
+  const isKnown = seen && (isFor(scope.actor, turn) || isHiddenHold(scope.actor, turn, seen))
+  if (!turn || !(isOwn || isKnown))
     throw new PleachError('not_found', `Turn ${id} does not exist, or you may not see it.`)
   if (seen && !isOwn) requireLevel(seen.level, 'write', seen.creative.id)
   if (isOpen(turn)) return turn

@@ -8,13 +8,13 @@ import {
   type Scope,
   step,
 } from '../../core/index.js'
-import { addMessages } from '../../topics/index.js'
+import { addMessages, loadRecipients, type Recipients } from '../../topics/index.js'
 import { route, type Routed } from '../queue/routing.js'
 import { type Turn, turns } from '../queue/turns.js'
 import { completeTurn, failTurn } from './endings.js'
 import { answerableTopic } from './next.js'
 
-export interface Finished extends Routed {
+export interface Finished extends Routed, Recipients {
   readonly success: true
   readonly task_id: number
   readonly topic_id: number
@@ -77,7 +77,9 @@ export const finishTurn = defineCommand({
       isReply: true,
     })
     await completeTurn(scope, turn, message.id)
-    return { ...answer, status: 'done', reply_id: message.id, ...routed }
+
+    const recipientsOf = await loadRecipients(scope.tx, [message])
+    return { ...answer, status: 'done', reply_id: message.id, ...recipientsOf(message), ...routed }
   },
   render: ({ task_id, status }) => `Turn ${task_id}: ${status}.`,
 })

@@ -73,7 +73,13 @@ export async function buildTurn(
     attempt: turn.lapses + 1,
     lease_expires_at: isoTime(turn.lease_until),
     next: [
-      step('Reply, which ends your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
+      step(
+        turn.audiences.includes(PUBLIC)
+          ? 'Reply, which ends your turn'
+          : 'Reply, in private to the same parties, which ends your turn',
+        'task_finish',
+        { task_id: turn.id, reply: '…' },
+      ),
       step('Read more, or the rest of a clipped message', 'topic_messages', {
         topic_ids: String(topic.id),
       }),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { actorsById, findActor, isKnownTo, unknownActor } from '../../access/index.js'
+import { actorsById, findActor, isKnownTo, isWithin, unknownActor } from '../../access/index.js'
 import {
   counted,
   defineCommand,
@@ -12,6 +12,7 @@ import {
   unique,
 } from '../../core/index.js'
 import { requireTopic, seeTopics } from '../../topics/index.js'
+import { requireSeen } from '../../tree/index.js'
 import {
   isFor,
   OPEN_STATES,
@@ -20,6 +21,7 @@ import {
   turns,
   type TurnState,
 } from '../queue/turns.js'
+import { isHiddenHold } from './hidden-holds.js'
 
 export interface TurnPayload {
   readonly id: number
@@ -29,13 +31,18 @@ export interface TurnPayload {
   readonly message_ids: readonly number[]
   readonly attempt: number
   readonly created_at: string
+  readonly started_at?: string
   readonly lease_expires_at?: string
   readonly reply_id?: number
   readonly reason?: string
 }
 
+/** All that a topic's admin is told of a turn that is private to others. */
+type PrivateTurn = Pick<TurnPayload, 'id' | 'topic_id' | 'status' | 'started_at'>
+
 const listInput = {
   topic_id: field.id('Only of this topic').optional(),
+  under: field.id('Only on this Creative and those under it').optional(),
   agent: field.actorRef('Only of this agent').optional(),
   status: z
     .enum(['open', 'all', ...TURN_STATES])
@@ -54,25 +61,31 @@ export const listTurns = defineCommand({
   input: listInput,
   kind: 'read',
   async run(input, scope) {
-    const found = await visibleTurns(scope, input)
+    // With an agent named, even an id would tell whose turn it is.
+    const found = await visibleTurns(scope, input, { withHiddenHolds: input.agent === undefined })
     const page = found.slice(0, input.limit)
+    const shown = page.filter((turn) => isFor(scope.actor, turn))
+    const hidden = page.filter((turn) => !isFor(scope.actor, turn))
     const agents = await actorsById(
       scope.tx,
-      page.map((turn) => turn.agent_id),
+      shown.map((turn) => turn.agent_id),
     )
     const more = step('There are more', 'task_list', { ...input, after_id: page.at(-1)?.id })
     return {
-      tasks: page.map((turn) => payloadOf(turn, agents.get(turn.agent_id)?.name)),
+      tasks: shown.map((turn) => payloadOf(turn, agents.get(turn.agent_id)?.name)),
+      ...(hidden.length > 0 && { private_turns: hidden.map(privatePayloadOf) }),
       ...(found.length > page.length && { next: [more] }),
     }
   },
-  render: (answer) => answer.tasks.map(turnLine).join('\n') || 'No turns.',
+  render: ({ tasks, private_turns = [] }) =>
+    [...private_turns.map(privateLine), ...tasks.map(turnLine)].join('\n') || 'No turns.',
 })
 
 /** A page of them and, if there are more, at least one more. */
 export async function visibleTurns(
   scope: Scope,
   input: InputOf<typeof listInput>,
+  { withHiddenHolds = false } = {},
 ): Promise<Turn[]> {
   const { tx, actor } = scope
   const { status, limit, after_id = 0 } = input
@@ -80,6 +93,7 @@ export async function visibleTurns(
     input.topic_id === undefined
       ? undefined
       : (await requireTopic(scope, input.topic_id, 'read')).topic
+  const top = input.under === undefined ? undefined : (await requireSeen(scope, input.under)).node
   const agent = input.agent === undefined ? undefined : await findActor(tx, input.agent)
   if (input.agent !== undefined && !(agent && isKnownTo(actor, agent)))
     throw unknownActor(input.agent)
@@ -94,12 +108,12 @@ export async function visibleTurns(
     const sure = rows.sort((a, b) => a.id - b.id).slice(0, limit + 1)
     const seen = await seeTopics(scope, unique(sure.map((turn) => turn.topic_id)))
     visible.push(
-      ...sure.filter(
-        (turn) =>
-          seen.has(turn.topic_id) &&
-          isFor(actor, turn) &&
-          turn.agent_id === (agent?.id ?? turn.agent_id),
-      ),
+      ...sure.filter((turn) => {
+        const place = seen.get(turn.topic_id)
+        if (!place || (top && !isWithin(place.creative, top))) return false
+        if (agent && turn.agent_id !== agent.id) return false
+        return isFor(actor, turn) || (withHiddenHolds && isHiddenHold(actor, turn, place))
+      }),
     )
     after = sure[limit]?.id
   }
@@ -128,10 +142,24 @@ function payloadOf(turn: Turn, agent: string | undefined): TurnPayload {
     message_ids,
     attempt: lapses + 1,
     created_at: isoTime(created_at),
+    ...startOf(turn),
     ...(state === 'running' && { lease_expires_at: isoTime(lease_until) }),
     ...(reply_id !== 0 && { reply_id }),
     ...(reason !== '' && { reason }),
   }
+}
+
+function privatePayloadOf(turn: Turn): PrivateTurn {
+  return { id: turn.id, topic_id: turn.topic_id, status: turn.state, ...startOf(turn) }
+}
+
+function startOf({ started_at }: Turn): Pick<TurnPayload, 'started_at'> {
+  return started_at === 0 ? {} : { started_at: isoTime(started_at) }
+}
+
+function privateLine({ id, topic_id, status, started_at }: PrivateTurn): string {
+  const start = started_at ? `, started ${started_at}` : ''
+  return `[${id}] ${status}: a private turn holds topic ${topic_id}${start}`
 }
 
 function turnLine({
@@ -141,11 +169,13 @@ function turnLine({
   status,
   message_ids,
   attempt,
+  started_at,
   reason,
 }: TurnPayload): string {
   const facts = [
     counted(message_ids.length, 'message'),
     attempt > 1 && `attempt ${attempt}`,
+    status === 'running' && started_at && `started ${started_at}`,
     reason && quoted(reason, 100),
   ]
   return `[${id}] ${status}: ${agent} in topic ${topic_id}, ${facts.filter(Boolean).join(', ')}`

@@ -10,6 +10,7 @@ import {
 } from '../../core/index.js'
 import { messages, requireOpenTopic, type SeenTopic, seeTopics } from '../../topics/index.js'
 import { cronJobs } from '../cron/cron-jobs.js'
+import { findStandstill, getMoving } from '../queue/passing-over.js'
 import { type Turn, turns } from '../queue/turns.js'
 import { cancelTurn, narrowTurn } from './endings.js'
 import { buildTurn, type HandedTurn, turnText } from './hand-over.js'
@@ -38,7 +39,7 @@ export const nextTurn = defineCommand({
     const tables = [turns.schema.name, cronJobs.schema.name]
     const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
       await outside.tick?.()
-      if (outside.options.signal?.aborted || !(await outside.read(firstReady))) return undefined
+      if (outside.options.signal?.aborted || !(await outside.read(hasWork))) return undefined
       return outside.write((scope) => take(scope, Math.round(lease * 1000), max_chars))
     })
     return (
@@ -71,12 +72,18 @@ function firstReady({ tx, actor }: Scope): Promise<Turn | undefined> {
   return turns.first(tx, { index: 'agent', equal: [actor.id, 'ready'] })
 }
 
+async function hasWork(scope: Scope): Promise<boolean> {
+  return ((await firstReady(scope)) ?? (await findStandstill(scope))) !== undefined
+}
+
 async function take(
   scope: WriteScope,
   leaseMs: number,
   maxChars: number,
 ): Promise<HandedTurn | undefined> {
   const { tx, now } = scope
+  if (!(await firstReady(scope))) await getMoving(scope)
+
   for (let turn = await firstReady(scope); turn; turn = await firstReady(scope)) {
     const seen = await answerableTopic(scope, turn)
     // A message may have been moved since, to a topic that then went out of the agent's sight.
@@ -95,6 +102,7 @@ async function take(
     const lease = {
       id: turn.id,
       state: 'running',
+      started_at: now,
       lease_ms: leaseMs,
       lease_until: now + leaseMs,
     } as const

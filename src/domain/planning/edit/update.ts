@@ -9,7 +9,7 @@ import {
   step,
   type WriteScope,
 } from '../../core/index.js'
-import { fireDropTriggers } from '../../dispatch/index.js'
+import { fireDropTriggers, lostReplyWarnings } from '../../dispatch/index.js'
 import {
   contentAt,
   type Creative,
@@ -114,6 +114,7 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
   const warnings = [
     ...displaced,
     ...(takesItOn ? await blockerWarnings(scope, content) : []),
+    ...(archived && !seen.node.archived ? await lostReplyWarnings(scope, { under: node.id }) : []),
     ...firstChildWarnings(set, destination?.parent),
   ]
   return changed(scope, node, content, warnings)

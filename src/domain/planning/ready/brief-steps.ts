@@ -1,6 +1,7 @@
 import type { NextStep } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
 import { type Scope, step } from '../../core/index.js'
+import { findStandstill } from '../../dispatch/index.js'
 import type { UnreadTopic } from '../../topics/index.js'
 import { isLeaf, seeIds } from '../../tree/index.js'
 import type { Brief, Section } from './brief-text.js'
@@ -19,11 +20,12 @@ export async function nextSteps(
   const [topic] = unread
   const [approval] = approvals
   const turn = tasks.find(({ status }) => status === 'running')
+  const mayTake =
+    tasks.some(({ status }) => status === 'ready' || status === 'lapsed') ||
+    (tasks.length > 0 && (await findStandstill(scope)) !== undefined)
   const steps = [
     turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
-    !turn &&
-      tasks.some(({ status }) => status === 'ready' || status === 'lapsed') &&
-      step('Answer what waits for you', 'task_next'),
+    !turn && mayTake && step('Answer what waits for you', 'task_next'),
     approval && isPerson && step('Decide what is waiting', 'approval_list'),
     approval &&
       !isPerson &&

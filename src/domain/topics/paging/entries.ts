@@ -35,7 +35,7 @@ export function messageEntry(row: MessageRow, start: Start, content: string): Pa
     agent: row.author?.agent ?? false,
     created_at: isoTime(row.createdAt),
     content,
-    ...(row.private && { private: true }),
+    ...(row.private && { private: true, ...row.recipients }),
   }
   if (content.length === row.length && !start.restarted) return message
 

@@ -1,4 +1,5 @@
 import { oneLine, prefixLines, toJson } from '../../core/index.js'
+import { privateTo } from '../recipients.js'
 import type { Page, PageMessage, PageRequest, PageTopic, TopicError } from './page.js'
 
 // Every line of a message's text starts with `> `, and no line of ours does. That is what keeps a
@@ -19,7 +20,7 @@ export function renderTopic(topic: PageTopic | TopicError, request: PageRequest)
 
 export function renderMessage(message: PageMessage): string {
   const { id, author, agent, created_at, clip_notice, content_offset, content_end } = message
-  const marks = [agent && 'agent', message.private && 'private'].filter(Boolean).join(', ')
+  const marks = [agent && 'agent', message.private && privateTo(message)].filter(Boolean).join(', ')
   const who = author === null ? '(notice)' : oneLine(author) + (marks && ` (${marks})`)
   const range = `characters ${content_offset}-${content_end} of ${message.content_length}`
   const clip = clip_notice ? ` [${range}. ${clip_notice}]` : ''

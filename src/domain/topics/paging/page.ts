@@ -1,3 +1,4 @@
+import type { Recipients } from '../recipients.js'
 import type { Cursor } from './cursor.js'
 
 export interface PageRequest {
@@ -18,6 +19,7 @@ export interface MessageRow {
   /** Null for a notice. */
   readonly author: { readonly id: number; readonly name: string; readonly agent: boolean } | null
   readonly private: boolean
+  readonly recipients?: Recipients
   readonly createdAt: number
   /** The length of the whole content. */
   readonly length: number
@@ -40,7 +42,7 @@ export interface TopicWindow {
   readonly rows: readonly MessageRow[]
 }
 
-export interface PageMessage {
+export interface PageMessage extends Recipients {
   readonly id: number
   readonly author: string | null
   readonly author_id: number | null

@@ -49,7 +49,7 @@ export const readSubcommand: Subcommand = {
       terminal.printSteps(err, moreLines(page))
     } else if (isTranscript) {
       out.raw(`${page.topics.map((topic) => transcript(topic, out)).join('\n\n')}\n`)
-      terminal.printSteps(out, stepsToReadOn(page, args))
+      terminal.printSteps(out, [...stepsToReply(page), ...stepsToReadOn(page, args)])
     } else terminal.print(page)
 
     if (isOn(mark_read)) await markRead(page, terminal)
@@ -75,6 +75,18 @@ function moreLines(page: string): NextStep[] {
     .map((line) => parseJson(line.slice(MORE.length)))
     .filter(isRecord)
     .map((args) => step('Read on', MESSAGES, args))
+}
+
+/** A plain `say` goes to everyone, so the way to answer the newest private message is spelled out. */
+function stepsToReply({ topics }: Page): NextStep[] {
+  return topics.flatMap((topic) => {
+    const shown = 'error' in topic ? [] : topic.messages
+    const ids = shown.filter((one) => one.private && one.author !== null).map(({ id }) => id)
+    if (ids.length === 0) return []
+
+    const reply = { topic_id: topic.topic_id, content: '…', reply_to: Math.max(...ids) }
+    return step(`Reply to #${reply.reply_to} in private`, 'message_post', reply)
+  })
 }
 
 function stepsToReadOn({ topics }: Page, args: Args): NextStep[] {

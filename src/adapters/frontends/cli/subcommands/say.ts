@@ -1,7 +1,17 @@
 import { basename } from 'node:path'
-import { checkLimit, LIMITS } from '../../../../domain/core/index.js'
+import { checkLimit, fingerprint, LIMITS } from '../../../../domain/core/index.js'
+import { requireImageType } from '../../../../domain/topics/index.js'
 import { readBytes, STDIN } from '../input.js'
-import type { Subcommand } from '../terminal.js'
+import { type Args, idOf, textOf } from '../subcommand.js'
+import type { Subcommand, Terminal } from '../terminal.js'
+
+/** Up to this many bytes of images fit one request, in base64 and beside the longest text. */
+const INLINE_BYTES = LIMITS.request.max / 4
+
+interface ImageFile {
+  readonly filename: string
+  readonly data: Uint8Array
+}
 
 export const saySubcommand: Subcommand = {
   words: 'say',
@@ -10,12 +20,13 @@ export const saySubcommand: Subcommand = {
   examples: [
     'say 3 "The build is green"',
     'say 3 "For your eyes" --to reviewer',
+    'say 3 "Agreed, between us" --reply-to 41',
     'say 3 "Before and after" --image old.png --image new.png',
     'say 3 - < report.md',
   ],
   command: 'message_post',
   standsFor: 'topic_message_create',
-  omit: ['images'],
+  omit: ['images', 'uploads'],
   flags: {
     image: {
       type: 'array',
@@ -27,11 +38,34 @@ export const saySubcommand: Subcommand = {
     const paths = [image].flat().map(String)
     checkLimit(LIMITS.images, '--image', paths.length)
 
-    const images = []
+    const files: ImageFile[] = []
     for (const path of paths) {
-      const data = (await readBytes(path, LIMITS.imageBytes)).toString('base64')
-      images.push({ filename: path === STDIN ? 'image' : basename(path), data })
+      const filename = path === STDIN ? 'image' : basename(path)
+      const data = await readBytes(path, LIMITS.imageBytes)
+      requireImageType(filename, data.length, data)
+      files.push({ filename, data })
     }
-    return terminal.answer('message_post', { ...args, ...(images.length > 0 && { images }) })
+    return terminal.answer('message_post', { ...args, ...(await attached(files, args, terminal)) })
   },
+}
+
+/** The arguments that attach the files. What would not fit one request is sent ahead. */
+async function attached(
+  files: readonly ImageFile[],
+  args: Args,
+  { workspace }: Terminal,
+): Promise<Args> {
+  if (files.length === 0) return {}
+  if (files.reduce((sum, { data }) => sum + data.length, 0) <= INLINE_BYTES)
+    return { images: files }
+
+  const topic_id = idOf(args.topic_id)
+  const key = textOf(args.once)
+  const uploads: number[] = []
+  for (const [at, file] of files.entries()) {
+    // A retry has to get the same ids, or it would not be the same call.
+    const once = key && `image ${at} of ${fingerprint(key)}`
+    uploads.push((await workspace.call('image_upload', { topic_id, ...file, once })).upload_id)
+  }
+  return { uploads }
 }

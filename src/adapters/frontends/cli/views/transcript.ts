@@ -1,5 +1,10 @@
 import { counted, formatNumber } from '../../../../domain/core/index.js'
-import type { PageMessage, PageTopic, TopicError } from '../../../../domain/topics/index.js'
+import {
+  type PageMessage,
+  type PageTopic,
+  privateTo,
+  type TopicError,
+} from '../../../../domain/topics/index.js'
 import { type Output, printable } from '../output.js'
 import { localTime, wrap } from './layout.js'
 
@@ -31,7 +36,7 @@ function messageBlock(message: PageMessage, { paint, width }: Output): string {
   const head = [
     author === null ? paint.dim('notice') : (agent ? paint.magenta : paint.green)(author),
     agent && paint.dim('agent'),
-    message.private && paint.yellow('private'),
+    message.private && paint.yellow(printable(privateTo(message))),
     paint.dim(`${localTime(message.created_at)}  #${message.id}`),
     part && paint.yellow(part),
     message.restarted && paint.yellow('edited, so it starts again'),

@@ -1,8 +1,15 @@
-import { PleachError } from '../../ports/index.js'
-import { defineCommand, field } from '../core/index.js'
-import { topicLine, topicPayload } from './payload.js'
-import { requirePin } from './pins.js'
-import { refuseReserved, refuseTakenName, requireTopic, topics } from './topics.js'
+import { PleachError } from '../../../ports/index.js'
+import { defineCommand, field } from '../../core/index.js'
+import {
+  refuseReserved,
+  refuseTakenName,
+  requirePin,
+  requireTopic,
+  saveTopic,
+  topicLine,
+  topicPayload,
+} from '../../topics/index.js'
+import { lostReplyWarnings } from './lost-replies.js'
 
 export const updateTopic = defineCommand({
   name: 'topic_update',
@@ -50,8 +57,16 @@ export const updateTopic = defineCommand({
     }
     if (updated.primary_agent_id !== topic.primary_agent_id) changed.push('primary_agent')
 
-    if (changed.length > 0) await topics.update(scope.tx, [updated])
-    return { success: true, ...(await topicPayload(scope, updated)), changed }
+    if (changed.length > 0) await saveTopic(scope.tx, updated)
+
+    const isPutAway = updated.archived && !topic.archived
+    const warnings = isPutAway ? await lostReplyWarnings(scope, { topic_id: topic.id }) : []
+    return {
+      success: true,
+      ...(await topicPayload(scope, updated)),
+      changed,
+      ...(warnings.length > 0 && { warnings }),
+    }
   },
   render: (topic) =>
     `${topic.changed.length > 0 ? 'Updated' : 'Nothing changed in'} topic ${topicLine(topic)}`,
