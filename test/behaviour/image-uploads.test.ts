@@ -41,13 +41,13 @@ test('an upload is for its sender and its topic, and counts toward the limit', a
 test('uploads that are never posted do not pile up, and posted ones stay', async () => {
   const { owner, editor, clock, upload, post, stored } = await uploadTeam()
   await post('kept', { uploads: [await upload()] })
-  for (const _ of numbers(45)) await upload()
+  for (const number of numbers(45)) await upload(`${number}.gif`)
   expect(await stored()).toBe(1 + 40)
 
   const uploads = [await upload()]
   clock.advance(DAY)
   await expectRefused(owner, () => post('late', { uploads }), 'not_found')
-  for (const _ of numbers(2)) await upload('new.gif', {}, editor)
+  for (const name of ['a.gif', 'b.gif']) await upload(name, {}, editor)
   expect(await stored()).toBe(1 + 2)
 })
 

@@ -82,3 +82,14 @@ test('a branch says that its private copies stay private', async () => {
   expect(await texts({ topic_ids: id }, editor)).toEqual(['open'])
   expect(await branch([ids[0]])).not.toHaveProperty('warnings')
 })
+
+test('the recipients on offer are those who would see it, and none where a post is refused', async () => {
+  const { owner, editor, creative, topic, addAgent, share } = await dispatchTeam()
+  const ask = () => editor.call('topic_recipients', { topic_id: topic })
+  await addAgent('scout', { private: true })
+  await share('ada', 'no_access')
+  expect((await ask()).recipients.map(({ name }) => name)).toEqual(['owner', 'bot'])
+
+  await owner.call('creative_update_service', { id: creative, archived: true })
+  await expectRefused(owner, ask, 'conflict', /archived/)
+})

@@ -35,6 +35,7 @@ export async function tour(owner, agent) {
 
   const { id: topic_id } = await owner('topic_create', { creative_id: id, name: 'Talk' })
   const said = await owner('message_post', { topic_id, content: 'Hello' })
+  await owner('topic_recipients', { topic_id })
   const dot = { filename: 'dot.gif', data: btoa('GIF89a') }
   const { upload_id } = await owner('image_upload', { topic_id, ...dot })
   await owner('message_post', { topic_id, uploads: [upload_id], reply_to: said.id })

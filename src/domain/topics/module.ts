@@ -14,6 +14,7 @@ import { branchTopic } from './topic-branch.js'
 import { createTopic } from './topic-create.js'
 import { listTopics } from './topic-list.js'
 import { readMessages } from './topic-messages.js'
+import { listRecipients } from './topic-recipients.js'
 import { waitForMessage } from './topic-wait.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
@@ -45,6 +46,7 @@ export const topicsModule = defineModule({
     deleteMessage,
     markRead,
     waitForMessage,
+    listRecipients,
     uploadImage,
     readImage,
     readAsset,

@@ -1,5 +1,5 @@
 import { PleachError } from '../../ports/index.js'
-import { loadAccess, resolveActor } from '../access/index.js'
+import { type Access, loadAccess, resolveActor } from '../access/index.js'
 import { type Actor, present, type Scope, step, unique, type WriteScope } from '../core/index.js'
 import type { Creative } from '../tree/index.js'
 import type { Upload } from './image-field.js'
@@ -102,6 +102,11 @@ export async function notify(
   )
 }
 
+/** Whether the actor would see a private message to them in the topic. */
+export function mayReceive(access: Access, actor: Actor, seen: SeenTopic): boolean {
+  return access.allows(actor, seen.creative, 'read') || canAnswer(access, actor, seen)
+}
+
 async function requireAudiences(
   scope: Scope,
   seen: SeenTopic,
@@ -137,7 +142,7 @@ async function requireParties(
   const ids = [scope.actor.id]
   for (const reference of to) {
     const recipient = await resolveActor(scope, reference, creative)
-    if (!access.allows(recipient, creative, 'read') && !canAnswer(access, recipient, seen)) {
+    if (!mayReceive(access, recipient, seen)) {
       throw new PleachError(
         'conflict',
         `${recipient.name} may not read Creative ${creative.id}, so would never see this. Share it with them first.`,

@@ -1,53 +1,57 @@
+import './composer.css'
 import { ImagePlus, SendHorizontal, X } from 'lucide-preact'
 import type { VNode } from 'preact'
-import { useRef, useState } from 'preact/hooks'
-import { checkLimit, LIMITS, quoted, toBase64 } from '../../../../domain/core/index.js'
+import { useRef } from 'preact/hooks'
 import type { TopicPayload } from '../../../../domain/topics/index.js'
-import { change } from '../api/live.js'
+import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { OptionList } from '../parts/form.js'
-import { messageOf } from '../parts/toasts.js'
 import { go, linkTo } from '../route.js'
-import { Draft } from './drafts.js'
+import { useShared } from '../shared-value.js'
+import { AudienceSelect, usePrivateReplies } from './audience.js'
+import { draftOf } from './drafts.js'
 import { useMentions } from './mentions.js'
+import { Outbox } from './outbox.js'
 
-export function Composer({ topic }: { topic: TopicPayload }): VNode {
-  const { team, actor } = useViewer()
+interface Props {
+  readonly topic: TopicPayload
+}
+
+export function Composer(props: Props): VNode {
+  const { answer, refusal } = useLive('topic_recipients', { topic_id: props.topic.id })
+  if (refusal?.code === 'conflict')
+    return (
+      <p class="notice footer">
+        This task, or one above it, is archived. Unarchive it to post here.
+      </p>
+    )
+  return <OpenComposer {...props} recipients={answer?.recipients ?? []} />
+}
+
+function OpenComposer({
+  topic,
+  recipients,
+}: Props & { recipients: readonly { id: number; name: string }[] }): VNode {
   const field = useRef<HTMLTextAreaElement>(null)
   const chooser = useRef<HTMLInputElement>(null)
-  const [draft] = useState(() => new Draft(actor.id, topic.id))
-  const [files, setFiles] = useState<readonly File[]>([])
-  const [to, setTo] = useState(draft.to)
-  const [isSending, setSending] = useState(false)
-  const [fault, setFault] = useState('')
-  const keepDraft = (recipient = to): void => draft.keep(field.current?.value ?? '', recipient)
-  const mentions = useMentions(field, keepDraft)
+  const draft = draftOf(useViewer().actor.id, topic.id)
+  const { text, audience, images } = useShared(draft.state).message
+  const keepText = (): void => draft.edit({ text: field.current?.value ?? '' })
+  const mentions = useMentions(field, recipients, keepText)
+  usePrivateReplies(draft, topic.id, () => field.current?.focus())
 
-  const attach = (more: FileList | null | undefined): void => setFiles([...files, ...(more ?? [])])
+  const attach = (files: FileList | null | undefined): void => {
+    if (files?.length) void draft.attach([...files])
+  }
   const send = async (): Promise<void> => {
     const input = field.current
-    if (!input || isSending || (input.value.trim() === '' && files.length === 0)) return
-    const content = input.value
-    setSending(true)
-    setFault('')
-    try {
-      await change('message_post', {
-        topic_id: topic.id,
-        content,
-        images: await Promise.all(files.map(uploadOf)),
-        to: to ? [to] : undefined,
-      })
-    } catch (error) {
-      return setFault(messageOf(error))
-    } finally {
-      setSending(false)
-    }
-    // What was typed or attached meanwhile stays, and so does a reader who went elsewhere.
-    if (input.value.startsWith(content)) input.value = input.value.slice(content.length)
-    draft.keep(input.value, to)
-    setFiles((now) => now.filter((file) => !files.includes(file)))
-    if (!input.isConnected) return
+    const sent = draft.send()
+    // At once, or a key that comes before the next drawing would bring the text back.
+    if (input) input.value = draft.state.value.message.text
+    mentions.look()
+
+    // A reader who went elsewhere meanwhile stays there.
+    if (!(await sent) || !input?.isConnected) return
     go(linkTo('topics', topic.id))
     document.querySelector('.messages')?.scrollTo({ top: 0 })
   }
@@ -60,36 +64,40 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
     void send()
   }
 
-  const others = team
-    .filter(({ id }) => id !== actor.id)
-    .map(({ id, name }) => [String(id), `Only ${name}`] as const)
+  const isPrivate = (audience.to ?? audience.replyTo) !== undefined
+  const prompt = topic.primary_agent
+    ? `Write to ${topic.primary_agent.name}, or @ another`
+    : 'Write a message. @ calls an agent'
   return (
-    <div class={to ? 'composer private' : 'composer'}>
+    <div class={isPrivate ? 'composer private' : 'composer'}>
       {mentions.list}
-      {fault && (
-        <p class="notice fault" role="alert">
-          {fault}
-        </p>
-      )}
+      <Outbox draft={draft} />
       <textarea
         ref={field}
         aria-label="Message"
         aria-activedescendant={mentions.activeId}
         rows={2}
-        defaultValue={draft.text}
-        placeholder={
-          topic.primary_agent
-            ? `Write to ${topic.primary_agent.name}, or @ another`
-            : 'Write a message. @ hands it to an agent'
-        }
+        value={text}
+        placeholder={isPrivate ? 'Write in private' : prompt}
         onInput={() => {
-          keepDraft()
+          keepText()
           mentions.look()
         }}
         onClick={() => mentions.look()}
         onKeyDown={onKeyDown}
         onPaste={({ clipboardData }) => attach(clipboardData?.files)}
       />
+      <div class="attached">
+        {images.map((image) => (
+          <Button
+            icon={X}
+            label={`Remove ${image.file.name}`}
+            onClick={() => draft.edit({ images: images.filter((other) => other !== image) })}
+          >
+            <span class="clipped">{image.file.name}</span>
+          </Button>
+        ))}
+      </div>
       <div class="actions">
         <input
           ref={chooser}
@@ -108,35 +116,15 @@ export function Composer({ topic }: { topic: TopicPayload }): VNode {
           label="Attach images"
           onClick={() => chooser.current?.click()}
         />
-        {files.map((file) => (
-          <Button
-            icon={X}
-            label={`Remove ${file.name}`}
-            onClick={() => setFiles(files.filter((other) => other !== file))}
-          >
-            <span class="clipped">{file.name}</span>
-          </Button>
-        ))}
-        <span class="grow" />
-        <select
-          aria-label="Who sees it"
-          value={to}
-          onChange={({ currentTarget }) => {
-            keepDraft(currentTarget.value)
-            setTo(currentTarget.value)
-          }}
-        >
-          <OptionList options={[['', 'Everyone here'], ...others]} />
-        </select>
-        <Button icon={SendHorizontal} look="primary" onClick={send}>
+        <AudienceSelect
+          audience={audience}
+          recipients={recipients}
+          onChosen={(chosen) => draft.edit({ audience: chosen })}
+        />
+        <Button icon={SendHorizontal} look="primary" onClick={() => void send()}>
           Send
         </Button>
       </div>
     </div>
   )
-}
-
-async function uploadOf(file: File): Promise<{ filename: string; data: string }> {
-  checkLimit(LIMITS.imageBytes, `The image ${quoted(file.name)}`, file.size)
-  return { filename: file.name, data: toBase64(new Uint8Array(await file.arrayBuffer())) }
 }

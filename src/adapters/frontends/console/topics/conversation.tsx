@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks'
 import { allows } from '../../../../domain/access/index.js'
 import { counted } from '../../../../domain/core/index.js'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
-import type { TopicPayload } from '../../../../domain/topics/index.js'
+import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
 import { Refused } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
@@ -15,6 +15,7 @@ import { PageHead } from '../parts/page-head.js'
 import { Pending } from '../parts/states.js'
 import { linkTo } from '../route.js'
 import { Activity } from './activity.js'
+import { archiveWithCare } from './archiving.js'
 import { Composer } from './composer.js'
 import { MessageList } from './message-list.js'
 import { BranchDialog, PinDialog, RenameDialog } from './topic-dialogs.js'
@@ -35,7 +36,7 @@ export function Conversation({
     topic && { id: topic.creative_id },
   )
   /** The messages that are ticked for a branch, while one is being made. */
-  const [picked, setPicked] = useState<readonly number[] | undefined>(undefined)
+  const [picked, setPicked] = useState<readonly PageMessage[] | undefined>(undefined)
   if (!topic || !creative) {
     const missing =
       listed.answer && !topic
@@ -89,7 +90,7 @@ export function Conversation({
           <Button
             look="primary"
             disabled={picked.length === 0}
-            onClick={() => openDialog(<BranchDialog topic={topic} messageIds={picked} />)}
+            onClick={() => openDialog(<BranchDialog topic={topic} messages={picked} />)}
           >
             Start the branch
           </Button>
@@ -114,6 +115,7 @@ function Tools({ topic, creative }: { topic: TopicPayload; creative: CreativeDet
   const { id, archived, primary_agent } = topic
   const mayWrite = allows(creative.access, 'write')
   const isOrdinary = !topic.main && !topic.system
+  const flip = () => change('topic_update', { topic_id: id, archived: !archived })
   return (
     <>
       {!topic.system && (mayWrite || primary_agent) && (
@@ -143,7 +145,7 @@ function Tools({ topic, creative }: { topic: TopicPayload; creative: CreativeDet
         <Button
           icon={archived ? ArchiveRestore : Archive}
           label={archived ? 'Bring back' : 'Archive'}
-          onClick={() => change('topic_update', { topic_id: id, archived: !archived })}
+          onClick={() => (archived ? flip() : archiveWithCare({ topic_id: id }, flip))}
         />
       )}
     </>

@@ -1,6 +1,5 @@
 import type { RefObject, VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { useViewer } from '../api/viewer.js'
 import { Who } from '../parts/labels.js'
 
 const SHOWN = 6
@@ -16,21 +15,16 @@ export interface Mentions {
   takesKey(event: KeyboardEvent): boolean
 }
 
-/** Offers the team's names while an @ is being typed. */
+/** Offers the names of the others here while an @ is being typed. */
 export function useMentions(
   field: RefObject<HTMLTextAreaElement | null>,
+  others: readonly { readonly name: string }[],
   onChanged: () => void,
 ): Mentions {
-  const { team, actor } = useViewer()
   const [typed, setTyped] = useState<string | undefined>(undefined)
   const [steps, setSteps] = useState(0)
-  const names = team
-    .filter(
-      ({ id, name }) =>
-        typed !== undefined &&
-        id !== actor.id &&
-        name.toLowerCase().startsWith(typed.toLowerCase()),
-    )
+  const names = others
+    .filter(({ name }) => typed !== undefined && name.toLowerCase().startsWith(typed.toLowerCase()))
     .slice(0, SHOWN)
     .map(({ name }) => name)
   const active = ((steps % names.length) + names.length) % names.length

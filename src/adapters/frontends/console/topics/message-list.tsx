@@ -23,8 +23,10 @@ interface Props {
   /** The message at which it ends, in place of the newest. */
   readonly from: number | undefined
   readonly isAdmin: boolean
-  readonly picked: readonly number[] | undefined
-  readonly onPicked: (change: (ids: readonly number[] | undefined) => readonly number[]) => void
+  readonly picked: readonly PageMessage[] | undefined
+  readonly onPicked: (
+    change: (all: readonly PageMessage[] | undefined) => readonly PageMessage[],
+  ) => void
 }
 
 export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): VNode {
@@ -45,8 +47,12 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
       change('topic_mark_read', { topic_id: topic.id, message_id: newestId }).catch(() => undefined)
   }, [isReading, unread, newestId])
 
-  const toggle = (id: number): void =>
-    onPicked((ids = []) => (ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id]))
+  const toggle = (message: PageMessage): void =>
+    onPicked((all = []) =>
+      all.some(({ id }) => id === message.id)
+        ? all.filter(({ id }) => id !== message.id)
+        : [...all, message],
+    )
   const toNewest = (): void =>
     from ? go(linkTo('topics', topic.id)) : end.current?.scrollIntoView()
   const drawn = (message: PageMessage): VNode => (
@@ -56,7 +62,7 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
         message={message}
         isSought={message.id === from}
         isAdmin={isAdmin}
-        isPicked={picked?.includes(message.id)}
+        isPicked={picked?.some(({ id }) => id === message.id)}
         onToggle={toggle}
         reload={reload}
       />

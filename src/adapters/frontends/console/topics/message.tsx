@@ -1,4 +1,4 @@
-import { Info, Lock, Pencil, Trash2 } from 'lucide-preact'
+import { Info, Pencil, Trash2 } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { formatNumber } from '../../../../domain/core/index.js'
@@ -10,6 +10,7 @@ import { confirmFirst, FormDialog, openDialog } from '../parts/dialog.js'
 import { TextField } from '../parts/form.js'
 import { Avatar, Pill, When } from '../parts/labels.js'
 import { Markdown } from '../parts/markdown.js'
+import { PrivateMark } from './audience.js'
 import { isPartial } from './use-messages.js'
 
 interface Props {
@@ -19,7 +20,7 @@ interface Props {
   readonly isAdmin: boolean
   /** Undefined unless messages are being ticked. */
   readonly isPicked: boolean | undefined
-  readonly onToggle: (id: number) => void
+  readonly onToggle: (message: PageMessage) => void
   readonly reload: (id: number) => Promise<void>
 }
 
@@ -68,7 +69,7 @@ function Drawn({ message, isSought, isAdmin, isPicked, onToggle, reload }: Props
           type="checkbox"
           aria-label={`Message ${id}, by ${author}`}
           checked={isPicked}
-          onChange={() => onToggle(id)}
+          onChange={() => onToggle(message)}
         />
       )}
       <Avatar name={author} />
@@ -78,11 +79,6 @@ function Drawn({ message, isSought, isAdmin, isPicked, onToggle, reload }: Props
             <bdi>{author}</bdi>
           </strong>
           {message.agent && <Pill>agent</Pill>}
-          {message.private && (
-            <Pill tone="amber">
-              <Lock size={11} /> private
-            </Pill>
-          )}
           <When time={created_at} />
           <span class="tools">
             {isOwn && !isPartial(message) && (
@@ -93,6 +89,7 @@ function Drawn({ message, isSought, isAdmin, isPicked, onToggle, reload }: Props
             )}
           </span>
         </header>
+        {message.private && <PrivateMark message={message} />}
         <Markdown text={text} />
         {isPartial(message) && (
           <Button onClick={() => reload(id)}>

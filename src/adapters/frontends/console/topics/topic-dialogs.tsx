@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { counted } from '../../../../domain/core/index.js'
-import type { TopicPayload } from '../../../../domain/topics/index.js'
+import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
 import { change } from '../api/live.js'
 import { useViewer } from '../api/viewer.js'
 import { FormDialog } from '../parts/dialog.js'
@@ -72,22 +72,23 @@ export function RenameDialog({ topic }: { topic: TopicPayload }): VNode {
 
 export function BranchDialog({
   topic,
-  messageIds,
+  messages,
 }: {
   topic: TopicPayload
-  messageIds: readonly number[]
+  messages: readonly PageMessage[]
 }): VNode {
+  const hidden = messages.filter((message) => message.private).length
   const branch = async (values: Values): Promise<void> => {
     const { id } = await change('topic_branch', {
       source_topic_id: topic.id,
-      comment_ids: messageIds,
+      comment_ids: messages.map((message) => message.id),
       name: values.text('name') || undefined,
     })
     go(linkTo('topics', id))
   }
   return (
     <FormDialog
-      title={`Branch with ${counted(messageIds.length, 'message')}`}
+      title={`Branch with ${counted(messages.length, 'message')}`}
       submit="Branch"
       onSubmit={branch}
     >
@@ -96,6 +97,12 @@ export function BranchDialog({
         label="Name of the new topic"
         hint="It starts with copies. The originals stay here."
       />
+      {hidden > 0 && (
+        <p class="notice warning">
+          You ticked {counted(hidden, 'private message')}. A copy is private to the same parties:
+          nobody else sees it in the new topic, and no agent gets it in a public turn.
+        </p>
+      )}
     </FormDialog>
   )
 }

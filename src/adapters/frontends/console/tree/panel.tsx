@@ -23,6 +23,7 @@ import { Markdown, Title } from '../parts/markdown.js'
 import { Pending } from '../parts/states.js'
 import { go, linkTo, linkWith, route } from '../route.js'
 import { TopicLinks } from '../topics/topic-links.js'
+import { archiveWithCare } from '../topics/archiving.js'
 import { canComplete, remove, toggleDone, update } from './actions.js'
 import { Crumbs } from './crumbs.js'
 import { AddDialog } from './add-dialog.js'
@@ -147,7 +148,11 @@ function Actions({ creative }: { creative: CreativeDetail }): VNode {
       <Button
         icon={isArchived ? ArchiveRestore : Archive}
         label={isArchived ? 'Unarchive' : 'Archive'}
-        onClick={() => update(id, { archived: !isArchived })}
+        onClick={() =>
+          isArchived
+            ? update(id, { archived: false })
+            : archiveWithCare({ under: id }, () => update(id, { archived: true }))
+        }
       />
       <Button icon={Trash2} label="Delete" onClick={() => remove(creative).then(close)} />
     </div>

@@ -1,0 +1,38 @@
+import { allActors, isKnownAt, loadAccess } from '../access/index.js'
+import { defineCommand, field, step } from '../core/index.js'
+import { mayReceive, requireOpenTopic } from './posting.js'
+
+const PAGE = 200
+
+export const listRecipients = defineCommand({
+  name: 'topic_recipients',
+  description:
+    'List the others to whom you can write in a topic. It is refused where a post would be.',
+  reach: 'direct',
+  input: () => ({
+    topic_id: field.id('The topic'),
+    after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional(),
+  }),
+  kind: 'read',
+  async run({ topic_id, after_id = 0 }, scope) {
+    const { tx, actor } = scope
+    const seen = await requireOpenTopic(scope, topic_id)
+    const access = await loadAccess(tx, [seen.creative])
+    const found = (await allActors(tx)).filter(
+      (one) =>
+        one.id > after_id &&
+        one.id !== actor.id &&
+        isKnownAt(actor, one, access, seen.creative) &&
+        mayReceive(access, one, seen),
+    )
+
+    const page = found.slice(0, PAGE)
+    const more = step('There are more', 'topic_recipients', { topic_id, after_id: page.at(-1)?.id })
+    return {
+      recipients: page.map(({ id, name }) => ({ id, name })),
+      ...(found.length > PAGE && { next: [more] }),
+    }
+  },
+  render: ({ recipients }) =>
+    recipients.map(({ id, name }) => `[${id}] ${name}`).join('\n') || 'Nobody else is here.',
+})
