@@ -82,4 +82,7 @@ export async function tour(owner, agent) {
   const { run } = await owner('run', { script: 'job', input: '{"a":1}' })
   await owner('position', { run })
   await owner('abort', { run })
+
+  await owner('actor_deactivate', { actor: 'guest', successor: 'owner' })
+  await owner('actor_reactivate', { actor: 'guest' })
 }

@@ -28,6 +28,7 @@ export const NOT_PROSE = [
   'creative_batch_service operations.add_blockers operations.remove_blockers operations.remove_tags',
   'creative_batch_service operations.id operations.parent_id operations.after_id operations.before_id operations.blocked_by operations.assignee operations.origin_id',
   'cron_create schedule timezone',
+  'actor_deactivate successor',
   'token_create for expires',
   'setup_finish token',
   'sign_in_link token',

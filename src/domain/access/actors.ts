@@ -39,6 +39,8 @@ export const actors = defineTable('actors', {
     inbox_id: integer,
     created_by: integer,
     created_at: integer,
+    /** 0 while it is active. */
+    deactivated_at: integer,
   },
   indexes: { email: ['email_key'], rule: ['has_rule'] },
   unique: { name: ['name_key'] },
@@ -48,13 +50,13 @@ export type StoredActor = RowOf<typeof actors>
 
 export type NewActor = Omit<
   StoredActor,
-  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id'
+  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id' | 'deactivated_at'
 > & {
   id?: number
 }
 
 export function insertActor(tx: Writer, actor: NewActor, inbox_id: number): Promise<StoredActor> {
-  return actors.insertOne(tx, { ...actor, ...keysOf(actor), inbox_id })
+  return actors.insertOne(tx, { ...actor, ...keysOf(actor), inbox_id, deactivated_at: 0 })
 }
 
 export function saveActor(tx: Writer, actor: StoredActor): Promise<void> {
@@ -76,12 +78,25 @@ export async function requireCaller(tx: Reader, reference?: string): Promise<Sto
   if (reference === undefined) return actors.getKnown(tx, OWNER_ID)
 
   const actor = await findActor(tx, reference)
-  if (actor) return actor
+  if (actor) return requireActive(actor)
   throw new PleachError('unauthenticated', `This workspace has no actor ${quoted(reference)}.`, {
     next: [
       step('An operator can add it', 'actor_add', { name: reference.slice(0, 60), kind: 'agent' }),
     ],
   })
+}
+
+export function isDeactivated({ deactivated_at = 0 }: Actor): boolean {
+  return deactivated_at !== 0
+}
+
+/** For one who makes a call, or for whom a script makes it. */
+export function requireActive(actor: StoredActor): StoredActor {
+  if (!isDeactivated(actor)) return actor
+  throw new PleachError(
+    'unauthenticated',
+    `${actor.name} is deactivated, and can make no call. An operator can reactivate them.`,
+  )
 }
 
 export function allActors(tx: Reader): Promise<StoredActor[]> {

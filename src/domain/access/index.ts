@@ -4,12 +4,15 @@ export {
   allActors,
   findActor,
   insertActor,
+  isDeactivated,
   type NewActor,
   OWNER_ID,
+  requireActive,
   requireCaller,
   saveActor,
   type StoredActor,
 } from './actors.js'
+export { refuseDeactivated } from './deactivation.js'
 export { allows, LEVELS, limited, lower, requireLevel, requireOperator } from './levels.js'
 export { accessModule } from './module.js'
 export {
@@ -25,7 +28,15 @@ export {
   TOP_PATH,
   TRASH,
 } from './place.js'
-export { isKnownAt, isKnownTo, resolveActor, unknownActor } from './resolve-actor.js'
+export {
+  findActorFor,
+  isGuest,
+  isKnownAt,
+  isKnownTo,
+  resolveActor,
+  resolveEvenDeactivated,
+  unknownActor,
+} from './resolve-actor.js'
 export {
   Access,
   addShares,

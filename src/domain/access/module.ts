@@ -1,12 +1,17 @@
-import { defineModule } from '../core/index.js'
+import { addColumn, defineModule } from '../core/index.js'
 import { actors } from './actors.js'
+import { handOverAgents } from './deactivation.js'
 import { shares } from './shares.js'
 
 /** The actors, and who may do what. */
 export const accessModule = defineModule({
   name: 'access',
   tables: [actors, shares],
+  migrations: [
+    { format: 2, name: 'deactivation', changes: [addColumn(actors, 'deactivated_at', 0)] },
+  ],
   commands: [],
+  deactivate: handOverAgents,
   async purge({ tx }, { creativeIds }) {
     await shares.delete(tx, await shares.find(tx, { index: 'creative', equal: [[...creativeIds]] }))
   },

@@ -1,9 +1,15 @@
 import { PleachError } from '../../ports/index.js'
-import { type Actor, quoted, type Scope, step } from '../core/index.js'
+import { type Actor, foldText, idOf, quoted, type Scope, step } from '../core/index.js'
 import { findActor, type StoredActor } from './actors.js'
+import { refuseDeactivated } from './deactivation.js'
 import { allows } from './levels.js'
 import type { Place } from './place.js'
 import { type Access, loadAccess } from './shares.js'
+
+/** One who has only what is shared with them, and so is not told of the whole team. */
+export function isGuest({ access, operator }: Actor): boolean {
+  return access === 'no_access' && !operator
+}
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
 export function isKnownTo(caller: Actor, actor: StoredActor): boolean {
@@ -15,29 +21,59 @@ export function isKnownTo(caller: Actor, actor: StoredActor): boolean {
   )
 }
 
-/** On a Creative, also a private agent that is shared there is known. */
+/**
+ * On a Creative, also a private agent that is shared there is known. A guest knows only those who
+ * may read it.
+ */
 export function isKnownAt(
   caller: Actor,
   actor: StoredActor,
   access: Access,
   place: Place,
 ): boolean {
+  if (isGuest(caller) && actor.id !== caller.id && !access.allows(actor, place, 'read'))
+    return false
   return (
     isKnownTo(caller, actor) || allows(access.nearestShare(actor.id, place) ?? 'no_access', 'read')
   )
 }
 
-/** The actor that a caller names on a Creative. */
+/** Like `findActor`, but a guest cannot find out whose an email is. */
+export async function findActorFor(
+  { tx, actor: caller }: Scope,
+  reference: string,
+): Promise<StoredActor | undefined> {
+  const actor = await findActor(tx, reference)
+  if (!actor || !isGuest(caller) || actor.id === caller.id) return actor
+  return idOf(reference) !== undefined || isNameOf(actor, reference) ? actor : undefined
+}
+
+/** The actor that a caller names on a Creative, to give it something there. */
 export async function resolveActor(
   scope: Scope,
   reference: string,
   place: Place,
 ): Promise<StoredActor> {
-  const actor = await findActor(scope.tx, reference)
-  if (actor && isKnownTo(scope.actor, actor)) return actor
+  const actor = await resolveEvenDeactivated(scope, reference, place)
+  refuseDeactivated(actor)
+  return actor
+}
 
-  if (actor && isKnownAt(scope.actor, actor, await loadAccess(scope.tx, [place]), place))
-    return actor
+export async function resolveEvenDeactivated(
+  scope: Scope,
+  reference: string,
+  place: Place,
+): Promise<StoredActor> {
+  const caller = scope.actor
+  const actor = await findActorFor(scope, reference)
+  if (!actor) throw unknownActor(reference)
+  if (!isGuest(caller) && isKnownTo(caller, actor)) return actor
+
+  const access = await loadAccess(scope.tx, [place])
+  // A guest with admin access may bring in anyone whose name they already know.
+  const isInvited =
+    isKnownTo(caller, actor) && isNameOf(actor, reference) && access.allows(caller, place, 'admin')
+  if (isInvited || isKnownAt(caller, actor, access, place)) return actor
   throw unknownActor(reference)
 }
 
@@ -45,4 +81,8 @@ export function unknownActor(reference: string): PleachError {
   return new PleachError('not_found', `There is no person or agent ${quoted(reference)}.`, {
     next: [step('See who is here', 'actor_list')],
   })
+}
+
+function isNameOf(actor: StoredActor, reference: string): boolean {
+  return actor.name_key === foldText(reference.replace(/^@/, ''))
 }

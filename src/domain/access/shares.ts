@@ -9,6 +9,7 @@ import {
   type RowOf,
   unique,
 } from '../core/index.js'
+import { isDeactivated } from './actors.js'
 import { allows, lower } from './levels.js'
 import { chainOf, isInInbox, type Place } from './place.js'
 
@@ -40,6 +41,7 @@ export class Access {
   }
 
   private ownLevel(actor: Actor, place: Place): Level {
+    if (isDeactivated(actor)) return 'no_access'
     if (place.owner_id === actor.id) return 'admin'
     return (
       this.nearestShare(actor.id, place) ??

@@ -1,8 +1,5 @@
-import { PleachError, type Reader } from '../../ports/index.js'
-import { actorsById, loadAccess } from '../access/index.js'
+import { PleachError } from '../../ports/index.js'
 import {
-  type Actor,
-  byId,
   defineTable,
   integer,
   json,
@@ -12,10 +9,9 @@ import {
   type RowOf,
   type Scope,
   text,
-  unique,
   type WriteScope,
 } from '../core/index.js'
-import { creatives } from '../tree/index.js'
+import { loadDeciders } from './deciders.js'
 
 /** Approvals in one list. */
 export const PAGE = RANGES.pageRows.usual
@@ -52,31 +48,6 @@ export const approvalResults = defineTable('approval_results', {
 })
 
 export type Approval = RowOf<typeof approvals>
-
-/**
- * Gives whether an actor may decide one of the previews: a person with admin on all that it
- * touches. Operators decide for what no person owns, which is the top level and agents' inboxes.
- */
-export async function loadDeciders(
-  tx: Reader,
-  previews: readonly Preview[],
-): Promise<(actor: Actor, preview: Preview) => boolean> {
-  const rows = await creatives.get(tx, unique(previews.flatMap((preview) => preview.creative_ids)))
-  const touched = byId(rows)
-  const access = await loadAccess(tx, rows)
-  const owners = await actorsById(
-    tx,
-    rows.map((row) => row.owner_id),
-  )
-
-  return (actor, preview) =>
-    actor.kind === 'person' &&
-    preview.creative_ids.every((id) => {
-      const row = touched.get(id)
-      const hasPerson = row && owners.get(row.owner_id)?.kind === 'person'
-      return (row && access.allows(actor, row, 'admin')) || (!hasPerson && actor.operator)
-    })
-}
 
 /** An approval shows only to its agent and to those who may decide it. */
 export async function requireApproval({ tx, actor }: Scope, id: number): Promise<Approval> {

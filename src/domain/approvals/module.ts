@@ -2,6 +2,7 @@ import { addColumn, defineModule } from '../core/index.js'
 import { approvalResults, approvals, parkedCalls } from './approvals.js'
 import { pendingApprovals } from './attention.js'
 import { approve, reject } from './decide.js'
+import { withdrawApprovals } from './departure.js'
 import { approvalStatus, listApprovals, showApproval } from './inspect.js'
 import { approvalRequired, park } from './park.js'
 import { condemnApprovals, purgeApprovals } from './purge.js'
@@ -20,6 +21,7 @@ export const approvalsModule = defineModule({
   commands: [approvalStatus, listApprovals, showApproval, approve, reject],
   attention: [pendingApprovals],
   park: async (...call) => approvalRequired(await park(...call)),
+  deactivate: withdrawApprovals,
   condemn: condemnApprovals,
   purge: purgeApprovals,
 })

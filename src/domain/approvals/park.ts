@@ -1,5 +1,4 @@
 import { PleachError } from '../../ports/index.js'
-import { allActors } from '../access/index.js'
 import {
   canonicalJson,
   causeOf,
@@ -16,7 +15,8 @@ import {
 import { currentTurns } from '../dispatch/index.js'
 import { addMessages, notify, PROMPT } from '../topics/index.js'
 import { creatives } from '../tree/index.js'
-import { type Approval, approvals, loadDeciders, parkedCalls } from './approvals.js'
+import { type Approval, approvals, parkedCalls } from './approvals.js'
+import { decidersOf } from './deciders.js'
 
 /** Thrown to end a rehearsal, which rolls back all of its writes. */
 class Rehearsed extends Error {
@@ -114,8 +114,7 @@ async function samePending({ tx, actor }: Scope, call: Call): Promise<Approval |
 
 async function addApproval(scope: WriteScope, call: Call, preview: Preview): Promise<Approval> {
   const { tx, actor, now } = scope
-  const mayDecide = await loadDeciders(tx, [preview])
-  const deciders = (await allActors(tx)).filter((person) => mayDecide(person, preview))
+  const deciders = await decidersOf(tx, preview)
   const [first] = deciders
   if (!first) {
     throw new PleachError(

@@ -65,6 +65,7 @@ export {
   type AttentionPage,
   fillPage,
 } from './modules/attention.js'
+export { type Consequence, consequence, type Departure } from './modules/departure.js'
 export {
   type AlsoErased,
   asRows,

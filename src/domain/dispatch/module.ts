@@ -2,6 +2,7 @@ import { addColumn, addIndex, addTable, backfill, defineModule } from '../core/i
 import { cancelCron, createCron, listCrons } from './cron/cron-commands.js'
 import { cronJobs, jobsAfter } from './cron/cron-jobs.js'
 import { ScheduleWatch } from './cron/schedule-watch.js'
+import { endDispatch } from './departure.js'
 import { checkDispatch } from './doctor.js'
 import { clearDropTrigger, setDropTrigger } from './drop-triggers/commands.js'
 import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
@@ -65,6 +66,7 @@ export const dispatchModule = defineModule({
   },
   causeOf: causeInTurn,
   doctor: checkDispatch,
+  deactivate: endDispatch,
   condemn: condemnDispatch,
   purge: purgeDispatch,
 })

@@ -9,6 +9,7 @@ import {
 import { entities, entityVersions, NEVER } from './definitions/entities.js'
 import { entityCommand, lockCommand } from './definitions/entity-commands.js'
 import { probeCommand } from './definitions/probe.js'
+import { endScripts } from './departure.js'
 import { checkCronTriggers } from './doctor.js'
 import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
 import { listFiles, listStores, removeFile } from './files/store-commands.js'
@@ -85,6 +86,7 @@ export const scriptsModule = defineModule({
     for (const one of happened) if (one.kind === 'run') driver.attend(one.id)
   },
   doctor: checkCronTriggers,
+  deactivate: endScripts,
   condemn: condemnRuns,
   purge: purgeRuns,
 })

@@ -1,24 +1,35 @@
 import * as z from 'zod'
-import { PleachError } from '../../ports/index.js'
+import { type NextStep, PleachError } from '../../ports/index.js'
 import {
   actors,
-  findActor,
+  actorsById,
+  isDeactivated,
+  isGuest,
   isKnownTo,
   LEVELS,
   OWNER_ID,
   requireOperator,
   saveActor,
-  unknownActor,
+  type StoredActor,
 } from '../access/index.js'
-import { defineCommand, field, LIMITS, RANGES, step } from '../core/index.js'
-import { checkIdentity, checkKind } from './checks.js'
+import { counted, defineCommand, field, LIMITS, RANGES, type Scope, step } from '../core/index.js'
+import { rootsOwnedBy } from '../tree/index.js'
+import { acquaintanceIds } from './acquaintances.js'
+import { checkIdentity, checkKind, requireManaged } from './checks.js'
 import { enrol } from './enrol.js'
-import { actorLine, payloadOf } from './payload.js'
+import { actorLine, type ListedActor, nameOnly, payloadOf } from './payload.js'
 
 const PAGE = RANGES.pageRows.most
 
 const settings = {
-  email: field.line('By which it can also be named').optional(),
+  email: z
+    .string()
+    .trim()
+    .check(field.within(LIMITS.name))
+    .overwrite((email) => (email.toLowerCase() === 'none' ? '' : email))
+    .refine((email) => !/\p{Cc}/u.test(email), 'must be one line of text')
+    .describe('By which it can also be named; "none" clears it')
+    .optional(),
   access: z
     .enum(LEVELS)
     .optional()
@@ -78,12 +89,10 @@ export const updateActor = defineCommand({
     ...settings,
   }),
   kind: 'write',
-  async run({ actor: reference, ...changes }, { tx, actor }) {
+  async run({ actor: reference, ...changes }, scope) {
+    const { tx, actor } = scope
     requireOperator(actor)
-    const found = await findActor(tx, reference)
-    // The owner can edit a private agent too. Otherwise nobody could once its maker is not an
-    // operator.
-    if (!found || !(isKnownTo(actor, found) || actor.id === OWNER_ID)) throw unknownActor(reference)
+    const found = await requireManaged(scope, reference)
 
     const updated = { ...found, ...changes }
     if (updated.id === OWNER_ID && !updated.operator) {
@@ -95,27 +104,63 @@ export const updateActor = defineCommand({
     checkKind(updated)
     await checkIdentity(tx, updated)
     await saveActor(tx, updated)
-    return { success: true, ...payloadOf(updated) }
+    const advice = changes.access === 'no_access' ? await stillOwned(scope, updated) : {}
+    return { success: true, ...payloadOf(updated), ...advice }
   },
   render: (actor) => `Updated ${actorLine(actor)}`,
 })
 
 export const listActors = defineCommand({
   name: 'actor_list',
-  description: 'List the people and agents of the workspace.',
+  description:
+    'List the people and agents of the workspace. A guest gets only the names of those they work with.',
   group: 'topics',
   reach: 'unlisted',
-  input: () => ({ after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional() }),
+  input: () => ({
+    after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional(),
+    deactivated: field.flag('List the deactivated ones instead').optional(),
+  }),
   kind: 'read',
-  async run({ after_id = 0 }, { tx, actor }) {
-    const known = (await actors.find(tx, { index: 'id', gt: [after_id] })).filter((one) =>
-      isKnownTo(actor, one),
+  async run({ after_id = 0, deactivated }, scope) {
+    const { tx, actor } = scope
+    const met = isGuest(actor) ? await acquaintanceIds(scope) : undefined
+    const rows = met
+      ? [...(await actorsById(tx, met)).values()]
+          .filter(({ id }) => id > after_id)
+          .sort((a, b) => a.id - b.id)
+      : await actors.find(tx, { index: 'id', gt: [after_id] })
+    const known = rows.filter(
+      (one) => isKnownTo(actor, one) && isDeactivated(one) === Boolean(deactivated),
     )
-    const more = step('There are more', 'actor_list', { after_id: known[PAGE - 1]?.id })
+
+    const listed = (one: StoredActor): ListedActor =>
+      met && one.id !== actor.id ? nameOnly(one) : payloadOf(one)
+    const more = step('There are more', 'actor_list', {
+      after_id: known[PAGE - 1]?.id,
+      ...(deactivated && { deactivated }),
+    })
     return {
-      actors: known.slice(0, PAGE).map(payloadOf),
+      actors: known.slice(0, PAGE).map(listed),
       ...(known.length > PAGE && { next: [more] }),
     }
   },
-  render: (answer) => answer.actors.map(actorLine).join('\n'),
+  render: (answer) => answer.actors.map(actorLine).join('\n') || 'Nobody.',
 })
+
+/** No access looks like a way to shut someone out, but an owner keeps admin access. */
+async function stillOwned(
+  { tx }: Scope,
+  actor: StoredActor,
+): Promise<{ warnings?: string[]; next?: NextStep[] }> {
+  const { length } = await rootsOwnedBy(tx, actor.id)
+  if (length === 0) return {}
+
+  const owns = `${actor.name} still owns ${counted(length, 'root')}, and keeps admin access there.`
+  if (actor.id === OWNER_ID) return { warnings: [owns] }
+  return {
+    warnings: [`${owns} To shut them out and hand that over, deactivate them.`],
+    next: [
+      step('See what that would do', 'actor_deactivate', { actor: actor.name, dry_run: true }),
+    ],
+  }
+}

@@ -1,9 +1,30 @@
 import { PleachError, type Reader } from '../../ports/index.js'
-import { findActor, type NewActor } from '../access/index.js'
-import { foldText, quoted } from '../core/index.js'
+import {
+  findActor,
+  isDeactivated,
+  isKnownTo,
+  type NewActor,
+  OWNER_ID,
+  type StoredActor,
+  unknownActor,
+} from '../access/index.js'
+import { foldText, quoted, type Scope } from '../core/index.js'
 
 /** Words that stand for something else where an actor is named. */
 const RESERVED_NAMES = ['none', 'everyone', 'me']
+
+/**
+ * The actor that an operator names, to change it. The owner can name a private agent too. Otherwise
+ * nobody could once its maker is not an operator.
+ */
+export async function requireManaged(
+  { tx, actor }: Scope,
+  reference: string,
+): Promise<StoredActor> {
+  const found = await findActor(tx, reference)
+  if (found && (isKnownTo(actor, found) || actor.id === OWNER_ID)) return found
+  throw unknownActor(reference)
+}
 
 /** A name or an email has to lead to one actor alone, and must not read as anything else. */
 export async function checkIdentity(
@@ -34,7 +55,9 @@ export async function checkIdentity(
     if (holder && holder.id !== id) {
       throw new PleachError(
         'conflict',
-        `An actor already goes by ${quoted(reference)}. Choose another, or change that one with actor_update.`,
+        isDeactivated(holder)
+          ? `A deactivated actor goes by ${quoted(reference)}. Choose another, or reactivate or edit that one.`
+          : `An actor already goes by ${quoted(reference)}. Choose another, or edit that one first.`,
       )
     }
   }

@@ -1,32 +1,41 @@
-import { defineModule } from '../core/index.js'
+import { defineModule, type Module } from '../core/index.js'
 import { addActor, listActors, updateActor } from './actor-commands.js'
+import { deactivateCommand, reactivateActor } from './deactivate.js'
 import { firstOwner } from './enrol.js'
 import { shareCreative } from './share.js'
+import { revokeTokens } from './tokens/departure.js'
 import { beginSetup, finishSetup } from './tokens/setup.js'
 import { makeLink, signIn, signOut } from './tokens/sign-in.js'
 import { checkToken, createToken, listTokens, revokeToken } from './tokens/token-commands.js'
 import { tokens } from './tokens/tokens.js'
 import { whoami } from './whoami.js'
 
-/** The commands for actors and shares, and the tokens by which a server knows them. */
-export const teamModule = defineModule({
-  name: 'team',
-  tables: [tokens],
-  commands: [
-    whoami,
-    listActors,
-    addActor,
-    updateActor,
-    shareCreative,
-    createToken,
-    listTokens,
-    revokeToken,
-    checkToken,
-    beginSetup,
-    finishSetup,
-    makeLink,
-    signIn,
-    signOut,
-  ],
-  firstUse: firstOwner,
-})
+/**
+ * The commands for actors and shares, and the tokens by which a server knows them. `modules` gives
+ * all modules, this one too, for their shares of a deactivation.
+ */
+export const teamModule = (modules: () => readonly Module[]) =>
+  defineModule({
+    name: 'team',
+    tables: [tokens],
+    commands: [
+      whoami,
+      listActors,
+      addActor,
+      updateActor,
+      deactivateCommand(modules),
+      reactivateActor,
+      shareCreative,
+      createToken,
+      listTokens,
+      revokeToken,
+      checkToken,
+      beginSetup,
+      finishSetup,
+      makeLink,
+      signIn,
+      signOut,
+    ],
+    firstUse: firstOwner,
+    deactivate: revokeTokens,
+  })

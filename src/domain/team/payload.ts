@@ -1,5 +1,5 @@
-import type { StoredActor } from '../access/index.js'
-import type { Actor, Level } from '../core/index.js'
+import { isDeactivated, type StoredActor } from '../access/index.js'
+import { type Actor, isoTime, type Level } from '../core/index.js'
 
 export interface ActorPayload {
   readonly id: number
@@ -12,6 +12,15 @@ export interface ActorPayload {
   readonly private: boolean
   readonly always?: true
   readonly keywords?: readonly string[]
+  readonly deactivated_at?: string
+}
+
+/** A guest is told only the names of the others. */
+export type ListedActor = Pick<ActorPayload, 'id' | 'name' | 'kind' | 'email'> &
+  Partial<ActorPayload>
+
+export function nameOnly({ id, name, kind }: StoredActor): ListedActor {
+  return { id, name, kind, email: null }
 }
 
 export function payloadOf(actor: StoredActor): ActorPayload {
@@ -27,16 +36,18 @@ export function payloadOf(actor: StoredActor): ActorPayload {
     private: actor.private,
     ...(actor.always && { always: true }),
     ...(actor.keywords.length > 0 && { keywords: actor.keywords }),
+    ...(isDeactivated(actor) && { deactivated_at: isoTime(actor.deactivated_at) }),
   }
 }
 
-export function actorLine(actor: ActorPayload): string {
+export function actorLine(actor: ListedActor): string {
   const marks = (['operator', 'trusted', 'private', 'always'] as const).filter(
     (mark) => actor[mark],
   )
   const facts = [
     actor.kind,
-    `${actor.access} access`,
+    ...(actor.deactivated_at ? ['deactivated'] : []),
+    ...(actor.access ? [`${actor.access} access`] : []),
     ...marks,
     ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),
   ]

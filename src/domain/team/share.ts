@@ -1,6 +1,12 @@
 import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
-import { EVERYONE, LEVELS, resolveActor, setShare } from '../access/index.js'
+import {
+  EVERYONE,
+  LEVELS,
+  resolveActor,
+  resolveEvenDeactivated,
+  setShare,
+} from '../access/index.js'
 import { defineCommand, field } from '../core/index.js'
 import { requireCreative } from '../tree/index.js'
 
@@ -19,11 +25,11 @@ export const shareCreative = defineCommand({
   kind: 'write',
   async run({ id, actor: reference, level }, scope) {
     const creative = await requireCreative(scope, id, 'admin')
+    const isRemoval = level === 'inherit'
+    const resolve = isRemoval ? resolveEvenDeactivated : resolveActor
     const actor =
-      reference.toLowerCase() === 'everyone'
-        ? undefined
-        : await resolveActor(scope, reference, creative)
-    if (actor?.id === creative.owner_id) {
+      reference.toLowerCase() === 'everyone' ? undefined : await resolve(scope, reference, creative)
+    if (actor?.id === creative.owner_id && !isRemoval) {
       throw new PleachError(
         'conflict',
         `${actor.name} owns Creative ${creative.id}, and an owner always has admin access.`,
@@ -31,7 +37,7 @@ export const shareCreative = defineCommand({
     }
 
     const share = { creative_id: creative.id, actor_id: actor?.id ?? EVERYONE }
-    await setShare(scope.tx, { ...share, level: level === 'inherit' ? undefined : level })
+    await setShare(scope.tx, { ...share, level: isRemoval ? undefined : level })
     return { success: true, id: creative.id, actor: actor?.name ?? 'everyone', level }
   },
   render: ({ id, actor, level }) =>

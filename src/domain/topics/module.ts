@@ -1,6 +1,7 @@
 import { addTable, defineModule } from '../core/index.js'
 import { passReadCursors } from './after-restore.js'
 import { contentParts, longContents } from './contents.js'
+import { releasePins } from './departure.js'
 import { checkTopics } from './doctor.js'
 import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
@@ -52,6 +53,7 @@ export const topicsModule = defineModule({
     readAsset,
   ],
   doctor: checkTopics,
+  deactivate: releasePins,
   condemn: condemnMessages,
   purge: purgeTopics,
   afterRestore: passReadCursors,

@@ -1,5 +1,5 @@
 import { PleachError, type Reader } from '../../ports/index.js'
-import { type Access, loadAccess, resolveActor } from '../access/index.js'
+import { type Access, isDeactivated, loadAccess, resolveActor } from '../access/index.js'
 import { type Actor, type Scope, step } from '../core/index.js'
 import type { Creative } from '../tree/index.js'
 import type { SeenTopic } from './topics.js'
@@ -18,6 +18,7 @@ export function canAnswer(
   agent: Actor,
   { topic, creative }: Pick<SeenTopic, 'topic' | 'creative'>,
 ): boolean {
+  if (isDeactivated(agent)) return false
   return (
     (topic.agent_locked && topic.primary_agent_id === agent.id) ||
     access.allows(agent, creative, 'feedback')

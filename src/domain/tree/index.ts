@@ -14,6 +14,7 @@ export {
   type Creative,
   creatives,
   described,
+  descendantsOf,
   descriptions,
   FEW,
   isLeaf,
@@ -26,6 +27,7 @@ export {
 } from './creatives.js'
 export { refuseCycle } from './cycles.js'
 export { awaitedBy, refuseDeadlock } from './deadlocks.js'
+export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
 export {
   type CreativeEvent,

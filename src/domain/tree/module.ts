@@ -2,6 +2,7 @@ import { defineModule } from '../core/index.js'
 import { blockings } from './blockers.js'
 import { claimants, noteActivity } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
+import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
 import { events, pastDescriptions } from './history.js'
 import { condemnTrash, purgeCreatives } from './purge.js'
@@ -24,6 +25,7 @@ export const treeModule = defineModule({
   commands: [],
   beforeWrite: noteActivity,
   doctor: checkTree,
+  deactivate: handOverTree,
   condemn: condemnTrash,
   purge: purgeCreatives,
 })

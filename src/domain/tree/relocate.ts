@@ -3,6 +3,7 @@ import {
   actors,
   allActors,
   ancestorIds,
+  isDeactivated,
   isInbox,
   loadAccess,
   OWNER_ID,
@@ -99,10 +100,10 @@ export async function refuseWidening(
   }
 }
 
-/** A root is a person's. An agent that takes something out of its inbox keeps a share in it. */
+/** A root is an active person's. Any other keeps a share in what is taken out of its inbox. */
 async function ownerAtTop({ tx }: WriteScope, creative: Creative): Promise<number> {
   const owner = await actors.getKnown(tx, creative.owner_id)
-  if (owner.kind === 'person') return owner.id
+  if (owner.kind === 'person' && !isDeactivated(owner)) return owner.id
 
   await setShare(tx, { creative_id: creative.id, actor_id: owner.id, level: 'admin' })
   return OWNER_ID

@@ -1,6 +1,7 @@
 import { causeOf } from '../core/index.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
+import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
 import { settleReadiness } from './readiness.js'
 import { rollUp } from './roll-up.js'
@@ -12,6 +13,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await settleBlockers(set)
   await settleReadiness(set)
   await settleClaims(set)
+  await releaseFormerAssignees(set)
   await recordHistory(set)
   await set.write()
 

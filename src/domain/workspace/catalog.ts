@@ -20,7 +20,7 @@ const PARTS = [
   topicsModule,
   dispatchModule,
   approvalsModule,
-  teamModule,
+  teamModule((): readonly Module[] => MODULES),
   skillsModule,
   scriptsModule,
   coreModule,

@@ -1,3 +1,4 @@
+import { OWNER_ID } from '../access/index.js'
 import {
   type Actor,
   type Command,
@@ -50,7 +51,7 @@ async function answerCall(
     switch (command.kind) {
       case 'outside':
         // Its handler might never open a transaction, and so never learn who calls.
-        if (command.reach === 'person') await outside.read(async () => undefined)
+        if (!isOwners(call)) await outside.read(async () => undefined)
         return await command.run(input, outside)
       case 'read':
         return await outside.read((scope) => command.run(input, scope))
@@ -72,6 +73,11 @@ async function answerCall(
   } catch (error) {
     throw withinBudget(toRefusal(error), command, args)
   }
+}
+
+/** The owner is always there, active, and a person. */
+function isOwners({ actor }: Call): boolean {
+  return actor === undefined || actor === String(OWNER_ID)
 }
 
 /** The workspace as a run sees it. Its calls count as tool calls. */

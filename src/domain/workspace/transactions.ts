@@ -1,5 +1,5 @@
 import { PleachError, type Reader, type Writer } from '../../ports/index.js'
-import { actors, limited, requireCaller } from '../access/index.js'
+import { actors, limited, requireActive, requireCaller } from '../access/index.js'
 import {
   type Actor,
   type CallOptions,
@@ -34,7 +34,7 @@ export function transactionsOf(
   const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
     const actor = limited(
       await requireCaller(tx, call.actor),
-      await actors.get(tx, call.run?.limitedBy ?? []),
+      (await actors.get(tx, call.run?.limitedBy ?? [])).map(requireActive),
     )
     if (command) refuseActor(command, actor)
     const now = services.clock.now()

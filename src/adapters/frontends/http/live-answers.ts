@@ -150,7 +150,12 @@ async function changedAnswers(
     const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
     const response = await caller
       .call(call.command.name, call.args, terms)
-      .then(answerResponse, (error: unknown) => refusalResponse(reportedRefusal(error, onFault)))
+      .then(answerResponse, (error: unknown) => {
+        const refusal = reportedRefusal(error, onFault)
+        // A host's own login may still vouch for an actor who was deactivated.
+        if (refusal.code === 'unauthenticated') throw refusal
+        return refusalResponse(refusal)
+      })
     const body = await response.text()
     const seen = fingerprint(body)
     if (seen === call.seen) continue

@@ -26,6 +26,8 @@ export interface Actor {
   /** Its access level wherever no share sets another. */
   readonly access: Level
   readonly inbox_id: number
+  /** When it was deactivated; 0 while it is active, as the actor of a call always is. */
+  readonly deactivated_at?: number
   /** In a script's run: the other actors whose access limits this one's. */
   readonly limitedBy?: readonly Actor[]
 }

@@ -5,6 +5,7 @@ import type { Happening, Scope, Services, WriteScope } from '../commands/scope.j
 import type { TickShare } from '../commands/tick.js'
 import type { Migration } from '../migrations/migration.js'
 import type { AttentionKind } from './attention.js'
+import type { Consequence, Departure } from './departure.js'
 import type { AlsoErased, Erasure } from './erasure.js'
 import type { Findings } from './findings.js'
 
@@ -38,6 +39,11 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   condemn?(tx: Reader, erasure: Erasure): Promise<void>
   /** Erases its rows of what is condemned, and its copies of their text. */
   purge?(scope: WriteScope, erasure: Erasure): Promise<AlsoErased | void>
+  /**
+   * Ends its rows that act as the leaver or wait for them, hands over those that they own, and says
+   * what it did. It only writes to the store, since a dry run rolls it back.
+   */
+  deactivate?(scope: WriteScope, departure: Departure): Promise<readonly Consequence[]>
   /** In the transaction of a restore, once all rows are in. */
   afterRestore?(tx: Writer): Promise<void>
 

@@ -2,6 +2,7 @@ import {
   type Access,
   actors,
   allActors,
+  isDeactivated,
   isKnownAt,
   loadAccess,
   type StoredActor,
@@ -53,9 +54,10 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
   const able = agents.filter((agent) => canAnswer(rule, agent, sent))
   const warnings = agents
     .filter((agent) => wereAsked && !able.includes(agent))
-    .map(
-      ({ name }) =>
-        `${name} was not woken: it lacks feedback access to Creative ${sent.creative.id}.`,
+    .map((agent) =>
+      isDeactivated(agent)
+        ? `${agent.name} was not woken: it is deactivated.`
+        : `${agent.name} was not woken: it lacks feedback access to Creative ${sent.creative.id}.`,
     )
   const leftOut = mentioned
     .filter((agent) => !isSentTo(agent, sent))

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { actorsById, findActor, isKnownTo, isWithin, unknownActor } from '../../access/index.js'
+import { actorsById, findActorFor, isKnownTo, isWithin, unknownActor } from '../../access/index.js'
 import {
   counted,
   defineCommand,
@@ -94,7 +94,7 @@ export async function visibleTurns(
       ? undefined
       : (await requireTopic(scope, input.topic_id, 'read')).topic
   const top = input.under === undefined ? undefined : (await requireSeen(scope, input.under)).node
-  const agent = input.agent === undefined ? undefined : await findActor(tx, input.agent)
+  const agent = input.agent === undefined ? undefined : await findActorFor(scope, input.agent)
   if (input.agent !== undefined && !(agent && isKnownTo(actor, agent)))
     throw unknownActor(input.agent)
 

@@ -1,4 +1,4 @@
-import { actorsById, allows, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
+import { actors, actorsById, allows, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
 import { defineCommand, field, isoTime, type Level, present, type Scope } from '../../core/index.js'
 import {
   blockings,
@@ -36,6 +36,8 @@ export interface CreativeDetail extends CreativeRow {
   readonly blocks: readonly CreativeRow[]
   /** Whether more wait for it than `blocks` holds. */
   readonly blocks_truncated: boolean
+  /** For those with admin access. */
+  readonly owner?: string
   /** Its own, for those with admin access. */
   readonly shares?: readonly { readonly actor: string; readonly level: Level }[]
 }
@@ -74,7 +76,10 @@ export const showDetail = defineCommand({
       blockers: await rowsOf(scope, [...(await seeIds(scope, content.blocked_by)).values()]),
       blocks: await rowsOf(scope, [...blocks.values()].slice(0, MOST_BLOCKED)),
       blocks_truncated: blocks.size > MOST_BLOCKED,
-      ...(seen.contentLevel === 'admin' && { shares: await sharesOf(scope, content) }),
+      ...(seen.contentLevel === 'admin' && {
+        owner: (await actors.getKnown(tx, content.owner_id)).name,
+        shares: await sharesOf(scope, content),
+      }),
     }
   },
 })

@@ -1,4 +1,4 @@
-import { allActors, isKnownTo, loadAccess } from '../../access/index.js'
+import { allActors, isGuest, isKnownTo, loadAccess } from '../../access/index.js'
 import { checkLimit, foldText, groupBy, LIMITS, unique, type WriteScope } from '../../core/index.js'
 import { addMessages, PUBLIC } from '../../topics/index.js'
 import { contentAt, type Creative, type WorkingSet } from '../../tree/index.js'
@@ -48,9 +48,11 @@ export async function matchAssignees(
 ): Promise<void> {
   const assigned = arrivals.filter(({ item, known }) => !known && item.assignees.length > 0)
   const here = (await allActors(tx)).filter((other) => isKnownTo(actor, other))
-  const byName = new Map(
-    here.flatMap((other) => [[other.email_key, other] as const, [other.name_key, other] as const]),
-  )
+  const byEmail = here.filter((other) => !isGuest(actor) || other.id === actor.id)
+  const byName = new Map([
+    ...byEmail.map((other) => [other.email_key, other] as const),
+    ...here.map((other) => [other.name_key, other] as const),
+  ])
   byName.delete('')
   const access = await loadAccess(
     tx,

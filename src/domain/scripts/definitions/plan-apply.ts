@@ -1,4 +1,5 @@
 import { PleachError } from '../../../ports/index.js'
+import { actorsById, isDeactivated } from '../../access/index.js'
 import { byId, checkLimit, counted, LIMITS, type Scope } from '../../core/index.js'
 import { triggerOf } from './definitions.js'
 import {
@@ -71,12 +72,26 @@ async function planFiles(
   const byLabel = new Map(known.map((entity) => [labelOf(entity), entity]))
   const versionIds = declared.flatMap((file) => byLabel.get(labelOf(file))?.version_id ?? [])
   const versions = byId(await entityVersions.get(tx, versionIds))
+  const authors = await actorsById(
+    tx,
+    [...versions.values()].map((version) => version.author_id),
+  )
 
   return declared.map((file) => {
     const label = labelOf(file)
     const entity = byLabel.get(label)
-    const before = entity && !entity.removed ? versions.get(entity.version_id)?.content : undefined
-    return { action: actionOf(before, file.content), label, file, entity, before }
+    const version = entity && !entity.removed ? versions.get(entity.version_id) : undefined
+    const before = version?.content
+    // Even with the same text, the script of one who has left needs a new author.
+    const author = version && authors.get(version.author_id)
+    const isOrphan = file.kind === 'script' && author !== undefined && isDeactivated(author)
+    return {
+      action: isOrphan ? 'updated' : actionOf(before, file.content),
+      label,
+      file,
+      entity,
+      before,
+    }
   })
 }
 

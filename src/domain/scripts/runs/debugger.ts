@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { PleachError } from '../../../ports/index.js'
-import { withdrawApproval } from '../../approvals/index.js'
 import { defineCommand, field, parseJson, type Scope, shorten, step } from '../../core/index.js'
 import { entityVersions, NEVER } from '../definitions/entities.js'
+import { abortRun } from './abort.js'
 import { runLine, type RunPayload, runPayload, runText, summarise } from './payload.js'
 import { questionsFor } from './questions.js'
 import { followRun } from './run-command.js'
@@ -100,20 +100,8 @@ export const abortCommand = defineCommand({
   input: () => ({ run: field.numberAsText() }),
   kind: 'write',
   async run(input, scope) {
-    const { tx, actor, now } = scope
     const run = refuseEnded(await requireRun(scope, input.run))
-    if (run.wait.for === 'approval')
-      await withdrawApproval(scope, run.wait.approval_id, 'Its run was aborted.')
-
-    const aborted = {
-      ...run,
-      ...UNHELD,
-      status: 'aborted',
-      error: `${actor.name} aborted it.`,
-      wait: NO_WAIT,
-      ended_at: now,
-    } as const
-    await runs.update(tx, [aborted])
+    const aborted = await abortRun(scope, run, `${scope.actor.name} aborted it.`)
     return { success: true, ...(await runPayload(scope, aborted)) }
   },
   render: runLine,

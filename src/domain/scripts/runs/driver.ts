@@ -2,6 +2,7 @@ import { PleachError, StoreError } from '../../../ports/index.js'
 import { OWNER_ID } from '../../access/index.js'
 import { approvals } from '../../approvals/index.js'
 import { causedBy, NO_CAUSE, type OutsideScope, type Scope } from '../../core/index.js'
+import { abortRun } from './abort.js'
 import { drive, finish } from './drive.js'
 import { Lease, LEASE_MS, LeaseLost } from './lease.js'
 import { runs } from './run-table.js'
@@ -137,6 +138,8 @@ export class Driver {
       await drive(lease, this.actAs, stop.signal)
     } catch (error) {
       if (error instanceof LeaseLost) return
+      if (error instanceof PleachError && error.code === 'unauthenticated')
+        return await this.abandon(run, error.message)
 
       this.system.services.onFault?.(error)
       const isPassing =
@@ -154,6 +157,14 @@ export class Driver {
       done.abort()
       await guarding
     }
+  }
+
+  /** One of its actors is deactivated, so not even its end can be written as them. */
+  private abandon({ id, holder }: Run, why: string): Promise<void> {
+    return this.system.write(async (scope) => {
+      const run = await runs.getKnown(scope.tx, id)
+      if (run.holder === holder) await abortRun(scope, run, why)
+    })
   }
 
   /** Renews the lease through a long step, and stops the script when the run is no longer ours. */

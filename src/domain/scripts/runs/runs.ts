@@ -1,4 +1,5 @@
 import { PleachError } from '../../../ports/index.js'
+import { actors, isDeactivated } from '../../access/index.js'
 import {
   type Actor,
   boolean,
@@ -59,9 +60,12 @@ export interface Start {
 /** The scope's actor is the starter. A run that must not run is still recorded, as failed. */
 export async function startRun(
   { tx, actor, now, services }: WriteScope,
-  { script, input, cause, error = '', debug, trigger = '' }: Start,
+  { script, input, cause, error: refusal, debug, trigger = '' }: Start,
 ): Promise<Run> {
   const { author_id } = await entityVersions.getKnown(tx, script.version_id)
+  const author = author_id === actor.id ? actor : await actors.getKnown(tx, author_id)
+  const orphaned = `Its author, ${author.name}, is deactivated. Apply the script again, to become its author.`
+  const error = refusal ?? (isDeactivated(author) ? orphaned : '')
 
   const run = await runs.insertOne(tx, {
     script: script.name,

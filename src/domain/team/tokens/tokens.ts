@@ -1,4 +1,5 @@
 import { PleachError } from '../../../ports/index.js'
+import { actors, refuseDeactivated } from '../../access/index.js'
 import {
   defineTable,
   integer,
@@ -40,6 +41,8 @@ export async function issueToken(
   grant: Grant,
   lifeMs?: number,
 ): Promise<{ row: Token; token: string }> {
+  refuseDeactivated(await actors.getKnown(tx, grant.actor_id))
+
   const token = PREFIX + services.random.token() + services.random.token()
   const times = {
     created_at: now,

@@ -49,15 +49,33 @@ export const teamSubcommands: readonly Subcommand[] = [
   {
     words: 'actor list',
     summary: 'List people and agents',
-    examples: ['actor list'],
+    examples: ['actor list', 'actor list --deactivated'],
     command: 'actor_list',
   },
   {
     words: 'actor update',
     positionals: { actor: 'NAME' },
     summary: "Change an actor's name, access or trust",
-    examples: ['actor update reviewer --trusted', 'actor update owner --name ana'],
+    examples: [
+      'actor update reviewer --trusted',
+      'actor update owner --name ana',
+      'actor update ana --email none',
+    ],
     command: 'actor_update',
+  },
+  {
+    words: 'actor deactivate',
+    positionals: { actor: 'NAME' },
+    summary: 'Shut an actor out, and hand over what it owns',
+    examples: ['actor deactivate reviewer --dry-run', 'actor deactivate ana --successor owner'],
+    command: 'actor_deactivate',
+  },
+  {
+    words: 'actor reactivate',
+    positionals: { actor: 'NAME' },
+    summary: 'Let a deactivated actor back in',
+    examples: ['actor reactivate ana'],
+    command: 'actor_reactivate',
   },
   {
     words: 'share',

@@ -1,0 +1,21 @@
+import { withdrawApproval } from '../../approvals/index.js'
+import type { WriteScope } from '../../core/index.js'
+import { runs } from './run-table.js'
+import { NO_WAIT, type Run, UNHELD } from './runs.js'
+
+/** Ends an unfinished run. A driver that has it finds its lease gone. */
+export async function abortRun(scope: WriteScope, run: Run, why: string): Promise<Run> {
+  if (run.wait.for === 'approval')
+    await withdrawApproval(scope, run.wait.approval_id, 'Its run was aborted.')
+
+  const aborted = {
+    ...run,
+    ...UNHELD,
+    status: 'aborted',
+    error: why,
+    wait: NO_WAIT,
+    ended_at: scope.now,
+  } as const
+  await runs.update(scope.tx, [aborted])
+  return aborted
+}

@@ -1,0 +1,31 @@
+import {
+  byId,
+  type Consequence,
+  consequence,
+  type Departure,
+  type WriteScope,
+} from '../../core/index.js'
+import { statusOf, type Token, tokens } from './tokens.js'
+
+/** Revoked, and not just refused, so that a reactivation brings none of them back. */
+export async function revokeTokens(
+  { tx, now }: WriteScope,
+  { leaver }: Departure,
+): Promise<Consequence[]> {
+  const all = await tokens.find(tx, { index: 'id' })
+  const own = byId(all.filter((row) => row.actor_id === leaver.id))
+  const active = [...own.values()].filter(
+    (row) => statusOf(row, now, own.get(row.parent_id)) === 'active',
+  )
+  await tokens.update(
+    tx,
+    active.map(({ id }) => ({ id, revoked_at: now })),
+  )
+
+  const idsOf = (holders: readonly Token['holder'][]) =>
+    active.filter((row) => holders.includes(row.holder)).map(({ id }) => id)
+  return [
+    consequence('ended', { what: 'tokens', noun: 'token', labels: idsOf(['']) }),
+    consequence('ended', { what: 'sign_ins', noun: 'sign-in', labels: idsOf(['browser', 'link']) }),
+  ]
+}
