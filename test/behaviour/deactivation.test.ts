@@ -56,9 +56,9 @@ describe('what is handed over', () => {
     expect((await detail(ben, deleted)).owner).toBe('ben')
 
     const { system_topic_id } = await ben.call('whoami')
-    expect(await ben.call('topic_messages', { topic_ids: system_topic_id })).toContain(
-      `Handed to you: 1 root (#${root})`,
-    )
+    expect(
+      await ben.call('topic_messages', { topic_ids: system_topic_id, include_system: true }),
+    ).toContain(`Handed to you: 1 root (#${root})`)
   })
 
   test('assignments move where the successor may read, and claims are released', async () => {
@@ -80,7 +80,7 @@ describe('what is handed over', () => {
       Promise.all(ids.map(async (id) => (await detail(owner, id)).assignee ?? null))
     expect(await assignees()).toEqual(['aide', null, null, 'bot'])
 
-    await edit(owner, done, { progress: 0 })
+    await edit(owner, done, { reopen: true })
     expect(await assignees()).toEqual(['aide', null, null, null])
   })
 
@@ -316,7 +316,9 @@ describe('the command', () => {
     const without = MODULES.filter(
       (module) =>
         !('deactivate' in module) &&
-        module.tables.some(({ schema }) => Object.keys(schema.columns).some((name) => holds.test(name))),
+        module.tables.some(({ schema }) =>
+          Object.keys(schema.columns).some((name) => holds.test(name)),
+        ),
     )
     // The owner of a skill's version is its author, and has no rights in it.
     expect(without.map(({ name }) => name)).toEqual(['skills'])

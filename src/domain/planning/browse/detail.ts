@@ -1,4 +1,12 @@
-import { actors, actorsById, allows, ancestorIds, EVERYONE, isInbox, shares } from '../../access/index.js'
+import {
+  actors,
+  actorsById,
+  allows,
+  ancestorIds,
+  EVERYONE,
+  isInbox,
+  shares,
+} from '../../access/index.js'
 import { defineCommand, field, isoTime, type Level, present, type Scope } from '../../core/index.js'
 import {
   blockings,
