@@ -63,7 +63,7 @@ describe.skipIf(!CHROMIUM)('signing in to the console', () => {
         ['search?q=plan', 'Open plan'],
         ['trash', /The trash is empty|Zebra gone/],
         ['runs', /Scripts need read access|Version 1/],
-        ['team', 'Agent · Write'],
+        ['team', 'People and agents'],
       ]) {
         await visit(route)
         await see(text)

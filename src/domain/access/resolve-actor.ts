@@ -7,7 +7,7 @@ import type { Place } from './place.js'
 import { type Access, loadAccess } from './shares.js'
 
 /** One who has only what is shared with them, and so is not told of the whole team. */
-export function isGuest({ access, operator }: Actor): boolean {
+export function isGuest({ access, operator }: Pick<Actor, 'access' | 'operator'>): boolean {
   return access === 'no_access' && !operator
 }
 

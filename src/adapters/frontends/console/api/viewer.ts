@@ -7,7 +7,10 @@ import type { Answer } from './calls.js'
 export type Actor = Answer<'actor_list'>['actors'][number]
 
 export interface Viewer extends Answer<'whoami'> {
+  /** Those who are active, and so can be chosen. */
   readonly team: readonly Actor[]
+  /** The deactivated, whose names stay on what they wrote. */
+  readonly former: readonly Actor[]
 }
 
 export const ViewerContext = createContext<Viewer | undefined>(undefined)

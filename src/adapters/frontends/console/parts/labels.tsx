@@ -8,7 +8,8 @@ const HUES = 6
 const MINUTE = 60_000
 
 export function Avatar({ name, isSmall }: { name: string; isSmall?: boolean }): VNode {
-  const isAgent = useViewer().team.find((actor) => actor.name === name)?.kind === 'agent'
+  const { team, former } = useViewer()
+  const isAgent = [...team, ...former].find((actor) => actor.name === name)?.kind === 'agent'
   const hue = parseInt(checksum(name), 36) % HUES
   return (
     <span

@@ -32,7 +32,11 @@ export function App(): VNode {
 function Console({ at }: { at: Route }): VNode {
   const { answer: me, refusal } = useLive('whoami', {})
   const team = useLive('actor_list', me && {}).answer?.actors
-  const viewer = useMemo(() => me && team && { ...me, team }, [me, team])
+  const former = useLive('actor_list', me && { deactivated: true }).answer?.actors
+  const viewer = useMemo(
+    () => me && team && { ...me, team, former: former ?? [] },
+    [me, team, former],
+  )
   const offline = useShared(isOffline)
   const main = useRef<HTMLElement>(null)
   useEffect(() => {

@@ -18,14 +18,15 @@ interface Props {
 
 export function Properties({ creative }: Props): VNode {
   const { id, state, hold, blocks } = creative
-  const { team } = useViewer()
+  const { team, former } = useViewer()
   const isEditable = mayEdit(creative)
   const isWork = state !== 'note'
+  const assignee = [...team, ...former].find(({ name }) => name === creative.assignee)
+  const offered = assignee?.deactivated_at ? [...team, assignee] : team
   const assignees: Options = [
     ['none', 'Nobody'],
-    ...team.map(({ id: actor, name }) => [String(actor), name] as const),
+    ...offered.map(({ id: actor, name }) => [String(actor), name] as const),
   ]
-  const assignee = team.find(({ name }) => name === creative.assignee)
 
   const choice = (
     label: string,
