@@ -22,7 +22,7 @@ export function lineage(tree, node) {
 
 function countedOf(tree, node) {
   return childrenOf(tree, contentOf(tree, node).id).filter(
-    (child) => !isArchived(tree, child) && !contentOf(tree, child).note,
+    (child) => !isArchived(tree, child) && !(contentOf(tree, child).note && isLeaf(tree, child)),
   )
 }
 
@@ -63,13 +63,28 @@ export function destinationOf(tree, { parent_id, after_id, before_id }) {
 /** The tree after an operation of a batch, or the code with which it must be refused. */
 export function outcomeOf(before: Node[], operation, newId = -1) {
   const tree = before.map((node) => ({ ...node }))
-  if (operation.action === 'delete') return { tree: without(tree, nodeOf(tree, operation.id)) }
+  if (operation.action === 'delete')
+    return { tree: keepDone(before, without(tree, nodeOf(tree, operation.id), operation.subtree)) }
 
   const node = nodeOf(tree, operation.id) ?? newNode(tree, operation, newId)
   const refusal =
     (operation.action === 'update' && edit(tree, node, operation)) ||
     (isPlacing(operation) && place(tree, node, operation))
-  return refusal ? { refusal } : { tree }
+  if (refusal) return { refusal }
+
+  const isMoved = node.parent !== nodeOf(before, node.id)?.parent
+  const isInUse = !lineage(tree, node).some(({ archived }) => archived)
+  return { tree: isMoved && isInUse ? tree : keepDone(before, tree) }
+}
+
+/** A finished group whose tasks are all put away is a finished task. */
+export function keepDone(before, tree) {
+  for (const node of tree) {
+    const was = nodeOf(before, node.id)
+    if (was && !was.origin && !isLeaf(before, was) && isDone(before, was) && isLeaf(tree, node))
+      node.own = 1
+  }
+  return tree
 }
 
 function newNode(tree, { description = '', origin_id, progress = 0, note = false }, id) {
@@ -99,7 +114,14 @@ function place(tree, node, operation) {
   return containsItself(tree, node) ? 'conflict' : undefined
 }
 
-function without(tree, gone) {
+export const subtreeOf = (tree, top) => tree.filter((node) => lineage(tree, node).includes(top))
+
+function without(tree, gone, isWhole) {
+  if (isWhole) {
+    const ids = subtreeOf(tree, gone).map(({ id }) => id)
+    return tree.filter((node) => !ids.includes(node.id) && !ids.includes(node.origin))
+  }
+
   const raised = childrenOf(tree, gone.id).map((child) => ({ ...child, parent: gone.parent }))
   return tree
     .flatMap((node) => (node === gone ? raised : [node]))
@@ -132,7 +154,7 @@ export const intents = {
   archive: intent('update', { archived: fc.boolean() }, { subject: pick }),
   note: intent('update', { note: fc.boolean() }, { subject: pick }),
   allAtOnce: intent('update', { note: rarely, archived: rarely }, { subject: pick, spot }),
-  delete: intent('delete', {}, { subject: pick }),
+  delete: intent('delete', { subtree: rarely }, { subject: pick }),
 }
 
 export function weighted(arbitraries, weights) {

@@ -1,4 +1,4 @@
-import { childrenOf, contentOf, isDone, isLeaf, lineage, nodeOf, outcomeOf } from './tree-model.js'
+import { childrenOf, contentOf, isDone, isLeaf, keepDone, lineage, nodeOf, outcomeOf, subtreeOf } from './tree-model.js'
 
 // The tree model, with work on its nodes and a trash beside it. Each change gives a new world, or
 // `undefined` when it must be refused.
@@ -47,6 +47,7 @@ export function after(before, actor, operation, newId = -1) {
   if (change?.(world, operation, actor, newId) === false || !canAllBeDone(world.tree))
     return undefined
 
+  if (operation.action === 'undelete') keepDone(before.tree, world.tree)
   for (const node of world.tree) {
     const isSilent = world.now - world.wroteAt[node.assignee] >= LAPSE_HOURS
     if (node.claimed && isSilent && !node.hold && !isFinished(world.tree, node)) release(node)
@@ -59,6 +60,8 @@ const release = (node) => Object.assign(node, { assignee: undefined, claimed: fa
 function write(world, operation, actor, newId) {
   const { tree } = outcomeOf(world.tree, operation, newId)
   if (!tree) return false
+  if (operation.id && nodeOf(tree, operation.id).parent !== nodeOf(world.tree, operation.id).parent)
+    delete nodeOf(tree, operation.id).belongs
   world.tree = tree
 
   const node = contentOf(tree, nodeOf(tree, operation.id ?? newId))
@@ -80,39 +83,57 @@ function write(world, operation, actor, newId) {
   return true
 }
 
+/** A node that a delete displaces remembers in `belongs` the parent that it had. */
 function trash(world, operation) {
   const { tree } = world
   const gone = nodeOf(tree, operation.id)
-  const links = tree.filter((node) => node.origin === gone.id)
-  const idsOf = (nodes) => nodes.map(({ id }) => id)
-  for (const node of [gone, ...links]) {
-    world.trash.push({
-      node,
-      above: idsOf(lineage(tree, node).slice(1)),
-      children: idsOf(childrenOf(tree, node.id)),
-      links: node === gone ? idsOf(links) : [],
-    })
-  }
+  const taken = operation.subtree ? subtreeOf(tree, gone) : [gone]
+  const links = tree.filter(
+    (node) => !taken.includes(node) && taken.some(({ id }) => id === node.origin),
+  )
+  for (const node of [...taken, ...links, ...childrenOf(tree, gone.id)]) node.belongs ??= node.parent
+
+  const along = taken.filter((node) => node !== gone)
+  world.trash.push({ node: gone, along, links: links.map(({ id }) => id) })
+  for (const node of links) world.trash.push({ node, along: [], links: [] })
   world.tree = outcomeOf(tree, operation).tree
   return true
 }
 
 function undelete(world, { id }) {
   const { tree } = world
-  const entryOf = (wanted) => world.trash.find(({ node }) => node.id === wanted)
-  const homeOf = ({ above }) => above.find((one) => nodeOf(tree, one)) ?? 0
+  const entryOf = (wanted) =>
+    world.trash.find(({ node, along }) => nodeOf([node, ...along], wanted))
+  const trashed = () => world.trash.flatMap(({ node, along }) => [node, ...along])
+  const homeOf = (node) => {
+    const above = nodeOf(trashed(), node.belongs)
+    return above ? homeOf(above) : (node.belongs ?? node.parent)
+  }
   const entry = entryOf(id)
-  const { node, children, links } = entry
+  const { node, along, links } = entry
   if (node.origin && !nodeOf(tree, node.origin)) return false
 
-  node.parent = homeOf(entry)
-  for (const child of childrenOf(tree, node.parent))
-    if (children.includes(child.id)) child.parent = id
-  tree.push(node)
+  node.parent = homeOf(node)
   world.trash = world.trash.filter((one) => one !== entry)
+  tree.push(node)
+  for (const one of along) {
+    const holder = entryOf(one.origin)
+    holder?.links.push(one.id)
+    if (holder) world.trash.push({ node: one, along: [], links: [] })
+    else tree.push(one)
+  }
+
+  // No part of a subtree follows a parent that has been moved out of it.
+  const strays = tree.filter((one) => !along.includes(one))
+  for (const one of strays) one.parent = homeOf(one)
+  for (const one of along.filter((member) => tree.includes(member))) {
+    if (lineage(tree, nodeOf(tree, homeOf(one))).includes(node)) one.parent = homeOf(one)
+    else delete one.belongs
+  }
+  for (const one of tree) if (one.belongs === one.parent) delete one.belongs
 
   for (const link of links.flatMap((one) => entryOf(one) ?? [])) {
-    if (homeOf(link) === link.node.parent) undelete(world, link.node)
+    if (homeOf(link.node) === link.node.parent) undelete(world, link.node)
   }
   return true
 }

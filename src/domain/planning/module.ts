@@ -8,6 +8,7 @@ import { batchCommand } from './edit/batch.js'
 import { completeCommand } from './edit/complete.js'
 import { createCommand } from './edit/create.js'
 import { revertCommand } from './edit/revert.js'
+import { subtreeCommand } from './edit/delete.js'
 import { trashCommand, undeleteCommand } from './edit/trash-commands.js'
 import { undoCompleteCommand } from './edit/undo-complete.js'
 import { purgeUndoneEdits, undoneEditNotices, undoneEdits } from './edit/undone-edits.js'
@@ -46,6 +47,7 @@ export const planningModule = defineModule({
     undeleteCommand,
     listChildren,
     showDetail,
+    subtreeCommand,
     listLane,
     listBlockings,
     recentTopics,

@@ -1,7 +1,7 @@
 import { PleachError } from '../../ports/index.js'
 import { type Access, loadAccess, resolveActor } from '../access/index.js'
 import { type Actor, present, type Scope, step, unique, type WriteScope } from '../core/index.js'
-import type { Creative } from '../tree/index.js'
+import { type Creative, loadArchivers, seeIds } from '../tree/index.js'
 import type { Upload } from './image-field.js'
 import { withMarkers } from './image-markers.js'
 import { storeImages } from './images.js'
@@ -47,7 +47,7 @@ export async function addPost(scope: WriteScope, seen: SeenTopic, post: Post): P
 export async function requireOpenTopic(scope: Scope, id: number): Promise<SeenTopic> {
   const seen = await requireTopic(scope, id, 'feedback')
   const { topic, creative } = seen
-  refuseArchivedCreative(creative)
+  await refuseArchivedCreative(scope, creative)
   if (topic.archived) {
     throw new PleachError('conflict', `Topic ${topic.id} is archived and takes no new messages.`, {
       next: [step('Open it again', 'topic_update', { topic_id: topic.id, archived: false })],
@@ -62,10 +62,17 @@ export async function requireOpenTopic(scope: Scope, id: number): Promise<SeenTo
   return seen
 }
 
-export function refuseArchivedCreative({ id, archived }: Creative): void {
-  if (!archived) return
-  throw new PleachError('conflict', `Creative ${id} is archived and takes no new messages.`, {
-    next: [step('Bring it back', 'creative_update_service', { id, archived: false })],
+/** Archiving a Creative closes the topics of all that is under it too. */
+export async function refuseArchivedCreative(scope: Scope, creative: Creative): Promise<void> {
+  const id = (await loadArchivers(scope.tx, [creative]))(creative)?.id
+  if (id === undefined) return
+
+  const isNamed = id === creative.id || (await seeIds(scope, [id])).has(id)
+  const above = isNamed ? `the archived Creative ${id}` : 'an archived Creative'
+  const why = id === creative.id ? 'is archived' : `is under ${above},`
+  const unarchive = step('Bring it back', 'creative_update_service', { id, archived: false })
+  throw new PleachError('conflict', `Creative ${creative.id} ${why} and takes no new messages.`, {
+    next: isNamed ? [unarchive] : [],
   })
 }
 

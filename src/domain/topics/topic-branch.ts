@@ -23,7 +23,7 @@ export const branchTopic = defineCommand({
   async run({ source_topic_id, comment_ids, name }, scope) {
     const { tx, now } = scope
     const { topic: source, creative } = await requireTopic(scope, source_topic_id, 'feedback')
-    refuseArchivedCreative(creative)
+    await refuseArchivedCreative(scope, creative)
     if (name !== undefined) await refuseTakenName(tx, creative.id, name)
     const originals = await requireMessages(scope, comment_ids, {
       name: `in topic ${source.id}`,

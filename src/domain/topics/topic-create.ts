@@ -13,6 +13,7 @@ import { moveMessages } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
 import { topicLine, topicPayload } from './payload.js'
 import { requirePin } from './pins.js'
+import { refuseArchivedCreative } from './posting.js'
 import { freeName, newTopic, refuseTakenName, topics } from './topics.js'
 
 export const createTopic = defineCommand({
@@ -36,6 +37,7 @@ export const createTopic = defineCommand({
   async run({ creative_id, name, primary_agent, comment_ids = [] }, scope) {
     const { tx, now } = scope
     const creative = await requireCreative(scope, creative_id, 'write')
+    await refuseArchivedCreative(scope, creative)
     if (name !== undefined) await refuseTakenName(tx, creative.id, name)
     const primary_agent_id = primary_agent ? await requirePin(scope, primary_agent, creative) : 0
     const moved = await requireMessagesOn(scope, creative.id, comment_ids)

@@ -1,4 +1,5 @@
 import { type Scope, shorten, unique } from '../core/index.js'
+import { loadArchivers } from '../tree/index.js'
 import { audiencesOf, NOTICE } from './messages.js'
 import { type NewRead, readsOf } from './reads.js'
 import { type SeenTopic, seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
@@ -47,9 +48,10 @@ export async function latelyActive(scope: Scope): Promise<ActiveTopic[]> {
   const seen = await seeTopics(scope, topicIds)
   const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
   const read = await readsOf(tx, actor, topicIds)
+  const archiverOf = await loadArchivers(tx, [...seen.values()].map(({ creative }) => creative))
   return topicIds
     .flatMap((id) => seen.get(id) ?? [])
-    .filter(({ topic, creative }) => !topic.archived && !creative.archived)
+    .filter(({ topic, creative }) => !topic.archived && !archiverOf(creative))
     .map((one) => ({
       ...one,
       sum: sumOf(counters.get(one.topic.id)),

@@ -42,7 +42,7 @@ export const creatives = defineTable('creatives', {
     /** For a link: whether its origin is not counted. */
     note: boolean,
     archived: boolean,
-    /** What was set on it, which is its progress for as long as it is a leaf. */
+    /** Its progress while it is a leaf: what was set on it, or 1 if it was emptied when finished. */
     own_progress: real,
     progress: real,
     children: integer,
@@ -118,7 +118,7 @@ export function isLink(creative: Creative): boolean {
   return creative.origin_id !== 0
 }
 
-/** Notes and archived children do not make a Creative a parent. */
+/** Archived children, and notes that hold no work, do not make a Creative a parent. */
 export function isLeaf(creative: Creative): boolean {
   return creative.counted_children === 0 && !isLink(creative)
 }

@@ -5,6 +5,7 @@ import { type Creative, creatives, described, descriptions, isLink } from './cre
 import { addWeight, mirrorOf, progressOf, weightOf } from './progress.js'
 import { isStopped, stateOf } from './readiness.js'
 import { taggings, taggingsOf } from './tags.js'
+import { trashings } from './trash.js'
 
 const NO_CHILDREN = {
   children: 0,
@@ -14,10 +15,15 @@ const NO_CHILDREN = {
   progress_sum: '0',
 }
 
-/** Recomputes every derived column, from the whole tree rather than by differences. */
-export async function checkTree(findings: Findings): Promise<void> {
-  const { tx } = findings
-  const stored = await creatives.find(tx, { index: 'id' })
+/** Says of the children of a group, none of which counts, whether they leave it done. */
+type LeavesDone = (children: readonly Creative[]) => boolean
+
+/** Copies of the rows, with what follows from the whole tree worked out rather than adjusted. */
+export function deriveTree(
+  stored: readonly Creative[],
+  findings: Findings,
+  leavesDone?: LeavesDone,
+): Map<number, Creative> {
   const rows = byId(stored.map((row) => ({ ...row })))
   const children = groupBy(
     [...rows.values()].filter((row) => !isTrashed(row)),
@@ -37,16 +43,26 @@ export async function checkTree(findings: Findings): Promise<void> {
       findings.lost('creatives', row.id, `its parent ${row.parent_id} is not in the tree`)
   }
 
-  settleProgress(topDown, rows, children, findings)
-  for (const row of topDown) {
-    const parent = rows.get(row.parent_id)
+  settleProgress(topDown, rows, children, findings, leavesDone)
+  for (const row of rows.values()) {
     row.open_blockers = row.blocked_by
       .flatMap((id) => rows.get(id) ?? [])
       .filter((blocker) => !isFinished(blocker)).length
+  }
+  for (const row of topDown) {
+    const parent = rows.get(row.parent_id)
     row.stopped_above = parent !== undefined && isStopped(parent)
     row.state = stateOf(row)
   }
+  return rows
+}
+
+export async function checkTree(findings: Findings): Promise<void> {
+  const { tx } = findings
+  const stored = await creatives.find(tx, { index: 'id' })
+  const rows = deriveTree(stored, findings)
   await checkDescriptions(rows, findings)
+  await checkTrash(stored.filter(isTrashed), findings)
 
   await findings.columns(
     creatives,
@@ -70,6 +86,7 @@ function settleProgress(
   rows: ReadonlyMap<number, Creative>,
   children: ReadonlyMap<number, Creative[]>,
   findings: Findings,
+  leavesDone: LeavesDone | undefined,
 ): void {
   const opened = new Set<Creative>()
   const stack = all.map((row) => ({ row, isReady: false }))
@@ -90,9 +107,20 @@ function settleProgress(
       Object.assign(row, NO_CHILDREN)
       for (const weight of below.flatMap((child) => weightOf(child) ?? []))
         addWeight(row, weight, 1)
+      if (row.counted_children === 0 && leavesDone?.(below)) row.own_progress = 1
       row.progress = progressOf(row)
     }
   }
+}
+
+/** Without an entry, a deleted Creative could be neither brought back nor erased. */
+async function checkTrash(trashed: readonly Creative[], findings: Findings): Promise<void> {
+  const entries = await trashings.find(findings.tx, { index: 'id' })
+  const listed = new Set(entries.flatMap(({ id, child_ids }) => [id, ...child_ids]))
+  await findings.missing(
+    trashings,
+    trashed.filter(({ id }) => !listed.has(id)).map(({ id }) => ({ id, child_ids: [], link_ids: [] })),
+  )
 }
 
 async function checkDescriptions(

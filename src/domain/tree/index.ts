@@ -1,3 +1,4 @@
+export { loadArchivers } from './archive.js'
 export { blockings, isFinished } from './blockers.js'
 export {
   claim,
@@ -13,6 +14,7 @@ export {
   BLANK,
   type Creative,
   creatives,
+  descendantsOf,
   described,
   descendantsOf,
   descriptions,
@@ -38,7 +40,7 @@ export {
 } from './history.js'
 export { treeModule } from './module.js'
 export { makeRoom, POSITION_GAP } from './positions.js'
-export { addWeight, mirrorOf, percent, progressMark, progressOf, weightOf } from './progress.js'
+export { addWeight, lostFinishedWork, mirrorOf, percent, progressMark, progressOf, weightOf } from './progress.js'
 export { isStopped } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'
@@ -53,7 +55,8 @@ export {
   unknownCreative,
 } from './seen.js'
 export { hasAnyTag, retag, taggedIds, tagsAfter } from './tags.js'
+export { seeTrashed, type Trashed } from './seen-trash.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
-export { trashCreative, trashings } from './trash.js'
-export { seeTrashed, type Trashed, untrash } from './untrash.js'
+export { mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
+export { untrash } from './untrash.js'
 export { WorkingSet } from './working-set.js'

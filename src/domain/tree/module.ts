@@ -1,13 +1,15 @@
-import { defineModule } from '../core/index.js'
+import { addTable, defineModule, rewrite } from '../core/index.js'
 import { blockings } from './blockers.js'
 import { claimants, noteActivity } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
 import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
+import { formerPlaces } from './former-places.js'
 import { events, pastDescriptions } from './history.js'
 import { condemnTrash, purgeCreatives } from './purge.js'
 import { taggings } from './tags.js'
 import { trashings } from './trash.js'
+import { fillFormerPlaces, rollUpAgain } from './upgrades.js'
 
 /** The Creatives: their places, progress, blockers, claims and history. */
 export const treeModule = defineModule({
@@ -19,8 +21,13 @@ export const treeModule = defineModule({
     blockings,
     claimants,
     trashings,
+    formerPlaces,
     events,
     pastDescriptions,
+  ],
+  migrations: [
+    { format: 2, name: 'roll-ups', changes: [rewrite(rollUpAgain)] },
+    { format: 2, name: 'former-places', changes: [addTable(formerPlaces), rewrite(fillFormerPlaces)] },
   ],
   commands: [],
   beforeWrite: noteActivity,

@@ -14,8 +14,19 @@ export interface Weight {
 
 export function weightOf(creative: Creative | undefined): Weight | undefined {
   if (!creative || creative.parent_id === 0 || isTrashed(creative)) return undefined
-  const { parent_id, archived, note, progress } = creative
-  return { parentId: parent_id, archived, counted: !note && !archived, progress }
+  const { parent_id, archived, progress } = creative
+  return { parentId: parent_id, archived, counted: isCounted(creative), progress }
+}
+
+/** A note is no work itself, but counts for the work under it. */
+function isCounted({ note, archived, counted_children }: Creative): boolean {
+  return !archived && (!note || counted_children > 0)
+}
+
+/** Whether a change has taken the last task from a finished group. */
+export function lostFinishedWork(before: Creative | undefined, row: Creative): boolean {
+  const wasFinishedGroup = before?.progress === 1 && before.counted_children > 0
+  return wasFinishedGroup && row.counted_children === 0 && !isTrashed(row)
 }
 
 export function isSameWeight(a: Weight | undefined, b: Weight | undefined): boolean {
@@ -48,7 +59,7 @@ export function progressOf(creative: Creative): number {
 
 /** What a link takes over from its origin. */
 export function mirrorOf(origin: Creative): Pick<Creative, 'progress' | 'note'> {
-  return { progress: origin.progress, note: origin.note || origin.archived }
+  return { progress: origin.progress, note: !isCounted(origin) }
 }
 
 /** Never 100 for what is not done. */

@@ -2,13 +2,15 @@ import type { Reader } from '../../ports/index.js'
 import { asRows, type Erasure, unique, type WriteScope } from '../core/index.js'
 import { blockings } from './blockers.js'
 import { creatives, descriptions } from './creatives.js'
+import { formerPlaces } from './former-places.js'
 import { events, pastDescriptions } from './history.js'
 import { taggings } from './tags.js'
 import { trashings } from './trash.js'
 
 export async function condemnTrash(tx: Reader, { request, creativeIds }: Erasure): Promise<void> {
   if (!('trash' in request)) return
-  for (const { id } of await trashings.find(tx, { index: 'id' })) creativeIds.add(id)
+  for (const entry of await trashings.find(tx, { index: 'id' }))
+    for (const id of [entry.id, ...entry.child_ids]) creativeIds.add(id)
 }
 
 export async function purgeCreatives(
@@ -32,5 +34,8 @@ export async function purgeCreatives(
   await pastDescriptions.delete(tx, history)
   await events.delete(tx, history)
   await taggings.delete(tx, await taggings.find(tx, own))
-  for (const table of [descriptions, creatives, trashings]) await table.delete(tx, asRows(ids))
+
+  const orphaned = await formerPlaces.find(tx, { index: 'parent', equal: [[...ids]] })
+  await formerPlaces.delete(tx, orphaned)
+  for (const table of [descriptions, creatives, trashings, formerPlaces]) await table.delete(tx, asRows(ids))
 }

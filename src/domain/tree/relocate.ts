@@ -12,9 +12,11 @@ import {
   setShare,
 } from '../access/index.js'
 import type { WriteScope } from '../core/index.js'
+import { loadArchivers } from './archive.js'
 import type { Creative } from './creatives.js'
 import { refuseCycle } from './cycles.js'
 import { checkDepth, type Destination } from './destination.js'
+import { forgetPlace } from './former-places.js'
 import { makeRoom, standsAt } from './positions.js'
 import type { WorkingSet } from './working-set.js'
 
@@ -37,6 +39,7 @@ export async function moveCreative(
   const isSameParent = creative.parent_id === (parent?.id ?? 0)
   if (isSameParent && (await standsAt(scope.tx, creative, destination))) return
 
+  await forgetPlace(scope.tx, creative, parent?.id ?? 0)
   const [position = 0] = await makeRoom(set, pathUnder(parent), destination, 1)
   const moved = Object.assign(set.revise(creative), { position })
   if (isSameParent) return
@@ -49,6 +52,9 @@ export async function moveCreative(
   rehome(descendants, pathUnder(moved), `${pathUnder(parent)}${moved.id}/`, owner_id)
   Object.assign(moved, { parent_id: parent?.id ?? 0, path: pathUnder(parent), owner_id })
   await refuseWidening(scope, set, moved, [moved, ...descendants])
+
+  const archiver = parent && (await loadArchivers(scope.tx, [parent]))(parent)
+  set.isRearranging ||= !moved.archived && !archiver
 }
 
 /** Gives the rows of a subtree a new start of their paths, and the owner that goes with it. */

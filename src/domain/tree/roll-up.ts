@@ -1,7 +1,7 @@
 import { chainOf } from '../access/index.js'
 import { unique } from '../core/index.js'
 import { type Creative, isLink, linksTo } from './creatives.js'
-import { addWeight, isSameWeight, mirrorOf, progressOf, type Weight, weightOf } from './progress.js'
+import { addWeight, isSameWeight, lostFinishedWork, mirrorOf, progressOf, type Weight, weightOf } from './progress.js'
 import type { WorkingSet } from './working-set.js'
 
 /**
@@ -11,9 +11,12 @@ import type { WorkingSet } from './working-set.js'
 export async function rollUp(set: WorkingSet): Promise<void> {
   const accounted = new Map<Creative, Weight | undefined>()
   const links = new Links(set)
+  const staysDone = (row: Creative) => !set.isRearranging && lostFinishedWork(set.before(row), row)
 
   for (let wave = set.all(); wave.length > 0;) {
-    for (const row of wave) if (!isLink(row)) setProgress(set, row, progressOf(row))
+    for (const row of wave) {
+      if (!isLink(row)) setProgress(set, row, staysDone(row) ? 1 : progressOf(row))
+    }
 
     const held = (row: Creative) =>
       accounted.has(row) ? accounted.get(row) : weightOf(set.before(row))
@@ -32,6 +35,9 @@ export async function rollUp(set: WorkingSet): Promise<void> {
     }
     wave = [...next]
   }
+
+  // Only now, since a group can be empty between two waves.
+  for (const row of set.all()) if (staysDone(row)) row.own_progress = 1
 }
 
 function setProgress(set: WorkingSet, row: Creative, progress: number): void {

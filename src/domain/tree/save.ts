@@ -1,3 +1,4 @@
+import { isTrashed } from '../access/index.js'
 import { causeOf } from '../core/index.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
@@ -18,8 +19,9 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await set.write()
 
   for (const row of set.all()) {
-    const isNewlyDone = row.progress === 1 && (set.before(row)?.progress ?? 1) < 1
-    if (isNewlyDone && row.origin_id === 0)
+    const before = set.before(row) ?? row
+    const isNewlyDone = row.progress === 1 && before.progress < 1
+    if (isNewlyDone && row.origin_id === 0 && !isTrashed(row) && !isTrashed(before))
       set.scope.happened.push({ kind: 'completed', id: row.id, ...causeOf(set.scope) })
   }
 }

@@ -17,6 +17,9 @@ export class WorkingSet {
   /** The descriptions that this change replaces, for the history. */
   readonly replacedTexts = new Map<number, string>()
 
+  /** It moves work that is still in use, so a group that it empties has had nothing put away. */
+  isRearranging = false
+
   constructor(readonly scope: WriteScope) {
     this.tx = scope.tx
     this.now = scope.now

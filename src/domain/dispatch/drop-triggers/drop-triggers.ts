@@ -22,7 +22,7 @@ import {
   PUBLIC,
   topics,
 } from '../../topics/index.js'
-import { type Creative, creatives, isFinished, isLink, type WorkingSet } from '../../tree/index.js'
+import { type Creative, creatives, isFinished, isLink, loadArchivers, type WorkingSet } from '../../tree/index.js'
 import { isCutOff } from '../queue/chains.js'
 import { wake } from '../queue/routing.js'
 import { isOverdue, OFFER_MS, OPEN_STATES, slotHolder, type Turn, turns } from '../queue/turns.js'
@@ -61,9 +61,10 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
   const fired = byId(await dropTriggers.get(tx, unique(dropped.map((row) => row.parent_id))))
   if (fired.size === 0) return
 
+  const archiverOf = await loadArchivers(tx, dropped)
   for (const creative of dropped) {
     const trigger = fired.get(creative.parent_id)
-    if (!trigger) continue
+    if (!trigger || archiverOf(creative)) continue
 
     // Dropped back while a turn of its last loop was still open, it gets no second one.
     const running = await loops.find(tx, { index: 'creative', equal: [creative.id] })
@@ -140,11 +141,13 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
   const agent = await actors.getKnown(tx, trigger.agent_id)
   const author = await actors.getKnown(tx, trigger.created_by)
   const access = await loadAccess(tx, [creative])
+  const archiverOf = await loadArchivers(tx, [creative])
 
   const why = [
     isFinished(creative) &&
       `Creative ${creative.id} is ${creative.progress === 1 ? 'done' : 'put away'}`,
     creative.parent_id !== trigger.id && `Creative ${creative.id} was moved away`,
+    archiverOf(creative) !== undefined && `Creative ${creative.id} is put away`,
     topic.archived && 'the topic was archived',
     loop.round >= trigger.max_rounds && 'the rounds ran out',
     !canAnswer(access, agent, { topic, creative }) && `${agent.name} lacks feedback access here`,

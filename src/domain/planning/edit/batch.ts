@@ -3,7 +3,7 @@ import { defineCommand, onceField, type WriteScope } from '../../core/index.js'
 import { previewBatch } from './batch-preview.js'
 import type { Changed } from './changed.js'
 import { createCreative } from './create.js'
-import { deleteCreative, type Deleted } from './delete.js'
+import { andBelow, deleteCreative, type Deleted } from './delete.js'
 import { actionOf, type Operation, operationsField, readOperation } from './operations.js'
 import { Refs, standInId } from './refs.js'
 import { updateCreative } from './update.js'
@@ -19,7 +19,7 @@ export const batchCommand = defineCommand({
   name: 'creative_batch_service',
   description:
     'Create, update and delete Creatives in one transaction: all of it or nothing. A delete moves ' +
-    "the children up. An agent's call waits for a person's approval.",
+    "the children up, unless subtree. An agent's call waits for a person's approval.",
   group: 'tree',
   destructive: true,
   listsResults: true,
@@ -49,7 +49,7 @@ export const batchCommand = defineCommand({
     return { success: true, results }
   },
   render: ({ results }) =>
-    results.map(({ action, id, title }) => `${PAST[action]} [${id}] ${title}`).join('\n'),
+    results.flatMap((one) => [`${PAST[one.action]} [${one.id}] ${one.title}${andBelow(one)}`, ...(one.warnings ?? []).map((warning) => `  ${warning}`)]).join('\n'),
 })
 
 const PAST = { create: 'Created', update: 'Updated', delete: 'Deleted' } as const

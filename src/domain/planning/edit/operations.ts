@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { PleachError } from '../../../ports/index.js'
 import { field, LIMITS, parametersOf, quoted, readArguments } from '../../core/index.js'
 import { createFields, type CreateInput } from './create.js'
-import { deleteFields } from './delete.js'
+import { deleteFields, type DeleteInput } from './delete.js'
 import { ID_KEYS } from './refs.js'
 import { updateFields, type UpdateInput } from './update.js'
 
@@ -12,7 +12,7 @@ type Action = (typeof ACTIONS)[number]
 export type Operation =
   | ({ readonly action: 'create' } & CreateInput)
   | ({ readonly action: 'update' } & UpdateInput)
-  | { readonly action: 'delete'; readonly id: number }
+  | ({ readonly action: 'delete' } & DeleteInput)
 
 /** An operation as a caller writes it. `readOperation` reads it once its action is known. */
 export type OperationArgs =
@@ -37,7 +37,7 @@ export const operationsField = z
   .check(field.within(LIMITS.batch))
   .min(1)
   .describe(
-    'In order. A create or an update takes the fields of its own tool; a delete takes id. ' +
+    'In order. A create or an update takes the fields of its own tool; a delete takes id and subtree. ' +
       'A create may have ref: "epic", and later ones may then write "$epic" for its id',
   )
 
@@ -72,6 +72,7 @@ function wireSchema(): Record<string, unknown> {
     type: 'object',
     get properties() {
       const all = {
+        ...parametersOf({ input: SCHEMAS.delete }).properties,
         ...parametersOf({ input: SCHEMAS.update }).properties,
         ...parametersOf({ input: SCHEMAS.create }).properties,
       }

@@ -1,23 +1,26 @@
 import { PleachError } from '../../../ports/index.js'
-import { isTrashed } from '../../access/index.js'
-import { defineCommand, field, isoTime, RANGES, step } from '../../core/index.js'
+import { allows, isTrashed, loadAccess, ownsAlone } from '../../access/index.js'
+import { byId, defineCommand, field, isoTime, RANGES, type Scope, step } from '../../core/index.js'
 import {
+  type Creative,
   creatives,
   isLink,
   requireSeen,
+  seeIds,
   seeTrashed,
   type Trashed,
   trashings,
   untrash,
 } from '../../tree/index.js'
 import { changed, changedLine } from './changed.js'
+import { andBelow } from './delete.js'
 
 const PAGE = RANGES.pageRows.usual
 
 export const undeleteCommand = defineCommand({
   name: 'creative_undelete',
   description:
-    'Bring a Creative back from the trash, with its topics. Its former children go under it again, unless they were moved since.',
+    'Bring a Creative back from the trash, with its topics and any subtree that was deleted with it. Its former children go under it again, unless they were moved since.',
   group: 'tree',
   reach: 'unlisted',
   input: () => ({ id: field.id('The deleted Creative') }),
@@ -34,11 +37,12 @@ export const undeleteCommand = defineCommand({
       })
     }
 
-    await untrash(scope, trashed)
+    const along = await untrash(scope, trashed)
     const { node, content } = await requireSeen(scope, id)
-    return changed(scope, node, content)
+    const count = (await seeIds(scope, along.map((row) => row.id))).size
+    return { ...(await changed(scope, node, content)), ...(count > 0 && { descendant_count: count }) }
   },
-  render: (answer) => `Brought back ${changedLine(answer)}`,
+  render: (answer) => `Brought back ${changedLine(answer)}${andBelow(answer)}`,
 })
 
 export const trashCommand = defineCommand({
@@ -58,16 +62,33 @@ export const trashCommand = defineCommand({
       below = ids[PAGE]
     }
 
-    const listed = found.slice(0, PAGE).map(({ creative }) => ({
+    const shown = found.slice(0, PAGE)
+    const counts = await countBelow(scope, shown.map(({ creative }) => creative))
+    const listed = shown.map(({ creative, level }, at) => ({
       id: creative.id,
       title: isLink(creative) ? '(a link)' : creative.title,
       deleted_at: isoTime(creative.updated_at),
+      descendant_count: counts[at] ?? 0,
+      may_undelete: !scope.readOnly && allows(level, 'write'),
     }))
     const more = step('There are more', 'creative_trash', { before_id: listed.at(-1)?.id })
     return { creatives: listed, ...(found.length > PAGE && { next: [more] }) }
   },
   render: (answer) =>
     answer.creatives
-      .map(({ id, title, deleted_at }) => `[${id}] ${title} (deleted ${deleted_at})`)
+      .map((one) => `[${one.id}] ${one.title}${andBelow(one)} (deleted ${one.deleted_at})`)
       .join('\n') || 'The trash is empty.',
 })
+
+/** For each entry, how many that the caller may read went to the trash under it. */
+async function countBelow({ tx, actor }: Scope, tops: readonly Creative[]): Promise<number[]> {
+  const entries = byId(await trashings.get(tx, tops.map(({ id }) => id)))
+  const counts: number[] = []
+  for (const top of tops) {
+    const ids = entries.get(top.id)?.child_ids ?? []
+    const unsure = ownsAlone(actor, top) ? [] : await creatives.get(tx, ids)
+    const access = await loadAccess(tx, unsure, actor)
+    counts.push(ids.length - unsure.filter((row) => !access.allows(actor, row, 'read')).length)
+  }
+  return counts
+}

@@ -29,6 +29,7 @@ import { type Changed, changed, changedLine, withDescription } from './changed.j
 import { completeLeaf, reopenLeaf } from './completion.js'
 import { editBlockers, editTags, listFields } from './lists.js'
 import { replaceText } from './replace-text.js'
+import { reopenedWarnings } from './freed.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 import { refuseNote, requireTask } from './task-checks.js'
 
@@ -116,6 +117,7 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
     ...(takesItOn ? await blockerWarnings(scope, content) : []),
     ...(archived && !seen.node.archived ? await lostReplyWarnings(scope, { under: node.id }) : []),
     ...firstChildWarnings(set, destination?.parent),
+    ...(await reopenedWarnings(set)),
   ]
   return changed(scope, node, content, warnings)
 }

@@ -225,5 +225,5 @@ function isNote({ fields }: Seed): boolean {
 }
 
 function isCounted(seed: Seed): boolean {
-  return !isNote(seed) && !seed.fields.archived
+  return !seed.fields.archived && (!isNote(seed) || seed.children.some(isCounted))
 }

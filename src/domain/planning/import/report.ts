@@ -45,8 +45,9 @@ export function planText(report: PlanReport): string {
 
 export function countSeeds(seeds: readonly Seed[]): Counts {
   const all = flatten(seeds).map(({ seed }) => seed)
-  const isTask = (seed: Seed) =>
-    !seed.fields.note && seed.children.every((child) => child.fields.note)
+  const isOnlyText = (seed: Seed): boolean =>
+    seed.fields.note === true && seed.children.every(isOnlyText)
+  const isTask = (seed: Seed) => !seed.fields.note && seed.children.every(isOnlyText)
   return {
     created_count: all.length,
     task_count: all.filter(isTask).length,

@@ -96,7 +96,7 @@ function ownProgressOf(branch: Branch): number {
 }
 
 function isGroup({ children }: Branch): boolean {
-  return children.some(({ node }) => !node.note && !node.archived)
+  return children.some((child) => !child.node.archived && (!child.node.note || isGroup(child)))
 }
 
 function layOut(description: string): { title: string; below: string[]; quoted: boolean } {

@@ -113,10 +113,12 @@ export const treeSubcommands: readonly Subcommand[] = [
   {
     words: 'rm',
     positionals: { id: 'ID' },
-    summary: 'Put a Creative in the trash; its children move up',
-    examples: ['rm 7'],
-    async run({ id }, terminal) {
-      await terminal.answer('creative_batch_service', { operations: [{ action: 'delete', id }] })
+    summary: 'Put a Creative in the trash; its children move up, or go with it',
+    examples: ['rm 7', 'rm 7 --subtree'],
+    flags: { subtree: { type: 'boolean', description: 'Also delete all that is under it' } },
+    async run({ id, subtree }, terminal) {
+      const operation = { action: 'delete', id, ...(isOn(subtree) && { subtree: true }) }
+      await terminal.answer('creative_batch_service', { operations: [operation] })
       if (!terminal.isJson)
         terminal.printSteps(terminal.out, [step('Undo it', 'creative_undelete', { id })])
     },
