@@ -96,7 +96,7 @@ describe('a delete with subtree', () => {
     await w.update(seed, { blocked_by: [early] })
     await removeAll(w, bed)
     await w.update(early, { blocked_by: [late] })
-    await w.refuses('conflict', () => undelete(w, bed))
+    expect((await w.refuses('conflict', () => undelete(w, bed))).message).toMatch(/wait for itself/)
   })
 
   it('is not undone when a link in it would contain itself', async () => {
@@ -105,7 +105,7 @@ describe('a delete with subtree', () => {
     await w.link(other, bed)
     await removeAll(w, bed)
     await w.update(top, { parent_id: other })
-    await w.refuses('conflict', () => undelete(w, bed))
+    expect((await w.refuses('conflict', () => undelete(w, bed))).message).toMatch(/contain itself/)
   })
 
   it('by an agent shows its size to the approver, and is not run once that has changed', async () => {
@@ -149,7 +149,10 @@ describe('a delete says what it freed', () => {
   it('counts all that a hold had stopped, and lists the first twenty', async () => {
     const { w } = await workTeam()
     const top = await w.add('Top')
-    await w.importText(lines(30, (at) => `- [ ] Item ${at}`), { parent_id: top })
+    await w.importText(
+      lines(30, (at) => `- [ ] Item ${at}`),
+      { parent_id: top },
+    )
     await w.update(top, { hold: 'later' })
     const [{ freed, warnings }] = (await remove(w, top)).results
     expect([freed.unblocked.count, freed.unblocked.ids.length]).toEqual([30, 20])

@@ -28,7 +28,8 @@ describe('a task under a note', () => {
     const w = await treeWorkspace()
     const top = await w.add('Top')
     await w.add('Task', await w.add('Note', top, { note: true }))
-    await w.refuses('conflict', () => w.update(top, { progress: 1 }))
+    const refusal = await w.refuses('conflict', () => w.update(top, { progress: 1 }))
+    expect(refusal.message).toContain('is not a leaf')
   })
 
   it('counts the same after an export and an import', async () => {

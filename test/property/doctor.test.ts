@@ -26,7 +26,8 @@ const OTHERS = [
     'topic_branch',
     { source_topic_id: id('messages', 0, 'topic_id'), comment_ids: [id('messages')] },
   ],
-  (id) => ['topic_move', { topic_id: id('topics'), creative_id: id('creatives', 1) }],
+  (id) => ['topic_create', { creative_id: id('creatives') }],
+  (id) => ['topic_move', { topic_id: id('side_topics'), creative_id: id('creatives', 1) }],
   (id) => ['purge', { message_id: id('messages') }],
   () => ['purge', { trash: true }],
 ]
@@ -52,6 +53,7 @@ test('doctor finds nothing after any history', async () => {
 
       for (const [label, { intent, others }] of script.entries()) {
         const tables = await dump(owner.store)
+        tables.side_topics = tables.topics.filter(({ role }) => role === 'ordinary')
         const operations = operationsOf(tables.creatives, intent, label)
         await attempt(owner, 'creative_batch_service', { operations })
         for (const [kind, actor, ...at] of others) {

@@ -26,27 +26,32 @@ function expectAllComesBack(subtree, numRuns) {
     fc.record({ isDelete: fc.constantFrom(true, true, false), at: pick, subtree }),
     { maxLength: 24, size: 'max' },
   )
-  const property = fc.asyncProperty(rows, steps, fc.infiniteStream(pick), async (wanted, script, picks) => {
-    const w = await treeWorkspace()
-    const ids = await plant(w, wanted)
-    const shape = await w.shape()
-    const inTree = async () => (await w.shape()).match(/\d+/g)?.map((at) => ids[Number(at)]) ?? []
-    const inTrash = async () => {
-      const there = await inTree()
-      return ids.filter((id) => !there.includes(id))
-    }
+  const property = fc.asyncProperty(
+    rows,
+    steps,
+    fc.infiniteStream(pick),
+    async (wanted, script, picks) => {
+      const w = await treeWorkspace()
+      const ids = await plant(w, wanted)
+      const shape = await w.shape()
+      const inTree = async () => (await w.shape()).match(/\d+/g)?.map((at) => ids[Number(at)]) ?? []
+      const inTrash = async () => {
+        const there = await inTree()
+        return ids.filter((id) => !there.includes(id))
+      }
 
-    for (const { isDelete, at, ...how } of script) {
-      const id = picked(isDelete ? await inTree() : await inTrash(), at)
-      if (id) await (isDelete ? w.batch({ action: 'delete', id, ...how }) : undelete(w, id))
-    }
-    for (let left = await inTrash(); left.length > 0; left = await inTrash())
-      await undelete(w, picked(left, picks.next().value))
+      for (const { isDelete, at, ...how } of script) {
+        const id = picked(isDelete ? await inTree() : await inTrash(), at)
+        if (id) await (isDelete ? w.batch({ action: 'delete', id, ...how }) : undelete(w, id))
+      }
+      for (let left = await inTrash(); left.length > 0; left = await inTrash())
+        await undelete(w, picked(left, picks.next().value))
 
-    expect(await w.shape()).toBe(shape)
-    expect((await w.call('creative_trash')).creatives).toEqual([])
-    expect((await w.call('doctor')).problems).toEqual([])
-  })
+      expect(await w.shape()).toBe(shape)
+      expect((await w.call('creative_trash')).creatives).toEqual([])
+      expect((await w.call('doctor')).problems).toEqual([])
+    },
+  )
   return fc.assert(property, { seed: 1, numRuns: times(numRuns) })
 }
 

@@ -1,4 +1,14 @@
-import { childrenOf, contentOf, isDone, isLeaf, keepDone, lineage, nodeOf, outcomeOf, subtreeOf } from './tree-model.js'
+import {
+  childrenOf,
+  contentOf,
+  isDone,
+  isLeaf,
+  keepDone,
+  lineage,
+  nodeOf,
+  outcomeOf,
+  subtreeOf,
+} from './tree-model.js'
 
 // The tree model, with work on its nodes and a trash beside it. Each change gives a new world, or
 // `undefined` when it must be refused.
@@ -91,7 +101,8 @@ function trash(world, operation) {
   const links = tree.filter(
     (node) => !taken.includes(node) && taken.some(({ id }) => id === node.origin),
   )
-  for (const node of [...taken, ...links, ...childrenOf(tree, gone.id)]) node.belongs ??= node.parent
+  for (const node of [...taken, ...links, ...childrenOf(tree, gone.id)])
+    node.belongs ??= node.parent
 
   const along = taken.filter((node) => node !== gone)
   world.trash.push({ node: gone, along, links: links.map(({ id }) => id) })

@@ -22,6 +22,7 @@ export async function tour(owner, agent) {
   await agent('creative_batch_service', { operations: [{ action: 'delete', id }] })
   await owner('approval_reject', { id: 3, reason: 'No' })
   await owner('creative_undelete', { id: 12 })
+  await owner('creative_subtree', { id })
   await owner('creative_update_service', { id, tags: 'ui' })
   await owner('creative_version', { id, version: 1 })
   await owner('creative_revert', { id, version: 1 })

@@ -48,7 +48,10 @@ export async function latelyActive(scope: Scope): Promise<ActiveTopic[]> {
   const seen = await seeTopics(scope, topicIds)
   const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
   const read = await readsOf(tx, actor, topicIds)
-  const archiverOf = await loadArchivers(tx, [...seen.values()].map(({ creative }) => creative))
+  const archiverOf = await loadArchivers(
+    tx,
+    [...seen.values()].map(({ creative }) => creative),
+  )
   return topicIds
     .flatMap((id) => seen.get(id) ?? [])
     .filter(({ topic, creative }) => !topic.archived && !archiverOf(creative))

@@ -119,7 +119,9 @@ async function checkTrash(trashed: readonly Creative[], findings: Findings): Pro
   const listed = new Set(entries.flatMap(({ id, child_ids }) => [id, ...child_ids]))
   await findings.missing(
     trashings,
-    trashed.filter(({ id }) => !listed.has(id)).map(({ id }) => ({ id, child_ids: [], link_ids: [] })),
+    trashed
+      .filter(({ id }) => !listed.has(id))
+      .map(({ id }) => ({ id, child_ids: [], link_ids: [] })),
   )
 }
 

@@ -14,7 +14,7 @@ export const formerPlaces = defineTable('former_places', {
   indexes: { parent: ['parent_id'] },
 })
 
-type Spot = Pick<Creative, 'parent_id' | 'position'>
+export type Spot = Pick<Creative, 'parent_id' | 'position'>
 
 export function isSameSpot(a: Spot, b: Spot): boolean {
   return a.parent_id === b.parent_id && a.position === b.position

@@ -14,7 +14,6 @@ export {
   BLANK,
   type Creative,
   creatives,
-  descendantsOf,
   described,
   descendantsOf,
   descriptions,
@@ -40,7 +39,15 @@ export {
 } from './history.js'
 export { treeModule } from './module.js'
 export { makeRoom, POSITION_GAP } from './positions.js'
-export { addWeight, lostFinishedWork, mirrorOf, percent, progressMark, progressOf, weightOf } from './progress.js'
+export {
+  addWeight,
+  lostFinishedWork,
+  mirrorOf,
+  percent,
+  progressMark,
+  progressOf,
+  weightOf,
+} from './progress.js'
 export { isStopped } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'

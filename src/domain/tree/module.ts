@@ -27,7 +27,11 @@ export const treeModule = defineModule({
   ],
   migrations: [
     { format: 2, name: 'roll-ups', changes: [rewrite(rollUpAgain)] },
-    { format: 2, name: 'former-places', changes: [addTable(formerPlaces), rewrite(fillFormerPlaces)] },
+    {
+      format: 2,
+      name: 'former-places',
+      changes: [addTable(formerPlaces), rewrite(fillFormerPlaces)],
+    },
   ],
   commands: [],
   beforeWrite: noteActivity,

@@ -37,5 +37,6 @@ export async function purgeCreatives(
 
   const orphaned = await formerPlaces.find(tx, { index: 'parent', equal: [[...ids]] })
   await formerPlaces.delete(tx, orphaned)
-  for (const table of [descriptions, creatives, trashings, formerPlaces]) await table.delete(tx, asRows(ids))
+  for (const table of [descriptions, creatives, trashings, formerPlaces])
+    await table.delete(tx, asRows(ids))
 }

@@ -1,7 +1,15 @@
 import { chainOf } from '../access/index.js'
 import { unique } from '../core/index.js'
 import { type Creative, isLink, linksTo } from './creatives.js'
-import { addWeight, isSameWeight, lostFinishedWork, mirrorOf, progressOf, type Weight, weightOf } from './progress.js'
+import {
+  addWeight,
+  isSameWeight,
+  lostFinishedWork,
+  mirrorOf,
+  progressOf,
+  type Weight,
+  weightOf,
+} from './progress.js'
 import type { WorkingSet } from './working-set.js'
 
 /**

@@ -3,7 +3,8 @@ import { ancestorIds, isTrashed } from '../access/index.js'
 import { byId, Findings, unique } from '../core/index.js'
 import { type Creative, creatives, isLink } from './creatives.js'
 import { deriveTree } from './doctor.js'
-import { formerPlaces } from './former-places.js'
+import { formerPlaces, type Spot } from './former-places.js'
+import { POSITION_GAP } from './positions.js'
 import { trashings } from './trash.js'
 
 /** Format 1 counted no work under a note, and reopened a group whose tasks were all archived. */
@@ -30,18 +31,20 @@ export async function fillFormerPlaces(tx: Writer): Promise<void> {
   const homeOf = (row: Creative) => ancestorIds(row).findLast((id) => !entries.has(id))
 
   const trashed = [...rows.values()].filter(isTrashed)
-  const parents = new Map(trashed.map((row) => [row, row.parent_id]))
+  const places = new Map<number, Spot>(trashed.map((row) => [row.id, row]))
   // The first delete that moved a child has the last word.
   trashed.sort((a, b) => b.updated_at - a.updated_at || a.path.length - b.path.length)
   for (const parent of trashed) {
     const children = entries.get(parent.id)?.child_ids.flatMap((id) => rows.get(id) ?? []) ?? []
-    for (const child of children)
-      if (homeOf(child) === homeOf(parent)) parents.set(child, parent.id)
+    for (const [at, child] of children.entries()) {
+      if (homeOf(child) === homeOf(parent))
+        places.set(child.id, { parent_id: parent.id, position: at * POSITION_GAP })
+    }
   }
 
   await formerPlaces.insert(
     tx,
-    [...parents].map(([{ id, position }, parent_id]) => ({ id, parent_id, position })),
+    [...places].map(([id, { parent_id, position }]) => ({ id, parent_id, position })),
   )
   await trashings.update(
     tx,

@@ -22,7 +22,14 @@ import {
   PUBLIC,
   topics,
 } from '../../topics/index.js'
-import { type Creative, creatives, isFinished, isLink, loadArchivers, type WorkingSet } from '../../tree/index.js'
+import {
+  type Creative,
+  creatives,
+  isFinished,
+  isLink,
+  loadArchivers,
+  type WorkingSet,
+} from '../../tree/index.js'
 import { isCutOff } from '../queue/chains.js'
 import { wake } from '../queue/routing.js'
 import { isOverdue, OFFER_MS, OPEN_STATES, slotHolder, type Turn, turns } from '../queue/turns.js'

@@ -1,5 +1,6 @@
 import { counted, groupBy, type Preview, quoted, type Scope, unique } from '../../core/index.js'
 import { seeIds, type Seen, titleOf } from '../../tree/index.js'
+import { previewSubtrees, type SubtreesPreview } from './delete-preview.js'
 import type { Operation } from './operations.js'
 import { isStandIn, standInId } from './refs.js'
 
@@ -33,15 +34,16 @@ export async function previewBatch(
     const seen = known.get(id)
     return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
   }
+  const subtrees = await previewSubtrees(scope, operations, known)
   const counts = [...groupBy(operations, ({ action }) => action)].map(
     ([action, all]) => `${action} ${all.length}`,
   )
 
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
-    lines: placed.map((one) => lineOf(one, nameOf, known)),
-    creative_ids: unique(placed.flatMap((one) => touchedIds(one))),
-    facts: placed.flatMap((one) => factsOf(one, known)),
+    lines: placed.map((one) => lineOf(one, nameOf, known, subtrees)),
+    creative_ids: unique([...placed.flatMap((one) => touchedIds(one)), ...subtrees.sharedIds]),
+    facts: [...placed.flatMap((one) => factsOf(one, known)), ...subtrees.facts],
   }
 }
 
@@ -123,6 +125,7 @@ function lineOf(
   { operation, destination }: Placed,
   named: (id: number) => string,
   known: Known,
+  subtrees: SubtreesPreview,
 ): string {
   const blockers = operation.action === 'delete' ? undefined : operation.blocked_by?.map(named)
   const place = placeText(destination, named)
@@ -159,6 +162,8 @@ function lineOf(
       return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }
     case 'delete': {
+      if (operation.subtree)
+        return `delete ${named(operation.id)}${subtrees.extentOf(operation.id)}`
       const hasChildren = known.get(operation.id)?.node.children
       return `delete ${named(operation.id)}${hasChildren ? '; its children move up' : ''}`
     }

@@ -49,7 +49,12 @@ export const batchCommand = defineCommand({
     return { success: true, results }
   },
   render: ({ results }) =>
-    results.flatMap((one) => [`${PAST[one.action]} [${one.id}] ${one.title}${andBelow(one)}`, ...(one.warnings ?? []).map((warning) => `  ${warning}`)]).join('\n'),
+    results
+      .flatMap((one) => [
+        `${PAST[one.action]} [${one.id}] ${one.title}${andBelow(one)}`,
+        ...(one.warnings ?? []).map((warning) => `  ${warning}`),
+      ])
+      .join('\n'),
 })
 
 const PAST = { create: 'Created', update: 'Updated', delete: 'Deleted' } as const

@@ -1,5 +1,11 @@
 import { isInbox, isWithin } from '../../access/index.js'
-import { defineCommand, field, formatNumber, type InputOf, type WriteScope } from '../../core/index.js'
+import {
+  defineCommand,
+  field,
+  formatNumber,
+  type InputOf,
+  type WriteScope,
+} from '../../core/index.js'
 import {
   descendantsOf,
   mayWriteAll,

@@ -39,8 +39,16 @@ export const undeleteCommand = defineCommand({
 
     const along = await untrash(scope, trashed)
     const { node, content } = await requireSeen(scope, id)
-    const count = (await seeIds(scope, along.map((row) => row.id))).size
-    return { ...(await changed(scope, node, content)), ...(count > 0 && { descendant_count: count }) }
+    const count = (
+      await seeIds(
+        scope,
+        along.map((row) => row.id),
+      )
+    ).size
+    return {
+      ...(await changed(scope, node, content)),
+      ...(count > 0 && { descendant_count: count }),
+    }
   },
   render: (answer) => `Brought back ${changedLine(answer)}${andBelow(answer)}`,
 })
@@ -63,7 +71,10 @@ export const trashCommand = defineCommand({
     }
 
     const shown = found.slice(0, PAGE)
-    const counts = await countBelow(scope, shown.map(({ creative }) => creative))
+    const counts = await countBelow(
+      scope,
+      shown.map(({ creative }) => creative),
+    )
     const listed = shown.map(({ creative, level }, at) => ({
       id: creative.id,
       title: isLink(creative) ? '(a link)' : creative.title,
@@ -82,7 +93,12 @@ export const trashCommand = defineCommand({
 
 /** For each entry, how many that the caller may read went to the trash under it. */
 async function countBelow({ tx, actor }: Scope, tops: readonly Creative[]): Promise<number[]> {
-  const entries = byId(await trashings.get(tx, tops.map(({ id }) => id)))
+  const entries = byId(
+    await trashings.get(
+      tx,
+      tops.map(({ id }) => id),
+    ),
+  )
   const counts: number[] = []
   for (const top of tops) {
     const ids = entries.get(top.id)?.child_ids ?? []
