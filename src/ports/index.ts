@@ -33,6 +33,7 @@ export { type Yaml, YamlError } from './yaml.js'
 
 export {
   EXIT_CODES,
+  isRefusalCode,
   type NextStep,
   PleachError,
   type Refusal,

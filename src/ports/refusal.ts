@@ -15,6 +15,10 @@ export const EXIT_CODES = {
 
 export type RefusalCode = keyof typeof EXIT_CODES
 
+export function isRefusalCode(code: unknown): code is RefusalCode {
+  return typeof code === 'string' && Object.hasOwn(EXIT_CODES, code)
+}
+
 /** Something worth doing after an answer, with the call that does it where there is one. */
 export interface NextStep {
   readonly why: string

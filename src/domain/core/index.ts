@@ -27,7 +27,8 @@ export {
   overLimit,
   RANGES,
 } from './commands/limits.js'
-export { earlierAnswer, onceField, runOnce } from './commands/once.js'
+export { runOnceOutside } from './commands/once-outside.js'
+export { earlierAnswer, onceField, optionKey, runOnce } from './commands/once.js'
 export { type Parameter, parametersOf } from './commands/parameters.js'
 export { damagedCursor, fitRefusal } from './commands/refusal.js'
 export { checkCommandNames, isTool, notATool, requireCommand } from './commands/registry.js'

@@ -1,12 +1,14 @@
 import type { Reader } from '../../ports/index.js'
-import { onceKeys, PURGED } from './commands/once.js'
+import { isOptionKey, onceKeys, PURGED } from './commands/once.js'
 import type { WriteScope } from './commands/scope.js'
 import { type AlsoErased, type Erasure, holdsCondemned } from './modules/erasure.js'
 
+/** The option `once` keeps any command's answer, which no module may recognise. Those all go. */
 export async function condemnAnswers(tx: Reader, erasure: Erasure): Promise<void> {
   for await (const chunk of onceKeys.scan(tx))
-    for (const { id, answer } of chunk)
-      if (await holdsCondemned(erasure, { answer })) erasure.idsIn(onceKeys.schema).add(id)
+    for (const { id, key, answer } of chunk)
+      if ((isOptionKey(key) && answer !== null) || (await holdsCondemned(erasure, { answer })))
+        erasure.idsIn(onceKeys.schema).add(id)
 }
 
 /** The keys stay, since without its key a retry would run again. */

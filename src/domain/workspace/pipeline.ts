@@ -3,12 +3,16 @@ import {
   type Actor,
   type Command,
   earlierAnswer,
+  checkLimit,
+  LIMITS,
   mustWait,
+  optionKey,
   type OutsideScope,
   present,
   readArguments,
   requireCommand,
   runOnce,
+  runOnceOutside,
 } from '../core/index.js'
 import { withDefaultBudget, withinBudget } from './budget.js'
 import { changeOf } from './changes.js'
@@ -48,19 +52,25 @@ async function answerCall(
     if (!reading) refuseWriteIfReadOnly(command, call.options)
 
     const outside = outsideScope(parts, call, command, onCommit)
+    const key = keyOf(call)
     switch (command.kind) {
-      case 'outside':
+      case 'outside': {
         // Its handler might never open a transaction, and so never learn who calls.
         if (!isOwners(call)) await outside.read(async () => undefined)
-        return await command.run(input, outside)
+        const run = (): Promise<unknown> => command.run(input, outside)
+        if (key === undefined || command.readOnly) return await run()
+        // Storing a key is no change that a listener hears of.
+        const unheard = outsideScope(parts, call, command)
+        return await runOnceOutside(unheard, { command, input, key }, run)
+      }
       case 'read':
         return await outside.read((scope) => command.run(input, scope))
       case 'write': {
         if (reading) return await outside.read(reading)
         const ran = await outside.write(async (scope) =>
           mustWait(scope.actor, command)
-            ? earlierAnswer(scope, command, input)
-            : { answer: await runOnce(scope, command, input) },
+            ? earlierAnswer(scope, command, input, key)
+            : { answer: await runOnce(scope, command, input, key) },
         )
         if (ran) return ran.answer
         const keeper = parts.modules.all.find((module) => 'park' in module)
@@ -78,6 +88,12 @@ async function answerCall(
 /** The owner is always there, active, and a person. */
 function isOwners({ actor }: Call): boolean {
   return actor === undefined || actor === String(OWNER_ID)
+}
+
+function keyOf({ options: { once } }: Call): string | undefined {
+  if (!once) return undefined
+  checkLimit(LIMITS.name, 'The once key', once.length)
+  return optionKey(once)
 }
 
 /** The workspace as a run sees it. Its calls count as tool calls. */
@@ -106,7 +122,7 @@ function outsideScope(
     read,
     write,
     call: (name, args, inner) =>
-      runCall(parts, { ...call, name, args, options: { ...options, ...inner } }),
+      runCall(parts, { ...call, name, args, options: { ...options, once: undefined, ...inner } }),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
     tick: () => parts.modules.tick(outside),
     carryOnRuns: () => parts.modules.carryOn(),

@@ -160,7 +160,10 @@ export function createHandler(
   )
   app.post('/api/:command', async (c) => {
     const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
-    return answerResponse(await caller.call(c.req.param('command'), await readJson(c.req.raw)))
+    const once = c.req.header('Idempotency-Key')
+    return answerResponse(
+      await caller.call(c.req.param('command'), await readJson(c.req.raw), { once }),
+    )
   })
   app.post('/events', async (c) =>
     liveAnswers(await readJson(c.req.raw), {

@@ -6,13 +6,11 @@ import {
   parseJson,
   quoted,
 } from '../../../domain/core/index.js'
-import { EXIT_CODES, PleachError, type RefusalCode } from '../../../ports/index.js'
+import { isRefusalCode, PleachError, type RefusalCode } from '../../../ports/index.js'
 
 const refusalSchema = z.object({
   error: z.string(),
-  code: z.custom<RefusalCode>(
-    (code) => typeof code === 'string' && Object.hasOwn(EXIT_CODES, code),
-  ),
+  code: z.custom<RefusalCode>(isRefusalCode),
   approval_id: z.int().optional(),
   min_chars: z.int().optional(),
   results: z.array(z.unknown()).optional(),

@@ -124,6 +124,8 @@ export interface CallOptions {
   readonly taskId?: number
   /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */
   readonly remote?: boolean
+  /** As the argument `once`, for any command that writes: a retry within a day runs nothing. */
+  readonly once?: string
   /** Ends a wait early. */
   readonly signal?: AbortSignal
   readonly onProgress?: (progress: Progress) => void
