@@ -2,6 +2,8 @@ import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
 import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
+import { tempPostgresUrl } from './postgres.js'
+import { IS_ROUGH, roughen } from './rough-network.js'
 import { tokenFor } from './server.js'
 import { sandbox } from './program.js'
 import { startServer } from './start-server.js'
@@ -46,6 +48,7 @@ export async function newTab(origin: string) {
       console.error(`It broke ${event.violatedDirective} with ${event.blockedURI}`),
     ),
   )
+  if (IS_ROUGH) await roughen(context)
   const page = await context.newPage()
   onTestFinished(async () => {
     await context.close()
@@ -88,12 +91,15 @@ export function partsOf(place: Page | Locator) {
 
 /** An empty workspace with the agent `bot`, behind the built `pleach open` in another process. */
 export async function servedConsole() {
-  const box = sandbox()
+  const box = sandbox(IS_ROUGH ? tempPostgresUrl() : undefined)
   const owner = await box.library()
   await owner.call('actor_add', { name: 'bot', kind: 'agent' })
 
   async function start(port = '0') {
-    const { ready, stop } = await startServer(['open', '--port', port, '--no-browser'], box.folder)
+    const { ready, stop } = await startServer(
+      ['open', '--port', port, '--no-browser', '--store', box.store],
+      box.folder,
+    )
     return { ...ready, stop: () => stop('SIGKILL') }
   }
   const { url, link, stop } = await start()

@@ -22,16 +22,21 @@ type Options = {
 }
 
 /** An empty folder, a home of its own and the built program on the path, as after an install. */
-export function sandbox() {
+export function sandbox(storeUrl?: string) {
   const folder = tempFolder()
   const home = tempFolder()
   symlinkSync(PROGRAM, join(home, 'pleach'))
-  const store = join(folder, '.pleach', 'pleach.db')
+  const store = storeUrl ?? join(folder, '.pleach', 'pleach.db')
 
   // Nothing is inherited: a coding agent's variables would change who acts.
   const place = ({ cwd = folder, env }: Options) => ({
     cwd,
-    env: { HOME: home, PATH: `${home}:${dirname(process.execPath)}:/usr/bin:/bin`, ...env },
+    env: {
+      HOME: home,
+      PATH: `${home}:${dirname(process.execPath)}:/usr/bin:/bin`,
+      PLEACH_STORE: storeUrl,
+      ...env,
+    },
   })
 
   async function start(command: string, args: string[], options: Options) {

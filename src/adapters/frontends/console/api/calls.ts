@@ -27,6 +27,11 @@ const UNREACHABLE = 'The server cannot be reached. Start it with "pleach open" o
 /** Where this browser keeps the half of its token that is not in the cookie. */
 const KEY = `pleach key ${location.pathname}`
 
+/** Whether the server may have done the call, although no answer says so. */
+export function isUnanswered(error: unknown): error is Refused {
+  return error instanceof Refused && error.code === 'unavailable'
+}
+
 export const isSignedOut = new Shared(false)
 
 export async function post(path: string, body: unknown, init: RequestInit = {}): Promise<Response> {
@@ -73,8 +78,12 @@ export function asAnswer<N extends Name>(answer: unknown): Answer<N> {
   return answer as Answer<N>
 }
 
-export async function call<N extends Name>(name: N, args: Args<N>): Promise<Answer<N>> {
-  return asAnswer<N>(answerIn(await replyTo(`api/${name}`, args)))
+export async function call<N extends Name>(
+  name: N,
+  args: Args<N>,
+  init?: RequestInit,
+): Promise<Answer<N>> {
+  return asAnswer<N>(answerIn(await replyTo(`api/${name}`, args, init)))
 }
 
 export async function signIn(secret: string): Promise<void> {

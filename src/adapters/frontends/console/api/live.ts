@@ -3,13 +3,13 @@ import { Shared } from '../shared-value.js'
 import {
   type Answer,
   type Args,
-  call,
   isSignedOut,
   type Name,
   outcomeOf,
   type Reply,
   replyTo,
 } from './calls.js'
+import { sendOnce } from './send-once.js'
 import { follow } from './stream.js'
 
 const MOST_WATCHED = 100
@@ -95,7 +95,7 @@ export function queryOf(command: Name, args: unknown): Query {
 /** Makes a call that changes something. Everything on the screen is then refreshed. */
 export async function change<N extends Name>(name: N, args: Args<N>): Promise<Answer<N>> {
   try {
-    return await call(name, args)
+    return await sendOnce(name, args)
   } finally {
     // Some proxies hold events back. One's own changes must show even then.
     if (isStreamOpen) restart(0)

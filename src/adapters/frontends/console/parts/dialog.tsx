@@ -1,10 +1,12 @@
 import { X } from 'lucide-preact'
 import type { ComponentChildren, ComponentProps, VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { route } from '../route.js'
 import { Shared, useShared } from '../shared-value.js'
 import { Button } from './button.js'
 import { Form } from './form.js'
+
+const WORTH_KEEPING = 'textarea, input[type=text], input[type=password], input[type=file]'
 
 /** It is given once, so a live update never changes a dialog while someone is using it. */
 const dialog = new Shared<VNode | undefined>(undefined)
@@ -17,7 +19,7 @@ export function closeDialog(): void {
   dialog.set(undefined)
 }
 
-/** What was typed in a dialog is not lost to the browser's Back, or to a reload. */
+/** What was typed in a dialog is not lost to Esc, to the browser's Back, or to a reload. */
 let isTypedIn = false
 dialog.listen(() => (isTypedIn = false))
 route.listen(() => isTypedIn || closeDialog())
@@ -40,17 +42,40 @@ export function Dialog({ title, children }: { title: string; children: Component
     }
   }, [])
 
+  const [isAsking, setAsking] = useState(false)
+  const leave = (event?: Event): void => {
+    // Left to itself, the browser closes a dialog on the second Esc.
+    event?.preventDefault()
+    if (isTypedIn) setAsking(true)
+    else closeDialog()
+  }
+  const noteInput = ({ target }: Event): void => {
+    isTypedIn ||= target instanceof Element && target.matches(WORTH_KEEPING)
+    setAsking(false)
+  }
+
   return (
     <dialog
       ref={element}
       aria-labelledby="dialog-title"
-      onCancel={closeDialog}
-      onInput={({ target }) => (isTypedIn ||= target instanceof HTMLTextAreaElement)}
+      onKeyDown={(event) => event.key === 'Escape' && !event.isComposing && leave(event)}
+      onCancel={(event) => event.target === element.current && leave(event)}
+      onInput={noteInput}
     >
       <header>
         <h2 id="dialog-title">{title}</h2>
-        <Button icon={X} label="Close" look="quiet" onClick={closeDialog} />
+        <Button icon={X} label="Close" look="quiet" onClick={leave} />
       </header>
+      {isAsking && (
+        <div
+          class="notice warning"
+          role="alert"
+          ref={(notice) => notice?.scrollIntoView({ block: 'nearest' })}
+        >
+          <span>What you typed here has not been sent.</span>
+          <Button onClick={closeDialog}>Discard it</Button>
+        </div>
+      )}
       {children}
     </dialog>
   )

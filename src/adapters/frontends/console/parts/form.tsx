@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useId, useState } from 'preact/hooks'
-import { messageOf } from './toasts.js'
+import { clearToast, messageOf } from './toasts.js'
 
 /** What a form's fields hold. */
 export class Values {
@@ -54,6 +54,7 @@ export function Form({
     if (isBusy || disabled) return
     setBusy(true)
     setFault('')
+    clearToast()
     await onSubmit(new Values(new FormData(form))).catch((error: unknown) =>
       setFault(messageOf(error)),
     )

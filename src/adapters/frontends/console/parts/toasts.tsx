@@ -22,27 +22,28 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
-/**
- * Runs the action. A refusal stays on the screen until it is dismissed or the next action begins.
- */
+/** As an action begins, since a toast that stayed would seem to tell of that one. */
+export function clearToast(): void {
+  toast.set(undefined)
+}
+
+/** Runs the action. A refusal stays on the screen until it is dismissed or the next action begins. */
 export async function attempt(work: () => Promise<unknown>): Promise<void> {
-  if (toast.value?.isFault) toast.set(undefined)
+  clearToast()
   await work().catch((error: unknown) => toast.set({ text: messageOf(error), isFault: true }))
 }
 
 export function Toasts(): VNode {
   const shown = useShared(toast)
-  const undo = (work: () => Promise<unknown>): void => {
-    toast.set(undefined)
-    void attempt(work)
-  }
   return (
     <div class="toasts" role="status">
       {shown && (
         <div class={shown.isFault ? 'toast fault' : 'toast'}>
           <span>{shown.text}</span>
-          {shown.undo && <button onClick={() => shown.undo && undo(shown.undo)}>Undo</button>}
-          <button aria-label="Dismiss" onClick={() => toast.set(undefined)}>
+          {shown.undo && (
+            <button onClick={() => shown.undo && void attempt(shown.undo)}>Undo</button>
+          )}
+          <button aria-label="Dismiss" onClick={clearToast}>
             <X size={16} />
           </button>
         </div>

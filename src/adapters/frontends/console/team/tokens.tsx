@@ -2,6 +2,7 @@ import { Copy, KeyRound, Monitor, Plus } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { TokenPayload } from '../../../../domain/team/index.js'
+import { HIDDEN } from '../../../../domain/core/index.js'
 import { change } from '../api/live.js'
 import { useMayOperate, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
@@ -85,11 +86,15 @@ function NewTokenDialog(): VNode {
     ({ id, name, kind }) => [String(id), `${name} (${kind})`] as const,
   )
   const create = async (values: Values): Promise<void> => {
-    const { token, actor } = await change('token_create', {
+    const { id, token, actor } = await change('token_create', {
       for: values.text('for'),
       scope: values.text('scope') === 'read' ? 'read' : 'full',
       expires: values.text('expires') || undefined,
     })
+    if (token === HIDDEN) {
+      await change('token_revoke', { id })
+      throw new Error('The token was lost on its way here, so it was revoked. Create another.')
+    }
     openDialog(<ShownOnce token={token} actor={actor} />)
   }
   return (
