@@ -141,6 +141,7 @@ describe.skipIf(!CHROMIUM)('the team in the console', () => {
     await assignee.waitFor()
     await eventually(() => labelsOf(assignee.locator('option:checked'))).toEqual(['bot'])
     await owner.call('creative_update_service', { id, reopen: true })
-    await eventually(() => labelsOf(assignee.locator('option'))).toEqual(['Nobody', 'owner'])
+    await eventually(() => labelsOf(assignee.locator('option:checked'))).toEqual(['Nobody'])
+    expect(await labelsOf(assignee.locator('option'))).toEqual(['Nobody', 'owner'])
   })
 })

@@ -16,7 +16,10 @@ export function ActorDialog({ kind, actor }: { kind: Actor['kind']; actor?: Acto
   const { actor: me } = useViewer()
   const save = async (values: Values): Promise<void> => {
     const entered = settingsIn(values, kind, actor?.id === OWNER_ID)
-    if (!actor) return void (await change('actor_add', { kind, ...entered }))
+    if (!actor) {
+      await change('actor_add', { kind, ...entered })
+      return
+    }
 
     const changes = changedSettings(actor, entered)
     if (Object.keys(changes).length === 0) return
