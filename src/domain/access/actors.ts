@@ -16,9 +16,7 @@ import {
   text,
   unique,
 } from '../core/index.js'
-
-/** The person whom the first use of a store creates. */
-export const OWNER_ID = 1
+import { OWNER_ID } from './roles.js'
 
 export const actors = defineTable('actors', {
   columns: {

@@ -6,7 +6,6 @@ export {
   insertActor,
   isDeactivated,
   type NewActor,
-  OWNER_ID,
   requireActive,
   requireCaller,
   saveActor,
@@ -30,13 +29,13 @@ export {
 } from './place.js'
 export {
   findActorFor,
-  isGuest,
   isKnownAt,
   isKnownTo,
   resolveActor,
   resolveEvenDeactivated,
   unknownActor,
 } from './resolve-actor.js'
+export { isGuest, OWNER_ID } from './roles.js'
 export {
   Access,
   addShares,

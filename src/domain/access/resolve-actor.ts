@@ -4,12 +4,8 @@ import { findActor, type StoredActor } from './actors.js'
 import { refuseDeactivated } from './deactivation.js'
 import { allows } from './levels.js'
 import type { Place } from './place.js'
+import { isGuest } from './roles.js'
 import { type Access, loadAccess } from './shares.js'
-
-/** One who has only what is shared with them, and so is not told of the whole team. */
-export function isGuest({ access, operator }: Pick<Actor, 'access' | 'operator'>): boolean {
-  return access === 'no_access' && !operator
-}
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
 export function isKnownTo(caller: Actor, actor: StoredActor): boolean {

@@ -46,7 +46,7 @@ function Controls({ actor }: { actor: Actor }): VNode {
   const { id, name, kind, deactivated_at } = actor
   const staysActive = id === useViewer().actor.id || id === OWNER_ID
   return (
-    <>
+    <div class="controls">
       {deactivated_at && (
         <Button
           label={`Reactivate ${name}`}
@@ -69,7 +69,7 @@ function Controls({ actor }: { actor: Actor }): VNode {
         label={`Edit ${name}`}
         onClick={() => openDialog(<ActorDialog kind={kind} actor={actor} />)}
       />
-    </>
+    </div>
   )
 }
 

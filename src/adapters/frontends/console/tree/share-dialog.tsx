@@ -52,17 +52,19 @@ export function ShareDialog({ id }: { id: number }): VNode {
 function ShareLine({ id, share: { actor, level } }: { id: number; share: Share }): VNode {
   const hasLeft = useViewer().former.some(({ name }) => name === actor)
   return (
-    <li>
+    <li class="member">
       <span class="grow">
         <Who name={actor} /> {hasLeft && <Pill>deactivated</Pill>}
       </span>
-      {LEVEL_NAMES[level]}
-      <Button
-        icon={X}
-        look="quiet"
-        label={`Remove the share of ${actor}`}
-        onClick={() => change('creative_share', { id, actor, level: 'inherit' })}
-      />
+      <span class="controls">
+        {LEVEL_NAMES[level]}
+        <Button
+          icon={X}
+          look="quiet"
+          label={`Remove the share of ${actor}`}
+          onClick={() => change('creative_share', { id, actor, level: 'inherit' })}
+        />
+      </span>
     </li>
   )
 }
