@@ -82,6 +82,8 @@ export async function tour(owner, agent) {
   await owner('hook_fire', { token: hook, body: '{}' })
   const { run } = await owner('run', { script: 'job', input: '{"a":1}' })
   await owner('position', { run })
+  await owner('run_input', { run })
+  await owner('attention_dismiss', { kind: 'failed_run' })
   await owner('abort', { run })
 
   await owner('actor_deactivate', { actor: 'guest', successor: 'owner' })

@@ -7,6 +7,7 @@ import {
   holdsRecord,
   isAmong,
   isRecord,
+  namesAny,
   parseJson,
   type WriteScope,
 } from '../core/index.js'
@@ -50,6 +51,7 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
     'approvals',
     ({ answer }) =>
       holdsRecord(answer, (record) => isAmong(approvalIds, record.id) && 'summary' in record) ||
+      namesAny(answer, /^approval:(\d+)$/g, approvalIds) ||
       isAmong(approvalIds, refusedApproval(answer)),
   )
 }

@@ -1,1 +1,2 @@
+export { attentionText, type KindCount, type ListedItem } from './list.js'
 export { attentionModule } from './module.js'

@@ -86,7 +86,7 @@ export const listCommand = (all: readonly AttentionKind[]) =>
         ...(found.length > items.length && { next: [more] }),
       }
     },
-    render: listText,
+    render: attentionText,
   })
 
 /** A run that acts for several actors gets nothing, since what waits is one actor's own business. */
@@ -121,7 +121,7 @@ function listed(kind: AttentionKind, item: AttentionItem): ListedItem {
   }
 }
 
-function listText({ kinds, items }: AttentionList): string {
+export function attentionText({ kinds, items }: AttentionList): string {
   const sections = kinds.flatMap(({ kind, heading, count, more }) => {
     const lines = items
       .filter((item) => item.kind === kind)

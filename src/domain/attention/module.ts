@@ -1,6 +1,7 @@
 import { defineModule, type Module } from '../core/index.js'
 import { dismissCommand } from './dismiss.js'
 import { listCommand } from './list.js'
+import { recogniseItems } from './purge.js'
 
 /** What waits for someone, gathered from the `attention` hook of each of the other modules. */
 export function attentionModule(others: readonly Module[]) {
@@ -9,5 +10,6 @@ export function attentionModule(others: readonly Module[]) {
     name: 'attention',
     tables: [],
     commands: [listCommand(kinds), dismissCommand(kinds)],
+    condemn: recogniseItems,
   })
 }

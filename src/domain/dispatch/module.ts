@@ -13,17 +13,19 @@ import { createMessage, postMessage } from './queue/post-commands.js'
 import { turns } from './queue/turns.js'
 import { tickDispatch } from './tick.js'
 import { cancelTurns } from './turns/cancel.js'
+import { failedTurns, turnFailures } from './turns/failures.js'
 import { finishTurn, heartbeat } from './turns/finish.js'
 import { listTurns } from './turns/list.js'
 import { nextTurn } from './turns/next.js'
 import { markSession, sessions } from './turns/sessions.js'
 import { moveTopic } from './turns/topic-move.js'
 import { updateTopic } from './turns/topic-update.js'
+import { untakenTurns } from './turns/untaken.js'
 
 /** The queue that hands turns to agents, and what fills it: messages, cron jobs and Drop Triggers. */
 export const dispatchModule = defineModule({
   name: 'dispatch',
-  tables: [turns, cronJobs, dropTriggers, loops, sessions, chains],
+  tables: [turns, cronJobs, dropTriggers, loops, sessions, chains, turnFailures],
   migrations: [
     {
       format: 2,
@@ -41,6 +43,7 @@ export const dispatchModule = defineModule({
         addIndex(loops, 'resume'),
       ],
     },
+    { format: 2, name: 'failures', changes: [addTable(turnFailures)] },
   ],
   commands: [
     createMessage,
@@ -59,6 +62,7 @@ export const dispatchModule = defineModule({
     clearDropTrigger,
     markSession,
   ],
+  attention: [untakenTurns, failedTurns],
   start: ({ system }) => new ScheduleWatch(system, jobsAfter),
   async tick(outside, watch) {
     await watch.look()

@@ -12,6 +12,7 @@ import { events } from '../tree/index.js'
 import { cronJobs } from './cron/cron-jobs.js'
 import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
 import { turns } from './queue/turns.js'
+import { turnFailures } from './turns/failures.js'
 
 // Messages that were stored long ago have to match these too.
 const ROUND = /^Round \d+ of \d+: Creative (\d+), ".*", is (?:yours to do|not done yet)\.\n\n/
@@ -37,6 +38,7 @@ export async function purgeDispatch({ tx }: WriteScope, erasure: Erasure): Promi
   )
   const inTopics = { index: 'topic', equal: [[...topicIds]] } as const
   await turns.delete(tx, await turns.find(tx, inTopics))
+  await turnFailures.delete(tx, await turnFailures.find(tx, inTopics))
   await cronJobs.delete(tx, await cronJobs.find(tx, inTopics))
 }
 
@@ -80,6 +82,7 @@ function holdsDispatch(call: KeptCall, erasure: Erasure): boolean {
   const turnIds = erasure.idsIn(turns.schema)
   const isTurn = (record: Record<string, unknown>) =>
     (isAmong(turnIds, record.id) && 'message_ids' in record && 'reason' in record) ||
+    (isAmong(turnIds, record.turn) && 'message_id' in record) ||
     (isAmong(turnIds, record.task_id) && record.status === 'failed')
   const isDropTrigger = (record: Record<string, unknown>) =>
     isAmong(erasure.creativeIds, record.creative_id) && 'max_rounds' in record

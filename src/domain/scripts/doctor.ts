@@ -3,9 +3,24 @@ import type { Findings, Services } from '../core/index.js'
 import { scheduleFault } from '../dispatch/index.js'
 import { readTrigger } from './definitions/definitions.js'
 import { entities, type Entity, entityVersions, labelOf } from './definitions/entities.js'
+import { runs } from './runs/run-table.js'
+import { attentionFor } from './runs/runs.js'
+
+export async function checkScripts(findings: Findings, services: Services): Promise<void> {
+  await checkCronTriggers(findings, services)
+
+  // Whether a failure is still on the list is a person's choice, and derives from nothing.
+  for await (const chunk of runs.scan(findings.tx))
+    await findings.columns(
+      runs,
+      chunk
+        .filter(({ status }) => status !== 'failed')
+        .map((run) => [run, { attention: attentionFor(run.wait) }]),
+    )
+}
 
 /** A tick passes over the cron triggers that it cannot read. */
-export async function checkCronTriggers(findings: Findings, services: Services): Promise<void> {
+async function checkCronTriggers(findings: Findings, services: Services): Promise<void> {
   const { tx } = findings
   for (const entity of await entities.find(tx, { index: 'event', equal: ['cron'] })) {
     const fault = await triggerFault(findings, services, entity)

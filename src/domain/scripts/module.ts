@@ -1,6 +1,7 @@
-import { addColumn, defineModule } from '../core/index.js'
+import { addColumn, addIndex, backfill, defineModule } from '../core/index.js'
 import { ScheduleWatch } from '../dispatch/index.js'
 import { applyCommand } from './definitions/apply.js'
+import { unreadyConnections } from './definitions/attention.js'
 import {
   enableConnection,
   listConnections,
@@ -10,20 +11,23 @@ import { entities, entityVersions, NEVER } from './definitions/entities.js'
 import { entityCommand, lockCommand } from './definitions/entity-commands.js'
 import { probeCommand } from './definitions/probe.js'
 import { endScripts } from './departure.js'
-import { checkCronTriggers } from './doctor.js'
+import { checkScripts } from './doctor.js'
 import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
 import { listFiles, listStores, removeFile } from './files/store-commands.js'
 import { readFile, writeFile } from './files/transfer-commands.js'
 import { condemnRuns, purgeRuns } from './purge.js'
+import { runAttention } from './runs/attention.js'
 import { authoringPack } from './runs/authoring-pack.js'
-import { abortCommand, continueCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
+import { continueCommand } from './runs/continue.js'
+import { abortCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
 import { describeCommand } from './runs/describe.js'
 import { Driver } from './runs/driver.js'
-import { inspectCommand, journalCommand } from './runs/journal-commands.js'
-import { listQuestions } from './runs/questions.js'
+import { inputCommand, inspectCommand, journalCommand } from './runs/journal-commands.js'
+import { countQuestions, listQuestions } from './runs/questions.js'
+import { retryCommand } from './runs/retry.js'
 import { runCommand, waitForRun } from './runs/run-command.js'
 import { runs } from './runs/run-table.js'
-import { runDocuments, runSteps } from './runs/runs.js'
+import { attentionFor, runDocuments, runSteps } from './runs/runs.js'
 import { cronsAfter, fireDueCrons, fireOnHappenings, hookCommand } from './runs/script-triggers.js'
 
 /** Durable scripts: their definitions, their runs, and the file stores that they use. */
@@ -40,7 +44,32 @@ export const scriptsModule = defineModule({
     fileChunks,
     chunkBytes,
   ],
-  migrations: [{ format: 2, name: 'chains', changes: [addColumn(runs, 'chain', '')] }],
+  migrations: [
+    { format: 2, name: 'chains', changes: [addColumn(runs, 'chain', '')] },
+    {
+      format: 2,
+      name: 'retries',
+      changes: [
+        addColumn(runs, 'attempt', 1),
+        addColumn(runSteps, 'version', 0),
+        addColumn(runSteps, 'note', ''),
+        addColumn(runSteps, 'standing', ''),
+      ],
+    },
+    {
+      format: 2,
+      name: 'attention',
+      changes: [
+        addColumn(runs, 'questions', 0),
+        addColumn(runs, 'attention', ''),
+        addColumn(runs, 'watched_until', 0),
+        addIndex(runs, 'attention'),
+        addIndex(runs, 'starter_attention'),
+        backfill(runs, 'questions', countQuestions),
+        backfill(runs, 'attention', ({ wait }) => attentionFor(wait)),
+      ],
+    },
+  ],
   commands: [
     entityCommand,
     applyCommand,
@@ -56,6 +85,8 @@ export const scriptsModule = defineModule({
     inspectCommand,
     authoringPack,
     waitForRun,
+    retryCommand,
+    inputCommand,
     listQuestions,
     listConnections,
     enableConnection,
@@ -67,6 +98,7 @@ export const scriptsModule = defineModule({
     readFile,
     removeFile,
   ],
+  attention: [...runAttention, unreadyConnections],
   start: ({ system, actAs }) => ({
     system,
     driver: new Driver(actAs),
@@ -85,7 +117,7 @@ export const scriptsModule = defineModule({
   afterCommit(happened, { driver }) {
     for (const one of happened) if (one.kind === 'run') driver.attend(one.id)
   },
-  doctor: checkCronTriggers,
+  doctor: checkScripts,
   deactivate: endScripts,
   condemn: condemnRuns,
   purge: purgeRuns,

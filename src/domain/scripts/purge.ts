@@ -8,8 +8,8 @@ import {
   holdsText,
   isAmong,
   isRecord,
+  namesAny,
   parseJson,
-  toJson,
   type WriteScope,
 } from '../core/index.js'
 import { condemnCopies, condemnedMessages, type Message, wholeContent } from '../topics/index.js'
@@ -17,6 +17,7 @@ import { runs } from './runs/run-table.js'
 import {
   isOver,
   NO_WAIT,
+  PURGED,
   type Run,
   runDocuments,
   type RunStep,
@@ -27,15 +28,27 @@ import { pastMetaTool } from './runs/tool-step.js'
 
 // A script may have put a text that it held anywhere in its run, in any shape. So a run is erased whole.
 
-const BLANK = toJson('[purged]')
 const ENDED =
   'A purge erased text that it held, so it cannot be replayed. Start it again if it is still needed.'
 
 /** Questions that were stored long ago have to match this too. */
-const QUESTION = /\n\nThe script \S+ asks this\. .*pleach continue (\d+)(?: --answer "…"|"\.)$/
+const QUESTION =
+  /\n\nThe script \S+ asks this\. .*pleach continue (\d+)(?: --answer "…"|(?: --question \d+)?"\.)$/
 
 /** The keys under which an answer about a run gives what that run held. */
-const RUN_TEXTS = ['result', 'refusal', 'error', 'pending', 'calls', 'waiting_for', 'question']
+const RUN_TEXTS = [
+  'result',
+  'refusal',
+  'error',
+  'pending',
+  'calls',
+  'waiting_for',
+  'question',
+  'input',
+]
+
+/** The items of `attention_list` that quote a run. */
+const ATTENTION_KEY = /^(?:question|lost_write|failed_run):(\d+)$/g
 
 export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
   const runIds = erasure.idsIn(runs.schema)
@@ -43,7 +56,10 @@ export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
 
   const isQuote = (record: Record<string, unknown>) =>
     isAmong(runIds, record.run) && RUN_TEXTS.some((key) => key in record)
-  erasure.recognisers.set('scripts', ({ answer }) => holdsRecord(answer, isQuote))
+  erasure.recognisers.set(
+    'scripts',
+    ({ answer }) => holdsRecord(answer, isQuote) || namesAny(answer, ATTENTION_KEY, runIds),
+  )
 
   for await (const message of condemnedMessages(tx, erasure)) {
     const asker = await askerOf(tx, message)
@@ -75,7 +91,7 @@ export async function purgeRuns({ tx, now }: WriteScope, erasure: Erasure): Prom
       : ({ ...UNHELD, status: 'aborted', error: ENDED, ended_at: now } as const)
     await runs.update(tx, [{ id, wait: NO_WAIT, pending: null, ...end }])
     await runDocuments.update(tx, [
-      { id, input: BLANK, result: run.status === 'succeeded' ? BLANK : '' },
+      { id, input: PURGED, result: run.status === 'succeeded' ? PURGED : '' },
     ])
   }
 
@@ -83,7 +99,7 @@ export async function purgeRuns({ tx, now }: WriteScope, erasure: Erasure): Prom
     const own = chunk.filter(({ run_id }) => runIds.has(run_id))
     await runSteps.update(
       tx,
-      own.map(({ id }) => ({ id, args: BLANK, outcome: BLANK })),
+      own.map(({ id }) => ({ id, args: PURGED, outcome: PURGED })),
     )
   }
   return { runs: runIds.size, aborted_runs }

@@ -1,4 +1,5 @@
 import { defineModule } from '../core/index.js'
+import { skillAttention } from './attention.js'
 import { draftTool } from './draft-tool.js'
 import { skillVersions } from './lifecycle.js'
 import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
@@ -11,6 +12,7 @@ import { listVersions, showVersion } from './version-commands.js'
 export const skillsModule = defineModule({
   name: 'skills',
   tables: [skillVersions],
+  attention: skillAttention,
   commands: [
     skillTool,
     draftTool,

@@ -25,7 +25,8 @@ const PARTS = [
   scriptsModule,
   coreModule,
 ] as const
-const BUILT_IN = [...PARTS, attentionModule(PARTS), upkeepModule(PARTS)] as const
+const KEPT_UP = [...PARTS, attentionModule(PARTS)] as const
+const BUILT_IN = [...KEPT_UP, upkeepModule(KEPT_UP)] as const
 
 export const MODULES: readonly Module[] = BUILT_IN
 

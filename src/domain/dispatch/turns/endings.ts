@@ -4,6 +4,7 @@ import { leaveNotice, type Message, messages } from '../../topics/index.js'
 import { continueLoop } from '../drop-triggers/drop-triggers.js'
 import { addTurn, passSlot } from '../queue/queue.js'
 import { type Turn, turns } from '../queue/turns.js'
+import { noteOutcome } from './failures.js'
 
 /** How often a turn is requeued after its lease has lapsed. */
 const MOST_RETRIES = 3
@@ -99,5 +100,6 @@ function charsOf(rows: readonly Message[]): number {
 }
 
 async function moveOn(scope: WriteScope, ended: Turn): Promise<void> {
+  if (ended.state !== 'cancelled') await noteOutcome(scope, ended)
   await continueLoop(scope, ended, await passSlot(scope, ended.topic_id))
 }

@@ -10,7 +10,7 @@ import { readyTasks } from './ready-queue.js'
 /** Only calls that the caller's access lets succeed. */
 export async function nextSteps(
   scope: Scope,
-  { tasks, claims, ready, unread, approvals }: Pick<Brief, Section>,
+  { tasks, claims, ready, unread, approvals, waiting }: Pick<Brief, Section>,
 ): Promise<NextStep[]> {
   const isPerson = scope.actor.kind === 'person'
   const active = await activeTask(scope, claims)
@@ -30,6 +30,8 @@ export async function nextSteps(
     approval &&
       !isPerson &&
       step('See whether it was decided', 'approval_status', { id: approval.id }),
+    waiting.some(({ kind }) => kind !== 'approval') &&
+      unlistedStep(isPerson, 'See what waits for you', 'attention_list'),
     topic &&
       step('Catch up', 'topic_messages', {
         topic_ids: String(topic.topic_id),
@@ -72,10 +74,18 @@ async function activeTask(
 
 /** It stops at the newest message of now, so that what is posted meanwhile stays unread. */
 function markReadStep({ topic_id, newest_message_id }: UnreadTopic, isPerson: boolean): NextStep {
-  const why = 'Then mark it read'
   const args = { topic_id, message_id: newest_message_id }
-  // An agent's client offers only the listed tools.
+  return unlistedStep(isPerson, 'Then mark it read', 'topic_mark_read', args)
+}
+
+/** An agent's client offers only the listed tools. */
+function unlistedStep(
+  isPerson: boolean,
+  why: string,
+  tool: string,
+  args: Record<string, unknown> = {},
+): NextStep {
   return isPerson
-    ? step(why, 'topic_mark_read', args)
-    : step(why, 'meta_tool', { action: 'run', tool_name: 'topic_mark_read', arguments: args })
+    ? step(why, tool, args)
+    : step(why, 'meta_tool', { action: 'run', tool_name: tool, arguments: args })
 }

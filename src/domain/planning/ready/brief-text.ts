@@ -8,7 +8,7 @@ interface Task extends TaskFacts {
   readonly title: string
 }
 
-export type Section = 'tasks' | 'claims' | 'ready' | 'unread' | 'approvals'
+export type Section = 'tasks' | 'claims' | 'ready' | 'unread' | 'approvals' | 'waiting'
 
 export interface Brief {
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
@@ -26,6 +26,13 @@ export interface Brief {
     readonly agent: string
     readonly summary: string
   }[]
+  /** How much of each kind `attention_list` has. */
+  readonly waiting: readonly {
+    readonly kind: string
+    readonly heading: string
+    readonly count: number
+    readonly more?: true
+  }[]
   /** The sections that have more than is shown. */
   readonly more: readonly Section[]
   readonly next: readonly NextStep[]
@@ -38,6 +45,7 @@ export function briefText({
   ready,
   unread,
   approvals,
+  waiting,
   more,
   next,
 }: Brief): string {
@@ -72,6 +80,11 @@ export function briefText({
       'approvals',
       'Waiting for approval',
       approvals.map(({ id, agent, summary }) => `${id}, from ${agent}: ${summary}`),
+    ),
+    ...section(
+      'waiting',
+      'Waiting for you',
+      waiting.map((kind) => `${kind.heading}: ${kind.count}${kind.more ? '+' : ''}`),
     ),
     '',
     '## Next',

@@ -1,3 +1,4 @@
+import * as z from 'zod'
 import { loadPayloads, ownApprovals } from '../../approvals/index.js'
 import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
 import { visibleTurns } from '../../dispatch/index.js'
@@ -27,9 +28,10 @@ export const briefCommand = defineCommand({
     const ready = await describeReady(scope, free)
     const unread = await unreadTopics(scope, MOST_PER_SECTION + 1)
     const approvals = await approvalsOf(scope)
+    const waiting = await waitingFor(scope)
 
     const tasks = await turnsOf(scope)
-    const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals })
+    const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals, waiting })
 
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
@@ -42,6 +44,7 @@ export const briefCommand = defineCommand({
         })),
         unread: unread.slice(0, most),
         approvals: approvals.slice(0, most),
+        waiting: waiting.slice(0, most),
       }
       const counts: [Section, number][] = [
         ['tasks', tasks.length],
@@ -49,6 +52,7 @@ export const briefCommand = defineCommand({
         ['ready', ready.length],
         ['unread', unread.length],
         ['approvals', approvals.length],
+        ['waiting', waiting.length],
       ]
       const brief: Brief = {
         actor: { id: actor.id, name: actor.name, kind: actor.kind, inbox_id: actor.inbox_id },
@@ -104,4 +108,16 @@ async function approvalsOf(scope: Scope): Promise<Brief['approvals']> {
   return rows
     .map(await loadPayloads(scope, rows))
     .map(({ id, agent, summary }) => ({ id, agent, summary }))
+}
+
+/** By a call, since the list gathers from modules that come after this one. */
+async function waitingFor(scope: Scope): Promise<Brief['waiting']> {
+  const kind = z.object({
+    kind: z.string(),
+    heading: z.string(),
+    count: z.number(),
+    more: z.literal(true).optional(),
+  })
+  const list = await scope.call('attention_list', { limit: 1 })
+  return z.object({ kinds: z.array(kind) }).parse(list).kinds
 }

@@ -1,5 +1,6 @@
 import { withdrawApproval } from '../../approvals/index.js'
 import type { WriteScope } from '../../core/index.js'
+import { recordCutOff } from './journal.js'
 import { runs } from './run-table.js'
 import { NO_WAIT, type Run, UNHELD } from './runs.js'
 
@@ -8,9 +9,12 @@ export async function abortRun(scope: WriteScope, run: Run, why: string): Promis
   if (run.wait.for === 'approval')
     await withdrawApproval(scope, run.wait.approval_id, 'Its run was aborted.')
 
+  const steps = await recordCutOff(scope, run)
   const aborted = {
     ...run,
     ...UNHELD,
+    steps,
+    pending: steps > run.steps ? null : run.pending,
     status: 'aborted',
     error: why,
     wait: NO_WAIT,

@@ -70,7 +70,8 @@ A script has no imports, timers, files or network of its own. Its input and resu
 ${CONTEXT_TYPES}
 \`\`\`
 
-An error that the script does not catch fails the run, which \`history\` then shows.
+An error that the script does not catch fails the run, which \`history\` then shows. \`run_retry\` takes the
+failed step again and repeats no other, also with a fixed script if that still makes the earlier calls.
 
 ## Tasks, agents and people
 
@@ -81,7 +82,7 @@ An error that the script does not catch fails the run, which \`history\` then sh
 | --- | --- |
 | File a task, which is called a Creative | \`ctx.call('creative_create_service', { description, parent_id, tags })\`. The first line is its title. The \`id\` in the answer is also that of its Main topic |
 | Hand it to an agent | \`ctx.call('topic_message_create', { topic_id: id, content: '@builder …' })\`. The agent's turn holds the topic's messages and the title, not the description. \`dispatched\` in the answer is empty if there is no such agent; an operator adds one with \`pleach actor add\` |
-| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. A person answers in the console, or by giving \`continue\` an \`answer\`; a message in the topic does not count |
+| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. A person answers in the console, or by giving \`continue\` the \`question\`'s number and an \`answer\`; a message in the topic does not count |
 
 ## How runs behave
 

@@ -1,6 +1,9 @@
 import type { Machine, ScriptCall, ScriptFault, ScriptProgress } from '../../../ports/index.js'
 import { cleanText, formatNumber, LIMITS, parseJson, shorten, toJson } from '../../core/index.js'
 import { entityVersions } from '../definitions/entities.js'
+import { overtakeFailures } from './attention.js'
+import { EarlierAttempts, setAside } from './earlier-attempts.js'
+import { recordCutOff } from './journal.js'
 import type { Lease } from './lease.js'
 import { NO_WAIT, runDocuments, type RunStep, runSteps, UNHELD } from './runs.js'
 import { takeStep } from './take-step.js'
@@ -48,6 +51,7 @@ async function steps(
 ): Promise<End | 'parked' | 'stopped'> {
   const journal = journalOf(lease)
   const open: ScriptCall[] = []
+  let earlier = await EarlierAttempts.of(lease)
   let progress = await machine.start()
 
   for (let taken = 0; !stop.aborted; taken++) {
@@ -63,15 +67,23 @@ async function steps(
         call.line,
       )
 
-    const replayed = (await journal.next()).value
+    let replayed = (await journal.next()).value
     if (replayed && !isStepOf(replayed, call, lease)) {
-      return faultAt(
-        `On replay, its step ${replayed.step} made a different call than before.`,
-        call.line,
-      )
+      const from = replayed.step
+      if (lease.run.attempt === 1)
+        return faultAt(`On replay, its step ${from} made a different call than before.`, call.line)
+
+      // A retry with another version of the script has left the path of the journal.
+      await lease.write(async (scope) => [{}, await setAside(scope, lease.run.id, from, 'owed')])
+      earlier = await EarlierAttempts.of(lease)
+      replayed = (await journal.return(undefined)).value
     }
-    const step = replayed ?? (await takeStep(lease, actAs, call, stop))
-    if (!step) return 'parked'
+    const step =
+      replayed ??
+      (await earlier.settle(journalEntry(call, lease.outside.commands))) ??
+      (await takeStep(lease, actAs, call, stop))
+    if (!step || step === 'parked') return 'parked'
+    if ('message' in step) return { fault: step }
 
     open[taken] = { ...call, args: '' }
     progress =
@@ -92,7 +104,8 @@ function isStepOf(step: RunStep, call: ScriptCall, { outside }: Lease): boolean 
 async function* journalOf({ outside, run }: Lease): AsyncGenerator<RunStep, undefined> {
   for (let after = 0; after < run.steps; after += REPLAY_CHUNK) {
     const query = { index: 'run', equal: [run.id], gt: [after], limit: REPLAY_CHUNK } as const
-    yield* await outside.read(({ tx }) => runSteps.find(tx, query))
+    const rows = await outside.read(({ tx }) => runSteps.find(tx, query))
+    yield* rows.filter(({ standing }) => standing === '')
   }
 }
 
@@ -108,11 +121,19 @@ export function finish(lease: Lease, end: End): Promise<void> {
       faultAt(`Its result is over ${most} characters. Put it in a file store.`, 0),
     )
   }
-  return lease.write(async ({ tx, now }) => {
-    const ended = { ...UNHELD, wait: NO_WAIT, pending: null, ended_at: now }
+  return lease.write(async (scope) => {
+    const { tx, now } = scope
+    const taken = await recordCutOff(scope, lease.run)
+    const ended = { ...UNHELD, steps: taken, wait: NO_WAIT, pending: null, ended_at: now }
+    await overtakeFailures(scope, lease.run)
     if ('fault' in end) {
-      const error = cleanText(shorten(end.fault.message, 2000))
-      return [{ ...ended, status: 'failed', error, error_line: end.fault.line }, undefined]
+      const failure = {
+        status: 'failed',
+        error: cleanText(shorten(end.fault.message, 2000)),
+        error_line: end.fault.line,
+        attention: now < lease.run.watched_until ? '' : 'failed',
+      } as const
+      return [{ ...ended, ...failure }, undefined]
     }
 
     await runDocuments.update(tx, [

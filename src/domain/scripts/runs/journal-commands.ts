@@ -9,8 +9,12 @@ import {
   step,
   toJson,
 } from '../../core/index.js'
+import { problemOf, statusOf } from './journal.js'
 import {
+  originOf,
+  originText,
   runLine,
+  type RunOrigin,
   type RunPayload,
   runPayload,
   type RunSummary,
@@ -18,13 +22,24 @@ import {
   summarise,
 } from './payload.js'
 import { runs } from './run-table.js'
-import { requireRun, runSteps } from './runs.js'
+import { requireRun, runDocuments, type RunStep, runSteps } from './runs.js'
 
 const RUNS_PER_PAGE = 50
 const CALLS_PER_PAGE = 100
 const EXCERPT = 120
 
-export interface CallSummary {
+interface Remarks {
+  /** Of a request that was answered. */
+  readonly status?: number
+  /** What went wrong. An error status counts, though the call gave the script an answer and is `ok`. */
+  readonly problem?: string
+  /** Where its outcome came from, if not from the call itself. */
+  readonly note?: string
+  /** It is of an earlier attempt, and a retry has gone back before it. */
+  readonly set_aside?: true
+}
+
+export interface CallSummary extends Remarks {
   readonly step: number
   readonly call: string
   readonly line: number
@@ -35,7 +50,7 @@ export interface CallSummary {
 }
 
 export type Journal =
-  | (RunPayload & { readonly calls: readonly CallSummary[] })
+  | (RunPayload & RunOrigin & { readonly calls: readonly CallSummary[] })
   | { readonly runs: readonly RunSummary[]; readonly next?: readonly NextStep[] }
 
 export const journalCommand = defineCommand({
@@ -61,6 +76,7 @@ export const journalCommand = defineCommand({
       ok: row.ok,
       arguments: shorten(row.args, EXCERPT),
       result: shorten(row.outcome, EXCERPT),
+      ...remarksOn(row),
     }))
     const payload = await runPayload(scope, run)
     const last = rows.at(-1)?.step ?? run.steps
@@ -74,6 +90,7 @@ export const journalCommand = defineCommand({
         : []
     return {
       ...payload,
+      ...(await originOf(scope, run)),
       calls,
       next: [...payload.next.filter(({ tool }) => tool !== 'history'), ...more, ...whole],
     }
@@ -81,7 +98,7 @@ export const journalCommand = defineCommand({
   render: (answer) =>
     'runs' in answer
       ? answer.runs.map(runLine).join('\n') || 'No runs.'
-      : [...answer.calls.map(callLine), runText(answer)].join('\n'),
+      : [originText(answer), ...answer.calls.map(callLine), runText(answer)].join('\n'),
 })
 
 export const inspectCommand = defineCommand({
@@ -107,15 +124,42 @@ export const inspectCommand = defineCommand({
       at: isoTime(row.at),
       ok: row.ok,
       arguments: parseJson(row.args),
+      ...remarksOn(row),
       ...(row.ok ? { result: outcome } : { refusal: outcome }),
     }
   },
   render: (answer) => toJson(answer, 2),
 })
 
+export const inputCommand = defineCommand({
+  name: 'run_input',
+  description: 'The whole input that a run was started with.',
+  group: 'scripts',
+  reach: 'unlisted',
+  input: () => ({ run: field.id('The run') }),
+  kind: 'read',
+  async run(input, scope) {
+    const { id } = await requireRun(scope, input.run)
+    return { run: id, input: parseJson((await runDocuments.getKnown(scope.tx, id)).input) }
+  },
+  render: ({ input }) => toJson(input, 2),
+})
+
+function remarksOn(row: RunStep): Remarks {
+  const [status, problem] = [statusOf(row), problemOf(row)]
+  return {
+    ...(status && { status }),
+    ...(problem && { problem }),
+    ...(row.note !== '' && { note: row.note }),
+    ...(row.standing !== '' && { set_aside: true }),
+  }
+}
+
 function callLine(one: CallSummary): string {
-  const outcome = `${one.ok ? '→' : 'failed:'} ${one.result}`
-  return `${one.step}. line ${one.line}: ${one.call} ${one.arguments} ${outcome}`
+  const failure = one.ok ? `failed with ${one.status}:` : 'failed:'
+  const outcome = `${one.problem ? failure : '→'} ${one.result}`
+  const remarks = [one.note, one.set_aside && 'Set aside by a retry.'].filter(Boolean).join(' ')
+  return `${one.step}. line ${one.line}: ${one.call} ${one.arguments} ${outcome}${remarks && ` (${remarks})`}`
 }
 
 async function recentRuns({ tx, actor }: Scope, after = Number.MAX_SAFE_INTEGER): Promise<Journal> {

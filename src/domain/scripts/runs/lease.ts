@@ -8,7 +8,15 @@ import {
   type WriteScope,
 } from '../../core/index.js'
 import { runs, type Wait } from './run-table.js'
-import { NO_WAIT, type Run, type RunStep, runSteps, UNHELD } from './runs.js'
+import {
+  attentionFor,
+  isQuestion,
+  NO_WAIT,
+  type Run,
+  type RunStep,
+  runSteps,
+  UNHELD,
+} from './runs.js'
 
 export const LEASE_MS = 15_000
 const PENDING_ARGS = 2000
@@ -46,7 +54,10 @@ export class Lease {
 
   /** Comes just before a write that cannot commit with its step, so that no other driver repeats it. */
   async markSent(call: ScriptCall): Promise<void> {
-    await this.change({ wait: { for: 'sent' }, pending: pendingOf(call) })
+    await this.change({
+      wait: { for: 'sent', note: noteOf(this.run.wait) },
+      pending: pendingOf(call),
+    })
     // After a stall, the write may have been given up as lost, and sent again at a person's
     // request.
     if (this.run.due_at - this.outside.services.clock.now() < LEASE_MS / 2) await this.change({})
@@ -56,7 +67,11 @@ export class Lease {
   record(
     call: ScriptCall,
     take: (scope: WriteScope) => Promise<unknown>,
-    ok = true,
+    {
+      ok = true,
+      note = noteOf(this.run.wait),
+      at,
+    }: Partial<Pick<RunStep, 'ok' | 'note' | 'at'>> = {},
   ): Promise<RunStep> {
     const step = this.run.steps + 1
     return this.write(async (scope) => {
@@ -67,11 +82,14 @@ export class Lease {
         run_id: this.run.id,
         step,
         method: call.method,
+        version: this.run.version,
         line: call.line,
         args,
         ok,
         outcome,
-        at: scope.now,
+        at: at ?? scope.now,
+        note,
+        standing: '',
       })
       return [{ steps: step, status: 'running', wait: NO_WAIT, pending: null }, row]
     })
@@ -79,7 +97,13 @@ export class Lease {
 
   /** Lets go of the run, until what it waits for has come. */
   park(call: ScriptCall, waitOf: (scope: WriteScope) => Promise<Wait> | Wait): Promise<undefined> {
-    return this.write(async (scope) => [parkedAt(call, await waitOf(scope)), undefined])
+    return this.write(async (scope) => {
+      const wait = await waitOf(scope)
+      const isNew = isQuestion(wait) && wait.for !== this.run.wait.for
+      // Whoever answers may not be the starter, who has long stopped looking on.
+      const asked = isNew && { questions: this.run.questions + 1, watched_until: 0 }
+      return [{ ...parkedAt(call, wait), ...asked }, undefined]
+    })
   }
 }
 
@@ -88,6 +112,7 @@ export function parkedAt(call: ScriptCall, wait: Wait): Partial<Run> {
     ...UNHELD,
     ...(wait.for === 'sleep' && { due_at: wait.until }),
     needs_approval: wait.for === 'approval',
+    attention: attentionFor(wait),
     status: wait.for === 'continue' ? 'paused' : 'waiting',
     wait,
     pending: pendingOf(call),
@@ -96,4 +121,8 @@ export function parkedAt(call: ScriptCall, wait: Wait): Partial<Run> {
 
 export function pendingOf({ method, args, line }: ScriptCall): Run['pending'] {
   return { method, line, args: shorten(args, PENDING_ARGS) }
+}
+
+function noteOf(wait: Wait): string {
+  return ('note' in wait && wait.note) || ''
 }

@@ -1,10 +1,13 @@
 import type { NextStep } from '../../../ports/index.js'
+import { actors } from '../../access/index.js'
 import { isoTime, parseJson, type Scope, shorten, step, toJson } from '../../core/index.js'
+import { entities } from '../definitions/entities.js'
 import type { RunStatus } from './run-table.js'
-import { isOver, type Run, runDocuments } from './runs.js'
+import { isOver, openQuestion, type Run, runDocuments } from './runs.js'
 
 /** A run that has been due for longer than this has nobody looking after it. */
 const UNATTENDED_MS = 2000
+const INPUT_LENGTH = 4000
 
 export const NO_PROCESS =
   'No process is running it. It resumes once "pleach serve" or a worker runs, or with'
@@ -17,6 +20,10 @@ export interface RunSummary {
   readonly steps: number
   readonly trigger?: string
   readonly waiting_for?: string
+  /** What an answer to that gives as its `question`. */
+  readonly question_number?: number
+  /** From the first retry on. */
+  readonly attempt?: number
   readonly error?: string
   readonly line?: number
   readonly created_at: string
@@ -25,11 +32,21 @@ export interface RunSummary {
 export interface RunPayload extends RunSummary {
   readonly result?: unknown
   readonly pending?: { readonly call: string; readonly arguments: unknown }
+  /** Of a failed run's script, unless that was removed. */
+  readonly newest_version?: number
   readonly next: readonly NextStep[]
+}
+
+export interface RunOrigin {
+  readonly starter: string
+  readonly input?: unknown
+  /** In place of a long input, the start of its JSON. `run_input` has all of it. */
+  readonly input_start?: string
 }
 
 export function summarise(run: Run): RunSummary {
   const waiting_for = isOver(run) || run.status === 'running' ? undefined : waitText(run)
+  const question_number = openQuestion(run)
   const line = run.error_line || run.pending?.line
   return {
     run: run.id,
@@ -39,6 +56,8 @@ export function summarise(run: Run): RunSummary {
     steps: run.steps,
     ...(run.trigger !== '' && { trigger: run.trigger }),
     ...(waiting_for && { waiting_for }),
+    ...(question_number && { question_number }),
+    ...(run.attempt > 1 && { attempt: run.attempt }),
     ...(run.error !== '' && { error: run.error }),
     ...(line ? { line } : {}),
     created_at: isoTime(run.created_at),
@@ -47,6 +66,11 @@ export function summarise(run: Run): RunSummary {
 
 export async function runPayload({ tx, now }: Scope, run: Run): Promise<RunPayload> {
   const { pending } = run
+  const script =
+    run.status === 'failed'
+      ? await entities.first(tx, { index: 'name', equal: ['script', run.script] })
+      : undefined
+  const newest_version = script && !script.removed ? script.version : undefined
   return {
     ...summarise(run),
     ...(run.status === 'succeeded' && {
@@ -58,8 +82,29 @@ export async function runPayload({ tx, now }: Scope, run: Run): Promise<RunPaylo
         arguments: parseJson(pending.args) ?? pending.args,
       },
     }),
-    next: nextSteps(run, now),
+    ...(newest_version && { newest_version }),
+    next: [...nextSteps(run, now), ...(newest_version ? retrySteps(run, newest_version) : [])],
   }
+}
+
+export async function originOf({ tx }: Scope, run: Run): Promise<RunOrigin> {
+  const { input } = await runDocuments.getKnown(tx, run.id)
+  return {
+    starter: (await actors.getKnown(tx, run.starter_id)).name,
+    ...(input.length > INPUT_LENGTH
+      ? { input_start: shorten(input, INPUT_LENGTH) }
+      : { input: parseJson(input) }),
+  }
+}
+
+export function originText({
+  starter,
+  trigger,
+  input,
+  input_start,
+}: RunOrigin & RunSummary): string {
+  const who = trigger ? `the trigger ${trigger}, as ${starter}` : starter
+  return `Started by ${who}, with ${shorten(input_start ?? toJson(input), 300)}`
 }
 
 export function runLine({ run, script, status, waiting_for, error, line }: RunSummary): string {
@@ -94,7 +139,7 @@ function waitText({ wait }: Run): string | undefined {
     case 'answer':
       return `a person's answer, in topic ${wait.topic_id}, to: ${shorten(wait.question, 300)}`
     case 'lost':
-      return 'a decision: a write was sent and its outcome was lost, so it may or may not have happened'
+      return `a decision: a write was sent and its outcome was lost, so it may or may not have happened${wait.why ? `. ${wait.why}` : ''}`
     default:
       return undefined
   }
@@ -115,23 +160,37 @@ function nextSteps(row: Run, now: number): NextStep[] {
         step('Or run to the end', 'continue', { run, 'to-end': true }),
       ]
     case 'answer':
-      return [step('A person answers', 'continue', { run, answer: '…' }), history]
+      return [...answerSteps(row), history]
     case 'approval':
       return [{ why: `A person decides, with: pleach approve ${wait.approval_id}` }, history]
     case 'lost':
-      return [
-        step(
-          'Check the outside service. If the request arrived, go on with its answer',
-          'continue',
-          {
-            run,
-            answer: '…',
-          },
-        ),
-        step('If not, send it again', 'continue', { run }),
-        step('Or give up', 'abort', { run }),
-      ]
+      return answerSteps(row)
     default:
       return [history]
   }
+}
+
+/** The ways to settle a run's open question. Each names it, so that it settles no later one. */
+export function answerSteps({ id, questions, wait }: Run): NextStep[] {
+  const which = { run: String(id), question: String(questions) }
+  const answer = { ...which, answer: '…' }
+  if (wait.for === 'answer') return [step('A person answers', 'continue', answer)]
+  return [
+    step(
+      'Check the outside service. If the request arrived, go on with its answer',
+      'continue',
+      answer,
+    ),
+    step('If not, send it again', 'continue', which),
+    step('Or give up', 'abort', { run: which.run }),
+  ]
+}
+
+export function retrySteps({ id: run, version, attempt }: Run, newest: number): NextStep[] {
+  if (newest === version)
+    return [step('Retry from the step that failed', 'run_retry', { run, attempt })]
+  return [
+    step('Retry with the newest version', 'run_retry', { run, attempt, version: newest }),
+    step('Or with the one that failed', 'run_retry', { run, attempt, version }),
+  ]
 }

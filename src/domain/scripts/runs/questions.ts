@@ -1,8 +1,10 @@
+import type { Reader } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
-import { defineCommand, field, RANGES, type Scope, step } from '../../core/index.js'
+import { defineCommand, field, fillPage, RANGES, type Scope, step } from '../../core/index.js'
 import { seeTopics } from '../../topics/index.js'
+import { stepsOf } from './journal.js'
 import { runs } from './run-table.js'
-import { maySee, type Run } from './runs.js'
+import { isQuestion, maySee, type Run } from './runs.js'
 
 const PAGE = RANGES.pageRows.usual
 
@@ -12,6 +14,8 @@ export interface Question {
   readonly topic_id: number
   /** Its first 2,000 characters. The message in the topic has all of it. */
   readonly question: string
+  /** What an answer gives as its `question`. */
+  readonly question_number: number
 }
 
 export const listQuestions = defineCommand({
@@ -21,18 +25,20 @@ export const listQuestions = defineCommand({
   input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {
-    const waiting = await runs.find(scope.tx, {
-      index: 'status',
-      equal: ['waiting'],
-      gt: [after_id],
-    })
-    const found = await questionsFor(scope, waiting)
+    const found = await fillPage(
+      { after: after_id, limit: PAGE + 1 },
+      (stretch) => runs.find(scope.tx, { index: 'attention', equal: ['question'], ...stretch }),
+      (rows) => questionsFor(scope, rows),
+    )
     const more = step('There are more', 'run_questions', { after_id: found[PAGE - 1]?.run })
     return { questions: found.slice(0, PAGE), ...(found.length > PAGE && { next: [more] }) }
   },
   render: ({ questions }) =>
     questions
-      .map(({ run, script, question }) => `Run ${run} of ${script}: ${question}`)
+      .map(
+        (one) =>
+          `Run ${one.run} of ${one.script}, question ${one.question_number}: ${one.question}`,
+      )
       .join('\n') || 'No script is waiting for an answer.',
 })
 
@@ -54,5 +60,16 @@ export async function questionsFor(scope: Scope, rows: readonly Run[]): Promise<
       script: row.script,
       topic_id,
       question,
+      question_number: row.questions,
     }))
+}
+
+/** For a run from before they were numbered. One that has ended for good needs no count. */
+export async function countQuestions({ id, status, wait }: Run, tx: Reader): Promise<number> {
+  if (status === 'succeeded' || status === 'aborted') return 0
+
+  let count = isQuestion(wait) || wait.for === 'answered' ? 1 : 0
+  for await (const chunk of stepsOf(tx, id))
+    count += chunk.filter(({ method }) => method === 'ask').length
+  return count
 }

@@ -55,13 +55,16 @@ export const runCommand = defineCommand({
 
 export async function beginRun(
   scope: WriteScope,
-  { script: name, input = '{}', debug }: z.output<typeof runFields>,
+  { script: name, input = '{}', debug, 'no-wait': isLeft }: z.output<typeof runFields>,
 ): Promise<RunPayload> {
   requireFolderAccess(scope.actor, 'read')
   checkLimit(LIMITS.stepChars, 'The input', input.length)
   const script = await requireEntity(scope.tx, name, 'script')
   const { cause, refusal } = await admit(scope, causeOf(scope))
-  const run = await startRun(scope, { script, input, debug, cause, error: refusal?.reason })
+  // What a turn or another run starts outlives it.
+  const isWatched = !isLeft && cause.hops === 0
+  const error = refusal?.reason
+  const run = await startRun(scope, { script, input, debug, cause, error, isWatched })
   if (refusal?.isFirst) await announceEnd(scope, `Run ${run.id} was not started. ${refusal.reason}`)
   scope.happened.push({ kind: 'run', id: run.id })
   return runPayload(scope, run)

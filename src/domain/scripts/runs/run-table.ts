@@ -9,9 +9,17 @@ export type Wait =
   | { readonly for: 'sleep'; readonly until: number }
   | { readonly for: 'approval'; readonly approval_id: number }
   | { readonly for: 'answer'; readonly topic_id: number; readonly question: string }
-  /** `sent` is set before a write leaves, and becomes `lost` if its outcome never came. */
-  | { readonly for: 'sent' | 'lost' }
-  | { readonly for: 'answered'; readonly value: unknown }
+  /** A read is on its way. After a crash it is simply sent again. */
+  | { readonly for: 'response' }
+  /** It is set before a write leaves, and becomes `lost` if the outcome never came. */
+  | { readonly for: 'sent'; readonly note?: string }
+  | { readonly for: 'lost'; readonly why?: string }
+  /** Someone has decided, and the `note` goes into the journal. */
+  | { readonly for: 'again'; readonly note: string }
+  | { readonly for: 'answered'; readonly value: unknown; readonly note?: string }
+
+/** Why it is on the list of what waits for a person. */
+export type Attention = '' | 'question' | 'lost' | 'paused' | 'failed'
 
 export const runs = defineTable('runs', {
   columns: {
@@ -39,6 +47,13 @@ export const runs = defineTable('runs', {
     /** When a driver should take it up. */
     due_at: integer,
     needs_approval: boolean,
+    /** How often it has asked a question, or what became of a write. The last may be open. */
+    questions: integer,
+    /** 1, and one more with each retry. */
+    attempt: integer,
+    attention: oneOf<Attention>(),
+    /** Until then its starter is taken to be looking on, so a failure needs no notice. */
+    watched_until: integer,
     error: text,
     error_line: integer,
     created_at: integer,
@@ -49,6 +64,8 @@ export const runs = defineTable('runs', {
     status: ['status'],
     approval: ['needs_approval'],
     starter: ['starter_id'],
+    attention: ['attention'],
+    starter_attention: ['starter_id', 'attention'],
     script: ['script'],
     trigger: ['trigger', 'status'],
   },

@@ -6,17 +6,35 @@ import {
   type Cause,
   defineTable,
   integer,
+  oneOf,
   type RowOf,
   type Scope,
   step,
   text,
+  toJson,
   unique,
   type WriteScope,
 } from '../../core/index.js'
 import { type Entity, entityVersions, NEVER } from '../definitions/entities.js'
-import { runs, type Wait } from './run-table.js'
+import { type Attention, runs, type Wait } from './run-table.js'
 
 export const NO_WAIT: Wait = { for: 'nothing' }
+
+/** What a purge leaves of a run's documents and steps. */
+export const PURGED = toJson('[purged]')
+
+/** How long whoever starts a run by hand is taken to look on. */
+const WATCHED_MS = 60_000
+
+/**
+ * A step is replayed unless a retry has set it aside, as one of these:
+ * - `redone`: it failed, or someone asked for it again, so the call may be made anew.
+ * - `doubtful`: a failed write that may have happened. A person decides before it is sent again.
+ * - `spare`: it went well after the step that failed. The same call gets its outcome.
+ * - `owed`: the same, but from before. Until the script has made that call, it may do nothing new.
+ * - `reused`: a later step has its outcome.
+ */
+export type Standing = '' | 'redone' | 'doubtful' | 'spare' | 'owed' | 'reused'
 
 /**
  * By the id of their run, as JSON. A separate table, since a run's row is written at every step.
@@ -29,11 +47,16 @@ export const runSteps = defineTable('run_steps', {
     run_id: integer,
     step: integer,
     method: text,
+    /** Of the script, which a retry may change. 0 in a step from before it was kept. */
+    version: integer,
     line: integer,
     args: text,
     ok: boolean,
     outcome: text,
     at: integer,
+    /** Where its outcome came from, if not from the call itself. */
+    note: text,
+    standing: oneOf<Standing>(),
   },
   unique: { run: ['run_id', 'step'] },
 })
@@ -41,10 +64,33 @@ export const runSteps = defineTable('run_steps', {
 export type Run = RowOf<typeof runs>
 export type RunStep = RowOf<typeof runSteps>
 
-export const UNHELD = { holder: '', due_at: NEVER, needs_approval: false }
+export const UNHELD = { holder: '', due_at: NEVER, needs_approval: false, attention: '' } as const
 
 export function isOver({ status }: Pick<Run, 'status'>): boolean {
   return status === 'succeeded' || status === 'failed' || status === 'aborted'
+}
+
+export function refuseEnded(run: Run): Run {
+  if (!isOver(run)) return run
+  throw new PleachError('conflict', `Run ${run.id} has ended: it is ${run.status}.`, {
+    next: [step('See its calls', 'history', { run: String(run.id) })],
+  })
+}
+
+/** Of a run that is parked with this wait. */
+export function attentionFor(wait: Wait): Attention {
+  if (wait.for === 'answer') return 'question'
+  if (wait.for === 'continue') return 'paused'
+  return wait.for === 'lost' ? 'lost' : ''
+}
+
+export function isQuestion(wait: Wait): boolean {
+  return wait.for === 'answer' || wait.for === 'lost'
+}
+
+/** The number by which an answer names what it answers. */
+export function openQuestion(run: Run): number | undefined {
+  return run.holder === '' && isQuestion(run.wait) ? run.questions : undefined
 }
 
 export interface Start {
@@ -55,12 +101,14 @@ export interface Start {
   readonly error?: string
   readonly debug?: boolean
   readonly trigger?: string
+  /** Its starter waits for the outcome. */
+  readonly isWatched?: boolean
 }
 
 /** The scope's actor is the starter. A run that must not run is still recorded, as failed. */
 export async function startRun(
   { tx, actor, now, services }: WriteScope,
-  { script, input, cause, error: refusal, debug, trigger = '' }: Start,
+  { script, input, cause, error: refusal, debug, trigger = '', isWatched }: Start,
 ): Promise<Run> {
   const { author_id } = await entityVersions.getKnown(tx, script.version_id)
   const author = author_id === actor.id ? actor : await actors.getKnown(tx, author_id)
@@ -85,7 +133,10 @@ export async function startRun(
     ...UNHELD,
     ...(error === ''
       ? { status: 'running', due_at: now, ended_at: 0 }
-      : { status: 'failed', ended_at: now }),
+      : { status: 'failed', ended_at: now, attention: trigger ? 'failed' : '' }),
+    questions: 0,
+    attempt: 1,
+    watched_until: isWatched ? now + WATCHED_MS : 0,
     error: error && `It was not started. ${error}`,
     error_line: 0,
     created_at: now,

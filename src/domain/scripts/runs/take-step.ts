@@ -32,7 +32,9 @@ export async function takeStep(
   const call = journalEntry(made, lease.outside.commands)
   const { wait, steps, allowed_steps } = lease.run
   if (wait.for === 'answered') return lease.record(call, async () => wait.value)
-  if (wait.for === 'sent' || wait.for === 'lost') return lease.park(call, () => ({ for: 'lost' }))
+  if (wait.for === 'lost') return lease.park(call, () => wait)
+  if (wait.for === 'sent')
+    return lease.park(call, () => ({ for: 'lost', why: 'The process that sent it ended.' }))
   if (steps >= allowed_steps) return lease.park(call, () => ({ for: 'continue' }))
 
   try {
@@ -66,7 +68,7 @@ export async function takeStep(
     return lease.record(
       call,
       async () => ({ name: 'PleachError', message: error.message, ...error.toJSON() }),
-      false,
+      { ok: false },
     )
   }
 }
@@ -86,6 +88,7 @@ async function httpStep(
   }
   const request = await lease.outside.read((scope) => prepareRequest(scope, asked))
   if (isWrite(method)) await lease.markSent(call)
+  else await lease.change({ wait: { for: 'response' }, pending: pendingOf(call) })
 
   const response = await sendRequest(lease.outside.services, request)
   if (!('failure' in response))
@@ -94,8 +97,10 @@ async function httpStep(
       ok: response.status < 300,
       json: parseJson(response.body),
     }))
-  if (isWrite(method) && response.maybeSent) return lease.park(call, () => ({ for: 'lost' }))
-  throw new PleachError('unavailable', `The request failed: ${response.failure}.`)
+
+  const why = `The request failed: ${response.failure}.`
+  if (isWrite(method) && response.maybeSent) return lease.park(call, () => ({ for: 'lost', why }))
+  throw new PleachError('unavailable', why)
 }
 
 async function sleepStep(
@@ -127,7 +132,7 @@ async function ask(
       ? asked.inbox_id
       : (await requireOpenTopic(scope, options.topic_id)).topic.id
 
-  const content = `${cleanText(question)}\n\nThe script ${run.script} asks this. A person answers in the console, or with "pleach continue ${run.id}".`
+  const content = `${cleanText(question)}\n\nThe script ${run.script} asks this. A person answers in the console, or with "pleach continue ${run.id} --question ${run.questions + 1}".`
   await addMessages(tx, [
     { topic_id, author_id: actor.id, content, created_at: now, audiences: [PUBLIC] },
   ])

@@ -29,6 +29,8 @@ const PERSONAL = [
   'message_edit',
   'message_delete',
   'topic_mark_read',
+  'attention_list',
+  'attention_dismiss',
   'approval_list',
   'approval_status',
   'SkillDraft',

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { LIMITS } from '../../../../domain/core/index.js'
 import { readScriptFolder } from '../disk/script-folder.js'
 import { readText } from '../input.js'
-import { type Args, isOn, textOf } from '../subcommand.js'
+import { type Args, idOf, isOn, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
 import { followRun, leaveRun } from './follow-run.js'
 
@@ -97,8 +97,10 @@ export const scriptSubcommands: readonly Subcommand[] = [
       RUN,
       'Take a run one step on, or to its end',
       '4 --to-end',
-      '4 --answer yes',
+      '4 --question 1 --answer yes',
     ),
+    description:
+      "Take a run one step on, or to its end, or answer what it asks. Only a person answers a script's question. --question names it by its number, which is needed from the run's second question on.",
     async run(args, terminal) {
       const answer = await terminal.workspace.call('continue', {
         ...args,
@@ -107,6 +109,20 @@ export const scriptSubcommands: readonly Subcommand[] = [
       return 'status' in answer
         ? followRun(answer, false, terminal)
         : terminal.print(answer, () => `Run ${answer.run} has your answer.`)
+    },
+  },
+  {
+    ...subcommand(
+      'retry',
+      RUN,
+      'Try a failed run again from the step that failed',
+      '4',
+      '4 --version 2',
+    ),
+    command: 'run_retry',
+    async run(args, terminal) {
+      const retried = await terminal.workspace.call('run_retry', { ...args, run: idOf(args.run) })
+      return 'wait' in args ? leaveRun(retried, terminal) : followRun(retried, false, terminal)
     },
   },
   subcommand('abort', RUN, 'Stop a run for good', '4'),

@@ -1,8 +1,34 @@
+import { attentionText } from '../../../../domain/attention/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { isOn } from '../subcommand.js'
 import type { Subcommand } from '../terminal.js'
 
 export const teamSubcommands: readonly Subcommand[] = [
+  {
+    words: 'waiting',
+    positionals: { kind: '[KIND]' },
+    summary: 'See all that waits for you',
+    examples: ['waiting', 'waiting failed_run --limit 50'],
+    command: 'attention_list',
+    async run(args, terminal) {
+      const list = await terminal.workspace.call('attention_list', args)
+      // The terminal shows only an answer's own steps, so each kind's first item lends its own.
+      const firsts = list.kinds.flatMap(
+        ({ kind }) => list.items.find((item) => item.kind === kind) ?? [],
+      )
+      const steps = firsts.flatMap(({ key, next = [] }) =>
+        next.map((step) => ({ ...step, why: `[${key}] ${step.why}` })),
+      )
+      terminal.print({ ...list, next: [...steps, ...(list.next ?? [])] }, attentionText)
+    },
+  },
+  {
+    words: 'dismiss',
+    positionals: { keys: '[KEY…]' },
+    summary: 'Take notices off that list',
+    examples: ['dismiss failed_run:4', 'dismiss --kind failed_turn'],
+    command: 'attention_dismiss',
+  },
   {
     words: 'approvals',
     positionals: { id: '[ID]' },

@@ -1,0 +1,121 @@
+import * as z from 'zod'
+import { PleachError } from '../../../ports/index.js'
+import { defineCommand, field, parseJson, quoted, type Scope, step } from '../../core/index.js'
+import { NEVER } from '../definitions/entities.js'
+import { answerSteps, type RunPayload, runText } from './payload.js'
+import { questionsFor } from './questions.js'
+import { followRun } from './run-command.js'
+import { runs, type Wait } from './run-table.js'
+import { maySee, NO_WAIT, openQuestion, refuseEnded, requireRun, type Run, UNHELD } from './runs.js'
+
+const WAIT_SECONDS = 30
+
+export const continueCommand = defineCommand({
+  name: 'continue',
+  description: "Take a run one step on, or to its end. Only a person answers a script's question.",
+  group: 'scripts',
+  destructive: true,
+  input: () => ({
+    run: field.numberAsText(),
+    'to-end': z.boolean().optional(),
+    answer: field.longText('').optional(),
+    question: field.numberAsText().optional(),
+  }),
+  kind: 'outside',
+  readOnly: false,
+  async run(
+    { run: id, 'to-end': toEnd, answer, question },
+    outside,
+  ): Promise<RunPayload | { success: true; run: number }> {
+    const isOwn = await outside.write(async (scope) => {
+      const run =
+        (answer !== undefined && (await askedOf(scope, id))) || (await requireRun(scope, id))
+      const own = maySee(scope.actor, run)
+      const wait = releasedWait(scope, refuseEnded(run), answer, question)
+      const allowed_steps = own && toEnd ? NEVER : Math.max(run.allowed_steps, run.steps + 1)
+      await runs.update(scope.tx, [
+        {
+          id,
+          allowed_steps,
+          ...(wait && { ...UNHELD, wait, status: 'running', due_at: scope.now }),
+        },
+      ])
+      scope.happened.push({ kind: 'run', id })
+      return own
+    })
+    return isOwn ? followRun(outside, id, WAIT_SECONDS) : { success: true, run: id }
+  },
+  render: (answer) => ('status' in answer ? runText(answer) : `Run ${answer.run} has your answer.`),
+})
+
+async function askedOf(scope: Scope, id: number): Promise<Run | undefined> {
+  const found = await runs.get(scope.tx, [id])
+  return (await questionsFor(scope, found)).length > 0 ? found[0] : undefined
+}
+
+/** What the run goes on with; nothing if it waits for something that `continue` cannot give. */
+function releasedWait(
+  { actor }: Scope,
+  run: Run,
+  answer?: string,
+  question?: number,
+): Wait | undefined {
+  const wait = run.holder === '' ? run.wait.for : 'nothing'
+  if (wait === 'answer' && actor.kind !== 'person')
+    throw new PleachError(
+      'forbidden',
+      `Run ${run.id} asks a person, so no agent may answer. A person answers in the console, or with "pleach continue ${run.id}".`,
+    )
+  if (wait === 'answer' && answer === undefined && question === undefined) throw noAnswer(run)
+  refuseOtherQuestion(run, question)
+
+  if (wait === 'answer') {
+    if (answer === undefined) throw noAnswer(run)
+    return { for: 'answered', value: answer, note: `${actor.name} answered.` }
+  }
+  if (run.wait.for === 'lost' && wait === 'lost') {
+    const lost = run.wait.why ?? 'Its outcome was lost.'
+    if (answer === undefined)
+      return { for: 'again', note: `${lost} ${actor.name} had it sent again.` }
+
+    const value = { status: 200, ok: true, headers: {}, body: answer, json: parseJson(answer) }
+    const note = `${lost} ${actor.name} said that it arrived, and gave this answer in its place.`
+    return { for: 'answered', value, note }
+  }
+  if (answer !== undefined)
+    throw new PleachError('conflict', `Run ${run.id} has asked nothing. Leave answer out.`)
+  return wait === 'continue' ? NO_WAIT : undefined
+}
+
+/** Only a run's first question may go unnamed, since no answer to another can be on its way. */
+function refuseOtherQuestion(run: Run, named: number | undefined): void {
+  const open = openQuestion(run)
+  if (named === open || (named === undefined && open === 1)) return
+
+  const asks =
+    run.wait.for === 'answer'
+      ? `asks ${quoted(run.wait.question, 300)}`
+      : 'asks whether a write arrived whose outcome was lost'
+  const next = open
+    ? answerSteps(run)
+    : [step('See where it stands', 'position', { run: String(run.id) })]
+  if (named === undefined)
+    throw new PleachError(
+      'conflict',
+      `Run ${run.id} has asked more than once, so say which question you mean. Question ${open} ${asks}. Nothing was changed.`,
+      { next },
+    )
+
+  const why =
+    named > run.questions ? 'has not been asked' : 'was settled already, so this came too late'
+  const now = open ? ` Question ${open} is open, and ${asks}.` : ''
+  throw new PleachError('conflict', `Question ${named} of run ${run.id} ${why}.${now}`, { next })
+}
+
+function noAnswer(run: Run): PleachError {
+  return new PleachError(
+    'invalid',
+    `Run ${run.id} waits for an answer. Pass it in the answer argument.`,
+    { next: answerSteps(run) },
+  )
+}
