@@ -200,7 +200,7 @@ describe('what waits for a person', () => {
       (await owner.as(name).call('run_questions', args)).questions
 
     expect(await asked('ana')).toEqual([
-      { run: 1, script: 'job', topic_id: id, question: 'Ship it?' },
+      { run: 1, script: 'job', topic_id: id, question: 'Ship it?', question_number: 1 },
     ])
     expect([await asked('reader'), await asked('ana', { after_id: 1 })]).toEqual([[], []])
     expect((await refusalOf(bot.call('run_questions'))).code).toBe('forbidden')

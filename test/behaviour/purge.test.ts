@@ -117,6 +117,7 @@ async function plantAndTrash(team) {
     ['topic_list', { topic_ids: String(topic_id) }],
     ['topic_messages', { topic_ids: String(topic_id) }],
     ['task_list', { topic_id, status: 'failed' }],
+    ['attention_list', {}],
     ['cron_list', {}],
     ['topic_message_create', { topic_id, content: text('from a run') }],
     ['trigger_set', { creative_id: leaf, agent: 'bot', prompt: text('from a run') }],

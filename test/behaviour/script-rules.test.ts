@@ -29,7 +29,7 @@ const TOOLS = {
   probe: ['connection', 'path', 'method', 'body', 'acknowledge-write'],
   sessions: ['after'],
   position: ['run'],
-  continue: ['run', 'to-end', 'answer'],
+  continue: ['run', 'to-end', 'answer', 'question'],
   abort: ['run'],
   history: ['run', 'after'],
   inspect: ['run', 'step'],

@@ -85,6 +85,8 @@ export async function tour(owner, agent) {
   await owner('run_input', { run })
   await owner('attention_dismiss', { kind: 'failed_run' })
   await owner('abort', { run })
+  const failed = await owner('run', { script: 'job', input: '"fail"' })
+  await owner('run_retry', { run: failed.run })
 
   await owner('actor_deactivate', { actor: 'guest', successor: 'owner' })
   await owner('actor_reactivate', { actor: 'guest' })

@@ -9,12 +9,13 @@ export const BACKUP = readFileSync('test/support/fuzz-backup.jsonl', 'utf8')
 
 const PUT = { method: 'files.put', args: '["out","a.txt","é"]', line: 1 }
 const ASK = { method: 'ask', args: '["Go?"]', line: 1 }
+const FAULT = { calls: [], end: { fault: { message: 'It was told to fail.', line: 1 } } }
 
 /** Every script does what the backup's does, without the cost of a thread. */
 const sandbox = {
   check: async () => undefined,
-  async load() {
-    const script = [{ calls: [PUT] }, { calls: [ASK] }]
+  async load({ input }) {
+    const script = [{ calls: [PUT] }, input === '"fail"' ? FAULT : { calls: [ASK] }]
     const next = async () => script.shift() ?? { calls: [], end: { result: '1' } }
     return { start: next, answer: next, dispose() {} }
   },

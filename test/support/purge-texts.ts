@@ -23,6 +23,8 @@ export const KEPT_COPIES = ['Quotations', 'Sources of a message']
 /** Text that only picks something that exists, or is read as a number or a time. None is prose. */
 export const NOT_PROSE = [
   '* cursor blocked_by assignee agent actor primary_agent comment_ids ids to run wait',
+  'attention_dismiss keys kind',
+  'continue question',
   'creative_ready tags',
   'creative_update_service add_blockers remove_blockers remove_tags',
   'creative_batch_service operations.add_blockers operations.remove_blockers operations.remove_tags',
