@@ -30,6 +30,8 @@ export async function tour(owner, agent) {
   await owner('creative_undo_complete', { id: done.id })
   await owner('creative_import_service', { parent_id: id, markdown: '- [ ] One' })
   await owner('tracker_import', { parent_id: id, files: beads({ id: 'new-1' }) })
+  await owner('creative_list', { state: 'all', updated_since: '7d' })
+  await owner('creative_similar', { text: 'Tour on' })
   await owner('purge', { trash: true })
   await owner('trigger_set', { creative_id: id, agent: 'builder', prompt: 'Sort it' })
   await owner('trigger_clear', { creative_id: id })

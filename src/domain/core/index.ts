@@ -1,5 +1,5 @@
 export { byId, chunks, groupBy, present, unique } from './collections.js'
-export { cleanText, readArguments, unknownKey } from './commands/arguments.js'
+export { readArguments, unknownKey } from './commands/arguments.js'
 export { type Cause, causedBy, causeOf, NO_CAUSE } from './commands/cause.js'
 export {
   canRead,
@@ -45,7 +45,7 @@ export type {
 } from './commands/scope.js'
 export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
-export { idOf } from './commands/values.js'
+export { cleanText, idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export { appliedSteps, type Format, formatOf, pendingSteps } from './migrations/format.js'
 export {
@@ -99,6 +99,7 @@ export {
   parseJson,
   toJson,
 } from './text/json.js'
+export { common, wordScores } from './text/likeness.js'
 export { firstLine, oneLine, prefixLines } from './text/lines.js'
 export { nearest } from './text/nearest.js'
 export { parseDuration, parseTimestamp } from './text/time.js'

@@ -15,6 +15,7 @@ import { purgeUndoneEdits, undoneEditNotices, undoneEdits } from './edit/undone-
 import { updateCommand } from './edit/update.js'
 import { exportCommand } from './import/export-markdown.js'
 import { importCommand } from './import/import-markdown.js'
+import { listCommand } from './list/list.js'
 import { purgeTrackerItems, recognisePlans } from './purge.js'
 import { historyCommand } from './read/history.js'
 import { retrieveCommand } from './read/retrieve.js'
@@ -22,6 +23,7 @@ import { versionCommand } from './read/version.js'
 import { briefCommand } from './ready/brief.js'
 import { readyCommand } from './ready/ready.js'
 import { searchCommand } from './search/search.js'
+import { similarCommand } from './similar/similar.js'
 import { importTracker } from './trackers/import-tracker.js'
 import { trackerItems } from './trackers/known.js'
 
@@ -34,6 +36,8 @@ export const planningModule = defineModule({
     briefCommand,
     readyCommand,
     searchCommand,
+    listCommand,
+    similarCommand,
     retrieveCommand,
     historyCommand,
     versionCommand,

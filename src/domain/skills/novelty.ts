@@ -1,4 +1,5 @@
 import type { SkillSummary } from '../../ports/index.js'
+import { common, wordScores } from '../core/index.js'
 import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
 
 /** Character pairs are noisy on long text, so rare words give a second opinion from this score on. */
@@ -21,7 +22,7 @@ export function neighboursOf(
   const descriptions = skills.map((skill) => skill.description)
   return {
     similar: ranked(skills, descriptions.map(pairScorer(description)), threshold),
-    likely: ranked(skills, wordScores(description, descriptions), LIKELY_DUPLICATE),
+    likely: ranked(skills, wordScores(wordsOf(description), descriptions.map(wordsOf)), LIKELY_DUPLICATE),
   }
 }
 
@@ -43,26 +44,6 @@ function pairScorer(draft: string): (other: string) => number {
     const shared = common(otherPairs, pairs).length
     return shared === 0 ? 0 : shared / (pairs.size + otherPairs.size - shared)
   }
-}
-
-/** The cosine between the draft's words and each other text's. A word that few have weighs more. */
-function wordScores(draft: string, others: readonly string[]): number[] {
-  const wordSets = others.map(wordsOf)
-  const textsWith = new Map<string, number>()
-  for (const words of wordSets)
-    for (const word of words) textsWith.set(word, (textsWith.get(word) ?? 0) + 1)
-
-  const rarity = (word: string) =>
-    1 + Math.log((others.length + 1) / ((textsWith.get(word) ?? 0) + 1))
-  const weight = (words: Iterable<string>) =>
-    [...words].reduce((sum, word) => sum + rarity(word) ** 2, 0)
-
-  const draftWords = wordsOf(draft)
-  const draftWeight = weight(draftWords)
-  return wordSets.map((words) => {
-    const shared = weight(common(words, draftWords))
-    return shared === 0 ? 0 : shared / Math.sqrt(draftWeight * weight(words))
-  })
 }
 
 function ranked(skills: readonly SkillSummary[], scores: number[], least: number): string[] {
@@ -90,8 +71,4 @@ function pairsOf(text: string): Set<string> {
 
 function wordsOf(text: string): Set<string> {
   return new Set(normalise(text).match(/[\p{L}\p{M}\p{N}]+/gu))
-}
-
-function common(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
-  return [...a].filter((item) => b.has(item))
 }

@@ -77,6 +77,8 @@ export const creatives = defineTable('creatives', {
     parent: ['parent_id', 'origin_id'],
     work: ['assignee_id', 'state', 'priority'],
     recent: ['state', 'counted_children', 'updated_at'],
+    listed: ['state', 'priority', 'updated_at'],
+    owner: ['owner_id'],
   },
 })
 

@@ -48,6 +48,7 @@ export {
   progressOf,
   weightOf,
 } from './progress.js'
+export { smallReach } from './reach.js'
 export { isStopped } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'
@@ -61,7 +62,7 @@ export {
   type Seen,
   unknownCreative,
 } from './seen.js'
-export { hasAnyTag, retag, taggedIds, tagsAfter } from './tags.js'
+export { hasAnyTag, retag, taggedIds, taggedNewestFirst, tagsAfter } from './tags.js'
 export { seeTrashed, type Trashed } from './seen-trash.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
 export { mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'

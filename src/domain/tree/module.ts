@@ -1,4 +1,4 @@
-import { addTable, defineModule, rewrite } from '../core/index.js'
+import { addIndex, addTable, defineModule, rewrite } from '../core/index.js'
 import { blockings } from './blockers.js'
 import { claimants, noteActivity } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
@@ -31,6 +31,11 @@ export const treeModule = defineModule({
       format: 2,
       name: 'former-places',
       changes: [addTable(formerPlaces), rewrite(fillFormerPlaces)],
+    },
+    {
+      format: 2,
+      name: 'lists',
+      changes: [addIndex(creatives, 'listed'), addIndex(creatives, 'owner')],
     },
   ],
   commands: [],

@@ -60,3 +60,20 @@ export async function taggedIds(
     .sort((a, b) => a - b)
     .slice(0, limit)
 }
+
+/** The first `limit` ids below `before` that have the tag, the highest first. */
+export async function taggedNewestFirst(
+  tx: Reader,
+  tag: string,
+  before: number | undefined,
+  limit: number,
+): Promise<number[]> {
+  const rows = await taggings.find(tx, {
+    index: 'tag',
+    equal: [foldText(tag)],
+    lt: before === undefined ? undefined : [before],
+    descending: true,
+    limit,
+  })
+  return rows.map((row) => row.creative_id)
+}

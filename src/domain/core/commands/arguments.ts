@@ -6,6 +6,7 @@ import { nearest } from '../text/nearest.js'
 import { quoted } from '../text/words.js'
 import { type Limit, overLimit } from './limits.js'
 import { type Parameter, parametersOf } from './parameters.js'
+import { cleanText, withoutHash } from './values.js'
 
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/
 
@@ -59,11 +60,6 @@ function readOrRefuse<Input>(command: Reading<Input>, args: unknown): Input {
   throw new PleachError('invalid', message, { details: { argument: where } })
 }
 
-/** Not every engine can store a lone surrogate or NUL. */
-export function cleanText(text: string): string {
-  return text.toWellFormed().replaceAll('\0', '\ufffd')
-}
-
 export function unknownKey(key: string, owner: string, known: readonly string[]): PleachError {
   const near = nearest(key, known)
   const hint = near ? ` Did you mean ${near}?` : ''
@@ -106,6 +102,7 @@ function fromText(text: string, type: Parameter['type']): unknown {
     case 'string':
       return cleanText(text)
     case 'integer':
+      return fromText(withoutHash(text), 'number')
     case 'number':
       return NUMBER.test(text.trim()) ? Number(text) : cleanText(text)
     case 'boolean':

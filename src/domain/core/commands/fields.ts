@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { parseDuration, parseTimestamp } from '../text/time.js'
 import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
-import { idOf, isLine, listOf, nameOf } from './values.js'
+import { isLine, listOf, nameOf, shownIdOf } from './values.js'
 
 // The kinds of argument that commands share. Each is a zod schema with its wire type and help.
 
@@ -68,11 +68,26 @@ export function idList(
   least = 1,
 ): Field<number[], List<number>> {
   return parsed<number[], List<number>>('must be ids, such as 12 or "12,45"', (value) => {
-    const ids = listOf(value, idOf)
+    const ids = listOf(value, shownIdOf)
     return ids && ids.length >= least ? ids : undefined
   })
     .check(within(limit))
     .meta({ type: 'string', description })
+}
+
+/** Some of a few known values, as `"a, b"` or `["a", "b"]`. */
+export function choiceList<const Choice extends string | number>(
+  description: string,
+  choices: readonly Choice[],
+): Field<Choice[], List<Choice>> {
+  const choiceOf = (item: unknown) =>
+    typeof item === 'string' || typeof item === 'number'
+      ? choices.find((choice) => String(choice) === String(item).trim().toLowerCase())
+      : undefined
+  return parsed<Choice[], List<Choice>>(`must be one or more of ${choices.join(', ')}`, (value) => {
+    const chosen = listOf(value, choiceOf)
+    return chosen?.length ? chosen : undefined
+  }).meta({ type: 'string', description })
 }
 
 /** `"a, b"` or `["a", "b"]`, without repeats. */
@@ -154,7 +169,7 @@ export function ranged(
 
 /** For the tools whose every value is text. */
 export function numberAsText(): Field<number, number | string> {
-  return parsed<number, number | string>('must be a whole number from 1', idOf).meta({
+  return parsed<number, number | string>('must be a whole number from 1', shownIdOf).meta({
     type: 'string',
   })
 }

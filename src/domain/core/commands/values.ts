@@ -1,6 +1,5 @@
 import { unique } from '../collections.js'
 import { parseJson } from '../text/json.js'
-import { cleanText } from './arguments.js'
 import { LIMITS } from './limits.js'
 
 // Readers of one loosely written value. Each gives `undefined` for what it does not take.
@@ -10,6 +9,15 @@ export function idOf(value: unknown): number | undefined {
   return typeof number === 'number' && Number.isSafeInteger(number) && number > 0
     ? number
     : undefined
+}
+
+/** Screens show an id as `#150`, so it may be written that way. */
+export function withoutHash(text: string): string {
+  return text.replace(/^\s*#(?=\d+\s*$)/, '')
+}
+
+export function shownIdOf(value: unknown): number | undefined {
+  return idOf(typeof value === 'string' ? withoutHash(value) : value)
 }
 
 export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined): T[] | undefined {
@@ -25,6 +33,11 @@ export function nameOf(value: unknown): string | undefined {
 
 export function isLine(text: string): boolean {
   return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
+}
+
+/** Not every engine can store a lone surrogate or NUL. */
+export function cleanText(text: string): string {
+  return text.toWellFormed().replaceAll('\0', '\ufffd')
 }
 
 function itemsOf(value: unknown): unknown[] {

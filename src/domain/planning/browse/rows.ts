@@ -53,7 +53,7 @@ export async function rowsOf(
     return {
       id: node.id,
       title: content.title,
-      state: standingOf(seen, facts),
+      state: standingOf(seen, facts.assignee !== undefined),
       progress: content.progress,
       leaf: isLeaf(content),
       tags: content.tags,
@@ -70,12 +70,12 @@ export async function rowsOf(
   })
 }
 
-function standingOf({ node, content }: Seen, { assignee }: TaskFacts): Standing {
+export function standingOf({ node, content }: Seen, isTaken: boolean): Standing {
   if (node.archived || content.archived) return 'archived'
   if (content.note) return 'note'
   if (content.progress === 1) return 'done'
   if (content.hold !== '') return 'held'
   if (content.open_blockers > 0 || content.stopped_above) return 'blocked'
   if (!isLeaf(content)) return 'group'
-  return assignee === undefined ? 'ready' : 'active'
+  return isTaken ? 'active' : 'ready'
 }

@@ -9,6 +9,7 @@ const selectionSchema = z.object({
   progress_min: z.number().optional(),
   progress_max: z.number().optional(),
   updated_since: z.number().optional(),
+  anywhere: z.boolean().optional(),
   include_archived: z.boolean().optional(),
 })
 

@@ -27,6 +27,7 @@ export const retrieveCommand = defineCommand({
     progress_min: fraction.optional().describe('Least progress, from 0 to 1'),
     progress_max: fraction.optional().describe('Most progress, from 0 to 1'),
     updated_since: field.timestamp('ISO 8601 time').optional(),
+    anywhere: field.flag('Filter progress and time at any depth').optional(),
     include_comments: field.flag('Add the 3 newest messages of each').default(false),
     include_archived: field.flag('Also show archived Creatives').optional(),
     include_version: field.flag("Show the top entries' versions").optional(),
@@ -60,6 +61,13 @@ export const retrieveCommand = defineCommand({
       level: Math.min(asked.level, LIMITS.depth.max),
     }
 
+    if (selection.anywhere && !hasFilter(selection)) {
+      throw new PleachError(
+        'invalid',
+        'anywhere needs a filter. Add progress_min, progress_max or updated_since, or leave it out.',
+      )
+    }
+
     const chunk = intoRange(Math.ceil(max_chars / USUAL_COST[format]), { least: 20, most: 2000 })
     const entries = walk(scope, selection, cursor, chunk)
     const options = { ...selection, html, include_comments, include_version, max_chars }
@@ -69,6 +77,10 @@ export const retrieveCommand = defineCommand({
       : fillPage(entries, outlineView(scope, options), fill)
   },
 })
+
+function hasFilter({ query, tags, progress_min, progress_max, updated_since }: Selection): boolean {
+  return (query ?? tags?.[0] ?? progress_min ?? progress_max ?? updated_since) !== undefined
+}
 
 /** A cursor carries its selection, so a caller may repeat that or leave it out. */
 function refuseOtherSelection({ selection }: Cursor, asked: Selection): void {

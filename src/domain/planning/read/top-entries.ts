@@ -10,6 +10,7 @@ import {
   type Seen,
   taggedIds,
 } from '../../tree/index.js'
+import { rowsAnywhere } from './anywhere.js'
 import type { Children } from './children.js'
 import type { Selection, Step } from './cursor.js'
 
@@ -38,11 +39,18 @@ export async function* topEntries(
   const start = id === undefined ? undefined : await requireSeen(scope, id)
   const after = from && from[1] === null ? from[0] - 1 : 0
 
+  const inReach = (seen: Seen) =>
+    children.isShown(seen) && (!start || isWithin(seen.node, start.content))
+
   if (query !== undefined || tags?.length) {
-    const inReach = (seen: Seen) =>
-      children.isShown(seen) && (!start || isWithin(seen.node, start.content))
     for await (const ids of matchingIds(scope, selection, after)) {
       yield passing((await see(scope, await creatives.get(scope.tx, ids))).filter(inReach))
+    }
+  } else if (selection.anywhere) {
+    const first = from ? await creatives.get(scope.tx, [from[0]]) : []
+    yield passing((await see(scope, first)).filter(inReach))
+    for await (const rows of rowsAnywhere(scope, selection, start?.content, from?.[0] ?? 0)) {
+      yield passing((await see(scope, rows)).filter(inReach))
     }
   } else if (start) {
     yield passing([start])

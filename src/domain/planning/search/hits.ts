@@ -1,10 +1,8 @@
 import { actorsById, isWithin } from '../../access/index.js'
 import { isoTime, type Scope, unique } from '../../core/index.js'
 import { loadContents, matchingMessages, seeTopics } from '../../topics/index.js'
-import { type Creative, descriptions, seeIds } from '../../tree/index.js'
+import type { Creative } from '../../tree/index.js'
 import { snippetOf } from './snippet.js'
-
-const LONGEST_CHUNK = 500
 
 interface Found {
   readonly id: number
@@ -35,45 +33,6 @@ export interface Criteria {
   /** Only ids below this. */
   readonly before?: number
   readonly count: number
-}
-
-/** Newest first. */
-export async function creativeHits(
-  scope: Scope,
-  { words, under, before, count }: Criteria,
-): Promise<Hit[]> {
-  const hits: Hit[] = []
-  for (
-    let after = before, limit = count;
-    hits.length < count;
-    limit = Math.min(LONGEST_CHUNK, limit * 4)
-  ) {
-    const found = await descriptions.search(scope.tx, { words, after, descending: true, limit })
-    const seen = await seeIds(
-      scope,
-      found.map(({ id }) => id),
-    )
-    for (const { id, text } of found) {
-      const creative = seen.get(id)?.content
-      if (!creative || (under && !isWithin(creative, under)) || hits.length === count) continue
-
-      const { title, progress, note, archived } = creative
-      const open = { tool: 'creative_retrieval_service', arguments: { id } }
-      hits.push({
-        type: 'creative',
-        id,
-        title,
-        progress,
-        ...(note && { note }),
-        ...(archived && { archived }),
-        snippet: snippetOf(text, words),
-        open,
-      })
-    }
-    after = found[limit - 1]?.id
-    if (after === undefined) break
-  }
-  return hits
 }
 
 /** Newest first. */

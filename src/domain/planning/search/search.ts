@@ -14,10 +14,15 @@ import {
 } from '../../core/index.js'
 import { requireTopic } from '../../topics/index.js'
 import { progressMark, requireCreative } from '../../tree/index.js'
-import { creativeHits, type Hit, messageHits } from './hits.js'
+import { creativeHits, namedHit } from './creative-hits.js'
+import { type Hit, messageHits } from './hits.js'
+import { readQuery } from './query.js'
 
 /** What an answer takes beside its results, at most. */
 const FRAME_COST = 100
+
+/** The Creative that a query names stands out of order, so the rest starts from the newest. */
+const ABOVE_EVERY_ID = 10 ** 15 - 1
 
 export interface SearchAnswer {
   readonly results: readonly Hit[]
@@ -32,7 +37,7 @@ export const searchCommand = defineCommand({
     'a word matches, in any letter case. Each result has a snippet and the call that opens it.',
   group: 'tree',
   input: () => ({
-    query: field.query('The words. No character has a special meaning'),
+    query: field.query('The words. #150 also finds that id, and tag:ui that tag'),
     type: z.enum(['creative', 'message']).optional().describe('Only these'),
     under: field.id('Only in this subtree').optional(),
     topic_id: field.id('Only the messages of this topic').optional(),
@@ -63,7 +68,11 @@ export const searchCommand = defineCommand({
     })
 
     const wantsCreatives = type !== 'message' && !topic && from?.type !== 'message'
-    const hits = wantsCreatives ? await creativeHits(scope, criteria('creative', limit + 1)) : []
+    const asked = readQuery(query)
+    const named = wantsCreatives && !from ? await namedHit(scope, asked, under) : undefined
+    const hits = named ? [named] : []
+    if (wantsCreatives)
+      hits.push(...(await creativeHits(scope, criteria('creative', limit + 1 - hits.length), asked)))
     if (type !== 'creative')
       hits.push(
         ...(await messageHits(scope, criteria('message', limit + 1 - hits.length), topic?.id)),
@@ -73,7 +82,9 @@ export const searchCommand = defineCommand({
     const last = results.at(-1)
     if (results.length === hits.length) return { results, has_more: false }
     if (!last) throw budgetTooSmall(FRAME_COST + toJson(hits[0]).length + 1)
-    return { results, has_more: true, next_cursor: seal(`${last.type}.${last.id}`) }
+
+    const before = last === named ? ABOVE_EVERY_ID : last.id
+    return { results, has_more: true, next_cursor: seal(`${last.type}.${before}`) }
   },
   render: ({ results, next_cursor }) =>
     [
