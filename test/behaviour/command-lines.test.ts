@@ -41,3 +41,10 @@ test.each([
 ])('pleach %s is refused with its cause', (line, cause) => {
   expect(() => read(line)).toThrow(cause)
 })
+
+test.each(['show', 'done', 'read', 'search', 'add X --parent', 'edit 3 --blocked-by'])(
+  'pleach %s, whose #150 the shell took for a comment, says how to write it',
+  (line) => {
+    expect(() => read(line)).toThrow('write 150 or "#150"')
+  },
+)

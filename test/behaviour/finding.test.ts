@@ -105,6 +105,7 @@ describe('retrieval with anywhere', () => {
 
   it('needs a filter', async () => {
     const { w } = await tree()
-    await w.refuses('invalid', () => w.json({ anywhere: true }))
+    const { message } = await w.refuses('invalid', () => w.json({ anywhere: true }))
+    expect(message).toContain('updated_since')
   })
 })

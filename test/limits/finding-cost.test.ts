@@ -38,7 +38,8 @@ async function costsAt(size: number) {
   await w.share(shared, 'guest', 'write')
   const old = await w.add('Fix login crash on Safari', shared, { tags: 'ui', priority: 0 })
   await w.update(old, { assignee: 'guest' })
-  const task = (at) => `- [${at % 2 ? 'x' : ' '}] Handle the case ${at} in the importer: fix the bug`
+  const task = (at) =>
+    `- [${at % 2 ? 'x' : ' '}] Handle the case ${at} in the importer: fix the bug`
   await w.importText(`# Plan\n${lines(size, task)}`)
   clock.advance(60_000)
   await w.add('New', shared)

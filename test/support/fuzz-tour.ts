@@ -30,6 +30,7 @@ export async function tour(owner, agent) {
   await owner('creative_undo_complete', { id: done.id })
   await owner('creative_import_service', { parent_id: id, markdown: '- [ ] One' })
   await owner('tracker_import', { parent_id: id, files: beads({ id: 'new-1' }) })
+  await owner('import_check', { files: beads({ id: 'new-1' }) })
   await owner('creative_list', { state: 'all', updated_since: '7d' })
   await owner('creative_similar', { text: 'Tour on' })
   await owner('purge', { trash: true })

@@ -1,4 +1,4 @@
-import { addTable, defineModule } from '../core/index.js'
+import { addIndex, addTable, defineModule } from '../core/index.js'
 import { listBlockings } from './browse/blockings.js'
 import { listChildren } from './browse/children.js'
 import { showDetail } from './browse/detail.js'
@@ -24,6 +24,7 @@ import { briefCommand } from './ready/brief.js'
 import { readyCommand } from './ready/ready.js'
 import { searchCommand } from './search/search.js'
 import { similarCommand } from './similar/similar.js'
+import { checkImport } from './trackers/check-import.js'
 import { importTracker } from './trackers/import-tracker.js'
 import { trackerItems } from './trackers/known.js'
 
@@ -31,7 +32,10 @@ import { trackerItems } from './trackers/known.js'
 export const planningModule = defineModule({
   name: 'planning',
   tables: [trackerItems, undoneEdits],
-  migrations: [{ format: 2, name: 'undone-edits', changes: [addTable(undoneEdits)] }],
+  migrations: [
+    { format: 2, name: 'undone-edits', changes: [addTable(undoneEdits)] },
+    { format: 2, name: 'tracker-keys', changes: [addIndex(trackerItems, 'key')] },
+  ],
   commands: [
     briefCommand,
     readyCommand,
@@ -58,6 +62,7 @@ export const planningModule = defineModule({
     importCommand,
     exportCommand,
     importTracker,
+    checkImport,
   ],
   condemn: recognisePlans,
   async purge(scope, erasure) {

@@ -22,7 +22,11 @@ export function neighboursOf(
   const descriptions = skills.map((skill) => skill.description)
   return {
     similar: ranked(skills, descriptions.map(pairScorer(description)), threshold),
-    likely: ranked(skills, wordScores(wordsOf(description), descriptions.map(wordsOf)), LIKELY_DUPLICATE),
+    likely: ranked(
+      skills,
+      wordScores(wordsOf(description), descriptions.map(wordsOf)),
+      LIKELY_DUPLICATE,
+    ),
   }
 }
 

@@ -4,7 +4,7 @@ import { COMPLETE, completions } from './completion.js'
 import { familyOf, findSubcommand, wordPlaces } from './find-subcommand.js'
 import { GLOBAL_FLAGS, parseFlags } from './flags.js'
 import { listHelp, overview, subcommandHelp } from './help.js'
-import { withHint } from './hints.js'
+import { EATEN_ID, ourWordsFor, withHint } from './hints.js'
 import { readText, STDIN } from './input.js'
 import { type Args, flagsOf, isOn, textOf, usageOf } from './subcommand.js'
 import { GROUPS, SUBCOMMANDS } from './subcommands/index.js'
@@ -69,10 +69,12 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
 }
 
 function unknownSubcommand(words: string, { host }: Terminal): PleachError {
-  const near = nearest(words, [
-    ...SUBCOMMANDS.map((subcommand) => subcommand.words),
-    ...host.commands.map(({ name }) => name),
-  ])
+  const near =
+    ourWordsFor(words) ??
+    nearest(words, [
+      ...SUBCOMMANDS.map((subcommand) => subcommand.words),
+      ...host.commands.map(({ name }) => name),
+    ])
   const hint = near ? ` Did you mean ${near}?` : ''
   return new PleachError(
     'invalid',
@@ -101,8 +103,10 @@ export function readCommandLine(
         : label.includes('…')
           ? joinWords(positionals.splice(0), label)
           : positionals.shift()
-    else if (!label.startsWith('['))
-      throw new PleachError('invalid', `${label} is missing. ${usage}`)
+    else if (!label.startsWith('[')) {
+      const hint = /^(ID|TOPIC|RUN|WORDS)/.test(label) ? ` ${EATEN_ID}` : ''
+      throw new PleachError('invalid', `${label} is missing.${hint} ${usage}`)
+    }
   }
   if (positionals[0] === undefined) return args
   throw new PleachError(

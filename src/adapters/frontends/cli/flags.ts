@@ -1,6 +1,7 @@
 import { Command as Parser, Option } from 'commander'
 import { type Parameter, unknownKey } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
+import { EATEN_ID } from './hints.js'
 
 export type Flags = Readonly<Record<string, Parameter>>
 
@@ -25,6 +26,8 @@ export const GLOBAL_PARAMETERS: Flags = {
 /** Anything else that starts with a dash, such as `- item` or `-5`, is text. */
 const LONG_FLAG = /^(--[a-z][\w-]*)(=.*)?$/is
 const SHORT_FLAG = /^-[a-z]$/i
+
+const TAKES_IDS = /(^|_)ids?$|^under$|blocke/
 
 export function flagName(key: string): string {
   return key.replaceAll('_', '-')
@@ -101,8 +104,10 @@ function normalise(argv: readonly string[], flags: readonly Flag[]): string[] {
 
     const next = argv[at + 1]
     if (value) return `${flag.long}${value}`
-    if (flag.required && (next === undefined || LONG_FLAG.test(next)))
-      throw new PleachError('invalid', `${name} needs a value.`)
+    if (flag.required && (next === undefined || LONG_FLAG.test(next))) {
+      const hint = next === undefined && TAKES_IDS.test(flag.key) ? ` ${EATEN_ID}` : ''
+      throw new PleachError('invalid', `${name} needs a value.${hint}`)
+    }
     return flag.required || next === 'true' || next === 'false'
       ? `${flag.long}`
       : `${flag.long}=true`

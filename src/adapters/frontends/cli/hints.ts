@@ -9,6 +9,29 @@ const HINTS: Readonly<Record<string, Partial<Record<RefusalCode, string>>>> = {
   work: { forbidden: AS_AN_AGENT },
 }
 
+/** For where an id is missing. The program never sees what the shell took for a comment. */
+export const EATEN_ID = 'A shell drops an unquoted # and all after it: write 150 or "#150".'
+
+/** What other trackers and shells call our subcommands. */
+const OUR_WORDS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    'done ID': ['close', 'complete', 'finish', 'resolve'],
+    'add "Title"': ['create', 'new'],
+    'brief, or pleach list': ['status'],
+    list: ['ls'],
+    'edit ID': ['update', 'move', 'mv'],
+    'rm ID': ['delete', 'remove'],
+    'search WORDS': ['find', 'grep'],
+    'say ID "Text"': ['comment'],
+    ready: ['next'],
+  }).flatMap(([ours, theirs]) => theirs.map((word) => [word, ours] as const)),
+)
+
+export function ourWordsFor(word: string): string | undefined {
+  const ours = OUR_WORDS.get(word.toLowerCase())
+  return ours && `pleach ${ours}`
+}
+
 export function withHint(error: unknown, name: string): unknown {
   if (!(error instanceof PleachError)) return error
 

@@ -14,6 +14,7 @@ import { findingLines, Findings } from './findings.js'
 import { linkWaits } from './link-waits.js'
 import { previewImport } from './preview.js'
 import { type Plan, readPlan } from './read-plan.js'
+import { planRepeats } from './repeats.js'
 import { type PlanReport, planText, reportImport } from './report.js'
 import { tieInserted } from './ties.js'
 
@@ -40,15 +41,20 @@ export const importCommand = defineCommand({
     const { parent } = await requireDestination(scope, args)
     const { seeds, findings } = await planOf(args, scope)
     const preview = previewImport(parent, seeds)
+    const repeats = (await planRepeats(scope, seeds)).map((warning) => ` ${warning}`).join('')
     return {
       ...preview,
-      summary: preview.summary + (args.in_order ? ' Each item waits for the one before it.' : ''),
+      summary:
+        preview.summary +
+        (args.in_order ? ' Each item waits for the one before it.' : '') +
+        repeats,
       lines: [...preview.lines, ...findingLines(findings)],
     }
   },
   async run(args, scope): Promise<PlanReport> {
     const destination = await requireDestination(scope, args)
     const plan = await planOf(args, scope)
+    const warnings = await planRepeats(scope, plan.seeds)
     const findings = new Findings(plan.findings)
 
     const set = new WorkingSet(scope)
@@ -61,8 +67,11 @@ export const importCommand = defineCommand({
     await fireDropTriggers(scope, set)
 
     const unmapped = findings.list(args.max_chars / 4)
-    const room = args.max_chars - toJson(unmapped).length
-    const report = reportImport(set, destination.parent, plan.seeds, inserted, room)
+    const room = args.max_chars - toJson(unmapped).length - warnings.join('').length
+    const report = {
+      ...reportImport(set, destination.parent, plan.seeds, inserted, room),
+      ...(warnings.length > 0 && { warnings }),
+    }
     return unmapped.length > 0 ? { ...report, unmapped } : report
   },
   render: planText,

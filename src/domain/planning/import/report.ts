@@ -31,6 +31,8 @@ export interface ImportReport extends Counts {
   readonly tree: readonly ImportedNode[]
   /** Whether `tree` stops short of what was made. */
   readonly truncated: boolean
+  /** That the tree seems to hold this work already. */
+  readonly warnings?: readonly string[]
   readonly next?: readonly NextStep[]
 }
 

@@ -1,12 +1,6 @@
 import { isWithin } from '../../access/index.js'
 import type { Scope } from '../../core/index.js'
-import {
-  type Creative,
-  hasAnyTag,
-  loadHolders,
-  see,
-  type Seen,
-} from '../../tree/index.js'
+import { type Creative, hasAnyTag, loadHolders, see, type Seen } from '../../tree/index.js'
 import { type Standing, standingOf } from '../browse/rows.js'
 import { withArchivedAbove } from '../browse/scan.js'
 

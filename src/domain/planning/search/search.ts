@@ -72,7 +72,9 @@ export const searchCommand = defineCommand({
     const named = wantsCreatives && !from ? await namedHit(scope, asked, under) : undefined
     const hits = named ? [named] : []
     if (wantsCreatives)
-      hits.push(...(await creativeHits(scope, criteria('creative', limit + 1 - hits.length), asked)))
+      hits.push(
+        ...(await creativeHits(scope, criteria('creative', limit + 1 - hits.length), asked)),
+      )
     if (type !== 'creative')
       hits.push(
         ...(await messageHits(scope, criteria('message', limit + 1 - hits.length), topic?.id)),

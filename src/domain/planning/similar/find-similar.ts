@@ -1,4 +1,4 @@
-import { chunks, type Scope, unique } from '../../core/index.js'
+import { chunks, type Scope } from '../../core/index.js'
 import {
   type Creative,
   creatives,
@@ -18,11 +18,18 @@ export interface Effort {
   readonly rowsPerSearch: number
   /** How many of the open tasks that changed last are compared, whatever their words. */
   readonly latest: number
+  /** It looks no further once a search has brought something close. */
+  readonly stopsAtFirst: boolean
 }
 
 /** For every create, whose time it adds to. */
-export const GLANCE: Effort = { singleWords: 0, rowsPerSearch: 5, latest: 0 }
-export const THOROUGH: Effort = { singleWords: 8, rowsPerSearch: 40, latest: 100 }
+export const GLANCE: Effort = { singleWords: 0, rowsPerSearch: 4, latest: 0, stopsAtFirst: true }
+export const THOROUGH: Effort = {
+  singleWords: 8,
+  rowsPerSearch: 40,
+  latest: 100,
+  stopsAtFirst: false,
+}
 
 /** More than these in one search would only make a rewording miss. */
 const WORDS_PER_HALF = 2
@@ -37,11 +44,15 @@ export async function findSimilar(scope: Scope, text: string, effort: Effort): P
   if (own.words.size === 0) return []
 
   const measure = measureFrom(own)
-  const rows = (await smallReach(scope)) ?? (await candidates(scope, own, measure, effort))
-  const close = rows.filter((row) => row.state !== 'closed' && measure.isClose(row.title))
+  const close = new Map<number, Creative>()
+  for await (const rows of candidates(scope, own, measure, effort)) {
+    for (const row of rows)
+      if (row.state !== 'closed' && measure.isClose(row.title)) close.set(row.id, row)
+    if (effort.stopsAtFirst && close.size > 0) break
+  }
 
   // Only what the caller may read decides which words are rare.
-  const seen = await seeInUse(scope, close)
+  const seen = await seeInUse(scope, [...close.values()])
   const scores = measure.score(seen.map(({ node }) => node.title))
   return seen
     .map((one) => ({ ...one, score: scores.get(one.node.title) ?? 0 }))
@@ -49,21 +60,31 @@ export async function findSimilar(scope: Scope, text: string, effort: Effort): P
     .sort((a, b) => b.score - a.score || b.node.id - a.node.id)
 }
 
-async function candidates({ tx }: Scope, own: Terms, { isClose }: Measure, effort: Effort): Promise<Creative[]> {
-  const ids: number[] = []
+async function* candidates(
+  scope: Scope,
+  own: Terms,
+  { isClose }: Measure,
+  effort: Effort,
+): AsyncGenerator<Creative[]> {
+  const reach = await smallReach(scope)
+  if (reach) return yield reach
+
+  const { tx } = scope
+  const met = new Set<number>()
   for (const words of searchesFor(own, effort)) {
     const limit = effort.rowsPerSearch
     const found = await descriptions.search(tx, { words, descending: true, limit })
-    ids.push(...found.filter(({ text }) => isClose(titleOf(text))).map(({ id }) => id))
+    const ids = found
+      .filter(({ id, text }) => !met.has(id) && isClose(titleOf(text)))
+      .map(({ id }) => id)
+    for (const { id } of found) met.add(id)
+    yield await creatives.get(tx, ids)
   }
 
-  const rows = await creatives.get(tx, unique(ids))
   for (const state of effort.latest > 0 ? ['workable', 'waiting'] : []) {
     const leaves = { index: 'recent', equal: [state, 0], descending: true } as const
-    const latest = await creatives.find(tx, { ...leaves, limit: effort.latest })
-    rows.push(...latest.filter(({ id }) => !ids.includes(id)))
+    yield await creatives.find(tx, { ...leaves, limit: effort.latest })
   }
-  return rows
 }
 
 /** A title that lacks one of the words still holds all of the other half. */

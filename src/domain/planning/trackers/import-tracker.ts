@@ -21,6 +21,7 @@ import { type Tracker, TRACKER_NAMES } from './item.js'
 import { type Known, loadKnown, newComments } from './known.js'
 import { type Placed, placeItems } from './placements.js'
 import { readTracker } from './read-tracker.js'
+import { trackerRepeats } from './repeats.js'
 import { reportText, type TrackerReport } from './report.js'
 import { holdWithheld } from './withheld.js'
 
@@ -49,7 +50,7 @@ export const importTracker = defineCommand({
   input,
   kind: 'write',
   async preview(args, scope) {
-    const { parent, tracker, known, placements, seeds } = await prepare(args, scope)
+    const { parent, tracker, known, placements, seeds, warnings } = await prepare(args, scope)
     const preview = previewImport(
       parent,
       placements.flatMap((placement) => placement.seeds),
@@ -72,17 +73,18 @@ export const importTracker = defineCommand({
     const additions =
       addedTo.length > 0 ? ` It adds to ${counted(addedTo.length, 'earlier item')}.` : ''
     return {
-      summary: `From ${TRACKER_NAMES[tracker.format]}: ${preview.summary}${additions}`,
+      summary: [
+        `From ${TRACKER_NAMES[tracker.format]}: ${preview.summary}${additions}`,
+        ...warnings,
+      ].join(' '),
       lines: [...preview.lines, ...lines],
       creative_ids: unique([...preview.creative_ids, ...touched]),
       facts: [...preview.facts, fingerprint(toJson([[...freshKeys], touched]))],
     }
   },
   async run(args, scope): Promise<TrackerReport> {
-    const { parent, tracker, known, placements, seeds, ownWork, reopened } = await prepare(
-      args,
-      scope,
-    )
+    const { parent, tracker, known, placements, seeds, ownWork, reopened, warnings } =
+      await prepare(args, scope)
     const { format, items, findings } = tracker
 
     const set = new WorkingSet(scope)
@@ -122,6 +124,7 @@ export const importTracker = defineCommand({
       known_count: known.size,
       comment_count,
       unmapped: findings.list(args.max_chars / 4),
+      ...(warnings.length > 0 && { warnings }),
     }
     const roots = placements.flatMap((placement) => placement.seeds)
     return {
@@ -136,6 +139,7 @@ interface Prepared extends Placed {
   readonly parent: Creative | undefined
   readonly tracker: Tracker
   readonly known: ReadonlyMap<string, Known>
+  readonly warnings: readonly string[]
 }
 
 async function prepare(
@@ -145,5 +149,6 @@ async function prepare(
   const { parent } = await requireDestination(scope, { parent_id })
   const tracker = await readTracker(files, scope.services.yaml, scope.now)
   const known = await loadKnown(scope, parent?.id ?? 0, tracker)
-  return { parent, tracker, known, ...placeItems(tracker, known, parent) }
+  const warnings = await trackerRepeats(scope, tracker, known)
+  return { parent, tracker, known, warnings, ...placeItems(tracker, known, parent) }
 }

@@ -14,7 +14,7 @@ export const trackerItems = defineTable('tracker_items', {
     /** A fingerprint of each comment that has come in. */
     comments: json<readonly string[]>(),
   },
-  indexes: { place: ['parent_id', 'format'] },
+  indexes: { place: ['parent_id', 'format'], key: ['format', 'key'] },
 })
 
 export interface Known {

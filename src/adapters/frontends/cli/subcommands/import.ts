@@ -24,16 +24,26 @@ export const importSubcommand: Subcommand = {
     'import tasks.md --in-order',
     'import sprint.md --parent 3',
     'import - < plan.md',
+    'import plan.md --dry-run',
     'import .beads',
     'import .taskmaster/tasks/tasks.json',
     'import backlog --parent 3',
   ],
   command: IMPORT,
   omit: ['markdown'],
-  async run({ file, ...flags }, terminal) {
+  flags: {
+    dry_run: { type: 'boolean', description: 'Only count what would come in, and warn of repeats' },
+  },
+  async run({ file, dry_run, ...flags }, terminal) {
     const source = await readImportSource(textOf(file) ?? '')
     const { workspace } = terminal
     const args = { parent_id: 0, max_chars: RANGES.maxChars.usual, ...flags }
+
+    if (isOn(dry_run)) {
+      const content = 'markdown' in source ? source : { files: source.files }
+      const { parent_id = 0, all_tasks } = flags
+      return terminal.answer('import_check', { ...content, parent_id, all_tasks })
+    }
 
     if ('markdown' in source) {
       const report = await withProgressLine(process.stderr, (options) =>
@@ -53,16 +63,12 @@ export const importSubcommand: Subcommand = {
     const report = await withProgressLine(process.stderr, (options) =>
       workspace.call('tracker_import', { ...args, files: source.files }, options),
     )
-    const { warnings } = source
+    const warnings = [...(report.warnings ?? []), ...source.warnings]
     show(terminal, { ...report, ...(warnings.length > 0 && { warnings }) }, reportText(report))
   },
 }
 
-function show(
-  terminal: Terminal,
-  report: ImportReport & { warnings?: readonly string[] },
-  summary: string,
-): void {
+function show(terminal: Terminal, report: ImportReport, summary: string): void {
   if (terminal.isJson) return terminal.print(report)
 
   const { out } = terminal

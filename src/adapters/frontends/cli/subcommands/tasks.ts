@@ -5,6 +5,7 @@ import { idOf, type Spelling, textOf } from '../subcommand.js'
 import type { Subcommand } from '../terminal.js'
 import { hitLines, readyLines } from '../views/list-views.js'
 import { doneSubcommand } from './done.js'
+import { listSubcommand, similarSubcommand } from './list.js'
 
 const UPDATE = 'creative_update_service'
 
@@ -44,6 +45,7 @@ export const taskSubcommands: readonly Subcommand[] = [
       terminal.printAdvice(answer)
     },
   },
+  listSubcommand,
   change('Claimed', {
     words: 'claim',
     summary: 'Take a task, unless another has it',
@@ -80,7 +82,12 @@ export const taskSubcommands: readonly Subcommand[] = [
     words: 'search',
     positionals: { query: 'WORDS…' },
     summary: 'Find Creatives and messages',
-    examples: ['search login bug', 'search timeout --type message --under 3'],
+    examples: [
+      'search login bug',
+      'search tag:ui',
+      'search "#7"',
+      'search timeout --type message --under 3',
+    ],
     command: 'search',
     async run(args, terminal) {
       if (terminal.isJson) return terminal.answer('search', args)
@@ -92,6 +99,7 @@ export const taskSubcommands: readonly Subcommand[] = [
       if (cursor) terminal.printSteps(out, [step('See more', 'search', { ...args, cursor })])
     },
   },
+  similarSubcommand,
 ]
 
 /** An update of one thing, reported with its own verb. */

@@ -1,4 +1,9 @@
-import type { Hit, ReadyTask } from '../../../../domain/planning/index.js'
+import {
+  type Hit,
+  type ListedCreative,
+  listMarks,
+  type ReadyTask,
+} from '../../../../domain/planning/index.js'
 import { percent, taskMarks } from '../../../../domain/tree/index.js'
 import { type Output, printable } from '../output.js'
 import { fit, localTime, widthOf, wrap } from './layout.js'
@@ -19,6 +24,21 @@ export function readyLines(tasks: readonly ReadyTask[], { paint, width }: Output
     ].join('  ')
     const isSameParent = task.parent_id === tasks[at - 1]?.parent_id
     return isSameParent ? line : [paint.bold(fit(task.parent ?? 'Top level', width)), line]
+  })
+}
+
+export function listedLines(all: readonly ListedCreative[], { paint, width }: Output): string[] {
+  const idWidth = Math.max(0, ...all.map(({ id }) => `[${id}]`.length))
+  const stateWidth = Math.max(0, ...all.map(({ state }) => state.length))
+  return all.map((listed) => {
+    const marks = [...listMarks(listed), localTime(listed.updated_at)]
+    const room = width - idWidth - stateWidth - widthOf(['', ...marks].join('  ')) - 4
+    return [
+      paint.cyan(`[${listed.id}]`.padStart(idWidth)),
+      paint.dim(listed.state.padEnd(stateWidth)),
+      printable(fit(listed.title, Math.max(24, room))),
+      ...marks.map((mark) => paintMark(mark, paint)),
+    ].join('  ')
   })
 }
 

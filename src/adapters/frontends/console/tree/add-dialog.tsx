@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import { quoted } from '../../../../domain/core/index.js'
 import type { CreativeRow } from '../../../../domain/planning/index.js'
 import { change } from '../api/live.js'
@@ -6,6 +7,7 @@ import { FormDialog } from '../parts/dialog.js'
 import { CheckField, SelectField, TextField, type Values } from '../parts/form.js'
 import { tell } from '../parts/toasts.js'
 import { PRIORITIES } from './marks.js'
+import { SimilarTasks } from './similar-tasks.js'
 
 export const NOTE = {
   name: 'note',
@@ -20,6 +22,7 @@ export function AddDialog({
   parent?: CreativeRow
   onAdded?: () => void
 }): VNode {
+  const [typed, setTyped] = useState('')
   const add = async (values: Values): Promise<void> => {
     if (values.text('title').trim() === '') throw new Error('Give it a title.')
     const {
@@ -42,7 +45,10 @@ export function AddDialog({
       submit="Add"
       onSubmit={add}
     >
-      <TextField name="title" label="Title" required />
+      <div onInput={({ target }) => target instanceof HTMLInputElement && setTyped(target.value)}>
+        <TextField name="title" label="Title" required />
+      </div>
+      <SimilarTasks title={typed} except={parent?.id} />
       <TextField name="body" label="Description" hint="Markdown" rows={5} />
       <div class="pair">
         <TextField name="tags" label="Tags" hint="With commas between them" />

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import { checkLimit, decodeText, LIMITS, quoted } from '../../../../domain/core/index.js'
 import {
   type CreativeRow,
@@ -8,6 +9,7 @@ import {
   reportText,
   type TrackerFile,
 } from '../../../../domain/planning/index.js'
+import { call } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { closeDialog, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { CheckField, Form, TextField, type Values } from '../parts/form.js'
@@ -15,11 +17,18 @@ import { Markdown } from '../parts/markdown.js'
 import { tell } from '../parts/toasts.js'
 
 export function ImportDialog({ parent }: { parent?: CreativeRow }): VNode {
+  /** What the last try was stopped for. To send again with the same warning is to accept it. */
+  const [warning, setWarning] = useState('')
+  const mayGoOn = (warnings: readonly string[]): boolean => {
+    const said = warnings.join(' ')
+    setWarning(said)
+    return said === '' || said === warning
+  }
   return (
     <FormDialog
       title={parent ? `Import under ${quoted(parent.title)}` : 'Import'}
-      submit="Import"
-      onSubmit={(values) => importInto(parent?.id ?? 0, values)}
+      submit={warning ? 'Import anyway' : 'Import'}
+      onSubmit={(values) => importInto(parent?.id ?? 0, values, mayGoOn)}
     >
       <TextField
         name="text"
@@ -51,11 +60,25 @@ export function ImportDialog({ parent }: { parent?: CreativeRow }): VNode {
         label="Put it under a new task named"
         hint="Optional. It keeps a large tracker apart from the rest."
       />
+      {warning && (
+        <p key={warning} class="notice warning" role="alert" ref={bringIntoView}>
+          {warning}
+        </p>
+      )}
     </FormDialog>
   )
 }
 
-async function importInto(place: number, values: Values): Promise<void> {
+/** The dialog may be taller than the window. It waits a frame, for the rest of the form to be drawn. */
+function bringIntoView(element: HTMLElement | null): void {
+  requestAnimationFrame(() => element?.scrollIntoView())
+}
+
+async function importInto(
+  place: number,
+  values: Values,
+  mayGoOn: (warnings: readonly string[]) => boolean,
+): Promise<void> {
   const text = values.text('text')
   const [chosen, folder] = [values.files('file'), values.files('folder')]
   if ([text.trim(), chosen, folder].filter((source) => source.length > 0).length !== 1)
@@ -83,6 +106,12 @@ async function importInto(place: number, values: Values): Promise<void> {
   }
 
   const description = values.text('group').trim()
+  const { warnings = [] } = await call('import_check', {
+    ...(isPlan ? { markdown: first.content } : { files }),
+    parent_id: description === '' ? place : undefined,
+  })
+  if (!mayGoOn(warnings)) throw new Error('Nothing was imported yet.')
+
   if (description === '') return send(place)
   const { id } = await change('creative_create_service', {
     description,

@@ -13,9 +13,16 @@ import { StateIcon } from './marks.js'
 import { OpenLink } from './open-link.js'
 import { WithPanel } from './panel.js'
 
+const SHORTCUTS = (
+  <p>
+    <code>#150</code> finds a task by its id, and <code>tag:ui</code> those with a tag.
+  </p>
+)
+
 const NOTHING = (
   <Empty icon={Search} title="Nothing matches">
     <p>Every word has to occur, in a task or a message. Try fewer or shorter words.</p>
+    {SHORTCUTS}
   </Empty>
 )
 
@@ -49,6 +56,7 @@ export function SearchPage({ at }: { at: Route }): VNode {
         ) : (
           <Empty icon={Search} title="Find tasks and messages">
             <p>Type in the search box, and press Enter.</p>
+            {SHORTCUTS}
           </Empty>
         )}
       </div>
