@@ -105,6 +105,12 @@ describe('creative_list', () => {
     }
   })
 
+  it('does not tell a guest whether a name exists', async () => {
+    const { w } = await everyState()
+    const guest = await w.person('guest', { access: 'no_access' })
+    for (const assignee of ['ana', 'nobody']) expect(await titles(guest, { assignee })).toEqual([])
+  })
+
   it('refuses what it cannot mean', async () => {
     const w = await treeWorkspace()
     await w.importText(lines(3, () => '- [ ] Task'))

@@ -1,6 +1,12 @@
 import * as z from 'zod'
 import { type NextStep, PleachError } from '../../../ports/index.js'
-import { findActor, isKnownTo, resolveActor, unknownActor } from '../../access/index.js'
+import {
+  findActorFor,
+  isGuest,
+  isKnownTo,
+  resolveEvenDeactivated,
+  unknownActor,
+} from '../../access/index.js'
 import {
   budgetTooSmall,
   defineCommand,
@@ -24,6 +30,8 @@ import { cursorAt, ORDERS, readCursor } from './order.js'
 
 /** What an answer takes beside its Creatives and the arguments of its next step, at most. */
 const FRAME_COST = 300
+
+const NO_SUCH_ACTOR = -1
 
 const OPEN = ['ready', 'active', 'blocked', 'held', 'group'] as const satisfies Standing[]
 const ALL = [...OPEN, 'done', 'note', 'archived'] as const satisfies Standing[]
@@ -133,10 +141,12 @@ async function assigneeId(
   const word = reference.toLowerCase()
   if (word === 'none') return 0
   if (word === 'me') return scope.actor.id
-  if (under) return (await resolveActor(scope, reference, under)).id
 
-  const actor = await findActor(scope.tx, reference)
+  const actor = await findActorFor(scope, reference)
+  // A guest is not told whether a name exists: an unknown one just has no tasks.
+  if (isGuest(scope.actor)) return actor?.id ?? NO_SUCH_ACTOR
   if (actor && isKnownTo(scope.actor, actor)) return actor.id
+  if (under) return (await resolveEvenDeactivated(scope, reference, under)).id
   throw unknownActor(reference)
 }
 
