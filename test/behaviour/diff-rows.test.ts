@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { diffRows } from '../../src/adapters/frontends/console/parts/diff-rows.js'
+import { diffRows } from '../../src/adapters/frontends/kit/diff-rows.js'
 
 const textOf = (rows, leftOut) =>
   rows

@@ -20,6 +20,7 @@ export async function tour(owner, agent) {
   ]
   await owner('creative_batch_service', { operations })
   await agent('creative_batch_service', { operations: [{ action: 'delete', id }] })
+  await owner('approval_effect', { id: 3 })
   await owner('approval_reject', { id: 3, reason: 'No' })
   await owner('creative_undelete', { id: 12 })
   await owner('creative_subtree', { id })

@@ -29,6 +29,8 @@ export const approvals = defineTable('approvals', {
     fingerprint: text,
     status: oneOf<Status>(),
     preview: json<Preview>(),
+    /** A digest of what its rehearsal overwrote. Empty if release 1 parked it. */
+    losses: text,
     /** Why it was rejected, went stale or failed. */
     reason: text,
     created_at: integer,

@@ -1,9 +1,9 @@
 import { PleachError } from '../../ports/index.js'
-import { actors, limited } from '../access/index.js'
+import { actors } from '../access/index.js'
 import {
-  causeOf,
   type Command,
   defineCommand,
+  earlierAnswer,
   field,
   hideSecrets,
   LIMITS,
@@ -23,7 +23,8 @@ import {
   requireUndecided,
   type Status,
 } from './approvals.js'
-import { isStillTrue, STALE } from './park.js'
+import { lossesOf, observe } from './effect/observe.js'
+import { agentScope, isStillTrue, STALE } from './park.js'
 import { type ApprovalPayload, approvalPayload, approvalText } from './payload.js'
 
 /** The parked call can no longer run. Thrown, so that its writes are rolled back. */
@@ -101,14 +102,7 @@ async function runParked(
   approval: Approval,
   command: Command,
 ): Promise<unknown> {
-  const asAgent = {
-    ...scope,
-    ...causeOf(approval),
-    actor: limited(
-      await actors.getKnown(scope.tx, approval.agent_id),
-      await actors.get(scope.tx, approval.limited_by),
-    ),
-  }
+  const asAgent = await agentScope(scope, approval)
   const parked = await parkedCalls.getKnown(scope.tx, approval.id)
   if (command.kind !== 'write')
     throw new CannotRun('failed', `${command.name} no longer waits for approval.`)
@@ -117,7 +111,16 @@ async function runParked(
     const input = readArguments(command, parseJson(parked.arguments))
     if (!(await isStillTrue(asAgent, command, input, approval))) throw new CannotRun('stale', STALE)
     await noteActivity(asAgent)
-    return hideSecrets(command, await runOnce(asAgent, command, input))
+    const earlier = await earlierAnswer(asAgent, command, input)
+    if (earlier) return earlier.answer
+
+    // A command's own facts may miss something, so what it does is held against what was shown.
+    const { answer, changes } = await observe(asAgent, (watched) =>
+      runOnce(watched, command, input),
+    )
+    if (approval.losses !== '' && approval.losses !== lossesOf(scope, changes))
+      throw new CannotRun('stale', STALE)
+    return hideSecrets(command, answer)
   } catch (error) {
     throw error instanceof PleachError ? new CannotRun('failed', error.message) : error
   }

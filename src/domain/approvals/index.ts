@@ -1,5 +1,7 @@
 export { approvalResults, approvals, ownApprovals, withdrawApproval } from './approvals.js'
+export type { ChangePayload } from './effect/pages.js'
+export { ACTION_WORDS, changeText, fieldText } from './effect/text.js'
 export { approvalsModule } from './module.js'
 export { park } from './park.js'
-export { loadPayloads } from './payload.js'
+export { approvalText, loadPayloads } from './payload.js'
 export { refusedApproval } from './purge.js'

@@ -88,16 +88,19 @@ export const listApprovals = defineCommand({
     answer.approvals
       .map((approval) => {
         const more = approval.preview_length - approval.preview.length
-        const rest =
-          more > 0 ? [`and ${formatNumber(more)} more: pleach approvals ${approval.id}`] : []
-        return approvalText(approval, [...approval.preview, ...rest])
+        const rest = more > 0 ? `and ${formatNumber(more)} more` : 'The whole effect'
+        return approvalText(approval, [
+          ...approval.preview,
+          `${rest}: pleach approvals ${approval.id}`,
+        ])
       })
       .join('\n\n') || 'No approvals.',
 })
 
 export const showApproval = defineCommand({
   name: 'approval_show',
-  description: 'Show one approval with its whole preview and the exact arguments that would run.',
+  description:
+    'Show one approval with its preview and the exact arguments that would run. approval_effect shows all that they do.',
   reach: 'person',
   input: () => ({ id: field.id('The approval') }),
   kind: 'read',
@@ -107,7 +110,9 @@ export const showApproval = defineCommand({
       ...(await approvalPayload(scope, approval)),
       preview: approval.preview.lines,
       arguments: parseJson((await parkedCalls.getKnown(scope.tx, id)).arguments),
-      ...(approval.status === 'pending' && { next: decisionSteps(id) }),
+      ...(approval.status === 'pending' && {
+        next: [...decisionSteps(id), step('See its whole effect', 'approval_effect', { id })],
+      }),
     }
   },
   render: (approval) => approvalText(approval, approval.preview),

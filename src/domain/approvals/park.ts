@@ -1,4 +1,5 @@
-import { PleachError } from '../../ports/index.js'
+import { PleachError, type Reader } from '../../ports/index.js'
+import { actors, limited } from '../access/index.js'
 import {
   canonicalJson,
   causeOf,
@@ -17,10 +18,17 @@ import { addMessages, notify, PROMPT } from '../topics/index.js'
 import { creatives } from '../tree/index.js'
 import { type Approval, approvals, parkedCalls } from './approvals.js'
 import { decidersOf } from './deciders.js'
+import { approvalChanges, type Change } from './effect/changes.js'
+import { lossesOf, observe } from './effect/observe.js'
+
+interface Rehearsal {
+  readonly preview: Preview
+  readonly changes: readonly Change[]
+}
 
 /** Thrown to end a rehearsal, which rolls back all of its writes. */
 class Rehearsed extends Error {
-  constructor(readonly preview: Preview) {
+  constructor(readonly rehearsal: Rehearsal) {
     super('Rehearsed')
   }
 }
@@ -47,7 +55,7 @@ export async function park(
   if (waiting && (await outside.read((scope) => isStillTrue(scope, command, input, waiting))))
     return waiting
 
-  const preview = await rehearse(outside, command, input)
+  const rehearsal = await rehearse(outside, command, input)
   return outside.write(async (scope) => {
     const pending = await samePending(scope, call)
     if (pending && pending.id !== waiting?.id) return pending
@@ -55,11 +63,22 @@ export async function park(
       await approvals.update(scope.tx, [
         { id: pending.id, status: 'stale', reason: STALE, decided_at: scope.now },
       ])
-    return addApproval(scope, call, preview)
+    return addApproval(scope, call, rehearsal)
   })
 }
 
 export const STALE = 'What it would change was itself changed after the preview was made.'
+
+/** The scope of one who decides, as the agent that asked, with the access that it has now. */
+export async function agentScope<Tx extends Reader>(
+  scope: Scope<Tx>,
+  approval: Approval,
+): Promise<Scope<Tx>> {
+  const agent = await actors.getKnown(scope.tx, approval.agent_id)
+  const actor = limited(agent, await actors.get(scope.tx, approval.limited_by))
+  const asAgent = { ...scope, ...causeOf(approval), actor }
+  return scope.derive?.(asAgent) ?? asAgent
+}
 
 export async function isStillTrue(
   scope: Scope,
@@ -85,15 +104,21 @@ export function approvalRequired({ id, preview }: Approval): PleachError {
   )
 }
 
-function rehearse(outside: OutsideScope, command: WriteCommand, input: unknown): Promise<Preview> {
+function rehearse(
+  outside: OutsideScope,
+  command: WriteCommand,
+  input: unknown,
+): Promise<Rehearsal> {
   return outside
     .write<never>(async (scope) => {
       const preview = await command.preview?.(input, scope)
-      await command.run(input, scope)
-      throw preview ? new Rehearsed(preview) : new Error(`${command.name} gave no preview`)
+      const { changes } = await observe(scope, (watched) => command.run(input, watched))
+      throw preview
+        ? new Rehearsed({ preview, changes })
+        : new Error(`${command.name} gave no preview`)
     })
     .catch((error: unknown) => {
-      if (error instanceof Rehearsed) return error.preview
+      if (error instanceof Rehearsed) return error.rehearsal
       throw error
     })
 }
@@ -112,7 +137,11 @@ async function samePending({ tx, actor }: Scope, call: Call): Promise<Approval |
   return undefined
 }
 
-async function addApproval(scope: WriteScope, call: Call, preview: Preview): Promise<Approval> {
+async function addApproval(
+  scope: WriteScope,
+  call: Call,
+  { preview, changes }: Rehearsal,
+): Promise<Approval> {
   const { tx, actor, now } = scope
   const deciders = await decidersOf(tx, preview)
   const [first] = deciders
@@ -130,6 +159,7 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
     fingerprint: fingerprintOf(call),
     status: 'pending',
     preview,
+    losses: lossesOf(scope, changes),
     reason: '',
     created_at: now,
     decided_by: 0,
@@ -137,6 +167,10 @@ async function addApproval(scope: WriteScope, call: Call, preview: Preview): Pro
     ...causeOf(scope),
   })
   await parkedCalls.insert(tx, [{ id: approval.id, arguments: call.arguments }])
+  await approvalChanges.insert(
+    tx,
+    changes.map((change) => ({ approval_id: approval.id, change })),
+  )
 
   const asks = `${actor.name} asks for approval ${approval.id}.`
   const subject = await creatives.getOne(tx, preview.creative_ids.find((id) => id !== 0) ?? 0)

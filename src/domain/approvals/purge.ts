@@ -13,6 +13,7 @@ import {
 } from '../core/index.js'
 import { condemnCopies, type Message, messages } from '../topics/index.js'
 import { approvalResults, approvals, parkedCalls } from './approvals.js'
+import { approvalChanges, idsIn } from './effect/changes.js'
 
 // Notices that were stored long ago have to match these too.
 const ASKED = /^.*? asks for approval (\d+)\. ./
@@ -33,6 +34,10 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
       if (isAbout || (await holdsCondemned(erasure, { answer: [preview, reason] })))
         approvalIds.add(id)
     }
+  }
+  for await (const chunk of approvalChanges.scan(tx)) {
+    for (const { approval_id, change } of chunk)
+      if (idsIn(change).some((id) => creativeIds.has(id))) approvalIds.add(approval_id)
   }
   for await (const chunk of approvalResults.scan(tx)) {
     for (const { id, result } of chunk) {
@@ -59,6 +64,10 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
 export async function purgeApprovals({ tx }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
   const ids = erasure.idsIn(approvals.schema)
   for (const table of [approvals, parkedCalls, approvalResults]) await table.delete(tx, asRows(ids))
+  await approvalChanges.delete(
+    tx,
+    await approvalChanges.find(tx, { index: 'approval', equal: [[...ids]] }),
+  )
   return { approvals: ids.size }
 }
 

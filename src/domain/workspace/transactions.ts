@@ -30,8 +30,34 @@ export function transactionsOf(
   const { options } = call
   const modules = parts.modules.all
 
+  const withCalls = <Tx extends Reader>(
+    fields: Omit<Scope<Tx>, 'call' | 'derive'>,
+    writerOf?: (tx: Tx) => Writer,
+  ): Scope<Tx> => {
+    const scope: Scope<Tx> = {
+      ...fields,
+      derive: (copy) => withCalls(copy, writerOf),
+      call: async (name, args) =>
+        runInside(
+          requireCommand(commands, name),
+          args,
+          scope,
+          writerOf && asWrite(scope, writerOf(scope.tx)),
+          options,
+        ),
+    }
+    return scope
+  }
+
+  const asWrite = (scope: Scope, tx: Writer): WriteScope =>
+    withCalls({ ...scope, tx }, (own) => own)
+
   // The actor is read in each transaction, so that a change of access holds from the next call.
-  const open = async <Tx extends Reader>(tx: Tx, writer?: Writer): Promise<Scope<Tx>> => {
+  const open = async <Tx extends Reader>(
+    tx: Tx,
+    writerOf?: (tx: Tx) => Writer,
+  ): Promise<Scope<Tx>> => {
+    const writer = writerOf?.(tx)
     const actor = limited(
       await requireCaller(tx, call.actor),
       (await actors.get(tx, call.run?.limitedBy ?? [])).map(requireActive),
@@ -39,7 +65,7 @@ export function transactionsOf(
     if (command) refuseActor(command, actor)
     const now = services.clock.now()
     const { taskId } = options
-    const scope: Scope<Tx> = {
+    const fields: Omit<Scope<Tx>, 'call' | 'derive'> = {
       tx,
       actor,
       now,
@@ -53,16 +79,9 @@ export function transactionsOf(
       happened: [],
       readOnly: options.readOnly ?? false,
       progress: options.onProgress ?? (() => undefined),
-      call: async (name, args) =>
-        runInside(
-          requireCommand(commands, name),
-          args,
-          scope,
-          writer && { ...scope, tx: writer },
-          options,
-        ),
     }
-    if (writer) for (const module of modules) await module.beforeWrite?.({ ...scope, tx: writer })
+    const scope = withCalls(fields, writerOf)
+    if (writer) for (const module of modules) await module.beforeWrite?.(asWrite(scope, writer))
     return scope
   }
 
@@ -75,7 +94,7 @@ export function transactionsOf(
       const [result, { actor, happened }] = await store.write(async (tx) => {
         let hasWritten = false
         const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
-        const scope = await open(watched, watched)
+        const scope = await open(watched, (own) => own)
         // What the modules write first is no change that anyone made.
         hasWritten = false
         const value = await body(scope)

@@ -1,12 +1,16 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js'
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/sdk/types.js'
+import { type ChangePayload, changeText } from '../../../domain/approvals/index.js'
 import { formatNumber, RANGES, shorten } from '../../../domain/core/index.js'
+import { revealInvisible } from '../../../domain/skills/index.js'
 import type { Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 
 const PREVIEW_LINES = 30
-const LINE_LENGTH = 200
+const LINE_LENGTH = 400
+/** A form has little room, so a longer effect is left to the terminal and the console. */
+const EFFECT_LENGTH = 3000
 
 /**
  * Text with no default, because a client cannot fill that in for its person. A checkbox starts as
@@ -44,8 +48,12 @@ export async function askForApproval(
     .catch((error: unknown) => void report(error))
   if (!shown) throw refusal
 
+  const effect = await approver
+    .call('approval_effect', { id })
+    .catch((error: unknown) => void report(error))
+
   const timeout = approver.timeoutMs ?? RANGES.waitSeconds.most * 1000
-  const verdict = await ask(server, question(shown), { ...request, timeout })
+  const verdict = await ask(server, question(shown, effect), { ...request, timeout })
   try {
     if (verdict === 'approve') await approver.call('approval_approve', { id })
     if (verdict === 'reject') await approver.call('approval_reject', { id })
@@ -95,20 +103,35 @@ function stillWaiting({ code, message, approval_id, details, next }: PleachError
   })
 }
 
-function question(approval: {
-  id: number
-  agent: string
-  summary: string
-  preview: readonly string[]
-}): string {
+function question(
+  approval: { id: number; agent: string; summary: string; preview: readonly string[] },
+  effect: Effect | undefined,
+): string {
   const { id, agent, summary, preview } = approval
   const more = preview.length - PREVIEW_LINES
+  const where = `pleach approvals ${id}, or under Waiting in the console`
   return [
     `${agent} asks for approval ${id}. ${summary}`,
     ...preview.slice(0, PREVIEW_LINES).map((line) => shorten(line, LINE_LENGTH)),
     ...(more > 0 ? [`and ${formatNumber(more)} more`] : []),
-    `Type yes to run it, or no to reject it. With any other answer it waits. See all of it: pleach approvals ${id}`,
+    ...(wholeEffect(effect) ?? [`This is not the whole effect. Read that first: ${where}.`]),
+    `Type yes to run it, or no to reject it. With any other answer it waits: pleach approvals ${id}`,
   ]
-    .map((line) => line.replace(/\p{Cc}/gu, ' '))
+    .map((line) => revealInvisible(line.replace(/\p{Cc}/gu, ' ')))
     .join('\n')
+}
+
+interface Effect {
+  readonly changes: readonly ChangePayload[]
+  readonly warnings?: readonly string[]
+  readonly next?: unknown
+}
+
+/** Its lines, if all of it fits. */
+function wholeEffect(effect: Effect | undefined): string[] | undefined {
+  if (!effect || effect.next || effect.warnings) return undefined
+  if (effect.changes.length === 0) return []
+
+  const text = effect.changes.map((change) => changeText(change)).join('\n')
+  return text.length <= EFFECT_LENGTH ? ['The whole effect:', ...text.split('\n')] : undefined
 }

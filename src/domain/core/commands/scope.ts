@@ -108,6 +108,11 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
   call(name: string, args?: unknown): Promise<unknown>
+  /**
+   * Takes a copy of this scope with another actor or a wrapped `tx`, and makes its `call` use those
+   * too. Only a scope that a host built itself lacks it.
+   */
+  derive?(copy: Scope<Tx>): Scope<Tx>
 }
 
 export type WriteScope = Scope<Writer>

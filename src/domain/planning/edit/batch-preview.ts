@@ -1,8 +1,18 @@
-import { counted, groupBy, type Preview, quoted, type Scope, unique } from '../../core/index.js'
-import { seeIds, type Seen, titleOf } from '../../tree/index.js'
+import {
+  byId,
+  counted,
+  groupBy,
+  LIMITS,
+  type Preview,
+  quoted,
+  type Scope,
+  unique,
+} from '../../core/index.js'
+import { descriptions, seeIds, type Seen, titleOf } from '../../tree/index.js'
 import { previewSubtrees, type SubtreesPreview } from './delete-preview.js'
 import type { Operation } from './operations.js'
-import { isStandIn, standInId } from './refs.js'
+import { ID_KEYS, isStandIn, standInId } from './refs.js'
+import { newText, textChange } from './text-change.js'
 
 type Known = ReadonlyMap<number, Seen>
 
@@ -24,25 +34,28 @@ export async function previewBatch(
     .flatMap(({ destination, contentId }) => [destination ?? 0, contentId ?? 0])
     .filter((id) => id !== 0 && !named.has(id))
   const known = new Map([...named, ...(await seeIds(scope, unnamed))])
+  const touched = new Set(placed.flatMap((one) => touchedIds(one)))
   const nameOf = (id: number): string => {
     const maker = operations[standInId(0) - id]
     if (maker?.action === 'create') {
       const { origin_id, description = '' } = maker
-      if (origin_id === undefined) return `the new ${quoted(titleOf(description))}`
+      if (origin_id === undefined) return `the new ${quoted(titleOf(description), LIMITS.name.max)}`
       return isStandIn(origin_id) ? 'a new link' : `the new link to ${nameOf(origin_id)}`
     }
-    const seen = known.get(id)
+    // The approver may read all that is touched, but perhaps not a blocker or an origin.
+    const seen = touched.has(id) ? known.get(id) : undefined
     return seen ? `[${id}] ${quoted(seen.content.title)}` : `[${id}]`
   }
   const subtrees = await previewSubtrees(scope, operations, known)
+  const oldTexts = await replacedTexts(scope, placed, known)
   const counts = [...groupBy(operations, ({ action }) => action)].map(
     ([action, all]) => `${action} ${all.length}`,
   )
 
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
-    lines: placed.map((one) => lineOf(one, nameOf, known, subtrees)),
-    creative_ids: unique([...placed.flatMap((one) => touchedIds(one)), ...subtrees.sharedIds]),
+    lines: placed.map((one, at) => lineOf(one, nameOf, known, subtrees, oldTexts[at] ?? '')),
+    creative_ids: unique([...touched, ...subtrees.sharedIds]),
     facts: [...placed.flatMap((one) => factsOf(one, known)), ...subtrees.facts],
   }
 }
@@ -50,16 +63,9 @@ export async function previewBatch(
 function namedIds(operation: Operation): number[] {
   if (operation.action === 'delete') return [operation.id]
   const subject = operation.action === 'create' ? operation.origin_id : operation.id
-  return [
-    subject,
-    operation.parent_id,
-    operation.after_id,
-    operation.before_id,
-    ...(operation.blocked_by ?? []),
-    ...(operation.action === 'update'
-      ? [operation.add_blockers, operation.remove_blockers].flat()
-      : []),
-  ].filter((id) => id !== undefined)
+  return [subject, operation.parent_id, operation.after_id, operation.before_id].filter(
+    (id) => id !== undefined,
+  )
 }
 
 /** Follows the batch's own moves and deletes, since they change what "beside a sibling" means. */
@@ -121,35 +127,58 @@ function factsOf({ operation, destination, contentId }: Placed, known: Known): s
   return [place, `${operation.id} at ${node?.version} ${content?.version} ${children}`]
 }
 
+/** For each operation, the text that it replaces, which an earlier one may have written. */
+async function replacedTexts(
+  { tx }: Scope,
+  placed: readonly Placed[],
+  known: Known,
+): Promise<string[]> {
+  const ids = placed.flatMap(({ operation, contentId = 0 }) =>
+    operation.action === 'update' && operation.description !== undefined && known.has(contentId)
+      ? contentId
+      : [],
+  )
+  const texts = byId(await descriptions.get(tx, ids))
+
+  return placed.map(({ operation, contentId }, index) => {
+    if (operation.action === 'delete' || operation.description === undefined) return ''
+    const id = contentId ?? standInId(index)
+    const replaced = texts.get(id)?.text ?? ''
+    texts.set(id, { id, text: operation.description })
+    return replaced
+  })
+}
+
+/** Any argument that has no wording here is given as a setting, so that none goes unmentioned. */
 function lineOf(
   { operation, destination }: Placed,
   named: (id: number) => string,
   known: Known,
   subtrees: SubtreesPreview,
+  oldText: string,
 ): string {
-  const blockers = operation.action === 'delete' ? undefined : operation.blocked_by?.map(named)
   const place = placeText(destination, named)
 
   switch (operation.action) {
     case 'create': {
-      const { description = '', origin_id, progress, tags, note, priority } = operation
-      const what =
-        origin_id === undefined ? quoted(titleOf(description)) : `a link to ${named(origin_id)}`
-      const state = settingsOf({
-        progress: progress || undefined,
-        tags,
-        note,
-        priority,
-        blocked_by: blockers,
-      }).join(', ')
+      const { description = '', origin_id, progress, ...others } = operation
+      const what = origin_id === undefined ? newText(description) : `a link to ${named(origin_id)}`
+      const state = settingsOf({ progress: progress || undefined, ...others }, named).join(', ')
       return `create ${what} ${place}`.trimEnd() + (state && `: ${state}`)
     }
     case 'update': {
-      const { action, id, description, progress, parent_id, after_id, before_id, ...others } =
-        operation
-      const { add_tags, remove_tags, add_blockers, remove_blockers, ...settings } = others
+      const {
+        description,
+        progress,
+        add_tags,
+        remove_tags,
+        add_blockers,
+        remove_blockers,
+        ...others
+      } = operation
+      const { id, parent_id, after_id, before_id } = others
       const changes = [
-        description !== undefined && `replace its text with ${quoted(description)}`,
+        description !== undefined && textChange(oldText, description),
         progress !== undefined && 'complete it',
         (parent_id ?? after_id ?? before_id) !== undefined && `move it ${place}`.trimEnd(),
         add_tags?.length && `add the tags ${add_tags.map((tag) => quoted(tag)).join(', ')}`,
@@ -157,9 +186,9 @@ function lineOf(
           `remove the tags ${remove_tags.map((tag) => quoted(tag)).join(', ')}`,
         add_blockers?.length && `make it wait for ${add_blockers.map(named).join(', ')}`,
         remove_blockers?.length && `stop it waiting for ${remove_blockers.map(named).join(', ')}`,
-        ...settingsOf({ ...settings, blocked_by: blockers }),
+        ...settingsOf(others, named),
       ]
-      return `${action} ${named(id)}: ${changes.filter(Boolean).join(', ')}`
+      return `update ${named(id)}: ${changes.filter(Boolean).join(', ')}`
     }
     case 'delete': {
       if (operation.subtree)
@@ -175,10 +204,15 @@ function placeText(destination: number | undefined, named: (id: number) => strin
   return destination === 0 ? 'at the top level' : `under ${named(destination)}`
 }
 
-function settingsOf(
-  fields: Record<string, string | number | boolean | string[] | undefined>,
-): string[] {
-  return Object.entries(fields).flatMap(([key, value]) =>
-    value === undefined ? [] : `set ${key} to ${quoted(String(value), 200)}`,
-  )
+const SAID_ELSEWHERE = new Set(['action', 'id', 'parent_id', 'after_id', 'before_id'])
+
+type Setting = string | number | boolean | readonly (string | number)[] | undefined
+
+function settingsOf(fields: Record<string, Setting>, named: (id: number) => string): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => {
+    if (value === undefined || SAID_ELSEWHERE.has(key)) return []
+    const isIdList = typeof value === 'object' && ID_KEYS.some((idKey) => idKey === key)
+    const shown = isIdList ? value.map((id) => named(Number(id))) : value
+    return `set ${key} to ${quoted(String(shown), 200)}`
+  })
 }

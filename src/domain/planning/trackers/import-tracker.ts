@@ -70,6 +70,10 @@ export const importTracker = defineCommand({
     const lines = addedTo
       .slice(0, ADDITIONS_SHOWN)
       .map(({ id, title }) => `add comments or blockers to [${id}] ${quoted(title)}`)
+    if (addedTo.length > lines.length)
+      lines.push(
+        `and to ${counted(addedTo.length - lines.length, 'other')}, which the whole effect shows`,
+      )
     const additions =
       addedTo.length > 0 ? ` It adds to ${counted(addedTo.length, 'earlier item')}.` : ''
     return {

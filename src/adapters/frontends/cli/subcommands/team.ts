@@ -2,6 +2,7 @@ import { attentionText } from '../../../../domain/attention/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { isOn } from '../subcommand.js'
 import type { Subcommand } from '../terminal.js'
+import { showApproval } from '../views/approval.js'
 
 export const teamSubcommands: readonly Subcommand[] = [
   {
@@ -36,7 +37,7 @@ export const teamSubcommands: readonly Subcommand[] = [
     examples: ['approvals', 'approvals 4 --json', 'approvals --status rejected'],
     command: 'approval_list',
     run: (args, terminal) =>
-      terminal.answer('id' in args ? 'approval_show' : 'approval_list', args),
+      'id' in args ? showApproval(args, terminal) : terminal.answer('approval_list', args),
   },
   {
     words: 'approve',

@@ -3,10 +3,8 @@ import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import { counted } from '../../../../domain/core/index.js'
 import { revealInvisible } from '../../../../domain/skills/index.js'
-import { diffRows, type Row } from './diff-rows.js'
+import { diffRows, folded, type Row } from '../../kit/diff-rows.js'
 
-/** Unchanged lines that stay in view on each side of a change. */
-const CONTEXT = 3
 /** Lines that are drawn at once. */
 const PAGE = 400
 
@@ -55,17 +53,4 @@ function Line({ row: { kind, pieces } }: { row: Row }): VNode {
       </span>
     </div>
   )
-}
-
-/** A run of unchanged lines that lies far from every change gives way to its length. */
-function folded(rows: readonly Row[]): (Row | number)[] {
-  const shown: (Row | number)[] = []
-  for (const [at, row] of rows.entries()) {
-    const around = rows.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1)
-    const last = shown.at(-1)
-    if (around.some(({ kind }) => kind !== 'same')) shown.push(row)
-    else if (typeof last === 'number') shown[shown.length - 1] = last + 1
-    else shown.push(1)
-  }
-  return shown
 }

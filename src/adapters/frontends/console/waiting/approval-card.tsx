@@ -10,8 +10,13 @@ import { Button } from '../parts/button.js'
 import { FormDialog, openDialog } from '../parts/dialog.js'
 import { TextField } from '../parts/form.js'
 import { Avatar, When } from '../parts/labels.js'
+import { useOnScreen } from '../parts/on-screen.js'
+import { Pending } from '../parts/states.js'
 import { tell } from '../parts/toasts.js'
+import { Effect } from './effect.js'
 import type { Waiting } from './use-waiting.js'
+
+const MOST_LINES_WATCHED = 200
 
 export function ApprovalCard({ approval }: { approval: Waiting['approvals'][number] }): VNode {
   const { id, agent, summary, preview_length } = approval
@@ -20,6 +25,14 @@ export function ApprovalCard({ approval }: { approval: Waiting['approvals'][numb
     paused: true,
   }).answer
   const lines = (wants.lines && whole?.preview) || approval.preview
+  const [element, isShown] = useOnScreen<HTMLDivElement>(true)
+  // Checking a long call again is as slow as reading it, and approving it checks it anyway.
+  const effect = useLive(
+    'approval_effect',
+    { id },
+    { paused: !isShown || preview_length > MOST_LINES_WATCHED },
+  )
+  const isOutdated = effect.answer?.outdated === true
   const mayDecide = useViewer().scope === 'full'
 
   const approve = async (): Promise<void> => {
@@ -56,9 +69,12 @@ export function ApprovalCard({ approval }: { approval: Waiting['approvals'][numb
       </pre>
       {lines.length < preview_length && (
         <Button look="quiet" onClick={() => setWants({ ...wants, lines: true })}>
-          Show all {counted(preview_length, 'line')}
+          Show all {counted(preview_length, 'line')} of this outline
         </Button>
       )}
+      <div ref={element} class="stack">
+        {effect.answer ? <Effect first={effect.answer} /> : <Pending refusal={effect.refusal} />}
+      </div>
       <details onToggle={() => setWants({ ...wants, call: true })}>
         <summary>
           The exact call of <code>{approval.tool}</code>
@@ -69,7 +85,7 @@ export function ApprovalCard({ approval }: { approval: Waiting['approvals'][numb
       </details>
       {mayDecide && (
         <div class="actions">
-          <Button icon={Check} look="primary" onClick={approve}>
+          <Button icon={Check} look="primary" disabled={isOutdated} onClick={approve}>
             Approve
           </Button>
           <Button onClick={reject}>Reject</Button>

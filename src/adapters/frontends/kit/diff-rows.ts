@@ -5,6 +5,8 @@ const LINES_MS = 150
 const WORDS_MS = 150
 /** Below this share of common text, marks on the words would only be noise. */
 const ALIKE = 0.3
+/** Unchanged lines that stay in view on each side of a change. */
+const CONTEXT = 3
 
 export interface Piece {
   readonly text: string
@@ -29,6 +31,19 @@ export function diffRows(before: string, after: string): Row[] {
       ...added.map((line, at) => rowOf('added', line, marked[at]?.added)),
     ]
   })
+}
+
+/** A run of unchanged lines that lies far from every change gives way to its length. */
+export function folded(rows: readonly Row[]): (Row | number)[] {
+  const shown: (Row | number)[] = []
+  for (const [at, row] of rows.entries()) {
+    const around = rows.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1)
+    const last = shown.at(-1)
+    if (around.some(({ kind }) => kind !== 'same')) shown.push(row)
+    else if (typeof last === 'number') shown[shown.length - 1] = last + 1
+    else shown.push(1)
+  }
+  return shown
 }
 
 /** Lines that both texts have, and then those that were replaced. */
