@@ -1,13 +1,7 @@
 export { loadContents } from './contents.js'
-export {
-  IMAGE_START_BYTES,
-  imagesField,
-  readUpload,
-  refuseEmpty,
-  requireImageType,
-  textBesideImages,
-} from './image-field.js'
+export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
+export { IMAGE_START_BYTES, requireImageType } from './image-type.js'
 export { matchingMessages } from './matches.js'
 export { addMessages } from './message-writes.js'
 export {
