@@ -111,7 +111,10 @@ describe('an earlier text', () => {
     await w.update(id, { description: 'Other' })
     await w.share(id, 'ada', 'read')
 
-    await w.refuses('not_found', () => w.call('creative_revert', { id, version: 3 }))
+    const unknown = await w.refuses('not_found', () =>
+      w.call('creative_revert', { id, version: 3 }),
+    )
+    expect(unknown.message).toContain('Its latest is 2')
     await w.refuses('conflict', () => w.call('creative_revert', { id, version: 1, if_version: 1 }))
     await w.refuses('forbidden', () => ada.call('creative_revert', { id, version: 1 }))
     await w.share(id, 'ada', 'no_access')
@@ -191,6 +194,6 @@ describe('tags and blockers, one at a time', () => {
       ['not_found', { add_blockers: 999 }],
       ['too_large', { add_tags: 'one more' }],
     ] as const)
-      await w.refuses(code, () => w.update(id, edit))
+      expect((await w.refuses(code, () => w.update(id, edit))).code).toBe(code)
   })
 })

@@ -69,7 +69,8 @@ describe('undoing a completion', () => {
     const { version } = await w.update(id, { progress: 1 })
     await undo(w, id)
     await ada.update(id, { progress: 1 })
-    await w.refuses('conflict', () => undo(w, id, { version }))
+    const refusal = await w.refuses('conflict', () => undo(w, id, { version }))
+    expect(refusal.message).toContain('was completed again')
 
     await w.share(id, 'bo', 'read')
     await w.refuses('forbidden', () => undo(bo, id))

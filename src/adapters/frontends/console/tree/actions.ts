@@ -1,6 +1,6 @@
 import { quoted } from '../../../../domain/core/index.js'
 import type { CreativeRow } from '../../../../domain/planning/index.js'
-import { type Args, call } from '../api/calls.js'
+import type { Args } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { tell } from '../parts/toasts.js'
 
@@ -17,8 +17,25 @@ export function canComplete({ leaf, state }: CreativeRow): boolean {
 
 export async function toggleDone({ id, title, state }: CreativeRow): Promise<void> {
   if (state === 'done') return update(id, { reopen: true })
-  const { warnings = [] } = await change('creative_update_service', { id, progress: 1 })
-  tell([`Completed ${quoted(title)}.`, ...warnings].join(' '), () => update(id, { reopen: true }))
+  const { version, warnings = [] } = await change('creative_update_service', { id, progress: 1 })
+  tell([`Completed ${quoted(title)}.`, ...warnings].join(' '), () => undoComplete(id, version))
+}
+
+export async function undoComplete(id: number, version: number): Promise<void> {
+  const { title, assignee } = await change('creative_undo_complete', { id, version })
+  tell(`${quoted(title)} is open again${assignee === null ? '' : `, and ${assignee} has it`}.`)
+}
+
+/** A claim cannot take what another has, so one who chooses themselves over that name releases it first. */
+export async function takeOver(id: number, version: number): Promise<void> {
+  const { results } = await change('creative_batch_service', {
+    operations: [
+      { action: 'update', id, assignee: 'none', if_version: version },
+      { action: 'update', id, assignee: 'me' },
+    ],
+  })
+  const warnings = results.flatMap((result) => result.warnings ?? [])
+  if (warnings.length > 0) tell(warnings.join(' '))
 }
 
 export async function remove({ id, title }: CreativeRow): Promise<void> {
@@ -28,12 +45,17 @@ export async function remove({ id, title }: CreativeRow): Promise<void> {
 
 /** Only one's own additions and removals, so that what another tagged meanwhile stays. */
 export async function retag({ id, tags: before }: CreativeRow, typed: string): Promise<void> {
-  const wanted = typed
+  const wanted = partsOf(typed)
+  // A tag may hold a comma, and is then untouched as long as its parts are all still there.
+  const isKept = (tag: string) => partsOf(tag).every((part) => wanted.includes(part))
+  const add_tags = wanted.filter((tag) => !before.flatMap(partsOf).includes(tag))
+  const remove_tags = before.filter((tag) => !isKept(tag))
+  if (add_tags.length + remove_tags.length > 0) await update(id, { add_tags, remove_tags })
+}
+
+function partsOf(typed: string): string[] {
+  return typed
     .split(',')
     .map((tag) => tag.trim())
     .filter(Boolean)
-  const { tags: now, version } = await call('creative_detail', { id })
-  const kept = now.filter((tag) => wanted.includes(tag) || !before.includes(tag))
-  const added = wanted.filter((tag) => !before.includes(tag) && !now.includes(tag))
-  await update(id, { tags: [...kept, ...added].join(','), if_version: version })
 }

@@ -8,23 +8,28 @@ import { OpenLink } from './open-link.js'
 
 const PAGE = 30
 
-const LANES: readonly (readonly [Lane, whenEmpty: string])[] = [
-  ['ready', 'Nothing is free to take. Add a task, or finish what blocks one.'],
-  ['active', 'Nobody has a task. Assign one, or let an agent claim it.'],
+const LANES: readonly (readonly [Lane, whenEmpty: string, advice?: string])[] = [
+  ['ready', 'Nothing is free to take.', 'Add a task, or finish what blocks one.'],
+  ['active', 'Nobody has a task.', 'Assign one, or let an agent claim it.'],
   ['blocked', 'Nothing is blocked or on hold.'],
   ['done', 'What is completed shows here.'],
 ]
 
-export function Board({ under }: { under: number | undefined }): VNode {
+export function Board({ under, mayAdd }: { under: number | undefined; mayAdd: boolean }): VNode {
   return useMemo(
     () => (
       <div class="board" tabIndex={0} role="group" aria-label="Board">
-        {LANES.map(([state, whenEmpty]) => (
-          <Column key={state} state={state} under={under} whenEmpty={whenEmpty} />
+        {LANES.map(([state, whenEmpty, advice]) => (
+          <Column
+            key={state}
+            state={state}
+            under={under}
+            whenEmpty={mayAdd && advice ? `${whenEmpty} ${advice}` : whenEmpty}
+          />
         ))}
       </div>
     ),
-    [under],
+    [under, mayAdd],
   )
 }
 

@@ -9,14 +9,18 @@ import { StateIcon } from './marks.js'
 import { OpenLink } from './open-link.js'
 
 /** What blocks what. */
-export function Graph({ under }: { under: number | undefined }): VNode {
+export function Graph({ under, mayAdd }: { under: number | undefined; mayAdd: boolean }): VNode {
   const { answer, refusal } = useLive('creative_blockings', { under })
   const pictures = useMemo(() => picturesOf(answer?.creatives ?? []), [answer])
   if (!answer) return <Pending refusal={refusal} />
   if (pictures.length === 0) {
     return (
       <Empty icon={Waypoints} title="Nothing is blocked">
-        <p>Open a task and add to its “Waits for” what has to be finished first.</p>
+        <p>
+          {mayAdd
+            ? 'Open a task and add to its “Waits for” what has to be finished first.'
+            : 'A task that waits for another shows here.'}
+        </p>
       </Empty>
     )
   }

@@ -16,6 +16,7 @@ import { allows } from '../../../../domain/access/index.js'
 import { counted } from '../../../../domain/core/index.js'
 import type { CreativeRow, Standing } from '../../../../domain/planning/index.js'
 import { percent } from '../../../../domain/tree/index.js'
+import { useViewer } from '../api/viewer.js'
 import type { Options } from '../parts/form.js'
 import { Pill, type Tone, Who } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
@@ -41,6 +42,12 @@ const TAGS_SHOWN = 2
 
 export function mayEdit(row: CreativeRow): boolean {
   return allows(row.access, 'write')
+}
+
+/** No share reaches the top level, and an operator has no more there than their own access. */
+export function useMayAddAtTop(): boolean {
+  const { actor, scope } = useViewer()
+  return scope === 'full' && allows(actor.access, 'write')
 }
 
 export function StateIcon({ state }: { state: Standing }): VNode {

@@ -1,7 +1,9 @@
 import type { HTMLAttributes, TargetedDragEvent, TargetedKeyboardEvent } from 'preact'
+import type { CreativeRow } from '../../../../domain/planning/index.js'
 import { attempt } from '../parts/toasts.js'
 import { idIn } from '../route.js'
 import { update } from './actions.js'
+import { mayEdit } from './marks.js'
 
 const DRAGGED = 'application/x-pleach-creative'
 
@@ -19,7 +21,8 @@ export function steer(event: TargetedKeyboardEvent<HTMLElement>): void {
   const fold = item.querySelector<HTMLElement>(':scope > .row > button.fold')
   const isOpen = fold?.ariaExpanded === 'true'
   if (event.altKey) {
-    const siblings = items.filter((one) => parentOf(one) === parentOf(item))
+    const siblings = items.filter((one) => parentOf(one) === parentOf(item) && one.dataset.sortable)
+    if (!siblings.includes(item)) return
     return swap(item, siblings[siblings.indexOf(item) + step], step)
   }
   if (step !== 0) return focusOn(items[items.indexOf(item) + step])
@@ -52,21 +55,25 @@ function swap(item: HTMLElement, other: HTMLElement | undefined, step: number): 
 
 /** Dropped on a row's upper or lower edge, a Creative goes beside it; on its middle, under it. */
 export function dragHandlers(
-  id: number,
+  row: CreativeRow,
   show: (where: string) => void,
 ): HTMLAttributes<HTMLDivElement> {
+  const { id } = row
   const whereOf = ({ currentTarget, clientY }: TargetedDragEvent<HTMLDivElement>) => {
     const { top, height } = currentTarget.getBoundingClientRect()
     const depth = (clientY - top) / height
-    return depth < 0.25 ? 'before_id' : depth > 0.75 ? 'after_id' : 'parent_id'
+    if (row.may_put_beside && depth < 0.25) return 'before_id'
+    if (row.may_put_beside && depth > 0.75) return 'after_id'
+    return mayEdit(row) ? 'parent_id' : undefined
   }
   return {
-    draggable: true,
-    onDragStart: ({ dataTransfer }) => dataTransfer?.setData(DRAGGED, String(id)),
+    draggable: row.may_move,
+    onDragStart: ({ dataTransfer }) => row.may_move && dataTransfer?.setData(DRAGGED, String(id)),
     onDragOver(event) {
-      if (!event.dataTransfer?.types.includes(DRAGGED)) return
+      const where = whereOf(event)
+      if (!where || !event.dataTransfer?.types.includes(DRAGGED)) return show('')
       event.preventDefault()
-      show(`drop-${whereOf(event)}`)
+      show(`drop-${where}`)
     },
     onDragLeave: () => show(''),
     onDrop(event) {
@@ -74,7 +81,7 @@ export function dragHandlers(
       show('')
       const dragged = idIn(event.dataTransfer?.getData(DRAGGED))
       const where = whereOf(event)
-      if (dragged && dragged !== id) void attempt(() => update(dragged, { [where]: id }))
+      if (where && dragged && dragged !== id) void attempt(() => update(dragged, { [where]: id }))
     },
   }
 }

@@ -56,8 +56,13 @@ export function Outline({ under, filter, starters }: Props): VNode {
     <div class="scroller outline" onKeyDown={steer}>
       {list}
       <p class="keys roomy">
-        <kbd>↑</kbd> <kbd>↓</kbd> select · <kbd>←</kbd> <kbd>→</kbd> fold · drag, or <kbd>Alt</kbd>{' '}
-        <kbd>↑</kbd> <kbd>↓</kbd>, to move
+        <kbd>↑</kbd> <kbd>↓</kbd> select · <kbd>←</kbd> <kbd>→</kbd> fold
+        {starters && (
+          <>
+            {' '}
+            · drag, or <kbd>Alt</kbd> <kbd>↑</kbd> <kbd>↓</kbd>, to move
+          </>
+        )}
       </p>
     </div>
   )
@@ -122,10 +127,10 @@ function Row({
   )
 
   return (
-    <li data-id={row.id}>
+    <li data-id={row.id} data-sortable={(row.may_move && row.may_put_beside) || undefined}>
       <div
         class={`row ${row.state} ${row.children_count > 0 ? 'parent' : ''} ${dropsAt}`}
-        {...(isEditable && dragHandlers(row.id, setDropsAt))}
+        {...dragHandlers(row, setDropsAt)}
       >
         {row.children_count > 0 ? (
           <button

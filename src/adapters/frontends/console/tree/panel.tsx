@@ -28,6 +28,7 @@ import { canComplete, remove, toggleDone, update } from './actions.js'
 import { Crumbs } from './crumbs.js'
 import { AddDialog } from './add-dialog.js'
 import { EditDialog } from './edit-dialogs.js'
+import { History } from './history.js'
 import { mayEdit } from './marks.js'
 import { MoveDialog } from './move-dialog.js'
 import { Properties } from './properties.js'
@@ -94,7 +95,10 @@ function Content({ creative }: { creative: CreativeDetail }): VNode {
       <h2>
         <Title text={title} />
       </h2>
-      {mayEdit(creative) && <Actions creative={creative} />}
+      <div class="actions">
+        {mayEdit(creative) && <ContentActions creative={creative} />}
+        {creative.may_move && <PlaceActions creative={creative} />}
+      </div>
       <Properties creative={creative} />
       {body.trim() !== '' && <Markdown text={body} />}
       {children_count > 0 && (
@@ -105,6 +109,10 @@ function Content({ creative }: { creative: CreativeDetail }): VNode {
       <section>
         <h3>Topics</h3>
         <TopicLinks creative={creative} />
+      </section>
+      <section>
+        <h3>History</h3>
+        <History creative={creative} />
       </section>
       <p class="muted small">
         Added{' '}
@@ -119,11 +127,10 @@ function Content({ creative }: { creative: CreativeDetail }): VNode {
   )
 }
 
-function Actions({ creative }: { creative: CreativeDetail }): VNode {
+function ContentActions({ creative }: { creative: CreativeDetail }): VNode {
   const { id, state } = creative
-  const isArchived = state === 'archived'
   return (
-    <div class="actions">
+    <>
       {canComplete(creative) && (
         <Button
           icon={state === 'done' ? RotateCcw : Check}
@@ -141,10 +148,24 @@ function Actions({ creative }: { creative: CreativeDetail }): VNode {
         label="Add under it"
         onClick={() => openDialog(<AddDialog parent={creative} />)}
       />
-      <Button icon={FolderInput} label="Move" onClick={() => openDialog(<MoveDialog id={id} />)} />
       {creative.access === 'admin' && (
         <Button icon={Share2} label="Share" onClick={() => openDialog(<ShareDialog id={id} />)} />
       )}
+    </>
+  )
+}
+
+/** For a link, these act on the link and not on what it shows. */
+function PlaceActions({ creative }: { creative: CreativeDetail }): VNode {
+  const { id, state } = creative
+  const isArchived = state === 'archived'
+  return (
+    <>
+      <Button
+        icon={FolderInput}
+        label="Move"
+        onClick={() => openDialog(<MoveDialog creative={creative} />)}
+      />
       <Button
         icon={isArchived ? ArchiveRestore : Archive}
         label={isArchived ? 'Unarchive' : 'Archive'}
@@ -155,6 +176,6 @@ function Actions({ creative }: { creative: CreativeDetail }): VNode {
         }
       />
       <Button icon={Trash2} label="Delete" onClick={() => remove(creative).then(close)} />
-    </div>
+    </>
   )
 }

@@ -8,7 +8,8 @@ import { OptionList, type Options, TextField } from '../parts/form.js'
 import { Pill } from '../parts/labels.js'
 import { attempt } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
-import { type Changes, retag, update } from './actions.js'
+import { retag, takeOver, update } from './actions.js'
+import { canBlock } from './kin.js'
 import { mayEdit, Mention, PRIORITIES, Progress, STATES } from './marks.js'
 import { Picker } from './picker.js'
 
@@ -18,43 +19,8 @@ interface Props {
 
 export function Properties({ creative }: Props): VNode {
   const { id, state, hold, blocks } = creative
-  const { team, former } = useViewer()
   const isEditable = mayEdit(creative)
-  const isWork = state !== 'note'
-  const assignee = [...team, ...former].find(({ name }) => name === creative.assignee)
-  const offered = assignee?.deactivated_at ? [...team, assignee] : team
-  const assignees: Options = [
-    ['none', 'Nobody'],
-    ...offered.map(({ id: actor, name }) => [String(actor), name] as const),
-  ]
-
-  const choice = (
-    label: string,
-    options: Options,
-    value: string,
-    changes: (value: string) => Changes,
-  ): VNode => (
-    <>
-      <dt>{label}</dt>
-      <dd>
-        <select
-          aria-label={label}
-          value={value}
-          disabled={!isEditable}
-          onChange={({ currentTarget }) =>
-            void attempt(() =>
-              update(id, changes(currentTarget.value)).catch((error: unknown) => {
-                currentTarget.value = value
-                throw error
-              }),
-            )
-          }
-        >
-          <OptionList options={options} />
-        </select>
-      </dd>
-    </>
-  )
+  const isWork = !creative.note
   return (
     <dl class="properties">
       <dt>State</dt>
@@ -74,14 +40,15 @@ export function Properties({ creative }: Props): VNode {
           </Button>
         )}
       </dd>
-      {isWork &&
-        choice('Assignee', assignees, String(assignee?.id ?? 'none'), (value) => ({
-          assignee: value,
-        }))}
-      {isWork &&
-        choice('Priority', PRIORITIES, String(creative.priority), (value) => ({
-          priority: Number(value),
-        }))}
+      {isWork && <Assignee creative={creative} />}
+      {isWork && (
+        <Choice
+          label="Priority"
+          options={PRIORITIES}
+          value={String(creative.priority)}
+          onChoose={isEditable && ((value) => update(id, { priority: Number(value) }))}
+        />
+      )}
       <dt>Tags</dt>
       <dd>
         <Tags creative={creative} />
@@ -111,8 +78,71 @@ export function Properties({ creative }: Props): VNode {
   )
 }
 
+function Assignee({ creative }: Props): VNode {
+  const { id, version, assignee, assignable = [] } = creative
+  const { team, actor: me } = useViewer()
+  const options: Options = [
+    ['none', 'Nobody'],
+    ...team
+      .filter((actor) => assignable.includes(actor.id) || actor.name === assignee)
+      .map((actor) => [String(actor.id), actor.name] as const),
+  ]
+  const holder = team.find(({ name }) => name === assignee)
+  // A private agent, or one who has left, may have it and be in no list.
+  const unlisted: Options = assignee !== undefined && !holder ? [['unlisted', assignee]] : []
+  const assign = (value: string): Promise<void> =>
+    assignee !== undefined && value === String(me.id)
+      ? takeOver(id, version)
+      : update(id, { assignee: value })
+  return (
+    <Choice
+      label="Assignee"
+      options={[...options, ...unlisted]}
+      value={assignee === undefined ? 'none' : String(holder?.id ?? 'unlisted')}
+      onChoose={mayEdit(creative) && assign}
+    />
+  )
+}
+
+interface ChoiceProps {
+  readonly label: string
+  readonly options: Options
+  readonly value: string
+  /** Without it, the value is only shown. */
+  readonly onChoose: ((value: string) => Promise<void>) | false
+}
+
+function Choice({ label, options, value, onChoose }: ChoiceProps): VNode {
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        {onChoose ? (
+          <select
+            aria-label={label}
+            value={value}
+            onChange={({ currentTarget }) =>
+              void attempt(() =>
+                onChoose(currentTarget.value).catch((error: unknown) => {
+                  currentTarget.value = value
+                  throw error
+                }),
+              )
+            }
+          >
+            <OptionList options={options} />
+          </select>
+        ) : (
+          <bdi>{options.find(([option]) => option === value)?.[1]}</bdi>
+        )}
+      </dd>
+    </>
+  )
+}
+
 function Tags({ creative }: Props): VNode {
-  const { tags } = creative
+  const { id, tags } = creative
+  const isEditable = mayEdit(creative)
   const dialog = (
     <FormDialog
       title="Tags"
@@ -125,11 +155,21 @@ function Tags({ creative }: Props): VNode {
   return (
     <>
       {tags.map((tag) => (
-        <a key={tag} class="tag" href={linkTo('search', null, { tag })}>
-          {tag}
-        </a>
+        <span key={tag} class="removable">
+          <a class="tag" href={linkTo('search', null, { tag })}>
+            {tag}
+          </a>
+          {isEditable && (
+            <Button
+              icon={X}
+              look="quiet"
+              label={`Remove the tag ${tag}`}
+              onClick={() => update(id, { remove_tags: [tag] })}
+            />
+          )}
+        </span>
       ))}
-      {mayEdit(creative) ? (
+      {isEditable ? (
         <Button
           icon={Plus}
           look="quiet"
@@ -144,13 +184,13 @@ function Tags({ creative }: Props): VNode {
 }
 
 function Blockers({ creative }: Props): VNode {
-  const { id, blockers, blocked_by = [] } = creative
+  const { id, blockers } = creative
   const isEditable = mayEdit(creative)
   const dialog = (
     <Dialog title="What has to be finished first?">
       <Picker
-        except={[id, ...blocked_by]}
-        onPick={(other) => update(id, { blocked_by: [...blocked_by, other] }).then(closeDialog)}
+        suits={(other) => canBlock(other, creative)}
+        onPick={(other) => update(id, { add_blockers: [other] }).then(closeDialog)}
       />
     </Dialog>
   )
@@ -164,9 +204,7 @@ function Blockers({ creative }: Props): VNode {
               icon={X}
               look="quiet"
               label={`Stop waiting for ${row.title}`}
-              onClick={() =>
-                update(id, { blocked_by: blocked_by.filter((other) => other !== row.id).join(',') })
-              }
+              onClick={() => update(id, { remove_blockers: [row.id] })}
             />
           )}
         </div>

@@ -2,7 +2,6 @@ import './tree.css'
 import { Columns3, ListTree, Plus, Trash2, Upload, Waypoints } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useLive } from '../api/use-live.js'
-import { useMay } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
 import { Title } from '../parts/markdown.js'
@@ -14,7 +13,7 @@ import { Crumbs } from './crumbs.js'
 import { AddDialog } from './add-dialog.js'
 import { Graph } from './graph.js'
 import { ImportDialog } from './import-dialog.js'
-import { mayEdit, Progress } from './marks.js'
+import { mayEdit, Progress, useMayAddAtTop } from './marks.js'
 import { Outline } from './outline.js'
 import { WithPanel } from './panel.js'
 
@@ -30,7 +29,7 @@ export function TreePage({ at, under }: { at: Route; under: number | undefined }
     'creative_detail',
     under === undefined ? undefined : { id: under },
   )
-  const mayAddAtTop = useMay('write')
+  const mayAddAtTop = useMayAddAtTop()
   if (under !== undefined && !top)
     return (
       <div class="view">
@@ -42,7 +41,8 @@ export function TreePage({ at, under }: { at: Route; under: number | undefined }
     include_done: at.query.done !== 'hide',
     include_archived: at.query.archived === 'show',
   }
-  const starters = (top ? mayEdit(top) : mayAddAtTop) && (
+  const mayAdd = top ? mayEdit(top) : mayAddAtTop
+  const starters = mayAdd && (
     <>
       <Button icon={Upload} onClick={() => openDialog(<ImportDialog parent={top} />)}>
         Import
@@ -101,8 +101,8 @@ export function TreePage({ at, under }: { at: Route; under: number | undefined }
       {at.view === 'tree' && (
         <Outline key={under} under={under} filter={filter} starters={starters} />
       )}
-      {at.view === 'board' && <Board key={under} under={under} />}
-      {at.view === 'blockers' && <Graph key={under} under={under} />}
+      {at.view === 'board' && <Board key={under} under={under} mayAdd={mayAdd} />}
+      {at.view === 'blockers' && <Graph key={under} under={under} mayAdd={mayAdd} />}
     </WithPanel>
   )
 }
