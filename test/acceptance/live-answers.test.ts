@@ -72,6 +72,8 @@ test('what the viewer may not read causes no event, and losing access causes a r
     { command: 'topic_messages', arguments: { topic_ids: open } },
     { command: 'topic_list', arguments: { creative_id: open } },
     { command: 'topic_recent' },
+    { command: 'topic_stretch', arguments: { topic_id: open } },
+    { command: 'topic_unread', arguments: { topic_id: open } },
     TOP,
     { command: 'actor_list' },
   ]

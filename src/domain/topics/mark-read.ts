@@ -1,13 +1,24 @@
-import type { Reader } from '../../ports/index.js'
-import { counted, defineCommand, field } from '../core/index.js'
-import { audiencesOf, newestOf, NOTICE } from './messages.js'
-import { noneRead, readsOf, saveReads } from './reads.js'
-import { requireTopic } from './topics.js'
-import { sumOf, type Total, totalsOf } from './totals.js'
-import { unreadCount } from './unread-topics.js'
+import { PleachError } from '../../ports/index.js'
+import { counted, defineCommand, field, type Scope } from '../core/index.js'
+import {
+  type Bookmark,
+  firstUnread,
+  moveBookmark,
+  nearestOfOthers,
+  requireBookmark,
+  unreadAt,
+} from './bookmark.js'
+import { requireMessages } from './messages.js'
+import { sumOf } from './totals.js'
 
-const FIRST_CHUNK = 20
-const LONGEST_CHUNK = 2000
+export interface Marked {
+  readonly success: true
+  readonly topic_id: number
+  /** The read cursor. */
+  readonly message_id: number | null
+  readonly unread_count: number
+  readonly warnings?: readonly string[]
+}
 
 export const markRead = defineCommand({
   name: 'topic_mark_read',
@@ -18,49 +29,83 @@ export const markRead = defineCommand({
   input: () => ({
     topic_id: field.id('The topic'),
     message_id: field.id('Up to this message; the newest unless given').optional(),
+    from_id: field
+      .id('The first message that you saw. If an unread one is before it, nothing is marked')
+      .optional(),
   }),
   kind: 'write',
-  async run({ topic_id, message_id = Infinity }, scope) {
-    const { tx, actor } = scope
-    const { topic } = await requireTopic(scope, topic_id, 'read')
-    const counters = (await totalsOf(tx, [topic.id], audiencesOf(actor, true))).get(topic.id) ?? []
-    const upTo = Math.min(message_id, sumOf(counters).newestId ?? 0)
+  async run({ topic_id, message_id = Infinity, from_id }, scope): Promise<Marked> {
+    const bookmark = await requireBookmark(scope, topic_id)
+    const upTo = Math.min(message_id, sumOf(bookmark.counters).newestId ?? 0)
 
-    const { id } = (await readsOf(tx, actor, [topic.id])).get(topic.id) ?? {}
-    const read = {
-      ...noneRead(topic.id, actor.id),
-      message_id: upTo,
-      ...(id !== undefined && { id }),
+    if (from_id !== undefined) {
+      if (upTo <= bookmark.read.message_id) return marked(bookmark)
+
+      const first = await firstUnread(scope.tx, bookmark)
+      if (first && first.id < from_id) {
+        const warning = `Nothing was marked in topic ${bookmark.topic.id}: its unread messages start at ${first.id}, before those that you saw.`
+        return { ...marked(bookmark), warnings: [warning] }
+      }
     }
-    for (const counter of counters) {
-      const known = counter.count - (await countNews(tx, counter, upTo, actor.id))
-      read[counter.audience === NOTICE ? 'known_notices' : 'known_messages'] += known
-    }
-    await saveReads(tx, [read])
-    return {
-      success: true,
-      topic_id: topic.id,
-      message_id: upTo || null,
-      unread_count: unreadCount(topic, counters, read, false),
-    }
+    return marked(await moveBookmark(scope.tx, bookmark, upTo))
   },
-  render: ({ topic_id, unread_count }) =>
-    `Topic ${topic_id} has ${counted(unread_count, 'unread message')}.`,
+  render: renderMarked,
 })
 
-/** The messages of others above the cursor, in one audience. */
-async function countNews(
-  tx: Reader,
-  counter: Total,
-  cursor: number,
-  actorId: number,
+export const markUnread = defineCommand({
+  name: 'topic_mark_unread',
+  description: 'Mark a message, and all that follow it, as unread for you.',
+  group: 'topics',
+  reach: 'unlisted',
+  input: () => ({
+    topic_id: field.id('The topic'),
+    message_id: field.id('From this message on; the newest of others unless given').optional(),
+  }),
+  kind: 'write',
+  async run({ topic_id, message_id }, scope): Promise<Marked> {
+    const bookmark = await requireBookmark(scope, topic_id)
+    const first = await requireFirstToMark(scope, bookmark, message_id)
+    if (first > bookmark.read.message_id) return marked(bookmark)
+    return marked(await moveBookmark(scope.tx, bookmark, first - 1))
+  },
+  render: renderMarked,
+})
+
+async function requireFirstToMark(
+  scope: Scope,
+  bookmark: Bookmark,
+  messageId: number | undefined,
 ): Promise<number> {
-  let count = 0
-  let from = counter.recent_ids[0] ?? 0
-  for (let limit = FIRST_CHUNK; from > cursor; limit = Math.min(LONGEST_CHUNK, limit * 4)) {
-    const rows = await newestOf(tx, counter, from, limit)
-    count += rows.filter((message) => message.id > cursor && message.author_id !== actorId).length
-    from = (rows[limit - 1]?.id ?? 0) - 1
+  const { topic, counters } = bookmark
+  if (messageId !== undefined) {
+    await requireMessages(scope, [messageId], {
+      name: `in topic ${topic.id}`,
+      holds: (rows) => rows.filter((message) => message.topic_id === topic.id),
+    })
   }
-  return count
+
+  const first =
+    messageId === undefined
+      ? await nearestOfOthers(scope.tx, bookmark, sumOf(counters).newestId ?? 0, 'down')
+      : await nearestOfOthers(scope.tx, bookmark, messageId, 'up')
+  if (first) return first.id
+
+  const where = messageId === undefined ? '' : ` from message ${messageId} on`
+  throw new PleachError(
+    'invalid',
+    `Nobody else has written in topic ${topic.id}${where}, and only the messages of others can be unread.`,
+  )
+}
+
+function marked(bookmark: Bookmark): Marked {
+  return {
+    success: true,
+    topic_id: bookmark.topic.id,
+    message_id: bookmark.read.message_id || null,
+    unread_count: unreadAt(bookmark),
+  }
+}
+
+function renderMarked({ topic_id, unread_count }: Marked): string {
+  return `Topic ${topic_id} has ${counted(unread_count, 'unread message')}.`
 }

@@ -76,6 +76,20 @@ export async function newestOf(
   return (await messages.get(tx, ids)).reverse()
 }
 
+/** The oldest messages of one audience in a topic, from the id `from` up. */
+export async function oldestOf(
+  tx: Reader,
+  { topic_id, audience }: { topic_id: number; audience: number },
+  from: number,
+  limit: number,
+): Promise<Message[]> {
+  const query = { index: 'topic', equal: [topic_id, audience], gte: [from], limit } as const
+  if (audience <= PUBLIC) return messages.find(tx, query)
+
+  const ids = (await parties.find(tx, query)).map((party) => party.message_id)
+  return messages.get(tx, ids)
+}
+
 /**
  * The messages with these ids, oldest first. `where` picks those that are in the right place;
  * all others look alike to the caller, whether they exist or not.

@@ -6,7 +6,7 @@ import { checkTopics } from './doctor.js'
 import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
-import { markRead } from './mark-read.js'
+import { markRead, markUnread } from './mark-read.js'
 import { deleteMessage, editMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
 import { condemnMessages, purgeTopics } from './purge.js'
@@ -16,6 +16,8 @@ import { createTopic } from './topic-create.js'
 import { listTopics } from './topic-list.js'
 import { readMessages } from './topic-messages.js'
 import { listRecipients } from './topic-recipients.js'
+import { readStretch } from './topic-stretch.js'
+import { findUnread } from './topic-unread.js'
 import { waitForMessage } from './topic-wait.js'
 import { topics } from './topics.js'
 import { totals } from './totals.js'
@@ -46,6 +48,9 @@ export const topicsModule = defineModule({
     editMessage,
     deleteMessage,
     markRead,
+    markUnread,
+    findUnread,
+    readStretch,
     waitForMessage,
     listRecipients,
     uploadImage,

@@ -2,18 +2,19 @@ import { PleachError, type Reader } from '../../ports/index.js'
 import { actorsById } from '../access/index.js'
 import type { Scope } from '../core/index.js'
 import { loadContents, loadStretch } from './contents.js'
-import { audiencesOf, type Message, newestOf, PRIVATE } from './messages.js'
+import { audiencesOf, type Message, PRIVATE } from './messages.js'
 import { startOf } from './paging/entries.js'
 import type { MessageRow, PageRequest, TopicError, TopicWindow } from './paging/page.js'
 import { loadRecipients } from './recipients.js'
 import { seeTopics, topicError } from './topics.js'
 import { sumOf, type Total, totalsOf } from './totals.js'
+import { messagesBackFrom } from './walk.js'
 
 /** Rows per look-up while an `offset` is being walked to. */
 const WALK = 2000
 
 /** What a clip may look at beyond its end, to keep a grapheme whole. */
-const LOOK_AHEAD = 4
+export const LOOK_AHEAD = 4
 
 /** Loads what `planPage` needs for each topic, and no text that could not fit the budget. */
 export async function loadWindows(
@@ -76,13 +77,7 @@ async function newestFirst(
   let { from, skip } = wanted
   while (from > 0 && found.length < wanted.count) {
     const limit = Math.min(WALK, skip) + wanted.count
-    const merged: Message[] = []
-    for (const stream of streams) {
-      if (stream.count > 0) merged.push(...(await newestOf(tx, stream, from, limit)))
-    }
-
-    // Past `limit` rows, one audience may have more that were not loaded.
-    const sure = merged.sort((a, b) => b.id - a.id).slice(0, limit)
+    const sure = await messagesBackFrom(tx, streams, from, limit)
     const inSnapshot = sure.filter((message) => message.arrival <= wanted.arrival)
     found.push(...inSnapshot.slice(skip))
     skip = Math.max(0, skip - inSnapshot.length)

@@ -78,6 +78,7 @@ export function transactionsOf(
             ?.causeOf?.({ tx, actor, now, taskId })))),
       happened: [],
       readOnly: options.readOnly ?? false,
+      maxChars: options.maxChars,
       progress: options.onProgress ?? (() => undefined),
     }
     const scope = withCalls(fields, writerOf)

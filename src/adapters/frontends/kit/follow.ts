@@ -53,5 +53,6 @@ function joined(before: PageMessage | undefined, fragment: PageMessage): PageMes
     content: start + fragment.content,
     ...(fragment.private && { private: true, to }),
     ...(to_more !== undefined && { to_more }),
+    ...(fragment.edited && { edited: true }),
   }
 }

@@ -99,6 +99,8 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly taskId?: number
   /** Whether the front end refuses every write. */
   readonly readOnly: boolean
+  /** The `max_chars` that this front end gives a call that names none. */
+  readonly maxChars?: number
   /** For a write in a turn or a run: how many turns and runs in a row led here. */
   readonly hops?: number
   /** And the chain that they belong to. */

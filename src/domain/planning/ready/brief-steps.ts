@@ -2,10 +2,13 @@ import type { NextStep } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
 import { type Scope, step } from '../../core/index.js'
 import { findStandstill } from '../../dispatch/index.js'
-import type { UnreadTopic } from '../../topics/index.js'
+import { type UnreadPage, unreadPage } from '../../topics/index.js'
 import { isLeaf, seeIds } from '../../tree/index.js'
 import type { Brief, Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
+
+/** Messages before the first unread one, which come with it if there is room. */
+const CONTEXT = 5
 
 /** Only calls that the caller's access lets succeed. */
 export async function nextSteps(
@@ -18,6 +21,7 @@ export async function nextSteps(
     !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
   const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [topic] = unread
+  const page = topic && (await unreadPage(scope, topic.topic_id))
   const [approval] = approvals
   const turn = tasks.find(({ status }) => status === 'running')
   const mayTake =
@@ -32,13 +36,8 @@ export async function nextSteps(
       step('See whether it was decided', 'approval_status', { id: approval.id }),
     waiting.some(({ kind }) => kind !== 'approval') &&
       unlistedStep(isPerson, 'See what waits for you', 'attention_list'),
-    topic &&
-      step('Catch up', 'topic_messages', {
-        topic_ids: String(topic.topic_id),
-        limit: Math.min(topic.unread_count + 5, 50),
-        ...(topic.system && { include_system: true }),
-      }),
-    topic && markReadStep(topic, isPerson),
+    page && step('Catch up', 'topic_messages', { ...page, limit: page.limit + CONTEXT }),
+    page && markReadStep(topic.topic_id, page, isPerson),
     active &&
       step('Go on with your task', 'creative_retrieval_service', {
         id: active.id,
@@ -72,9 +71,9 @@ async function activeTask(
   })
 }
 
-/** It stops at the newest message of now, so that what is posted meanwhile stays unread. */
-function markReadStep({ topic_id, newest_message_id }: UnreadTopic, isPerson: boolean): NextStep {
-  const args = { topic_id, message_id: newest_message_id }
+/** It stops at the end of the page, so that what was not shown stays unread. */
+function markReadStep(topic_id: number, page: UnreadPage, isPerson: boolean): NextStep {
+  const args = { topic_id, message_id: page.max_message_id }
   return unlistedStep(isPerson, 'Then mark it read', 'topic_mark_read', args)
 }
 

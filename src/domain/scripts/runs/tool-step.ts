@@ -29,6 +29,8 @@ const PERSONAL = [
   'message_edit',
   'message_delete',
   'topic_mark_read',
+  'topic_mark_unread',
+  'topic_unread',
   'attention_list',
   'attention_dismiss',
   'approval_list',

@@ -13,6 +13,11 @@ export interface Costs {
   message(message: PageMessage): number
 }
 
+/** What a message takes in the dearer of the two formats. */
+export function messageCost(message: PageMessage): number {
+  return Math.max(toJson(message).length, renderMessage(message).length) + BLOCK_BREAK.length
+}
+
 export function costsOf(request: PageRequest): Costs {
   const bare = (topic: PageTopic | TopicError) =>
     'error' in topic ? topic : { ...topic, messages: [] }

@@ -36,6 +36,7 @@ export function messageEntry(row: MessageRow, start: Start, content: string): Pa
     created_at: isoTime(row.createdAt),
     content,
     ...(row.private && { private: true, ...row.recipients }),
+    ...(row.version > 1 && { edited: true }),
   }
   if (content.length === row.length && !start.restarted) return message
 

@@ -22,9 +22,10 @@ export function renderMessage(message: PageMessage): string {
   const { id, author, agent, created_at, clip_notice, content_offset, content_end } = message
   const marks = [agent && 'agent', message.private && privateTo(message)].filter(Boolean).join(', ')
   const who = author === null ? '(notice)' : oneLine(author) + (marks && ` (${marks})`)
+  const edited = message.edited ? ' (edited)' : ''
   const range = `characters ${content_offset}-${content_end} of ${message.content_length}`
   const clip = clip_notice ? ` [${range}. ${clip_notice}]` : ''
-  return `### [${id}] ${who} ${created_at}${clip}\n${prefixLines(message.content, '> ')}`
+  return `### [${id}] ${who} ${created_at}${edited}${clip}\n${prefixLines(message.content, '> ')}`
 }
 
 function topicHeader(topic: PageTopic): string {

@@ -50,6 +50,8 @@ export interface PageMessage extends Recipients {
   readonly created_at: string
   readonly content: string
   readonly private?: true
+  /** Its author has changed the text. */
+  readonly edited?: true
   /** These four come with a fragment of a message. */
   readonly content_offset?: number
   readonly content_end?: number

@@ -13,35 +13,57 @@ export const readSubcommand: Subcommand = {
   words: 'read',
   positionals: { topic_ids: 'TOPIC…' },
   summary: 'Read the newest messages, within a budget',
-  examples: ['read 3', 'read 3 --mark-read', 'read 3 --follow', 'read 3 12 --max-chars 2000'],
+  examples: [
+    'read 3',
+    'read 3 --unread --mark-read',
+    'read 3 --follow',
+    'read 3 12 --max-chars 2000',
+  ],
   command: MESSAGES,
   flags: {
     follow: { type: 'boolean', description: 'Then show new messages as they come' },
-    mark_read: { type: 'boolean', description: 'Mark it read, up to the newest message shown' },
+    unread: { type: 'boolean', description: 'Start at the first unread message' },
+    mark_read: {
+      type: 'boolean',
+      description: 'Mark what is shown as read, and skip nothing unread',
+    },
   },
-  async run({ mark_read, follow, ...flags }, terminal) {
+  async run({ mark_read, follow, unread, ...flags }, terminal) {
     // To a person, a failed turn without its notice would look like silence.
-    const args: Args = terminal.out.isTerminal ? { include_system: 'true', ...flags } : flags
+    const asked: Args = terminal.out.isTerminal ? { include_system: 'true', ...flags } : flags
     const { out, err, workspace } = terminal
-    if (isOn(mark_read) && ('cursor' in args || Number(args.offset) > 0)) {
+    if (isOn(mark_read) && ('cursor' in asked || Number(asked.offset) > 0)) {
       throw new PleachError(
         'invalid',
         '--mark-read goes with the newest page. Leave out --cursor and --offset.',
       )
     }
 
-    if (
-      isOn(follow) &&
-      (textOf(args.topic_ids)?.includes(',') || 'cursor' in args || 'offset' in args)
-    )
+    const isOneFromEnd =
+      !textOf(asked.topic_ids)?.includes(',') && !('cursor' in asked || 'offset' in asked)
+    if (isOn(follow) && !isOneFromEnd)
       throw new PleachError('invalid', '--follow goes with the newest page of one topic.')
+
+    const isFreeToStart = isOneFromEnd && !('max_message_id' in asked)
+    if (isOn(unread) && !isFreeToStart) {
+      throw new PleachError(
+        'invalid',
+        '--unread goes with one topic. Leave out --cursor, --offset and --max-message-id.',
+      )
+    }
+
+    const start =
+      isFreeToStart && (isOn(unread) || isOn(mark_read))
+        ? await unreadStart(asked, isOn(unread), terminal)
+        : {}
+    const args = { ...asked, ...start }
 
     const isTranscript = out.isTerminal && !terminal.isJson && !('format' in args)
     const page = await workspace.call<typeof MESSAGES, 'json' | 'markdown'>(MESSAGES, {
       ...(isTranscript ? { ...args, format: 'json' } : terminal.withFormat(MESSAGES, args)),
       topic_ids: textOf(args.topic_ids) ?? '',
     })
-    await refuseIfNoneExists(args, terminal)
+    await requireFirstTopic(args, terminal)
 
     if (typeof page === 'string') {
       out.text(page)
@@ -57,11 +79,30 @@ export const readSubcommand: Subcommand = {
   },
 }
 
+/**
+ * What makes the page start at the first unread message. Unless `isExact`, earlier messages fill
+ * the room that is left.
+ */
+async function unreadStart(asked: Args, isExact: boolean, terminal: Terminal): Promise<Args> {
+  const topic_id = await requireFirstTopic(asked, terminal)
+  const { limit, max_chars, include_system } = asked
+  const budget: Args = { limit, max_chars, include_system }
+  const { page } = await terminal.workspace.call('topic_unread', { ...budget, topic_id })
+  if (!page) {
+    const { err, isJson } = terminal
+    if (isExact && !isJson) err.raw(err.paint.dim('Nothing is unread, so this is the newest page.'))
+    return {}
+  }
+
+  const { limit: _, ...end } = page
+  return isExact ? { ...page } : end
+}
+
 /** The tool reports a missing topic inside its answer, where a script's `&&` cannot see it. */
-async function refuseIfNoneExists(args: Args, { workspace }: Terminal): Promise<void> {
+async function requireFirstTopic(args: Args, { workspace }: Terminal): Promise<number> {
   const topic_ids = textOf(args.topic_ids)?.trim()
   const { topics } = await workspace.call('topic_list', { topic_ids, include_stats: false })
-  if (topics.length > 0) return
+  if (topics[0]) return topics[0].id
   throw new PleachError('not_found', `There is no topic ${topic_ids} that you may read.`, {
     next: [step("A Creative's id is its Main topic", 'creative_retrieval_service')],
   })
@@ -105,14 +146,23 @@ function stepsToReadOn({ topics }: Page, args: Args): NextStep[] {
 }
 
 /** By the ids on the page, so that a message that came in the meantime stays unread. */
-async function markRead(page: Page | string, { workspace, err, isJson }: Terminal): Promise<void> {
+async function markRead(page: Page | string, terminal: Terminal): Promise<void> {
+  const { workspace, err, isJson } = terminal
   for (const [topic_id, ids] of shownIds(page)) {
     if (ids.length === 0) continue
-    const message_id = Math.max(...ids)
-    const { unread_count } = await workspace.call('topic_mark_read', { topic_id, message_id })
+    const shown = { topic_id, from_id: Math.min(...ids), message_id: Math.max(...ids) }
+    const { unread_count, warnings } = await workspace.call('topic_mark_read', shown)
     const left = unread_count > 0 ? `, with ${counted(unread_count, 'newer message')} left` : ''
-    if (!isJson)
-      err.raw(err.paint.dim(`Marked topic ${topic_id} read up to #${message_id}${left}.`))
+
+    if (warnings) terminal.printAdvice({ warnings })
+    else if (!isJson)
+      err.raw(err.paint.dim(`Marked topic ${topic_id} read up to #${shown.message_id}${left}.`))
+    if (unread_count > 0 && !isJson) {
+      terminal.printSteps(err, [
+        step('Read what is left', MESSAGES, { topic_ids: topic_id, unread: true, mark_read: true }),
+        step('Or skip it', 'topic_mark_read', { topic_id }),
+      ])
+    }
   }
 }
 
@@ -151,7 +201,8 @@ async function followTopic(
     for (const message of await newMessages(workspace.call, follow, RANGES.waitSeconds.most)) {
       if (terminal.isJson) terminal.print(message)
       else out.text(`\n${renderMessage(message)}`)
-      if (marksRead) await workspace.call('topic_mark_read', { topic_id, message_id: message.id })
+      const seen = { topic_id, from_id: message.id, message_id: message.id }
+      if (marksRead) await workspace.call('topic_mark_read', seen)
       follow.after_id = message.id
     }
   }

@@ -45,4 +45,18 @@ export const topicSubcommands: readonly Subcommand[] = [
     examples: ['topic branch 12 991 994 --name "Plan B"'],
     command: 'topic_branch',
   },
+  {
+    words: 'topic mark-read',
+    positionals: { topic_id: 'TOPIC', message_id: '[MESSAGE]' },
+    summary: 'Mark a topic read, without showing it',
+    examples: ['topic mark-read 12'],
+    command: 'topic_mark_read',
+  },
+  {
+    words: 'topic mark-unread',
+    positionals: { topic_id: 'TOPIC', message_id: '[MESSAGE]' },
+    summary: 'Mark a topic unread from a message on',
+    examples: ['topic mark-unread 12', 'topic mark-unread 12 991'],
+    command: 'topic_mark_unread',
+  },
 ]

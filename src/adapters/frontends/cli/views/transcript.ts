@@ -38,6 +38,7 @@ function messageBlock(message: PageMessage, { paint, width }: Output): string {
     agent && paint.dim('agent'),
     message.private && paint.yellow(printable(privateTo(message))),
     paint.dim(`${localTime(message.created_at)}  #${message.id}`),
+    message.edited && !message.restarted && paint.dim('edited'),
     part && paint.yellow(part),
     message.restarted && paint.yellow('edited, so it starts again'),
   ]

@@ -1,0 +1,101 @@
+import {
+  counted,
+  defineCommand,
+  field,
+  intoRange,
+  RANGES,
+  type Scope,
+  step,
+} from '../core/index.js'
+import { type Bookmark, firstUnread, requireBookmark, unreadAt } from './bookmark.js'
+import { NOTICE } from './messages.js'
+import { messageCost } from './paging/costs.js'
+import { messageEntry, WHOLE } from './paging/entries.js'
+import { sumOf } from './totals.js'
+import { messagesFrom } from './walk.js'
+import { messageRows } from './windows.js'
+
+/** More than a page takes beside its messages, with the longest name of a topic. */
+const PAGE_FRAME = 1000
+
+/** The arguments of `topic_messages` for the page that starts at the first unread message. */
+export interface UnreadPage {
+  readonly topic_ids: string
+  readonly max_message_id: number
+  readonly limit: number
+  readonly include_system?: true
+}
+
+interface Budget {
+  readonly limit: number
+  readonly max_chars: number
+  readonly include_system: boolean
+}
+
+export const findUnread = defineCommand({
+  name: 'topic_unread',
+  description:
+    'Find where your unread messages start in a topic. It gives the call that reads the oldest page of them.',
+  group: 'topics',
+  reach: 'unlisted',
+  input: () => ({
+    topic_id: field.id('The topic'),
+    limit: field.pageRows('Messages on that page'),
+    max_chars: field.maxChars().describe('Characters on that page'),
+    include_system: field.flag('That page also gives notices').default(false),
+  }),
+  kind: 'read',
+  async run({ topic_id, ...budget }, scope) {
+    const bookmark = await requireBookmark(scope, topic_id)
+    const first = await firstUnread(scope.tx, bookmark)
+    const page = first && (await pageFrom(scope, bookmark, first.id, budget))
+    const { max_chars } = budget
+    return {
+      topic_id: bookmark.topic.id,
+      unread_count: unreadAt(bookmark),
+      read_up_to: bookmark.read.message_id,
+      first_unread_id: first?.id ?? null,
+      newest_message_id: sumOf(bookmark.counters).newestId,
+      ...(page && { page, next: [step('Read them', 'topic_messages', { ...page, max_chars })] }),
+    }
+  },
+  render: ({ topic_id, unread_count, first_unread_id }) =>
+    `Topic ${topic_id} has ${counted(unread_count, 'unread message')}` +
+    (first_unread_id ? `, from message ${first_unread_id} on.` : '.'),
+})
+
+/** For a call that names no budget. Undefined if nothing is unread. */
+export async function unreadPage(scope: Scope, topicId: number): Promise<UnreadPage | undefined> {
+  const bookmark = await requireBookmark(scope, topicId)
+  const first = await firstUnread(scope.tx, bookmark)
+  const budget = {
+    limit: RANGES.pageRows.usual,
+    max_chars: intoRange(scope.maxChars ?? RANGES.maxChars.usual, RANGES.maxChars),
+    include_system: false,
+  }
+  return first && pageFrom(scope, bookmark, first.id, budget)
+}
+
+/** A page is filled from its newest message back, so it ends where the first is sure to fit. */
+async function pageFrom(
+  { tx }: Scope,
+  { topic, counters }: Bookmark,
+  firstId: number,
+  { limit, max_chars, include_system }: Budget,
+): Promise<UnreadPage> {
+  const hasNotices = include_system || topic.role === 'system'
+  const streams = counters.filter(({ audience }) => hasNotices || audience !== NOTICE)
+  const rows = await messageRows(tx, await messagesFrom(tx, streams, firstId, limit), max_chars)
+
+  let room = max_chars - PAGE_FRAME
+  const fitting = rows.filter((row) => {
+    room -= Math.max(row.length, messageCost(messageEntry(row, WHOLE, row.text)))
+    return room >= 0
+  })
+  return {
+    topic_ids: String(topic.id),
+    max_message_id: fitting.at(-1)?.id ?? firstId,
+    limit: Math.max(1, fitting.length),
+    ...(hasNotices && { include_system: true }),
+  }
+}
