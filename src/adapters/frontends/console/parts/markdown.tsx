@@ -21,9 +21,10 @@ interface Context {
   readonly hasLinks: boolean
 }
 
-export function Markdown({ text }: { text: string }): VNode {
+/** `whole` is for a text that its caller has clipped, or that was asked for. */
+export function Markdown({ text, whole = false }: { text: string; whole?: boolean }): VNode {
   const { team } = useViewer()
-  const [isWhole, setWhole] = useState(false)
+  const [isWhole, setWhole] = useState(whole)
   const shown = isWhole ? text : text.slice(0, clipPoint(text, FIRST_CHARS))
   const nodes = useMemo(
     () => nodesOf(parser.parse(shown, {}), { names: team.map(({ name }) => name), hasLinks: true }),

@@ -6,7 +6,6 @@ import type { TopicPayload } from '../../../../domain/topics/index.js'
 import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { go, linkTo } from '../route.js'
 import { useShared } from '../shared-value.js'
 import { AudienceSelect, usePrivateReplies } from './audience.js'
 import { draftOf } from './drafts.js'
@@ -15,23 +14,11 @@ import { Outbox } from './outbox.js'
 
 interface Props {
   readonly topic: TopicPayload
+  readonly onSent: () => void
 }
 
-export function Composer(props: Props): VNode {
-  const { answer, refusal } = useLive('topic_recipients', { topic_id: props.topic.id })
-  if (refusal?.code === 'conflict')
-    return (
-      <p class="notice footer">
-        This task, or one above it, is archived. Unarchive it to post here.
-      </p>
-    )
-  return <OpenComposer {...props} recipients={answer?.recipients ?? []} />
-}
-
-function OpenComposer({
-  topic,
-  recipients,
-}: Props & { recipients: readonly { id: number; name: string }[] }): VNode {
+export function Composer({ topic, onSent }: Props): VNode {
+  const { recipients = [] } = useLive('topic_recipients', { topic_id: topic.id }).answer ?? {}
   const field = useRef<HTMLTextAreaElement>(null)
   const chooser = useRef<HTMLInputElement>(null)
   const draft = draftOf(useViewer().actor.id, topic.id)
@@ -51,9 +38,7 @@ function OpenComposer({
     mentions.look()
 
     // A reader who went elsewhere meanwhile stays there.
-    if (!(await sent) || !input?.isConnected) return
-    go(linkTo('topics', topic.id))
-    document.querySelector('.messages')?.scrollTo({ top: 0 })
+    if ((await sent) && input?.isConnected) onSent()
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing || mentions.takesKey(event) || event.key !== 'Enter' || event.shiftKey)

@@ -1,8 +1,8 @@
-import { Archive, ArchiveRestore, ArrowLeft, GitBranch, Pencil, Pin } from 'lucide-preact'
+import { Archive, ArchiveRestore, ArrowLeft, Ellipsis, GitBranch, Pencil, Pin } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { allows } from '../../../../domain/access/index.js'
-import { counted } from '../../../../domain/core/index.js'
+import { counted, LIMITS } from '../../../../domain/core/index.js'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
 import { Refused } from '../api/calls.js'
@@ -18,6 +18,7 @@ import { Activity } from './activity.js'
 import { archiveWithCare } from './archiving.js'
 import { Composer } from './composer.js'
 import { MessageList } from './message-list.js'
+import { rightsIn, useIsPutAway } from './rights.js'
 import { BranchDialog, PinDialog, RenameDialog } from './topic-dialogs.js'
 import { TopicLinks } from './topic-links.js'
 
@@ -28,54 +29,78 @@ export function Conversation({
   id: number
   messageId: number | undefined
 }): VNode {
-  // The first answer says where the unread messages begin.
-  const listed = useLive('topic_list', { topic_ids: [id] }, { fresh: true })
+  const listed = useLive('topic_list', { topic_ids: [id] })
+  // The first answer says where the list opens.
+  const unread = useLive('topic_unread', { topic_id: id, limit: 1 }, { fresh: true })
   const topic = listed.answer?.topics[0]
   const { answer: creative, refusal } = useLive(
     'creative_detail',
     topic && { id: topic.creative_id },
   )
+  const isPutAway = useIsPutAway(creative)
   /** The messages that are ticked for a branch, while one is being made. */
   const [picked, setPicked] = useState<readonly PageMessage[] | undefined>(undefined)
-  if (!topic || !creative) {
+  const [sentCount, setSentCount] = useState(0)
+  /** A small screen shows the tools and the other topics only when asked. */
+  const [showsTools, setShowsTools] = useState(false)
+  if (!topic || !creative || !unread.answer) {
     const missing =
       listed.answer && !topic
         ? new Refused('not_found', `Topic ${id} does not exist, or you may not read it.`)
         : undefined
-    return <Pending refusal={listed.refusal ?? refusal ?? missing} />
+    const failed = listed.answer ? (missing ?? refusal ?? unread.refusal) : listed.refusal
+    return <Pending refusal={failed} />
   }
 
-  const mayPost = allows(creative.access, 'feedback')
+  const rights = rightsIn(topic, creative, isPutAway)
+  const toggleBranching = (): void => {
+    setPicked(picked ? undefined : [])
+    setShowsTools(false)
+  }
   return (
     <>
-      <PageHead
-        title={topic.main ? creative.title : topic.name}
-        heading={
-          <a href={linkTo('tree', creative.parent_id, { open: creative.id })}>
-            <Title text={creative.title} />
-          </a>
-        }
-        above={
-          <a class="back" href={linkTo('topics')}>
-            <ArrowLeft size={14} /> Topics
-          </a>
-        }
-      >
-        <Tools topic={topic} creative={creative} />
-        {mayPost && !topic.system && (
-          <Button
-            icon={GitBranch}
-            label="Branch"
-            pressed={picked !== undefined}
-            onClick={() => setPicked(picked ? undefined : [])}
-          />
-        )}
-      </PageHead>
-      <TopicLinks creative={creative} current={topic.id} />
+      <div class={showsTools ? 'topic-head open' : 'topic-head'}>
+        <PageHead
+          title={topic.main ? creative.title : topic.name}
+          heading={
+            <>
+              <a href={linkTo('tree', creative.parent_id, { open: creative.id })}>
+                <Title text={creative.title} />
+              </a>
+              {!topic.main && <bdi class="topic-name">{topic.name}</bdi>}
+            </>
+          }
+          above={
+            <a class="back" href={linkTo('topics')} aria-label="Topics">
+              <ArrowLeft size={14} /> <span>Topics</span>
+            </a>
+          }
+        >
+          <Tools topic={topic} creative={creative} />
+          {rights.mayBranch && (
+            <Button
+              icon={GitBranch}
+              label="Branch"
+              pressed={picked !== undefined}
+              onClick={toggleBranching}
+            />
+          )}
+        </PageHead>
+        <Button
+          icon={Ellipsis}
+          look="quiet"
+          label="Tools and other topics"
+          pressed={showsTools}
+          onClick={() => setShowsTools(!showsTools)}
+        />
+        <TopicLinks creative={creative} current={topic.id} />
+      </div>
       <MessageList
         topic={topic}
-        from={messageId}
-        isAdmin={creative.access === 'admin'}
+        unread={unread.answer}
+        soughtId={messageId}
+        sentCount={sentCount}
+        rights={rights}
         picked={picked}
         onPicked={setPicked}
       />
@@ -86,26 +111,21 @@ export function Conversation({
             {picked.length > 0
               ? `${counted(picked.length, 'message')} ticked.`
               : 'Tick the messages that a new topic should start with.'}
+            {picked.length > LIMITS.branch.max && ` A branch takes up to ${LIMITS.branch.max}.`}
           </span>
           <Button
             look="primary"
-            disabled={picked.length === 0}
+            disabled={picked.length === 0 || picked.length > LIMITS.branch.max}
             onClick={() => openDialog(<BranchDialog topic={topic} messages={picked} />)}
           >
             Start the branch
           </Button>
           <Button onClick={() => setPicked(undefined)}>Cancel</Button>
         </div>
-      ) : mayPost && !topic.archived && !topic.system ? (
-        <Composer topic={topic} />
+      ) : rights.mayPost ? (
+        <Composer topic={topic} onSent={() => setSentCount((count) => count + 1)} />
       ) : (
-        <p class="notice footer">
-          {topic.system
-            ? 'This topic holds only notices.'
-            : topic.archived
-              ? 'This topic is archived. Bring it back to post in it.'
-              : 'You may read this topic, but not post in it.'}
-        </p>
+        <p class="notice footer">{rights.closedBecause}</p>
       )}
     </>
   )
@@ -116,23 +136,24 @@ function Tools({ topic, creative }: { topic: TopicPayload; creative: CreativeDet
   const mayWrite = allows(creative.access, 'write')
   const isOrdinary = !topic.main && !topic.system
   const flip = () => change('topic_update', { topic_id: id, archived: !archived })
+  const pinned = primary_agent && (
+    <>
+      <span class="unseen">Pinned: </span>
+      <bdi class="clipped">{primary_agent.name}</bdi>
+    </>
+  )
   return (
     <>
-      {!topic.system && (mayWrite || primary_agent) && (
-        <Button
-          icon={Pin}
-          disabled={!mayWrite || topic.agent_locked}
-          onClick={() => openDialog(<PinDialog topic={topic} />)}
-        >
-          {primary_agent ? (
-            <>
-              <span class="unseen">Pinned: </span>
-              <bdi>{primary_agent.name}</bdi>
-            </>
-          ) : (
-            'Pin an agent'
-          )}
+      {mayWrite && !topic.system && !topic.agent_locked ? (
+        <Button icon={Pin} onClick={() => openDialog(<PinDialog topic={topic} />)}>
+          {pinned ?? 'Pin an agent'}
         </Button>
+      ) : (
+        pinned && (
+          <span class="pinned">
+            <Pin size={16} /> {pinned}
+          </span>
+        )
       )}
       {isOrdinary && creative.access === 'admin' && (
         <Button

@@ -1,51 +1,53 @@
 import { ArrowDown, MessageSquare } from 'lucide-preact'
-import { Fragment, type VNode } from 'preact'
-import { useEffect, useRef, useState } from 'preact/hooks'
+import type { VNode } from 'preact'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import { formatNumber } from '../../../../domain/core/index.js'
 import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
-import { change } from '../api/live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { useOnScreen } from '../parts/on-screen.js'
-import { More } from '../parts/paged.js'
 import { Empty, Pending } from '../parts/states.js'
-import { attempt } from '../parts/toasts.js'
-import { go, linkTo } from '../route.js'
-import { Shared, useShared } from '../shared-value.js'
-import { useBlocks } from './blocks.js'
 import { Message } from './message.js'
+import type { Rights } from './rights.js'
+import { type Unread, useMarking } from './use-marking.js'
 import { useMessages } from './use-messages.js'
-
-const isTabHidden = new Shared(document.hidden)
-document.addEventListener('visibilitychange', () => isTabHidden.set(document.hidden))
+import { type Target, useScrolling } from './use-scrolling.js'
 
 interface Props {
   readonly topic: TopicPayload
-  /** The message at which it ends, in place of the newest. */
-  readonly from: number | undefined
-  readonly isAdmin: boolean
+  readonly unread: Unread
+  /** The message that the address names. */
+  readonly soughtId: number | undefined
+  /** How many messages the viewer has sent from this page. Each leads to the end. */
+  readonly sentCount: number
+  readonly rights: Rights
   readonly picked: readonly PageMessage[] | undefined
   readonly onPicked: (
     change: (all: readonly PageMessage[] | undefined) => readonly PageMessage[],
   ) => void
 }
 
-export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): VNode {
-  const { actor, scope } = useViewer()
-  const [end, isAtEnd] = useOnScreen<HTMLDivElement>(true)
-  const { stretch, refusal, loadOlder, reload } = useMessages(topic.id, from, isAtEnd)
-  const { messages = [], hasOlder = false } = stretch ?? {}
-  const blocks = useBlocks(messages)
-  const unread = topic.unread_count ?? 0
-  const newestId = messages.at(-1)?.id
+export function MessageList(props: Props): VNode {
+  const { topic, unread, soughtId, sentCount, rights, picked, onPicked } = props
+  const { actor } = useViewer()
+  const { unread_count, first_unread_id, newest_message_id } = unread
+  const isNews = ({ author_id }: PageMessage): boolean =>
+    author_id !== actor.id && (topic.system || author_id !== null)
+  const startFor = (target: Target): number =>
+    Math.min(target === 'end' ? Infinity : target, newest_message_id ?? 1)
 
-  const isNews = (one: PageMessage) =>
-    one.author_id !== actor.id && (topic.system || one.author_id !== null)
-  const firstNewId = useFirstNew(messages.filter(isNews), from ? 0 : unread)
-  const isReading = !useShared(isTabHidden) && isAtEnd && from === undefined
-  useEffect(() => {
-    if (isReading && unread > 0 && newestId && scope === 'full')
-      change('topic_mark_read', { topic_id: topic.id, message_id: newestId }).catch(() => undefined)
-  }, [isReading, unread, newestId])
+  const opening = soughtId ?? first_unread_id ?? 'end'
+  const loaded = useMessages(topic.id, startFor(opening))
+  const { messages, isOpen, hasOlder, hasNewer, refusal } = loaded
+  const { scroller, isFollowing, onScroll, show, stay } = useScrolling(loaded, opening, isNews)
+  const { firstNewId, isBehind, marks } = useMarking(unread, messages, scroller, isNews)
+
+  const goTo = (target: Target): void => {
+    const isLoaded = target === 'end' ? !hasNewer : messages.some(({ id }) => id === target)
+    if (!isLoaded) loaded.openAt(startFor(target))
+    show(target)
+  }
+  useOnChange(soughtId, () => soughtId && goTo(soughtId))
+  useOnChange(sentCount, () => goTo('end'))
 
   const toggle = (message: PageMessage): void =>
     onPicked((all = []) =>
@@ -53,65 +55,90 @@ export function MessageList({ topic, from, isAdmin, picked, onPicked }: Props): 
         ? all.filter(({ id }) => id !== message.id)
         : [...all, message],
     )
-  const toNewest = (): void =>
-    from ? go(linkTo('topics', topic.id)) : end.current?.scrollIntoView()
-  const drawn = (message: PageMessage): VNode => (
-    <Fragment key={message.id}>
-      {message.id === firstNewId && <p class="new-line">New</p>}
-      <Message
-        message={message}
-        isSought={message.id === from}
-        isAdmin={isAdmin}
-        isPicked={picked?.some(({ id }) => id === message.id)}
-        onToggle={toggle}
-        reload={reload}
-      />
-    </Fragment>
-  )
+  const lineId = messages.find(({ id }) => id >= (firstNewId ?? Infinity))?.id
+  const isLineLoaded = lineId !== messages[0]?.id || lineId === firstNewId
+  const isSoughtGone =
+    isOpen &&
+    soughtId !== undefined &&
+    (!hasOlder || (messages[0]?.id ?? Infinity) < soughtId) &&
+    (!hasNewer || (messages.at(-1)?.id ?? 0) > soughtId) &&
+    !messages.some(({ id }) => id === soughtId)
+  const hasBar = isOpen && (!isFollowing || isBehind)
+
   return (
     <div class="messages-frame">
+      {isSoughtGone && (
+        <p class="notice warning" role="status">
+          That message is not here. It may have been deleted or moved.
+        </p>
+      )}
       <div
         class="messages"
+        ref={(element) => void (scroller.element = element)}
         tabIndex={0}
         role="log"
         aria-label="Messages"
-        aria-live={isAtEnd ? 'polite' : 'off'}
+        aria-live={isFollowing ? 'polite' : 'off'}
+        onScroll={onScroll}
       >
         <div>
-          {!stretch && <Pending refusal={refusal} />}
-          {stretch && messages.length === 0 && (
+          {!isOpen && <Pending refusal={refusal} />}
+          {isOpen && messages.length === 0 && !hasOlder && !hasNewer && (
             <Empty icon={MessageSquare} title="No messages yet">
-              <p>Write the first. With @ and an agent's name, it becomes that agent's next turn.</p>
+              {rights.mayPost && (
+                <p>
+                  Write the first. With @ and an agent's name, it becomes that agent's next turn.
+                </p>
+              )}
             </Empty>
           )}
-          {hasOlder && (
-            <More
-              key={messages[0]?.id}
-              text="Show older messages"
-              onWanted={() => attempt(loadOlder)}
-            />
-          )}
-          {blocks.map(([key, block]) => (
-            <div key={key} class="block">
-              {block.map(drawn)}
+          {isOpen && hasOlder && <p class="edge">Loading older messages…</p>}
+          {messages.map((message) => (
+            <div key={message.id} data-message={message.id}>
+              {message.id === lineId && isLineLoaded && <p class="new-line">New</p>}
+              <Message
+                message={message}
+                topicId={topic.id}
+                rights={rights}
+                isSought={message.id === soughtId}
+                isPicked={picked?.some(({ id }) => id === message.id)}
+                onToggle={toggle}
+                onUnfolded={stay}
+                onMarkUnread={isNews(message) ? marks?.unreadFrom : undefined}
+              />
             </div>
           ))}
-          <div class="end" ref={end} />
+          {isOpen && hasNewer && <p class="edge">Loading newer messages…</p>}
+          {!hasBar && <div class="reading-bar" />}
         </div>
       </div>
-      {(from || !isAtEnd) && (
-        <Button icon={ArrowDown} onClick={toNewest}>
-          {unread > 0 ? `${unread} unread` : 'Newest'}
-        </Button>
+      {hasBar && (
+        <div class="reading-bar">
+          {marks && first_unread_id !== null && (
+            <>
+              <Button look="quiet" onClick={() => goTo(first_unread_id)}>
+                {formatNumber(unread_count)} unread
+              </Button>
+              <Button look="quiet" onClick={marks.allRead}>
+                Mark all read
+              </Button>
+            </>
+          )}
+          {!isFollowing && (
+            <Button icon={ArrowDown} look="quiet" onClick={() => goTo('end')}>
+              Newest
+            </Button>
+          )}
+        </div>
       )}
     </div>
   )
 }
 
-/** Where the unread messages began when the topic was opened. The line stays there while they are read. */
-function useFirstNew(news: readonly PageMessage[], unread: number): number | undefined {
-  const [count] = useState(unread)
-  const lastId = useRef<number | undefined>(undefined)
-  lastId.current ??= news.at(-1)?.id
-  return count > 0 ? news.filter(({ id }) => id <= (lastId.current ?? 0)).at(-count)?.id : undefined
+function useOnChange(value: unknown, act: () => unknown): void {
+  const last = useRef(value)
+  useLayoutEffect(() => {
+    if (value !== last.current) act()
+    last.current = value
+  }, [value])
 }

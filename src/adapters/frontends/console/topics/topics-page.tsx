@@ -26,7 +26,7 @@ export function TopicsPage({
       </nav>
       <div class="view">
         {id ? (
-          <Conversation key={`${id} ${messageId}`} id={id} messageId={messageId} />
+          <Conversation key={id} id={id} messageId={messageId} />
         ) : (
           <Empty icon={MessagesSquare} title="Choose a topic">
             <p>Every task has one. Write @ and an agent's name in a message to give it a turn.</p>
