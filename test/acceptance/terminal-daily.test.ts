@@ -72,6 +72,15 @@ describe('work', () => {
     expect(await rootTexts(workspace)).toEqual(['Launch'])
   })
 
+  test('rm --subtree takes all that is under it, and says what that freed', async () => {
+    const { run, shell, workspace, root, id } = await withPlan()
+    const next = await addTask(workspace, 'Next', { blocked_by: [id] })
+    const { stdout } = await run(`rm ${root} --subtree`)
+    expect(stdout).toContain(`Launch and the 1 under it\n  Unblocked: [${next}] "Next".`)
+    expect((await run('trash')).stdout).toContain(`[${root}] Launch and the 1 under it`)
+    expect((await shell(stepsIn(stdout)[0])).stdout).toContain('and the 1 under it')
+  })
+
   test('export writes the exact text of all its pages', async () => {
     const { run, workspace, root } = await withPlan()
     await addTask(workspace, `Bell\x07\n\n${'Café 🌱 '.repeat(400)}`, { parent_id: root })

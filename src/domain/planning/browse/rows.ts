@@ -1,7 +1,14 @@
 import { allows, isInbox, lower } from '../../access/index.js'
 import { byId, type Level, type Scope, unique } from '../../core/index.js'
 import { topicPayloads, topics } from '../../topics/index.js'
-import { isLeaf, isLink, loadTaskFacts, type Seen, type TaskFacts } from '../../tree/index.js'
+import {
+  isLeaf,
+  isLink,
+  loadArchivers,
+  loadTaskFacts,
+  type Seen,
+  type TaskFacts,
+} from '../../tree/index.js'
 import { loadChildCounts } from '../read/child-counts.js'
 
 /** The first of these that holds. A `group` is an open parent that nothing stops. */
@@ -15,6 +22,8 @@ export interface CreativeRow extends TaskFacts {
   readonly state: Standing
   readonly progress: number
   readonly leaf: boolean
+  /** It, or something above it, is archived. */
+  readonly in_archive?: true
   readonly tags: readonly string[]
   readonly parent_id: number | null
   readonly origin_id: number | null
@@ -43,6 +52,7 @@ export async function rowsOf(
   const contents = found.map(({ content }) => content)
   const factsOf = await loadTaskFacts(scope, contents)
   const countOf = await loadChildCounts(scope, contents, includeArchived)
+  const archiverOf = await loadArchivers(scope.tx, contents)
   const mains = await topics.get(scope.tx, unique(contents.map(({ id }) => id)))
   const talk = byId(await topicPayloads(scope, mains))
 
@@ -56,6 +66,7 @@ export async function rowsOf(
       state: standingOf(seen, facts.assignee !== undefined),
       progress: content.progress,
       leaf: isLeaf(content),
+      ...(archiverOf(content) && { in_archive: true }),
       tags: content.tags,
       ...facts,
       parent_id: seen.parentId,

@@ -65,10 +65,13 @@ export function paintMark(mark: string, paint: Paint): string {
   return mark.startsWith('#') ? paint.blue(mark) : paint.dim(mark)
 }
 
+function holdsWork(node: TreeNode): boolean {
+  return !node.note || node.children.some(holdsWork)
+}
+
 function nodeLine(node: TreeNode, foldedNotes: number, output: Output, indent: number): string {
   const { paint } = output
-  const isParent =
-    !node.note && (node.children.some((child) => !child.note) || Boolean(node.unloaded))
+  const isParent = !node.note && (node.children.some(holdsWork) || Boolean(node.unloaded))
   const isDone = node.progress === 1
   const marks = [
     ...(node.marks ?? []),

@@ -41,7 +41,7 @@ export function TopicLinks({
                   <Count count={unread_count} of="unread" />
                 </a>
               ))}
-            {!('next' in more) && allows(creative.access, 'write') && (
+            {!('next' in more) && allows(creative.access, 'write') && !creative.in_archive && (
               <Button
                 icon={Plus}
                 look="quiet"

@@ -38,11 +38,6 @@ export async function takeOver(id: number, version: number): Promise<void> {
   if (warnings.length > 0) tell(warnings.join(' '))
 }
 
-export async function remove({ id, title }: CreativeRow): Promise<void> {
-  await change('creative_batch_service', { operations: [{ action: 'delete', id }] })
-  tell(`Put ${quoted(title)} in the trash.`, () => change('creative_undelete', { id }))
-}
-
 /** Only one's own additions and removals, so that what another tagged meanwhile stays. */
 export async function retag({ id, tags: before }: CreativeRow, typed: string): Promise<void> {
   const wanted = partsOf(typed)

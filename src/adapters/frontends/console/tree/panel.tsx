@@ -24,7 +24,8 @@ import { Pending } from '../parts/states.js'
 import { go, linkTo, linkWith, route } from '../route.js'
 import { TopicLinks } from '../topics/topic-links.js'
 import { archiveWithCare } from '../topics/archiving.js'
-import { canComplete, remove, toggleDone, update } from './actions.js'
+import { canComplete, toggleDone, update } from './actions.js'
+import { askToDelete } from './delete-dialog.js'
 import { Crumbs } from './crumbs.js'
 import { AddDialog } from './add-dialog.js'
 import { EditDialog } from './edit-dialogs.js'
@@ -175,7 +176,7 @@ function PlaceActions({ creative }: { creative: CreativeDetail }): VNode {
             : archiveWithCare({ under: id }, () => update(id, { archived: true }))
         }
       />
-      <Button icon={Trash2} label="Delete" onClick={() => remove(creative).then(close)} />
+      <Button icon={Trash2} label="Delete" onClick={() => askToDelete(creative, close)} />
     </>
   )
 }

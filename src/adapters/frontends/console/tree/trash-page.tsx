@@ -1,7 +1,6 @@
 import { RotateCcw, Trash2 } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { change } from '../api/live.js'
-import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { When } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
@@ -9,9 +8,9 @@ import { PageHead } from '../parts/page-head.js'
 import { Paged } from '../parts/paged.js'
 import { Empty } from '../parts/states.js'
 import { Crumbs } from './crumbs.js'
+import { andBelow } from './delete-dialog.js'
 
 export function TrashPage(): VNode {
-  const mayAct = useViewer().scope === 'full'
   return (
     <div class="view">
       <PageHead title="Trash" above={<Crumbs view="tree" ancestors={[]} />} />
@@ -23,14 +22,15 @@ export function TrashPage(): VNode {
                 <p>What is deleted from the tree can be brought back from here.</p>
               </Empty>
             ) : (
-              <ul class="list card">
-                {creatives.map(({ id, title, deleted_at }) => (
+              <ul class="list card trash">
+                {creatives.map(({ id, title, deleted_at, descendant_count, may_undelete }) => (
                   <li key={id}>
                     <span class="grow">
                       <Title text={title} /> <span class="id">#{id}</span>
+                      {descendant_count > 0 && <small>{andBelow(descendant_count)}</small>}
                     </span>
                     <When time={deleted_at} />
-                    {mayAct && (
+                    {may_undelete && (
                       <Button
                         icon={RotateCcw}
                         label={`Bring back ${title}`}
