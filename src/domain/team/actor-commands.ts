@@ -13,8 +13,8 @@ import {
   type StoredActor,
 } from '../access/index.js'
 import { counted, defineCommand, field, LIMITS, RANGES, type Scope, step } from '../core/index.js'
+import { acquaintanceIds } from '../topics/index.js'
 import { rootsOwnedBy } from '../tree/index.js'
-import { acquaintanceIds } from './acquaintances.js'
 import { checkIdentity, checkKind, requireManaged } from './checks.js'
 import { enrol } from './enrol.js'
 import { actorLine, type ListedActor, nameOnly, payloadOf } from './payload.js'

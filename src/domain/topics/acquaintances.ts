@@ -1,18 +1,18 @@
 import { allows, LEVELS, sharedAt, shares } from '../access/index.js'
 import { type Scope, unique } from '../core/index.js'
-import { participantIds } from '../topics/index.js'
 import { type Creative, creatives, descendantsOf, see } from '../tree/index.js'
+import { participantIds } from './participants.js'
 
 /** The Creatives, and the messages, that are looked at. Anyone else there can still be named. */
 const MOST_ROWS = 500
 
 /**
  * Those whom a guest works with: who owns, made, has, was given a share in, or talks in what the
- * guest may read.
+ * guest may read. `at` is looked at in any case.
  */
-export async function acquaintanceIds(scope: Scope): Promise<Set<number>> {
-  const rows = await readableRows(scope)
-  const ids = rows.map(({ id }) => id)
+export async function acquaintanceIds(scope: Scope, at?: Creative): Promise<Set<number>> {
+  const rows = await readableRows(scope, at)
+  const ids = unique(rows.map(({ id }) => id))
   const given = await shares.find(scope.tx, { index: 'creative', equal: [ids] })
 
   return new Set([
@@ -23,13 +23,13 @@ export async function acquaintanceIds(scope: Scope): Promise<Set<number>> {
   ])
 }
 
-async function readableRows(scope: Scope): Promise<Creative[]> {
+async function readableRows(scope: Scope, at?: Creative): Promise<Creative[]> {
   const { tx, actor } = scope
   const levels = LEVELS.filter((level) => allows(level, 'read'))
   const topIds = unique([actor.inbox_id, ...(await sharedAt(tx, actor, levels))])
   const tops = await creatives.get(tx, topIds.slice(0, MOST_ROWS))
 
-  const rows = [...tops]
+  const rows = at ? [at, ...tops] : [...tops]
   for (const top of tops) {
     if (top.children > 0 && rows.length < MOST_ROWS)
       rows.push(...(await descendantsOf(tx, top, MOST_ROWS - rows.length)))
