@@ -36,6 +36,7 @@ describe('an edit of a text', () => {
         detail: 'Yours is kept in its history, as version 2.',
       },
     ])
+    expect(await ada.call('brief')).toMatch(/text was replaced/i)
     expect([await told(bo), await told(w)]).toEqual([[], []])
   })
 
