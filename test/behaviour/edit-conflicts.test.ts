@@ -159,9 +159,8 @@ describe('tags and blockers, one at a time', () => {
     const asker = await w.agent('asker')
     const operation = { action: 'update', id, remove_blockers: first, add_tags: 'soon' }
     const { approval_id } = await refusalOf(asker.batch(operation))
-    expect(JSON.stringify(await w.call('approval_show', { id: approval_id }))).toMatch(
-      /soon.*First/,
-    )
+    const { preview } = await w.call('approval_show', { id: approval_id })
+    expect(preview[0]).toContain(`add the tags "soon", stop it waiting for [${first}]`)
 
     await w.update(id, { remove_blockers: await w.link(first) })
     expect(await w.get(id)).not.toHaveProperty('blocked_by')
