@@ -148,7 +148,10 @@ describe('the journal', () => {
     await t.owner.call('abort', { run: 1 })
 
     expect(await t.calls()).toMatchObject([
-      { note: expect.stringMatching(/no answer in time.*owner said that it arrived/) },
+      {
+        assumed: true,
+        note: expect.stringMatching(/no answer in time.*owner said that it arrived/),
+      },
       { note: expect.stringMatching(/no answer in time.*owner had it sent again/) },
       { ok: false, problem: expect.stringContaining('may or may not have happened') },
     ])

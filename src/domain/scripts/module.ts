@@ -56,6 +56,7 @@ export const scriptsModule = defineModule({
         addColumn(runSteps, 'standing', ''),
       ],
     },
+    { format: 2, name: 'assumed', changes: [addColumn(runSteps, 'assumed', false)] },
     {
       format: 2,
       name: 'attention',

@@ -118,7 +118,7 @@ export class EarlierAttempts {
       return parseJson(done.outcome)
     }
     const note = `Not done again: this is the outcome of step ${done.step}.`
-    return this.lease.record(call, take, { note, at: done.at })
+    return this.lease.record(call, take, { note, assumed: done.assumed, at: done.at })
   }
 
   private async askFirst(call: ScriptCall, doubtful: RunStep): Promise<'parked'> {

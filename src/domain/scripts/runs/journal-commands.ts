@@ -35,6 +35,8 @@ interface Remarks {
   readonly problem?: string
   /** Where its outcome came from, if not from the call itself. */
   readonly note?: string
+  /** Its outcome was lost, and someone gave one in its place. */
+  readonly assumed?: true
   /** It is of an earlier attempt, and a retry has gone back before it. */
   readonly set_aside?: true
 }
@@ -148,7 +150,7 @@ export const inputCommand = defineCommand({
 function remarksOn(row: RunStep): Remarks {
   const [status, problem] = [statusOf(row), problemOf(row)]
   return {
-    ...(status && { status }),
+    ...(row.assumed ? { assumed: true } : status && { status }),
     ...(problem && { problem }),
     ...(row.note !== '' && { note: row.note }),
     ...(row.standing !== '' && { set_aside: true }),

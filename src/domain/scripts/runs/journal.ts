@@ -50,6 +50,7 @@ export async function recordCutOff({ tx, now }: WriteScope, run: Run): Promise<n
     outcome: toJson({ message, maybe_sent }),
     at: now,
     note: wait.for === 'lost' ? (wait.why ?? '') : '',
+    assumed: false,
     standing: '',
   })
   return run.steps + 1

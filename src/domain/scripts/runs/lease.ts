@@ -70,8 +70,9 @@ export class Lease {
     {
       ok = true,
       note = noteOf(this.run.wait),
+      assumed = false,
       at,
-    }: Partial<Pick<RunStep, 'ok' | 'note' | 'at'>> = {},
+    }: Partial<Pick<RunStep, 'ok' | 'note' | 'assumed' | 'at'>> = {},
   ): Promise<RunStep> {
     const step = this.run.steps + 1
     return this.write(async (scope) => {
@@ -89,6 +90,7 @@ export class Lease {
         outcome,
         at: at ?? scope.now,
         note,
+        assumed,
         standing: '',
       })
       return [{ steps: step, status: 'running', wait: NO_WAIT, pending: null }, row]

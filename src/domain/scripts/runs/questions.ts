@@ -16,6 +16,8 @@ export interface Question {
   readonly question: string
   /** What an answer gives as its `question`. */
   readonly question_number: number
+  /** The caller started it, or is an operator. */
+  readonly may_see_run?: true
 }
 
 export const listQuestions = defineCommand({
@@ -61,6 +63,7 @@ export async function questionsFor(scope: Scope, rows: readonly Run[]): Promise<
       topic_id,
       question,
       question_number: row.questions,
+      ...(maySee(scope.actor, row) && { may_see_run: true }),
     }))
 }
 

@@ -56,6 +56,8 @@ export const runSteps = defineTable('run_steps', {
     at: integer,
     /** Where its outcome came from, if not from the call itself. */
     note: text,
+    /** Its outcome was lost, and someone gave one in its place. */
+    assumed: boolean,
     standing: oneOf<Standing>(),
   },
   unique: { run: ['run_id', 'step'] },

@@ -31,7 +31,8 @@ export async function takeStep(
 ): Promise<RunStep | undefined> {
   const call = journalEntry(made, lease.outside.commands)
   const { wait, steps, allowed_steps } = lease.run
-  if (wait.for === 'answered') return lease.record(call, async () => wait.value)
+  if (wait.for === 'answered')
+    return lease.record(call, async () => wait.value, { assumed: call.method !== 'ask' })
   if (wait.for === 'lost') return lease.park(call, () => wait)
   if (wait.for === 'sent')
     return lease.park(call, () => ({ for: 'lost', why: 'The process that sent it ended.' }))

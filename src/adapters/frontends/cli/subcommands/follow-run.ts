@@ -16,7 +16,7 @@ export async function followRun(
       payload.status === 'paused' ||
       (payload.status === 'waiting' && payload.pending?.call !== 'ctx.sleep')
     if (needsSomeone && !isPatient) break
-    const stand = `${payload.steps} ${payload.waiting_for}`
+    const stand = `${payload.steps} ${payload.question_number} ${payload.waiting_for}`
     if (needsSomeone && told !== stand) {
       err.text(runText(payload))
       terminal.printSteps(err, payload.next)

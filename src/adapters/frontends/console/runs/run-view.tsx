@@ -1,7 +1,8 @@
 import { ArrowLeft, FastForward, Square, StepForward } from 'lucide-preact'
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import { toJson } from '../../../../domain/core/index.js'
-import type { RunPayload } from '../../../../domain/scripts/index.js'
+import type { RunOrigin, RunPayload } from '../../../../domain/scripts/index.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
@@ -13,8 +14,9 @@ import { PageHead } from '../parts/page-head.js'
 import { Pending } from '../parts/states.js'
 import { linkTo } from '../route.js'
 import { carryOn } from './carry-on.js'
+import { RetryButton } from './retry.js'
 import { Status } from './status.js'
-import { Steps } from './steps.js'
+import { isLostWrite, Steps } from './steps.js'
 
 export function RunView({ id }: { id: number }): VNode {
   const { answer: run, refusal } = useLive('position', { run: id })
@@ -49,6 +51,7 @@ export function RunView({ id }: { id: number }): VNode {
             </Button>
           </>
         )}
+        <RetryButton run={run} />
         {mayAct && isGoing && (
           <Button icon={Square} onClick={abort}>
             Abort
@@ -57,9 +60,10 @@ export function RunView({ id }: { id: number }): VNode {
       </PageHead>
       <div class="scroller column" tabIndex={0} role="group" aria-label="The run">
         <p class="summary">
-          <Status status={run.status} /> Version {run.version}, started{' '}
-          {run.trigger && `by the trigger ${run.trigger} `}
-          <When time={run.created_at} />
+          <Status status={run.status} /> Version {run.version}, started by{' '}
+          {run.trigger && `the trigger ${run.trigger}, as `}
+          <bdi>{run.starter}</bdi>, <When time={run.created_at} />
+          {run.attempt && ` · attempt ${run.attempt}`}
         </p>
         {run.error && (
           <p class="notice fault">
@@ -68,6 +72,7 @@ export function RunView({ id }: { id: number }): VNode {
           </p>
         )}
         {run.status === 'waiting' && <Wait run={run} mayAct={mayAct} />}
+        <Input run={run} />
         <section class="stack">
           <h2>Steps</h2>
           <Steps run={run} />
@@ -87,24 +92,31 @@ export function RunView({ id }: { id: number }): VNode {
 }
 
 function Wait({ run, mayAct }: { run: RunPayload; mayAct: boolean }): VNode {
-  const ways = run.next.filter(({ tool }) => tool === 'continue')
-  const takesAnswer = ways.some((way) => way.arguments?.answer !== undefined)
-  // Only a write whose outcome was lost offers both an answer and another try.
-  const isLost = takesAnswer && ways.length > 1
+  const question = run.question_number
+  const isLost = isLostWrite(run)
   return (
     <div class="card decision">
       <p dir="auto">It waits for {run.waiting_for}</p>
       {run.waiting_for?.startsWith('approval') && (
         <a href={linkTo('waiting')}>Decide it under “Waiting for you”</a>
       )}
-      {mayAct && takesAnswer && (
+      {isLost && (
+        <pre class="tall" tabIndex={0}>
+          {run.pending?.call} {toJson(run.pending?.arguments, 2)}
+        </pre>
+      )}
+      {mayAct && question && (
         <Form
-          key={run.steps}
+          key={question}
           submit={isLost ? 'It arrived: go on' : 'Answer'}
           others={
-            isLost && <Button onClick={() => carryOn(run.run)}>It did not: send it again</Button>
+            isLost && (
+              <Button onClick={() => carryOn(run.run, { question })}>
+                It did not: send it again
+              </Button>
+            )
           }
-          onSubmit={(values) => carryOn(run.run, { answer: values.text('answer') })}
+          onSubmit={(values) => carryOn(run.run, { question, answer: values.text('answer') })}
         >
           <TextField
             name="answer"
@@ -115,6 +127,26 @@ function Wait({ run, mayAct }: { run: RunPayload; mayAct: boolean }): VNode {
         </Form>
       )}
     </div>
+  )
+}
+
+function Input({ run: { run, input, input_start } }: { run: RunPayload & RunOrigin }): VNode {
+  const [wantsAll, setWantsAll] = useState(false)
+  const whole = useLive('run_input', wantsAll ? { run } : undefined, { paused: true }).answer
+  return (
+    <section class="stack">
+      <h2>Input</h2>
+      <pre class="tall" tabIndex={0}>
+        {whole ? toJson(whole.input, 2) : (input_start ?? toJson(input, 2))}
+      </pre>
+      {input_start && !whole && (
+        <div class="actions">
+          <Button look="quiet" onClick={() => setWantsAll(true)}>
+            Show all of it
+          </Button>
+        </div>
+      )}
+    </section>
   )
 }
 

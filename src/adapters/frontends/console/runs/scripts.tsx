@@ -11,8 +11,7 @@ import { Pill } from '../parts/labels.js'
 import { PageHead } from '../parts/page-head.js'
 import { Empty, Pending } from '../parts/states.js'
 import { go, linkTo } from '../route.js'
-import { ConnectionForm } from '../waiting/connection-card.js'
-import type { Connection } from '../waiting/use-waiting.js'
+import { type Connection, ConnectionForm } from '../waiting/connection-card.js'
 
 /** What can be run, and the connections that it uses. */
 export function Scripts(): VNode {

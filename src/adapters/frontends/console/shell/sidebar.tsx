@@ -16,7 +16,7 @@ const TREE_VIEWS = ['board', 'blockers', 'trash']
 
 export function Sidebar({ at }: { at: Route }): VNode {
   const { actor, scope } = useViewer()
-  const waiting = useWaiting().count
+  const waiting = useWaiting().answer?.count ?? 0
   const unread = useRecentTopics().answer?.topics.filter((topic) => topic.unread_count > 0).length
   const title = useShared(pageTitle)
   useEffect(() => {

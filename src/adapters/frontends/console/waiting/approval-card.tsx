@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { counted, toJson } from '../../../../domain/core/index.js'
 import { revealInvisible } from '../../../../domain/skills/index.js'
+import type { Answer } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
@@ -14,11 +15,14 @@ import { useOnScreen } from '../parts/on-screen.js'
 import { Pending } from '../parts/states.js'
 import { tell } from '../parts/toasts.js'
 import { Effect } from './effect.js'
-import type { Waiting } from './use-waiting.js'
 
 const MOST_LINES_WATCHED = 200
 
-export function ApprovalCard({ approval }: { approval: Waiting['approvals'][number] }): VNode {
+export function ApprovalCard({
+  approval,
+}: {
+  approval: Answer<'approval_list'>['approvals'][number]
+}): VNode {
   const { id, agent, summary, preview_length } = approval
   const [wants, setWants] = useState({ lines: false, call: false })
   const whole = useLive('approval_show', wants.lines || wants.call ? { id } : undefined, {

@@ -1,11 +1,13 @@
 import { KeyRound } from 'lucide-preact'
 import type { VNode } from 'preact'
+import type { Answer } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useMayOperate } from '../api/viewer.js'
 import { Form, TextField, type Values } from '../parts/form.js'
 import { useChangeWarning } from '../parts/reviewed.js'
 import { tell } from '../parts/toasts.js'
-import type { Connection } from './use-waiting.js'
+
+export type Connection = Answer<'connection_list'>['connections'][number]
 
 export function ConnectionCard({ connection }: { connection: Connection }): VNode {
   const { name, author, version, credential } = connection

@@ -8,7 +8,7 @@ import { linkTo } from '../route.js'
 import { carryOn } from '../runs/carry-on.js'
 
 export function QuestionCard({
-  question: { run, script, topic_id, question },
+  question: { run, script, topic_id, question, question_number, may_see_run },
 }: {
   question: Question
 }): VNode {
@@ -22,7 +22,7 @@ export function QuestionCard({
         <div class="grow">
           <h3>The script {script} asks</h3>
           <small>
-            <a href={linkTo('runs', run)}>Run {run}</a> waits · asked{' '}
+            {may_see_run ? <a href={linkTo('runs', run)}>Run {run}</a> : `Run ${run}`} waits · asked{' '}
             <a href={linkTo('topics', topic_id)}>in this topic</a>
           </small>
         </div>
@@ -31,7 +31,9 @@ export function QuestionCard({
       {mayAnswer && (
         <Form
           submit="Answer"
-          onSubmit={(values) => carryOn(run, { answer: values.text('answer') })}
+          onSubmit={(values) =>
+            carryOn(run, { question: question_number, answer: values.text('answer') })
+          }
         >
           <TextField name="answer" label="Your answer" rows={2} required />
         </Form>
