@@ -186,16 +186,15 @@ describe.skipIf(!CHROMIUM)('reading a topic', () => {
     const { id: topic_id } = await owner.call('topic_create', { creative_id, name })
     for (const agent of ['ada', 'reviewer', 'tester'])
       await owner.call('actor_add', { name: agent, kind: 'agent' })
+    await bot.call('message_post', { topic_id, content: 'I am reading the importer. '.repeat(3) })
     await owner.call('message_post', { topic_id, content: '@bot look' })
     await bot.call('task_next', {})
     await owner.call('message_post', { topic_id, content: '@ada @reviewer @tester you too' })
-    await bot.call('message_post', { topic_id, content: 'I am reading the importer. '.repeat(3) })
 
     const { page, see, button } = await signIn(`topics/${topic_id}`)
     await see('is working')
     await see('I am reading')
     await page.setViewportSize({ width: 320, height: 568 })
-    await linger(page)
     expect((await page.getByRole('log').boundingBox()).height).toBeGreaterThan(200)
     const title = page.getByRole('heading', { level: 1, name })
     const isCut = (one) => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight

@@ -109,7 +109,7 @@ export async function requireMessages(
   if (missing !== undefined) {
     throw new PleachError(
       'not_found',
-      `There is no message ${missing} that you may read ${where.name}. Take the ids from topic_messages.`,
+      `There is no message ${missing} that you may read ${where.name}. It may have been deleted or moved, so read the topic again.`,
     )
   }
 

@@ -46,6 +46,11 @@ export function MessageList(props: Props): VNode {
     if (!isLoaded) loaded.openAt(startFor(target))
     show(target)
   }
+  // The button that was pressed may go away, and the keys should scroll on from here.
+  const jumpTo = (target: Target): void => {
+    goTo(target)
+    scroller.element?.focus({ preventScroll: true })
+  }
   useOnChange(soughtId, () => soughtId && goTo(soughtId))
   useOnChange(sentCount, () => goTo('end'))
 
@@ -116,7 +121,7 @@ export function MessageList(props: Props): VNode {
         <div class="reading-bar">
           {marks && first_unread_id !== null && (
             <>
-              <Button look="quiet" onClick={() => goTo(first_unread_id)}>
+              <Button look="quiet" onClick={() => jumpTo(first_unread_id)}>
                 {formatNumber(unread_count)} unread
               </Button>
               <Button look="quiet" onClick={marks.allRead}>
@@ -125,7 +130,7 @@ export function MessageList(props: Props): VNode {
             </>
           )}
           {!isFollowing && (
-            <Button icon={ArrowDown} look="quiet" onClick={() => goTo('end')}>
+            <Button icon={ArrowDown} look="quiet" onClick={() => jumpTo('end')}>
               Newest
             </Button>
           )}
