@@ -132,3 +132,17 @@ test('archiving a topic, or a Creative above it, names the reply that would be l
   expect(await finish(turn, { reply: 'kept' })).toMatchObject({ status: 'done' })
   expect(await update(true)).not.toHaveProperty('warnings')
 })
+
+test('a delete names the reply that would be lost, under it only with its subtree', async () => {
+  const { owner, creative, addCreative, post, take } = await dispatchTeam()
+  await post('@bot go', { topic_id: await addCreative({ parent_id: creative }) })
+  await take()
+  const remove = async (subtree) => {
+    const operations = [{ action: 'delete', id: creative, subtree }]
+    return (await owner.call('creative_batch_service', { operations })).results[0]
+  }
+
+  expect((await remove(true)).warnings).toEqual([expect.stringContaining('discarded')])
+  await owner.call('creative_undelete', { id: creative })
+  expect((await remove(false)).warnings).not.toContainEqual(expect.stringContaining('discarded'))
+})

@@ -1,26 +1,36 @@
 import { actorsById } from '../../access/index.js'
-import type { Scope } from '../../core/index.js'
-import { isFor } from '../queue/turns.js'
-import { visibleTurns } from './list.js'
+import { counted, type Scope, unique } from '../../core/index.js'
+import { type SeenTopic, seeTopics } from '../../topics/index.js'
+import { isFor, turns } from '../queue/turns.js'
+import { isHiddenHold } from './hidden-holds.js'
 
 const NAMED = 5
 
-/** For a topic, or a Creative with all under it, that is being archived while turns run there. */
+/** For topics that are about to be archived or deleted, while turns may be running in them. */
 export async function lostReplyWarnings(
   scope: Scope,
-  where: { readonly topic_id: number } | { readonly under: number },
+  isClosing: (seen: SeenTopic) => boolean,
 ): Promise<string[]> {
-  const asked = { ...where, status: 'running', limit: NAMED } as const
-  const running = await visibleTurns(scope, asked, { withHiddenHolds: true })
+  const { tx, actor } = scope
+  const running = await turns.find(tx, { index: 'state', equal: ['running'] })
+  if (running.length === 0) return []
+
+  const places = await seeTopics(scope, unique(running.map((turn) => turn.topic_id)))
+  const lost = running.filter((turn) => {
+    const seen = places.get(turn.topic_id)
+    return seen && isClosing(seen) && (isFor(actor, turn) || isHiddenHold(actor, turn, seen))
+  })
+  const named = lost.slice(0, NAMED)
   const agents = await actorsById(
-    scope.tx,
-    running.map((turn) => turn.agent_id),
+    tx,
+    named.map((turn) => turn.agent_id),
   )
 
-  const warnings = running.slice(0, NAMED).map((turn) => {
-    const name = isFor(scope.actor, turn) ? agents.get(turn.agent_id)?.name : undefined
+  const warnings = named.map((turn) => {
+    const name = isFor(actor, turn) ? agents.get(turn.agent_id)?.name : undefined
     const which = name === undefined ? `Private turn ${turn.id}` : `Turn ${turn.id} of ${name}`
-    return `${which} is running in topic ${turn.topic_id}. Its reply will be discarded, unless you unarchive first.`
+    return `${which} is running in topic ${turn.topic_id}. Its reply will be discarded, unless you undo this first.`
   })
-  return running.length > NAMED ? [...warnings, 'The same goes for more turns.'] : warnings
+  const more = lost.length - named.length
+  return more > 0 ? [...warnings, `The same goes for ${counted(more, 'more turn')}.`] : warnings
 }

@@ -60,7 +60,9 @@ export const updateTopic = defineCommand({
     if (changed.length > 0) await saveTopic(scope.tx, updated)
 
     const isPutAway = updated.archived && !topic.archived
-    const warnings = isPutAway ? await lostReplyWarnings(scope, { topic_id: topic.id }) : []
+    const warnings = isPutAway
+      ? await lostReplyWarnings(scope, (seen) => seen.topic.id === topic.id)
+      : []
     return {
       success: true,
       ...(await topicPayload(scope, updated)),

@@ -6,6 +6,7 @@ import {
   type InputOf,
   type WriteScope,
 } from '../../core/index.js'
+import { lostReplyWarnings } from '../../dispatch/index.js'
 import {
   descendantsOf,
   mayWriteAll,
@@ -42,6 +43,9 @@ export async function deleteCreative(
 ): Promise<Deleted> {
   const seen = await requireSeen(scope, id)
   const top = nodeAt(seen, 'write')
+  const lost = await lostReplyWarnings(scope, ({ creative }) =>
+    subtree ? isWithin(creative, top) : creative.id === top.id,
+  )
   const set = new WorkingSet(scope)
   await (subtree ? trashSubtree : trashCreative)(scope, set, top)
   await saveTree(set)
@@ -53,7 +57,8 @@ export async function deleteCreative(
     id,
     title: seen.content.title,
     ...(subtree && { descendant_count: deleted.length - 1 }),
-    ...(warnings.length > 0 && { freed, warnings }),
+    ...(warnings.length > 0 && { freed }),
+    ...(warnings.length + lost.length > 0 && { warnings: [...warnings, ...lost] }),
   }
 }
 

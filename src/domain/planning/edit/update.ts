@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { PleachError } from '../../../ports/index.js'
+import { isWithin } from '../../access/index.js'
 import {
   defineCommand,
   field,
@@ -115,7 +116,9 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
   const warnings = [
     ...displaced,
     ...(takesItOn ? await blockerWarnings(scope, content) : []),
-    ...(archived && !seen.node.archived ? await lostReplyWarnings(scope, { under: node.id }) : []),
+    ...(archived && !seen.node.archived
+      ? await lostReplyWarnings(scope, ({ creative }) => isWithin(creative, node))
+      : []),
     ...firstChildWarnings(set, destination?.parent),
     ...(await reopenedWarnings(set)),
   ]

@@ -68,7 +68,10 @@ export class Draft {
         faults.push(messageOf(error))
       }
     }
-    this.set({ fault: faults.join(' ') })
+
+    // Why the outbox has stopped is still worth knowing.
+    if (faults.length > 0 || this.state.value.outbox.length === 0)
+      this.set({ fault: faults.join(' ') })
   }
 
   /** Puts what is written behind what is on its way. Resolves to whether all of it was posted. */

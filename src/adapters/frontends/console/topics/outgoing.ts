@@ -1,4 +1,4 @@
-import { isRecord, toBase64 } from '../../../../domain/core/index.js'
+import { isRecord, quoted } from '../../../../domain/core/index.js'
 import { type Answer, Refused } from '../api/calls.js'
 import { change } from '../api/live.js'
 
@@ -70,6 +70,19 @@ export function fromStored(stored: unknown): Outgoing {
 }
 
 async function upload(topic_id: number, file: File): Promise<number> {
-  const data = toBase64(new Uint8Array(await file.arrayBuffer()))
+  const data = await base64Of(file)
   return (await change('image_upload', { topic_id, filename: file.name, data })).upload_id
+}
+
+/** By the browser, since encoding 10 MB in script would freeze the page. */
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader()
+    reader.addEventListener('loadend', () => {
+      const url = reader.result
+      if (typeof url === 'string') resolve(url.slice(url.lastIndexOf(',') + 1))
+      else reject(new Error(`The image ${quoted(file.name)} cannot be read. Attach it again.`))
+    })
+    reader.readAsDataURL(file)
+  })
 }
