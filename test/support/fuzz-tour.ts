@@ -57,6 +57,7 @@ export async function tour(owner, agent) {
   await owner('task_cancel', { topic_id })
 
   const { digest } = await owner('skill_review', { name: 'fresh' })
+  await owner('skill_compare', { name: 'fresh' })
   await owner('skill_promote', { name: 'fresh', digest })
   await owner('skill_import', { name: 'spare' })
   await owner('skill_evaluate', { name: 'spare' })

@@ -9,7 +9,7 @@ export const OUT_OF_REACH = {
     'actor_update name email keywords',
     'setup_finish name email',
   ],
-  Skills: ['SkillDraft name description body'],
+  Skills: ['SkillDraft name description body', 'skill_reject reason', 'skill_discard reason'],
   Definitions: ['apply files.path files.content', 'lock reason'],
   Credentials: ['credential_set value'],
   Files: ['file_write name data'],
@@ -37,6 +37,7 @@ export const NOT_PROSE = [
   'sign_in secret',
   'sign_out token',
   'skill_promote name digest',
+  'skill_activate stamp',
   ...'discard import evaluate stage activate rollback archive reject'
     .split(' ')
     .map((verb) => `skill_${verb} name`),

@@ -2,10 +2,15 @@ import * as z from 'zod'
 import { defineCommand, type OutsideScope } from '../core/index.js'
 import { discoverAll } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
-import type { Drafter } from './draft.js'
+import type { Drafter, DraftRequest } from './draft.js'
+import { isForModels } from './for-models.js'
 import { LifecycleDrafter } from './lifecycle-drafter.js'
 import { NAME_RULE } from './names.js'
+import { draftLabel, draftsLike } from './other-drafts.js'
+import { namesakesOf } from './outlook.js'
 import { QuarantineDrafter } from './quarantine.js'
+
+const RIVALS_NAMED = 5
 
 /** The `SkillDraft` tool over any drafter. */
 export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Drafter>) {
@@ -35,8 +40,10 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
         ...(path === undefined ? { version } : { path }),
         similar_skills: similarSkills,
         likely_duplicates: likelyDuplicates,
-        warnings,
-        next: [{ why: `A person reviews it, starting with: ${command}` }],
+        warnings: [...warnings, ...(await rivalWarnings(outside, { ...request, version }))],
+        next: [
+          { why: `Your inbox gets the outcome. A person reviews it, starting with: ${command}` },
+        ],
       }
     },
     render: (answer) =>
@@ -47,7 +54,28 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
 export const draftTool = draftToolOver(async (outside) => {
   const { clock, skills } = outside.services
   const existing = (await discoverAll(outside)).skills
+  const agent = await outside.read(async ({ actor }) =>
+    actor.kind === 'agent' ? actor.name : undefined,
+  )
   return skills.quarantine && skills.drafts !== 'store' && !outside.options.remote
-    ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() })
+    ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() }, agent)
     : new LifecycleDrafter(outside, existing)
 })
+
+/** What stands between a draft and being served. */
+async function rivalWarnings(
+  outside: OutsideScope,
+  draft: DraftRequest & { version?: number },
+): Promise<string[]> {
+  const isStored = draft.version !== undefined
+  const isShadowed =
+    isStored && (await namesakesOf(outside.services, draft.name)).above !== undefined
+  const rivals = (await draftsLike(outside, draft)).filter(isForModels).map(draftLabel)
+  const more = rivals.length > RIVALS_NAMED ? ` and ${rivals.length - RIVALS_NAMED} more` : ''
+  return [
+    isShadowed &&
+      'A skill in a folder has this name and comes first, so this draft would not be served. Use another name.',
+    rivals.length > 0 &&
+      `Drafts like it are waiting already: ${rivals.slice(0, RIVALS_NAMED).join(', ')}${more}.`,
+  ].filter((warning) => warning !== false)
+}

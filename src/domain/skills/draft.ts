@@ -142,7 +142,11 @@ export function refuseInjection(part: string, text: string): void {
 }
 
 /** Every value is quoted on one line, so none can add a key or end the front matter. */
-export function renderDraft({ name, description, body }: DraftRequest, draftedAt: number): string {
+export function renderDraft(
+  { name, description, body }: DraftRequest,
+  draftedAt: number,
+  agent?: string,
+): string {
   const scalar = (text: string) =>
     toJson(text).replace(/[\ufeff\ufffe\uffff]/g, (one) => `\\u${one.charCodeAt(0).toString(16)}`)
   const header = [
@@ -151,6 +155,7 @@ export function renderDraft({ name, description, body }: DraftRequest, draftedAt
     'metadata:',
     `  origin: ${MODEL_ORIGIN}`,
     `  drafted_at: "${isoTime(draftedAt)}"`,
+    ...(agent === undefined ? [] : [`  drafted_by: ${scalar(agent)}`]),
   ]
   return `---\n${header.join('\n')}\n---\n\n${body}\n`
 }

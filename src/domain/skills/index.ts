@@ -15,6 +15,7 @@ export type { ReadYaml } from './front-matter.js'
 export { revealInvisible } from './injection.js'
 export { skillsModule } from './module.js'
 export { requireSkillName, validSkillName } from './names.js'
+export { draftLabel } from './other-drafts.js'
 export { parseSkill } from './parse-skill.js'
 export {
   nameTaken,

@@ -1,20 +1,24 @@
-import { defineCommand, type WriteScope } from '../core/index.js'
+import * as z from 'zod'
+import { defineCommand, field, type WriteScope } from '../core/index.js'
 import { discoverAll, requireQuarantine } from './catalog.js'
 import { requireCurator, requireCuratorOf } from './curator.js'
 import {
   activate,
+  activeVersion,
   advance,
   builtInEvaluator,
   PENDING_STATES,
   requireVersion,
   rollBack,
-  type SkillState,
   type SkillVersion,
   STORE_PATH,
 } from './lifecycle.js'
 import { importLegacyDraft } from './lifecycle-drafter.js'
+import { draftLabel } from './other-drafts.js'
+import { draftingAgentOf, reasonField, tellDrafter } from './outcome.js'
+import { namesakesOf, refuseUnintended, servedOf, versionOutlook } from './outlook.js'
 import { whichVersion } from './version-commands.js'
-import { payloadOf, versionText } from './version-payload.js'
+import { payloadOf, type VersionPayload, versionText } from './version-payload.js'
 
 export const importDraft = defineCommand({
   name: 'skill_import',
@@ -33,6 +37,7 @@ export const importDraft = defineCommand({
       quarantine: requireQuarantine(outside),
       name,
       inventory,
+      ownerId: await draftingAgentOf(outside, name),
       yaml: await outside.services.yaml.reader(),
     })
     return outside.read((scope) => payloadOf(scope, row))
@@ -60,6 +65,12 @@ export const evaluateVersion = defineCommand({
 
     return outside.write(async (scope) => {
       const row = await requireVersion(scope.tx, { name, version }, ['draft'])
+      if (!passed)
+        await tellOwner(
+          scope,
+          row,
+          `It failed its evaluation, and is rejected. ${findings.join(' ')}`,
+        )
       return payloadOf(
         scope,
         await advance(scope, row, passed ? 'evaluated' : 'rejected', {
@@ -71,53 +82,135 @@ export const evaluateVersion = defineCommand({
   render: versionText,
 })
 
-function transition<const Name extends string>(
-  name: Name,
-  description: string,
-  from: readonly SkillState[],
-  take: (scope: WriteScope, row: SkillVersion) => Promise<SkillVersion>,
-) {
-  return defineCommand({
-    name,
-    description,
-    reach: 'person',
-    destructive: name !== 'skill_stage',
-    input: whichVersion,
-    kind: 'write',
-    async run(input, scope) {
-      requireCurator(scope.actor)
-      return payloadOf(scope, await take(scope, await requireVersion(scope.tx, input, from)))
-    },
-    render: versionText,
-  })
-}
+const stageVersion = defineCommand({
+  name: 'skill_stage',
+  description: 'Mark an evaluated version as the one to go live.',
+  reach: 'person',
+  destructive: false,
+  input: whichVersion,
+  kind: 'write',
+  async run(input, scope) {
+    requireCurator(scope.actor)
+    const row = await requireVersion(scope.tx, input, ['evaluated'])
+    return payloadOf(scope, await advance(scope, row, 'staged'))
+  },
+  render: versionText,
+})
+
+const activateVersion = defineCommand({
+  name: 'skill_activate',
+  description: 'Serve a staged version, in place of the active one.',
+  reach: 'person',
+  destructive: true,
+  input: () => ({
+    ...whichVersion,
+    force: field
+      .flag('Even if a newer version is active, or a skill in a folder has its name')
+      .optional(),
+    stamp: z
+      .string()
+      .optional()
+      .describe('From skill_compare: refuse if something else is served by now'),
+  }),
+  kind: 'write',
+  async run(input, scope) {
+    requireCurator(scope.actor)
+    const row = await requireVersion(scope.tx, input, ['staged'])
+    const namesakes = await namesakesOf(scope.services, row.name)
+    const active = await activeVersion(scope.tx, row.name)
+    const outlook = versionOutlook(row, namesakes, active)
+    refuseUnintended(row, outlook, input)
+
+    const answer = await withServed(scope, await activate(scope, row))
+    const outcome =
+      outlook.effect === 'shadowed' ? 'It is promoted, but shadowed.' : 'It is promoted.'
+    await tellOwner(scope, row, `${outcome} ${answer.serving}`)
+    if (active && active.owner_id !== row.owner_id)
+      await tellOwner(scope, active, `It is replaced by version ${row.version}.`)
+    return answer
+  },
+  render: servedText,
+})
+
+const rollBackVersion = defineCommand({
+  name: 'skill_rollback',
+  description: 'Serve again the version that was active before this one.',
+  reach: 'person',
+  destructive: true,
+  input: whichVersion,
+  kind: 'write',
+  async run(input, scope) {
+    requireCurator(scope.actor)
+    const row = await requireVersion(scope.tx, input, ['active'])
+    const answer = await withServed(scope, await rollBack(scope, row.name))
+    await tellOwner(scope, row, `It is rolled back. ${answer.serving}`)
+    return answer
+  },
+  render: servedText,
+})
+
+const archiveVersion = defineCommand({
+  name: 'skill_archive',
+  description: 'Stop serving the active version.',
+  reach: 'person',
+  destructive: true,
+  input: whichVersion,
+  kind: 'write',
+  async run(input, scope) {
+    requireCurator(scope.actor)
+    const row = await requireVersion(scope.tx, input, ['active'])
+    const answer = await withServed(scope, await advance(scope, row, 'archived'))
+    await tellOwner(scope, row, `It is archived. ${answer.serving}`)
+    return answer
+  },
+  render: servedText,
+})
+
+const rejectVersion = defineCommand({
+  name: 'skill_reject',
+  description: 'Turn down a version that is not live yet.',
+  reach: 'person',
+  destructive: true,
+  input: () => ({ ...whichVersion, reason: reasonField() }),
+  kind: 'write',
+  async run({ reason = '', ...which }, scope) {
+    requireCurator(scope.actor)
+    const row = await requireVersion(scope.tx, which, PENDING_STATES)
+    await tellOwner(scope, row, `It is rejected. ${reason}`)
+    return payloadOf(scope, await advance(scope, row, 'rejected', { reason }))
+  },
+  render: versionText,
+})
 
 export const transitions = [
-  transition(
-    'skill_stage',
-    'Mark an evaluated version as the one to go live.',
-    ['evaluated'],
-    (scope, row) => advance(scope, row, 'staged'),
-  ),
-  transition(
-    'skill_activate',
-    'Serve a staged version, in place of the active one.',
-    ['staged'],
-    activate,
-  ),
-  transition(
-    'skill_rollback',
-    'Serve again the version that was active before this one.',
-    ['active'],
-    (scope, row) => rollBack(scope, row.name),
-  ),
-  transition('skill_archive', 'Stop serving the active version.', ['active'], (scope, row) =>
-    advance(scope, row, 'archived'),
-  ),
-  transition(
-    'skill_reject',
-    'Turn down a version that is not live yet.',
-    PENDING_STATES,
-    (scope, row) => advance(scope, row, 'rejected'),
-  ),
+  stageVersion,
+  activateVersion,
+  rollBackVersion,
+  archiveVersion,
+  rejectVersion,
 ] as const
+
+export interface ServedPayload extends VersionPayload {
+  /** What agents get under its name after this step. */
+  readonly serving: string
+}
+
+async function withServed(scope: WriteScope, row: SkillVersion): Promise<ServedPayload> {
+  const { name } = row
+  const served = servedOf(
+    await namesakesOf(scope.services, name),
+    await activeVersion(scope.tx, name),
+  )
+  const serving = served
+    ? `Agents are served ${served.source} as ${name}.`
+    : `No skill is served as ${name}.`
+  return { ...(await payloadOf(scope, row)), serving }
+}
+
+function servedText(answer: ServedPayload): string {
+  return `${versionText(answer)}\n${answer.serving}`
+}
+
+function tellOwner(scope: WriteScope, row: SkillVersion, outcome: string): Promise<void> {
+  return tellDrafter(scope, row.owner_id, draftLabel(row), outcome)
+}

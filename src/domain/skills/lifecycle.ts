@@ -29,6 +29,8 @@ export interface LifecycleStep {
   readonly state: SkillState
   readonly actor_id: number
   readonly at: number
+  /** Why it was rejected. */
+  readonly reason?: string
 }
 
 /** The name, description and body of a version never change. */
@@ -129,23 +131,27 @@ export async function advance(
   { tx, actor, now }: WriteScope,
   row: SkillVersion,
   state: SkillState,
-  more: Partial<Pick<SkillVersion, 'verdict' | 'replaced'>> = {},
+  {
+    reason,
+    ...more
+  }: Partial<Pick<SkillVersion, 'verdict' | 'replaced'>> & { reason?: string } = {},
 ): Promise<SkillVersion> {
   const change = {
     id: row.id,
     state,
-    steps: [...row.steps, { state, actor_id: actor.id, at: now }],
+    steps: [...row.steps, { state, actor_id: actor.id, at: now, ...(reason && { reason }) }],
     ...more,
   }
   await skillVersions.update(tx, [change])
   return { ...row, ...change }
 }
 
+export function activeVersion(tx: Reader, name: string): Promise<SkillVersion | undefined> {
+  return skillVersions.first(tx, { index: 'state', equal: ['active', name] })
+}
+
 export async function activate(scope: WriteScope, row: SkillVersion): Promise<SkillVersion> {
-  const active = await skillVersions.first(scope.tx, {
-    index: 'state',
-    equal: ['active', row.name],
-  })
+  const active = await activeVersion(scope.tx, row.name)
   if (active) await advance(scope, active, 'archived')
   return advance(scope, row, 'active', { replaced: active?.version ?? 0 })
 }

@@ -1,5 +1,6 @@
 import { defineModule } from '../core/index.js'
 import { skillAttention } from './attention.js'
+import { compareDraft } from './compare-command.js'
 import { draftTool } from './draft-tool.js'
 import { skillVersions } from './lifecycle.js'
 import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
@@ -22,6 +23,7 @@ export const skillsModule = defineModule({
     watchSkills,
     listDrafts,
     reviewDraft,
+    compareDraft,
     promoteDraft,
     discardDraft,
     listVersions,

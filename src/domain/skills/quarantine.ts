@@ -28,6 +28,8 @@ export class QuarantineDrafter implements Drafter {
     private readonly quarantine: Quarantine,
     existing: readonly SkillSummary[],
     private readonly options: DraftOptions & Required<Pick<DraftOptions, 'now'>>,
+    /** The name of the agent that drafts, which is told the outcome. */
+    private readonly agent?: string,
   ) {
     this.review = new DraftReview(existing, options)
   }
@@ -35,7 +37,10 @@ export class QuarantineDrafter implements Drafter {
   async draft(request: DraftRequest): Promise<DraftResult> {
     const { draft, result } = this.review.review(request)
     return {
-      path: await this.quarantine.write(draft.name, renderDraft(draft, this.options.now())),
+      path: await this.quarantine.write(
+        draft.name,
+        renderDraft(draft, this.options.now(), this.agent),
+      ),
       ...result,
     }
   }

@@ -6,6 +6,7 @@ import { requireCuratorOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
 import { neighboursOf } from './novelty.js'
+import { draftingAgentOf, reasonField, tellQuarantineDrafter } from './outcome.js'
 import {
   missingCandidate,
   nameTaken,
@@ -29,7 +30,9 @@ export const listDrafts = defineCommand({
     const { quarantine } = outside.services.skills
     const yaml = await outside.services.yaml.reader()
     const drafts: { name: string; path?: string; description?: string; problem?: string }[] = []
-    for (const draft of (await quarantine?.list()) ?? []) {
+    const names = (await quarantine?.list()) ?? []
+    const served = names.length > 0 ? (await discoverAll(outside)).skills : []
+    for (const draft of names) {
       let candidate: Candidate | undefined
       try {
         candidate = await quarantine?.read(draft)
@@ -38,6 +41,9 @@ export const listDrafts = defineCommand({
           name: draft,
           path: candidate.path,
           description: vetCandidate(draft, candidate, yaml).description,
+          ...(served.some((skill) => skill.name === draft) && {
+            problem: nameTaken(draft).message,
+          }),
         })
       } catch (error) {
         if (!(error instanceof PleachError)) throw error
@@ -97,10 +103,16 @@ export const promoteDraft = defineCommand({
     if ((await discoverAll(outside)).skills.some((skill) => skill.name === input.name))
       throw nameTaken(input.name)
 
+    const agentId = await draftingAgentOf(outside, input.name)
     const path = await promoteCandidate(quarantine, input.name, {
       digest: input.digest,
       yaml: await outside.services.yaml.reader(),
     })
+    await tellQuarantineDrafter(
+      outside,
+      { name: input.name, agentId },
+      'It is promoted, and agents are served it.',
+    )
     return { success: true, name: input.name, path }
   },
   render: (answer) => `Promoted ${answer.name} to ${answer.path}`,
@@ -111,13 +123,17 @@ export const discardDraft = defineCommand({
   description: 'Throw a quarantined draft away.',
   reach: 'person',
   destructive: true,
-  input: () => ({ name }),
+  input: () => ({ name, reason: reasonField() }),
   kind: 'outside',
   readOnly: false,
   async run(input, outside) {
     await requireCuratorOf(outside)
-    if (!(await requireQuarantine(outside).discard(requireSkillName(input.name))))
-      throw missingCandidate(input.name)
+    const quarantine = requireQuarantine(outside)
+    const agentId = await draftingAgentOf(outside, requireSkillName(input.name))
+    if (!(await quarantine.discard(input.name))) throw missingCandidate(input.name)
+
+    const outcome = `It is rejected. ${input.reason ?? ''}`
+    await tellQuarantineDrafter(outside, { name: input.name, agentId }, outcome)
     return { success: true, name: input.name }
   },
   render: (answer) => `Discarded the draft ${answer.name}.`,

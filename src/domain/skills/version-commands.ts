@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { defineCommand, field, RANGES, type Scope, step } from '../core/index.js'
 import { discoverAll } from './catalog.js'
+import { outlookOfVersion } from './compare-command.js'
 import { revealInvisible } from './injection.js'
 import {
   PENDING_STATES,
@@ -68,7 +69,14 @@ export const showVersion = defineCommand({
       return [found, await payloadOf(scope, found)] as const
     })
     const others = (await discoverAll(outside)).skills.filter(({ name }) => name !== row.name)
-    return { ...payload, body: revealInvisible(row.body), ...likenessOf(row.description, others) }
+    const isPending = PENDING_STATES.some((state) => state === row.state)
+    const outlook = isPending ? await outlookOfVersion(outside, row) : undefined
+    return {
+      ...payload,
+      body: revealInvisible(row.body),
+      ...likenessOf(row.description, others),
+      ...(outlook?.served && { warnings: [`If it is promoted: ${outlook.summary}`] }),
+    }
   },
   render: (answer) => `${versionText(answer)}\n\n${answer.body}`,
 })

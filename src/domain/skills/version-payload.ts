@@ -21,6 +21,7 @@ export interface VersionPayload {
     readonly state: SkillState
     readonly actor: string | null
     readonly at: string
+    readonly reason?: string
   }[]
   readonly next?: readonly NextStep[]
 }
@@ -45,6 +46,7 @@ export async function payloadsOf(
       state: one.state,
       actor: nameOf(one.actor_id),
       at: isoTime(one.at),
+      ...(one.reason && { reason: one.reason }),
     })),
   }))
 }
@@ -70,8 +72,10 @@ export function versionText({
   steps,
 }: VersionPayload): string {
   const last = steps.at(-1)
-  const lines = [description, ...(verdict?.findings ?? [])].map(
-    (line) => `  ${revealInvisible(line)}`,
-  )
+  const lines = [
+    description,
+    ...(verdict?.findings ?? []),
+    ...(last?.reason ? [last.reason] : []),
+  ].map((line) => `  ${revealInvisible(line)}`)
   return [`${name} v${version}: ${state} (${last?.actor}, ${last?.at})`, ...lines].join('\n')
 }

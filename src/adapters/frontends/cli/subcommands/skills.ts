@@ -1,10 +1,10 @@
 import { counted, shorten } from '../../../../domain/core/index.js'
 import { draftTool } from '../../../../domain/skills/index.js'
 import { PleachError } from '../../../../ports/index.js'
-import { confirm } from '../questions.js'
-import { type Args, isOn, textOf } from '../subcommand.js'
+import { type Args, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
 import { columns } from '../views/layout.js'
+import { compare, isQuarantined, promote } from './skill-review.js'
 
 const NAME = { name: 'NAME' }
 const VERSION = { name: 'NAME', version: '[VERSION]' }
@@ -60,13 +60,20 @@ export const skillSubcommands: readonly Subcommand[] = [
   },
   {
     words: 'skills promote',
-    positionals: NAME,
+    positionals: VERSION,
     summary: 'Read a draft, and make it a live skill',
     examples: ['skills promote release-notes'],
-    flags: { yes: { type: 'boolean', description: 'Do not ask' } },
+    flags: {
+      yes: { type: 'boolean', description: 'Do not ask' },
+      force: {
+        type: 'boolean',
+        description: 'Even over a newer version, or under the name of a skill in a folder',
+      },
+    },
     standsFor: 'skill_promote',
     run: promote,
   },
+  { ...lifecycleSubcommand('compare', 'See what promoting a draft would change'), run: compare },
   { ...lifecycleSubcommand('reject', 'Throw a draft away, or turn a version down'), run: reject },
   {
     words: 'skills import',
@@ -158,29 +165,9 @@ async function writeDraft(args: Args, terminal: Terminal): Promise<void> {
   )
 }
 
-async function promote({ name, yes }: Args, terminal: Terminal): Promise<void> {
-  const draft = await terminal.workspace.call('skill_review', { name: textOf(name) ?? '' })
-  const shown = terminal.isJson ? terminal.err : terminal.out
-  shown.raw(shown.paint.dim(draft.path))
-  shown.text(draft.text)
-  const alike = new Set([...draft.likely_duplicates, ...draft.similar_skills])
-  if (alike.size > 0) shown.raw(shown.paint.yellow(`Similar to: ${[...alike].join(', ')}`))
-
-  if (
-    !isOn(yes) &&
-    !(await confirm(`Make ${draft.name} a skill that every agent here follows? [y/N] `))
-  ) {
-    throw new PleachError(
-      'conflict',
-      `${draft.name} was not promoted, and stays in quarantine. Answer yes, or pass --yes in a script.`,
-    )
-  }
-  await terminal.answer('skill_promote', { name: draft.name, digest: draft.digest })
-}
-
 async function reject(args: Args, terminal: Terminal): Promise<void> {
-  const isQuarantined =
-    args.version === undefined &&
-    (await terminal.workspace.call('skill_drafts')).drafts.some(({ name }) => name === args.name)
-  return terminal.answer(isQuarantined ? 'skill_discard' : 'skill_reject', args)
+  return terminal.answer(
+    (await isQuarantined(args, terminal)) ? 'skill_discard' : 'skill_reject',
+    args,
+  )
 }

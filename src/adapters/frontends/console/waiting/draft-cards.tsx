@@ -1,35 +1,33 @@
-import { Check, GraduationCap } from 'lucide-preact'
+import { GraduationCap } from 'lucide-preact'
 import type { ComponentChildren, VNode } from 'preact'
-import { RANGES, unique } from '../../../../domain/core/index.js'
 import { revealInvisible, type VersionPayload } from '../../../../domain/skills/index.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
-import { confirmFirst } from '../parts/dialog.js'
-import { Pill } from '../parts/labels.js'
+import { FormDialog, openDialog } from '../parts/dialog.js'
+import { TextField } from '../parts/form.js'
 import { useOnScreen } from '../parts/on-screen.js'
-import { useChangeWarning } from '../parts/reviewed.js'
 import { tell } from '../parts/toasts.js'
-
-const LIKE_SHOWN = 3
-
-interface Likeness {
-  readonly similar_skills: readonly string[]
-  readonly likely_duplicates: readonly string[]
-}
+import { Compared } from './draft-comparison.js'
+import { Review } from './draft-review.js'
 
 /** A draft in the quarantine folder. */
 export function DraftCard({ name, problem }: { name: string; problem?: string }): VNode {
   const [element, isShown] = useOnScreen<HTMLDivElement>(true)
-  const { answer: review, refusal } = useLive('skill_review', problem ? undefined : { name }, {
-    paused: !isShown,
-  })
+  const live = { paused: !isShown }
+  const { answer: review, refusal } = useLive('skill_review', problem ? undefined : { name }, live)
+  const comparison = useLive('skill_compare', { name }, live).answer
   const fault = problem ?? refusal?.message
+
+  const promote = async (digest: string): Promise<void> => {
+    const { path } = await change('skill_promote', { name, digest })
+    tell(`Promoted ${name}. Agents are served ${path}.`)
+  }
   const discard = (
     <Button
       onClick={() =>
-        confirmFirst(`Discard ${name}?`, 'The draft is deleted for good.', 'Discard', () =>
-          change('skill_discard', { name }),
+        askWhy('Discard', name, 'The draft is deleted for good.', (reason) =>
+          change('skill_discard', { name, reason }),
         )
       }
     >
@@ -41,15 +39,17 @@ export function DraftCard({ name, problem }: { name: string; problem?: string })
       <Card name={name} about="In quarantine">
         {fault && (
           <>
+            {comparison && <Compared comparison={comparison} />}
             <p class="notice fault">{fault}</p>
             <div class="actions">{discard}</div>
           </>
         )}
-        {review && (
+        {!fault && review && comparison && (
           <Review
             {...review}
+            comparison={comparison}
             stamp={review.digest}
-            promote={() => change('skill_promote', { name, digest: review.digest })}
+            promote={() => promote(review.digest)}
           >
             {discard}
           </Review>
@@ -66,8 +66,11 @@ export function VersionCard({
   version: VersionPayload
 }): VNode {
   const which = { name, version }
+  const [element, isShown] = useOnScreen<HTMLDivElement>(true)
   const { answer, refusal } = useLive('skill_version', which, { paused: true })
-  const promote = async (): Promise<void> => {
+  const comparison = useLive('skill_compare', which, { paused: !isShown }).answer
+
+  const promote = async (shown: { stamp: string; force: boolean }): Promise<void> => {
     if (state === 'draft') {
       const { verdict } = await change('skill_evaluate', which)
       if (!verdict?.passed)
@@ -76,30 +79,57 @@ export function VersionCard({
         )
     }
     if (state !== 'staged') await change('skill_stage', which)
-    await change('skill_activate', which)
+    const { serving } = await change('skill_activate', { ...which, ...shown })
+    tell(`Promoted ${name}. ${serving}`)
   }
+  const reject = (): void =>
+    askWhy('Reject', `version ${version} of ${name}`, 'It is never served.', (reason) =>
+      change('skill_reject', { ...which, reason }),
+    )
+
   return (
-    <Card
-      name={name}
-      about={
-        <>
-          Version {version}, by <bdi>{owner}</bdi>
-        </>
-      }
+    <div ref={element}>
+      <Card
+        name={name}
+        about={
+          <>
+            Version {version}, by <bdi>{owner}</bdi>
+          </>
+        }
+      >
+        {refusal && <p class="notice fault">{refusal.message}</p>}
+        {answer && comparison && (
+          <Review
+            {...answer}
+            text={`${revealInvisible(answer.description)}\n\n${answer.body}`}
+            stamp={version}
+            comparison={comparison}
+            promote={() => promote({ stamp: comparison.stamp, force: comparison.needs_force })}
+          >
+            <Button onClick={reject}>Reject</Button>
+          </Review>
+        )}
+      </Card>
+    </div>
+  )
+}
+
+function askWhy(
+  verb: string,
+  draft: string,
+  consequence: string,
+  decide: (reason: string | undefined) => Promise<unknown>,
+): void {
+  openDialog(
+    <FormDialog
+      title={`${verb} ${draft}?`}
+      submit={verb}
+      isDangerous
+      onSubmit={(values) => decide(values.text('why') || undefined)}
     >
-      {refusal && <p class="notice fault">{refusal.message}</p>}
-      {answer && (
-        <Review
-          {...answer}
-          text={`${revealInvisible(answer.description)}\n\n${answer.body}`}
-          stamp={version}
-          replaces={version > 1}
-          promote={promote}
-        >
-          <Button onClick={() => change('skill_reject', which)}>Reject</Button>
-        </Review>
-      )}
-    </Card>
+      <p>{consequence}</p>
+      <TextField name="why" label="Why" hint="The agent that drafted it reads this." />
+    </FormDialog>,
   )
 }
 
@@ -120,91 +150,10 @@ function Card({
         </span>
         <div class="grow">
           <h3>{name}</h3>
-          <small>{about} · once promoted, every agent can load it</small>
+          <small>{about}</small>
         </div>
       </header>
       {children}
     </article>
-  )
-}
-
-interface ReviewProps extends Likeness {
-  readonly name: string
-  /** Shown as it is stored, since rendered Markdown can hide words that a model reads. */
-  readonly text: string
-  readonly stamp: string | number
-  readonly replaces?: boolean
-  readonly promote: () => Promise<unknown>
-  readonly children: ComponentChildren
-}
-
-function Review({
-  name,
-  text,
-  stamp,
-  replaces,
-  likely_duplicates,
-  similar_skills,
-  promote,
-  children,
-}: ReviewProps): VNode {
-  const warning = useChangeWarning(stamp)
-  const alike = unique([...likely_duplicates, ...similar_skills])
-  return (
-    <>
-      <div class="compare">
-        <div>
-          <h4>The draft</h4>
-          <pre>{text}</pre>
-        </div>
-        {(alike.length > 0 || replaces) && (
-          <div>
-            {replaces && <Served name={name} label="it replaces this" />}
-            {alike.slice(0, LIKE_SHOWN).map((other) => (
-              <Served
-                key={other}
-                name={other}
-                label={likely_duplicates.includes(other) ? 'likely a duplicate' : 'similar'}
-              />
-            ))}
-            {alike.length > LIKE_SHOWN && (
-              <p class="muted">Also similar: {alike.slice(LIKE_SHOWN).join(', ')}</p>
-            )}
-          </div>
-        )}
-      </div>
-      {alike.length === 0 && <p class="muted">No other skill is similar.</p>}
-      {warning}
-      <div class="actions">
-        <Button
-          icon={Check}
-          look="primary"
-          disabled={warning !== undefined}
-          onClick={() => promote().then(() => tell(`Promoted ${name}.`))}
-        >
-          Promote
-        </Button>
-        {children}
-      </div>
-    </>
-  )
-}
-
-function Served({ name, label }: { name: string; label: string }): VNode | null {
-  const text = useLive('Skill', { name, max_chars: RANGES.maxChars.most }, { paused: true }).answer
-  const description = useLive('skill_list', {}, { paused: true }).answer?.skills.find(
-    (skill) => skill.name === name,
-  )?.description
-  if (text === undefined) return null
-  return (
-    <>
-      <h4>
-        {name} <Pill tone="amber">{label}</Pill>
-      </h4>
-      <pre>
-        {description && `${description}\n\n`}
-        {text}
-      </pre>
-    </>
   )
 }
