@@ -46,6 +46,7 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
   await owner.call('topic_mark_read', { topic_id })
   await builder.call('message_post', { topic_id, content: 'For you only', to: 'owner' })
   await builder.call('message_post', { topic_id, content: 'A logo, @owner', images })
+  await builder.call('image_upload', { topic_id, ...images[0] })
   const page = await owner.call('topic_messages', { topic_ids: [topic_id] })
 
   await owner.call('topic_branch', { source_topic_id: topic_id, comment_ids: [long.id] })
