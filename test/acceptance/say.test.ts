@@ -20,6 +20,13 @@ test('say sends a server more images than one request holds, and only once for o
   ])
 })
 
+test('say sends a server a small image with its message', async () => {
+  const { box, owner, topic_id, start } = await servedStore()
+  const { env } = await start()
+  await box.run(['say', topic_id, 'One', ...flagsFor(gifFiles(box.folder, [100]))], { env })
+  expect(await messageTexts(owner, topic_id)).toEqual([expect.stringContaining('100 bytes')])
+})
+
 test('say refuses an image that is too large by its name, and posts nothing', async () => {
   const { box, owner, topic_id } = await servedStore()
   const paths = gifFiles(box.folder, [100, LIMITS.imageBytes.max + 1])

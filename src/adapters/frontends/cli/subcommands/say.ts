@@ -5,12 +5,13 @@ import { readBytes, STDIN } from '../input.js'
 import { type Args, idOf, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
 
-/** Up to this many bytes of images fit one request, in base64 and beside the longest text. */
-const INLINE_BYTES = LIMITS.request.max / 4
+/** Up to this much base64 fits one request, beside the longest text. */
+const INLINE_CHARS = LIMITS.request.max / 4
 
 interface ImageFile {
   readonly filename: string
-  readonly data: Uint8Array
+  /** In base64. */
+  readonly data: string
 }
 
 export const saySubcommand: Subcommand = {
@@ -41,9 +42,9 @@ export const saySubcommand: Subcommand = {
     const files: ImageFile[] = []
     for (const path of paths) {
       const filename = path === STDIN ? 'image' : basename(path)
-      const data = await readBytes(path, LIMITS.imageBytes)
-      requireImageType(filename, data.length, data)
-      files.push({ filename, data })
+      const bytes = await readBytes(path, LIMITS.imageBytes)
+      requireImageType(filename, bytes.length, bytes)
+      files.push({ filename, data: bytes.toString('base64') })
     }
     return terminal.answer('message_post', { ...args, ...(await attached(files, args, terminal)) })
   },
@@ -56,7 +57,7 @@ async function attached(
   { workspace }: Terminal,
 ): Promise<Args> {
   if (files.length === 0) return {}
-  if (files.reduce((sum, { data }) => sum + data.length, 0) <= INLINE_BYTES)
+  if (files.reduce((sum, { data }) => sum + data.length, 0) <= INLINE_CHARS)
     return { images: files }
 
   const topic_id = idOf(args.topic_id)
