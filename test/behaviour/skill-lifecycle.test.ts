@@ -81,9 +81,7 @@ describe.each(STORES)('the lifecycle of skills on %s', (_, newStore) => {
   test('two activations at once leave one version active', async () => {
     const { take, stage, states } = await team()
     for (const body of ['one', 'two']) await stage(body)
-    const all = await Promise.allSettled(
-      [1, 2, 2].map((version) => take('activate', { version, force: true })),
-    )
+    const all = await Promise.allSettled([1, 2, 2].map((version) => take('activate', { version })))
     expect(all.filter(({ status }) => status === 'fulfilled')).toHaveLength(2)
     expect((await states()).sort()).toEqual(['active', 'archived'])
   })

@@ -40,36 +40,39 @@ describe('a draft in the store', () => {
       served: { text: 'Ship a release\n\nMine.' },
     })
     expect((await take('version')).warnings.join()).toContain('will still be served')
-    expect((await refusalOf(take('activate'))).error).toContain(disk.served)
 
-    expect((await take('activate', { force: true })).serving).toContain(disk.served)
+    const { serving, warnings } = await take('activate')
+    expect(serving).toContain(disk.served)
+    expect(warnings.join()).toContain('will still be served')
     expect(await served()).toBe('Mine.')
     expect(await inbox()).toContain('promoted, but shadowed')
   })
 
-  it("hides a person's own skill only when forced", async () => {
+  it("hides a person's own skill, and says so", async () => {
     const { disk, take, stage, served } = await team()
     disk.write(IN_HOME, candidateText('Mine.', ''))
     await stage('Theirs.')
-    expect((await refusalOf(take('activate'))).details).toEqual({ effect: 'hides' })
-    expect(await served()).toBe('Mine.')
+    expect(await take('compare')).toMatchObject({ effect: 'hides', needs_force: true })
 
-    await take('activate', { force: true })
+    expect((await take('activate')).warnings.join()).toContain(IN_HOME)
     expect(await served()).toBe('Theirs.')
     expect((await take('archive')).serving).toContain(IN_HOME)
   })
 
-  it('replaces a newer version only when forced, and only the one that was shown', async () => {
+  it('replaces only the version that was shown, and warns if it was a newer one', async () => {
     const { take, stage, served } = await team()
     for (const body of ['One.', 'Two.', 'Three.']) await stage(body)
     await take('activate', { version: 2 })
-    expect((await refusalOf(take('activate', { version: 1 }))).details).toEqual({ effect: 'older' })
 
     const { stamp } = await take('compare', { version: 1 })
     await take('activate', { version: 3 })
-    const refusal = await refusalOf(take('activate', { version: 1, force: true, stamp }))
+    const refusal = await refusalOf(take('activate', { version: 1, stamp }))
     expect(refusal.error).toContain('changed after it was shown')
     expect(await served()).toBe('Three.')
+
+    const { summary, effect } = await take('compare', { version: 1 })
+    expect(effect).toBe('older')
+    expect((await take('activate', { version: 1 })).warnings).toEqual([summary])
   })
 
   it('is said to predate the version that it would replace', async () => {

@@ -20,7 +20,7 @@ await batch('d')
 const refused = await batch('e').catch((error) => error.message)
 return { file: await ctx.files.get('out', 'made.txt'), read, sent, answer, refused }`
 
-const go = (answer?, question?) => ['continue', { run: 1, answer, question }]
+const go = (answer?) => ['continue', { run: 1, answer }]
 
 async function decide(owner, decision, more = {}) {
   const { waiting_for } = await owner.call('position', { run: 1 })
@@ -53,7 +53,7 @@ describe.each(SHARED_STORES)('on %s', (_, newStore) => {
       await kill('before step 7')
       await killAround('lost')
       expect((await position()).waiting_for).toContain('outcome was lost')
-      await kill('before step 7', go('"by hand"', 2))
+      await kill('before step 7', go('"by hand"'))
       await kill('after step 7')
 
       // What is left of the first sleep is by now short enough to be spent in memory.
@@ -64,8 +64,8 @@ describe.each(SHARED_STORES)('on %s', (_, newStore) => {
       await killAround('step 9')
 
       await killAround('answer')
-      await kill('before continue', go('no', 3))
-      await kill('after continue', go('yes', 3))
+      await kill('before continue', go('no'))
+      await kill('after continue', go('yes'))
       await killAround('step 10')
 
       await killAround('approval')
@@ -114,7 +114,7 @@ describe.each(SHARED_STORES)('on %s', (_, newStore) => {
     await expectNoTrace(aboutToSend)
 
     await kill('after lost')
-    const aboutToAsk = await stall('before approval', go('{}', 2))
+    const aboutToAsk = await stall('before approval', go('{}'))
     await expectNoTrace(hasSent)
 
     await kill('after approval')

@@ -62,6 +62,7 @@ export const scriptsModule = defineModule({
       name: 'attention',
       changes: [
         addColumn(runs, 'questions', 0),
+        addColumn(runs, 'last_answer', null),
         addColumn(runs, 'attention', ''),
         addColumn(runs, 'watched_until', 0),
         addIndex(runs, 'attention'),

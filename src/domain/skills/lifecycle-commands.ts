@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, field, type WriteScope } from '../core/index.js'
+import { defineCommand, type WriteScope } from '../core/index.js'
 import { discoverAll, requireQuarantine } from './catalog.js'
 import { requireCurator, requireCuratorOf } from './curator.js'
 import {
@@ -16,7 +16,7 @@ import {
 import { importLegacyDraft } from './lifecycle-drafter.js'
 import { draftLabel } from './other-drafts.js'
 import { draftingAgentOf, reasonField, tellDrafter } from './outcome.js'
-import { namesakesOf, refuseUnintended, servedOf, versionOutlook } from './outlook.js'
+import { namesakesOf, needsForce, refuseIfChanged, servedOf, versionOutlook } from './outlook.js'
 import { whichVersion } from './version-commands.js'
 import { payloadOf, type VersionPayload, versionText } from './version-payload.js'
 
@@ -104,9 +104,6 @@ const activateVersion = defineCommand({
   destructive: true,
   input: () => ({
     ...whichVersion,
-    force: field
-      .flag('Even if a newer version is active, or a skill in a folder has its name')
-      .optional(),
     stamp: z
       .string()
       .optional()
@@ -119,7 +116,7 @@ const activateVersion = defineCommand({
     const namesakes = await namesakesOf(scope.services, row.name)
     const active = await activeVersion(scope.tx, row.name)
     const outlook = versionOutlook(row, namesakes, active)
-    refuseUnintended(row, outlook, input)
+    refuseIfChanged(row, outlook, input.stamp)
 
     const answer = await withServed(scope, await activate(scope, row))
     const outcome =
@@ -127,7 +124,10 @@ const activateVersion = defineCommand({
     await tellOwner(scope, row, `${outcome} ${answer.serving}`)
     if (active && active.owner_id !== row.owner_id)
       await tellOwner(scope, active, `It is replaced by version ${row.version}.`)
-    return answer
+
+    // With a stamp, the caller has seen what would happen.
+    const isSurprise = input.stamp === undefined && needsForce(outlook)
+    return { ...answer, ...(isSurprise && { warnings: [outlook.summary] }) }
   },
   render: servedText,
 })

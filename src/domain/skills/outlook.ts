@@ -98,24 +98,10 @@ export function stampOf({ effect, served }: Outlook): string {
   return fingerprint(toJson([effect, served ?? null]))
 }
 
-export function refuseUnintended(
-  { name, version }: SkillVersion,
-  outlook: Outlook,
-  { force, stamp }: { force?: boolean; stamp?: string },
-): void {
-  if (stamp !== undefined && stamp !== stampOf(outlook)) {
-    throw new PleachError(
-      'conflict',
-      `What is served as ${name} changed after it was shown, so version ${version} was not promoted. Review it again.`,
-    )
-  }
-  if (force || !needsForce(outlook)) return
+export function refuseIfChanged({ name, version }: SkillVersion, outlook: Outlook, stamp?: string): void {
+  if (stamp === undefined || stamp === stampOf(outlook)) return
   throw new PleachError(
     'conflict',
-    `Version ${version} of ${name} was not activated. If it is: ${outlook.summary} Reject it, or give force to go ahead.`,
-    {
-      details: { effect: outlook.effect },
-      next: [{ why: 'Compare the two', tool: 'skill_compare', arguments: { name, version } }],
-    },
+    `What is served as ${name} changed after it was shown, so version ${version} was not promoted. Review it again.`,
   )
 }

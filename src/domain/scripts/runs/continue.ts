@@ -33,10 +33,12 @@ export const continueCommand = defineCommand({
       const own = maySee(scope.actor, run)
       const wait = releasedWait(scope, refuseEnded(run), answer, question)
       const allowed_steps = own && toEnd ? NEVER : Math.max(run.allowed_steps, run.steps + 1)
+      const last_answer = { actor_id: scope.actor.id, to: run.wait.for, is_named: question !== undefined }
       await runs.update(scope.tx, [
         {
           id,
           allowed_steps,
+          ...(openQuestion(run) !== undefined && { last_answer }),
           ...(wait && { ...UNHELD, wait, status: 'running', due_at: scope.now }),
         },
       ])
@@ -67,7 +69,7 @@ function releasedWait(
       `Run ${run.id} asks a person, so no agent may answer. A person answers in the console, or with "pleach continue ${run.id}".`,
     )
   if (wait === 'answer' && answer === undefined && question === undefined) throw noAnswer(run)
-  refuseOtherQuestion(run, question)
+  if (question !== undefined || mayBeLate(run, actor.id, answer)) refuseOtherQuestion(run, question)
 
   if (wait === 'answer') {
     if (answer === undefined) throw noAnswer(run)
@@ -87,10 +89,19 @@ function releasedWait(
   return wait === 'continue' ? NO_WAIT : undefined
 }
 
-/** Only a run's first question may go unnamed, since no answer to another can be on its way. */
+/**
+ * Whether an answer that names no question may be meant for the one before. One caller who answers
+ * question after question, and never names one, is taken to mean the open one.
+ */
+function mayBeLate({ wait, last_answer: last }: Run, actorId: number, answer?: string): boolean {
+  if (!last) return false
+  if (wait.for === 'lost' && last.to === 'answer') return answer !== undefined
+  return last.is_named || last.actor_id !== actorId
+}
+
 function refuseOtherQuestion(run: Run, named: number | undefined): void {
   const open = openQuestion(run)
-  if (named === open || (named === undefined && open === 1)) return
+  if (named === open) return
 
   const asks =
     run.wait.for === 'answer'

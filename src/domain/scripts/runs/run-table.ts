@@ -18,6 +18,13 @@ export type Wait =
   | { readonly for: 'again'; readonly note: string }
   | { readonly for: 'answered'; readonly value: unknown; readonly note?: string }
 
+/** Who settled the last question, and whether they gave its number. */
+export interface LastAnswer {
+  readonly actor_id: number
+  readonly to: Wait['for']
+  readonly is_named: boolean
+}
+
 /** Why it is on the list of what waits for a person. */
 export type Attention = '' | 'question' | 'lost' | 'paused' | 'failed'
 
@@ -49,6 +56,7 @@ export const runs = defineTable('runs', {
     needs_approval: boolean,
     /** How often it has asked a question, or what became of a write. The last may be open. */
     questions: integer,
+    last_answer: json<LastAnswer | null>(),
     /** 1, and one more with each retry. */
     attempt: integer,
     attention: oneOf<Attention>(),

@@ -138,6 +138,7 @@ export async function startRun(
       : { status: 'failed', ended_at: now, attention: trigger ? 'failed' : '' }),
     questions: 0,
     attempt: 1,
+    last_answer: null,
     watched_until: isWatched ? now + WATCHED_MS : 0,
     error: error && `It was not started. ${error}`,
     error_line: 0,

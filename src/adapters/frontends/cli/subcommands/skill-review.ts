@@ -67,7 +67,7 @@ async function promoteVersion(asked: Which, args: Args, terminal: Terminal): Pro
       )
   }
   if (draft.state !== 'staged') await workspace.call('skill_stage', which)
-  await terminal.answer('skill_activate', { ...which, stamp, force: needs_force })
+  await terminal.answer('skill_activate', { ...which, stamp })
 }
 
 function printDraft(

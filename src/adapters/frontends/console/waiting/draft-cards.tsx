@@ -70,7 +70,7 @@ export function VersionCard({
   const { answer, refusal } = useLive('skill_version', which, { paused: true })
   const comparison = useLive('skill_compare', which, { paused: !isShown }).answer
 
-  const promote = async (shown: { stamp: string; force: boolean }): Promise<void> => {
+  const promote = async (stamp: string): Promise<void> => {
     if (state === 'draft') {
       const { verdict } = await change('skill_evaluate', which)
       if (!verdict?.passed)
@@ -79,7 +79,7 @@ export function VersionCard({
         )
     }
     if (state !== 'staged') await change('skill_stage', which)
-    const { serving } = await change('skill_activate', { ...which, ...shown })
+    const { serving } = await change('skill_activate', { ...which, stamp })
     tell(`Promoted ${name}. ${serving}`)
   }
   const reject = (): void =>
@@ -104,7 +104,7 @@ export function VersionCard({
             text={`${revealInvisible(answer.description)}\n\n${answer.body}`}
             stamp={version}
             comparison={comparison}
-            promote={() => promote({ stamp: comparison.stamp, force: comparison.needs_force })}
+            promote={() => promote(comparison.stamp)}
           >
             <Button onClick={reject}>Reject</Button>
           </Review>
