@@ -85,7 +85,7 @@ test('what the viewer may not read causes no event, and losing access causes a r
   await workspace.call('message_post', { topic_id: hidden, content: 'Unseen' })
   await workspace.call('message_post', { topic_id: open, content: 'Psst', to: 'bo' })
   // The last call's answer changes last, so any other event would come before its own.
-  await workspace.call('actor_add', { name: 'cy', kind: 'person' })
+  await workspace.call('actor_add', { name: 'cy', kind: 'person', access: 'no_access' })
   expect(await stream.next()).toMatchObject({ index: calls.length - 1 })
   await hide(open)
   expect(await stream.next()).toMatchObject({ index: 0, status: 404 })

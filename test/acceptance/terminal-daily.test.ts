@@ -140,7 +140,7 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     const page = await workspace.call('topic_messages', { topic_ids: root, format: 'json' })
     const { created_at } = page.topics[0].messages[1]
     const time = new Date(created_at).toLocaleString('sv', { timeZone: env.TZ }).slice(0, 16)
-    expect(shown).toContain(`bot  agent  private  ${time}`)
+    expect(shown).toContain(`bot  agent  private to owner  ${time}`)
     expect(shown).toContain(`│ ${'버그 word '.repeat(5)}버그\r\n│ word 버그 word ␛[2J`)
     expect(shown).not.toContain('\x1b')
     expect((await shell(stepsIn(shown)[0])).stdout).toContain('> Older')

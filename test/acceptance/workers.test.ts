@@ -84,7 +84,7 @@ test('the program knows its store, agent and turn, and can call pleach from any 
 
   expect((await texts())[1].split('\n')).toEqual([
     `sqlite:${store} bot ${task_id}`,
-    `[${task_id}] running: bot in topic ${topic}, 1 message`,
+    expect.stringContaining(`[${task_id}] running: bot in topic ${topic}, 1 message, started `),
   ])
 })
 

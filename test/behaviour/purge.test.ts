@@ -94,6 +94,9 @@ async function plantAndTrash(team) {
   })
   await call('topic_update', { topic_id, name: text('renamed') })
   const first = await post(topic_id, text('heard'), { images: [MARKED_IMAGE] })
+  const upload = () => call('image_upload', { topic_id, ...MARKED_IMAGE })
+  await post(topic_id, text('shown'), { uploads: [(await upload()).upload_id] })
+  await upload()
   await call('message_edit', { id: first, content: LONG })
   await post(topic_id, text('private'), { to: 'bot' })
   const branch = { source_topic_id: topic_id, comment_ids: String(first) }

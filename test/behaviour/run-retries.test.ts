@@ -194,7 +194,7 @@ describe('a late answer', () => {
     const t = await withReplies(TIMEOUT)
     const answer = (args) => t.owner.call('continue', { run: 1, ...args })
     expect(await t.run(`${DEPLOY}\n${rest}`)).toMatchObject({ question_number: 1 })
-    await answer({ answer: 'yes' })
+    await answer({ question: 1, answer: 'yes' })
     const { next } = await whenRun(t.owner, 1, 'waiting')
 
     const before = await dump(t.owner.store)
@@ -205,9 +205,22 @@ describe('a late answer', () => {
       { question: 3, answer: 'yes' },
     ])
       expect((await refusalOf(answer(late))).code).toBe('conflict')
-    await refusalOf(answer({}))
     expect(await dump(t.owner.store)).toEqual(before)
     expect((await answer({ ...next[0].arguments, answer: 'no' })).result).toEqual(['yes', 'no'])
+  })
+
+  it('may name no question while one person answers each in turn, as in release 1', async () => {
+    const t = await withReplies(TIMEOUT)
+    await t.owner.call('actor_add', { name: 'ana', kind: 'person', operator: true })
+    await t.run(
+      `${DEPLOY}\nawait ctx.ask('Wipe the cache?')\nawait ctx.http('far', '/', { method: 'POST' })`,
+    )
+    const answer = (actor) => actor.call('continue', { run: 1, answer: 'yes' })
+    await answer(t.owner)
+
+    expect((await refusalOf(answer(t.owner.as('ana')))).message).toContain('Wipe the cache?')
+    expect(await answer(t.owner)).toMatchObject({ status: 'waiting', question_number: 3 })
+    expect((await refusalOf(answer(t.owner))).message).toContain('whether a write arrived')
   })
 
   it('does not send a write a third time', async () => {

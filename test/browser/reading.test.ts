@@ -45,7 +45,10 @@ const linger = (page) => page.evaluate(() => new Promise((resolve) => setTimeout
 const setHidden = (page, value) =>
   page.evaluate((hidden) => {
     Object.defineProperty(document, 'hidden', { value: hidden, configurable: true })
-    if (!hidden) document.dispatchEvent(new Event('visibilitychange'))
+    // A hidden tab asks every 30 seconds, which is longer than a test should wait.
+    const later = setTimeout
+    window.setTimeout = (work, ms) => later(work, ms === 30_000 ? 200 : ms)
+    document.dispatchEvent(new Event('visibilitychange'))
   }, value)
 
 describe.skipIf(!CHROMIUM)('reading a topic', () => {

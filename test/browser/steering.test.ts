@@ -10,6 +10,9 @@ import { refusalOf } from '../support/workspace.js'
 
 afterAll(closeBrowser)
 
+/** What only shows something, or moves the reader's own mark. */
+const NO_WRITE = /^(Close the panel|Compare version|Tools and other topics|Mark unread)/
+
 describe.skipIf(!CHROMIUM)('signing in to the console', () => {
   it('takes a link once and a token of a person, and ends on signing out', async () => {
     const { owner, url, link, signIn } = await servedConsole()
@@ -73,7 +76,7 @@ describe.skipIf(!CHROMIUM)('signing in to the console', () => {
           .evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.textContent))
         expect
           .soft(
-            controls.filter((name) => name !== 'Close the panel'),
+            controls.filter((name) => !NO_WRITE.test(name)),
             `${actor} ${route}`,
           )
           .toEqual([])

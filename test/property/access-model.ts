@@ -43,6 +43,9 @@ export function outcomeFor({ actors, tree }, actor, operation, newId?) {
     return { refusals: ['forbidden'] }
   }
   if (subject?.inbox) return { refusals: ['conflict'] }
+  const goingAlong = operation.subtree ? model.subtreeOf(tree, subject) : []
+  if (goingAlong.some((node) => levelOf(tree, actor, node) < WRITE))
+    return { refusals: ['forbidden'] }
 
   const outcome = model.outcomeOf(tree, operation, newId)
   if (outcome.refusal) return { refusals: [outcome.refusal] }

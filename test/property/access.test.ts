@@ -106,7 +106,8 @@ async function playShare(world, step) {
   const args = { id: node.id, actor: to, level: intent.level }
   const call = () => workspace.as(actor.name).call('creative_share', args)
 
-  const refusal = refusalAt(tree, actor, node, rule.ADMIN) ?? (to === owner && 'conflict')
+  const isToOwner = to === owner && intent.level !== 'inherit'
+  const refusal = refusalAt(tree, actor, node, rule.ADMIN) ?? (isToOwner && 'conflict')
   if (refusal) return expectRefused(world, actor, call, [refusal])
   await call()
   world.tree = rule.withShare(tree, content.id, to, intent.level)

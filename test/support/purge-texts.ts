@@ -25,6 +25,7 @@ export const NOT_PROSE = [
   '* cursor blocked_by assignee agent actor primary_agent comment_ids ids to run wait',
   'attention_dismiss keys kind',
   'continue question',
+  'message_post uploads',
   'creative_ready tags',
   'creative_update_service add_blockers remove_blockers remove_tags',
   'creative_batch_service operations.add_blockers operations.remove_blockers operations.remove_tags',

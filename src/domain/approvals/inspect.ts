@@ -106,12 +106,13 @@ export const showApproval = defineCommand({
   kind: 'read',
   async run({ id }, scope) {
     const approval = await requireApproval(scope, id)
+    const effect = approval.losses ? [step('See its whole effect', 'approval_effect', { id })] : []
     return {
       ...(await approvalPayload(scope, approval)),
       preview: approval.preview.lines,
       arguments: parseJson((await parkedCalls.getKnown(scope.tx, id)).arguments),
       ...(approval.status === 'pending' && {
-        next: [...decisionSteps(id), step('See its whole effect', 'approval_effect', { id })],
+        next: [...decisionSteps(id), ...effect],
       }),
     }
   },

@@ -98,7 +98,11 @@ export function stampOf({ effect, served }: Outlook): string {
   return fingerprint(toJson([effect, served ?? null]))
 }
 
-export function refuseIfChanged({ name, version }: SkillVersion, outlook: Outlook, stamp?: string): void {
+export function refuseIfChanged(
+  { name, version }: SkillVersion,
+  outlook: Outlook,
+  stamp?: string,
+): void {
   if (stamp === undefined || stamp === stampOf(outlook)) return
   throw new PleachError(
     'conflict',

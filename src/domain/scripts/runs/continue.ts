@@ -33,7 +33,11 @@ export const continueCommand = defineCommand({
       const own = maySee(scope.actor, run)
       const wait = releasedWait(scope, refuseEnded(run), answer, question)
       const allowed_steps = own && toEnd ? NEVER : Math.max(run.allowed_steps, run.steps + 1)
-      const last_answer = { actor_id: scope.actor.id, to: run.wait.for, is_named: question !== undefined }
+      const last_answer = {
+        actor_id: scope.actor.id,
+        to: run.wait.for,
+        is_named: question !== undefined,
+      }
       await runs.update(scope.tx, [
         {
           id,
