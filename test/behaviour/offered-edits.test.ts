@@ -19,6 +19,7 @@ describe('what a Creative says that its reader may do', () => {
     await w.share(open, 'guest', 'write')
     await w.share(shut, 'guest', 'read')
     await w.share(island, 'guest', 'write')
+    await w.share(island, 'outsider', 'read')
     const { inbox_id } = await guest.call('whoami')
 
     for (const id of [open, shut, inner, island, inbox_id, ...links]) {
@@ -30,7 +31,7 @@ describe('what a Creative says that its reader may do', () => {
     }
 
     const { assignable } = await guest.call('creative_detail', { id: spare })
-    for (const { id, name } of (await w.call('actor_list')).actors)
+    for (const { id, name } of (await guest.call('actor_list')).actors)
       expect(assignable.includes(id), name).toBe(
         await succeeds(
           guest
@@ -38,6 +39,22 @@ describe('what a Creative says that its reader may do', () => {
             .then(() => guest.update(spare, { assignee: id })),
         ),
       )
+  })
+
+  it('names to a guest only those that they work with, and as a pin only who can answer', async () => {
+    const w = await treeWorkspace()
+    const guest = await w.person('guest', { access: 'no_access' })
+    for (const name of ['stranger', 'reader', 'helper']) await w.agent(name)
+    const id = await w.add('Dig')
+    await w.share(id, 'guest', 'write')
+    await w.share(id, 'reader', 'read')
+    await w.share(id, 'helper', 'feedback')
+
+    const { actors } = await w.call('actor_list')
+    const namesOf = (ids) => actors.filter((one) => ids.includes(one.id)).map(({ name }) => name)
+    const { assignable, pinnable } = await guest.call('creative_detail', { id })
+    expect(namesOf(assignable)).toEqual(['owner', 'guest', 'reader', 'helper'])
+    expect(namesOf(pinnable)).toEqual(['helper'])
   })
 
   it('is nothing through a front end that only reads', async () => {

@@ -165,6 +165,13 @@ describe.skipIf(!CHROMIUM)("what the tree's screens offer", () => {
     await button('Close').click()
     expect(await page.getByLabel('Assignee').textContent()).not.toContain('outsider')
 
+    await owner.call('creative_share', { id: other, actor: 'bot', level: 'write' })
+    await owner.call('creative_share', { id: readable, actor: 'outsider', level: 'read' })
+    await page.getByRole('option', { name: 'outsider' }).waitFor({ state: 'attached' })
+    await button('New topic').click()
+    await eventually(() => dialog.getByRole('option').allTextContents()).toEqual(['None', 'bot'])
+    await button('Cancel').click()
+
     await visit(`tree?open=${(await owner.as('guest').call('whoami')).inbox_id}`)
     await page.getByRole('heading', { name: 'Inbox' }).waitFor()
     expect(await page.getByRole('button', { name: /^(Move|Archive|Delete)$/ }).count()).toBe(0)

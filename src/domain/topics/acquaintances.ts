@@ -1,5 +1,14 @@
-import { allows, LEVELS, sharedAt, shares } from '../access/index.js'
-import { type Scope, unique } from '../core/index.js'
+import {
+  type Access,
+  allActors,
+  allows,
+  isGuest,
+  isKnownAt,
+  LEVELS,
+  sharedAt,
+  shares,
+} from '../access/index.js'
+import { type Actor, type Scope, unique } from '../core/index.js'
 import { type Creative, creatives, descendantsOf, see } from '../tree/index.js'
 import { participantIds } from './participants.js'
 
@@ -21,6 +30,16 @@ export async function acquaintanceIds(scope: Scope, at?: Creative): Promise<Set<
     ...given.filter(({ level }) => allows(level, 'read')).map((share) => share.actor_id),
     ...(await participantIds(scope, ids, MOST_ROWS)),
   ])
+}
+
+/** Those whom a list may show to the caller on a Creative. A guest can name more than these. */
+export async function listedActorsAt(scope: Scope, access: Access, at: Creative): Promise<Actor[]> {
+  const { tx, actor } = scope
+  const met = isGuest(actor) ? await acquaintanceIds(scope, at) : undefined
+  return (await allActors(tx)).filter(
+    (one) =>
+      (!met || met.has(one.id) || one.id === at.owner_id) && isKnownAt(actor, one, access, at),
+  )
 }
 
 async function readableRows(scope: Scope, at?: Creative): Promise<Creative[]> {

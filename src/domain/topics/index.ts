@@ -1,4 +1,4 @@
-export { acquaintanceIds } from './acquaintances.js'
+export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
 export { loadContents } from './contents.js'
 export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'

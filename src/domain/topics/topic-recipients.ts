@@ -1,6 +1,6 @@
-import { allActors, isGuest, isKnownAt, loadAccess } from '../access/index.js'
+import { loadAccess } from '../access/index.js'
 import { defineCommand, field, step } from '../core/index.js'
-import { acquaintanceIds } from './acquaintances.js'
+import { listedActorsAt } from './acquaintances.js'
 import { mayReceive, requireOpenTopic } from './posting.js'
 
 const PAGE = 200
@@ -19,14 +19,8 @@ export const listRecipients = defineCommand({
     const { tx, actor } = scope
     const seen = await requireOpenTopic(scope, topic_id)
     const access = await loadAccess(tx, [seen.creative])
-    const met = isGuest(actor) ? await acquaintanceIds(scope, seen.creative) : undefined
-    const found = (await allActors(tx)).filter(
-      (one) =>
-        one.id > after_id &&
-        one.id !== actor.id &&
-        (!met || met.has(one.id) || one.id === seen.creative.owner_id) &&
-        isKnownAt(actor, one, access, seen.creative) &&
-        mayReceive(access, one, seen),
+    const found = (await listedActorsAt(scope, access, seen.creative)).filter(
+      (one) => one.id > after_id && one.id !== actor.id && mayReceive(access, one, seen),
     )
 
     const page = found.slice(0, PAGE)

@@ -95,7 +95,8 @@ function progressText(progress: number): string {
   return progress === 1 ? 'done' : `${percent(progress)}%`
 }
 
-function stateText({ progress, state }: Creative): string {
+function stateText({ progress, state, assignee_id }: Creative): string {
   if (progress === 1) return 'done'
-  return state === 'workable' ? 'ready' : 'not ready'
+  if (state !== 'workable') return 'not ready'
+  return assignee_id === 0 ? 'ready' : 'taken'
 }

@@ -18,21 +18,20 @@ import {
   seeIds,
   type Seen,
 } from '../../tree/index.js'
-import { assignableTo } from './assignable.js'
+import { type Candidates, candidatesFor } from './candidates.js'
 import { type CreativeRow, rowsOf } from './rows.js'
 import { nextChunkSize } from './scan.js'
 
 const MOST_BLOCKED = 50
 const FIRST_SIBLINGS = 4
 
-export interface CreativeDetail extends CreativeRow {
+/** The candidates are for those with write access. */
+export interface CreativeDetail extends CreativeRow, Partial<Candidates> {
   readonly description: string
   readonly version: number
   /** An archived note is one too, which `state` does not tell. */
   readonly note: boolean
   readonly inbox: boolean
-  /** The ids of the actors who could have it, for those with write access. */
-  readonly assignable?: readonly number[]
   readonly created_by: string | null
   readonly created_at: string
   readonly updated_at: string
@@ -74,7 +73,7 @@ export const showDetail = defineCommand({
       version: content.version,
       note: content.note,
       inbox: isInbox(content),
-      ...(mayAssign && { assignable: await assignableTo(scope, content) }),
+      ...(mayAssign && (await candidatesFor(scope, content))),
       created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
       created_at: isoTime(node.created_at),
       updated_at: isoTime(content.updated_at),

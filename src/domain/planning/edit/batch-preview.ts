@@ -1,3 +1,4 @@
+import { actorsById } from '../../access/index.js'
 import {
   byId,
   counted,
@@ -8,7 +9,14 @@ import {
   type Scope,
   unique,
 } from '../../core/index.js'
-import { descriptions, seeIds, type Seen, titleOf } from '../../tree/index.js'
+import {
+  descriptions,
+  isFinished,
+  loadHolders,
+  seeIds,
+  type Seen,
+  titleOf,
+} from '../../tree/index.js'
 import { previewSubtrees, type SubtreesPreview } from './delete-preview.js'
 import type { Operation } from './operations.js'
 import { ID_KEYS, isStandIn, standInId } from './refs.js'
@@ -48,13 +56,17 @@ export async function previewBatch(
   }
   const subtrees = await previewSubtrees(scope, operations, known)
   const oldTexts = await replacedTexts(scope, placed, known)
+  const holderNote = await loadHolderNotes(scope, known)
   const counts = [...groupBy(operations, ({ action }) => action)].map(
     ([action, all]) => `${action} ${all.length}`,
   )
 
   return {
     summary: `A batch of ${counted(operations.length, 'operation')}: ${counts.join(', ')}.`,
-    lines: placed.map((one, at) => lineOf(one, nameOf, known, subtrees, oldTexts[at] ?? '')),
+    lines: placed.map(
+      (one, at) =>
+        lineOf(one, nameOf, known, subtrees, oldTexts[at] ?? '') + holderNote(one.operation),
+    ),
     creative_ids: unique([...touched, ...subtrees.sharedIds]),
     facts: [...placed.flatMap((one) => factsOf(one, known)), ...subtrees.facts],
   }
@@ -147,6 +159,27 @@ async function replacedTexts(
     texts.set(id, { id, text: operation.description })
     return replaced
   })
+}
+
+/** Gives what to add to the line of an operation that takes a task from another. */
+async function loadHolderNotes(
+  scope: Scope,
+  known: Known,
+): Promise<(operation: Operation) => string> {
+  const open = [...known.values()].map(({ content }) => content).filter((row) => !isFinished(row))
+  const holderOf = await loadHolders(scope, open)
+  const holders = await actorsById(scope.tx, open.map(holderOf))
+
+  return (operation) => {
+    if (operation.action === 'create') return ''
+    const takesIt =
+      operation.action === 'delete' ||
+      operation.archived ||
+      (operation.progress ?? operation.assignee) !== undefined
+    const content = known.get(operation.id)?.content
+    const holder = takesIt && content && !isFinished(content) && holders.get(holderOf(content))
+    return holder && holder.id !== scope.actor.id ? ` (${holder.name} has it)` : ''
+  }
 }
 
 /** Any argument that has no wording here is given as a setting, so that none goes unmentioned. */

@@ -19,6 +19,7 @@ import {
   WorkingSet,
 } from '../../tree/index.js'
 import { type Freed, freedBy } from './freed.js'
+import { tellHolders } from './tell-holder.js'
 
 export interface Deleted {
   readonly success: true
@@ -51,6 +52,11 @@ export async function deleteCreative(
   await saveTree(set)
 
   const deleted = subtree ? set.all().filter((row) => isWithin(set.before(row) ?? row, top)) : [top]
+  await tellHolders(
+    scope,
+    deleted.map((row) => set.before(row) ?? row),
+    'deleted',
+  )
   const { freed, warnings } = await freedBy(set, new Set(deleted.map((row) => row.id)))
   return {
     success: true,

@@ -1,7 +1,9 @@
-import { loadAccess } from '../../access/index.js'
-import type { Actor, WriteScope } from '../../core/index.js'
+import { actorsById, loadAccess } from '../../access/index.js'
+import { type Actor, formatNumber, groupBy, type WriteScope } from '../../core/index.js'
 import { notify } from '../../topics/index.js'
-import type { Creative } from '../../tree/index.js'
+import { type Creative, isFinished, loadHolders } from '../../tree/index.js'
+
+const MOST_NAMED = 10
 
 /**
  * Leaves a notice for one who had a task and may still read it. It names the Creative by its id alone,
@@ -15,4 +17,31 @@ export async function tellHolder(
 ): Promise<void> {
   const access = await loadAccess(scope.tx, [creative], holder)
   if (access.allows(holder, creative, 'read')) await notify(scope, [holder], notice)
+}
+
+/** One notice for each other actor who had open tasks among the rows, which are as they were before. */
+export async function tellHolders(
+  scope: WriteScope,
+  rows: readonly Creative[],
+  deed: 'archived' | 'deleted' | 'reassigned' | 'released',
+): Promise<void> {
+  const { tx, actor } = scope
+  const taken = rows.filter((row) => ![0, actor.id].includes(row.assignee_id) && !isFinished(row))
+  if (taken.length === 0) return
+
+  const holderOf = await loadHolders(scope, taken)
+  const holders = await actorsById(tx, taken.map(holderOf))
+  const access = await loadAccess(tx, taken)
+  for (const [holderId, had] of groupBy(taken, holderOf)) {
+    const holder = holders.get(holderId)
+    if (!holder) continue
+    const ids = had.filter((row) => access.allows(holder, row, 'read')).map(({ id }) => id)
+    if (ids.length > 0)
+      await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}, which you had.`)
+  }
+}
+
+function named(ids: readonly number[]): string {
+  const rest = ids.length > MOST_NAMED ? ` and ${formatNumber(ids.length - MOST_NAMED)} more` : ''
+  return `${ids.length === 1 ? 'Creative' : 'Creatives'} ${ids.slice(0, MOST_NAMED).join(', ')}${rest}`
 }

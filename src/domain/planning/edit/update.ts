@@ -14,6 +14,7 @@ import { fireDropTriggers, lostReplyWarnings } from '../../dispatch/index.js'
 import {
   contentAt,
   type Creative,
+  descendantsOf,
   moveCreative,
   nodeAt,
   refuseDeadlock,
@@ -33,6 +34,7 @@ import { replaceText } from './replace-text.js'
 import { reopenedWarnings } from './freed.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 import { refuseNote, requireTask } from './task-checks.js'
+import { tellHolders } from './tell-holder.js'
 
 const holdField = field
   .parsed<string, string | false>(
@@ -102,7 +104,7 @@ export async function updateCreative(scope: WriteScope, input: UpdateInput): Pro
   const set = new WorkingSet(scope)
   const [node, content] = [set.edit(seen.node), set.edit(seen.content)]
   const displaced = isEdit ? await editContent(scope, set, contentAt(seen, 'write'), input) : []
-  if (archived !== undefined) archive(set, seen, archived)
+  if (archived !== undefined) await archive(set, seen, archived)
   const destination = isMove ? await requireDestination(scope, input) : undefined
   if (destination) await moveCreative(scope, set, nodeAt(seen, 'write'), destination)
   await saveTree(set)
@@ -161,6 +163,8 @@ async function editContent(
   if (progress !== undefined) warnings.push(...(await completeLeaf(scope, creative)))
   if (reopen) warnings.push(...(await reopenLeaf(scope, creative)))
   if (assignee !== undefined) await assign(scope, creative, assignee)
+  if (creative.assignee_id !== stored.assignee_id && progress === undefined)
+    await tellHolders(scope, [stored], creative.assignee_id === 0 ? 'released' : 'reassigned')
   creative.hold = hold ?? creative.hold
 
   // Setting a field to its current value makes no new version, and makes no approval stale.
@@ -169,8 +173,13 @@ async function editContent(
   return warnings
 }
 
-function archive(set: WorkingSet, seen: Seen, archived: boolean): void {
+async function archive(set: WorkingSet, seen: Seen, archived: boolean): Promise<void> {
   const node = nodeAt(seen, 'write')
   refuseInbox(node, 'archived')
-  if (node.archived !== archived) set.revise(node).archived = archived
+  if (node.archived === archived) return
+  set.revise(node).archived = archived
+
+  if (!archived || node.progress === 1) return
+  const below = node.children > 0 ? await descendantsOf(set.tx, node) : []
+  await tellHolders(set.scope, [node, ...below], 'archived')
 }

@@ -145,7 +145,10 @@ function Tools({ topic, creative }: { topic: TopicPayload; creative: CreativeDet
   return (
     <>
       {mayWrite && !topic.system && !topic.agent_locked ? (
-        <Button icon={Pin} onClick={() => openDialog(<PinDialog topic={topic} />)}>
+        <Button
+          icon={Pin}
+          onClick={() => openDialog(<PinDialog topic={topic} creative={creative} />)}
+        >
           {pinned ?? 'Pin an agent'}
         </Button>
       ) : (

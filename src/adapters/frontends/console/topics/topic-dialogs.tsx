@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { counted } from '../../../../domain/core/index.js'
+import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
 import { change } from '../api/live.js'
 import { useViewer } from '../api/viewer.js'
@@ -7,8 +8,10 @@ import { FormDialog } from '../parts/dialog.js'
 import { SelectField, TextField, type Values } from '../parts/form.js'
 import { go, linkTo } from '../route.js'
 
-function AgentField({ pinned }: { pinned?: number }): VNode {
-  const agents = useViewer().team.filter(({ kind }) => kind === 'agent')
+function AgentField({ creative, pinned }: { creative: CreativeDetail; pinned?: number }): VNode {
+  const agents = useViewer().team.filter(
+    ({ id }) => id === pinned || creative.pinnable?.includes(id),
+  )
   return (
     <SelectField
       name="agent"
@@ -16,7 +19,7 @@ function AgentField({ pinned }: { pinned?: number }): VNode {
       hint={
         agents.length > 0
           ? 'It answers every message here that mentions no other agent.'
-          : 'There are no agents yet. Add one under Team.'
+          : 'No agent may post here yet.'
       }
       value={String(pinned)}
       options={[['none', 'None'], ...agents.map(({ id, name }) => [String(id), name] as const)]}
@@ -24,11 +27,11 @@ function AgentField({ pinned }: { pinned?: number }): VNode {
   )
 }
 
-export function NewTopicDialog({ creativeId }: { creativeId: number }): VNode {
+export function NewTopicDialog({ creative }: { creative: CreativeDetail }): VNode {
   const create = async (values: Values): Promise<void> => {
     const agent = values.text('agent')
     const { id } = await change('topic_create', {
-      creative_id: creativeId,
+      creative_id: creative.id,
       name: values.text('name') || undefined,
       primary_agent: agent === 'none' ? undefined : agent,
     })
@@ -37,12 +40,18 @@ export function NewTopicDialog({ creativeId }: { creativeId: number }): VNode {
   return (
     <FormDialog title="New topic" submit="Create" onSubmit={create}>
       <TextField name="name" label="Name" />
-      <AgentField />
+      <AgentField creative={creative} />
     </FormDialog>
   )
 }
 
-export function PinDialog({ topic }: { topic: TopicPayload }): VNode {
+export function PinDialog({
+  topic,
+  creative,
+}: {
+  topic: TopicPayload
+  creative: CreativeDetail
+}): VNode {
   return (
     <FormDialog
       title="Pin an agent"
@@ -51,7 +60,7 @@ export function PinDialog({ topic }: { topic: TopicPayload }): VNode {
         change('topic_update', { topic_id: topic.id, primary_agent: values.text('agent') })
       }
     >
-      <AgentField pinned={topic.primary_agent?.id} />
+      <AgentField creative={creative} pinned={topic.primary_agent?.id} />
     </FormDialog>
   )
 }

@@ -1,7 +1,7 @@
 import { Archive, MessageSquare, Plus } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { allows } from '../../../../domain/access/index.js'
-import type { CreativeRow } from '../../../../domain/planning/index.js'
+import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
 import { Count } from '../parts/labels.js'
@@ -14,7 +14,7 @@ export function TopicLinks({
   creative,
   current,
 }: {
-  creative: CreativeRow
+  creative: CreativeDetail
   current?: number
 }): VNode {
   return (
@@ -45,7 +45,7 @@ export function TopicLinks({
               <Button
                 icon={Plus}
                 look="quiet"
-                onClick={() => openDialog(<NewTopicDialog creativeId={creative.id} />)}
+                onClick={() => openDialog(<NewTopicDialog creative={creative} />)}
               >
                 New topic
               </Button>
