@@ -175,5 +175,6 @@ describe.skipIf(!CHROMIUM)("what the tree's screens offer", () => {
     await visit(`tree?open=${(await owner.as('guest').call('whoami')).inbox_id}`)
     await page.getByRole('heading', { name: 'Inbox' }).waitFor()
     expect(await page.getByRole('button', { name: /^(Move|Archive|Delete)$/ }).count()).toBe(0)
+    expect(await page.getByRole('link', { name: 'Runs' }).count()).toBe(0)
   })
 })

@@ -1,6 +1,7 @@
 import { Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
+import { isGuest } from '../../../../domain/access/index.js'
 import { signOut } from '../api/calls.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
@@ -42,7 +43,7 @@ export function Sidebar({ at }: { at: Route }): VNode {
       Icon: Inbox,
       count: <Count count={waiting} of="to decide" />,
     },
-    { view: 'runs', name: 'Runs', Icon: Workflow },
+    ...(isGuest(actor) ? [] : [{ view: 'runs', name: 'Runs', Icon: Workflow }]),
     { view: 'team', name: 'Team', Icon: Users },
   ]
   return (
