@@ -172,6 +172,13 @@ describe.skipIf(!CHROMIUM)("what the tree's screens offer", () => {
     await eventually(() => dialog.getByRole('option').allTextContents()).toEqual(['None', 'bot'])
     await button('Cancel').click()
 
+    await owner.call('creative_update_service', { id, blocked_by: [await add(owner, 'Hidden')] })
+    await page.getByText('or by something hidden from you').waitFor()
+    await owner.call('message_post', { topic_id: id, content: '@bot go' })
+    await visit(`topics/${id}`)
+    await button('Cancel the turn of bot').waitFor()
+    expect(await page.getByText('pleach work').count()).toBe(0)
+
     await visit(`tree?open=${(await owner.as('guest').call('whoami')).inbox_id}`)
     await page.getByRole('heading', { name: 'Inbox' }).waitFor()
     expect(await page.getByRole('button', { name: /^(Move|Archive|Delete)$/ }).count()).toBe(0)

@@ -2,9 +2,11 @@ import './activity.css'
 import { X } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
+import { isGuest } from '../../../../domain/access/index.js'
 import type { Answer } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
+import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { confirmFirst } from '../parts/dialog.js'
 
@@ -28,6 +30,7 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
   const inOrder = tasks.toSorted(
     (a, b) => Number(a.status === 'queued') - Number(b.status === 'queued'),
   )
+  const { actor } = useViewer()
   const idle = tasks.find(({ status }) => status === 'ready')?.agent
   return (
     <div class="activity" role="status">
@@ -59,7 +62,7 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
           {tasks.length - SHOWN} more
         </span>
       )}
-      {idle && mayCancel && (
+      {idle && mayCancel && !isGuest(actor) && (
         <span class="muted">
           If it is not running, start it: <code>pleach work --as {shellWord(idle)} -- COMMAND</code>
         </span>

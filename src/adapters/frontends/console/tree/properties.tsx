@@ -21,13 +21,16 @@ export function Properties({ creative }: Props): VNode {
   const { id, state, hold, blocks } = creative
   const isEditable = mayEdit(creative)
   const isWork = !creative.note
+  const { operator } = useViewer().actor
   return (
     <dl class="properties">
       <dt>State</dt>
       <dd>
         <Pill tone={STATES[state].tone}>{STATES[state].name}</Pill>
         {!creative.leaf && <Progress row={creative} />}
-        {state === 'blocked' && !creative.open_blockers && <span class="muted">by a parent</span>}
+        {state === 'blocked' && !creative.open_blockers && (
+          <span class="muted">by a parent{!operator && ', or by something hidden from you'}</span>
+        )}
         {hold && <span dir="auto">{hold}</span>}
         {isEditable && hold && (
           <Button look="quiet" onClick={() => update(id, { hold: '' })}>
