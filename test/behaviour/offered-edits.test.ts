@@ -57,6 +57,17 @@ describe('what a Creative says that its reader may do', () => {
     expect(namesOf(pinnable)).toEqual(['helper'])
   })
 
+  it('is to unarchive only the one that was archived, though all under it read so', async () => {
+    const w = await treeWorkspace()
+    const top = await w.add('Shed')
+    const below = await w.add('Paint', top)
+    await w.update(top, { archived: true })
+
+    const detail = (id) => w.call('creative_detail', { id })
+    expect(await detail(top)).toMatchObject({ state: 'archived', archived: true })
+    expect(await detail(below)).toMatchObject({ state: 'archived', archived: false })
+  })
+
   it('is nothing through a front end that only reads', async () => {
     const w = await treeWorkspace()
     const id = await w.add('Dig')

@@ -73,7 +73,7 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     const ids = {}
     for (const name of ['Ash', 'Box', 'Elm'])
       ids[name] = await addTask(owner, name, { parent_id: plan })
-    const { page, dialog, link, button } = await signIn(`tree/${plan}`)
+    const { page, dialog, link, button, see } = await signIn(`tree/${plan}`)
     const rows = () => page.getByRole('main').getByRole('listitem').allTextContents()
     await link(/^Ash/).focus()
     for (const order of [/Box.*Ash.*Elm/, /Box.*Elm.*Ash/]) {
@@ -85,11 +85,17 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     await link(/^Ash/).dragTo(link(/^Box/))
     await eventually(() => titlesUnder(owner, ids.Box)).toEqual(['Ash'])
 
+    await owner.call('creative_update_service', { id: ids.Ash, assignee: 'bot' })
     await link(/^Elm/).click()
     await button('Move').click()
     await dialog.getByRole('searchbox').fill('ash')
     await partsOf(dialog).button(/^Ash/).click()
     await eventually(() => titlesUnder(owner, ids.Ash)).toEqual(['Elm'])
+    await see(/^Moved it.* was a claimed leaf/)
+
+    await owner.call('creative_update_service', { id: ids.Box, archived: true })
+    await see('with a parent')
+    expect(await button('Unarchive').count()).toBe(0)
   })
 
   it('imports a pasted plan, a file in UTF-16 and a tracker', async () => {
@@ -197,10 +203,22 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
     const branch = Number(page.url().split('/').at(-1))
     await button('Pin an agent').click()
     await submit('Save', { 'Pinned agent': 'bot' })
+
+    // Saved as they were opened, these leave what another changed meanwhile.
+    for (const [opener, action, theirs] of [
+      ['Rename', 'Rename', { name: 'Theirs' }],
+      [/^Pinned/, 'Save', { primary_agent: 'none' }],
+    ] as const) {
+      await button(opener).click()
+      await owner.call('topic_update', { topic_id: branch, ...theirs })
+      await submit(action)
+    }
+    await button('Pin an agent').click()
+    await submit('Save', { 'Pinned agent': 'bot' })
     await button('Archive').click()
     await see('This topic is archived')
     expect((await owner.call('topic_list', { topic_ids: [branch] })).topics).toMatchObject([
-      { name: 'Aside', archived: true, primary_agent: { name: 'bot' } },
+      { name: 'Theirs', archived: true, primary_agent: { name: 'bot' } },
     ])
     expect(await messageTexts(owner, branch)).toEqual(['Anyone there?'])
   })
@@ -297,8 +315,16 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
 
   it('adds an actor, and makes and revokes its token', async () => {
     const { owner, signIn } = await servedConsole()
-    const { button, submit, field, see } = await signIn('team')
+    const { page, dialog, button, submit, field, see } = await signIn('team')
+    await page.setViewportSize({ width: 320, height: 568 })
     await button('Add an agent').click()
+    await field('Name').fill('bot')
+    await page.keyboard.press('Enter')
+    const refusal = await dialog.getByRole('alert').boundingBox()
+    const frame = await dialog.boundingBox()
+    expect(refusal.y + refusal.height).toBeLessThan(frame.y + frame.height)
+    expect((await dialog.getByLabel('Access').boundingBox()).width).toBeGreaterThan(200)
+
     await submit('Add', { Name: 'ada', Access: 'Read' })
     await see('Agent · Read')
     await button('New token').click()

@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     await owner.call('actor_add', { name: 'ada', kind: 'agent' })
     await owner.call('creative_share', { id, actor: 'bot', level: 'no_access' })
     const offered = () => page.getByLabel('Who sees it').locator('option').allTextContents()
-    await eventually(offered).toEqual(['Everyone here', 'Only ada'])
+    await eventually(offered).toEqual(['Everyone', 'Only ada'])
 
     await write('@bot look\n')
     await see('bot was not woken')

@@ -13,7 +13,7 @@ describe.skipIf(!CHROMIUM)('editing beside an agent in the console', () => {
   it('shows both texts, and combines, keeps theirs or replaces it', async () => {
     const { owner, bot, signIn } = await servedConsole()
     const id = await add(owner, 'Plan\nDig')
-    const { page, dialog, see, button, submit } = await signIn(`tree?open=${id}`)
+    const { page, dialog, see, button, link, submit, visit } = await signIn(`tree?open=${id}`)
     const text = dialog.getByLabel('Description')
     const clash = async (mine: string, theirs: string) => {
       await button('Edit').click()
@@ -42,6 +42,12 @@ describe.skipIf(!CHROMIUM)('editing beside an agent in the console', () => {
 
     expect((await detail(owner, id)).description).toBe('Mine')
     expect((await bot.call('attention_list')).items).toMatchObject([{ kind: 'replaced_text' }])
+
+    await update(bot, id, { description: 'Theirs again' })
+    await visit('waiting')
+    await see('bot replaced text that you wrote')
+    await link('Open it').click()
+    await see('bot changed the text')
   })
 
   it('shows the history with a diff, and restores a text', async () => {

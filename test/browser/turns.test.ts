@@ -38,7 +38,7 @@ describe.skipIf(!CHROMIUM)('private messages and turns in the console', () => {
     await field('Message').pressSequentially('agreed\n')
     await eventually(newest).toMatchObject({ content: 'agreed', to: ['ana', 'bot'] })
 
-    await who.selectOption({ label: 'Everyone here' })
+    await who.selectOption({ label: 'Everyone' })
     await button('Reply in private').first().click()
     await eventually(() => who.getAttribute('title')).toBe('Only ana, bot')
 

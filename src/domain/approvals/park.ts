@@ -183,7 +183,7 @@ async function addApproval(
   await notify(
     scope,
     deciders,
-    `${asks} ${preview.summary} See it with: pleach approvals ${approval.id}`,
+    `${asks} ${preview.summary} See it under Waiting in the console, or with: pleach approvals ${approval.id}`,
   )
   return approval
 }

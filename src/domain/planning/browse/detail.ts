@@ -31,6 +31,8 @@ export interface CreativeDetail extends CreativeRow, Partial<Candidates> {
   readonly version: number
   /** An archived note is one too, which `state` does not tell. */
   readonly note: boolean
+  /** Whether it is archived itself. Its `state` is also `archived` under one that is. */
+  readonly archived: boolean
   readonly inbox: boolean
   readonly created_by: string | null
   readonly created_at: string
@@ -72,6 +74,7 @@ export const showDetail = defineCommand({
       description: (await descriptions.getOne(tx, content.id))?.text ?? '',
       version: content.version,
       note: content.note,
+      archived: node.archived,
       inbox: isInbox(content),
       ...(mayAssign && (await candidatesFor(scope, content))),
       created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,

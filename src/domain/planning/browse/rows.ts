@@ -60,13 +60,14 @@ export async function rowsOf(
     const { node, content, contentLevel } = seen
     const facts = factsOf(content)
     const isFixed = scope.readOnly || isInbox(node)
+    const isInArchive = archiverOf(content) !== undefined
     return {
       id: node.id,
       title: content.title,
-      state: standingOf(seen, facts.assignee !== undefined),
+      state: isInArchive ? 'archived' : standingOf(seen, facts.assignee !== undefined),
       progress: content.progress,
       leaf: isLeaf(content),
-      ...(archiverOf(content) && { in_archive: true }),
+      ...(isInArchive && { in_archive: true }),
       tags: content.tags,
       ...facts,
       parent_id: seen.parentId,

@@ -103,7 +103,7 @@ async function requireUse(
   if (!entity.enabled)
     throw new PleachError(
       'forbidden',
-      `${labelOf(entity)} cannot be used until an operator enables it with connection_enable.`,
+      `${labelOf(entity)} cannot be used until an operator enables it, in the console or with connection_enable.`,
       { next: [step('An operator enables it', 'connection_enable', { name: entity.name })] },
     )
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact'
-import { useId, useState } from 'preact/hooks'
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { clearToast, messageOf } from './toasts.js'
 
 /** What a form's fields hold. */
@@ -50,6 +50,12 @@ export function Form({
 }: FormProps): VNode {
   const [fault, setFault] = useState('')
   const [isBusy, setBusy] = useState(false)
+  const actions = useRef<HTMLDivElement>(null)
+  // A refusal shows just above the buttons, which in a tall form are below the fold.
+  useLayoutEffect(() => {
+    if (fault) actions.current?.scrollIntoView({ block: 'nearest' })
+  }, [fault])
+
   const send = async (form: HTMLFormElement): Promise<void> => {
     if (isBusy || disabled) return
     setBusy(true)
@@ -79,7 +85,7 @@ export function Form({
           {fault}
         </p>
       )}
-      <div class="actions">
+      <div class="actions" ref={actions}>
         <button
           class={`button ${isDangerous ? 'danger' : 'primary'}`}
           aria-busy={isBusy}

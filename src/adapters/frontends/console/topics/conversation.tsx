@@ -13,6 +13,7 @@ import { openDialog } from '../parts/dialog.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
 import { Pending } from '../parts/states.js'
+import { tell } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
 import { Activity } from './activity.js'
 import { archiveWithCare } from './archiving.js'
@@ -135,7 +136,10 @@ function Tools({ topic, creative }: { topic: TopicPayload; creative: CreativeDet
   const { id, archived, primary_agent } = topic
   const mayWrite = allows(creative.access, 'write')
   const isOrdinary = !topic.main && !topic.system
-  const flip = () => change('topic_update', { topic_id: id, archived: !archived })
+  const flip = async (): Promise<void> => {
+    const { warnings } = await change('topic_update', { topic_id: id, archived: !archived })
+    if (warnings) tell(warnings.join(' '))
+  }
   const pinned = primary_agent && (
     <>
       <span class="unseen">Pinned: </span>

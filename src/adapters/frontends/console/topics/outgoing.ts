@@ -10,7 +10,7 @@ export interface Audience {
   readonly replyTo?: number
 }
 
-export const EVERYONE: Audience = { label: 'Everyone here' }
+export const EVERYONE: Audience = { label: 'Everyone' }
 
 export interface Attached {
   readonly file: File

@@ -52,28 +52,25 @@ export function PinDialog({
   topic: TopicPayload
   creative: CreativeDetail
 }): VNode {
+  const save = async (values: Values): Promise<void> => {
+    const primary_agent = values.text('agent')
+    if (primary_agent === String(topic.primary_agent?.id ?? 'none')) return
+    await change('topic_update', { topic_id: topic.id, primary_agent })
+  }
   return (
-    <FormDialog
-      title="Pin an agent"
-      submit="Save"
-      onSubmit={(values) =>
-        change('topic_update', { topic_id: topic.id, primary_agent: values.text('agent') })
-      }
-    >
+    <FormDialog title="Pin an agent" submit="Save" onSubmit={save}>
       <AgentField creative={creative} pinned={topic.primary_agent?.id} />
     </FormDialog>
   )
 }
 
 export function RenameDialog({ topic }: { topic: TopicPayload }): VNode {
+  const rename = async (values: Values): Promise<void> => {
+    const name = values.text('name')
+    if (name !== topic.name) await change('topic_update', { topic_id: topic.id, name })
+  }
   return (
-    <FormDialog
-      title="Rename the topic"
-      submit="Rename"
-      onSubmit={(values) =>
-        change('topic_update', { topic_id: topic.id, name: values.text('name') })
-      }
-    >
+    <FormDialog title="Rename the topic" submit="Rename" onSubmit={rename}>
       <TextField name="name" label="Name" value={topic.name} required />
     </FormDialog>
   )

@@ -6,9 +6,11 @@ import { tell } from '../parts/toasts.js'
 
 export type Changes = Omit<Args<'creative_update_service'>, 'id'>
 
-export async function update(id: number, changes: Changes): Promise<void> {
+/** Tells what was `done`, if that is given, and the server's warnings. */
+export async function update(id: number, changes: Changes, done?: string): Promise<void> {
   const { warnings = [] } = await change('creative_update_service', { id, ...changes })
-  if (warnings.length > 0) tell(warnings.join(' '))
+  const told = done ? [done, ...warnings] : warnings
+  if (told.length > 0) tell(told.join(' '))
 }
 
 export function canComplete({ leaf, state }: CreativeRow): boolean {

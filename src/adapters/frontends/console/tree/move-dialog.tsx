@@ -4,7 +4,6 @@ import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
 import { closeDialog, Dialog } from '../parts/dialog.js'
-import { tell } from '../parts/toasts.js'
 import { type Changes, update } from './actions.js'
 import { canHold } from './kin.js'
 import { useMayAddAtTop } from './marks.js'
@@ -16,9 +15,8 @@ export function MoveDialog({ creative: opened }: { creative: CreativeDetail }): 
   const { previous_id, next_id, parent_id, may_put_beside } = creative
   const mayAddAtTop = useMayAddAtTop()
   const move = async (place: Changes): Promise<void> => {
-    await update(id, place)
+    await update(id, place, 'Moved it, with all that is under it.')
     closeDialog()
-    tell('Moved it, with all that is under it.')
   }
   // The dialog would cover a refusal, so these close it first.
   const moveNow = (place: Changes) => (): Promise<void> => {

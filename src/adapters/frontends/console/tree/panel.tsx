@@ -158,8 +158,7 @@ function ContentActions({ creative }: { creative: CreativeDetail }): VNode {
 
 /** For a link, these act on the link and not on what it shows. */
 function PlaceActions({ creative }: { creative: CreativeDetail }): VNode {
-  const { id, state } = creative
-  const isArchived = state === 'archived'
+  const { id, archived: isArchived } = creative
   return (
     <>
       <Button

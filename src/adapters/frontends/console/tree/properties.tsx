@@ -31,6 +31,11 @@ export function Properties({ creative }: Props): VNode {
         {state === 'blocked' && !creative.open_blockers && (
           <span class="muted">by a parent{!operator && ', or by something hidden from you'}</span>
         )}
+        {state === 'archived' && !creative.archived && (
+          <span class="muted">
+            {creative.origin_id === null ? 'with a parent' : 'at its origin'}
+          </span>
+        )}
         {hold && <span dir="auto">{hold}</span>}
         {isEditable && hold && (
           <Button look="quiet" onClick={() => update(id, { hold: '' })}>
