@@ -37,12 +37,14 @@ const namesFor = async (who) => (await who.call('actor_list')).actors.map(({ nam
 
 test('a guest is told the names of those they work with, and nothing else of them', async () => {
   const { guest, ids } = await withGuest()
+  const flags = { operator: false, trusted: false, private: false }
+  const blank = { name_only: true, email: null, access: 'no_access', ...flags }
   expect((await guest.call('actor_list')).actors).toEqual([
-    { id: 1, name: 'owner', kind: 'person', email: null },
-    { id: ids.ana, name: 'ana', kind: 'person', email: null },
-    { id: ids.cy, name: 'cy', kind: 'person', email: null },
+    { id: 1, name: 'owner', kind: 'person', ...blank },
+    { id: ids.ana, name: 'ana', kind: 'person', ...blank },
+    { id: ids.cy, name: 'cy', kind: 'person', ...blank },
     (await guest.call('whoami')).actor,
-    { id: ids.bot, name: 'bot', kind: 'agent', email: null },
+    { id: ids.bot, name: 'bot', kind: 'agent', ...blank },
   ])
 })
 

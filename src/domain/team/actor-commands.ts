@@ -17,7 +17,7 @@ import { acquaintanceIds } from '../topics/index.js'
 import { rootsOwnedBy } from '../tree/index.js'
 import { checkIdentity, checkKind, requireManaged } from './checks.js'
 import { enrol } from './enrol.js'
-import { actorLine, type ListedActor, nameOnly, payloadOf } from './payload.js'
+import { actorLine, type ActorPayload, nameOnly, payloadOf } from './payload.js'
 
 const PAGE = RANGES.pageRows.most
 
@@ -133,7 +133,7 @@ export const listActors = defineCommand({
       (one) => isKnownTo(actor, one) && isDeactivated(one) === Boolean(deactivated),
     )
 
-    const listed = (one: StoredActor): ListedActor =>
+    const listed = (one: StoredActor): ActorPayload =>
       met && one.id !== actor.id ? nameOnly(one) : payloadOf(one)
     const more = step('There are more', 'actor_list', {
       after_id: known[PAGE - 1]?.id,

@@ -13,14 +13,21 @@ export interface ActorPayload {
   readonly always?: true
   readonly keywords?: readonly string[]
   readonly deactivated_at?: string
+  /** As a guest is told of another: all but `id`, `name` and `kind` is the same for everyone. */
+  readonly name_only?: true
 }
 
-/** A guest is told only the names of the others. */
-export type ListedActor = Pick<ActorPayload, 'id' | 'name' | 'kind' | 'email'> &
-  Partial<ActorPayload>
+const WITHHELD = {
+  email: null,
+  access: 'no_access',
+  operator: false,
+  trusted: false,
+  private: false,
+  name_only: true,
+} as const
 
-export function nameOnly({ id, name, kind }: StoredActor): ListedActor {
-  return { id, name, kind, email: null }
+export function nameOnly({ id, name, kind }: StoredActor): ActorPayload {
+  return { id, name, kind, ...WITHHELD }
 }
 
 export function payloadOf(actor: StoredActor): ActorPayload {
@@ -40,14 +47,14 @@ export function payloadOf(actor: StoredActor): ActorPayload {
   }
 }
 
-export function actorLine(actor: ListedActor): string {
+export function actorLine(actor: ActorPayload): string {
   const marks = (['operator', 'trusted', 'private', 'always'] as const).filter(
     (mark) => actor[mark],
   )
   const facts = [
     actor.kind,
     ...(actor.deactivated_at ? ['deactivated'] : []),
-    ...(actor.access ? [`${actor.access} access`] : []),
+    ...(actor.name_only ? [] : [`${actor.access} access`]),
     ...marks,
     ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),
   ]

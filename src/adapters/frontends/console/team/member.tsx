@@ -15,7 +15,7 @@ export function Member({ actor }: { actor: Actor }): VNode {
   const { name, kind, email, access, keywords, deactivated_at } = actor
   const facts = [
     kind === 'agent' ? 'Agent' : 'Person',
-    access && LEVEL_NAMES[access],
+    !actor.name_only && LEVEL_NAMES[access],
     email,
     actor.always && 'answers every message',
     keywords && `answers to ${keywords.join(', ')}`,
