@@ -3,6 +3,7 @@ import { cronJobs } from './cron/cron-jobs.js'
 import { dropTriggers, endLoop, loops } from './drop-triggers/drop-triggers.js'
 import { turns } from './queue/turns.js'
 import { cancelTurn } from './turns/endings.js'
+import { passOnFailures } from './turns/failures.js'
 import { sessions } from './turns/sessions.js'
 
 type Leaver = Departure['leaver']
@@ -12,6 +13,7 @@ export async function endDispatch(
   scope: WriteScope,
   { leaver }: Departure,
 ): Promise<Consequence[]> {
+  await passOnFailures(scope, leaver.id)
   return [
     await clearDropTriggers(scope, leaver),
     await cancelOpenTurns(scope, leaver),

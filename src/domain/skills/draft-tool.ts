@@ -2,18 +2,21 @@ import * as z from 'zod'
 import { defineCommand, type OutsideScope } from '../core/index.js'
 import { discoverAll } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
-import type { Drafter, DraftRequest } from './draft.js'
+import type { Drafter, DraftRequest, DraftResult } from './draft.js'
 import { isForModels } from './for-models.js'
 import { LifecycleDrafter } from './lifecycle-drafter.js'
-import { NAME_RULE } from './names.js'
+import { NAME_RULE, validSkillName } from './names.js'
 import { draftLabel, draftsLike } from './other-drafts.js'
+import { draftingAgentOf, tellReplaced } from './outcome.js'
 import { namesakesOf } from './outlook.js'
 import { QuarantineDrafter } from './quarantine.js'
 
 const RIVALS_NAMED = 5
 
-/** The `SkillDraft` tool over any drafter. */
-export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Drafter>) {
+type Submit = (request: DraftRequest, outside: OutsideScope) => Promise<DraftResult>
+
+/** The `SkillDraft` tool over any way to keep a draft. It reads nothing of the scope itself. */
+export function draftToolOver(submit: Submit) {
   return defineCommand({
     name: DRAFT_TOOL_NAME,
     description:
@@ -30,9 +33,10 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
     kind: 'outside',
     readOnly: false,
     async run(request, outside) {
-      const drafter = await drafterOf(outside)
-      const { path, version, similarSkills, likelyDuplicates, warnings } =
-        await drafter.draft(request)
+      const { path, version, similarSkills, likelyDuplicates, warnings } = await submit(
+        request,
+        outside,
+      )
       const command = `pleach skills ${path === undefined ? 'evaluate' : 'promote'} ${request.name}`
       return {
         success: true,
@@ -40,7 +44,7 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
         ...(path === undefined ? { version } : { path }),
         similar_skills: similarSkills,
         likely_duplicates: likelyDuplicates,
-        warnings: [...warnings, ...(await rivalWarnings(outside, { ...request, version }))],
+        warnings,
         next: [
           { why: `Your inbox gets the outcome. A person reviews it, starting with: ${command}` },
         ],
@@ -51,7 +55,20 @@ export function draftToolOver(drafterOf: (outside: OutsideScope) => Promise<Draf
   })
 }
 
-export const draftTool = draftToolOver(async (outside) => {
+export const draftTool = draftToolOver(async (request, outside) => {
+  const drafter = await drafterOf(outside)
+  const earlierAgentId =
+    drafter instanceof QuarantineDrafter && validSkillName(request.name)
+      ? await draftingAgentOf(outside, request.name)
+      : undefined
+  const result = await drafter.draft(request)
+
+  const replaced = await tellReplaced(outside, request.name, earlierAgentId)
+  const rivals = await rivalWarnings(outside, { ...request, version: result.version })
+  return { ...result, warnings: [...result.warnings, ...replaced, ...rivals] }
+})
+
+async function drafterOf(outside: OutsideScope): Promise<Drafter> {
   const { clock, skills } = outside.services
   const existing = (await discoverAll(outside)).skills
   const agent = await outside.read(async ({ actor }) =>
@@ -60,7 +77,7 @@ export const draftTool = draftToolOver(async (outside) => {
   return skills.quarantine && skills.drafts !== 'store' && !outside.options.remote
     ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() }, agent)
     : new LifecycleDrafter(outside, existing)
-})
+}
 
 /** What stands between a draft and being served. */
 async function rivalWarnings(

@@ -32,6 +32,24 @@ export async function tellQuarantineDrafter(
   await outside.write((scope) => tellDrafter(scope, agentId, name, outcome))
 }
 
+/** The quarantine holds one draft of a name. Tells the agent whose draft went, and warns the caller. */
+export async function tellReplaced(
+  outside: OutsideScope,
+  name: string,
+  agentId: number | undefined,
+): Promise<string[]> {
+  if (agentId === undefined) return []
+
+  return outside.write(async (scope) => {
+    const agent = await actors.getOne(scope.tx, agentId)
+    if (!agent || agent.id === scope.actor.id) return []
+
+    const notice = `${scope.actor.name} replaced your skill draft ${name} with their own. To propose yours again, give it another name.`
+    await notify(scope, [agent], notice)
+    return [`This replaced another agent's draft named ${name}. That agent has been told.`]
+  })
+}
+
 /** Anyone can write to the quarantine, so a draft is never taken to be a person's. */
 export async function draftingAgentOf(
   outside: OutsideScope,

@@ -93,7 +93,7 @@ export function newSkillCommandSource(
 export function newDraftTool(drafter: Drafter): DraftTool {
   if (typeof drafter?.draft !== 'function')
     throw new TypeError('newDraftTool needs a drafter, such as a DirDrafter.')
-  return draftToolOver(async () => drafter)
+  return draftToolOver((request) => drafter.draft(request))
 }
 
 /** Writes drafts as `NAME/SKILL.md` in a quarantine folder, which must not be a served one. */

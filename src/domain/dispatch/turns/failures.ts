@@ -1,4 +1,4 @@
-import { actors, actorsById } from '../../access/index.js'
+import { actors, actorsById, isDeactivated } from '../../access/index.js'
 import {
   asRows,
   type AttentionKind,
@@ -11,7 +11,7 @@ import {
 import { messages, seeTopics } from '../../topics/index.js'
 import { isFor, type Turn, turns } from '../queue/turns.js'
 
-/** The reader of a failure that left no person's message unanswered. */
+/** The reader of a failure that left no active person's message unanswered. */
 const OPERATORS = 0
 
 /** By the id of a failed turn, until its notice is dismissed or overtaken. */
@@ -31,13 +31,22 @@ export async function noteOutcome({ tx }: WriteScope, ended: Turn): Promise<void
 
   const message = await messages.getOne(tx, ended.first_message_id)
   const author = message && (await actors.getOne(tx, message.author_id))
-  const reader_id = author?.kind === 'person' ? author.id : OPERATORS
+  const reader_id = author?.kind === 'person' && !isDeactivated(author) ? author.id : OPERATORS
   await turnFailures.delete(
     tx,
     earlier.filter((failure) => failure.reader_id === reader_id),
   )
   if (ended.state === 'failed')
     await turnFailures.insert(tx, [{ id, topic_id, agent_id, reader_id }])
+}
+
+/** For one who leaves, so that no failure waits for a reader who will never look. */
+export async function passOnFailures({ tx }: WriteScope, readerId: number): Promise<void> {
+  const own = await turnFailures.find(tx, { index: 'reader', equal: [readerId] })
+  await turnFailures.update(
+    tx,
+    own.map(({ id }) => ({ id, reader_id: OPERATORS })),
+  )
 }
 
 export const failedTurns: AttentionKind = {
