@@ -115,13 +115,21 @@ describe.skipIf(!CHROMIUM)('one gesture in the console', () => {
 
   it('takes a toast away when the next action begins', async () => {
     const { owner, signIn } = await servedConsole()
-    await addTask(owner, 'Dig')
-    const { page, button, see } = await signIn()
+    const id = await addTask(owner, 'Dig')
+    const { page, button, field, see, visit } = await signIn()
     await button(/^Complete.*Dig/).click()
     await see('Completed "Dig"')
 
     await button(/^Reopen.*Dig/).click()
     await button(/^Complete.*Dig/).waitFor()
+    expect(await page.getByText('Completed "Dig"').count()).toBe(0)
+
+    await button(/^Complete.*Dig/).click()
+    await see('Completed "Dig"')
+    await visit(`topics/${id}`)
+    await field('Message').fill('Done')
+    await field('Message').press('Enter')
+    await page.getByRole('log').getByText('Done').waitFor()
     expect(await page.getByText('Completed "Dig"').count()).toBe(0)
   })
 

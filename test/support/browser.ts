@@ -97,8 +97,9 @@ export async function servedConsole() {
 
   async function start(port = '0') {
     const { ready, stop } = await startServer(
-      ['open', '--port', port, '--no-browser', '--store', box.store],
+      ['open', '--port', port, '--no-browser'],
       box.folder,
+      box.storeEnv,
     )
     return { ...ready, stop: () => stop('SIGKILL') }
   }

@@ -28,13 +28,17 @@ export function sandbox(storeUrl?: string) {
   symlinkSync(PROGRAM, join(home, 'pleach'))
   const store = storeUrl ?? join(folder, '.pleach', 'pleach.db')
 
+  // A store that is no file has no key file beside it.
+  const secretKey = storeUrl && 'a key for tests'
+  const storeEnv = { PLEACH_STORE: storeUrl, PLEACH_SECRET_KEY: secretKey }
+
   // Nothing is inherited: a coding agent's variables would change who acts.
   const place = ({ cwd = folder, env }: Options) => ({
     cwd,
     env: {
       HOME: home,
       PATH: `${home}:${dirname(process.execPath)}:/usr/bin:/bin`,
-      PLEACH_STORE: storeUrl,
+      ...storeEnv,
       ...env,
     },
   })
@@ -66,6 +70,7 @@ export function sandbox(storeUrl?: string) {
   return {
     folder,
     store,
+    storeEnv,
     run,
     shell: (line: string, options: Options = {}) => start('sh', ['-c', line], options),
 
@@ -75,7 +80,7 @@ export function sandbox(storeUrl?: string) {
 
     /** The library on the program's file, which is quicker for setting things up. */
     library: async (path: string | Store = store) => {
-      const workspace = await openWorkspace({ store: path })
+      const workspace = await openWorkspace({ store: path, secretKey })
       onTestFinished(() => workspace.close())
       return workspace
     },

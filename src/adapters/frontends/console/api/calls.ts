@@ -24,6 +24,9 @@ export class Refused extends Error {
 
 const UNREACHABLE = 'The server cannot be reached. Start it with "pleach open" or "pleach serve".'
 
+/** A delete is sent as a batch of one, which the person never saw. */
+const ONLY_OPERATION = /^Operation 1 of 1 failed, so nothing was changed: /
+
 /** Where this browser keeps the half of its token that is not in the cookie. */
 const KEY = `pleach key ${location.pathname}`
 
@@ -63,7 +66,7 @@ export function outcomeOf({ status, type, body }: Reply): { answer?: unknown; re
   const value = type?.startsWith('text/markdown') ? body : parseJson(body)
   if (status === 200 && value !== undefined) return { answer: value }
   const { code = 'unavailable', error = UNREACHABLE } = isRecord(value) ? value : {}
-  return { refusal: new Refused(String(code), String(error)) }
+  return { refusal: new Refused(String(code), String(error).replace(ONLY_OPERATION, '')) }
 }
 
 function answerIn(reply: Reply): unknown {

@@ -7,6 +7,7 @@ import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { useShared } from '../shared-value.js'
+import { clearToast } from '../parts/toasts.js'
 import { AudienceSelect, usePrivateReplies } from './audience.js'
 import { draftOf } from './drafts.js'
 import { useMentions } from './mentions.js'
@@ -32,6 +33,7 @@ export function Composer({ topic, onSent }: Props): VNode {
   }
   const send = async (): Promise<void> => {
     const input = field.current
+    clearToast()
     const sent = draft.send()
     // At once, or a key that comes before the next drawing would bring the text back.
     if (input) input.value = draft.state.value.message.text
