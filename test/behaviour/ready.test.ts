@@ -185,7 +185,7 @@ describe('a claim', () => {
     const child = (more = {}) => ada.create({ description: 'Part', parent_id: task, ...more })
     expect((await child({ note: true })).warnings).toBeUndefined()
     expect((await child()).warnings).toEqual([expect.stringContaining('follows its children')])
-    expect((await child({ description: 'Rest' })).warnings).toBeUndefined()
+    expect((await child()).warnings).toBeUndefined()
   })
 })
 

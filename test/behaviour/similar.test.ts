@@ -106,29 +106,3 @@ describe('creative_similar', () => {
     expect(await ask()).toEqual(before)
   })
 })
-
-describe("an agent's create", () => {
-  it.each(REWORDINGS)('warns of %j when it files %j', async (filed, again) => {
-    const w = await treeWorkspace()
-    const id = await w.add(filed)
-    await bury(w)
-    const answer = await (await w.agent('bot')).create({ description: again })
-    expect(answer.warnings).toEqual([expect.stringContaining(`[${id}] "${filed}"`)])
-  })
-
-  it('says nothing of a note, of finished work, of the parent, or of what is hidden', async () => {
-    const w = await treeWorkspace()
-    const bot = await w.agent('bot')
-    const description = 'Rotate the signing keys'
-    const parent_id = await w.add(description)
-    await w.share(await w.add('Audit the secret vault'), 'bot', 'no_access')
-
-    for (const more of [
-      { note: true },
-      { progress: 1 },
-      { parent_id },
-      { description: 'Audit the secret vault' },
-    ])
-      expect((await bot.create({ description, ...more })).warnings).toBeUndefined()
-  })
-})

@@ -20,7 +20,6 @@ import {
   USUAL_PRIORITY,
   WorkingSet,
 } from '../../tree/index.js'
-import { repeatWarnings } from '../similar/repeat-warnings.js'
 import { firstChildWarnings } from './assign.js'
 import { requireBlockers } from './blocked-by.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
@@ -47,13 +46,8 @@ export const createCommand = defineCommand({
   group: 'tree',
   input: () => ({ ...createFields, html: htmlField, once: onceField() }),
   kind: 'write',
-  async run(input, scope) {
-    const repeats = await repeatWarnings(scope, input)
-    const created = await createCreative(scope, input)
-    const warnings = [...(created.warnings ?? []), ...repeats]
-    const answer = warnings.length > 0 ? { ...created, warnings } : created
-    return withDescription(scope, answer, input.html)
-  },
+  run: async (input, scope) =>
+    withDescription(scope, await createCreative(scope, input), input.html),
   render: (answer) => `Created ${changedLine(answer)}`,
 })
 

@@ -11,25 +11,12 @@ import { seeInUse } from '../browse/scan.js'
 import { type Measure, measureFrom } from './likeness.js'
 import { type Terms, termsOf } from './terms.js'
 
-/** How hard to look. Each part reads a fixed number of rows, whatever the tree holds. */
-export interface Effort {
-  /** How many words get a search of their own, beside the two halves of the title. */
-  readonly singleWords: number
-  readonly rowsPerSearch: number
-  /** How many of the open tasks that changed last are compared, whatever their words. */
-  readonly latest: number
-  /** It looks no further once a search has brought something close. */
-  readonly stopsAtFirst: boolean
-}
-
-/** For every create, whose time it adds to. */
-export const GLANCE: Effort = { singleWords: 0, rowsPerSearch: 4, latest: 0, stopsAtFirst: true }
-export const THOROUGH: Effort = {
-  singleWords: 8,
-  rowsPerSearch: 40,
-  latest: 100,
-  stopsAtFirst: false,
-}
+// Each part reads a fixed number of rows, whatever the tree holds.
+const ROWS_PER_SEARCH = 40
+/** How many words get a search of their own, beside the two halves of the title. */
+const SINGLE_WORDS = 8
+/** How many of the open tasks that changed last are compared, whatever their words. */
+const LATEST = 100
 
 /** More than these in one search would only make a rewording miss. */
 const WORDS_PER_HALF = 2
@@ -39,16 +26,15 @@ export interface Similar extends Seen {
 }
 
 /** The open tasks whose titles are like the first line of a text, the most alike first. */
-export async function findSimilar(scope: Scope, text: string, effort: Effort): Promise<Similar[]> {
+export async function findSimilar(scope: Scope, text: string): Promise<Similar[]> {
   const own = termsOf(titleOf(text))
   if (own.words.size === 0) return []
 
   const measure = measureFrom(own)
   const close = new Map<number, Creative>()
-  for await (const rows of candidates(scope, own, measure, effort)) {
+  for await (const rows of candidates(scope, own, measure)) {
     for (const row of rows)
       if (row.state !== 'closed' && measure.isClose(row.title)) close.set(row.id, row)
-    if (effort.stopsAtFirst && close.size > 0) break
   }
 
   // Only what the caller may read decides which words are rare.
@@ -64,16 +50,14 @@ async function* candidates(
   scope: Scope,
   own: Terms,
   { isClose }: Measure,
-  effort: Effort,
 ): AsyncGenerator<Creative[]> {
   const reach = await smallReach(scope)
   if (reach) return yield reach
 
   const { tx } = scope
   const met = new Set<number>()
-  for (const words of searchesFor(own, effort)) {
-    const limit = effort.rowsPerSearch
-    const found = await descriptions.search(tx, { words, descending: true, limit })
+  for (const words of searchesFor(own)) {
+    const found = await descriptions.search(tx, { words, descending: true, limit: ROWS_PER_SEARCH })
     const ids = found
       .filter(({ id, text }) => !met.has(id) && isClose(titleOf(text)))
       .map(({ id }) => id)
@@ -81,16 +65,16 @@ async function* candidates(
     yield await creatives.get(tx, ids)
   }
 
-  for (const state of effort.latest > 0 ? ['workable', 'waiting'] : []) {
+  for (const state of ['workable', 'waiting']) {
     const leaves = { index: 'recent', equal: [state, 0], descending: true } as const
-    yield await creatives.find(tx, { ...leaves, limit: effort.latest })
+    yield await creatives.find(tx, { ...leaves, limit: LATEST })
   }
 }
 
 /** A title that lacks one of the words still holds all of the other half. */
-function searchesFor({ probes }: Terms, { singleWords }: Effort): string[][] {
+function searchesFor({ probes }: Terms): string[][] {
   const halves = [...chunks(probes, Math.max(WORDS_PER_HALF, Math.ceil(probes.length / 2)))]
-  const singles = probes.length > 1 ? longest(probes, singleWords) : []
+  const singles = probes.length > 1 ? longest(probes, SINGLE_WORDS) : []
   return [...halves.map((half) => longest(half, WORDS_PER_HALF)), ...singles.map((word) => [word])]
 }
 

@@ -1,6 +1,6 @@
 import { defineCommand, field } from '../../core/index.js'
 import { describeListed, type ListedCreative, listLine } from '../list/listed.js'
-import { findSimilar, THOROUGH } from './find-similar.js'
+import { findSimilar } from './find-similar.js'
 
 export interface SimilarAnswer {
   /** `similarity` is 1 for the same words. */
@@ -22,7 +22,7 @@ export const similarCommand = defineCommand({
   }),
   kind: 'read',
   async run({ text, limit }, scope): Promise<SimilarAnswer> {
-    const found = await findSimilar(scope, text, THOROUGH)
+    const found = await findSimilar(scope, text)
     const listed = await describeListed(scope, found.slice(0, limit))
     return {
       creatives: listed.map((one, at) => ({
