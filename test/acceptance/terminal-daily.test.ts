@@ -143,7 +143,7 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect(shown).toContain(`bot  agent  private to owner  ${time}`)
     expect(shown).toContain(`│ ${'버그 word '.repeat(5)}버그\r\n│ word 버그 word ␛[2J`)
     expect(shown).not.toContain('\x1b')
-    expect((await shell(stepsIn(shown)[0])).stdout).toContain('> Older')
+    expect((await shell(stepsIn(shown).at(-1))).stdout).toContain('> Older')
   })
 
   test("the tree, ready and search have colour, and none of it is a user's", async () => {
