@@ -14,7 +14,7 @@ test('the terminal lists what waits, answers a question by its number, and retri
   }
 
   expect(await printed('waiting')).toMatch(/Deploy\?[^]*pleach continue 1 --question 1 --answer/)
-  await printed('continue', '1', '--answer', 'yes')
+  await printed('continue', '1', '--question', '1', '--answer', 'yes')
   expect(await printed('continue', '1', '--answer', 'yes')).toMatch(
     /Question 2 asks "Wipe the cache/,
   )

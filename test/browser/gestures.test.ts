@@ -57,7 +57,8 @@ describe.skipIf(!CHROMIUM)('one gesture in the console', () => {
     await ask(bot, 'Two')
     const { page, button } = await signIn('waiting')
     const writes = writesOf(page)
-    await eventually(() => button('Approve').count()).toBe(2)
+    // A card grows when its effect has loaded.
+    await eventually(() => page.getByText('The whole effect: 1 change').count()).toBe(2)
     await button('Approve').first().hover()
     const read = await page.getByRole('article').first().getAttribute('aria-label')
 
