@@ -11,7 +11,7 @@ export type {
   HttpHandler as Door,
   HttpHandlerOptions as DoorOptions,
 } from '../adapters/frontends/http/app.js'
-export type { Authenticate, Visitor } from '../adapters/frontends/http/visitors.js'
+export type { Authenticate, Tenant, Visitor } from '../adapters/frontends/http/visitors.js'
 
 /** The same from `src`, from `dist` and from the bundled program. */
 const PAGE_FOLDER = new URL('../../dist/console/', import.meta.url)

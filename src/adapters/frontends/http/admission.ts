@@ -1,6 +1,6 @@
 import { PleachError } from '../../../ports/index.js'
 import { Throttle } from './throttle.js'
-import { type Authenticate, nobody, type Visitor } from './visitors.js'
+import { type Authenticate, nobody, type Tenant, type Visitor } from './visitors.js'
 
 export class Throttled extends PleachError {
   constructor(
@@ -19,7 +19,7 @@ export class Admission {
   private workspaceCount = 0
 
   constructor(
-    private readonly authenticate: Authenticate,
+    private readonly authenticate: Authenticate<Tenant>,
     requestsPerSecond: number,
   ) {
     this.floods = new Throttle(requestsPerSecond * 2, requestsPerSecond)
@@ -31,19 +31,29 @@ export class Admission {
     const isGuess = request.headers.has('Authorization')
     const visitor = await (isGuess ? this.guard(address, identify) : identify())
 
-    const { workspace, actor } = visitor
-    if (!this.workspaceIds.has(workspace)) this.workspaceIds.set(workspace, ++this.workspaceCount)
-    slow(this.floods, `${this.workspaceIds.get(workspace)} ${actor}`, 'requests')
+    slow(this.floods, `${this.idOf(visitor.workspace)} ${visitor.actor}`, 'requests')
     return visitor
   }
 
-  /** A webhook has no actor, so it counts against its address. */
-  admitHook(address: string | undefined): void {
-    slow(this.floods, `hooks ${address}`, 'requests')
+  /** A webhook has no actor, so it counts against its address, in each workspace. */
+  admitHook(workspace: Tenant['workspace'], address: string | undefined): void {
+    slow(this.floods, `hooks ${this.idOf(workspace)} ${address}`, 'requests')
   }
 
   async identify(request: Request): Promise<Visitor> {
-    return (await this.authenticate(request)) ?? Promise.reject(nobody())
+    const tenant = await this.authenticate(request)
+    if (!tenant || tenant.actor === undefined || tenant.actor === null) throw nobody()
+    return { workspace: tenant.workspace, actor: tenant.actor, readOnly: tenant.readOnly }
+  }
+
+  /** For a webhook or an image, whose URL is its key. Who is logged in does not matter. */
+  async workspaceOf(request: Request): Promise<Tenant['workspace']> {
+    const tenant = await this.authenticate(request)
+    if (tenant) return tenant.workspace
+    throw new PleachError(
+      'not_found',
+      'No workspace is known for this URL. Check it. To serve webhooks and images with no login, the authenticate option has to give { workspace }.',
+    )
   }
 
   /** Only failures are counted, so a guesser behind the same proxy locks nobody out. */
@@ -53,6 +63,11 @@ export class Admission {
         slow(this.strangers, address ?? '', 'bad tokens')
       throw error
     })
+  }
+
+  private idOf(workspace: Tenant['workspace']): number | undefined {
+    if (!this.workspaceIds.has(workspace)) this.workspaceIds.set(workspace, ++this.workspaceCount)
+    return this.workspaceIds.get(workspace)
   }
 }
 

@@ -6,28 +6,39 @@ import { PleachError } from '../../../ports/index.js'
 import { Admission, Throttled } from './admission.js'
 import { readJson, readText } from './body.js'
 import { liveAnswers } from './live-answers.js'
+import { basePathOf, mountOf, routeOf } from './mount.js'
 import { openApiDocument } from './openapi.js'
 import { checkOrigin } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
 import { type LogEntry, loggedPath } from './request-log.js'
 import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
 import { signInRoutes } from './sign-in.js'
-import { type Authenticate, byToken, callerOf, nobody, type Visitor } from './visitors.js'
+import {
+  type Authenticate,
+  byToken,
+  callerOf,
+  nobody,
+  type Tenant,
+  type Visitor,
+} from './visitors.js'
 
 export type { LogEntry }
 
 const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
 
 export interface HttpHandlerOptions {
-  /** Whose tokens, setup and image URLs are served. With `authenticate` alone, none are. */
+  /** Whose tokens, setup, webhooks and images are served. Leave it out to serve many tenants. */
   readonly workspace?: Pick<Workspace, 'as'>
-  /** The host's own login, in place of pleach's tokens. */
-  readonly authenticate?: Authenticate
+  /**
+   * The host's own login, in place of pleach's tokens. With no `workspace` option it also says whose
+   * webhook or image a URL is: their senders have no login, so give `{ workspace }` with no actor.
+   */
+  readonly authenticate?: Authenticate<Tenant>
   /** Whether to serve the console at `/`. Unless given, it is served if there is no `authenticate`. */
   readonly console?: boolean
-  /** Names that the server answers to, beside `localhost` and IP addresses. */
+  /** Names that the server answers to, beside `localhost` and IP addresses. `*.example.com` is any one label. */
   readonly allowedHosts?: readonly string[]
-  /** Where it is mounted, such as `/pleach`. */
+  /** Where it is mounted, such as `/pleach` or `/teams/:team/pleach`. */
   readonly basePath?: string
   /** For each actor. 1,000 unless given; twice as many may come at once. */
   readonly requestsPerSecond?: number
@@ -57,7 +68,7 @@ export function createHandler(
   pageFolder: URL,
 ): HttpHandler {
   const { workspace, allowedHosts = [], requestsPerSecond = 1000, closing } = options
-  const basePath = (options.basePath ?? '').replace(/^\/?/, '/').replace(/\/$/, '')
+  const basePath = basePathOf(options.basePath)
   const authenticate = options.authenticate ?? (workspace && byToken(workspace))
   if (!authenticate)
     throw new PleachError(
@@ -79,7 +90,7 @@ export function createHandler(
       if (!c.res.headers.has(name)) c.res.headers.set(name, value)
     options.log?.({
       method: c.req.method,
-      path: loggedPath(c.req.path.slice(basePath.length)),
+      path: loggedPath(routeOf(c.req.path, basePath)),
       status: c.res.status,
       ms: Math.round(performance.now() - start),
       actor: c.get('visitor')?.actor,
@@ -107,18 +118,17 @@ export function createHandler(
     await next()
   })
 
-  if (workspace) {
-    app.post('/hooks/:token', async (c) => {
-      admission.admitHook(c.env.address)
-      const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
-      return answerResponse(await workspace.as(OWNER_ID).call('hook_fire', args))
-    })
-    app.get('/assets/:token', async (c) =>
-      imageResponse(
-        await workspace.as(OWNER_ID).call('asset_read', { token: c.req.param('token') }),
-      ),
-    )
-  }
+  const workspaceOf = async (request: Request) => workspace ?? admission.workspaceOf(request)
+  app.post('/hooks/:token', async (c) => {
+    const hooked = await workspaceOf(c.req.raw)
+    admission.admitHook(hooked, c.env.address)
+    const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
+    return answerResponse(await hooked.as(OWNER_ID).call('hook_fire', args))
+  })
+  app.get('/assets/:token', async (c) => {
+    const owner = (await workspaceOf(c.req.raw)).as(OWNER_ID)
+    return imageResponse(await owner.call('asset_read', { token: c.req.param('token') }))
+  })
   if (workspace && !options.authenticate) {
     for (const [path, route] of Object.entries(signInRoutes(workspace, basePath)))
       app.post(path, (c) => admission.guard(c.env.address, () => route(c.req.raw)))
@@ -128,7 +138,8 @@ export function createHandler(
     for (const [path, [name, type]] of Object.entries(PAGE_FILES)) {
       const answer = pageFile(new URL(name, pageFolder), type)
       // The page names its files relative to itself, so under a base path it needs the slash.
-      if (path === '/' && basePath !== '') app.get('/', (c) => c.redirect(`${basePath}/`))
+      if (path === '/' && basePath !== '')
+        app.get('/', (c) => c.redirect(`${mountOf(c.req.raw, basePath)}/`))
       root.get(basePath + path, (c) => answer(c.req.raw))
     }
   }
@@ -155,7 +166,10 @@ export function createHandler(
   })
   app.get('/api/openapi.json', (c) =>
     answerResponse(
-      openApiDocument(callerOf(visitorOf(c.get('visitor')), c.req.raw).commands, basePath),
+      openApiDocument(
+        callerOf(visitorOf(c.get('visitor')), c.req.raw).commands,
+        mountOf(c.req.raw, basePath),
+      ),
     ),
   )
   app.post('/api/:command', async (c) => {
@@ -174,7 +188,7 @@ export function createHandler(
       onFault: options.onFault,
     }),
   )
-  const postOnly = ['/mcp', '/api/:command', '/events', ...(workspace ? ['/hooks/:token'] : [])]
+  const postOnly = ['/mcp', '/api/:command', '/events', '/hooks/:token']
   app.on('ALL', postOnly, () =>
     refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
   )

@@ -14,7 +14,9 @@ export function checkOrigin(request: Request, allowedHosts: readonly string[]): 
   const name = URL.parse(`http://${host}`)?.hostname ?? ''
   const isListed = (hostname: string) =>
     allowedHosts.some((allowed) => allowed.toLowerCase() === hostname)
-  if (!isFixed(name) && !isListed(name)) {
+  // A wildcard counts for the host alone, so that one tenant's page cannot call another's name.
+  const isUnderWildcard = isListed(name.replace(/^[^.]+\./, '*.'))
+  if (!isFixed(name) && !isListed(name) && !isUnderWildcard) {
     throw new PleachError(
       'forbidden',
       `This server does not answer to the name ${quoted(host)}. Start it with --allow-host for that name.`,

@@ -4,6 +4,7 @@ import type { Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { readJson } from './body.js'
 import { browserToken, cookieHeader, halvesOf } from './browser-token.js'
+import { mountOf } from './mount.js'
 import { answerResponse } from './responses.js'
 import { bearerToken } from './visitors.js'
 
@@ -24,7 +25,7 @@ export function signInRoutes(
   }
   const withCookie = (request: Request, answer: unknown, cookie: string): Response => {
     const response = answerResponse(answer)
-    response.headers.set('Set-Cookie', cookieHeader(request, basePath, cookie))
+    response.headers.set('Set-Cookie', cookieHeader(request, mountOf(request, basePath), cookie))
     return response
   }
 

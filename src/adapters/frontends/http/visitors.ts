@@ -5,18 +5,27 @@ import { PleachError } from '../../../ports/index.js'
 import { browserToken } from './browser-token.js'
 import { anyOf } from './signals.js'
 
-/** Who a request is from, and in which workspace. */
-export interface Visitor {
+/**
+ * The workspace that a request is for, whether or not anyone is logged in. With no actor, the request
+ * reaches only what a secret URL opens: that workspace's webhooks and images.
+ */
+export interface Tenant {
   readonly workspace: Pick<Workspace, 'as'>
   /** An id, email or name. */
-  readonly actor: string | number
+  readonly actor?: string | number | null
   readonly readOnly?: boolean
 }
 
+/** Who a request is from, and in which workspace. */
+export interface Visitor extends Tenant {
+  /** An id, email or name. */
+  readonly actor: string | number
+}
+
 /** With nobody, the request is refused as `unauthenticated`. */
-export type Authenticate = (
+export type Authenticate<Found extends Tenant = Visitor> = (
   request: Request,
-) => Promise<Visitor | undefined | null> | Visitor | undefined | null
+) => Promise<Found | undefined | null> | Found | undefined | null
 
 export function bearerToken(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.get('Authorization')?.trim() ?? '')?.[1]
