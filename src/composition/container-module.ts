@@ -47,6 +47,8 @@ export const pleachModule = new ContainerModule(({ bind }) => {
       return startWorkspace({
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
+        modules: await context.getAllAsync(TOKENS.Module, { optional: true }),
+        without: settings.without,
         requireActor: settings.requireActor,
         onUpgrade: settings.onUpgrade,
         onChange: settings.onChange && shielded(settings.onChange, onFault ?? warnOf('onChange')),

@@ -16,6 +16,20 @@ export {
   type Wait,
   type WriteScope,
 } from '../domain/core/index.js'
+export {
+  addColumn,
+  addIndex,
+  backfill,
+  column,
+  type CommandOf,
+  defineHostModule as defineModule,
+  defineHostTable as defineTable,
+  type HostModule,
+  renameColumn,
+  rewrite,
+  type RowOf,
+  type Table,
+} from '../domain/core/index.js'
 export type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 export type {
   AnswerOf,

@@ -1,6 +1,6 @@
 import { Container } from 'inversify'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
-import type { Command } from '../domain/core/index.js'
+import type { Command, CommandOf, HostModule } from '../domain/core/index.js'
 import type { Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -18,7 +18,10 @@ import type {
 import { pleachModule } from './container-module.js'
 import { type Settings, TOKENS } from './tokens.js'
 
-export interface WorkspaceOptions<Own extends Command = never> extends Omit<Settings, 'store'> {
+export interface WorkspaceOptions<
+  Own extends Command = never,
+  Added extends HostModule = never,
+> extends Omit<Settings, 'store'> {
   /** A store's URL, or a store of the host's own. Unless given, the one that the terminal uses. */
   readonly store?: string | Store
   readonly clock?: Clock
@@ -34,11 +37,13 @@ export interface WorkspaceOptions<Own extends Command = never> extends Omit<Sett
   readonly skills?: SkillServices
   /** The host's own commands, which every front end then offers. */
   readonly commands?: readonly Own[]
+  /** The host's own modules, each made by `defineModule`. */
+  readonly modules?: readonly Added[]
 }
 
-export async function openWorkspace<Own extends Command = never>(
-  options: WorkspaceOptions<Own> = {},
-): Promise<Workspace<Own>> {
+export async function openWorkspace<Own extends Command = never, Added extends HostModule = never>(
+  options: WorkspaceOptions<Own, Added> = {},
+): Promise<Workspace<Own | CommandOf<Added>>> {
   const {
     store,
     clock,
@@ -52,6 +57,7 @@ export async function openWorkspace<Own extends Command = never>(
     calendar,
     skills,
     commands = [],
+    modules = [],
     ...settings
   } = options
   const container = new Container()
@@ -73,7 +79,8 @@ export async function openWorkspace<Own extends Command = never>(
   if (vault) container.rebind(TOKENS.Vault).toConstantValue(vault)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
+  for (const module of modules) container.bind(TOKENS.Module).toConstantValue(module)
 
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it was built with these commands
-  return (await container.getAsync(TOKENS.Workspace)) as Workspace<Own>
+  return (await container.getAsync(TOKENS.Workspace)) as Workspace<Own | CommandOf<Added>>
 }

@@ -1,6 +1,6 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command, FaultListener, UpgradeReport } from '../domain/core/index.js'
-import type { Change, Workspace } from '../domain/workspace/index.js'
+import type { Command, FaultListener, HostModule, UpgradeReport } from '../domain/core/index.js'
+import type { Change, OptionalModule, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
   Clock,
@@ -25,6 +25,8 @@ export interface Settings {
   readonly secretKey?: string
   /** A call with no `as` is refused, instead of acting as the owner. */
   readonly requireActor?: boolean
+  /** Modules to turn off. What they have stored stays, and is still backed up and purged. */
+  readonly without?: readonly OptionalModule[]
   /** Hears of each call of this workspace object that changed something, after its commit. */
   readonly onChange?: (change: Change) => void | Promise<void>
   /** Hears the cause of each fault that no caller is given, such as one in a run or a cron job. */
@@ -53,5 +55,7 @@ export const TOKENS = {
   Yaml: token<Yaml>('Yaml'),
   /** Bind it once for each command that the host adds. */
   Command: token<Command>('Command'),
+  /** Bind it once for each module that the host adds. */
+  Module: token<HostModule>('Module'),
   Workspace: token<Workspace>('Workspace'),
 } as const

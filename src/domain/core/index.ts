@@ -47,6 +47,13 @@ export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
 export { cleanText, idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
+export { column, defineHostTable, HOST_PREFIX } from './hosted/host-table.js'
+export {
+  asModule,
+  type CommandOf,
+  defineHostModule,
+  type HostModule,
+} from './hosted/host-module.js'
 export { appliedSteps, type Format, formatOf, pendingSteps } from './migrations/format.js'
 export {
   addColumn,
@@ -83,7 +90,7 @@ export { boolean, bytes, integer, json, oneOf, real, text } from './tables/colum
 export { closedStoreError, damagedRow } from './tables/errors.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'
 export { scanTable, sizeOf } from './tables/scan.js'
-export { defineTable, type RowOf } from './tables/table.js'
+export { defineTable, type RowOf, type Table, type TableFacts } from './tables/table.js'
 export { EMPTY_VALUES, storedValue } from './tables/values.js'
 export { fromBase64, toBase64 } from './text/base64.js'
 export { checksum, fingerprint, RunningChecksum, seal, unseal } from './text/checksum.js'

@@ -1,5 +1,5 @@
-import type { Reader, TableSchema } from '../../ports/index.js'
-import { appliedSteps, type Format, rowToJson, RunningChecksum, scanTable } from '../core/index.js'
+import type { Reader } from '../../ports/index.js'
+import { type Format, rowToJson, RunningChecksum, scanTable } from '../core/index.js'
 
 // A backup is JSON Lines: a header, a line for each row, table by table in id order, and a last
 // line with a checksum of the others. The same data always gives the same bytes.
@@ -10,11 +10,6 @@ export type WriteText = (text: string) => Promise<void> | void
 
 export interface BackupReport {
   readonly rows: number
-}
-
-/** The header names the migration steps, so their table is left out. */
-export function backedUpTables({ tables }: Format): TableSchema[] {
-  return tables.filter(({ name }) => name !== appliedSteps.schema.name)
 }
 
 export async function writeBackup(
@@ -29,7 +24,7 @@ export async function writeBackup(
   let pending = `${header}\n`
   let rows = 0
 
-  for (const table of backedUpTables(format)) {
+  for (const table of format.backedUp) {
     for await (const chunk of scanTable(tx, table)) {
       for (const row of chunk) {
         const line = JSON.stringify({ table: table.name, row: rowToJson(table, row) })

@@ -19,7 +19,7 @@ import {
   RunningChecksum,
   sizeOf,
 } from '../core/index.js'
-import { backedUpTables, type BackupReport } from './backup.js'
+import type { BackupReport } from './backup.js'
 
 const BATCH = { rows: 2000, size: 4 << 20 }
 
@@ -50,7 +50,7 @@ export async function loadBackup(
     const json = parseJson(line)
     if (!oldRows) {
       const { version, pending } = readHeader(json, format)
-      oldRows = new OldRows(backedUpTables(format), pending)
+      oldRows = new OldRows(format.backedUp, pending)
       // The checksum of format 1 leaves the header out.
       if (version > 1) sum.add(line)
     } else if (end) {
@@ -89,7 +89,7 @@ async function emptyNewStore(
   format: Format,
   modules: readonly Module[],
 ): Promise<void> {
-  for (const table of backedUpTables(format)) {
+  for (const table of format.backedUp) {
     const usual = modules.reduce((sum, { firstUse }) => sum + (firstUse?.rows[table.name] ?? 0), 0)
     const rows = await tx.find(table, { index: 'id', limit: usual + 1 })
     if (rows.length > usual)

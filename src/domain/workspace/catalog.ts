@@ -1,7 +1,15 @@
 import { accessModule } from '../access/index.js'
 import { approvalsModule } from '../approvals/index.js'
 import { attentionModule } from '../attention/index.js'
-import { coreModule, type Format, formatOf, type Module } from '../core/index.js'
+import {
+  asModule,
+  type Command,
+  coreModule,
+  type Format,
+  formatOf,
+  type HostModule,
+  type Module,
+} from '../core/index.js'
 import { dispatchModule } from '../dispatch/index.js'
 import { planningModule } from '../planning/index.js'
 import { scriptsModule } from '../scripts/index.js'
@@ -11,31 +19,73 @@ import { topicsModule } from '../topics/index.js'
 import { treeModule } from '../tree/index.js'
 import { upkeepModule } from '../upkeep/index.js'
 import { changeWait } from './change-wait.js'
+import { checkWithout, turnedOff } from './without.js'
+
+const FORMAT_VERSION = 2
+
+/** The modules that no other needs. */
+const OPTIONAL = ['scripts', 'skills'] as const
+
+export type OptionalModule = (typeof OPTIONAL)[number]
 
 /** Commands are listed in this order, and hooks run in it: the tree's before the topics'. */
-const PARTS = [
-  planningModule,
-  accessModule,
-  treeModule,
-  topicsModule,
-  dispatchModule,
-  approvalsModule,
-  teamModule((): readonly Module[] => MODULES),
-  skillsModule,
-  scriptsModule,
-  coreModule,
-] as const
-const KEPT_UP = [...PARTS, attentionModule(PARTS)] as const
-const BUILT_IN = [...KEPT_UP, upkeepModule(KEPT_UP)] as const
+const features = (all: () => readonly Module[]) =>
+  [
+    planningModule,
+    accessModule,
+    treeModule,
+    topicsModule,
+    dispatchModule,
+    approvalsModule,
+    teamModule(all),
+    skillsModule,
+    scriptsModule,
+    coreModule,
+  ] as const
 
-export const MODULES: readonly Module[] = BUILT_IN
+type BuiltInModule =
+  | ReturnType<typeof features>[number]
+  | ReturnType<typeof attentionModule>
+  | ReturnType<typeof upkeepModule>
 
-export const SCHEMA: Format = formatOf(2, MODULES)
+export type BuiltInCommand = BuiltInModule['commands'][number] | ReturnType<typeof changeWait>
 
-export type BuiltInCommand =
-  (typeof BUILT_IN)[number]['commands'][number] | ReturnType<typeof changeWait>
+/** How a host's workspace differs from the usual one. */
+export interface Selection {
+  readonly modules?: readonly HostModule[]
+  readonly without?: readonly string[]
+}
 
-export const COMMANDS: readonly BuiltInCommand[] = [
-  ...BUILT_IN.flatMap(({ commands }): readonly BuiltInCommand[] => commands),
-  changeWait(SCHEMA.tables.map(({ name }) => name)),
-]
+/** What one workspace is made of. */
+export interface Catalog {
+  readonly modules: readonly Module[]
+  readonly format: Format
+  readonly commands: readonly Command[]
+}
+
+const USUAL = assemble([], [])
+
+export const { modules: MODULES, format: SCHEMA, commands: COMMANDS } = USUAL
+
+export function catalogOf({ modules = [], without = [] }: Selection): Catalog {
+  checkWithout(without, OPTIONAL, MODULES)
+  return modules.length + without.length === 0 ? USUAL : assemble(modules, without)
+}
+
+function assemble(hosted: readonly HostModule[], without: readonly string[]): Catalog {
+  const parts: readonly Module[] = [
+    ...features(() => modules).map((module: Module) =>
+      without.includes(module.name) ? turnedOff(module) : module,
+    ),
+    ...hosted.map(asModule),
+  ]
+  const keptUp = [...parts, attentionModule(parts)]
+  const modules: readonly Module[] = [...keptUp, upkeepModule(keptUp)]
+
+  const format = formatOf(FORMAT_VERSION, modules)
+  const commands = [
+    ...modules.flatMap((module) => module.commands),
+    changeWait(format.tables.map(({ name }) => name)),
+  ]
+  return { modules, format, commands }
+}

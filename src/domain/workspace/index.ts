@@ -1,4 +1,4 @@
-export { type BuiltInCommand, COMMANDS } from './catalog.js'
+export { type BuiltInCommand, COMMANDS, type OptionalModule } from './catalog.js'
 export type { Change } from './changes.js'
 export { shielded } from './listeners.js'
 export { reportedRefusal, toRefusal } from './refusals.js'

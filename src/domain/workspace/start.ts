@@ -10,7 +10,7 @@ import {
   type UpgradeReport,
 } from '../core/index.js'
 import { loadBackup, writeBackup } from '../upkeep/index.js'
-import { COMMANDS, MODULES, SCHEMA } from './catalog.js'
+import { catalogOf, type Selection } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
 import type { Parts } from './parts.js'
@@ -20,7 +20,7 @@ import { RunningModules } from './running-modules.js'
 import { Waiting } from './waiting.js'
 import { typedCall, type Workspace } from './workspace.js'
 
-export interface Setup<Own extends Command> {
+export interface Setup<Own extends Command> extends Selection {
   readonly store: Store
   readonly services: Services
   readonly commands: readonly Own[]
@@ -34,15 +34,18 @@ export async function startWorkspace<Own extends Command>({
   store: unopened,
   services,
   commands: own,
+  modules: hosted,
+  without,
   onUpgrade,
   ...host
 }: Setup<Own>): Promise<Workspace<Own>> {
-  const commands = [...COMMANDS, ...own]
+  const { modules, format, commands: offered } = catalogOf({ modules: hosted, without })
+  const commands = [...offered, ...own]
   checkCommandNames(commands)
   let store = unopened
   try {
-    store = await openStore(unopened, SCHEMA, onUpgrade)
-    for (const { firstUse } of MODULES) if (firstUse) await runFirstUse(store, firstUse, services)
+    store = await openStore(unopened, format, onUpgrade)
+    for (const { firstUse } of modules) if (firstUse) await runFirstUse(store, firstUse, services)
   } catch (error) {
     await store.close()
     throw toRefusal(error)
@@ -54,7 +57,7 @@ export async function startWorkspace<Own extends Command>({
     services,
     commands,
     waiting: new Waiting(store, services.clock),
-    modules: new RunningModules(MODULES),
+    modules: new RunningModules(modules),
   }
   parts.modules.start({
     system: runScope(parts, OWNER_ID, undefined),
@@ -79,13 +82,13 @@ export async function startWorkspace<Own extends Command>({
     backup: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
-          store.read(async (tx) => check(tx).then(() => writeBackup(tx, SCHEMA, begin()))),
+          store.read(async (tx) => check(tx).then(() => writeBackup(tx, format, begin()))),
         ),
       ),
     restore: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
-          store.write(async (tx) => check(tx).then(() => loadBackup(tx, SCHEMA, MODULES, begin()))),
+          store.write(async (tx) => check(tx).then(() => loadBackup(tx, format, modules, begin()))),
         ),
       ),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),

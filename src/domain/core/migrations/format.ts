@@ -1,15 +1,22 @@
-import { type Reader, type Schema, StoreError, type Writer } from '../../../ports/index.js'
+import {
+  type Reader,
+  type Schema,
+  StoreError,
+  type TableSchema,
+  type Writer,
+} from '../../../ports/index.js'
 import type { Module } from '../modules/module.js'
 import { text } from '../tables/columns.js'
 import { defineTable } from '../tables/table.js'
 import type { Migration } from './migration.js'
 
-/** The steps that a store has had. Format 1 had none, and lacks this table. */
-export const appliedSteps = defineTable('migrations', { columns: { name: text } })
+/** The steps that a store has had. Format 1 had none, and lacks this table. A backup's header names them. */
+export const appliedSteps = defineTable('migrations', { columns: { name: text }, transient: true })
 
 /** Today's tables, and all steps that lead to them, each named `module/name`. */
 export interface Format extends Schema {
   readonly steps: readonly Migration[]
+  readonly backedUp: readonly TableSchema[]
 }
 
 export function formatOf(version: number, modules: readonly Module[]): Format {
@@ -28,8 +35,14 @@ export function formatOf(version: number, modules: readonly Module[]): Format {
       )
   }
 
-  const tables = modules.flatMap((module) => module.tables.map(({ schema }) => schema))
-  return { version, revision: steps.length, tables, steps }
+  const tables = modules.flatMap((module) => module.tables)
+  return {
+    version,
+    revision: steps.length,
+    tables: tables.map(({ schema }) => schema),
+    backedUp: tables.filter(({ transient }) => !transient).map(({ schema }) => schema),
+    steps,
+  }
 }
 
 export async function readSteps(tx: Reader, version: number): Promise<string[]> {

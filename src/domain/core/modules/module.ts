@@ -1,9 +1,10 @@
-import type { PleachError, Reader, TableSchema, Writer } from '../../../ports/index.js'
+import type { PleachError, Reader, Writer } from '../../../ports/index.js'
 import type { Cause } from '../commands/cause.js'
 import type { Command, OutsideScope, WriteCommand } from '../commands/command.js'
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
 import type { Migration } from '../migrations/migration.js'
+import type { TableFacts } from '../tables/table.js'
 import type { AttentionKind } from './attention.js'
 import type { Consequence, Departure } from './departure.js'
 import type { AlsoErased, Erasure } from './erasure.js'
@@ -15,7 +16,7 @@ import type { Findings } from './findings.js'
  */
 export interface Module<Commands extends readonly Command[] = readonly Command[], State = unknown> {
   readonly name: string
-  readonly tables: readonly { readonly schema: TableSchema }[]
+  readonly tables: readonly TableFacts[]
   /** Every change to its tables since format 1, oldest first. */
   readonly migrations?: readonly Migration[]
   readonly commands: Commands

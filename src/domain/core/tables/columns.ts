@@ -1,9 +1,13 @@
 import type { ColumnType } from '../../../ports/index.js'
 
+/** What a host's row can belong to. */
+export type Owner = 'creative' | 'topic' | 'message'
+
 export interface Column<T> {
   readonly type: ColumnType
   /** Stored as JSON text, so that no adapter has to know of structured values. */
   readonly json?: true
+  readonly belongsTo?: Owner
   /** Never set: it only carries the type of the column's values. */
   readonly value?: T
 }
@@ -20,4 +24,9 @@ export function oneOf<T extends string>(): Column<T> {
 
 export function json<T>(): Column<T> {
   return { type: 'text', json: true }
+}
+
+/** The id of what a host's row belongs to, or 0. The row is erased with it. */
+export function belongsTo(owner: Owner): Column<number> {
+  return { type: 'integer', belongsTo: owner }
 }

@@ -1,15 +1,15 @@
 import type * as port from '../../../ports/index.js'
 import { chunks, present } from '../collections.js'
 import { parseJson } from '../text/json.js'
-import type { Column } from './columns.js'
+import type { Column, Owner } from './columns.js'
 import { damagedRow } from './errors.js'
 import { scanTable } from './scan.js'
 
 /** Rows per port call in a bulk write. */
 const CHUNK = 2000
 
-type Columns = Record<string, Column<unknown>>
-type FieldsOf<C extends Columns> = {
+export type Columns = Record<string, Column<unknown>>
+export type FieldsOf<C extends Columns> = {
   [Name in keyof C]: C[Name] extends Column<infer T> ? T : never
 }
 type Stored<Fields> = Fields & { id: number }
@@ -17,11 +17,21 @@ type On<Request, Index> = Request & { readonly index: Index | 'id' }
 
 export type RowOf<T> = T extends Table<infer Fields, string> ? Stored<Fields> : never
 
-interface Definition<C extends Columns, Index extends string, Unique extends string> {
+/** What upkeep needs to know of a table. It is plain data, so a store can record it. */
+export interface TableFacts {
+  readonly schema: port.TableSchema
+  readonly transient?: boolean
+  /** By column, what the id in it names. */
+  readonly belongsTo?: Readonly<Record<string, Owner>>
+}
+
+export interface Definition<C extends Columns, Index extends string, Unique extends string> {
   columns: C
   indexes?: Record<Index, (keyof C & string)[]>
   unique?: Record<Unique, (keyof C & string)[]>
   searchable?: keyof C & string
+  /** Backups leave its rows out, and a store that has some may still be restored into. */
+  transient?: boolean
 }
 
 export function defineTable<
@@ -45,14 +55,20 @@ export function defineTable<
   return new Table(
     schema,
     columns.filter(([, column]) => column.json).map(([column]) => column),
+    definition.transient ?? false,
+    Object.fromEntries(
+      columns.flatMap(([column, { belongsTo }]) => (belongsTo ? [[column, belongsTo]] : [])),
+    ),
   )
 }
 
 /** A typed view of one table. It makes no port call for an empty list, and chunks a long one. */
-export class Table<Fields extends object, Index extends string> {
+export class Table<Fields extends object, Index extends string> implements TableFacts {
   constructor(
     readonly schema: port.TableSchema,
     private readonly jsonColumns: readonly string[],
+    readonly transient: boolean,
+    readonly belongsTo: Readonly<Record<string, Owner>>,
   ) {}
 
   async get(tx: port.Reader, ids: readonly number[]): Promise<Stored<Fields>[]> {
