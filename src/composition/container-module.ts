@@ -14,6 +14,7 @@ import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import type { FaultListener } from '../domain/core/index.js'
 import { DEFAULT_CLAIM_LAPSE_MS } from '../domain/tree/index.js'
 import { shielded, startWorkspace } from '../domain/workspace/index.js'
+import { middlewareOf } from './middleware.js'
 import { storeAt } from './store-at.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -45,6 +46,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
       const settings = context.get(TOKENS.Settings)
       const onFault = settings.onFault && shielded(settings.onFault, warnOf('onFault'))
       return startWorkspace({
+        middleware: middlewareOf(settings.around, onFault ?? warnOf('around')),
         store: await context.getAsync(TOKENS.Store),
         commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
         modules: await context.getAllAsync(TOKENS.Module, { optional: true }),

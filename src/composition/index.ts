@@ -5,6 +5,8 @@ export {
   defineCommand,
   type Happening,
   type Level,
+  type Middleware,
+  type MiddlewareCall,
   type OutsideScope,
   type Preview,
   type Progress,

@@ -1,5 +1,11 @@
 import type { ServiceIdentifier } from 'inversify'
-import type { Command, FaultListener, HostModule, UpgradeReport } from '../domain/core/index.js'
+import type {
+  Command,
+  FaultListener,
+  Middleware,
+  HostModule,
+  UpgradeReport,
+} from '../domain/core/index.js'
 import type { Change, OptionalModule, Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -27,6 +33,8 @@ export interface Settings {
   readonly requireActor?: boolean
   /** Modules to turn off. What they have stored stays, and is still backed up and purged. */
   readonly without?: readonly OptionalModule[]
+  /** Middleware, which sees every call and may refuse it. The first of a list is the outermost. */
+  readonly around?: Middleware | readonly Middleware[]
   /** Hears of each call of this workspace object that changed something, after its commit. */
   readonly onChange?: (change: Change) => void | Promise<void>
   /** Hears the cause of each fault that no caller is given, such as one in a run or a cron job. */

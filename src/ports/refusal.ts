@@ -11,6 +11,8 @@ export const EXIT_CODES = {
   too_large: 7,
   run_failed: 8,
   unavailable: 9,
+  /** Only a host's middleware or command gives it. Unlike `unavailable`, nothing retries it. */
+  over_quota: 10,
 } as const
 
 export type RefusalCode = keyof typeof EXIT_CODES

@@ -6,11 +6,16 @@ import {
   earlierAnswer,
   field,
   hideSecrets,
+  type Intent,
+  isByMiddleware,
   LIMITS,
+  type OutsideScope,
   parseJson,
   readArguments,
   requireCommand,
   runOnce,
+  type Scope,
+  throughMiddleware,
   type WriteScope,
 } from '../core/index.js'
 import { notify } from '../topics/index.js'
@@ -46,35 +51,13 @@ export const approve = defineCommand({
   input: () => ({ id: field.id('The approval') }),
   kind: 'outside',
   readOnly: false,
-  async run({ id }, outside) {
-    try {
-      return await outside.write(async (scope) => {
-        const approval = await requireUndecided(scope, id)
-        const result = await runParked(
-          scope,
-          approval,
-          requireCommand(outside.commands, approval.command),
-        )
-        await approvalResults.insert(scope.tx, [{ id, result: result ?? null }])
-        return { success: true, ...(await close(scope, approval, 'approved', '')), result }
-      })
-    } catch (error) {
-      if (!(error instanceof CannotRun)) throw error
-
-      const { status, message } = error
-      await outside.write(async (scope) =>
-        close(scope, await requireUndecided(scope, id), status, message),
-      )
-      const state = status === 'stale' ? 'is stale' : 'failed'
-      throw new PleachError(
-        'conflict',
-        `Approval ${id} ${state}, and nothing was changed. ${message} The agent may ask again.`,
-        {
-          details: { approval_id: id, status },
-        },
-      )
-    }
-  },
+  run: ({ id }, outside) =>
+    throughMiddleware(outside, {
+      via: 'approval',
+      intent: (scope) => parkedIntent(scope, id, outside.commands),
+      run: () => approveOrClose(outside, id),
+      answerOf: ({ result }) => result,
+    }),
   render: (approval) => approvalText(approval),
 })
 
@@ -96,6 +79,52 @@ export const reject = defineCommand({
   },
   render: (approval) => approvalText(approval),
 })
+
+async function parkedIntent(
+  scope: Scope,
+  id: number,
+  commands: readonly Command[],
+): Promise<Intent> {
+  const approval = await requireUndecided(scope, id)
+  return {
+    scope: await agentScope(scope, approval),
+    command: requireCommand(commands, approval.command),
+    args: parseJson((await parkedCalls.getKnown(scope.tx, id)).arguments),
+  }
+}
+
+async function approveOrClose(
+  outside: OutsideScope,
+  id: number,
+): Promise<ApprovalPayload & { success: boolean; result: unknown }> {
+  try {
+    return await outside.write(async (scope) => {
+      const approval = await requireUndecided(scope, id)
+      const result = await runParked(
+        scope,
+        approval,
+        requireCommand(outside.commands, approval.command),
+      )
+      await approvalResults.insert(scope.tx, [{ id, result: result ?? null }])
+      return { success: true, ...(await close(scope, approval, 'approved', '')), result }
+    })
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error
+
+    const { status, message } = error
+    await outside.write(async (scope) =>
+      close(scope, await requireUndecided(scope, id), status, message),
+    )
+    const state = status === 'stale' ? 'is stale' : 'failed'
+    throw new PleachError(
+      'conflict',
+      `Approval ${id} ${state}, and nothing was changed. ${message} The agent may ask again.`,
+      {
+        details: { approval_id: id, status },
+      },
+    )
+  }
+}
 
 async function runParked(
   scope: WriteScope,
@@ -122,7 +151,8 @@ async function runParked(
       throw new CannotRun('stale', STALE)
     return hideSecrets(command, answer)
   } catch (error) {
-    throw error instanceof PleachError ? new CannotRun('failed', error.message) : error
+    const isFinal = error instanceof PleachError && !isByMiddleware(error)
+    throw isFinal ? new CannotRun('failed', error.message) : error
   }
 }
 

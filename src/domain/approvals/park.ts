@@ -8,6 +8,7 @@ import {
   type OutsideScope,
   type Preview,
   RANGES,
+  rehearsing,
   type Scope,
   step,
   type WriteCommand,
@@ -86,7 +87,7 @@ export async function isStillTrue(
   input: unknown,
   { preview }: Approval,
 ): Promise<boolean> {
-  const now = await command.preview?.(input, scope)
+  const now = await command.preview?.(input, rehearsing(scope))
   return JSON.stringify(now?.facts) === JSON.stringify(preview.facts)
 }
 
@@ -110,7 +111,8 @@ function rehearse(
   input: unknown,
 ): Promise<Rehearsal> {
   return outside
-    .write<never>(async (scope) => {
+    .write<never>(async (real) => {
+      const scope = rehearsing(real)
       const preview = await command.preview?.(input, scope)
       const { changes } = await observe(scope, (watched) => command.run(input, watched))
       throw preview

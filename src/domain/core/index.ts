@@ -6,14 +6,18 @@ export {
   type Command,
   defineCommand,
   type InputOf,
+  type Intent,
   isReadOnly,
   mustWait,
   needsApproval,
+  needsOwnCall,
   type OutsideScope,
+  type Passage,
   type Preview,
   type Reach,
   step,
   summaryOf,
+  throughMiddleware,
   type Wait,
   type WriteCommand,
 } from './commands/command.js'
@@ -27,6 +31,15 @@ export {
   overLimit,
   RANGES,
 } from './commands/limits.js'
+export {
+  byMiddleware,
+  isByMiddleware,
+  type Middleware,
+  type MiddlewareCall,
+  rehearsing,
+  type Resume,
+  type Via,
+} from './commands/middleware.js'
 export { runOnceOutside } from './commands/once-outside.js'
 export { earlierAnswer, onceField, optionKey, runOnce } from './commands/once.js'
 export { type Parameter, parametersOf } from './commands/parameters.js'

@@ -101,9 +101,9 @@ export const scriptsModule = defineModule({
     removeFile,
   ],
   attention: [...runAttention, unreadyConnections],
-  start: ({ system, actAs }) => ({
+  start: ({ system, actAs, captureContext }) => ({
     system,
-    driver: new Driver(actAs),
+    driver: new Driver(actAs, captureContext),
     watch: new ScheduleWatch(system, cronsAfter),
   }),
   stop: ({ driver }) => driver.close(),

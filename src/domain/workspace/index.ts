@@ -1,6 +1,7 @@
 export { type BuiltInCommand, COMMANDS, type OptionalModule } from './catalog.js'
 export type { Change } from './changes.js'
 export { shielded } from './listeners.js'
+export { type AsyncContext, type Frame, MiddlewareChain } from './middleware/chain.js'
 export { reportedRefusal, toRefusal } from './refusals.js'
 export { startWorkspace } from './start.js'
 export { type AnswerOf, type ArgsOf, type Caller, typedCall, type Workspace } from './workspace.js'

@@ -1,6 +1,7 @@
 import type { Store } from '../../ports/index.js'
-import type { CallOptions, Cause, Command, Services } from '../core/index.js'
+import type { CallOptions, Cause, Command, Services, Via } from '../core/index.js'
 import type { ChangeListener } from './changes.js'
+import type { MiddlewareChain } from './middleware/chain.js'
 import type { RunningModules } from './running-modules.js'
 import type { Waiting } from './waiting.js'
 
@@ -12,6 +13,7 @@ export interface Parts {
   readonly modules: RunningModules
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
+  readonly middleware?: MiddlewareChain
 }
 
 export interface Call {
@@ -20,6 +22,8 @@ export interface Call {
   /** Who acts: the owner, when there is none. */
   readonly actor: string | undefined
   readonly options: CallOptions
+  /** Set for a call that another call, or a run, makes. */
+  readonly via?: Via
   /** Set for a call from a script's run. */
   readonly run?: { readonly limitedBy: readonly number[]; readonly cause: Cause }
 }

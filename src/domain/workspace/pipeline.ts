@@ -8,6 +8,7 @@ import {
   mustWait,
   optionKey,
   type OutsideScope,
+  type Passage,
   present,
   readArguments,
   requireCommand,
@@ -17,6 +18,7 @@ import {
 import { withDefaultBudget, withinBudget } from './budget.js'
 import { changeOf } from './changes.js'
 import { refuseNoActor, refuseUnoffered, refuseWriteIfReadOnly } from './gates.js'
+import { passOutside, viaFrom, viaOf } from './middleware/outer-calls.js'
 import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
 import { type OnCommit, transactionsOf } from './transactions.js'
@@ -25,6 +27,23 @@ import { type OnCommit, transactionsOf } from './transactions.js'
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
   refuseNoActor(parts, call.actor)
   const command = requireCommand(parts.commands, call.name)
+  const { middleware } = parts
+  if (!middleware) return reportedCall(parts, call, command)
+
+  const args = withDefaultBudget(command, call.args ?? {}, call.options.maxChars)
+  try {
+    const passage: Passage<unknown> = {
+      via: viaOf(middleware, call, command),
+      intent: (scope) => ({ scope, command, args }),
+      run: () => reportedCall(parts, call, command),
+    }
+    return await passOutside(middleware, outsideScope(parts, call, undefined), passage, keyOf(call))
+  } catch (error) {
+    throw withinBudget(toRefusal(error), command, args)
+  }
+}
+
+async function reportedCall(parts: Parts, call: Call, command: Command): Promise<unknown> {
   const { onChange } = parts
   if (!onChange) return answerCall(parts, call, command)
 
@@ -111,7 +130,7 @@ function outsideScope(
   command: Command | undefined,
   onCommit?: OnCommit,
 ): OutsideScope {
-  const { services, commands, waiting } = parts
+  const { services, commands, waiting, middleware } = parts
   const { options } = call
   const { read, write } = transactionsOf(parts, call, command, onCommit)
 
@@ -122,7 +141,14 @@ function outsideScope(
     read,
     write,
     call: (name, args, inner) =>
-      runCall(parts, { ...call, name, args, options: { ...options, once: undefined, ...inner } }),
+      runCall(parts, {
+        ...call,
+        name,
+        args,
+        via: viaFrom(call, command),
+        options: { ...options, once: undefined, ...inner },
+      }),
+    pass: middleware && ((passage) => passOutside(middleware, outside, passage)),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
     tick: () => parts.modules.tick(outside),
     carryOnRuns: () => parts.modules.carryOn(),

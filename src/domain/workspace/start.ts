@@ -13,6 +13,7 @@ import { loadBackup, writeBackup } from '../upkeep/index.js'
 import { catalogOf, type Selection } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
+import type { MiddlewareChain } from './middleware/chain.js'
 import type { Parts } from './parts.js'
 import { runCall, runScope } from './pipeline.js'
 import { toRefusal } from './refusals.js'
@@ -26,6 +27,7 @@ export interface Setup<Own extends Command> extends Selection {
   readonly commands: readonly Own[]
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
+  readonly middleware?: MiddlewareChain
   readonly onUpgrade?: (report: UpgradeReport) => void
 }
 
@@ -62,6 +64,7 @@ export async function startWorkspace<Own extends Command>({
   parts.modules.start({
     system: runScope(parts, OWNER_ID, undefined),
     actAs: (actor, limitedBy, cause) => runScope(parts, actor, { limitedBy, cause }),
+    captureContext: parts.middleware?.context.capture,
   })
   const running = new Set<Promise<unknown>>()
 

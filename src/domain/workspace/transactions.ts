@@ -5,6 +5,7 @@ import {
   type CallOptions,
   type Command,
   mustWait,
+  needsOwnCall,
   type OutsideScope,
   readArguments,
   requireCommand,
@@ -14,6 +15,7 @@ import {
 } from '../core/index.js'
 import { changeOf, observed } from './changes.js'
 import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
+import { InnerCalls } from './middleware/inner-calls.js'
 import type { Call, Parts } from './parts.js'
 
 /** Called after each commit that changed something. */
@@ -29,34 +31,36 @@ export function transactionsOf(
   const { store, services, commands } = parts
   const { options } = call
   const modules = parts.modules.all
+  const innerCalls = () => parts.middleware && new InnerCalls(parts.middleware, options.signal)
 
   const withCalls = <Tx extends Reader>(
     fields: Omit<Scope<Tx>, 'call' | 'derive'>,
+    inner: InnerCalls | undefined,
     writerOf?: (tx: Tx) => Writer,
   ): Scope<Tx> => {
     const scope: Scope<Tx> = {
       ...fields,
-      derive: (copy) => withCalls(copy, writerOf),
-      call: async (name, args) =>
-        runInside(
-          requireCommand(commands, name),
-          args,
-          scope,
-          writerOf && asWrite(scope, writerOf(scope.tx)),
-          options,
-        ),
+      derive: (copy) => withCalls(copy, inner, writerOf),
+      call: async (name, args) => {
+        const called = requireCommand(commands, name)
+        const writeScope = writerOf && asWrite(scope, writerOf(scope.tx), inner)
+        const run = () => runInside(called, args, scope, writeScope, options)
+        return inner ? inner.run({ scope, command: called, args }, run) : run()
+      },
     }
     return scope
   }
 
-  const asWrite = (scope: Scope, tx: Writer): WriteScope =>
-    withCalls({ ...scope, tx }, (own) => own)
+  const asWrite = (scope: Scope, tx: Writer, inner: InnerCalls | undefined): WriteScope =>
+    withCalls({ ...scope, tx }, inner, (own) => own)
 
   // The actor is read in each transaction, so that a change of access holds from the next call.
   const open = async <Tx extends Reader>(
     tx: Tx,
+    inner: InnerCalls | undefined,
     writerOf?: (tx: Tx) => Writer,
   ): Promise<Scope<Tx>> => {
+    inner?.beginAttempt()
     const writer = writerOf?.(tx)
     const actor = limited(
       await requireCaller(tx, call.actor),
@@ -81,21 +85,26 @@ export function transactionsOf(
       maxChars: options.maxChars,
       progress: options.onProgress ?? (() => undefined),
     }
-    const scope = withCalls(fields, writerOf)
-    if (writer) for (const module of modules) await module.beforeWrite?.(asWrite(scope, writer))
+    const scope = withCalls(fields, inner, writerOf)
+    if (writer)
+      for (const module of modules) await module.beforeWrite?.(asWrite(scope, writer, inner))
     return scope
   }
 
   return {
-    read: (body) => store.read(async (tx) => body(await open(tx))),
+    read(body) {
+      const inner = innerCalls()
+      return store.read(async (tx) => body(await open(tx, inner)))
+    },
     async write(body) {
       // Enforced even for a command that declares that it only reads.
       if (options.readOnly) throw readOnlyCaller(call.name)
+      const inner = innerCalls()
       let writer: Actor | undefined
       const [result, { actor, happened }] = await store.write(async (tx) => {
         let hasWritten = false
         const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
-        const scope = await open(watched, (own) => own)
+        const scope = await open(watched, inner, (own) => own)
         // What the modules write first is no change that anyone made.
         hasWritten = false
         const value = await body(scope)
@@ -141,11 +150,6 @@ async function runInside(
       `${command.name} cannot run inside this transaction. Call it from a command of kind ${command.kind}.`,
     )
   }
-  if (mustWait(scope.actor, command)) {
-    throw new PleachError(
-      'forbidden',
-      `${command.name} needs a person's approval, so an agent has to call it by itself.`,
-    )
-  }
+  if (mustWait(scope.actor, command)) throw needsOwnCall(command)
   return runOnce(writeScope, command, input)
 }

@@ -12,6 +12,7 @@ export const HTTP_STATUS: Readonly<Record<RefusalCode, number>> = {
   too_large: 413,
   run_failed: 422,
   unavailable: 503,
+  over_quota: 429,
 }
 
 /** On every response: nothing that a user stored may ever run as a page of ours. */

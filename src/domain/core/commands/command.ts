@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import type { NextStep } from '../../../ports/index.js'
+import { type NextStep, PleachError } from '../../../ports/index.js'
+import type { Via } from './middleware.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from './scope.js'
 import type { Tick } from './tick.js'
 
@@ -12,12 +13,32 @@ export interface OutsideScope {
   write<T>(body: (scope: WriteScope) => Promise<T>): Promise<T>
   /** Makes a whole call of its own, as the same actor. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
+  /** Takes a call that a module makes by hand through the host's middleware, if there is any. */
+  pass?<Result>(passage: Passage<Result>): Promise<Result>
   /** Does all timed work that is due. Only a scope that a host built itself lacks it. */
   tick?(): Promise<Tick>
   /** Has this process carry on the runs that are due. Resolves to when the next one is. */
   carryOnRuns(): Promise<number | undefined>
   /** Tries at once and after each change to the tables, until there is a value or time is up. */
   waitFor<T>(wait: Wait, attempt: () => Promise<T | undefined>): Promise<T | undefined>
+}
+
+/** A call that is about to be made. */
+export interface Intent {
+  /** Its actor is the call's. */
+  readonly scope: Scope
+  readonly command: Command
+  readonly args: unknown
+}
+
+/** A call that a module makes in a transaction of its own, such as the step of a run. */
+export interface Passage<Result> {
+  readonly via: Via
+  /** Called in a read, and only if there is middleware. */
+  intent(scope: Scope): Intent | Promise<Intent>
+  run(): Promise<Result>
+  /** The command's answer, if that is not the result itself. */
+  answerOf?(result: Result): unknown
 }
 
 export interface Wait {
@@ -140,10 +161,25 @@ export function step(why: string, tool: string, args: Record<string, unknown> = 
   return { why, tool, arguments: args }
 }
 
+export function needsOwnCall({ name }: Command): PleachError {
+  return new PleachError(
+    'forbidden',
+    `${name} needs a person's approval, so an agent has to call it by itself.`,
+  )
+}
+
 /** Whether a person has to approve this actor's call first. */
 export function mustWait(actor: Actor, command: WriteCommand): boolean {
   return (
     command.preview !== undefined &&
     [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted)
   )
+}
+
+/** Middleware comes before the transaction, so it holds no lock, and a conflict does not repeat it. */
+export function throughMiddleware<Result>(
+  outside: OutsideScope,
+  passage: Passage<Result>,
+): Promise<Result> {
+  return outside.pass ? outside.pass(passage) : passage.run()
 }

@@ -105,6 +105,8 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly hops?: number
   /** And the chain that they belong to. */
   readonly chain?: string
+  /** What is done here is rolled back, or only previewed. */
+  readonly rehearsal?: boolean
   readonly happened: Happening[]
   /** Reports progress to the front end, which may show it. */
   readonly progress: (progress: Progress) => void

@@ -1,6 +1,7 @@
 import type { PleachError, Reader, Writer } from '../../../ports/index.js'
 import type { Cause } from '../commands/cause.js'
 import type { Command, OutsideScope, WriteCommand } from '../commands/command.js'
+import type { Resume } from '../commands/middleware.js'
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
 import type { Migration } from '../migrations/migration.js'
@@ -77,6 +78,8 @@ export interface ModuleHost {
   readonly system: OutsideScope
   /** The workspace as this actor, who may do only what each of the others may too. */
   readonly actAs: (actorId: number, limitedBy: readonly number[], cause: Cause) => OutsideScope
+  /** With middleware: keeps the present asynchronous context, for work that the call leaves behind. */
+  readonly captureContext?: () => Resume
 }
 
 export function defineModule<const Commands extends readonly Command[], State = undefined>(

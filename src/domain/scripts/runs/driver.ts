@@ -1,7 +1,7 @@
 import { PleachError, StoreError } from '../../../ports/index.js'
 import { OWNER_ID } from '../../access/index.js'
 import { approvals } from '../../approvals/index.js'
-import { causedBy, NO_CAUSE, type OutsideScope, type Scope } from '../../core/index.js'
+import { causedBy, NO_CAUSE, type OutsideScope, type Resume, type Scope } from '../../core/index.js'
 import { abortRun } from './abort.js'
 import { drive, finish } from './drive.js'
 import { Lease, LEASE_MS, LeaseLost } from './lease.js'
@@ -21,18 +21,24 @@ const FIRST_LOOK_MS = 25
 /** Executes runs in the background of one workspace object. */
 export class Driver {
   private readonly driving = new Map<number, Promise<void>>()
-  /** The runs that this process started, which it takes up again whenever they are due. */
-  private readonly attended = new Set<number>()
+  /**
+   * The runs that this process started, which it takes up again whenever they are due. One loop
+   * drives them all, so each keeps the asynchronous context of its own call, for middleware.
+   */
+  private readonly attended = new Map<number, Resume | undefined>()
   private readonly closing = new AbortController()
   /** Ends the present wait, for something that no table announces. */
   private nudge = new AbortController()
   private attending: Promise<void> | undefined
 
-  constructor(private readonly actAs: ActAs) {}
+  constructor(
+    private readonly actAs: ActAs,
+    private readonly captureContext?: () => Resume,
+  ) {}
 
-  attend(runId: number): void {
+  attend(runId: number, context = this.captureContext?.()): void {
     if (this.closing.signal.aborted) return
-    this.attended.add(runId)
+    this.attended.set(runId, context)
     this.nudge.abort()
     this.attending ??= this.keepAttending().finally(() => (this.attending = undefined))
   }
@@ -46,7 +52,7 @@ export class Driver {
       ]),
       next: (await runs.first(scope.tx, { index: 'due', gt: [scope.now] }))?.due_at,
     }))
-    for (const { id } of due) this.attend(id)
+    for (const { id } of due) this.attend(id, this.attended.get(id))
     return next
   }
 
@@ -88,7 +94,7 @@ export class Driver {
   }
 
   private async look(): Promise<true | undefined> {
-    const idle = [...this.attended].filter((id) => !this.driving.has(id))
+    const idle = [...this.attended.keys()].filter((id) => !this.driving.has(id))
     if (idle.length > 0 && this.driving.size < MOST_AT_ONCE) {
       const { rows, due } = await this.system.read(async (scope) => {
         const found = await runs.get(scope.tx, idle)
@@ -97,9 +103,10 @@ export class Driver {
       for (const id of idle)
         if (!rows.some((run) => run.id === id && !isOver(run))) this.attended.delete(id)
       for (const { id } of due.slice(0, MOST_AT_ONCE - this.driving.size)) {
+        const resume = this.attended.get(id) ?? ((work) => work())
         this.driving.set(
           id,
-          this.takeUp(id)
+          resume(() => this.takeUp(id))
             .catch((error: unknown) => this.pauseAfter(error))
             .finally(() => {
               this.driving.delete(id)

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { ScriptCall } from '../../../ports/index.js'
 import {
   checkLimit,
   type Command,
@@ -11,6 +12,9 @@ import {
 import { listFiles, removeFile } from '../files/store-commands.js'
 import { readFile, writeFile } from '../files/transfer-commands.js'
 import type { Effect } from './effects.js'
+import type { Lease } from './lease.js'
+import type { RunStep } from './runs.js'
+import { commandStep } from './tool-step.js'
 
 const chunkSchema = z.object({
   size: z.number(),
@@ -18,37 +22,46 @@ const chunkSchema = z.object({
   next_offset: z.number().nullable(),
 })
 
+type FileEffect = Extract<Effect, { method: `files.${string}` }>
+
 /** `ctx.files`, as text. These commands are no tools, so they are run directly. */
-export async function fileEffect(
-  scope: WriteScope,
-  effect: Extract<Effect, { method: `files.${string}` }>,
-): Promise<unknown> {
-  const run = (command: Command, args: object) =>
-    command.kind === 'outside' ? undefined : command.run(readArguments(command, args), scope)
+export function fileStep(lease: Lease, call: ScriptCall, effect: FileEffect): Promise<RunStep> {
+  const [command, args] = callOf(effect)
+  return commandStep(lease.outside, command, args, () =>
+    lease.record(call, async (scope) =>
+      effect.method === 'files.get' ? readText(scope, args) : runDirectly(scope, command, args),
+    ),
+  )
+}
+
+function callOf(effect: FileEffect): [command: Command, args: object] {
   const [store, name] = effect.args
   switch (effect.method) {
     case 'files.put':
-      return run(writeFile, {
-        store,
-        name,
-        data: toBase64(new TextEncoder().encode(effect.args[2])),
-      })
+      return [writeFile, { store, name, data: toBase64(new TextEncoder().encode(effect.args[2])) }]
     case 'files.list':
-      return run(listFiles, { store, after: name })
+      return [listFiles, { store, after: name }]
     case 'files.remove':
-      return run(removeFile, { store, name })
-    case 'files.get': {
-      const decoder = new TextDecoder()
-      let text = ''
-      for (let offset: number | null = 0; offset !== null;) {
-        const chunk: z.output<typeof chunkSchema> = chunkSchema.parse(
-          await run(readFile, { store, name, offset }),
-        )
-        checkLimit(LIMITS.stepChars, 'That file', chunk.size)
-        text += decoder.decode(fromBase64(chunk.data), { stream: true })
-        offset = chunk.next_offset
-      }
-      return text + decoder.decode()
-    }
+      return [removeFile, { store, name }]
+    case 'files.get':
+      return [readFile, { store, name }]
   }
+}
+
+async function runDirectly(scope: WriteScope, command: Command, args: object): Promise<unknown> {
+  return command.kind === 'outside' ? undefined : command.run(readArguments(command, args), scope)
+}
+
+async function readText(scope: WriteScope, file: object): Promise<string> {
+  const decoder = new TextDecoder()
+  let text = ''
+  for (let offset: number | null = 0; offset !== null;) {
+    const chunk: z.output<typeof chunkSchema> = chunkSchema.parse(
+      await runDirectly(scope, readFile, { ...file, offset }),
+    )
+    checkLimit(LIMITS.stepChars, 'That file', chunk.size)
+    text += decoder.decode(fromBase64(chunk.data), { stream: true })
+    offset = chunk.next_offset
+  }
+  return text + decoder.decode()
 }

@@ -11,7 +11,7 @@ import {
 import { addMessages, PUBLIC, requireOpenTopic } from '../../topics/index.js'
 import { isWrite, prepareRequest, sendRequest } from '../definitions/requests.js'
 import { type Effect, readEffect } from './effects.js'
-import { fileEffect } from './file-effects.js'
+import { fileStep } from './file-effects.js'
 import { type Lease, pendingOf } from './lease.js'
 import type { Wait } from './run-table.js'
 import type { RunStep } from './runs.js'
@@ -54,7 +54,7 @@ export async function takeStep(
       case 'log':
         return await lease.record(call, async () => null)
       default:
-        return await lease.record(call, (scope) => fileEffect(scope, effect))
+        return await fileStep(lease, call, effect)
     }
   } catch (error) {
     // An unavailable store says nothing about the call, which is tried again later.

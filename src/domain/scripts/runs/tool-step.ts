@@ -9,15 +9,20 @@ import {
   isReadOnly,
   isRecord,
   isTool,
+  mustWait,
   needsApproval,
+  needsOwnCall,
   notATool,
   type OutsideScope,
   parametersOf,
   parseJson,
   readArguments,
   requireCommand,
+  runOnce,
+  throughMiddleware,
   toJson,
   type WriteCommand,
+  type WriteScope,
 } from '../../core/index.js'
 import { Lease, parkedAt } from './lease.js'
 import { beginRun, runFields } from './run-command.js'
@@ -55,10 +60,11 @@ export async function toolStep(
   const command = requireCommand(outside.commands, name)
   refuseUnfit(command, run.limited_by.length > 0)
 
-  if (name === 'run')
-    return lease.record(call, (scope) =>
-      beginRun(scope, readArguments({ name, input: runFields }, args)),
-    )
+  if (name === 'run') {
+    const start = (scope: WriteScope) =>
+      beginRun(scope, readArguments({ name, input: runFields }, args))
+    return commandStep(outside, command, args, () => lease.record(call, start))
+  }
   if (command.kind === 'write' && needsApproval(command)) {
     if (run.wait.for === 'approval') return decidedStep(lease, call, run.wait.approval_id)
 
@@ -68,21 +74,52 @@ export async function toolStep(
     )
     if (untrusted) {
       const others = [run.starter_id, ...run.limited_by].filter((id) => id !== untrusted.id)
-      return askApproval(lease, actAs(untrusted.id, others, causedBy(run)), call, command, args)
+      const agent = actAs(untrusted.id, others, causedBy(run))
+      return commandStep(agent, command, args, () => askApproval(lease, agent, call, command, args))
     }
   }
   if (command.kind !== 'outside')
-    return lease.record(call, async (scope) => {
-      const answer = hideSecrets(command, await scope.call(name, args))
-      if (command.kind === 'write' && !command.asRead?.(readArguments(command, args)))
-        scope.happened.push({ kind: 'call', command: name, arguments: args, answer })
-      return answer
-    })
+    return commandStep(outside, command, args, () =>
+      lease.record(call, (scope) => runTool(scope, command, args)),
+    )
 
   // It has transactions of its own, so like a request it can be cut off half way.
   if (!isReadOnly(command)) await lease.markSent(call)
   const answer = hideSecrets(command, await outside.call(name, args))
   return lease.record(call, async () => answer)
+}
+
+/** A step that runs a command in the step's own transaction, with middleware around both. */
+export function commandStep<Step extends RunStep | undefined>(
+  outside: OutsideScope,
+  command: Command,
+  args: unknown,
+  run: () => Promise<Step>,
+): Promise<Step> {
+  return throughMiddleware(outside, {
+    via: 'script',
+    intent: (scope) => ({ scope, command, args }),
+    run,
+    answerOf: (step) => step && parseJson(step.outcome),
+  })
+}
+
+/** Not by `scope.call`, which would show middleware the call a second time. */
+async function runTool(
+  scope: WriteScope,
+  command: Exclude<Command, { kind: 'outside' }>,
+  args: unknown,
+): Promise<unknown> {
+  const input = readArguments(command, args)
+  if (command.kind === 'read') return hideSecrets(command, await command.run(input, scope))
+
+  const reading = command.asRead?.(input)
+  if (reading) return hideSecrets(command, await reading(scope))
+
+  if (mustWait(scope.actor, command)) throw needsOwnCall(command)
+  const answer = hideSecrets(command, await runOnce(scope, command, input))
+  scope.happened.push({ kind: 'call', command: command.name, arguments: args, answer })
+  return answer
 }
 
 /** A call as the journal keeps it. */
