@@ -1,9 +1,11 @@
+export type { ActorRef } from '../domain/access/index.js'
 export {
   type Actor,
   type CallOptions,
   type Command,
   defineCommand,
   type Happening,
+  type JsonObject,
   type Level,
   type Middleware,
   type MiddlewareCall,

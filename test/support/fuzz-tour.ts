@@ -25,6 +25,8 @@ export async function tour(owner, agent) {
   await owner('creative_undelete', { id: 12 })
   await owner('creative_subtree', { id })
   await owner('creative_update_service', { id, tags: 'ui' })
+  await owner('creative_upsert', { external_id: 'T-1', description: 'Kept', fields: { size: 3 } })
+  await owner('creative_find', { external_id: 'T-1' })
   await owner('creative_version', { id, version: 1 })
   await owner('creative_revert', { id, version: 1 })
   const done = await owner('creative_create_service', { description: 'Done', progress: 1 })
@@ -73,6 +75,7 @@ export async function tour(owner, agent) {
   await owner('skill_discard', { name: 'brew' })
 
   await owner('actor_update', { actor: 'guest', keywords: 'help' })
+  await owner('actor_find', { external_id: 'u-1' })
   await owner('setup_finish', { token: (await owner('setup_begin')).token })
   const { token } = await owner('token_create', { for: 'guest', scope: 'full' })
   await owner('token_check', { token })

@@ -4,9 +4,11 @@ import {
   boolean,
   byId,
   defineTable,
+  externalIdOf,
   foldText,
   idOf,
   integer,
+  isRecord,
   json,
   type Level,
   oneOf,
@@ -22,6 +24,10 @@ export const actors = defineTable('actors', {
   columns: {
     name: text,
     email: text,
+    /** A host's key for it: exact, and unique unless it is empty. */
+    external_id: text,
+    /** For people to read. Anyone may have the same, so nothing finds or names an actor by it. */
+    display_name: text,
     // Folded, so that `Alice` and `alice` are one actor.
     name_key: text,
     email_key: text,
@@ -40,7 +46,7 @@ export const actors = defineTable('actors', {
     /** 0 while it is active. */
     deactivated_at: integer,
   },
-  indexes: { email: ['email_key'], rule: ['has_rule'] },
+  indexes: { email: ['email_key'], rule: ['has_rule'], external: ['external_id'] },
   unique: { name: ['name_key'] },
 })
 
@@ -71,9 +77,24 @@ export async function findActor(tx: Reader, reference: string): Promise<StoredAc
   return named ?? (key === '' ? undefined : actors.first(tx, { index: 'email', equal: [key] }))
 }
 
+export async function actorByExternalId(tx: Reader, key: string): Promise<StoredActor | undefined> {
+  return key === '' ? undefined : actors.first(tx, { index: 'external', equal: [key] })
+}
+
+/** An actor's id, email or name; or the key that a host gave it, which is never taken for those. */
+export type ActorRef = string | number | { readonly external_id: string | number }
+
+/** The reference as a call carries it: a copy, which the host can no longer change. */
+export type CallerRef = string | { readonly external_id: string }
+
+export function callerRef(actor: ActorRef): CallerRef {
+  return isRecord(actor) ? { external_id: externalIdOf(actor.external_id) ?? '' } : String(actor)
+}
+
 /** Who makes a call: the owner, unless another is named. */
-export async function requireCaller(tx: Reader, reference?: string): Promise<StoredActor> {
+export async function requireCaller(tx: Reader, reference?: CallerRef): Promise<StoredActor> {
   if (reference === undefined) return actors.getKnown(tx, OWNER_ID)
+  if (typeof reference === 'object') return requireExternal(tx, reference.external_id)
 
   const actor = await findActor(tx, reference)
   if (actor) return requireActive(actor)
@@ -82,6 +103,17 @@ export async function requireCaller(tx: Reader, reference?: string): Promise<Sto
       step('An operator can add it', 'actor_add', { name: reference.slice(0, 60), kind: 'agent' }),
     ],
   })
+}
+
+async function requireExternal(tx: Reader, external_id: string): Promise<StoredActor> {
+  const actor = await actorByExternalId(tx, external_id)
+  if (actor) return requireActive(actor)
+  throw new PleachError(
+    'unauthenticated',
+    external_id === ''
+      ? 'To act by an external id, give one line of text or a whole number: as({ external_id }).'
+      : `No actor has the external id ${quoted(external_id)}. An operator can set it with actor_add or actor_update.`,
+  )
 }
 
 export function isDeactivated({ deactivated_at = 0 }: Actor): boolean {

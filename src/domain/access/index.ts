@@ -1,7 +1,11 @@
 export {
+  actorByExternalId,
+  type ActorRef,
   actors,
   actorsById,
   allActors,
+  type CallerRef,
+  callerRef,
   findActor,
   insertActor,
   isDeactivated,

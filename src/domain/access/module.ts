@@ -1,4 +1,4 @@
-import { addColumn, defineModule } from '../core/index.js'
+import { addColumn, addIndex, defineModule } from '../core/index.js'
 import { actors } from './actors.js'
 import { handOverAgents } from './deactivation.js'
 import { shares } from './shares.js'
@@ -9,6 +9,15 @@ export const accessModule = defineModule({
   tables: [actors, shares],
   migrations: [
     { format: 2, name: 'deactivation', changes: [addColumn(actors, 'deactivated_at', 0)] },
+    {
+      format: 2,
+      name: 'host-data',
+      changes: [
+        addColumn(actors, 'external_id', ''),
+        addColumn(actors, 'display_name', ''),
+        addIndex(actors, 'external'),
+      ],
+    },
   ],
   commands: [],
   deactivate: handOverAgents,

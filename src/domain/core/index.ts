@@ -58,7 +58,7 @@ export type {
 } from './commands/scope.js'
 export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
-export { cleanText, idOf } from './commands/values.js'
+export { cleanText, externalIdOf, idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export { column, defineHostTable, HOST_PREFIX } from './hosted/host-table.js'
 export {
@@ -116,8 +116,11 @@ export {
   fittingItems,
   holdsRecord,
   isRecord,
+  type Json,
+  type JsonObject,
   parseJson,
   toJson,
+  withoutNulls,
 } from './text/json.js'
 export { common, wordScores } from './text/likeness.js'
 export { firstLine, oneLine, prefixLines } from './text/lines.js'

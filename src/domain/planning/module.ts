@@ -13,10 +13,12 @@ import { trashCommand, undeleteCommand } from './edit/trash-commands.js'
 import { undoCompleteCommand } from './edit/undo-complete.js'
 import { purgeUndoneEdits, undoneEditNotices, undoneEdits } from './edit/undone-edits.js'
 import { updateCommand } from './edit/update.js'
+import { upsertCommand } from './edit/upsert.js'
 import { exportCommand } from './import/export-markdown.js'
 import { importCommand } from './import/import-markdown.js'
 import { listCommand } from './list/list.js'
 import { purgeTrackerItems, recognisePlans } from './purge.js'
+import { findCommand } from './read/find.js'
 import { historyCommand } from './read/history.js'
 import { retrieveCommand } from './read/retrieve.js'
 import { versionCommand } from './read/version.js'
@@ -43,11 +45,13 @@ export const planningModule = defineModule({
     listCommand,
     similarCommand,
     retrieveCommand,
+    findCommand,
     historyCommand,
     versionCommand,
     revertCommand,
     createCommand,
     updateCommand,
+    upsertCommand,
     batchCommand,
     completeCommand,
     undoCompleteCommand,

@@ -17,9 +17,12 @@ import { acquaintanceIds } from '../topics/index.js'
 import { rootsOwnedBy } from '../tree/index.js'
 import { checkIdentity, checkKind, requireManaged } from './checks.js'
 import { enrol } from './enrol.js'
-import { actorLine, type ActorPayload, nameOnly, payloadOf } from './payload.js'
+import { actorLine, type ActorPayload, nameOnly, payloadFor } from './payload.js'
 
 const PAGE = RANGES.pageRows.most
+
+/** What ends a line, or turns round the text that follows, such as the actor's real name. */
+const STEERING = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u
 
 const settings = {
   email: z
@@ -30,6 +33,14 @@ const settings = {
     .refine((email) => !/\p{Cc}/u.test(email), 'must be one line of text')
     .describe('By which it can also be named; "none" clears it')
     .optional(),
+  display_name: z
+    .string()
+    .trim()
+    .check(field.within(LIMITS.name))
+    .refine((name) => !STEERING.test(name), 'must be one line, with no control characters')
+    .describe('What the console shows beside its name; it need not be unique, and "" clears it')
+    .optional(),
+  external_id: field.externalId('Your own unique key for it; "" clears it').optional(),
   access: z
     .enum(LEVELS)
     .optional()
@@ -61,6 +72,8 @@ export const addActor = defineCommand({
     requireOperator(actor)
     const defaults = {
       email: '',
+      external_id: '',
+      display_name: '',
       access: 'write',
       always: false,
       keywords: [],
@@ -73,7 +86,7 @@ export const addActor = defineCommand({
     await checkIdentity(tx, added)
 
     const stored = await enrol(tx, added)
-    return { success: true, ...payloadOf(stored), inbox_id: stored.inbox_id }
+    return { success: true, ...payloadFor(actor, stored), inbox_id: stored.inbox_id }
   },
   render: (actor) => `Added ${actorLine(actor)}`,
 })
@@ -105,7 +118,7 @@ export const updateActor = defineCommand({
     await checkIdentity(tx, updated)
     await saveActor(tx, updated)
     const advice = changes.access === 'no_access' ? await stillOwned(scope, updated) : {}
-    return { success: true, ...payloadOf(updated), ...advice }
+    return { success: true, ...payloadFor(actor, updated), ...advice }
   },
   render: (actor) => `Updated ${actorLine(actor)}`,
 })
@@ -134,7 +147,7 @@ export const listActors = defineCommand({
     )
 
     const listed = (one: StoredActor): ActorPayload =>
-      met && one.id !== actor.id ? nameOnly(one) : payloadOf(one)
+      met && one.id !== actor.id ? nameOnly(one) : payloadFor(actor, one)
     const more = step('There are more', 'actor_list', {
       after_id: known[PAGE - 1]?.id,
       ...(deactivated && { deactivated }),

@@ -1,5 +1,6 @@
 import { PleachError, type Reader } from '../../ports/index.js'
 import {
+  actorByExternalId,
   findActor,
   isDeactivated,
   isKnownTo,
@@ -8,7 +9,7 @@ import {
   type StoredActor,
   unknownActor,
 } from '../access/index.js'
-import { foldText, quoted, type Scope } from '../core/index.js'
+import { foldText, quoted, type Scope, step } from '../core/index.js'
 
 /** Words that stand for something else where an actor is named. */
 const RESERVED_NAMES = ['none', 'everyone', 'me']
@@ -26,10 +27,10 @@ export async function requireManaged(
   throw unknownActor(reference)
 }
 
-/** A name or an email has to lead to one actor alone, and must not read as anything else. */
+/** A name, an email or an external id has to lead to one actor alone, and must not read as anything else. */
 export async function checkIdentity(
   tx: Reader,
-  { id, name, email }: { id?: number; name: string; email: string },
+  { id, name, email, external_id }: NewActor,
 ): Promise<void> {
   if (/^\d+$|^[@[]|,/.test(name)) {
     throw new PleachError(
@@ -60,6 +61,16 @@ export async function checkIdentity(
           : `An actor already goes by ${quoted(reference)}. Choose another, or edit that one first.`,
       )
     }
+  }
+
+  const keyHolder = await actorByExternalId(tx, external_id)
+  if (keyHolder && keyHolder.id !== id) {
+    const who = isDeactivated(keyHolder) ? 'A deactivated actor' : 'Another actor'
+    throw new PleachError(
+      'conflict',
+      `${who} has the external id ${quoted(external_id)}. Choose another, or edit that one first.`,
+      { next: [step('See who', 'actor_find', { external_id })] },
+    )
   }
 }
 

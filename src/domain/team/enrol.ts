@@ -44,6 +44,8 @@ async function enrolOwner(tx: Writer, now: number): Promise<void> {
     id: OWNER_ID,
     name: 'owner',
     email: '',
+    external_id: '',
+    display_name: '',
     kind: 'person',
     operator: true,
     trusted: false,

@@ -2,6 +2,7 @@ import { defineModule, type Module } from '../core/index.js'
 import { addActor, listActors, updateActor } from './actor-commands.js'
 import { deactivateCommand, reactivateActor } from './deactivate.js'
 import { firstOwner } from './enrol.js'
+import { findActorCommand } from './find-actor.js'
 import { shareCreative } from './share.js'
 import { revokeTokens } from './tokens/departure.js'
 import { beginSetup, finishSetup } from './tokens/setup.js'
@@ -21,6 +22,7 @@ export const teamModule = (modules: () => readonly Module[]) =>
     commands: [
       whoami,
       listActors,
+      findActorCommand,
       addActor,
       updateActor,
       deactivateCommand(modules),

@@ -1,9 +1,13 @@
 import { isDeactivated, type StoredActor } from '../access/index.js'
-import { type Actor, isoTime, type Level } from '../core/index.js'
+import { type Actor, isoTime, type Level, toJson } from '../core/index.js'
 
 export interface ActorPayload {
   readonly id: number
   readonly name: string
+  /** For people to read. It need not be unique, so it never stands in for `name`. */
+  readonly display_name?: string
+  /** Only operators and the actor itself are told it. */
+  readonly external_id?: string
   readonly kind: Actor['kind']
   readonly email: string | null
   readonly access: Level
@@ -13,7 +17,7 @@ export interface ActorPayload {
   readonly always?: true
   readonly keywords?: readonly string[]
   readonly deactivated_at?: string
-  /** As a guest is told of another: all but `id`, `name` and `kind` is the same for everyone. */
+  /** As a guest is told of another: all but `id`, the names and `kind` is the same for everyone. */
   readonly name_only?: true
 }
 
@@ -26,15 +30,16 @@ const WITHHELD = {
   name_only: true,
 } as const
 
-export function nameOnly({ id, name, kind }: StoredActor): ActorPayload {
-  return { id, name, kind, ...WITHHELD }
+export function nameOnly({ id, name, display_name, kind }: StoredActor): ActorPayload {
+  return { id, name, ...(display_name !== '' && { display_name }), kind, ...WITHHELD }
 }
 
 export function payloadOf(actor: StoredActor): ActorPayload {
-  const { id, name, kind, email, access, operator, trusted } = actor
+  const { id, name, display_name, kind, email, access, operator, trusted } = actor
   return {
     id,
     name,
+    ...(display_name !== '' && { display_name }),
     kind,
     email: email || null,
     access,
@@ -47,6 +52,13 @@ export function payloadOf(actor: StoredActor): ActorPayload {
   }
 }
 
+/** With the external id, if the caller may know it. */
+export function payloadFor(caller: Actor, actor: StoredActor): ActorPayload {
+  const { external_id } = actor
+  const mayKnow = caller.operator || caller.id === actor.id
+  return { ...payloadOf(actor), ...(mayKnow && external_id !== '' && { external_id }) }
+}
+
 export function actorLine(actor: ActorPayload): string {
   const marks = (['operator', 'trusted', 'private', 'always'] as const).filter(
     (mark) => actor[mark],
@@ -57,6 +69,8 @@ export function actorLine(actor: ActorPayload): string {
     ...(actor.name_only ? [] : [`${actor.access} access`]),
     ...marks,
     ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),
+    ...(actor.display_name ? [`shown as ${toJson(actor.display_name)}`] : []),
+    ...(actor.external_id ? [`external id ${toJson(actor.external_id)}`] : []),
   ]
   return `[${actor.id}] ${actor.name}${actor.email ? ` <${actor.email}>` : ''}: ${facts.join(', ')}`
 }

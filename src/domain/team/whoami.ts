@@ -1,7 +1,7 @@
 import { actors, OWNER_ID } from '../access/index.js'
 import { checksum, defineCommand, present, VERSION } from '../core/index.js'
 import { SYSTEM, topicNamed } from '../topics/index.js'
-import { actorLine, payloadOf } from './payload.js'
+import { actorLine, payloadFor } from './payload.js'
 
 export const whoami = defineCommand({
   name: 'whoami',
@@ -13,7 +13,7 @@ export const whoami = defineCommand({
     const { created_at } = await actors.getKnown(tx, OWNER_ID)
     const system = present(await topicNamed(tx, actor.inbox_id, SYSTEM), 'System topic')
     return {
-      actor: payloadOf(await actors.getKnown(tx, actor.id)),
+      actor: payloadFor(actor, await actors.getKnown(tx, actor.id)),
       inbox_id: actor.inbox_id,
       system_topic_id: system.id,
       scope: readOnly ? ('read' as const) : ('full' as const),

@@ -6,6 +6,7 @@ import {
   firstLine,
   integer,
   json,
+  type JsonObject,
   LIMITS,
   oneOf,
   real,
@@ -65,6 +66,9 @@ export const creatives = defineTable('creatives', {
     /** An ancestor is blocked, on hold or archived. */
     stopped_above: boolean,
     state: oneOf<Readiness>(),
+    /** A host's key for it; empty for none. `externalIds` keeps it unique. */
+    external_id: text,
+    fields: json<JsonObject>(),
     /** Rises with each edit of the Creative itself, not with progress that rolls up. */
     version: integer,
     created_by: integer,
@@ -113,6 +117,8 @@ export const BLANK = {
   open_blockers: 0,
   stopped_above: false,
   state: 'closed',
+  external_id: '',
+  fields: {},
   version: 1,
 } as const satisfies Partial<Creative>
 

@@ -2,6 +2,7 @@ import { isTrashed, pathUnder, TOP_PATH } from '../access/index.js'
 import { byId, type Findings, groupBy } from '../core/index.js'
 import { blockings, blockingsOf, isFinished } from './blockers.js'
 import { type Creative, creatives, described, descriptions, isLink } from './creatives.js'
+import { checkExternalIds } from './external-ids.js'
 import { addWeight, mirrorOf, progressOf, weightOf } from './progress.js'
 import { isStopped, stateOf } from './readiness.js'
 import { taggings, taggingsOf } from './tags.js'
@@ -63,6 +64,7 @@ export async function checkTree(findings: Findings): Promise<void> {
   const rows = deriveTree(stored, findings)
   await checkDescriptions(rows, findings)
   await checkTrash(stored.filter(isTrashed), findings)
+  await checkExternalIds(stored, findings)
 
   await findings.columns(
     creatives,

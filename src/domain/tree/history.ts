@@ -14,6 +14,8 @@ const TRACKED = [
   'assignee_id',
   'hold',
   'blocked_by',
+  'external_id',
+  'fields',
 ] as const
 
 const EVENTS_AT_ONCE = 50

@@ -30,6 +30,7 @@ export { refuseCycle } from './cycles.js'
 export { awaitedBy, refuseDeadlock } from './deadlocks.js'
 export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
+export { externalIdTaken, holderOfExternalId } from './external-ids.js'
 export {
   type CreativeEvent,
   descriptionAt,
@@ -37,6 +38,7 @@ export {
   eventsBack,
   pastDescriptions,
 } from './history.js'
+export { fieldsPatch, type HostData, hostDataLines, hostDataOf, mergeFields } from './host-data.js'
 export { treeModule } from './module.js'
 export { makeRoom, POSITION_GAP } from './positions.js'
 export {

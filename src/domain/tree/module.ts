@@ -1,9 +1,10 @@
-import { addIndex, addTable, defineModule, rewrite } from '../core/index.js'
+import { addColumn, addIndex, addTable, defineModule, rewrite } from '../core/index.js'
 import { blockings } from './blockers.js'
 import { claimants, noteActivity } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
 import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
+import { externalIds } from './external-ids.js'
 import { formerPlaces } from './former-places.js'
 import { events, pastDescriptions } from './history.js'
 import { condemnTrash, purgeCreatives } from './purge.js'
@@ -18,6 +19,7 @@ export const treeModule = defineModule({
     creatives,
     descriptions,
     taggings,
+    externalIds,
     blockings,
     claimants,
     trashings,
@@ -36,6 +38,15 @@ export const treeModule = defineModule({
       format: 2,
       name: 'lists',
       changes: [addIndex(creatives, 'listed'), addIndex(creatives, 'owner')],
+    },
+    {
+      format: 2,
+      name: 'host-data',
+      changes: [
+        addColumn(creatives, 'external_id', ''),
+        addColumn(creatives, 'fields', {}),
+        addTable(externalIds),
+      ],
     },
   ],
   commands: [],

@@ -2,6 +2,7 @@ import { isTrashed } from '../access/index.js'
 import { causeOf } from '../core/index.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
+import { settleExternalIds } from './external-ids.js'
 import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
 import { settleReadiness } from './readiness.js'
@@ -10,6 +11,7 @@ import type { WorkingSet } from './working-set.js'
 
 /** Settles every value that follows from the changes, and writes them all. */
 export async function saveTree(set: WorkingSet): Promise<void> {
+  await settleExternalIds(set)
   await rollUp(set)
   await settleBlockers(set)
   await settleReadiness(set)

@@ -19,6 +19,8 @@ export async function retag(
   creative: Creative,
   tags: readonly string[],
 ): Promise<void> {
+  if (JSON.stringify(tags) === JSON.stringify(creative.tags)) return
+
   creative.tags = tags
   await taggings.delete(tx, await taggings.find(tx, { index: 'creative', equal: [creative.id] }))
   await taggings.insert(tx, taggingsOf(creative))

@@ -1,5 +1,5 @@
 import { PleachError } from '../../ports/index.js'
-import { requireOperator } from '../access/index.js'
+import { type CallerRef, requireOperator } from '../access/index.js'
 import {
   type Actor,
   type CallOptions,
@@ -13,7 +13,7 @@ import type { Parts } from './parts.js'
 // Who may make a call, and through which front end. What it may then touch is for its handler to
 // check.
 
-export function refuseNoActor({ requireActor }: Parts, actor: string | undefined): void {
+export function refuseNoActor({ requireActor }: Parts, actor: CallerRef | undefined): void {
   if (!requireActor || actor !== undefined) return
   throw new PleachError(
     'unauthenticated',

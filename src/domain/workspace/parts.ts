@@ -1,4 +1,5 @@
 import type { Store } from '../../ports/index.js'
+import type { CallerRef } from '../access/index.js'
 import type { CallOptions, Cause, Command, Services, Via } from '../core/index.js'
 import type { ChangeListener } from './changes.js'
 import type { MiddlewareChain } from './middleware/chain.js'
@@ -20,7 +21,7 @@ export interface Call {
   readonly name: string
   readonly args: unknown
   /** Who acts: the owner, when there is none. */
-  readonly actor: string | undefined
+  readonly actor: CallerRef | undefined
   readonly options: CallOptions
   /** Set for a call that another call, or a run, makes. */
   readonly via?: Via

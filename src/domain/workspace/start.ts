@@ -1,5 +1,11 @@
 import type { Reader, Store } from '../../ports/index.js'
-import { OWNER_ID, requireCaller, requireOperator } from '../access/index.js'
+import {
+  type CallerRef,
+  callerRef,
+  OWNER_ID,
+  requireCaller,
+  requireOperator,
+} from '../access/index.js'
 import {
   type CallOptions,
   checkCommandNames,
@@ -75,11 +81,11 @@ export async function startWorkspace<Own extends Command>({
   }
 
   const callAs =
-    (actor: string | undefined) =>
+    (actor: CallerRef | undefined) =>
     (name: string, args?: unknown, options: CallOptions = {}) =>
       tracked(runCall(parts, { name, args, actor, options }))
 
-  const view = (actor: string | undefined): Workspace<Own> => ({
+  const view = (actor: CallerRef | undefined): Workspace<Own> => ({
     commands,
     call: typedCall<Own>(callAs(actor)),
     backup: (begin) =>
@@ -95,7 +101,7 @@ export async function startWorkspace<Own extends Command>({
         ),
       ),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
-    as: (other) => view(String(other)),
+    as: (other) => view(callerRef(other)),
     async close() {
       const stopped = parts.modules.stop()
       parts.waiting.end()
@@ -118,7 +124,7 @@ async function runFirstUse(store: Store, firstUse: FirstUse, { clock }: Services
 /** For work on the whole store, which gets the check to make inside its transaction. */
 async function asOperator<T>(
   parts: Parts,
-  actor: string | undefined,
+  actor: CallerRef | undefined,
   work: (check: (tx: Reader) => Promise<void>) => Promise<T>,
 ): Promise<T> {
   try {

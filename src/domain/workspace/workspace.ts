@@ -1,3 +1,4 @@
+import type { ActorRef } from '../access/index.js'
 import type { CallOptions, Command, Tick } from '../core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../upkeep/index.js'
 import type { BuiltInCommand } from './catalog.js'
@@ -42,8 +43,8 @@ export interface Workspace<Own extends Command = never> {
     ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
   /** Does the timed work that is due, and says when to call again. It needs no actor. */
   tick(): Promise<Tick>
-  /** The same workspace, acting as the actor with this id, email or name. */
-  as(actor: string | number): Workspace<Own>
+  /** The same workspace, acting as the actor with this id, email or name, or `{ external_id }`. */
+  as(actor: ActorRef): Workspace<Own>
   /**
    * Writes the whole workspace, from one snapshot, as JSON Lines. For operators. `begin` is called
    * again if the store has to start over, and must then start the output over too.

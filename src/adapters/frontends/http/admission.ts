@@ -1,3 +1,4 @@
+import { callerRef } from '../../../domain/access/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { Throttle } from './throttle.js'
 import { type Authenticate, nobody, type Tenant, type Visitor } from './visitors.js'
@@ -31,7 +32,11 @@ export class Admission {
     const isGuess = request.headers.has('Authorization')
     const visitor = await (isGuess ? this.guard(address, identify) : identify())
 
-    slow(this.floods, `${this.idOf(visitor.workspace)} ${visitor.actor}`, 'requests')
+    slow(
+      this.floods,
+      `${this.idOf(visitor.workspace)} ${JSON.stringify(callerRef(visitor.actor))}`,
+      'requests',
+    )
     return visitor
   }
 

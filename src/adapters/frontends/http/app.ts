@@ -10,7 +10,7 @@ import { basePathOf, mountOf, routeOf } from './mount.js'
 import { openApiDocument } from './openapi.js'
 import { checkOrigin } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
-import { type LogEntry, loggedPath } from './request-log.js'
+import { type LogEntry, loggedActor, loggedPath } from './request-log.js'
 import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
 import { signInRoutes } from './sign-in.js'
 import {
@@ -93,7 +93,7 @@ export function createHandler(
       path: loggedPath(routeOf(c.req.path, basePath)),
       status: c.res.status,
       ms: Math.round(performance.now() - start),
-      actor: c.get('visitor')?.actor,
+      actor: loggedActor(c.get('visitor')?.actor),
     })
   })
   app.onError((error) => {

@@ -1,4 +1,4 @@
-import { OWNER_ID } from '../../../domain/access/index.js'
+import { type ActorRef, OWNER_ID } from '../../../domain/access/index.js'
 import { type CallOptions, idOf } from '../../../domain/core/index.js'
 import type { Caller, Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
@@ -11,15 +11,15 @@ import { anyOf } from './signals.js'
  */
 export interface Tenant {
   readonly workspace: Pick<Workspace, 'as'>
-  /** An id, email or name. */
-  readonly actor?: string | number | null
+  /** An id, email or name, or `{ external_id }`. */
+  readonly actor?: ActorRef | null
   readonly readOnly?: boolean
 }
 
 /** Who a request is from, and in which workspace. */
 export interface Visitor extends Tenant {
-  /** An id, email or name. */
-  readonly actor: string | number
+  /** An id, email or name, or `{ external_id }`. */
+  readonly actor: ActorRef
 }
 
 /** With nobody, the request is refused as `unauthenticated`. */

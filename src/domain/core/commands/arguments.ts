@@ -48,7 +48,8 @@ function readOrRefuse<Input>(command: Reading<Input>, args: unknown): Input {
   const [issue] = result.error.issues
   const where = issue?.path.length ? pathText(issue.path) : 'The arguments'
   if (issue?.code === 'custom' && isLimit(issue.params?.limit)) {
-    throw overLimit(issue.params.limit, where, Number(issue.params.found))
+    const found: unknown = issue.params.found
+    throw overLimit(issue.params.limit, where, typeof found === 'number' ? found : undefined)
   }
 
   const isMissing = issue?.input === undefined && issue?.code !== 'custom'

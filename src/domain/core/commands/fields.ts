@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import { parseDuration, parseTimestamp } from '../text/time.js'
 import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
-import { isLine, listOf, nameOf, shownIdOf } from './values.js'
+import { externalIdOf, isLine, listOf, nameOf, shownIdOf } from './values.js'
+
+export { jsonObject } from './json-object.js'
 
 // The kinds of argument that commands share. Each is a zod schema with its wire type and help.
 
@@ -59,6 +61,25 @@ export function actorRef(description: string): Field<string, string | number> {
     type: 'string',
     description,
   })
+}
+
+/** A host's own key for something, by which to find it. */
+export function externalKey(description: string): Field<string, string | number> {
+  return externalText(description, externalIdOf)
+}
+
+/** The same key where it is set, so that `""` stands for none. */
+export function externalId(description: string): Field<string, string | number> {
+  return externalText(description, (value) => (value === '' ? '' : externalIdOf(value)))
+}
+
+function externalText(
+  description: string,
+  read: (value: unknown) => string | undefined,
+): Field<string, string | number> {
+  return parsed<string, string | number>('must be one line of text, or a whole number', read)
+    .check(within(LIMITS.externalId))
+    .meta({ type: 'string', description })
 }
 
 /** `12`, `"12, 45"` or `[12, 45]`, without repeats. */

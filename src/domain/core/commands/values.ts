@@ -31,6 +31,12 @@ export function nameOf(value: unknown): string | undefined {
   return isLine(name) && name.length <= LIMITS.name.max ? name : undefined
 }
 
+/** Exact text, so it is neither trimmed nor folded. A whole number stands for its digits. */
+export function externalIdOf(value: unknown): string | undefined {
+  if (typeof value === 'number') return Number.isSafeInteger(value) ? String(value) : undefined
+  return typeof value === 'string' && isLine(value) ? cleanText(value) : undefined
+}
+
 export function isLine(text: string): boolean {
   return text !== '' && !/[\p{Cc}\u2028\u2029]/u.test(text)
 }

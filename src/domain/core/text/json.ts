@@ -1,3 +1,9 @@
+export type Json = string | number | boolean | null | readonly Json[] | JsonObject
+
+export interface JsonObject {
+  readonly [key: string]: Json
+}
+
 /** What `JSON.stringify` leaves raw although it steers a terminal or ends a line. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g
 
@@ -34,6 +40,11 @@ export function parseJson(text: string): unknown {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** At the top level only. */
+export function withoutNulls(object: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null))
 }
 
 /** The same text for the same value, in whatever order its keys were written. */

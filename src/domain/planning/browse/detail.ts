@@ -13,6 +13,8 @@ import {
   type Creative,
   creatives,
   descriptions,
+  type HostData,
+  hostDataOf,
   requireSeen,
   see,
   seeIds,
@@ -26,7 +28,7 @@ const MOST_BLOCKED = 50
 const FIRST_SIBLINGS = 4
 
 /** The candidates are for those with write access. */
-export interface CreativeDetail extends CreativeRow, Partial<Candidates> {
+export interface CreativeDetail extends CreativeRow, HostData, Partial<Candidates> {
   readonly description: string
   readonly version: number
   /** An archived note is one too, which `state` does not tell. */
@@ -73,6 +75,7 @@ export const showDetail = defineCommand({
       ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
       description: (await descriptions.getOne(tx, content.id))?.text ?? '',
       version: content.version,
+      ...hostDataOf(content),
       note: content.note,
       archived: node.archived,
       inbox: isInbox(content),

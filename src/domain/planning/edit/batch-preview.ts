@@ -3,10 +3,14 @@ import {
   byId,
   counted,
   groupBy,
+  isRecord,
+  type JsonObject,
   LIMITS,
   type Preview,
   quoted,
   type Scope,
+  shorten,
+  toJson,
   unique,
 } from '../../core/index.js'
 import {
@@ -239,11 +243,12 @@ function placeText(destination: number | undefined, named: (id: number) => strin
 
 const SAID_ELSEWHERE = new Set(['action', 'id', 'parent_id', 'after_id', 'before_id'])
 
-type Setting = string | number | boolean | readonly (string | number)[] | undefined
+type Setting = string | number | boolean | readonly (string | number)[] | JsonObject | undefined
 
 function settingsOf(fields: Record<string, Setting>, named: (id: number) => string): string[] {
   return Object.entries(fields).flatMap(([key, value]) => {
     if (value === undefined || SAID_ELSEWHERE.has(key)) return []
+    if (isRecord(value)) return `merge ${shorten(toJson(value), 200)} into its ${key}`
     const isIdList = typeof value === 'object' && ID_KEYS.some((idKey) => idKey === key)
     const shown = isIdList ? value.map((id) => named(Number(id))) : value
     return `set ${key} to ${quoted(String(shown), 200)}`

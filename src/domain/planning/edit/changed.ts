@@ -1,5 +1,14 @@
 import type { Scope } from '../../core/index.js'
-import { type Creative, descriptions, isLink, progressMark, see } from '../../tree/index.js'
+import {
+  type Creative,
+  creatives,
+  descriptions,
+  type HostData,
+  hostDataOf,
+  isLink,
+  progressMark,
+  see,
+} from '../../tree/index.js'
 
 /** A Creative after a change. */
 export interface Changed {
@@ -11,10 +20,11 @@ export interface Changed {
   readonly version: number
   readonly origin_id?: number
   readonly note?: true
+  readonly external_id?: string
   readonly warnings?: readonly string[]
 }
 
-export interface Described extends Changed {
+export interface Described extends Changed, HostData {
   readonly description: string
   readonly description_html?: string
 }
@@ -45,6 +55,7 @@ export function changedAt(
     version: content.version,
     ...(isLink(node) && { origin_id: node.origin_id }),
     ...(content.note && { note: true }),
+    ...(content.external_id !== '' && { external_id: content.external_id }),
     ...(warnings.length > 0 && { warnings }),
   }
 }
@@ -54,9 +65,11 @@ export async function withDescription(
   answer: Changed,
   html = false,
 ): Promise<Described> {
-  const { text } = await descriptions.getKnown(tx, answer.origin_id ?? answer.id)
+  const contentId = answer.origin_id ?? answer.id
+  const { text } = await descriptions.getKnown(tx, contentId)
   return {
     ...answer,
+    ...hostDataOf(await creatives.getKnown(tx, contentId)),
     description: text,
     ...(html && { description_html: await services.markdown.toHtml(text) }),
   }

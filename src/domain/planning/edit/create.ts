@@ -11,6 +11,7 @@ import {
 import { fireDropTriggers } from '../../dispatch/index.js'
 import {
   type Creative,
+  mergeFields,
   mirrorOf,
   refuseCycle,
   refuseDeadlock,
@@ -87,18 +88,22 @@ async function contentSeed(scope: WriteScope, input: CreateInput): Promise<Seed>
     )
   }
   const blocked_by = await requireBlockers(scope, input.blocked_by ?? [])
+  const hostData = { external_id: input.external_id ?? '', fields: mergeFields({}, input.fields) }
   return {
     description,
-    fields: { own_progress: progress, tags, note, priority, blocked_by },
+    fields: { own_progress: progress, tags, note, priority, blocked_by, ...hostData },
     children: [],
   }
 }
 
 function linkSeed(
   origin: Creative,
-  { progress, tags, note, priority, blocked_by }: CreateInput,
+  { progress, tags, note, priority, blocked_by, external_id, fields }: CreateInput,
 ): Seed {
-  if (progress !== 0 || (tags ?? note ?? priority ?? blocked_by) !== undefined) {
+  if (
+    progress !== 0 ||
+    (tags ?? note ?? priority ?? blocked_by ?? external_id ?? fields) !== undefined
+  ) {
     throw new PleachError(
       'invalid',
       `A link has no state of its own. Set that on its origin, Creative ${origin.id}.`,

@@ -11,6 +11,10 @@ export const sharedFields = {
     .idList('All ids to finish before it and its subtree: "12,45"; "" for none', LIMITS.blockers, 0)
     .optional(),
   note: field.flag('Text only: no work, and not counted').optional(),
+  external_id: field.externalId('Your unique key').optional(),
+  fields: field
+    .jsonObject('Your data; null drops a key', { size: LIMITS.fields, depth: LIMITS.fieldsDepth })
+    .optional(),
 }
 
 export const htmlField = field.flag('Add description_html').optional()

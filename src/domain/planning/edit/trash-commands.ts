@@ -1,6 +1,16 @@
 import { PleachError } from '../../../ports/index.js'
 import { allows, isTrashed, loadAccess, ownsAlone } from '../../access/index.js'
-import { byId, defineCommand, field, isoTime, RANGES, type Scope, step } from '../../core/index.js'
+import {
+  byId,
+  counted,
+  defineCommand,
+  field,
+  isoTime,
+  quoted,
+  RANGES,
+  type Scope,
+  step,
+} from '../../core/index.js'
 import {
   type Creative,
   creatives,
@@ -39,15 +49,17 @@ export const undeleteCommand = defineCommand({
 
     const along = await untrash(scope, trashed)
     const { node, content } = await requireSeen(scope, id)
-    const count = (
-      await seeIds(
-        scope,
-        along.map((row) => row.id),
-      )
-    ).size
+    const below = await seeIds(
+      scope,
+      along.map((row) => row.id),
+    )
+    const stripped = [trashed.creative, ...along].filter((was) => {
+      const now = was.id === id ? node : below.get(was.id)?.node
+      return was.external_id !== '' && now?.external_id === ''
+    })
     return {
-      ...(await changed(scope, node, content)),
-      ...(count > 0 && { descendant_count: count }),
+      ...(await changed(scope, node, content, lostIdWarnings(stripped))),
+      ...(below.size > 0 && { descendant_count: below.size }),
     }
   },
   render: (answer) => `Brought back ${changedLine(answer)}${andBelow(answer)}`,
@@ -90,6 +102,14 @@ export const trashCommand = defineCommand({
       .map((one) => `[${one.id}] ${one.title}${andBelow(one)} (deleted ${one.deleted_at})`)
       .join('\n') || 'The trash is empty.',
 })
+
+function lostIdWarnings([first, ...others]: readonly Creative[]): string[] {
+  if (!first) return []
+  const more = others.length > 0 ? ` So did ${counted(others.length, 'other')} under it.` : ''
+  return [
+    `Creative ${first.id} came back without its external id ${quoted(first.external_id)}, which another has taken.${more}`,
+  ]
+}
 
 /** For each entry, how many that the caller may read went to the trash under it. */
 async function countBelow({ tx, actor }: Scope, tops: readonly Creative[]): Promise<number[]> {

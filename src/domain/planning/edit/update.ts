@@ -15,6 +15,7 @@ import {
   contentAt,
   type Creative,
   descendantsOf,
+  mergeFields,
   moveCreative,
   nodeAt,
   refuseDeadlock,
@@ -157,6 +158,8 @@ async function editContent(
   await editTags(scope, creative, input)
   await editBlockers(scope, creative, input)
   Object.assign(creative, { note: note ?? creative.note, priority: priority ?? creative.priority })
+  creative.external_id = input.external_id ?? creative.external_id
+  creative.fields = mergeFields(creative.fields, input.fields)
 
   if (progress !== undefined || reopen) requireTask(creative)
   if (hold || (assignee !== undefined && assignee.toLowerCase() !== 'none')) refuseNote(creative)

@@ -1,9 +1,16 @@
 import { isoTime, type Scope } from '../../core/index.js'
-import { loadTaskFacts, type Seen, type TaskFacts, taskMarks } from '../../tree/index.js'
+import {
+  type HostData,
+  hostDataOf,
+  loadTaskFacts,
+  type Seen,
+  type TaskFacts,
+  taskMarks,
+} from '../../tree/index.js'
 import { type Standing, standingOf } from '../browse/rows.js'
 
 /** A Creative as a line of a flat list. */
-export interface ListedCreative extends TaskFacts {
+export interface ListedCreative extends TaskFacts, HostData {
   readonly id: number
   readonly title: string
   readonly state: Standing
@@ -32,6 +39,7 @@ export async function describeListed(
       ...facts,
       parent_id: seen.parentId,
       ...(tags.length > 0 && { tags }),
+      ...hostDataOf(seen.node),
       updated_at: isoTime(updated_at),
     }
   })

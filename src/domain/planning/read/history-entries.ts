@@ -4,6 +4,7 @@ import {
   type Creative,
   type CreativeEvent,
   events,
+  fieldsPatch,
   pastDescriptions,
   seeIds,
 } from '../../tree/index.js'
@@ -62,25 +63,23 @@ export async function loadEntries(
     scope,
     sides.flatMap((side) => [side.parent_id ?? 0, ...(side.blocked_by ?? [])]),
   )
-  const shown = ({
-    own_progress,
-    parent_id,
-    assignee_id,
-    blocked_by,
-    ...plain
-  }: CreativeEvent['after']): Record<string, unknown> => ({
+  const shown = (
+    { own_progress, parent_id, assignee_id, blocked_by, fields, ...plain }: CreativeEvent['after'],
+    otherSide: CreativeEvent['after'],
+  ): Record<string, unknown> => ({
     ...plain,
     ...(own_progress !== undefined && { progress: own_progress }),
     ...(parent_id !== undefined && { parent_id: seen.has(parent_id) ? parent_id : null }),
     ...(assignee_id !== undefined && { assignee: people.get(assignee_id)?.name ?? null }),
     ...(blocked_by && { blocked_by: blocked_by.filter((id) => seen.has(id)) }),
+    ...(fields && { fields: fieldsPatch(otherSide.fields ?? {}, fields) }),
   })
 
   const entries = all.map((event): HistoryEntry => {
-    const before = shown(event.before)
+    const before = shown(event.before, event.after)
     // A change that looks the same before and after would only reveal that something hidden
     // changed.
-    const changes = Object.entries(shown(event.after))
+    const changes = Object.entries(shown(event.after, event.before))
       .filter(([key, to]) => toJson(before[key]) !== toJson(to))
       .map(([key, to]) => [key, { from: before[key], to }] as const)
     const previous = texts.get(event.id)?.text

@@ -1,13 +1,20 @@
 import { byId, isoTime, type Scope, toJson, unique } from '../../core/index.js'
 import { type RecentComment, recentComments } from '../../topics/index.js'
-import { descriptions, isLink, loadTaskFacts, type TaskFacts } from '../../tree/index.js'
+import {
+  descriptions,
+  type HostData,
+  hostDataOf,
+  isLink,
+  loadTaskFacts,
+  type TaskFacts,
+} from '../../tree/index.js'
 import { loadChildCounts } from './child-counts.js'
 import type { Piece, View, ViewOptions } from './view.js'
 
 /** The keys and the shortest values of an entry. */
 const LEAST_ENTRY = 250
 
-export interface CreativeJson extends TaskFacts {
+export interface CreativeJson extends TaskFacts, HostData {
   readonly id: number
   readonly description: string
   /** These two come with a part of a description that is spread over pages. */
@@ -79,6 +86,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
               note: content.note,
               archived: node.archived || content.archived,
               ...factsOf(content),
+              ...hostDataOf(content),
               linked: isLink(node),
               origin_id: node.origin_id || null,
               has_children: countOf(content) > 0,

@@ -3,6 +3,8 @@ import { recentComments } from '../../topics/index.js'
 import {
   type Creative,
   descriptions,
+  hostDataLines,
+  hostDataOf,
   isLink,
   loadTaskFacts,
   progressMark,
@@ -49,12 +51,14 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
           text,
           async piece({ start, end }) {
             const said = end === text.length ? (comments?.get(entry.content.id) ?? []) : []
+            const data = entry === opened && start === 0 ? hostDataOf(entry.content) : {}
             const item = [
               lineOf(entry, taskMarks(factsOf(entry.content))) +
                 (options.include_version && entry.trail.length === 1
                   ? ` version ${entry.content.version}`
                   : '') +
                 (start > 0 ? ` continued from character ${start}` : ''),
+              ...hostDataLines(data).map((line) => indent + line),
               ...(end > start ? [prefixLines(text.slice(start, end), `${indent}> `)] : []),
               ...said.map(
                 (comment) =>
