@@ -23,7 +23,7 @@ const CATALOG = 'domain/workspace/catalog.ts'
 
 const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'entry-points', 'program', 'testing']
 
-/** Beside the `kit` of their kind, the only adapters that another may import. */
+/** Beside the `kit` of all adapters and that of their kind, the only adapters that another may import. */
 const BUILDS_ON: Record<string, string> = { sqlite: 'sql', postgres: 'sql', filesystem: 'memory' }
 
 const IMPORT = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm
@@ -92,7 +92,9 @@ function importFault(file: string, target: string): string | false {
     return `imports ${target}, from a layer above`
   if (layer !== 'adapters' || targetLayer !== 'adapters') return moduleFault(file, target)
 
-  const isAllowed = kind === targetKind && [part, 'kit', BUILDS_ON[part]].includes(targetPart)
+  const isAllowed =
+    targetKind === 'kit' ||
+    (kind === targetKind && [part, 'kit', BUILDS_ON[part]].includes(targetPart))
   return !isAllowed && `imports another adapter, ${target}`
 }
 

@@ -1,5 +1,6 @@
 import 'reflect-metadata/lite'
 import { ContainerModule } from 'inversify'
+import { warn } from '../adapters/kit/warnings.js'
 import { cronCalendar } from '../adapters/services/calendar/index.js'
 import { markdownIt } from '../adapters/services/markdown/index.js'
 import { fetchNetwork } from '../adapters/services/network/index.js'
@@ -15,6 +16,7 @@ import type { FaultListener } from '../domain/core/index.js'
 import { DEFAULT_CLAIM_LAPSE_MS } from '../domain/tree/index.js'
 import { shielded, startWorkspace } from '../domain/workspace/index.js'
 import { middlewareOf } from './middleware.js'
+import { warnOfDefinitions, warnOfSettings, warnOfUnsetStore } from './mistakes.js'
 import { storeAt } from './store-at.js'
 import { type Settings, TOKENS } from './tokens.js'
 
@@ -36,20 +38,28 @@ export const pleachModule = new ContainerModule(({ bind }) => {
   bind(TOKENS.Skills).toConstantValue({})
 
   bind(TOKENS.Store)
-    .toDynamicValue((context) =>
-      storeAt(context.get(TOKENS.Settings).store ?? defaultStorePath(process.cwd())),
-    )
+    .toDynamicValue((context) => {
+      const settings = context.get(TOKENS.Settings)
+      warnOfUnsetStore('TOKENS.Settings', settings)
+      return storeAt(settings.store ?? defaultStorePath(process.cwd()))
+    })
     .inSingletonScope()
 
   bind(TOKENS.Workspace)
     .toDynamicValue(async (context) => {
       const settings = context.get(TOKENS.Settings)
+      const commands = await context.getAllAsync(TOKENS.Command, { optional: true })
+      const modules = await context.getAllAsync(TOKENS.Module, { optional: true })
+      warnOfSettings(settings)
+      warnOfDefinitions(commands, modules)
+
       const onFault = settings.onFault && shielded(settings.onFault, warnOf('onFault'))
       return startWorkspace({
         middleware: middlewareOf(settings.around, onFault ?? warnOf('around')),
         store: await context.getAsync(TOKENS.Store),
-        commands: await context.getAllAsync(TOKENS.Command, { optional: true }),
-        modules: await context.getAllAsync(TOKENS.Module, { optional: true }),
+        commands,
+        modules,
+        warn,
         without: settings.without,
         requireActor: settings.requireActor,
         onUpgrade: settings.onUpgrade,

@@ -1,6 +1,7 @@
 import { Container } from 'inversify'
+import { warnOfUnknown } from '../adapters/kit/warnings.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
-import type { Command, CommandOf, HostModule } from '../domain/core/index.js'
+import type { Command, CommandOf, HostModule, OptionKeys } from '../domain/core/index.js'
 import type { Workspace } from '../domain/workspace/index.js'
 import type {
   Calendar,
@@ -16,6 +17,7 @@ import type {
   Yaml,
 } from '../ports/index.js'
 import { pleachModule } from './container-module.js'
+import { SETTINGS, warnOfUnsetStore } from './mistakes.js'
 import { type Settings, TOKENS } from './tokens.js'
 
 export interface WorkspaceOptions<
@@ -41,9 +43,28 @@ export interface WorkspaceOptions<
   readonly modules?: readonly Added[]
 }
 
+const OPTIONS: OptionKeys<WorkspaceOptions> = {
+  ...SETTINGS,
+  clock: true,
+  markdown: true,
+  random: true,
+  yaml: true,
+  sandbox: true,
+  network: true,
+  vault: true,
+  digest: true,
+  calendar: true,
+  skills: true,
+  commands: true,
+  modules: true,
+}
+
 export async function openWorkspace<Own extends Command = never, Added extends HostModule = never>(
   options: WorkspaceOptions<Own, Added> = {},
 ): Promise<Workspace<Own | CommandOf<Added>>> {
+  warnOfUnknown('openWorkspace', options, OPTIONS)
+  warnOfUnsetStore('openWorkspace', options)
+
   const {
     store,
     clock,
@@ -60,14 +81,15 @@ export async function openWorkspace<Own extends Command = never, Added extends H
     modules = [],
     ...settings
   } = options
+  const isStore = typeof store === 'object' && store !== null
   const container = new Container()
   container.load(pleachModule)
 
   container.rebind(TOKENS.Settings).toConstantValue({
-    ...settings,
-    store: typeof store === 'object' ? undefined : (store ?? defaultStorePath(process.cwd())),
+    ...Object.fromEntries(Object.entries(settings).filter(([key]) => Object.hasOwn(SETTINGS, key))),
+    store: isStore ? undefined : (store ?? defaultStorePath(process.cwd())),
   })
-  if (typeof store === 'object') container.rebind(TOKENS.Store).toConstantValue(store)
+  if (isStore) container.rebind(TOKENS.Store).toConstantValue(store)
   if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
   if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
   if (random) container.rebind(TOKENS.Random).toConstantValue(random)

@@ -4,6 +4,7 @@ import {
   type HttpHandlerOptions,
 } from '../adapters/frontends/http/app.js'
 import { answerMcpRequest } from '../adapters/frontends/mcp/http.js'
+import { warnOfUnknown } from '../adapters/kit/warnings.js'
 
 export type { HttpHandler, HttpHandlerOptions, LogEntry } from '../adapters/frontends/http/app.js'
 // Their names in the first release.
@@ -18,6 +19,18 @@ const PAGE_FOLDER = new URL('../../dist/console/', import.meta.url)
 
 /** A workspace as a `fetch` handler: MCP, the JSON API, the console, image URLs and health. */
 export function createHttpHandler(options: HttpHandlerOptions): HttpHandler {
+  warnOfUnknown('createHttpHandler', options, {
+    workspace: true,
+    authenticate: true,
+    console: true,
+    allowedHosts: true,
+    basePath: true,
+    requestsPerSecond: true,
+    closing: true,
+    log: true,
+    onFault: true,
+  })
+
   const { onFault } = options
   return createHandler(
     options,

@@ -42,6 +42,7 @@ export {
 } from './commands/middleware.js'
 export { runOnceOutside } from './commands/once-outside.js'
 export { earlierAnswer, onceField, optionKey, runOnce } from './commands/once.js'
+export { ignoredOptions, isUnset, type OptionKeys, type Warn } from './commands/options.js'
 export { type Parameter, parametersOf } from './commands/parameters.js'
 export { damagedCursor, fitRefusal } from './commands/refusal.js'
 export { checkCommandNames, isTool, notATool, requireCommand } from './commands/registry.js'

@@ -1,6 +1,6 @@
 import type { Store } from '../../ports/index.js'
 import type { CallerRef } from '../access/index.js'
-import type { CallOptions, Cause, Command, Services, Via } from '../core/index.js'
+import type { CallOptions, Cause, Command, Services, Via, Warn } from '../core/index.js'
 import type { ChangeListener } from './changes.js'
 import type { MiddlewareChain } from './middleware/chain.js'
 import type { RunningModules } from './running-modules.js'
@@ -15,6 +15,7 @@ export interface Parts {
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
   readonly middleware?: MiddlewareChain
+  readonly warn?: Warn
 }
 
 export interface Call {

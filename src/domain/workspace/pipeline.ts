@@ -16,6 +16,7 @@ import {
   runOnceOutside,
 } from '../core/index.js'
 import { withDefaultBudget, withinBudget } from './budget.js'
+import { warnOfCallOptions } from './call-options.js'
 import { changeOf } from './changes.js'
 import { refuseNoActor, refuseUnoffered, refuseWriteIfReadOnly } from './gates.js'
 import { passOutside, viaFrom, viaOf } from './middleware/outer-calls.js'
@@ -25,6 +26,7 @@ import { type OnCommit, transactionsOf } from './transactions.js'
 
 /** The path of every call, from every front end: read the arguments, check, run, answer. */
 export async function runCall(parts: Parts, call: Call): Promise<unknown> {
+  warnOfCallOptions(call.options, parts.warn)
   refuseNoActor(parts, call.actor)
   const command = requireCommand(parts.commands, call.name)
   const { middleware } = parts

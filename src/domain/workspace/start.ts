@@ -14,6 +14,7 @@ import {
   openStore,
   type Services,
   type UpgradeReport,
+  type Warn,
 } from '../core/index.js'
 import { loadBackup, writeBackup } from '../upkeep/index.js'
 import { catalogOf, type Selection } from './catalog.js'
@@ -34,6 +35,7 @@ export interface Setup<Own extends Command> extends Selection {
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
   readonly middleware?: MiddlewareChain
+  readonly warn?: Warn
   readonly onUpgrade?: (report: UpgradeReport) => void
 }
 

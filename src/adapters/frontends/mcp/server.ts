@@ -8,6 +8,7 @@ import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
 import { type FaultListener, toJson, VERSION } from '../../../domain/core/index.js'
 import { type Caller, reportedRefusal, toRefusal } from '../../../domain/workspace/index.js'
+import { warnOfUnknown } from '../../kit/warnings.js'
 import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
 import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
@@ -39,6 +40,18 @@ export interface McpOptions extends ToolOptions {
  * does, so hand it `workspace.as(agent)`.
  */
 export function createMcpServer(workspace: Caller, options: McpOptions = {}): Server {
+  warnOfUnknown('createMcpServer', options, {
+    tools: true,
+    readOnly: true,
+    maxChars: true,
+    approver: true,
+    channel: true,
+    stateless: true,
+    hangUp: true,
+    keepOpenFor: true,
+    onFault: true,
+  })
+
   const { readOnly, maxChars, approver, hangUp } = options
   checkGroups(workspace.commands, options.tools)
 

@@ -8,6 +8,7 @@ import {
   type Upgrade,
   type Writer,
 } from '../../../ports/index.js'
+import { warnOfUnknown } from '../../kit/warnings.js'
 import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Queue } from '../kit/queue.js'
@@ -38,7 +39,12 @@ export class FilesystemStore implements Store {
   private known: Stamp = { version: 0 }
   private hasWritten = false
 
-  constructor({ path, fs = nodeFs }: FilesystemOptions) {
+  constructor(options: FilesystemOptions) {
+    warnOfUnknown('FilesystemStore', options, { path: true, fs: true })
+    if (typeof options?.path !== 'string')
+      throw new StoreError('foreign', 'FilesystemStore has no path. Give it { path }, a folder.')
+
+    const { path, fs = nodeFs } = options
     this.folder = new Folder(fs, path)
   }
 

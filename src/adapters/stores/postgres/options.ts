@@ -1,5 +1,7 @@
 import pg, { type Pool } from 'pg'
+import { isUnset } from '../../../domain/core/index.js'
 import { StoreError } from '../../../ports/index.js'
+import { warn, warnOfUnknown } from '../../kit/warnings.js'
 
 /** For a connection, and also for a turn in the pool. */
 const CONNECT_WAIT_MS = 30_000
@@ -25,8 +27,52 @@ export interface Target {
   readonly where: string
 }
 
+export function hostPoolOf(options: PostgresOptions): Pool | undefined {
+  return ('pool' in options && options.pool) || undefined
+}
+
+export function urlOf(options: PostgresOptions): string | undefined {
+  return ('url' in options && options.url) || undefined
+}
+
+export function warnOfMistakes(options: PostgresOptions): void {
+  if (typeof options !== 'object' || options === null)
+    throw new StoreError('foreign', 'PostgresStore takes an object: { url } or { pool }.')
+
+  warnOfUnknown('PostgresStore', options, {
+    url: true,
+    pool: true,
+    schema: true,
+    migrate: true,
+    pollMs: true,
+  })
+  if (!('url' in options) && !('pool' in options))
+    warn(
+      `PostgresStore has neither url nor pool, so it will use ${defaultServer()}, which come from the PG variables and pg's defaults. Give it a url or a pool.`,
+    )
+  if (urlOf(options) && hostPoolOf(options))
+    warn('PostgresStore has both url and pool. It connects through the pool, so leave url out.')
+  if (isUnset(options, 'schema'))
+    warn(
+      "PostgresStore was given a schema with no value, so it uses the URL's or else pleach, which other workspaces may share. Name a schema, or leave the option out.",
+    )
+}
+
+/** A client works out where to go when it is made, and goes there only when it is told to. */
+function defaultServer(): string {
+  const { host, port, database, user } = new pg.Client()
+  return `the server ${host}:${port}, the database ${database} and the user ${user}`
+}
+
 export function targetOf(options: PostgresOptions): Target {
-  const url = 'url' in options ? parseUrl(options.url) : undefined
+  const given = urlOf(options)
+  if (!given && !hostPoolOf(options) && ('url' in options || 'pool' in options))
+    throw new StoreError(
+      'foreign',
+      `PostgresStore was given a ${'url' in options ? 'url' : 'pool'} with no value, so it connects to nothing. Check the variable that it comes from.`,
+    )
+
+  const url = given === undefined ? undefined : parseUrl(given)
   const schema = options.schema ?? url?.searchParams.get('schema') ?? 'pleach'
   // Postgres would cut a longer name short without a word, and two workspaces could meet in it.
   if (
@@ -53,7 +99,7 @@ export function targetOf(options: PostgresOptions): Target {
   }
 }
 
-export function openPool(url: string): Pool {
+export function openPool(url: string | undefined): Pool {
   const pool = new pg.Pool({
     connectionString: url,
     connectionTimeoutMillis: CONNECT_WAIT_MS,

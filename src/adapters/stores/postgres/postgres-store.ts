@@ -10,7 +10,14 @@ import { DriverError, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
 import { CHANNEL, Notifications, payloadOf } from './notifications.js'
-import { openPool, type PostgresOptions, targetOf } from './options.js'
+import {
+  hostPoolOf,
+  openPool,
+  type PostgresOptions,
+  targetOf,
+  urlOf,
+  warnOfMistakes,
+} from './options.js'
 import { PLANNER_SETTINGS } from './postgres-reader.js'
 import { PostgresWriter } from './postgres-writer.js'
 import { inTransaction } from './transaction.js'
@@ -28,12 +35,14 @@ export class PostgresStore implements Store {
   private readonly contention = new Contention()
   private readonly watchers = new Watchers(() => this.watchOthers())
 
-  constructor(private readonly options: PostgresOptions) {}
+  constructor(private readonly options: PostgresOptions) {
+    warnOfMistakes(options)
+  }
 
   async open(schema: Schema): Promise<void> {
     const { options } = this
     const target = targetOf(options)
-    const pool = this.opened?.pool ?? ('pool' in options ? options.pool : openPool(options.url))
+    const pool = this.opened?.pool ?? hostPoolOf(options) ?? openPool(urlOf(options))
     this.opened = {
       pool,
       names: new Names(target.schema),
@@ -96,7 +105,7 @@ export class PostgresStore implements Store {
     this.opened = undefined
     this.watchers.clear()
     await Promise.allSettled(this.running)
-    if ('url' in this.options) await opened?.pool.end()
+    if (!hostPoolOf(this.options)) await opened?.pool.end()
   }
 
   private attemptWrite<T>(

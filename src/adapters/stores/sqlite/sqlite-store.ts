@@ -1,7 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
 import { closedStoreError, foldText } from '../../../domain/core/index.js'
-import type { Reader, Schema, Store, Writer } from '../../../ports/index.js'
+import {
+  type Reader,
+  type Schema,
+  type Store,
+  StoreError,
+  type Writer,
+} from '../../../ports/index.js'
+import { warn, warnOfUnknown } from '../../kit/warnings.js'
 import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Queue } from '../kit/queue.js'
@@ -44,8 +51,12 @@ export class SqliteStore implements Store {
     watchCommits(this.connected(), () => this.watchers.notify()),
   )
 
-  constructor(private readonly options: SqliteOptions) {
-    const sharing = sharingOf('database' in options ? options.database : undefined)
+  private readonly options: SqliteOptions
+
+  constructor(options: SqliteOptions) {
+    warnOfUnknown('SqliteStore', options, { path: true, database: true })
+    this.options = placeOf(options)
+    const sharing = sharingOf('database' in this.options ? this.options.database : undefined)
     this.transactions = sharing.transactions
     this.audience = sharing.audience
   }
@@ -207,4 +218,17 @@ export class SqliteStore implements Store {
       await sleep(1 + Math.random() * pause)
     }
   }
+}
+
+/** The one option that counts, since the other may be there with no value. */
+function placeOf(options: SqliteOptions): SqliteOptions {
+  const { path, database }: { path?: string; database?: Database } = options ?? {}
+  if (database && path)
+    warn('SqliteStore has both path and database. It uses the database, so leave path out.')
+  if (database) return { database }
+  if (typeof path === 'string') return { path }
+  throw new StoreError(
+    'foreign',
+    'SqliteStore has no path and no database. Give it { path } or { database }.',
+  )
 }
