@@ -12,6 +12,7 @@ export const MODULES = [
   'team',
   'skills',
   'scripts',
+  'events',
   'attention',
   'upkeep',
   'workspace',
@@ -123,7 +124,7 @@ function writeFaults(file: string, code: string, tables: ReadonlySet<string>): s
   })
   const isHandedOn = (name: string | undefined) =>
     new RegExp(
-      `(?<![\\w.]|typeof )${name}(?:\\s*\\.(?!(?:${READS})\\b)\\w|\\s*[,)\\]]|$)`,
+      `(?<![\\w.]|typeof |eventKind\\()${name}(?:\\s*\\.(?!(?:${READS})\\b)\\w|\\s*[,)\\]]|$)`,
       'm',
     ).test(body)
 

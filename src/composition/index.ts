@@ -18,8 +18,10 @@ export {
   type Tick,
   type UpgradeReport,
   type Wait,
+  type WorkspaceEvent,
   type WriteScope,
 } from '../domain/core/index.js'
+export { defineEvents, type EventsDefinition } from '../domain/events/index.js'
 export {
   addColumn,
   addIndex,
@@ -41,6 +43,7 @@ export type {
   BuiltInCommand,
   Caller,
   Change,
+  EventsOptions,
   Workspace,
 } from '../domain/workspace/index.js'
 export {

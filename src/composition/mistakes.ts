@@ -39,6 +39,7 @@ const MODULE: OptionKeys<HostModule> = {
   tables: true,
   migrations: true,
   commands: true,
+  events: true,
   attention: true,
   tick: true,
   doctor: true,

@@ -1,6 +1,7 @@
 import { addColumn, addIndex, defineModule } from '../core/index.js'
 import { actors } from './actors.js'
 import { handOverAgents } from './deactivation.js'
+import { actorEvents } from './events.js'
 import { shares } from './shares.js'
 
 /** The actors, and who may do what. */
@@ -19,6 +20,7 @@ export const accessModule = defineModule({
       ],
     },
   ],
+  events: [actorEvents],
   commands: [],
   deactivate: handOverAgents,
   async purge({ tx }, { creativeIds }) {

@@ -8,7 +8,10 @@ import { isGuest } from './roles.js'
 import { type Access, loadAccess } from './shares.js'
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
-export function isKnownTo(caller: Actor, actor: StoredActor): boolean {
+export function isKnownTo(
+  caller: Actor,
+  actor: Pick<StoredActor, 'id' | 'private' | 'created_by'>,
+): boolean {
   return (
     !actor.private ||
     [caller, ...(caller.limitedBy ?? [])].every(

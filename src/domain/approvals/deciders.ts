@@ -3,14 +3,15 @@ import { allActors, isDeactivated, isGuest, loadAccess } from '../access/index.j
 import { type Actor, byId, type Preview, unique } from '../core/index.js'
 import { creatives } from '../tree/index.js'
 
-type Rule = (actor: Actor, preview: Preview) => boolean
+type Touching = Pick<Preview, 'creative_ids'>
+type Rule = (actor: Actor, preview: Touching) => boolean
 
 /**
  * Gives whether an actor may decide one of the previews: a person with admin on all that it
  * touches. Operators decide for what no member owns, such as the top level and agents' inboxes.
  * They also decide what no member can any more, so that no approval waits unseen.
  */
-export async function loadDeciders(tx: Reader, previews: readonly Preview[]): Promise<Rule> {
+export async function loadDeciders(tx: Reader, previews: readonly Touching[]): Promise<Rule> {
   const { everyone, isInCharge } = await loadCharge(tx, previews)
   const members = everyone.filter(isMember)
   return (actor, preview) =>
@@ -26,7 +27,7 @@ export async function decidersOf(tx: Reader, preview: Preview): Promise<Actor[]>
 
 async function loadCharge(
   tx: Reader,
-  previews: readonly Preview[],
+  previews: readonly Touching[],
 ): Promise<{ everyone: Actor[]; isInCharge: Rule }> {
   const rows = await creatives.get(tx, unique(previews.flatMap((preview) => preview.creative_ids)))
   const touched = byId(rows)

@@ -5,6 +5,7 @@ import { approve, reject } from './decide.js'
 import { withdrawApprovals } from './departure.js'
 import { approvalChanges } from './effect/changes.js'
 import { showEffect } from './effect/command.js'
+import { approvalEvents } from './events.js'
 import { approvalStatus, listApprovals, showApproval } from './inspect.js'
 import { approvalRequired, park } from './park.js'
 import { condemnApprovals, purgeApprovals } from './purge.js'
@@ -25,6 +26,7 @@ export const approvalsModule = defineModule({
       changes: [addTable(approvalChanges), addColumn(approvals, 'losses', '')],
     },
   ],
+  events: [approvalEvents],
   commands: [approvalStatus, listApprovals, showApproval, showEffect, approve, reject],
   attention: [pendingApprovals],
   park: async (...call) => approvalRequired(await park(...call)),

@@ -68,6 +68,27 @@ export {
   defineHostModule,
   type HostModule,
 } from './hosted/host-module.js'
+export type { WorkspaceEvent } from './events/event.js'
+export {
+  type EventKind,
+  eventKind,
+  knownTo,
+  type RowChange,
+  type Sighting,
+  type Whereabouts,
+} from './events/kind.js'
+export {
+  eventLog,
+  isGap,
+  lastPlaces,
+  lastSeq,
+  type LoggedEvent,
+  numberEvents,
+  pendingEvents,
+  pruneEvents,
+  restartLog,
+} from './events/log.js'
+export { EventRecorder, IDS_IN_AN_EVENT } from './events/recorder.js'
 export { appliedSteps, type Format, formatOf, pendingSteps } from './migrations/format.js'
 export {
   addColumn,
@@ -102,6 +123,7 @@ export { type Finding, Findings } from './modules/findings.js'
 export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'
 export { boolean, bytes, integer, json, oneOf, real, text } from './tables/columns.js'
 export { closedStoreError, damagedRow } from './tables/errors.js'
+export { intercept, knownIds } from './tables/intercept.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'
 export { scanTable, sizeOf } from './tables/scan.js'
 export { defineTable, type RowOf, type Table, type TableFacts } from './tables/table.js'

@@ -1,14 +1,27 @@
 import { metaTool } from './commands/meta-tool.js'
 import { onceKeys } from './commands/once.js'
+import { eventLog, lastPlaces, markUpgrade, pendingEvents } from './events/log.js'
 import { appliedSteps } from './migrations/format.js'
-import { addTable } from './migrations/migration.js'
+import { addTable, rewrite } from './migrations/migration.js'
 import { defineModule } from './modules/module.js'
 import { condemnAnswers, purgeAnswers } from './purge.js'
 
 export const coreModule = defineModule({
   name: 'core',
-  tables: [onceKeys, appliedSteps],
-  migrations: [{ format: 2, name: 'steps', changes: [addTable(appliedSteps)] }],
+  tables: [onceKeys, appliedSteps, pendingEvents, eventLog, lastPlaces],
+  migrations: [
+    { format: 2, name: 'steps', changes: [addTable(appliedSteps)] },
+    {
+      format: 2,
+      name: 'events',
+      changes: [
+        addTable(pendingEvents),
+        addTable(eventLog),
+        addTable(lastPlaces),
+        rewrite(markUpgrade),
+      ],
+    },
+  ],
   commands: [metaTool],
   condemn: condemnAnswers,
   purge: purgeAnswers,

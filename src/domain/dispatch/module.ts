@@ -6,6 +6,7 @@ import { endDispatch } from './departure.js'
 import { checkDispatch } from './doctor.js'
 import { clearDropTrigger, setDropTrigger } from './drop-triggers/commands.js'
 import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
+import { cronEvents, dropTriggerEvents, turnEvents } from './events.js'
 import { condemnDispatch, purgeDispatch } from './purge.js'
 import { chains } from './queue/chains.js'
 import { causeInTurn } from './queue/current-turn.js'
@@ -45,6 +46,7 @@ export const dispatchModule = defineModule({
     },
     { format: 2, name: 'failures', changes: [addTable(turnFailures)] },
   ],
+  events: [turnEvents, cronEvents, dropTriggerEvents],
   commands: [
     createMessage,
     postMessage,

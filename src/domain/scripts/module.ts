@@ -12,6 +12,7 @@ import { entityCommand, lockCommand } from './definitions/entity-commands.js'
 import { probeCommand } from './definitions/probe.js'
 import { endScripts } from './departure.js'
 import { checkScripts } from './doctor.js'
+import { entityEvents, fileEvents, runEvents } from './events.js'
 import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
 import { listFiles, listStores, removeFile } from './files/store-commands.js'
 import { readFile, writeFile } from './files/transfer-commands.js'
@@ -72,6 +73,7 @@ export const scriptsModule = defineModule({
       ],
     },
   ],
+  events: [entityEvents, runEvents, fileEvents],
   commands: [
     entityCommand,
     applyCommand,

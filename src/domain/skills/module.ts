@@ -2,6 +2,7 @@ import { defineModule } from '../core/index.js'
 import { skillAttention } from './attention.js'
 import { compareDraft } from './compare-command.js'
 import { draftTool } from './draft-tool.js'
+import { versionEvents } from './events.js'
 import { skillVersions } from './lifecycle.js'
 import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
 import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
@@ -14,6 +15,7 @@ export const skillsModule = defineModule({
   name: 'skills',
   tables: [skillVersions],
   attention: skillAttention,
+  events: [versionEvents],
   commands: [
     skillTool,
     draftTool,

@@ -5,6 +5,7 @@ import { firstOwner } from './enrol.js'
 import { findActorCommand } from './find-actor.js'
 import { shareCreative } from './share.js'
 import { revokeTokens } from './tokens/departure.js'
+import { tokenEvents } from './tokens/events.js'
 import { beginSetup, finishSetup } from './tokens/setup.js'
 import { makeLink, signIn, signOut } from './tokens/sign-in.js'
 import { checkToken, createToken, listTokens, revokeToken } from './tokens/token-commands.js'
@@ -19,6 +20,7 @@ export const teamModule = (modules: () => readonly Module[]) =>
   defineModule({
     name: 'team',
     tables: [tokens],
+    events: [tokenEvents],
     commands: [
       whoami,
       listActors,

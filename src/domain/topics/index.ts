@@ -1,5 +1,6 @@
 export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
 export { loadContents } from './contents.js'
+export { seeInTopics } from './events.js'
 export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
 export { IMAGE_START_BYTES, requireImageType } from './image-type.js'

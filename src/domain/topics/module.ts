@@ -3,6 +3,7 @@ import { passReadCursors } from './after-restore.js'
 import { contentParts, longContents } from './contents.js'
 import { releasePins } from './departure.js'
 import { checkTopics } from './doctor.js'
+import { messageEvents, topicEvents } from './events.js'
 import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
@@ -40,6 +41,7 @@ export const topicsModule = defineModule({
     uploads,
   ],
   migrations: [{ format: 2, name: 'uploads', changes: [addTable(uploads)] }],
+  events: [topicEvents, messageEvents],
   commands: [
     listTopics,
     readMessages,

@@ -1,4 +1,11 @@
-import { defineTable, integer, type Scope, type WriteScope } from '../core/index.js'
+import {
+  defineTable,
+  integer,
+  type OutsideScope,
+  type Scope,
+  type TickShare,
+  type WriteScope,
+} from '../core/index.js'
 import { type Creative, creatives } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
@@ -12,6 +19,8 @@ export const claimants = defineTable('claimants', {
 })
 
 export const DEFAULT_CLAIM_LAPSE_MS = 2 * 60 * 60 * 1000
+
+const OPEN = ['waiting', 'workable'] as const
 
 export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
 
@@ -40,7 +49,7 @@ export async function claim({ tx, actor, now }: WriteScope, creative: Creative):
 
 /** What an actor has that is not finished. */
 export function openTasksOf({ tx }: Scope, actorId: number, limit?: number): Promise<Creative[]> {
-  return creatives.find(tx, { index: 'work', equal: [actorId, ['waiting', 'workable']], limit })
+  return creatives.find(tx, { index: 'work', equal: [actorId, OPEN], limit })
 }
 
 /** Every write keeps its actor's claims alive, but brings back none that had lapsed. */
@@ -49,15 +58,30 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
   const claimant = await claimants.getOne(tx, actor.id)
   if (!claimant) return
 
-  if (claimant.active_at <= now - services.claimLapseMs) {
-    // No new version: readers have seen these as unassigned ever since they lapsed.
-    const lapsed = (await openTasksOf(scope, actor.id)).filter(canLapse)
-    await creatives.update(
-      tx,
-      lapsed.map(({ id }) => ({ id, ...UNASSIGNED })),
-    )
-  }
+  if (claimant.active_at <= now - services.claimLapseMs)
+    await release(scope, await claimsOf(scope, [actor.id]))
   await claimants.update(tx, [{ id: actor.id, active_at: now }])
+}
+
+/** A claim lapses with no write. Storing that it has is what makes it an event. */
+export async function releaseLapsed(outside: OutsideScope): Promise<TickShare> {
+  const lapsed = async (scope: Scope): Promise<Creative[]> =>
+    claimsOf(scope, await silentClaimants(scope))
+  if ((await outside.read(lapsed)).length > 0)
+    await outside.write(async (scope) => release(scope, await lapsed(scope)))
+  return { nextAt: undefined }
+}
+
+async function claimsOf({ tx }: Scope, actorIds: readonly number[]): Promise<Creative[]> {
+  return (await creatives.find(tx, { index: 'work', equal: [actorIds, OPEN] })).filter(canLapse)
+}
+
+/** No new version: readers have seen these as unassigned ever since they lapsed. */
+function release({ tx }: WriteScope, lapsed: readonly Creative[]): Promise<void> {
+  return creatives.update(
+    tx,
+    lapsed.map(({ id }) => ({ id, ...UNASSIGNED })),
+  )
 }
 
 /** A hold or a finish keeps a claim from lapsing, but must not bring back one that had. */

@@ -31,6 +31,7 @@ export { awaitedBy, refuseDeadlock } from './deadlocks.js'
 export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
 export { externalIdTaken, holderOfExternalId } from './external-ids.js'
+export { loadSightings } from './events.js'
 export {
   type CreativeEvent,
   descriptionAt,

@@ -1,10 +1,11 @@
 import { addColumn, addIndex, addTable, defineModule, rewrite } from '../core/index.js'
 import { blockings } from './blockers.js'
-import { claimants, noteActivity } from './claims.js'
+import { claimants, noteActivity, releaseLapsed } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
 import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
 import { externalIds } from './external-ids.js'
+import { creativeEvents, shareEvents } from './events.js'
 import { formerPlaces } from './former-places.js'
 import { events, pastDescriptions } from './history.js'
 import { condemnTrash, purgeCreatives } from './purge.js'
@@ -49,8 +50,10 @@ export const treeModule = defineModule({
       ],
     },
   ],
+  events: [creativeEvents, shareEvents],
   commands: [],
   beforeWrite: noteActivity,
+  tick: releaseLapsed,
   doctor: checkTree,
   deactivate: handOverTree,
   condemn: condemnTrash,

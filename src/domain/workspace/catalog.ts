@@ -11,6 +11,7 @@ import {
   type Module,
 } from '../core/index.js'
 import { dispatchModule } from '../dispatch/index.js'
+import { eventsModule } from '../events/index.js'
 import { planningModule } from '../planning/index.js'
 import { scriptsModule } from '../scripts/index.js'
 import { skillsModule } from '../skills/index.js'
@@ -40,6 +41,7 @@ const features = (all: () => readonly Module[]) =>
     teamModule(all),
     skillsModule,
     scriptsModule,
+    eventsModule(all),
     coreModule,
   ] as const
 
@@ -85,7 +87,7 @@ function assemble(hosted: readonly HostModule[], without: readonly string[]): Ca
   const format = formatOf(FORMAT_VERSION, modules)
   const commands = [
     ...modules.flatMap((module) => module.commands),
-    changeWait(format.tables.map(({ name }) => name)),
+    changeWait(format.backedUp.map(({ name }) => name)),
   ]
   return { modules, format, commands }
 }

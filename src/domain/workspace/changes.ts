@@ -1,4 +1,3 @@
-import type { Writer } from '../../ports/index.js'
 import { type Actor, type Command, hideSecrets } from '../core/index.js'
 
 /**
@@ -29,21 +28,3 @@ export function changeOf(
 
 /** It must not throw. */
 export type ChangeListener = (change: Change) => void
-
-/** The same writer, which tells of each write that goes through it. */
-export function observed(tx: Writer, onWrite: () => void): Writer {
-  const write = <T>(result: T): T => {
-    onWrite()
-    return result
-  }
-  return {
-    get: (table, ids) => tx.get(table, ids),
-    find: (table, query) => tx.find(table, query),
-    total: (table, range, column) => tx.total(table, range, column),
-    search: (table, search) => tx.search(table, search),
-    reserveIds: (table, count) => tx.reserveIds(table, count),
-    insert: (table, rows) => write(tx.insert(table, rows)),
-    update: (table, changes) => write(tx.update(table, changes)),
-    delete: (table, ids) => write(tx.delete(table, ids)),
-  }
-}

@@ -1,5 +1,6 @@
 export { type BuiltInCommand, COMMANDS, type OptionalModule } from './catalog.js'
 export type { Change } from './changes.js'
+export { type EventsOptions, followEvents } from './follow-events.js'
 export { shielded } from './listeners.js'
 export { type AsyncContext, type Frame, MiddlewareChain } from './middleware/chain.js'
 export { reportedRefusal, toRefusal } from './refusals.js'

@@ -12,6 +12,8 @@ export interface Parts {
   readonly commands: readonly Command[]
   readonly waiting: Waiting
   readonly modules: RunningModules
+  /** Numbers and prunes the events, in the background. */
+  readonly tidyEvents: () => void
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
   readonly middleware?: MiddlewareChain
@@ -26,6 +28,8 @@ export interface Call {
   readonly options: CallOptions
   /** Set for a call that another call, or a run, makes. */
   readonly via?: Via
+  /** Timed work, which is the doing of nobody, whoever happens to carry it out. */
+  readonly isTimed?: boolean
   /** Set for a call from a script's run. */
   readonly run?: { readonly limitedBy: readonly number[]; readonly cause: Cause }
 }

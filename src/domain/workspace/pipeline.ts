@@ -6,10 +6,12 @@ import {
   checkLimit,
   LIMITS,
   mustWait,
+  numberEvents,
   optionKey,
   type OutsideScope,
   type Passage,
   present,
+  pruneEvents,
   readArguments,
   requireCommand,
   runOnce,
@@ -121,7 +123,7 @@ function keyOf({ options: { once } }: Call): string | undefined {
 export function runScope(parts: Parts, actor: number, run: Call['run']): OutsideScope {
   return outsideScope(
     parts,
-    { name: 'run', args: {}, actor: String(actor), options: { asTool: true }, run },
+    { name: 'run', args: {}, actor: String(actor), options: { asTool: true }, run, isTimed: !run },
     undefined,
   )
 }
@@ -152,7 +154,11 @@ function outsideScope(
       }),
     pass: middleware && ((passage) => passOutside(middleware, outside, passage)),
     waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
-    tick: () => parts.modules.tick(outside),
+    async tick() {
+      await pruneEvents(parts.store, services.clock.now())
+      return parts.modules.tick(outsideScope(parts, { ...call, isTimed: true }, command, onCommit))
+    },
+    numberEvents: () => numberEvents(parts.store),
     carryOnRuns: () => parts.modules.carryOn(),
   }
   return outside

@@ -1,4 +1,5 @@
 import {
+  type EventKind,
   type Happening,
   isoTime,
   type Module,
@@ -11,7 +12,11 @@ import {
 export class RunningModules {
   private readonly states = new Map<Module, unknown>()
 
-  constructor(readonly all: readonly Module[]) {}
+  readonly events: readonly EventKind[]
+
+  constructor(readonly all: readonly Module[]) {
+    this.events = all.flatMap(({ events = [] }) => events)
+  }
 
   start(host: ModuleHost): void {
     for (const module of this.all) this.states.set(module, module.start?.(host))

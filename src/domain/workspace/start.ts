@@ -10,8 +10,13 @@ import {
   type CallOptions,
   checkCommandNames,
   type Command,
+  type EventKind,
+  EventRecorder,
   type FirstUse,
+  numberEvents,
   openStore,
+  pruneEvents,
+  restartLog,
   type Services,
   type UpgradeReport,
   type Warn,
@@ -26,6 +31,7 @@ import { runCall, runScope } from './pipeline.js'
 import { toRefusal } from './refusals.js'
 import { RunningModules } from './running-modules.js'
 import { Waiting } from './waiting.js'
+import { eventsOf } from './workspace-events.js'
 import { typedCall, type Workspace } from './workspace.js'
 
 export interface Setup<Own extends Command> extends Selection {
@@ -52,10 +58,12 @@ export async function startWorkspace<Own extends Command>({
   const { modules, format, commands: offered } = catalogOf({ modules: hosted, without })
   const commands = [...offered, ...own]
   checkCommandNames(commands)
+  const runningModules = new RunningModules(modules)
   let store = unopened
   try {
     store = await openStore(unopened, format, onUpgrade)
-    for (const { firstUse } of modules) if (firstUse) await runFirstUse(store, firstUse, services)
+    for (const { firstUse } of modules)
+      if (firstUse) await runFirstUse(store, firstUse, runningModules.events, services)
   } catch (error) {
     await store.close()
     throw toRefusal(error)
@@ -67,7 +75,11 @@ export async function startWorkspace<Own extends Command>({
     services,
     commands,
     waiting: new Waiting(store, services.clock),
-    modules: new RunningModules(modules),
+    modules: runningModules,
+    tidyEvents() {
+      const tidied = numberEvents(store).then(() => pruneEvents(store, services.clock.now()))
+      void tracked(tidied.catch((error: unknown) => services.onFault?.(error)))
+    },
   }
   parts.modules.start({
     system: runScope(parts, OWNER_ID, undefined),
@@ -99,9 +111,15 @@ export async function startWorkspace<Own extends Command>({
     restore: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
-          store.write(async (tx) => check(tx).then(() => loadBackup(tx, format, modules, begin()))),
+          store.write(async (tx) => {
+            await check(tx)
+            const report = await loadBackup(tx, format, modules, begin())
+            await restartLog(tx, services.clock.now())
+            return report
+          }),
         ),
       ),
+    events: (options) => eventsOf(parts, typedCall<never>(callAs(actor)), options),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(callerRef(other)),
     async close() {
@@ -115,11 +133,19 @@ export async function startWorkspace<Own extends Command>({
   return view(undefined)
 }
 
-async function runFirstUse(store: Store, firstUse: FirstUse, { clock }: Services): Promise<void> {
+async function runFirstUse(
+  store: Store,
+  firstUse: FirstUse,
+  kinds: readonly EventKind[],
+  { clock }: Services,
+): Promise<void> {
   if (await store.read((tx) => firstUse.isDone(tx))) return
   await store.write(async (tx) => {
     // Another process may have been quicker.
-    if (!(await firstUse.isDone(tx))) await firstUse.run(tx, clock.now())
+    if (await firstUse.isDone(tx)) return
+    const recorder = new EventRecorder(tx, kinds)
+    await firstUse.run(recorder.tx, clock.now())
+    await recorder.save(clock.now())
   })
 }
 

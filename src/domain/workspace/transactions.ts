@@ -4,6 +4,7 @@ import {
   type Actor,
   type CallOptions,
   type Command,
+  EventRecorder,
   mustWait,
   needsOwnCall,
   type OutsideScope,
@@ -13,13 +14,26 @@ import {
   type Scope,
   type WriteScope,
 } from '../core/index.js'
-import { changeOf, observed } from './changes.js'
+import { changeOf } from './changes.js'
 import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
 import { InnerCalls } from './middleware/inner-calls.js'
 import type { Call, Parts } from './parts.js'
 
 /** Called after each commit that changed something. */
 export type OnCommit = (actor: Actor) => void
+
+/** So that the log is kept short even where nobody reads it and nothing ticks. */
+const TIDY_EVERY = 1000
+
+/** What the scopes of a write share. */
+interface Writing<Tx> {
+  readonly recorder: EventRecorder
+  writerOf(tx: Tx): Writer
+}
+
+function writingWith(recorder: EventRecorder): Writing<Writer> {
+  return { recorder, writerOf: (tx) => tx }
+}
 
 /** The reads and writes of one call, each with a scope of its own. */
 export function transactionsOf(
@@ -36,14 +50,18 @@ export function transactionsOf(
   const withCalls = <Tx extends Reader>(
     fields: Omit<Scope<Tx>, 'call' | 'derive'>,
     inner: InnerCalls | undefined,
-    writerOf?: (tx: Tx) => Writer,
+    writing?: Writing<Tx>,
   ): Scope<Tx> => {
     const scope: Scope<Tx> = {
       ...fields,
-      derive: (copy) => withCalls(copy, inner, writerOf),
+      derive(copy) {
+        // What an approved call changes is the doing of the agent that asked.
+        if (writing && !call.isTimed) writing.recorder.actorId = copy.actor.id
+        return withCalls(copy, inner, writing)
+      },
       call: async (name, args) => {
         const called = requireCommand(commands, name)
-        const writeScope = writerOf && asWrite(scope, writerOf(scope.tx), inner)
+        const writeScope = writing && asWrite(scope, writing, inner)
         const run = () => runInside(called, args, scope, writeScope, options)
         return inner ? inner.run({ scope, command: called, args }, run) : run()
       },
@@ -51,17 +69,23 @@ export function transactionsOf(
     return scope
   }
 
-  const asWrite = (scope: Scope, tx: Writer, inner: InnerCalls | undefined): WriteScope =>
-    withCalls({ ...scope, tx }, inner, (own) => own)
+  const asWrite = <Tx extends Reader>(
+    scope: Scope<Tx>,
+    writing: Writing<Tx>,
+    inner: InnerCalls | undefined,
+  ): WriteScope => {
+    const fields: Scope = scope
+    const tx = writing.writerOf(scope.tx)
+    return withCalls({ ...fields, tx }, inner, writingWith(writing.recorder))
+  }
 
   // The actor is read in each transaction, so that a change of access holds from the next call.
   const open = async <Tx extends Reader>(
     tx: Tx,
     inner: InnerCalls | undefined,
-    writerOf?: (tx: Tx) => Writer,
+    writing?: Writing<Tx>,
   ): Promise<Scope<Tx>> => {
     inner?.beginAttempt()
-    const writer = writerOf?.(tx)
     const actor = limited(
       await requireCaller(tx, call.actor),
       (await actors.get(tx, call.run?.limitedBy ?? [])).map(requireActive),
@@ -76,7 +100,7 @@ export function transactionsOf(
       services,
       taskId,
       ...(call.run?.cause ??
-        (writer &&
+        (writing &&
           (await modules
             .find((module) => 'causeOf' in module)
             ?.causeOf?.({ tx, actor, now, taskId })))),
@@ -85,9 +109,11 @@ export function transactionsOf(
       maxChars: options.maxChars,
       progress: options.onProgress ?? (() => undefined),
     }
-    const scope = withCalls(fields, inner, writerOf)
-    if (writer)
-      for (const module of modules) await module.beforeWrite?.(asWrite(scope, writer, inner))
+    const scope = withCalls(fields, inner, writing)
+    if (writing && !call.isTimed) {
+      for (const module of modules) await module.beforeWrite?.(asWrite(scope, writing, inner))
+      writing.recorder.actorId = actor.id
+    }
     return scope
   }
 
@@ -101,17 +127,17 @@ export function transactionsOf(
       if (options.readOnly) throw readOnlyCaller(call.name)
       const inner = innerCalls()
       let writer: Actor | undefined
-      const [result, { actor, happened }] = await store.write(async (tx) => {
-        let hasWritten = false
-        const watched = onCommit ? observed(tx, () => (hasWritten = true)) : tx
-        const scope = await open(watched, inner, (own) => own)
+      const [result, { actor, happened }, eventIds] = await store.write(async (tx) => {
+        const recorder = new EventRecorder(tx, parts.modules.events)
+        const scope = await open(recorder.tx, inner, writingWith(recorder))
         // What the modules write first is no change that anyone made.
-        hasWritten = false
+        const writesBefore = recorder.writes
         const value = await body(scope)
         for (const module of modules) await module.beforeCommit?.(scope)
-        writer = hasWritten ? scope.actor : undefined
-        return [value, scope] as const
+        writer = recorder.writes > writesBefore ? scope.actor : undefined
+        return [value, scope, await recorder.save(scope.now)] as const
       })
+      if (eventIds.some((id) => id % TIDY_EVERY === 0)) parts.tidyEvents()
       announce(parts, actor, happened)
       if (writer) onCommit?.(writer)
       return result

@@ -7,7 +7,7 @@ const SLOW_POLL_MS = 2000
 /** The waits of one workspace. */
 export class Waiting {
   private readonly alarms = new Set<() => void>()
-  private isEnded = false
+  isEnded = false
 
   constructor(
     private readonly store: Store,

@@ -28,6 +28,6 @@ export function turnedOff(module: Module): Module {
     deactivate: module.deactivate?.bind(module),
     afterRestore: module.afterRestore?.bind(module),
   }
-  const { name, tables, migrations } = module
-  return { name, tables, migrations, commands: [], ...upkeep }
+  const { name, tables, migrations, events } = module
+  return { name, tables, migrations, events, commands: [], ...upkeep }
 }

@@ -1,7 +1,8 @@
 import type { ActorRef } from '../access/index.js'
-import type { CallOptions, Command, Tick } from '../core/index.js'
+import type { CallOptions, Command, Tick, WorkspaceEvent } from '../core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../upkeep/index.js'
 import type { BuiltInCommand } from './catalog.js'
+import type { EventsOptions } from './follow-events.js'
 
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
 
@@ -41,6 +42,11 @@ export interface Workspace<Own extends Command = never> {
       name: Name,
       ...rest: Rest<WithFormat<ArgsOf<Named<BuiltInCommand | Own, Name>>, Format>>
     ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
+  /**
+   * What changes, in any process, as far as this actor may know. It goes on until the signal or
+   * `close`, and throws `conflict` if the events after `after` were pruned or the store was restored.
+   */
+  events(options?: EventsOptions): AsyncGenerator<WorkspaceEvent, void>
   /** Does the timed work that is due, and says when to call again. It needs no actor. */
   tick(): Promise<Tick>
   /** The same workspace, acting as the actor with this id, email or name, or `{ external_id }`. */

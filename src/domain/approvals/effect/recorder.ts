@@ -1,5 +1,5 @@
 import type { Row, TableSchema, Writer } from '../../../ports/index.js'
-import { chunks } from '../../core/index.js'
+import { chunks, intercept, knownIds } from '../../core/index.js'
 
 const CHUNK = 2000
 
@@ -14,30 +14,13 @@ export class Recorder {
     tables: readonly TableSchema[],
   ) {
     this.earlier = new Map(tables.map(({ name }) => [name, new Map()]))
-    this.tx = {
-      get: (table, ids) => real.get(table, ids),
-      find: (table, query) => real.find(table, query),
-      total: (table, range, column) => real.total(table, range, column),
-      search: (table, search) => real.search(table, search),
-      reserveIds: (table, count) => real.reserveIds(table, count),
-      insert: async (table, rows) => {
-        const ids = await real.insert(table, rows)
-        const known = this.earlier.get(table.name)
-        for (const id of ids) if (known && !known.has(id)) known.set(id, undefined)
-        return ids
-      },
-      update: async (table, changes) => {
-        await this.remember(
-          table,
-          changes.map(({ id }) => id),
-        )
-        return real.update(table, changes)
-      },
-      delete: async (table, ids) => {
-        await this.remember(table, ids)
-        return real.delete(table, ids)
-      },
-    }
+    this.tx = intercept(real, async (write, perform) => {
+      await this.remember(write.table, knownIds(write))
+      const ids = await perform()
+      const known = write.kind === 'insert' ? this.earlier.get(write.table.name) : undefined
+      for (const id of ids) if (known && !known.has(id)) known.set(id, undefined)
+      return ids
+    })
   }
 
   /** Of the rows that were written, in the order of their first writes. */

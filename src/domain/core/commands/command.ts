@@ -17,6 +17,8 @@ export interface OutsideScope {
   pass?<Result>(passage: Passage<Result>): Promise<Result>
   /** Does all timed work that is due. Only a scope that a host built itself lacks it. */
   tick?(): Promise<Tick>
+  /** Brings the log up to date with all that is committed. Only a scope that a host built itself lacks it. */
+  numberEvents?(): Promise<void>
   /** Has this process carry on the runs that are due. Resolves to when the next one is. */
   carryOnRuns(): Promise<number | undefined>
   /** Tries at once and after each change to the tables, until there is a value or time is up. */

@@ -13,7 +13,7 @@ type Condemned = Pick<Erasure, 'creativeIds' | 'topicIds' | 'messageIds'>
 /** A host's own part of a workspace. Its hooks run after pleach's, in the order of `modules`. */
 export interface HostModule<Own extends Command = Command> extends Pick<
   Module,
-  'attention' | 'deactivate' | 'afterRestore'
+  'events' | 'attention' | 'deactivate' | 'afterRestore'
 > {
   /** Stores record it, so it never changes. */
   readonly name: string

@@ -4,6 +4,7 @@ import type { Command, OutsideScope, WriteCommand } from '../commands/command.js
 import type { Resume } from '../commands/middleware.js'
 import type { Happening, Scope, Services, WriteScope } from '../commands/scope.js'
 import type { TickShare } from '../commands/tick.js'
+import type { EventKind } from '../events/kind.js'
 import type { Migration } from '../migrations/migration.js'
 import type { TableFacts } from '../tables/table.js'
 import type { AttentionKind } from './attention.js'
@@ -21,6 +22,9 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** Every change to its tables since format 1, oldest first. */
   readonly migrations?: readonly Migration[]
   readonly commands: Commands
+
+  /** Which writes to its tables are events. */
+  readonly events?: readonly EventKind[]
 
   /** The kinds of thing that may wait for someone, for `attention_list`. */
   readonly attention?: readonly AttentionKind[]

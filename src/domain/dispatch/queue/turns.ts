@@ -76,7 +76,7 @@ export function isOpen(turn: Turn): boolean {
   return OPEN_STATES.some((state) => state === turn.state)
 }
 
-export function isFor(actor: Actor, turn: Turn): boolean {
+export function isFor(actor: Actor, turn: Pick<Turn, 'audiences'>): boolean {
   return turn.audiences.includes(PUBLIC) || turn.audiences.includes(actor.id)
 }
 

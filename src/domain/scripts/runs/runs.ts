@@ -148,7 +148,7 @@ export async function startRun(
   return run
 }
 
-export function maySee(actor: Actor, run: Run): boolean {
+export function maySee(actor: Actor, run: Pick<Run, 'starter_id'>): boolean {
   return actor.operator || run.starter_id === actor.id
 }
 

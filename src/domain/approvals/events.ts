@@ -1,0 +1,27 @@
+import { byId, eventKind } from '../core/index.js'
+import { creatives } from '../tree/index.js'
+import { approvals } from './approvals.js'
+import { loadDeciders } from './deciders.js'
+
+export const approvalEvents = eventKind(approvals, {
+  subject: 'approval',
+  doneBy: 'decided_by',
+  fields: { fingerprint: null, losses: null },
+  locate: (rows) =>
+    rows.map(({ id, agent_id, decided_by, preview: { creative_ids } }) => ({
+      id,
+      actor_ids: [agent_id, decided_by],
+      creative_ids,
+    })),
+  async see({ tx, actor }, all) {
+    const mayDecide = await loadDeciders(tx, all)
+    const own = all.filter((one) => one.actor_ids.includes(actor.id) || mayDecide(actor, one))
+    const places = byId(
+      await creatives.get(tx, [...new Set(own.flatMap((one) => one.creative_ids))]),
+    )
+    return own.flatMap(({ id, creative_ids }) => [
+      { id },
+      ...creative_ids.map((creativeId) => ({ id, place: places.get(creativeId) })),
+    ])
+  },
+})

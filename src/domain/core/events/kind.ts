@@ -1,0 +1,82 @@
+import type { Reader, Row, TableSchema } from '../../../ports/index.js'
+import { present } from '../collections.js'
+import type { Scope } from '../commands/scope.js'
+import type { Table } from '../tables/table.js'
+
+/** What decides who may know of a row. The log keeps it for a row that has moved or gone, so it holds no text. */
+export interface Whereabouts {
+  /** The id that events give. */
+  readonly id: number
+}
+
+/** A row that the caller may know of, with its place in the tree if it has one. */
+export interface Sighting {
+  readonly id: number
+  readonly place?: { readonly id: number; readonly path: string }
+}
+
+/** What one transaction did to one row. */
+export interface RowChange<Fields> {
+  readonly action: 'created' | 'updated' | 'deleted'
+  /** The cells that it wrote. */
+  readonly cells: Partial<Fields>
+  /** Given for a deletion, and for an update that changed a column of `placedBy`. */
+  readonly before?: Fields
+}
+
+interface Rules<Fields, Where extends Whereabouts> {
+  /** The first half of each type: `message` in `message.posted`. */
+  readonly subject: string
+  /** The second half, where it is not the action. Null makes no event. */
+  verb?(change: RowChange<Fields>): string | null | undefined
+  /** What `fields` calls a column, where not by its name. A change to a null one is no event. */
+  readonly fields?: { readonly [Column in keyof Fields]?: string | null }
+  /** The tables that hold a part of it under the same id, by the name of that part. */
+  readonly parts?: Readonly<Record<string, { readonly schema: TableSchema }>>
+  /** Its updates name only cells that differ, so the old ones need not be read. */
+  readonly isExact?: boolean
+  /** A column that, when it is written, holds who did that. It need not be the caller. */
+  readonly doneBy?: keyof Fields & string
+
+  /** The columns that `locate` reads, and that can change. */
+  readonly placedBy?: readonly (keyof Fields & string)[]
+  /** Its events give the ids of other things than its rows, so they keep their whereabouts. */
+  readonly isAboutOthers?: boolean
+  locate(rows: readonly Fields[], tx: Reader): Where[] | Promise<Where[]>
+  see(scope: Scope, all: readonly Where[]): Sighting[] | Promise<Sighting[]>
+}
+
+/** How the writes to one table become events, and who gets them. */
+export interface EventKind extends Rules<Row, Whereabouts> {
+  readonly table: TableSchema
+}
+
+export function eventKind<Fields extends object, Where extends Whereabouts>(
+  table: Table<Fields, string>,
+  rules: Rules<Fields & { id: number }, Where>,
+): EventKind {
+  const decode = (row: Row): Fields & { id: number } =>
+    present(table.decode([row])[0], `row of ${table.schema.name}`)
+
+  return {
+    ...rules,
+    table: table.schema,
+    verb: ({ action, cells, before }) =>
+      rules.verb?.({
+        action,
+        cells: decode({ id: 0, ...cells }),
+        before: before && decode(before),
+      }),
+    locate: (rows, tx) => rules.locate(table.decode(rows), tx),
+  }
+}
+
+/** For a kind whose rows have no place in the tree, and are all known to the same callers. */
+export function knownTo(
+  mayKnow: (actor: Scope['actor']) => boolean,
+): Pick<Rules<Whereabouts, Whereabouts>, 'locate' | 'see'> {
+  return {
+    locate: (rows) => rows.map(({ id }) => ({ id })),
+    see: ({ actor }, all) => (mayKnow(actor) ? [...all] : []),
+  }
+}

@@ -1,0 +1,37 @@
+import type { Fields, Reader, Row, TableSchema, Writer } from '../../../ports/index.js'
+
+export type TableWrite = { readonly table: TableSchema } & (
+  | { readonly kind: 'insert'; readonly rows: readonly Fields[] }
+  | { readonly kind: 'update'; readonly changes: readonly Row[] }
+  | { readonly kind: 'delete'; readonly ids: readonly number[] }
+)
+
+/** Has to call `perform` once, and give back its ids: those of the rows that the write names. */
+export type Interceptor = (write: TableWrite, perform: () => Promise<number[]>) => Promise<number[]>
+
+/** The same writer, with each of its writes passed through `around`. */
+export function intercept(tx: Writer, around: Interceptor): Writer {
+  const reader: Reader = {
+    get: (table, ids) => tx.get(table, ids),
+    find: (table, query) => tx.find(table, query),
+    total: (table, range, column) => tx.total(table, range, column),
+    search: (table, search) => tx.search(table, search),
+  }
+  const change = async (write: TableWrite, perform: () => Promise<void>): Promise<void> => {
+    await around(write, () => perform().then(() => knownIds(write)))
+  }
+  return {
+    ...reader,
+    reserveIds: (table, count) => tx.reserveIds(table, count),
+    insert: (table, rows) => around({ kind: 'insert', table, rows }, () => tx.insert(table, rows)),
+    update: (table, changes) =>
+      change({ kind: 'update', table, changes }, () => tx.update(table, changes)),
+    delete: (table, ids) => change({ kind: 'delete', table, ids }, () => tx.delete(table, ids)),
+  }
+}
+
+/** The rows that a write names and that may be there before it. */
+export function knownIds(write: TableWrite): number[] {
+  if (write.kind === 'insert') return []
+  return write.kind === 'update' ? write.changes.map(({ id }) => id) : [...write.ids]
+}
