@@ -1,6 +1,7 @@
 import type { ConsoleRequest, Target } from '../adapters/frontends/cli/host.js'
 import { runningServer } from '../adapters/frontends/http/running-servers.js'
-import { post } from '../adapters/frontends/remote/client.js'
+import { post } from '../adapters/frontends/kit/wire/requests.js'
+import { serverOf } from '../adapters/frontends/remote/server.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { showInBrowser } from '../adapters/services/system/browser.js'
 import { sha256 } from '../adapters/services/system/digest.js'
@@ -23,7 +24,7 @@ export async function openConsole(target: Target, request: ConsoleRequest): Prom
   const remote = remoteOf(target)
   if (remote) {
     await openRemote(remote, target.as).call('whoami')
-    const answer = await post(remote, '/sign-in/link', {})
+    const answer = await post(serverOf(remote), '/sign-in/link', {})
     return show(remote.url, isRecord(answer) ? String(answer.secret) : '', false)
   }
 

@@ -1,10 +1,11 @@
 import type { LoggedIn, LoginRequest, Target } from '../adapters/frontends/cli/host.js'
-import { post, type Remote, serverUrl } from '../adapters/frontends/remote/client.js'
+import { post } from '../adapters/frontends/kit/wire/requests.js'
 import {
   prepareProfiles,
   requireProfile,
   saveProfile,
 } from '../adapters/frontends/remote/profiles.js'
+import { type Remote, serverOf, serverUrl } from '../adapters/frontends/remote/server.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { isRecord } from '../domain/core/index.js'
 import { PleachError } from '../ports/index.js'
@@ -20,7 +21,7 @@ export async function login({ url, token, profile, setup }: LoginRequest): Promi
   const given = { url: serverUrl(url), token }
   // A setup token works once, so a profile file that cannot be kept has to show before it is spent.
   if (setup) prepareProfiles()
-  const account = setup && (await post(given, '/setup', setup))
+  const account = setup && (await post(serverOf(given), '/setup', setup))
   const remote = isRecord(account) ? { ...given, token: String(account.token) } : given
 
   const { actor, scope, environment } = await openRemote(remote).call('whoami')

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ServeRequest, Target } from '../adapters/frontends/cli/host.js'
+import { originOf } from '../adapters/frontends/http/cross-origin.js'
 import { listen, type Listening } from '../adapters/frontends/http/listen.js'
 import { announceServer } from '../adapters/frontends/http/running-servers.js'
 import { faultLogger } from '../adapters/frontends/kit/fault-log.js'
@@ -22,7 +23,7 @@ const logFault = faultLogger((fault) => log({ fault }))
 
 export interface ServerOptions extends Pick<
   HttpHandlerOptions,
-  'allowedHosts' | 'requestsPerSecond'
+  'allowedHosts' | 'allowedOrigins' | 'requestsPerSecond'
 > {
   readonly host: string
   /** It takes the first that is free. */
@@ -41,6 +42,9 @@ export async function serve(
       'A server needs a store, not another server. Give --store, and leave out --profile and PLEACH_URL.',
     )
 
+  // A mistake in one is refused before a store is made.
+  const allowedOrigins = options.allowedOrigins.map(originOf)
+
   const opened = openAsOwner(target, {
     onCreated: (path) => log({ event: `Created a workspace in ${path}` }),
     onFault: logFault,
@@ -49,6 +53,7 @@ export async function serve(
     const workspace = await opened.open()
     await runServer(workspace, storeOf(target), {
       ...options,
+      allowedOrigins,
       ports: [port],
       logsRequests: true,
       onListening: async (url) =>
@@ -65,7 +70,7 @@ export async function runServer(
   store: string,
   options: ServerOptions,
 ): Promise<void> {
-  const { host, ports, allowedHosts = [], requestsPerSecond } = options
+  const { host, ports, allowedHosts = [], allowedOrigins, requestsPerSecond } = options
   const closing = new AbortController()
   const stop = () => closing.abort()
   process.getBuiltinModule('node:events').setMaxListeners(0, closing.signal)
@@ -73,6 +78,7 @@ export async function runServer(
   const handler = createHttpHandler({
     workspace,
     allowedHosts: [host, ...allowedHosts],
+    allowedOrigins,
     requestsPerSecond,
     closing: closing.signal,
     log: options.logsRequests ? log : undefined,

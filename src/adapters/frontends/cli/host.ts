@@ -53,6 +53,7 @@ export interface ServeRequest {
   readonly host: string
   readonly port: number
   readonly allowedHosts: readonly string[]
+  readonly allowedOrigins: readonly string[]
   readonly requestsPerSecond?: number
   readonly onReady: (ready: { url: string; setup_token: string | null }) => void
 }

@@ -5,10 +5,11 @@ import { type Caller, reportedRefusal, type Workspace } from '../../../domain/wo
 import { PleachError } from '../../../ports/index.js'
 import { Admission, Throttled } from './admission.js'
 import { readJson, readText } from './body.js'
+import { CrossOrigin, type CrossOriginOptions } from './cross-origin.js'
 import { liveAnswers } from './live-answers.js'
 import { basePathOf, mountOf, routeOf } from './mount.js'
 import { openApiDocument } from './openapi.js'
-import { checkOrigin } from './origins.js'
+import { checkHost, isOwnPage, pageRefusal } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
 import { type LogEntry, loggedActor, loggedPath } from './request-log.js'
 import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
@@ -26,7 +27,7 @@ export type { LogEntry }
 
 const HOOK_BODY = { max: 1024 * 1024, of: 'bytes in the body of a webhook' }
 
-export interface HttpHandlerOptions {
+export interface HttpHandlerOptions extends CrossOriginOptions {
   /** Whose tokens, setup, webhooks and images are served. Leave it out to serve many tenants. */
   readonly workspace?: Pick<Workspace, 'as'>
   /**
@@ -76,6 +77,7 @@ export function createHandler(
       'The HTTP handler needs the workspace option or the authenticate option.',
     )
 
+  const crossOrigin = new CrossOrigin(options, options.authenticate !== undefined)
   const admission = new Admission(authenticate, requestsPerSecond)
   const root = new Hono<{
     Bindings: { address?: string }
@@ -88,6 +90,7 @@ export function createHandler(
     await next()
     for (const [name, value] of Object.entries(SAFETY_HEADERS))
       if (!c.res.headers.has(name)) c.res.headers.set(name, value)
+    crossOrigin.share(c.req.raw, c.res)
     options.log?.({
       method: c.req.method,
       path: loggedPath(routeOf(c.req.path, basePath)),
@@ -102,6 +105,9 @@ export function createHandler(
     return refusalResponse(reportedRefusal(error, options.onFault))
   })
 
+  // Whatever is refused later, a listed page can then read why.
+  app.use(async (c, next) => crossOrigin.preflight(c.req.raw) ?? next())
+
   // Before the check of the host's name, which a load balancer's probe may not know.
   app.get('/healthz', async () => {
     await workspace
@@ -114,7 +120,8 @@ export function createHandler(
     return answerResponse({ ok: true })
   })
   app.use(async (c, next) => {
-    checkOrigin(c.req.raw, allowedHosts)
+    checkHost(c.req.raw, allowedHosts)
+    crossOrigin.check(c.req.raw, allowedHosts)
     await next()
   })
 
@@ -130,8 +137,13 @@ export function createHandler(
     return imageResponse(await owner.call('asset_read', { token: c.req.param('token') }))
   })
   if (workspace && !options.authenticate) {
-    for (const [path, route] of Object.entries(signInRoutes(workspace, basePath)))
-      app.post(path, (c) => admission.guard(c.env.address, () => route(c.req.raw)))
+    for (const [path, route] of Object.entries(signInRoutes(workspace, basePath))) {
+      app.post(path, (c) => {
+        if (!isOwnPage(c.req.raw, allowedHosts))
+          throw pageRefusal(c.req.raw, "Only the server's own page can set it up or sign in.")
+        return admission.guard(c.env.address, () => route(c.req.raw))
+      })
+    }
   }
 
   if (options.console ?? !options.authenticate) {

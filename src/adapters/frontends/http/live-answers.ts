@@ -13,7 +13,7 @@ import {
 import { reportedRefusal } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { answerResponse, refusalResponse } from './responses.js'
-import { anyOf } from './signals.js'
+import { anyOf } from '../kit/signals.js'
 import { callerOf, type Visitor } from './visitors.js'
 
 const MOST_CALLS = 100

@@ -3,7 +3,7 @@ import { type CallOptions, idOf } from '../../../domain/core/index.js'
 import type { Caller, Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { browserToken } from './browser-token.js'
-import { anyOf } from './signals.js'
+import { anyOf } from '../kit/signals.js'
 
 /**
  * The workspace that a request is for, whether or not anyone is logged in. With no actor, the request

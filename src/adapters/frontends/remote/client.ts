@@ -1,114 +1,99 @@
-import * as z from 'zod'
+// `pleach/client`. It runs in a browser too, so of the domain it imports only types.
+import type { CallOptions, Command } from '../../../domain/core/index.js'
+import type { Workspace } from '../../../domain/workspace/index.js'
+import { PleachError } from '../../../ports/refusal.js'
 import {
-  type CallOptions,
-  checkLimit,
-  LIMITS,
-  parseJson,
-  quoted,
-} from '../../../domain/core/index.js'
-import { isRefusalCode, PleachError, type RefusalCode } from '../../../ports/index.js'
+  commandPath,
+  type HeaderValues,
+  post,
+  PRINTABLE,
+  type Server,
+} from '../kit/wire/requests.js'
+import { resending } from '../kit/wire/resending.js'
 
-const refusalSchema = z.object({
-  error: z.string(),
-  code: z.custom<RefusalCode>(isRefusalCode),
-  approval_id: z.int().optional(),
-  min_chars: z.int().optional(),
-  results: z.array(z.unknown()).optional(),
-  details: z.record(z.string(), z.unknown()).optional(),
-  next: z
-    .array(
-      z.object({
-        why: z.string(),
-        tool: z.string().optional(),
-        arguments: z.record(z.string(), z.unknown()).optional(),
-      }),
-    )
-    .optional(),
-})
+/** A value, or a function that is asked for it before each request. */
+type Current<T> = T | (() => T | Promise<T>)
 
-export interface Remote {
-  readonly url: string
-  readonly token: string
+export interface ClientOptions {
+  /** Where the server or `createHttpHandler` is mounted. In a page it may be relative, as `/pleach`. */
+  readonly url: string | URL
+  /** A token of pleach's, or of the host's own login. It is sent as `Authorization: Bearer`. */
+  readonly token?: Current<string | undefined>
+  /** For the host's own login. */
+  readonly headers?: Current<HeaderValues>
+  /** `include` sends the browser's cookies to another origin, whose server needs `allowCookies`. */
+  readonly credentials?: RequestInit['credentials']
+  /** In place of the global one. */
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>
 }
 
-/** The server's address, however it was pasted. */
-export function serverUrl(text: string): string {
-  const url = URL.parse(text.trim())
+export interface Client<Own extends Command = never> {
+  /**
+   * Runs a command, typed by its name. A refusal is thrown as a `PleachError`. A call that gets no
+   * answer is sent twice more under the same key, so a write is done once.
+   */
+  readonly call: Workspace<Own>['call']
+}
+
+/** A workspace behind a URL. `Own` is the host's commands, such as `typeof fileBug`. */
+export function createClient<Own extends Command = never>(options: ClientOptions): Client<Own> {
+  const { token, headers, credentials, fetch } = options
+  const server: Server = {
+    ...addressOf(options.url),
+    headers: async () => withToken(await current(headers), await current(token)),
+    credentials,
+    fetch,
+  }
+
+  async function call(name: string, args?: unknown, terms: CallOptions = {}): Promise<unknown> {
+    const path = commandPath(name)
+    return resending(terms, (keyed) => post(server, path, args, keyed))
+  }
+
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the name picks the handler, and so the answer
+  return { call: call as Client<Own>['call'] }
+}
+
+function addressOf(given: string | URL | undefined): Pick<Server, 'url' | 'query'> {
+  const text = String(given ?? '').trim()
+  const { location }: { location?: { href: string }; URL: unknown } = globalThis
+  // "example.com" is a mistake, and no path of this page.
+  const page = /^[./]/.test(text) ? location?.href : undefined
+  const url = URL.canParse(text, page) ? new URL(text, page) : undefined
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new PleachError(
       'invalid',
-      'The URL of a server is like https://pleach.example.com, with no user or password in it.',
+      'The url option is like https://pleach.example.com, with no user or password in it. Only a page can give a path alone.',
     )
   }
-  return url.origin + url.pathname.replace(/\/(mcp|api)?\/?$/, '')
+  return { url: url.origin + url.pathname.replace(/\/+$/, ''), query: url.search }
 }
 
-export function callRemote(
-  remote: Remote,
-  name: string,
-  args: unknown,
-  options: CallOptions = {},
-): Promise<unknown> {
-  if (!/^[\w-]+$/.test(name))
-    return Promise.reject(new PleachError('not_found', `There is no command ${quoted(name)}.`))
-  return post(remote, `/api/${name}`, args, options)
+async function current<T extends object | string | undefined>(given: Current<T>): Promise<T> {
+  return typeof given === 'function' ? given() : given
 }
 
-export async function post(
-  { url, token }: Remote,
-  path: string,
-  args: unknown,
-  { taskId, maxChars, asTool, readOnly, signal }: CallOptions = {},
-): Promise<unknown> {
-  if (!/^[\x21-\x7e]+$/.test(token))
+function withToken(given: HeaderValues, token: string | undefined): Headers {
+  const headers = headersFrom(given)
+  if (token === undefined || token === null) return headers
+
+  if (!PRINTABLE.test(token.trim()))
     throw new PleachError(
       'unauthenticated',
-      'The token is missing, or holds characters that no token has. Set PLEACH_TOKEN, or use "pleach login".',
+      'The token is empty, or holds characters that no token has. Give it alone, without "Bearer".',
     )
-  const body = JSON.stringify(args ?? {}, (_, value: unknown) =>
-    value instanceof Uint8Array ? Buffer.from(value).toString('base64') : value,
-  )
-  checkLimit(LIMITS.request, 'This request', Buffer.byteLength(body))
+  headers.set('Authorization', `Bearer ${token.trim()}`)
+  return headers
+}
 
-  const headers = {
-    Authorization: `Bearer ${token}`,
-    'Content-Type': 'application/json',
-    ...(taskId !== undefined && { 'Pleach-Task': String(taskId) }),
-    ...(maxChars !== undefined && { 'Pleach-Max-Chars': String(maxChars) }),
-    ...(asTool && { 'Pleach-As-Tool': '1' }),
-    ...(readOnly && { 'Pleach-Read-Only': '1' }),
-  }
-  // A redirect would carry the call to a server that nobody named.
-  const { response, text } = await fetch(url + path, {
-    method: 'POST',
-    headers,
-    body,
-    signal,
-    redirect: 'manual',
-  })
-    .then(async (received) => ({
-      response: received,
-      text: new TextDecoder('utf-8', { ignoreBOM: true }).decode(await received.arrayBuffer()),
-    }))
-    .catch((cause: unknown) => {
-      throw new PleachError(
-        'unavailable',
-        `${url} cannot be reached. If the call was a write, check whether it happened before you send it again.`,
-        { cause },
-      )
-    })
-
-  if (response.status === 200 && response.headers.get('Content-Type')?.startsWith('text/markdown'))
-    return text
-  const json = parseJson(text)
-  if (response.status === 200 && json !== undefined) return json
-
-  const refusal = refusalSchema.safeParse(json).data
-  if (!refusal)
+function headersFrom(given: HeaderValues): Headers {
+  try {
+    return new Headers(given)
+  } catch {
+    // The platform's own error would show the value, which may be a secret.
     throw new PleachError(
-      'unavailable',
-      `${url} answered with status ${response.status}, and does not seem to be a pleach server. Check the URL.`,
+      'invalid',
+      'The headers option has a name or a value that HTTP does not allow. Keep them to ASCII, on one line.',
     )
-  const { code, error, ...particulars } = refusal
-  throw new PleachError(code, error, particulars)
+  }
 }

@@ -12,7 +12,7 @@ import { dirname, join } from 'node:path'
 import * as z from 'zod'
 import { decodeText, parseJson, quoted } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
-import type { Remote } from './client.js'
+import type { Remote } from './server.js'
 
 const fileSchema = z.object({
   profiles: z.record(z.string(), z.object({ url: z.string(), token: z.string() })),

@@ -1,7 +1,8 @@
 import { foldText, idOf } from '../../../domain/core/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
-import { callRemote, type Remote } from './client.js'
+import { commandPath, post } from '../kit/wire/requests.js'
+import { type Remote, serverOf } from './server.js'
 
 /** The same commands, through a server. The token says who acts, so `as` can only agree with it. */
 export function openRemote(
@@ -9,8 +10,8 @@ export function openRemote(
   as?: string,
 ): Pick<Workspace, 'commands' | 'call' | 'backup' | 'restore' | 'close'> {
   const taskId = idOf(process.env.PLEACH_TASK)
-  const direct = typedCall<never>((name, args, options) =>
-    callRemote(remote, name, args, { taskId, ...options }),
+  const direct = typedCall<never>(async (name, args, options) =>
+    post(serverOf(remote), commandPath(name), args, { taskId, ...options }),
   )
   let isChecked = as === undefined
 

@@ -67,7 +67,10 @@ export const metaTool = defineCommand({
       case 'get':
         return describe(requireCommand(scope.commands, required('tool_name')))
       case 'run':
-        return scope.call(required('tool_name'), input.arguments, { asTool: true })
+        return scope.call(required('tool_name'), input.arguments, {
+          asTool: true,
+          once: scope.options.once,
+        })
     }
   },
 })

@@ -20,6 +20,10 @@ const serveFlags = {
       .array(z.string())
       .default([])
       .describe('A name that clients reach it by, such as that of a proxy; repeatable'),
+    allow_origin: z
+      .array(z.string())
+      .optional()
+      .describe('The origin of a web page that may call it; repeatable (PLEACH_ALLOW_ORIGIN)'),
     rate: z
       .int()
       .min(1)
@@ -70,16 +74,22 @@ export const serverSubcommands: readonly Subcommand[] = [
   {
     words: 'serve',
     summary: 'Serve MCP, the JSON API and the console over HTTP',
-    examples: ['serve', 'serve --port 8080 --allow-host pleach.example.com'],
+    examples: [
+      'serve',
+      'serve --port 8080 --allow-host pleach.example.com',
+      'serve --allow-origin http://localhost:5173',
+    ],
     get flags() {
       return parametersOf(serveFlags).properties
     },
     run(args, terminal) {
-      const { host, port, allow_host, rate } = readArguments(serveFlags, args)
+      const { host, port, allow_host, allow_origin, rate } = readArguments(serveFlags, args)
+      const origins = allow_origin ?? [process.env.PLEACH_ALLOW_ORIGIN ?? '']
       return terminal.host.serve(terminal.target, {
         host,
         port,
         allowedHosts: allow_host,
+        allowedOrigins: origins.flatMap((list) => list.match(/[^\s,]+/g) ?? []),
         requestsPerSecond: rate,
         onReady: (ready) =>
           terminal.print(ready, ({ url, setup_token }) =>

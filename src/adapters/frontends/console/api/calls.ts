@@ -1,26 +1,14 @@
-import { isRecord, parseJson } from '../../../../domain/core/index.js'
+import { type CallOptions, isRecord } from '../../../../domain/core/index.js'
 import type { AnswerOf, ArgsOf, BuiltInCommand } from '../../../../domain/workspace/index.js'
+import { PleachError } from '../../../../ports/index.js'
+import { NoAnswer } from '../../kit/wire/no-answer.js'
+import { answerIn, type Reply } from '../../kit/wire/replies.js'
+import { commandPath, post, PRINTABLE, replyTo, type Server } from '../../kit/wire/requests.js'
 import { Shared } from '../shared-value.js'
 
 export type Name = BuiltInCommand['name']
 export type Args<N extends Name> = { [C in BuiltInCommand as C['name']]: ArgsOf<C> }[N]
 export type Answer<N extends Name> = { [C in BuiltInCommand as C['name']]: AnswerOf<C, 'json'> }[N]
-
-/** A response, whether it came by itself or as an event. */
-export interface Reply {
-  readonly status: number
-  readonly type: string | null
-  readonly body: string
-}
-
-export class Refused extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-  ) {
-    super(message)
-  }
-}
 
 const UNREACHABLE = 'The server cannot be reached. Start it with "pleach open" or "pleach serve".'
 
@@ -30,49 +18,47 @@ const ONLY_OPERATION = /^Operation 1 of 1 failed, so nothing was changed: /
 /** Where this browser keeps the half of its token that is not in the cookie. */
 const KEY = `pleach key ${location.pathname}`
 
-/** Whether the server may have done the call, although no answer says so. */
-export function isUnanswered(error: unknown): error is Refused {
-  return error instanceof Refused && error.code === 'unavailable'
-}
-
 export const isSignedOut = new Shared(false)
 
-export async function post(path: string, body: unknown, init: RequestInit = {}): Promise<Response> {
-  const response = await fetch(path, {
-    ...init,
-    method: 'POST',
-    headers: {
-      'Content-Type': 'application/json',
-      'Pleach-Key': localStorage.getItem(KEY) ?? '',
-      ...Object.fromEntries(new Headers(init.headers)),
-    },
-    body: JSON.stringify(body),
-  })
-  if (response.status === 401 && path !== 'sign-in') isSignedOut.set(true)
-  return response
+const keyHeader = () => ({ 'Pleach-Key': localStorage.getItem(KEY) ?? '' })
+
+export const SERVER: Server = {
+  url: new URL('.', location.href).href.slice(0, -1),
+  headers: keyHeader,
+  async fetch(url, init) {
+    const response = await fetch(url, init)
+    if (response.status === 401) isSignedOut.set(true)
+    return response
+  },
 }
 
-export async function replyTo(path: string, body: unknown, init?: RequestInit): Promise<Reply> {
+/** An outage is a reply too. */
+export function replyOf(name: Name, args: unknown): Promise<Reply> {
+  return replyTo(SERVER, commandPath(name), args).catch(() => ({
+    status: 503,
+    type: null,
+    body: '',
+  }))
+}
+
+export function outcomeOf(reply: Reply): { answer?: unknown; refusal?: PleachError } {
   try {
-    const response = await post(path, body, init)
-    const { status, headers } = response
-    return { status, type: headers.get('Content-Type'), body: await response.text() }
-  } catch {
-    return { status: 503, type: null, body: '' }
+    return { answer: answerIn(reply, SERVER.url) }
+  } catch (error) {
+    return { refusal: forPerson(error) }
   }
 }
 
-export function outcomeOf({ status, type, body }: Reply): { answer?: unknown; refusal?: Refused } {
-  const value = type?.startsWith('text/markdown') ? body : parseJson(body)
-  if (status === 200 && value !== undefined) return { answer: value }
-  const { code = 'unavailable', error = UNREACHABLE } = isRecord(value) ? value : {}
-  return { refusal: new Refused(String(code), String(error).replace(ONLY_OPERATION, '')) }
+function forPerson(error: unknown): PleachError {
+  return error instanceof PleachError && !(error instanceof NoAnswer)
+    ? new PleachError(error.code, error.message.replace(ONLY_OPERATION, ''))
+    : new PleachError('unavailable', UNREACHABLE)
 }
 
-function answerIn(reply: Reply): unknown {
-  const { answer, refusal } = outcomeOf(reply)
-  if (refusal) throw refusal
-  return answer
+function ask(server: Server, path: string, args: unknown, options?: CallOptions): Promise<unknown> {
+  return post(server, path, args, options).catch((error: unknown) => {
+    throw forPerson(error)
+  })
 }
 
 /** The page and the server are built together, so a command's answer has its declared type. */
@@ -84,24 +70,25 @@ export function asAnswer<N extends Name>(answer: unknown): Answer<N> {
 export async function call<N extends Name>(
   name: N,
   args: Args<N>,
-  init?: RequestInit,
+  options?: CallOptions,
 ): Promise<Answer<N>> {
-  return asAnswer<N>(answerIn(await replyTo(`api/${name}`, args, init)))
+  return asAnswer<N>(await ask(SERVER, commandPath(name), args, options))
 }
 
 export async function signIn(secret: string): Promise<void> {
-  if (!/^[\x21-\x7e]+$/.test(secret))
-    throw new Refused(
+  if (!PRINTABLE.test(secret))
+    throw new PleachError(
       'invalid',
       'That is not a token. A token starts with pleach_ and has no spaces.',
     )
-  const headers = { Authorization: `Bearer ${secret}` }
-  const answer = answerIn(await replyTo('sign-in', {}, { headers }))
+  // Not through `SERVER.fetch`, since a wrong secret ends no sign-in that this browser has.
+  const headers = () => ({ ...keyHeader(), Authorization: `Bearer ${secret}` })
+  const answer = await ask({ url: SERVER.url, headers }, '/sign-in', {})
   localStorage.setItem(KEY, isRecord(answer) ? String(answer.key) : '')
 }
 
 export async function signOut(): Promise<void> {
-  answerIn(await replyTo('sign-out', {}))
+  await ask(SERVER, '/sign-out', {})
   localStorage.removeItem(KEY)
 }
 

@@ -1,14 +1,7 @@
 import { fingerprint } from '../../../../domain/core/index.js'
+import type { Reply } from '../../kit/wire/replies.js'
 import { Shared } from '../shared-value.js'
-import {
-  type Answer,
-  type Args,
-  isSignedOut,
-  type Name,
-  outcomeOf,
-  type Reply,
-  replyTo,
-} from './calls.js'
+import { type Answer, type Args, isSignedOut, type Name, outcomeOf, replyOf } from './calls.js'
 import { sendOnce } from './send-once.js'
 import { follow } from './stream.js'
 
@@ -35,7 +28,7 @@ export class Query {
   async load(): Promise<void> {
     if (this.isLoading) return
     this.isLoading = true
-    const reply = await replyTo(`api/${this.command}`, this.args)
+    const reply = await replyOf(this.command, this.args)
     this.isLoading = false
     this.take(reply)
     restart()

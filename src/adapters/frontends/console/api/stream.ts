@@ -1,6 +1,8 @@
 import { createParser } from 'eventsource-parser'
 import { isRecord, parseJson } from '../../../../domain/core/index.js'
-import { post, type Reply } from './calls.js'
+import type { Reply } from '../../kit/wire/replies.js'
+import { send } from '../../kit/wire/requests.js'
+import { SERVER } from './calls.js'
 
 /** The server sends something at least every 20 seconds. */
 const SILENCE_MS = 50_000
@@ -43,7 +45,7 @@ export async function follow(
     watchdog = setTimeout(() => cancel(), SILENCE_MS)
   }
   try {
-    const { ok, body } = await post('events', { calls }, { signal: stop.signal })
+    const { ok, body } = await send(SERVER, '/events', { calls }, { signal: stop.signal })
     const reader = ok ? body?.pipeThrough(new TextDecoderStream()).getReader() : undefined
     cancel = () => void reader?.cancel()
     for (;;) {

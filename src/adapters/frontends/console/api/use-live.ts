@@ -1,10 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { type Answer, type Args, asAnswer, type Name, type Refused } from './calls.js'
+import type { PleachError } from '../../../../ports/index.js'
+import { type Answer, type Args, asAnswer, type Name } from './calls.js'
 import { queryOf } from './live.js'
 
 export interface Live<T> {
   readonly answer?: T
-  readonly refusal?: Refused
+  readonly refusal?: PleachError
 }
 
 export interface LiveOptions {

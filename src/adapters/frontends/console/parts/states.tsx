@@ -1,6 +1,6 @@
 import { CircleAlert, type LucideIcon } from 'lucide-preact'
 import type { ComponentChildren, VNode } from 'preact'
-import type { Refused } from '../api/calls.js'
+import type { PleachError } from '../../../../ports/index.js'
 
 interface EmptyProps {
   readonly icon: LucideIcon
@@ -22,7 +22,7 @@ export function Empty({ icon: Icon, title, children }: EmptyProps): VNode {
 }
 
 /** What stands in for an answer that has not come, or was refused. */
-export function Pending({ refusal }: { refusal?: Refused }): VNode {
+export function Pending({ refusal }: { refusal?: PleachError }): VNode {
   if (!refusal) return <p class="loading">Loading…</p>
   return (
     <Empty

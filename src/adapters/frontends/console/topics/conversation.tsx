@@ -5,7 +5,7 @@ import { allows } from '../../../../domain/access/index.js'
 import { counted, LIMITS } from '../../../../domain/core/index.js'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import type { PageMessage, TopicPayload } from '../../../../domain/topics/index.js'
-import { Refused } from '../api/calls.js'
+import { PleachError } from '../../../../ports/index.js'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
@@ -47,7 +47,7 @@ export function Conversation({
   if (!topic || !creative || !unread.answer) {
     const missing =
       listed.answer && !topic
-        ? new Refused('not_found', `Topic ${id} does not exist, or you may not read it.`)
+        ? new PleachError('not_found', `Topic ${id} does not exist, or you may not read it.`)
         : undefined
     const failed = listed.answer ? (missing ?? refusal ?? unread.refusal) : listed.refusal
     return <Pending refusal={failed} />

@@ -1,5 +1,6 @@
 import { isRecord, quoted } from '../../../../domain/core/index.js'
-import { type Answer, Refused } from '../api/calls.js'
+import { PleachError } from '../../../../ports/index.js'
+import type { Answer } from '../api/calls.js'
 import { change } from '../api/live.js'
 
 /** Who is to see a message. With neither `to` nor `replyTo`, everyone does. */
@@ -48,7 +49,7 @@ export async function deliver(
     })
   } catch (error) {
     // The server keeps an upload for only so long.
-    if (error instanceof Refused && error.code === 'not_found')
+    if (error instanceof PleachError && error.code === 'not_found')
       for (const image of images) image.uploadId = undefined
     throw error
   }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks'
 import type { StretchMessage } from '../../../../domain/topics/index.js'
-import { type Answer, asAnswer, type Refused } from '../api/calls.js'
+import type { PleachError } from '../../../../ports/index.js'
+import { type Answer, asAnswer } from '../api/calls.js'
 import { queryOf } from '../api/live.js'
 
 /** With more than this, what is loaded at one end is let go at the other. */
@@ -15,7 +16,7 @@ export interface Messages {
   readonly isOpen: boolean
   readonly hasOlder: boolean
   readonly hasNewer: boolean
-  readonly refusal?: Refused
+  readonly refusal?: PleachError
   readonly loadOlder: () => void
   readonly loadNewer: () => void
   /** Starts again from another message. */
@@ -71,7 +72,7 @@ export function useMessages(topicId: number, firstId: number): Messages {
 function useStretches(
   topic_id: number,
   starts: readonly number[],
-): { stretch?: Stretch; refusal?: Refused }[] {
+): { stretch?: Stretch; refusal?: PleachError }[] {
   const queries = useMemo(
     () =>
       starts.map((from_id) => {

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import { useMemo, useRef, useState } from 'preact/hooks'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
-import { call, Refused } from '../api/calls.js'
+import { PleachError } from '../../../../ports/index.js'
+import { call } from '../api/calls.js'
 import { Button } from '../parts/button.js'
 import { closeDialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { Diff } from '../parts/diff.js'
@@ -41,7 +42,7 @@ export function EditDialog({ creative, draft }: Props): VNode {
 
     await update(id, { ...others, description: text, if_version: version }).catch(
       async (error: unknown) => {
-        const isConflict = error instanceof Refused && error.code === 'conflict'
+        const isConflict = error instanceof PleachError && error.code === 'conflict'
         if (!isConflict || (await call('creative_detail', { id })).version === version) throw error
         return saveText(text, others)
       },
