@@ -24,6 +24,8 @@ export function createHttpHandler(options: HttpHandlerOptions): HttpHandler {
     authenticate: true,
     console: true,
     allowedHosts: true,
+    allowedOrigins: true,
+    allowCookies: true,
     basePath: true,
     requestsPerSecond: true,
     closing: true,
