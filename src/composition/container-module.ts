@@ -15,6 +15,7 @@ import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import type { FaultListener } from '../domain/core/index.js'
 import { DEFAULT_CLAIM_LAPSE_MS } from '../domain/tree/index.js'
 import { shielded, startWorkspace } from '../domain/workspace/index.js'
+import { asyncAmbient } from './ambient.js'
 import { middlewareOf } from './middleware.js'
 import { warnOfDefinitions, warnOfSettings, warnOfUnsetStore } from './mistakes.js'
 import { storeAt } from './store-at.js'
@@ -61,6 +62,7 @@ export const pleachModule = new ContainerModule(({ bind }) => {
         modules,
         warn,
         without: settings.without,
+        ambient: asyncAmbient(),
         requireActor: settings.requireActor,
         onUpgrade: settings.onUpgrade,
         onChange: settings.onChange && shielded(settings.onChange, onFault ?? warnOf('onChange')),

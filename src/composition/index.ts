@@ -44,6 +44,8 @@ export type {
   Caller,
   Change,
   EventsOptions,
+  Transaction,
+  TransactionOptions,
   Workspace,
 } from '../domain/workspace/index.js'
 export {

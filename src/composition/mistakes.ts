@@ -24,6 +24,7 @@ const COMMAND: OptionKeys<Command> = {
   kind: true,
   run: true,
   readOnly: true,
+  abortable: true,
   preview: true,
   asRead: true,
   render: true,

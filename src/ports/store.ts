@@ -63,6 +63,8 @@ export interface Writer extends Reader {
   update(table: TableSchema, changes: readonly Row[]): Promise<void>
   /** An unknown id is passed over. */
   delete(table: TableSchema, ids: readonly number[]): Promise<void>
+  /** Optional: the driver's handle on this transaction, for the host's own statements. */
+  connection?(): unknown
 }
 
 export interface Schema {
@@ -108,8 +110,22 @@ export interface Store {
    */
   open(schema: Schema): Promise<void>
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T>
-  /** Commits durably when the body resolves, and keeps nothing when it rejects. */
-  write<T>(body: (writer: Writer) => Promise<T>): Promise<T>
+  /**
+   * Commits durably when the body resolves, and keeps nothing when it rejects. Once `signal` has
+   * ended, nobody waits for a body that is yet to begin, and a store may reject instead of waiting.
+   */
+  write<T>(body: (writer: Writer) => Promise<T>, options?: { signal?: AbortSignal }): Promise<T>
+  /**
+   * Optional: a write inside the transaction that the host has begun on this connection, and will
+   * end. The body runs once, and if it rejects, the host's transaction is as it was before.
+   * `onCommitted` is called if the host's commit keeps the write. It rejects where the host's
+   * transaction could not keep writes serializable.
+   */
+  join?<T>(
+    connection: unknown,
+    body: (writer: Writer) => Promise<T>,
+    onCommitted: () => void,
+  ): Promise<T>
   /**
    * Calls the listener soon after a commit, by any process, changes one of the tables. It is a
    * hint, and may also come when nothing changed. Returns the function that stops it.

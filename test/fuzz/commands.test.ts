@@ -66,9 +66,9 @@ test('every command answers or refuses cleanly, and a refusal changes nothing', 
 
     async function call(name, args, { who, caller, readOnly }) {
       const given = { who, name, args }
-      // Every wait ends at once, but a caller that has left would be given no turn.
+      // Every wait ends at once, and one that has ended would be given no turn.
       const stays = name === 'task_next' && !args?.wait && typeof args !== 'string'
-      const options = { readOnly, signal: stays ? undefined : AbortSignal.abort() }
+      const options = { readOnly, waitSignal: stays ? undefined : AbortSignal.abort() }
       const { answer, refusal } = await faults.attempt(given, () =>
         caller.call(name, args, options),
       )

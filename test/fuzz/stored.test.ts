@@ -74,7 +74,7 @@ test('a run whose journal is damaged still shows, and ends or waits when it is c
     })
     const call = (name, args) =>
       faults.attempt(step, () =>
-        owner.call(name, { run: 1, ...args }, { signal: AbortSignal.abort() }),
+        owner.call(name, { run: 1, ...args }, { waitSignal: AbortSignal.abort() }),
       )
     await call('inspect', { step: 1 })
     await call('continue', { answer: 'Yes' })

@@ -51,6 +51,7 @@ export const approve = defineCommand({
   input: () => ({ id: field.id('The approval') }),
   kind: 'outside',
   readOnly: false,
+  abortable: true,
   run: ({ id }, outside) =>
     throughMiddleware(outside, {
       via: 'approval',

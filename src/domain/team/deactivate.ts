@@ -51,6 +51,7 @@ export const deactivateCommand = (modules: () => readonly Module[]) =>
     }),
     kind: 'outside',
     readOnly: false,
+    abortable: true,
     async run({ dry_run = false, ...names }, outside): Promise<Deactivation> {
       try {
         return await outside.write(async (scope) => {

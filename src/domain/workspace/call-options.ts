@@ -8,6 +8,7 @@ const KEYS: OptionKeys<CallOptions> = {
   remote: true,
   once: true,
   signal: true,
+  waitSignal: true,
   onProgress: true,
 }
 

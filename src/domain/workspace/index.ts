@@ -1,8 +1,17 @@
 export { type BuiltInCommand, COMMANDS, type OptionalModule } from './catalog.js'
 export type { Change } from './changes.js'
 export { type EventsOptions, followEvents } from './follow-events.js'
+export type { Ambient } from './host-transactions.js'
 export { shielded } from './listeners.js'
 export { type AsyncContext, type Frame, MiddlewareChain } from './middleware/chain.js'
 export { reportedRefusal, toRefusal } from './refusals.js'
 export { startWorkspace } from './start.js'
-export { type AnswerOf, type ArgsOf, type Caller, typedCall, type Workspace } from './workspace.js'
+export {
+  type AnswerOf,
+  type ArgsOf,
+  type Caller,
+  type Transaction,
+  type TransactionOptions,
+  typedCall,
+  type Workspace,
+} from './workspace.js'

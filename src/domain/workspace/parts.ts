@@ -1,6 +1,14 @@
 import type { Store } from '../../ports/index.js'
 import type { CallerRef } from '../access/index.js'
-import type { CallOptions, Cause, Command, Services, Via, Warn } from '../core/index.js'
+import type {
+  CallOptions,
+  Cause,
+  Command,
+  OutsideScope,
+  Services,
+  Via,
+  Warn,
+} from '../core/index.js'
 import type { ChangeListener } from './changes.js'
 import type { MiddlewareChain } from './middleware/chain.js'
 import type { RunningModules } from './running-modules.js'
@@ -10,14 +18,16 @@ export interface Parts {
   readonly store: Store
   readonly services: Services
   readonly commands: readonly Command[]
-  readonly waiting: Waiting
-  readonly modules: RunningModules
+  readonly waiting: Pick<Waiting, 'until' | 'isEnded'>
+  readonly modules: Omit<RunningModules, 'start' | 'stop'>
   /** Numbers and prunes the events, in the background. */
   readonly tidyEvents: () => void
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
   readonly middleware?: MiddlewareChain
   readonly warn?: Warn
+  /** Set for a call in a transaction that it shares with others, whose writes go through `whole`. */
+  readonly shared?: { whole(write: OutsideScope['write']): OutsideScope['write'] }
 }
 
 export interface Call {

@@ -17,6 +17,14 @@ import {
   runOnce,
   runOnceOutside,
 } from '../core/index.js'
+import {
+  abortable,
+  leaveIfAborted,
+  refuseIfAborted,
+  runsToItsEnd,
+  stepSignals,
+  unlessAborted,
+} from './aborts.js'
 import { withDefaultBudget, withinBudget } from './budget.js'
 import { warnOfCallOptions } from './call-options.js'
 import { changeOf } from './changes.js'
@@ -24,6 +32,7 @@ import { refuseNoActor, refuseUnoffered, refuseWriteIfReadOnly } from './gates.j
 import { passOutside, viaFrom, viaOf } from './middleware/outer-calls.js'
 import type { Call, Parts } from './parts.js'
 import { toRefusal } from './refusals.js'
+import { notInTransaction } from './shared-parts.js'
 import { type OnCommit, transactionsOf } from './transactions.js'
 
 /** The path of every call, from every front end: read the arguments, check, run, answer. */
@@ -78,12 +87,11 @@ async function answerCall(
     const key = keyOf(call)
     switch (command.kind) {
       case 'outside': {
-        // Its handler might never open a transaction, and so never learn who calls.
-        if (!isOwners(call)) await outside.read(async () => undefined)
+        await admit(parts, call, command)
         const run = (): Promise<unknown> => command.run(input, outside)
         if (key === undefined || command.readOnly) return await run()
-        // Storing a key is no change that a listener hears of.
-        const unheard = outsideScope(parts, call, command)
+        // Storing a key is no change that a listener hears of, and comes before all that it does.
+        const unheard = outsideScope(parts, call, { ...command, abortable: true })
         return await runOnceOutside(unheard, { command, input, key }, run)
       }
       case 'read':
@@ -96,6 +104,7 @@ async function answerCall(
             : { answer: await runOnce(scope, command, input, key) },
         )
         if (ran) return ran.answer
+        if (parts.shared) throw notInTransaction(command.name, "needs a person's approval")
         const keeper = parts.modules.all.find((module) => 'park' in module)
         throw present(
           await keeper?.park?.(outside, command, args, input),
@@ -106,6 +115,17 @@ async function answerCall(
   } catch (error) {
     throw withinBudget(toRefusal(error), command, args)
   }
+}
+
+/** An `outside` handler might never open a transaction, and so never learn who calls, or if they left. */
+async function admit(parts: Parts, call: Call, command: Command): Promise<void> {
+  const { signal } = call.options
+  const isLastChance = signal !== undefined && runsToItsEnd(command)
+  if (isOwners(call) && !isLastChance) return
+
+  const { read } = abortable(transactionsOf(parts, call, command), signal, parts.services.clock)
+  await read(async () => undefined)
+  if (isLastChance) refuseIfAborted(signal)
 }
 
 /** The owner is always there, active, and a person. */
@@ -136,7 +156,13 @@ function outsideScope(
 ): OutsideScope {
   const { services, commands, waiting, middleware } = parts
   const { options } = call
-  const { read, write } = transactionsOf(parts, call, command, onCommit)
+  const own = transactionsOf(parts, call, command, onCommit)
+  const signal = runsToItsEnd(command) ? undefined : options.signal
+  const { read, write } = abortable(
+    { read: own.read, write: parts.shared?.whole(own.write) ?? own.write },
+    signal,
+    services.clock,
+  )
 
   const outside: OutsideScope = {
     services,
@@ -150,15 +176,23 @@ function outsideScope(
         name,
         args,
         via: viaFrom(call, command),
-        options: { ...options, once: undefined, ...inner },
+        options: { ...options, once: undefined, ...stepSignals(command, options), ...inner },
       }),
     pass: middleware && ((passage) => passOutside(middleware, outside, passage)),
-    waitFor: (wait, attempt) => waiting.until(wait, attempt, wait.signal ?? options.signal),
-    async tick() {
-      await pruneEvents(parts.store, services.clock.now())
-      return parts.modules.tick(outsideScope(parts, { ...call, isTimed: true }, command, onCommit))
-    },
-    numberEvents: () => numberEvents(parts.store),
+    waitFor: (wait, attempt) =>
+      waiting.until(
+        wait,
+        attempt,
+        wait.signal ? [wait.signal] : [options.signal, options.waitSignal],
+      ),
+    tick: () =>
+      leaveIfAborted(async () => {
+        await pruneEvents(parts.store, services.clock.now())
+        const timed = { ...call, isTimed: true, options: { ...options, signal: undefined } }
+        return parts.modules.tick(outsideScope(parts, timed, command, onCommit))
+      }, signal),
+    numberEvents: () =>
+      leaveIfAborted(() => numberEvents(parts.store), signal).catch(unlessAborted),
     carryOnRuns: () => parts.modules.carryOn(),
   }
   return outside

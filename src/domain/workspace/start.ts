@@ -25,6 +25,7 @@ import { loadBackup, writeBackup } from '../upkeep/index.js'
 import { catalogOf, type Selection } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
+import { type Ambient, HostTransactions } from './host-transactions.js'
 import type { MiddlewareChain } from './middleware/chain.js'
 import type { Parts } from './parts.js'
 import { runCall, runScope } from './pipeline.js'
@@ -37,6 +38,7 @@ import { typedCall, type Workspace } from './workspace.js'
 export interface Setup<Own extends Command> extends Selection {
   readonly store: Store
   readonly services: Services
+  readonly ambient: Ambient
   readonly commands: readonly Own[]
   readonly requireActor?: boolean
   readonly onChange?: ChangeListener
@@ -53,6 +55,7 @@ export async function startWorkspace<Own extends Command>({
   modules: hosted,
   without,
   onUpgrade,
+  ambient,
   ...host
 }: Setup<Own>): Promise<Workspace<Own>> {
   const { modules, format, commands: offered } = catalogOf({ modules: hosted, without })
@@ -69,7 +72,9 @@ export async function startWorkspace<Own extends Command>({
     throw toRefusal(error)
   }
 
-  const parts: Parts = {
+  const transactions = new HostTransactions(ambient)
+  store = transactions.guard(store)
+  const parts = {
     ...host,
     store,
     services,
@@ -120,9 +125,11 @@ export async function startWorkspace<Own extends Command>({
         ),
       ),
     events: (options) => eventsOf(parts, typedCall<never>(callAs(actor)), options),
+    transaction: (body, options) => tracked(transactions.run(parts, actor, body, options)),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(callerRef(other)),
     async close() {
+      transactions.refuseInside()
       const stopped = parts.modules.stop()
       parts.waiting.end()
       await stopped

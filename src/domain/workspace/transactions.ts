@@ -7,13 +7,13 @@ import {
   EventRecorder,
   mustWait,
   needsOwnCall,
-  type OutsideScope,
   readArguments,
   requireCommand,
   runOnce,
   type Scope,
   type WriteScope,
 } from '../core/index.js'
+import type { Transactions } from './aborts.js'
 import { changeOf } from './changes.js'
 import { readOnlyCaller, refuseActor, refuseUnoffered } from './gates.js'
 import { InnerCalls } from './middleware/inner-calls.js'
@@ -41,7 +41,7 @@ export function transactionsOf(
   call: Call,
   command: Command | undefined,
   onCommit?: OnCommit,
-): Pick<OutsideScope, 'read' | 'write'> {
+): Transactions {
   const { store, services, commands } = parts
   const { options } = call
   const modules = parts.modules.all
@@ -84,6 +84,7 @@ export function transactionsOf(
     tx: Tx,
     inner: InnerCalls | undefined,
     writing?: Writing<Tx>,
+    connection?: Scope['connection'],
   ): Promise<Scope<Tx>> => {
     inner?.beginAttempt()
     const actor = limited(
@@ -105,6 +106,7 @@ export function transactionsOf(
             .find((module) => 'causeOf' in module)
             ?.causeOf?.({ tx, actor, now, taskId })))),
       happened: [],
+      connection,
       readOnly: options.readOnly ?? false,
       maxChars: options.maxChars,
       progress: options.onProgress ?? (() => undefined),
@@ -122,21 +124,25 @@ export function transactionsOf(
       const inner = innerCalls()
       return store.read(async (tx) => body(await open(tx, inner)))
     },
-    async write(body) {
+    async write(body, wait) {
       // Enforced even for a command that declares that it only reads.
       if (options.readOnly) throw readOnlyCaller(call.name)
       const inner = innerCalls()
       let writer: Actor | undefined
       const [result, { actor, happened }, eventIds] = await store.write(async (tx) => {
         const recorder = new EventRecorder(tx, parts.modules.events)
-        const scope = await open(recorder.tx, inner, writingWith(recorder))
+        let hasLent = false
+        const scope = await open(recorder.tx, inner, writingWith(recorder), () => {
+          hasLent = true
+          return tx.connection?.()
+        })
         // What the modules write first is no change that anyone made.
         const writesBefore = recorder.writes
         const value = await body(scope)
         for (const module of modules) await module.beforeCommit?.(scope)
-        writer = recorder.writes > writesBefore ? scope.actor : undefined
+        writer = hasLent || recorder.writes > writesBefore ? scope.actor : undefined
         return [value, scope, await recorder.save(scope.now)] as const
-      })
+      }, wait)
       if (eventIds.some((id) => id % TIDY_EVERY === 0)) parts.tidyEvents()
       announce(parts, actor, happened)
       if (writer) onCommit?.(writer)

@@ -1,5 +1,6 @@
 import type { Clock, Store } from '../../ports/index.js'
 import { closedStoreError, type Wait } from '../core/index.js'
+import { unlessAborted } from './aborts.js'
 
 /** A store's watch is only a hint, so there is a poll behind it. */
 const SLOW_POLL_MS = 2000
@@ -17,7 +18,7 @@ export class Waiting {
   async until<T>(
     wait: Wait,
     attempt: () => Promise<T | undefined>,
-    signal?: AbortSignal,
+    signals: readonly (AbortSignal | undefined)[],
   ): Promise<T | undefined> {
     if (wait.seconds === 0) return attempt()
     if (this.isEnded) throw closedStoreError()
@@ -27,10 +28,10 @@ export class Waiting {
     const wake = () => nap.abort()
     const stopWatching = this.store.watch(wait.tables, wake)
     this.alarms.add(wake)
-    signal?.addEventListener('abort', wake)
+    for (const signal of signals) signal?.addEventListener('abort', wake)
 
     try {
-      while (!this.isEnded && !signal?.aborted) {
+      while (!this.isEnded && !signals.some((signal) => signal?.aborted)) {
         // Made before the attempt, so that a change during it ends the sleep after it.
         nap = new AbortController()
         const value = await attempt()
@@ -39,10 +40,13 @@ export class Waiting {
         await this.clock.sleep(Math.min(left, wait.pollMs ?? SLOW_POLL_MS), nap.signal)
       }
       return undefined
+    } catch (error) {
+      // The signal ended it in an attempt, and not in a sleep.
+      return unlessAborted(error)
     } finally {
       stopWatching()
       this.alarms.delete(wake)
-      signal?.removeEventListener('abort', wake)
+      for (const signal of signals) signal?.removeEventListener('abort', wake)
     }
   }
 

@@ -47,6 +47,14 @@ export interface Workspace<Own extends Command = never> {
    * `close`, and throws `conflict` if the events after `after` were pruned or the store was restored.
    */
   events(options?: EventsOptions): AsyncGenerator<WorkspaceEvent, void>
+  /**
+   * Makes the calls on `tx` one transaction, which commits when the body resolves. The body may be
+   * run again after a conflict, so it has no outside effects. What it throws comes back as it is.
+   */
+  transaction<T>(
+    body: (tx: Transaction<Own>) => Promise<T>,
+    options?: TransactionOptions,
+  ): Promise<T>
   /** Does the timed work that is due, and says when to call again. It needs no actor. */
   tick(): Promise<Tick>
   /** The same workspace, acting as the actor with this id, email or name, or `{ external_id }`. */
@@ -60,6 +68,23 @@ export interface Workspace<Own extends Command = never> {
   restore(begin: () => TextChunks): Promise<BackupReport>
   /** Ends all waits and closes the store, for every view that `as` gave. */
   close(): Promise<void>
+}
+
+/** What the body of `workspace.transaction` works with, until it settles. */
+export interface Transaction<Own extends Command = never> {
+  /** Runs a command in this transaction. It sees what earlier calls wrote. */
+  call: Workspace<Own>['call']
+  /** The same transaction, acting as another actor. */
+  as(actor: ActorRef): Transaction<Own>
+  /** The store's handle on it, if it has one. `postgresClient` and `sqliteDatabase` give it typed. */
+  connection(): unknown
+}
+
+export interface TransactionOptions {
+  /** Gives up the wait for the store. If it ends while the body runs, nothing is committed. */
+  readonly signal?: AbortSignal
+  /** The pg client or better-sqlite3 database on which you have begun a transaction, and will end it. */
+  readonly within?: object
 }
 
 type WithFormat<Args, Format> = Args &

@@ -147,7 +147,7 @@ async function changedAnswers(
   for (const [index, call] of calls.entries()) {
     // With its signal ended, a call that could wait answers at once.
     // Enforces read-only on a command that opens its own transactions.
-    const terms = { signal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
+    const terms = { waitSignal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
     const response = await caller
       .call(call.command.name, call.args, terms)
       .then(answerResponse, (error: unknown) => {

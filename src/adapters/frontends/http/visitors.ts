@@ -72,7 +72,9 @@ export function callerOf(
   return {
     commands: view.commands,
     async call(name: string, args, options) {
-      const { signal, end } = anyOf([request.signal, closing, options?.signal])
+      const { signal, end } = anyOf([request.signal, options?.signal])
+      // A server that is closing still finishes the calls that it has taken.
+      const waits = anyOf([closing, options?.waitSignal])
       try {
         return await view.call(name, args, {
           ...terms,
@@ -80,9 +82,11 @@ export function callerOf(
           remote: true,
           readOnly: readOnly || terms.readOnly || options?.readOnly,
           signal,
+          waitSignal: waits.signal,
         })
       } finally {
         end()
+        waits.end()
       }
     },
   }

@@ -4,7 +4,11 @@ import type { Writer } from '../../../ports/index.js'
  * Runs a body with a writer that stops working when the body settles. Work that a body left
  * behind, as a failed `Promise.all` does, would otherwise land outside its transaction.
  */
-export async function lend<T>(tx: Writer, body: (writer: Writer) => Promise<T>): Promise<T> {
+export async function lend<T>(
+  tx: Writer,
+  body: (writer: Writer) => Promise<T>,
+  connection?: Writer['connection'],
+): Promise<T> {
   let hasEnded = false
   const during = <R>(call: () => Promise<R>): Promise<R> =>
     hasEnded
@@ -21,6 +25,7 @@ export async function lend<T>(tx: Writer, body: (writer: Writer) => Promise<T>):
       insert: (table, rows) => during(() => tx.insert(table, rows)),
       update: (table, changes) => during(() => tx.update(table, changes)),
       delete: (table, ids) => during(() => tx.delete(table, ids)),
+      ...(connection && { connection }),
     })
   } finally {
     hasEnded = true

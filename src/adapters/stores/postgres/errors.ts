@@ -1,4 +1,4 @@
-import { StoreError } from '../../../ports/index.js'
+import { PleachError, StoreError } from '../../../ports/index.js'
 
 /** What went wrong and what to do, by the start of the SQLSTATE. */
 const CAUSES: readonly (readonly [RegExp, string])[] = [
@@ -36,6 +36,16 @@ export class DriverError extends Error {
     return this.state === '23505'
   }
 
+  /** Of a constraint, or raised by a trigger. */
+  get isViolation(): boolean {
+    return /^(23|P0)/.test(this.state)
+  }
+
+  /** The server ignored the statement, because an earlier one had failed. */
+  get isAfterFailure(): boolean {
+    return this.state === '25P02'
+  }
+
   get isConnectionLost(): boolean {
     return /^(|08.*|57P.*)$/.test(this.state)
   }
@@ -59,6 +69,15 @@ export function translate(error: unknown, where: string): unknown {
 export function unknownOutcome(error: DriverError, where: string): StoreError {
   const message = `The connection to ${where} broke during a commit, so the change may or may not be saved. Look before you send it again.`
   return new StoreError('unavailable', message, { cause: error })
+}
+
+export function failedStatement(cause: unknown): PleachError {
+  return new PleachError(
+    'invalid',
+    'A statement of your own failed, and Postgres then keeps nothing of the transaction. ' +
+      'Let its error end the body, or put the statement in a SAVEPOINT and roll back to that.',
+    { cause },
+  )
 }
 
 function whyUnreachable({ message, cause }: DriverError): string {

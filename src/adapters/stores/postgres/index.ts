@@ -1,2 +1,3 @@
+export { postgresClient } from './lent-client.js'
 export type { PostgresOptions } from './options.js'
 export { PostgresStore } from './postgres-store.js'

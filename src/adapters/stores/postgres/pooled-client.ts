@@ -1,19 +1,10 @@
-import type { CustomTypesConfig, Pool, PoolClient } from 'pg'
-import type { Value } from '../../../ports/index.js'
+import type { ClientBase, Pool, PoolClient } from 'pg'
+import { PleachError, type Value } from '../../../ports/index.js'
 import { Queue } from '../kit/queue.js'
 import { DriverError } from './errors.js'
-
-const PARSERS: Readonly<Record<number, (text: string) => Value>> = {
-  16: (text) => text === 't',
-  17: (text) => Uint8Array.from(Buffer.from(text.slice('\\x'.length), 'hex')),
-  20: Number,
-  23: Number,
-  701: Number,
-  1700: Number,
-}
-
-/** By type id. Given with each query, so that it neither changes nor depends on a host's parsers. */
-const TYPES: CustomTypesConfig = { getTypeParser: (id: number) => PARSERS[id] ?? String }
+import { HostTurns } from './host-turns.js'
+import { lendClient } from './lent-client.js'
+import { query, type Statements } from './statements.js'
 
 /** The server ends a transaction that is silent for this long, and so frees a frozen process's locks. */
 export const SILENCE_LIMIT_MS = 60_000
@@ -21,15 +12,17 @@ export const SILENCE_LIMIT_MS = 60_000
 const HEARTBEAT_MS = 10_000
 
 /** One connection, for as long as it is out of the pool for one transaction. */
-export class PooledClient {
+export class PooledClient implements Statements {
   /** The first that the connection met. The server ignores the rest of that transaction. */
   failure: DriverError | undefined
   private isBroken = false
   private hasEnded = false
+  private host: HostTurns | undefined
+  private lent: ClientBase | undefined
   /** The driver's own queue is deprecated. */
   private readonly statements = new Queue()
   private readonly heartbeat = setInterval(
-    () => void this.rows('SELECT 1').catch(() => undefined),
+    () => void (this.hasEnded || this.send('SELECT 1').catch(() => undefined)),
     HEARTBEAT_MS,
   ).unref()
 
@@ -52,11 +45,25 @@ export class PooledClient {
     }
   }
 
-  /** With no values, `text` may hold several statements; the rows are those of the last. */
   rows(text: string, values: readonly unknown[] = []): Promise<Value[][]> {
     // A call of several statements may outlive its body. The rest would each commit on their own.
     if (this.hasEnded) return Promise.reject(new Error('The transaction has ended.'))
-    return this.send(text, values)
+    return this.sendOurs(text, values)
+  }
+
+  async tune(settings: string): Promise<void> {
+    await this.rows(settings)
+  }
+
+  /** The connection for the host's own statements, which run under these settings of its own. */
+  lend(settings: unknown): ClientBase {
+    const host = (this.host ??= new HostTurns(
+      (text, values) => this.execute(text, values),
+      settings,
+    ))
+    return (this.lent ??= lendClient(this.client, (text, statement) =>
+      this.runHosts(host, text, statement),
+    ))
   }
 
   async value(text: string, values?: readonly unknown[]): Promise<Value | undefined> {
@@ -66,7 +73,12 @@ export class PooledClient {
   async commit(): Promise<void> {
     this.hasEnded = true
     // Had a statement that the body left running failed, COMMIT alone would roll back in silence.
-    await this.send('SELECT 1; COMMIT')
+    await this.sendOurs('SELECT 1; COMMIT').catch((error: unknown) => {
+      // A statement that the host left running may have lost a conflict.
+      if (this.failure?.isConflict) throw this.failure
+      // Only the host has constraints that are checked this late.
+      throw this.host && error instanceof DriverError && error.isViolation ? error.cause : error
+    })
   }
 
   /** A connection that may still be in a transaction never goes back into the pool. */
@@ -86,24 +98,50 @@ export class PooledClient {
     this.client.release(this.isBroken)
   }
 
-  private send(text: string, values: readonly unknown[] = []): Promise<Value[][]> {
+  private async runHosts(
+    host: HostTurns,
+    text: string,
+    statement: () => Promise<unknown>,
+  ): Promise<unknown> {
+    if (this.hasEnded) {
+      throw new PleachError(
+        'invalid',
+        'This transaction has ended. Use its client only inside its body, and await every query there.',
+      )
+    }
+
+    try {
+      return await this.statements.run(() => host.run(text, statement))
+    } catch (cause) {
+      // The host may recover from any other error, with a savepoint of its own.
+      const error = new DriverError(cause)
+      if (error.isConflict) this.failure ??= error
+      throw cause
+    }
+  }
+
+  private sendOurs(text: string, values?: readonly unknown[]): Promise<Value[][]> {
     return this.statements.run(async () => {
-      // The driver would only say that the connection is of no use, and not why.
-      if (this.isBroken) throw this.failure
-      try {
-        const result = await this.client.query<Value[]>({
-          text,
-          values: [...values],
-          rowMode: 'array',
-          types: TYPES,
-        })
-        return [result].flat().at(-1)?.rows ?? []
-      } catch (cause) {
-        const error = new DriverError(cause)
+      await this.host?.takeBack()
+      return this.execute(text, values)
+    })
+  }
+
+  private send(text: string, values?: readonly unknown[]): Promise<Value[][]> {
+    return this.statements.run(() => this.execute(text, values))
+  }
+
+  private async execute(text: string, values?: readonly unknown[]): Promise<Value[][]> {
+    // The driver would only say that the connection is of no use, and not why.
+    if (this.isBroken) throw this.failure
+    try {
+      return await query(this.client, text, values)
+    } catch (error) {
+      if (error instanceof DriverError && !error.isAfterFailure) {
         this.failure ??= error
         this.isBroken ||= error.isConnectionLost
-        throw error
       }
-    })
+      throw error
+    }
   }
 }

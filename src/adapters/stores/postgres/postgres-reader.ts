@@ -21,13 +21,8 @@ import {
   where,
 } from '../sql/clauses.js'
 import { FOLDED, type Names, sortColumns } from './names.js'
-import type { PooledClient } from './pooled-client.js'
-
-/**
- * Every query names its index, and a fresh table has no statistics to say so. A sequential scan
- * would also make a serializable transaction conflict with every other write to that table.
- */
-export const PLANNER_SETTINGS = `SET LOCAL jit = off; SET LOCAL enable_seqscan = off; ${allowSorting('off')}`
+import { allowSorting } from './settings.js'
+import type { Statements } from './statements.js'
 
 class PostgresParameters implements Parameters {
   readonly values: unknown[] = []
@@ -47,7 +42,7 @@ class PostgresParameters implements Parameters {
 
 export class PostgresReader implements Reader {
   constructor(
-    protected readonly client: PooledClient,
+    protected readonly client: Statements,
     protected readonly names: Names,
   ) {}
 
@@ -112,9 +107,9 @@ export class PostgresReader implements Reader {
     const order = `${orderBy(['id'], search.descending)} LIMIT ${parameters.one(search.limit)}`
 
     // The trigram index gives a bitmap, in no order.
-    await this.client.rows(allowSorting('on'))
+    await this.client.tune(allowSorting('on'))
     const rows = await this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters)
-    await this.client.rows(allowSorting('off'))
+    await this.client.tune(allowSorting('off'))
     return rows
   }
 
@@ -138,10 +133,6 @@ export class PostgresReader implements Reader {
 
 function selectList(table: TableSchema): string {
   return columnNames(table).map(quote).join(', ')
-}
-
-function allowSorting(state: 'on' | 'off'): string {
-  return `SET LOCAL enable_bitmapscan = ${state}; SET LOCAL enable_sort = ${state}`
 }
 
 function typeOf(values: readonly Key[]): string {

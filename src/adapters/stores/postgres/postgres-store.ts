@@ -3,10 +3,12 @@ import { closedStoreError } from '../../../domain/core/index.js'
 import { type Reader, type Schema, type Store, type Writer } from '../../../ports/index.js'
 import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
+import { Outcomes } from '../kit/outcomes.js'
 import { Watchers } from '../kit/watchers.js'
 import { stampOf } from '../sql/fingerprint.js'
 import { Contention } from './contention.js'
 import { DriverError, NotLaidOut, translate, unknownOutcome } from './errors.js'
+import { JoinedTransaction } from './joined-transaction.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
 import { CHANNEL, Notifications, payloadOf } from './notifications.js'
@@ -18,8 +20,8 @@ import {
   urlOf,
   warnOfMistakes,
 } from './options.js'
-import { PLANNER_SETTINGS } from './postgres-reader.js'
 import { PostgresWriter } from './postgres-writer.js'
+import { CURRENT_SETTINGS, PLANNER_SETTINGS } from './settings.js'
 import { inTransaction } from './transaction.js'
 
 interface Opened {
@@ -33,6 +35,7 @@ export class PostgresStore implements Store {
   private opened: Opened | undefined
   private readonly running = new Set<Promise<unknown>>()
   private readonly contention = new Contention()
+  private readonly outcomes = new Outcomes()
   private readonly watchers = new Watchers(() => this.watchOthers())
 
   constructor(private readonly options: PostgresOptions) {
@@ -95,6 +98,33 @@ export class PostgresStore implements Store {
     )
   }
 
+  join<T>(
+    connection: unknown,
+    body: (writer: Writer) => Promise<T>,
+    onCommitted: () => void,
+  ): Promise<T> {
+    return this.tracked(({ pool, names, where, known }) =>
+      JoinedTransaction.run(connection, names, async (joined, stamp) => {
+        refuseNewerFormat(where, stampOf(stamp), known)
+        const writer = new PostgresWriter(joined, names)
+        const result = await lend(writer, body, () => joined.client)
+        if (writer.changed.size === 0) return result
+
+        // The server holds it back until the host commits.
+        const payload = payloadOf(names.schema, writer.changed)
+        await joined.rows('SELECT pg_notify($1, $2)', [CHANNEL, payload])
+        this.outcomes.follow(
+          () => joined.outcome(pool),
+          () => {
+            this.watchers.notify(writer.changed)
+            onCommitted()
+          },
+        )
+        return result
+      }),
+    )
+  }
+
   watch(tables: readonly string[], listener: () => void): () => void {
     this.requireOpen()
     return this.watchers.add(tables, listener)
@@ -105,6 +135,7 @@ export class PostgresStore implements Store {
     this.opened = undefined
     this.watchers.clear()
     await Promise.allSettled(this.running)
+    await this.outcomes.close()
     if (!hostPoolOf(this.options)) await opened?.pool.end()
   }
 
@@ -116,12 +147,14 @@ export class PostgresStore implements Store {
     // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
     // for it sees all that was committed meanwhile.
     const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
-    const first = `${PLANNER_SETTINGS}; ${lock}; ${readStamp(names)}`
+    const first = `${lock}; SELECT version, fingerprint, ${CURRENT_SETTINGS} FROM ${names.meta}; ${PLANNER_SETTINGS}`
 
     return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, stamp) => {
       refuseNewerFormat(where, stampOf(stamp), known)
       const writer = new PostgresWriter(client, names)
-      const result = await lend(writer, body).catch((error: unknown) => {
+      const [, , hostsSettings] = stamp
+      const connection = (): unknown => client.lend(hostsSettings)
+      const result = await lend(writer, body, connection).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
         throw client.failure?.isConflict ? client.failure : error
       })

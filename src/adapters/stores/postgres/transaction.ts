@@ -1,13 +1,9 @@
 import type { Pool } from 'pg'
 import { DriverError } from './errors.js'
 import { PooledClient, SILENCE_LIMIT_MS } from './pooled-client.js'
+import { FORMAT_SETTINGS } from './settings.js'
 
-const SETTINGS = [
-  `SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_LIMIT_MS}`,
-  // The output formats are pinned, since a role's own settings could round or garble values.
-  'SET LOCAL bytea_output = hex',
-  'SET LOCAL extra_float_digits = 3',
-].join('; ')
+const LIMIT_SILENCE = `SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_LIMIT_MS}`
 
 /** The body ends the transaction. It gets the row that the statements in `first` selected, if any. */
 export async function inTransaction<T>(
@@ -20,7 +16,9 @@ export async function inTransaction<T>(
     const client = await PooledClient.take(pool)
     let hasBegun = false
     try {
-      const [row = []] = await client.rows(`BEGIN ISOLATION LEVEL ${mode}; ${SETTINGS}; ${first}`)
+      const [row = []] = await client.rows(
+        `BEGIN ISOLATION LEVEL ${mode}; ${LIMIT_SILENCE}; ${first}; ${FORMAT_SETTINGS}`,
+      )
       hasBegun = true
       return await body(client, row)
     } catch (error) {

@@ -53,6 +53,16 @@ export class CachedDatabase {
     return { changes, id: Number(lastInsertRowid) }
   }
 
+  /** Whether it worked. For a statement on a savepoint, which the host's own may have ended. */
+  tryToRun(sql: string): boolean {
+    try {
+      this.run(sql)
+      return true
+    } catch {
+      return false
+    }
+  }
+
   hasTable(name: string): boolean {
     return this.value('SELECT 1 FROM sqlite_schema WHERE name = ?', [name]) !== undefined
   }

@@ -28,6 +28,10 @@ export function isBusy(error: unknown): boolean {
   return BUSY.test(codeOf(error))
 }
 
+export function isStaleSnapshot(error: unknown): boolean {
+  return codeOf(error) === 'SQLITE_BUSY_SNAPSHOT'
+}
+
 export function isDuplicate(error: unknown): boolean {
   return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY|ROWID)/.test(codeOf(error))
 }
@@ -50,7 +54,7 @@ export function lostFileError(path: string): StoreError {
 export function hostTransactionError(): StoreError {
   return new StoreError(
     'unavailable',
-    "The database is in a transaction of the host's. Commit or roll back that first.",
+    "The database is in a transaction of the host's. Commit or roll back that first, or join it with workspace.transaction(body, { within: database }).",
   )
 }
 

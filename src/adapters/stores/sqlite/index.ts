@@ -1,1 +1,2 @@
+export { sqliteDatabase } from './host-statements.js'
 export { type SqliteOptions, SqliteStore } from './sqlite-store.js'

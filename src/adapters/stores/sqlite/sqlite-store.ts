@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
 import { closedStoreError, foldText } from '../../../domain/core/index.js'
 import {
+  PleachError,
   type Reader,
   type Schema,
   type Store,
@@ -11,6 +12,7 @@ import {
 import { warn, warnOfUnknown } from '../../kit/warnings.js'
 import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
+import { Outcomes } from '../kit/outcomes.js'
 import { Queue } from '../kit/queue.js'
 import { Watchers } from '../kit/watchers.js'
 import { CachedDatabase } from './cached-database.js'
@@ -19,6 +21,7 @@ import { makeDurable, openFile } from './database-file.js'
 import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
 import { copyCommitted } from './file-copy.js'
 import { HeldFiles } from './held-files.js'
+import { inHostsTransaction } from './host-statements.js'
 import { layOut, planLayout, refuseUpgraded } from './layout.js'
 import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
 import { type Sharing, sharingOf } from './sharing.js'
@@ -32,7 +35,8 @@ const LONGEST_PAUSE_MS = 16
  * A file, which is made if it is missing; or a database that the host opened and will close.
  * The host's database keeps its journal and sync settings, its busy timeout becomes 0,
  * and `secure_delete` is turned on.
- * What the host runs on it while a call is under way may become part of that call's transaction.
+ * What the host runs on it while a call is under way may become part of that call's transaction,
+ * so the host runs its statements in `workspace.transaction`.
  */
 export type SqliteOptions = { readonly path: string } | { readonly database: Database }
 
@@ -47,6 +51,7 @@ export class SqliteStore implements Store {
   private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
   private readonly writes = new Queue()
+  private readonly outcomes = new Outcomes()
   private readonly watchers = new Watchers(() =>
     watchCommits(this.connected(), () => this.watchers.notify()),
   )
@@ -94,15 +99,52 @@ export class SqliteStore implements Store {
     })
   }
 
-  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+  write<T>(body: (writer: Writer) => Promise<T>, options?: { signal?: AbortSignal }): Promise<T> {
     return this.writes.run(async () => {
-      const { result, changed } = await this.transact('BEGIN IMMEDIATE', (db) => {
-        refuseUpgraded(db, this.known)
-        return withWriter(db, body)
-      })
-      for (const watchers of this.audience) watchers.notify(changed)
+      const { result, changed } = await this.transact(
+        'BEGIN IMMEDIATE',
+        (db) => {
+          refuseUpgraded(db, this.known)
+          return withWriter(db, body)
+        },
+        options?.signal,
+      )
+      this.announce(changed)
       return result
     })
+  }
+
+  async join<T>(
+    connection: unknown,
+    body: (writer: Writer) => Promise<T>,
+    onCommitted: () => void,
+  ): Promise<T> {
+    if (this.isClosing) throw closedStoreError()
+    if (connection !== this.connected().database) {
+      throw new PleachError(
+        'invalid',
+        'On SQLite, within takes the database that the store was opened on: new SqliteStore({ database }).',
+      )
+    }
+
+    const { value, outcome } = await this.retrying(() =>
+      this.transactions.run(async () => {
+        const db = this.connected()
+        this.requireFiles('write')
+        return inHostsTransaction(db, () => {
+          refuseUpgraded(db, this.known)
+          return withWriter(db, body)
+        })
+      }),
+    )
+    this.outcomes.follow(
+      () => this.transactions.run(async () => outcome()),
+      () => {
+        this.announce(value.changed)
+        onCommitted()
+      },
+    )
+    return value.result
   }
 
   watch(tables: readonly string[], listener: () => void): () => void {
@@ -112,14 +154,19 @@ export class SqliteStore implements Store {
 
   close(): Promise<void> {
     this.isClosing = true
-    return this.writes.run(() =>
-      this.transactions.run(async () => {
+    return this.writes.run(async () => {
+      await this.outcomes.close()
+      await this.transactions.run(async () => {
         this.watchers.clear()
         this.audience.delete(this.watchers)
         this.lostPath = undefined
         this.disconnect()
-      }),
-    )
+      })
+    })
+  }
+
+  private announce(changed: ReadonlySet<string>): void {
+    for (const watchers of this.audience) watchers.notify(changed)
   }
 
   private async upgrade(schema: Schema): Promise<void> {
@@ -174,9 +221,11 @@ export class SqliteStore implements Store {
   private transact<T>(
     begin: 'BEGIN' | 'BEGIN IMMEDIATE',
     body: (db: CachedDatabase) => Promise<T>,
+    signal?: AbortSignal,
   ): Promise<T> {
     return this.retrying(() =>
       this.transactions.run(async () => {
+        signal?.throwIfAborted()
         const db = this.connected()
         if (db.database.inTransaction) throw hostTransactionError()
         const isWrite = begin === 'BEGIN IMMEDIATE'

@@ -1,5 +1,6 @@
 import { present } from '../../../domain/core/index.js'
 import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
+import { endedByHost } from '../kit/connection.js'
 import { duplicateError } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { columnNames, quote } from '../sql/clauses.js'
@@ -8,7 +9,10 @@ import { isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
 import { forgetText, indexText } from './trigram-index.js'
-import { setPermit } from './write-guard.js'
+import { setPermit, withdrawPermit } from './write-guard.js'
+
+/** Made when the host is lent the database. It is gone if the host has ended the transaction. */
+const LENT = 'SAVEPOINT pleach_lent'
 
 /** Runs a body that may write, and gives its result and the tables that it changed. */
 export async function withWriter<T>(
@@ -16,9 +20,22 @@ export async function withWriter<T>(
   body: (writer: Writer) => Promise<T>,
 ): Promise<{ result: T; changed: ReadonlySet<string> }> {
   const writer = new SqliteWriter(db)
-  const result = await lend(writer, body)
-  if (writer.changed.size > 0) setPermit(db, false)
-  return { result, changed: writer.changed }
+  let isLent = false
+  const connection = (): unknown => {
+    if (!isLent) db.run(LENT)
+    isLent = true
+    return db.database
+  }
+
+  try {
+    const result = await lend(writer, body, connection)
+    if (isLent ? !db.tryToRun(`RELEASE ${LENT}`) : !db.database.inTransaction) throw endedByHost()
+    if (writer.changed.size > 0) setPermit(db, false)
+    return { result, changed: writer.changed }
+  } catch (error) {
+    if (writer.changed.size > 0 && !db.database.inTransaction) withdrawPermit(db)
+    throw error
+  }
 }
 
 /** Each statement writes one row. `OR FAIL` spares it the journal that a table's trigger would cost. */
@@ -26,6 +43,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   readonly changed = new Set<string>()
 
   async reserveIds(table: TableSchema, count: number): Promise<number[]> {
+    this.requireTransaction()
     const name = tableName(table)
     const sequence = this.db.value('SELECT seq FROM sqlite_sequence WHERE name = ?', [name])
     const last = Number(sequence ?? 0)
@@ -70,6 +88,11 @@ export class SqliteWriter extends SqliteReader implements Writer {
     }
   }
 
+  /** After a statement of the host's has ended it, each write would commit on its own. */
+  private requireTransaction(): void {
+    if (!this.db.database.inTransaction) throw endedByHost()
+  }
+
   private indexTexts(table: TableSchema, rows: readonly Fields[], ids: readonly number[]): void {
     const column = table.searchable
     if (!column) return
@@ -82,6 +105,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
     row: Fields,
     columns: readonly string[],
   ): { changes: number; id: number } {
+    this.requireTransaction()
     // Only now, so that a transaction that changes nothing commits nothing.
     if (this.changed.size === 0) setPermit(this.db, true)
     this.changed.add(table.name)

@@ -33,3 +33,8 @@ export function setPermit(db: CachedDatabase, mayWrite: boolean): void {
   if (guarded.get(db))
     db.run(mayWrite ? `REPLACE INTO ${PERMIT_TABLE} VALUES (1)` : `DELETE FROM ${PERMIT_TABLE}`)
 }
+
+/** For a permit that the host's own COMMIT has saved. If this fails, the next write takes it back. */
+export function withdrawPermit(db: CachedDatabase): void {
+  if (guarded.get(db)) db.tryToRun(`DELETE FROM ${PERMIT_TABLE}`)
+}

@@ -87,6 +87,11 @@ type Handler<Input, Answer> =
       readonly kind: 'outside'
       /** Whether it changes nothing, so that a read-only caller may use it. */
       readonly readOnly: boolean
+      /**
+       * It does nothing before its first write, so the caller's `signal` may give it up until that
+       * commits. Otherwise one that changes anything, once begun, runs to its end.
+       */
+      readonly abortable?: boolean
       run(input: Input, scope: OutsideScope): Promise<Answer>
     }
 

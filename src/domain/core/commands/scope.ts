@@ -108,6 +108,8 @@ export interface Scope<Tx extends Reader = Reader> {
   /** What is done here is rolled back, or only previewed. */
   readonly rehearsal?: boolean
   readonly happened: Happening[]
+  /** In a write: what `postgresClient` and `sqliteDatabase` read. Asking counts as a change. */
+  readonly connection?: () => unknown
   /** Reports progress to the front end, which may show it. */
   readonly progress: (progress: Progress) => void
   /** Runs another command in this transaction, under its checks, as this actor. */
@@ -135,7 +137,9 @@ export interface CallOptions {
   readonly remote?: boolean
   /** As the argument `once`, for any command that writes: a retry within a day runs nothing. */
   readonly once?: string
-  /** Ends a wait early. */
+  /** Ends a wait early, and gives up a call that is still waiting for the store, with nothing written. */
   readonly signal?: AbortSignal
+  /** Ends a wait early, and nothing else. */
+  readonly waitSignal?: AbortSignal
   readonly onProgress?: (progress: Progress) => void
 }

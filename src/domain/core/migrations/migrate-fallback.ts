@@ -66,6 +66,7 @@ export class MigrateFallback {
   /** The store need not notice a later upgrade, so each transaction looks for one. */
   checkedStore(): Store {
     const { store } = this
+    const join = store.join?.bind(store)
     const checked =
       <Tx extends Reader, T>(body: (tx: Tx) => Promise<T>) =>
       async (tx: Tx): Promise<T> => {
@@ -75,7 +76,8 @@ export class MigrateFallback {
     return {
       open: (schema) => store.open(schema),
       read: (body) => store.read(checked(body)),
-      write: (body) => store.write(checked(body)),
+      write: (body, options) => store.write(checked(body), options),
+      join: join && ((connection, body, told) => join(connection, checked(body), told)),
       watch: (tables, listener) => store.watch(tables, listener),
       close: () => store.close(),
     }

@@ -34,10 +34,12 @@ export const nextTurn = defineCommand({
   }),
   kind: 'outside',
   readOnly: false,
+  abortable: true,
   async run({ wait = 0, lease, max_chars }, outside): Promise<HandedTurn | NoTurn> {
     await outside.read(async (scope) => requireAgent(scope))
     const tables = [turns.schema.name, cronJobs.schema.name]
     const turn = await outside.waitFor({ tables, seconds: wait, pollMs: 1000 }, async () => {
+      if (outside.options.signal?.aborted) return undefined
       await outside.tick?.()
       if (outside.options.signal?.aborted || !(await outside.read(hasWork))) return undefined
       return outside.write((scope) => take(scope, Math.round(lease * 1000), max_chars))

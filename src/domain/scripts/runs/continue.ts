@@ -23,6 +23,7 @@ export const continueCommand = defineCommand({
   }),
   kind: 'outside',
   readOnly: false,
+  abortable: true,
   async run(
     { run: id, 'to-end': toEnd, answer, question },
     outside,

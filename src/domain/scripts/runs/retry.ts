@@ -44,6 +44,7 @@ export const retryCommand = defineCommand({
   input: retryInput,
   kind: 'outside',
   readOnly: false,
+  abortable: true,
   async run(input, outside) {
     const retried = await outside.write(async (scope) =>
       runPayload(scope, await retry(scope, input, outside.commands)),

@@ -44,6 +44,7 @@ export const runCommand = defineCommand({
   input: shape,
   kind: 'outside',
   readOnly: false,
+  abortable: true,
   async run(input, outside) {
     if (input['no-wait'] && input.wait)
       throw new PleachError('invalid', 'Give wait or no-wait, not both.')
