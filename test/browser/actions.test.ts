@@ -1,5 +1,12 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { closeBrowser, eventually, partsOf, PIXEL, servedConsole } from '../support/browser.js'
+import {
+  closeBrowser,
+  eventually,
+  partsOf,
+  PIXEL,
+  servedConsole,
+  settled,
+} from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask, messageTexts } from '../support/program.js'
 import { script, whenRun } from '../support/scripts.js'
@@ -19,6 +26,7 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     await button('Add').click()
     await submit('Add', { Title: 'Plant', Description: 'Hazel', Priority: 'P1 High' })
     await link(/^Plant/).click()
+    await page.waitForURL(/open=/)
     const id = Number(page.url().split('open=')[1])
     await button('Edit').click()
     await submit('Save', { Description: 'Plant\n\nHawthorn' })
@@ -31,6 +39,7 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     await button('Add a blocker').click()
     await partsOf(dialog).button(/^Dig/).click()
     await see(`waits for #${first}`)
+    await dialog.waitFor({ state: 'hidden' })
     await page.getByLabel('Assignee').selectOption('bot')
     await eventually(() => detail(owner, id)).toMatchObject({
       description: 'Plant\n\nHawthorn',
@@ -84,6 +93,8 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
 
     await link(/^Ash/).dragTo(link(/^Box/))
     await eventually(() => titlesUnder(owner, ids.Box)).toEqual(['Ash'])
+    await button('Children of Box').waitFor()
+    await settled(page)
 
     await owner.call('creative_update_service', { id: ids.Ash, assignee: 'bot' })
     await link(/^Elm/).click()
@@ -136,6 +147,8 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     const { keyboard } = page
     const hasFocus = (target) => target.evaluate((one) => one === document.activeElement)
     const tabTo = async (target) => {
+      await target.waitFor()
+      await settled(page)
       for (let presses = 0; !(await hasFocus(target)); presses++) {
         expect(presses).toBeLessThan(40)
         await keyboard.press('Tab')
@@ -146,7 +159,7 @@ describe.skipIf(!CHROMIUM)('the tree in the console', () => {
     await dialog.waitFor()
     await keyboard.type('Prune\n')
     await link(/^Prune/).waitFor()
-    expect(await hasFocus(button('Add under Plan'))).toBe(true)
+    await eventually(() => hasFocus(button('Add under Plan'))).toBe(true)
     await keyboard.press('ArrowDown')
     await keyboard.press('Enter')
     await tabTo(button('Complete'))
@@ -187,6 +200,7 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
       button('Attach images').click(),
     ])
     await chooser.setFiles({ name: 'dot.gif', mimeType: 'image/gif', buffer: PIXEL })
+    await button('Remove dot.gif').waitFor()
     await button('Send').click()
     const image = page.getByRole('img', { name: 'dot.gif' })
     await eventually(() => image.evaluate((one) => one.naturalWidth)).toBe(1)
@@ -194,12 +208,14 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
     await see('bot is next')
     await bot.call('task_next', {})
     await see('bot is working')
+    await settled(page)
 
     await button('Branch').click()
     await page.getByRole('checkbox', { name: /by bot/ }).check()
     await button('Start the branch').click()
     await submit('Branch', { 'Name of the new topic': 'Aside' })
     await button('Rename').waitFor()
+    await page.waitForURL((url) => !url.hash.endsWith(`/${id}`))
     const branch = Number(page.url().split('/').at(-1))
     await button('Pin an agent').click()
     await submit('Save', { 'Pinned agent': 'bot' })
@@ -236,7 +252,7 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
     await bot.call('message_post', { topic_id, content: 'Later' })
     await link(/^Topics ?1 unread/).waitFor()
     await visit(`topics/${topic_id}`)
-    await see('Later')
+    await page.getByRole('log').getByText('Later').waitFor()
     expect(await page.getByRole('log').textContent()).toMatch(/Earlier.*New.*Later/)
   })
 
@@ -265,6 +281,7 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
     await sendWhile('Two', () => link('Team').click())
     await owner.call('actor_add', { name: 'ada', kind: 'agent' })
     await button('Edit ada').waitFor()
+    await settled(page)
     expect(await heading('Team').isVisible()).toBe(true)
     expect(await messageTexts(owner, topic_id)).toEqual(['One', 'Two'])
   })
@@ -298,11 +315,13 @@ describe.skipIf(!CHROMIUM)('topics, runs and the team in the console', () => {
       await button('Run job').click()
       await page.getByLabel('Pause before each step').check()
       await submit('Run')
+      await button('Continue one step').waitFor()
     }
     await startPaused()
     await button('Continue one step').click()
     await page.getByRole('img', { name: /^Step 1/ }).waitFor()
     expect(await whenRun(owner, 1, 'paused')).toMatchObject({ calls: [{ step: 1 }] })
+    await settled(page)
     await button('To the end').click()
     await heading('Result').waitFor()
     await whenRun(owner, 1, 'succeeded')

@@ -4,6 +4,7 @@ import { closeBrowser, eventually, PIXEL, servedConsole } from '../support/brows
 import { CHROMIUM } from '../support/chromium.js'
 import { gifFiles } from '../support/large-images.js'
 import { addTask, messageTexts } from '../support/program.js'
+import { loseAnswer } from '../support/rough-network.js'
 import { numbers } from '../support/topic-team.js'
 import { tempFolder } from '../support/workspace.js'
 
@@ -71,10 +72,10 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     const { page, see, write, typed, attach, button, texts } = await composing()
     await attach(dot())
     await button('Remove dot.gif').waitFor()
-    await page.route(POST, (route) => route.fetch().then(() => route.abort()))
+    await page.route(POST, loseAnswer)
     await write('once\n')
     await see('cannot be reached')
-    expect(await typed()).toBe('once')
+    await eventually(typed).toBe('once')
 
     await page.unroute(POST)
     await Promise.all([page.waitForResponse(POST), write('\n')])
@@ -88,6 +89,7 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     await who.selectOption({ label: 'Only bot' })
     await attach(dot())
     await write('half a thought')
+    await button('Remove dot.gif').waitFor()
     await page.keyboard.press('Escape')
 
     await visit(`topics/${await addTask(owner)}`)

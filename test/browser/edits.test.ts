@@ -1,5 +1,12 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { barriersOn, closeBrowser, eventually, partsOf, servedConsole } from '../support/browser.js'
+import {
+  barriersOn,
+  closeBrowser,
+  eventually,
+  partsOf,
+  servedConsole,
+  settled,
+} from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 
 afterAll(closeBrowser)
@@ -78,6 +85,8 @@ describe.skipIf(!CHROMIUM)('editing beside an agent in the console', () => {
     await update(bot, id, { add_blockers: water })
     await partsOf(dialog).button(/^Dig/).click()
     await eventually(() => detail(owner, id)).toMatchObject({ blocked_by: [water, dig] })
+    await dialog.waitFor({ state: 'hidden' })
+    await button('Stop waiting for Dig').waitFor()
 
     await button('Change the tags').click()
     await update(bot, id, { add_tags: 'theirs' })
@@ -85,6 +94,7 @@ describe.skipIf(!CHROMIUM)('editing beside an agent in the console', () => {
     expect((await detail(owner, id)).tags).toEqual(['a, b', 'theirs', 'mine'])
 
     await button('Remove the tag mine').click()
+    await button('Remove the tag mine').waitFor({ state: 'hidden' })
     await button('Stop waiting for Dig').click()
     await eventually(() => detail(owner, id)).toMatchObject({
       tags: ['a, b', 'theirs'],
@@ -138,6 +148,7 @@ describe.skipIf(!CHROMIUM)("what the tree's screens offer", () => {
     await button('Compare version 1').click()
     await see('From the present text back to this one')
     expect(await dialog.getByRole('button').count()).toBe(1)
+    await settled(page)
     expect(writes).toEqual([])
   })
 

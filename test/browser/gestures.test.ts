@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { closeBrowser, eventually, partsOf, servedConsole } from '../support/browser.js'
+import { closeBrowser, eventually, partsOf, servedConsole, settled } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask, rootTexts } from '../support/program.js'
 import { cutAfter, loseAnswer } from '../support/rough-network.js'
@@ -29,8 +29,7 @@ function writesOf(page) {
     if (key) sent.set(key, request.url().split('/').at(-1))
   })
   return async () => {
-    // A request made now comes after any that the gesture began.
-    await page.evaluate(() => fetch('healthz'))
+    await settled(page)
     return [...sent.values()]
   }
 }
@@ -138,6 +137,7 @@ describe.skipIf(!CHROMIUM)('one gesture in the console', () => {
     const { signIn } = await servedConsole()
     const { page, dialog, button, field, see } = await signIn()
     await button('Add').first().click()
+    await dialog.waitFor()
     await page.keyboard.press('Escape')
     await dialog.waitFor({ state: 'hidden' })
 
@@ -166,10 +166,13 @@ describe.skipIf(!CHROMIUM)('a lost answer in the console', () => {
     const { owner, signIn, stop, startAgain } = await servedConsole()
     const { page, dialog, button, field, submit, see } = await signIn()
     const repair = await cutAfter(page, 'creative_create_service')
+    // It moves the dialog's buttons when it comes.
+    const likeIt = partsOf(dialog).link(/Dig/)
     await button('Add').first().click()
     await field('Title').fill('Dig')
     await partsOf(dialog).button('Add').click()
     await see('It is safe to try this again')
+    await likeIt.waitFor()
 
     await repair()
     await stop()
@@ -177,8 +180,11 @@ describe.skipIf(!CHROMIUM)('a lost answer in the console', () => {
     await submit('Add')
     expect(await rootTexts(owner)).toEqual(['Dig'])
 
+    await page.getByText('this may be out of date').waitFor({ state: 'hidden' })
     await button('Add').first().click()
-    await submit('Add', { Title: 'Dig' })
+    await field('Title').fill('Dig')
+    await likeIt.waitFor()
+    await submit('Add')
     expect(await rootTexts(owner)).toEqual(['Dig', 'Dig'])
   })
 

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { barriersOn, closeBrowser, eventually, servedConsole } from '../support/browser.js'
+import { barriersOn, closeBrowser, eventually, servedConsole, settled } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask } from '../support/program.js'
 import { numbers } from '../support/topic-team.js'
@@ -90,6 +90,7 @@ describe.skipIf(!CHROMIUM)('reading a topic', () => {
 
     await setHidden(page, false)
     await eventually(unread).toBeLessThan(40)
+    await settled(page)
     expect(await linesInView(page)).toContain(3)
     expect(await unread()).toBeGreaterThan(20)
   })
@@ -141,6 +142,7 @@ describe.skipIf(!CHROMIUM)('reading a topic', () => {
     const { page, link } = await signIn('search?q=zebra')
     await link(/Zebra/).click()
     await eventually(() => linesInView(page)).toContain(150)
+    await settled(page)
     expect(await page.locator('.sought').textContent()).toMatch(/edited.*Zebra/)
 
     for (const [way, end] of [
@@ -156,6 +158,7 @@ describe.skipIf(!CHROMIUM)('reading a topic', () => {
         }, way)
         await say(1)
         await eventually(() => linesOn(page)).toContain(edge + way)
+        await settled(page)
         expect(Math.abs((await line.boundingBox()).y - place)).toBeLessThan(2)
 
         lines = await linesOn(page)
@@ -198,6 +201,7 @@ describe.skipIf(!CHROMIUM)('reading a topic', () => {
     await see('is working')
     await see('I am reading')
     await page.setViewportSize({ width: 320, height: 568 })
+    await settled(page)
     expect((await page.getByRole('log').boundingBox()).height).toBeGreaterThan(200)
     const title = page.getByRole('heading', { level: 1, name })
     const isCut = (one) => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
-import { closeBrowser, newTab, partsOf, servedConsole } from '../support/browser.js'
+import {
+  closeBrowser,
+  eventually,
+  newTab,
+  partsOf,
+  servedConsole,
+  settled,
+} from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask } from '../support/program.js'
 import { mockService, script, SECRET, shop, whenRun } from '../support/scripts.js'
@@ -121,11 +128,14 @@ describe.skipIf(!CHROMIUM)('what waits for a person', () => {
     await ask('Write the notes')
     await link(/Waiting for you ?1 to decide/).click()
     await see('Write the notes')
+    await settled(page)
     expect(await children()).toEqual([])
     await button('Approve').click()
     await see('Nothing waits for you')
 
     await ask('Skip the tests')
+    await see('Skip the tests')
+    await settled(page)
     await button('Reject').click()
     await submit('Reject', { Why: 'No' })
     await see('Nothing waits for you')
@@ -149,7 +159,7 @@ describe.skipIf(!CHROMIUM)('what waits for a person', () => {
     await draft.see(DRAFT.body)
     await draft.button('Promote').click()
     await see('Nothing waits for you')
-    expect(existsSync(join(box.folder, '.pleach/skills/ship/SKILL.md'))).toBe(true)
+    await eventually(() => existsSync(join(box.folder, '.pleach/skills/ship/SKILL.md'))).toBe(true)
   })
 
   it("takes a credential that a run then uses, and the answer to the run's question", async () => {

@@ -67,11 +67,13 @@ describe.skipIf(!CHROMIUM)('the team in the console', () => {
     await submit('Deactivate')
 
     await heading('Deactivated').waitFor()
+    await button('Deactivate ana').waitFor({ state: 'hidden' })
     await hers.button('Sign in').waitFor()
     expect((await owner.as('ben').call('creative_detail', { id: root })).owner).toBe('ben')
     expect([await barriersOn(page), await overflowOf(page)]).toEqual([[], []])
 
     await button('New token').click()
+    await dialog.waitFor()
     expect((await labelsOf(dialog.locator('option'))).join()).not.toContain('ana')
     await button('Cancel').click()
 

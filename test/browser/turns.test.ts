@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { barriersOn, closeBrowser, eventually, servedConsole } from '../support/browser.js'
+import { barriersOn, closeBrowser, eventually, servedConsole, settled } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { addTask, messageTexts } from '../support/program.js'
 
@@ -37,6 +37,8 @@ describe.skipIf(!CHROMIUM)('private messages and turns in the console', () => {
     await see('aloud')
     await field('Message').pressSequentially('agreed\n')
     await eventually(newest).toMatchObject({ content: 'agreed', to: ['ana', 'bot'] })
+    await page.getByRole('log').getByText('agreed').waitFor()
+    await settled(page)
 
     await who.selectOption({ label: 'Everyone' })
     await button('Reply in private').first().click()
@@ -69,7 +71,8 @@ describe.skipIf(!CHROMIUM)('private messages and turns in the console', () => {
     await say('@bot go', { topic_id })
     const { task_id } = await bot.call('task_next', {})
     const { page, dialog, visit, see, button, submit } = await signIn(`topics/${topic_id}`)
-    await page.clock.setFixedTime(Date.now() + 2 * 3_600_000)
+    const [{ started_at }] = (await owner.call('task_list', { topic_id })).tasks
+    await page.clock.setFixedTime(Date.parse(started_at) + 2 * 3_600_000)
     await see('2 h 0 min')
 
     await button('Archive').click()

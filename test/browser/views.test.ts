@@ -28,7 +28,7 @@ const INTRUDERS =
   'body script, [onerror], img[src=x], [href^="javascript:" i], [src^="javascript:" i]'
 
 /** The findings of each view, in light and in dark and on a phone. */
-async function inspect({ page, visit, see, button }, views) {
+async function inspect({ page, dialog, visit, see, button }, views) {
   const findings = []
   const look = async (where) =>
     findings.push(...(await barriersOn(page)).map((one) => `${where}: ${one}`))
@@ -58,6 +58,7 @@ async function inspect({ page, visit, see, button }, views) {
     )
     findings.push(...tooWide.map((one) => `${where}: ${one} scrolls sideways`))
     if (opener) await page.keyboard.press('Escape')
+    await dialog.waitFor({ state: 'hidden' })
   }
   return findings
 }

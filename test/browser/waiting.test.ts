@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest'
-import { barriersOn, closeBrowser, partsOf, servedConsole } from '../support/browser.js'
+import { barriersOn, closeBrowser, partsOf, servedConsole, settled } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
 import { jsonFile, mockService, script, whenRun } from '../support/scripts.js'
 
@@ -26,6 +26,7 @@ async function expectFit(page, name) {
   expect(await barriersOn(page)).toEqual([])
   const size = page.viewportSize()
   await page.setViewportSize({ width: 320, height: 900 })
+  await settled(page)
   const overflow = await page
     .locator('.scroller.column')
     .evaluate((one) => one.scrollWidth - one.clientWidth)

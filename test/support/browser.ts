@@ -2,6 +2,7 @@ import axe from 'axe-core'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
 import { CHROMIUM, OFF_THE_NETWORK } from './chromium.js'
+import { trackRequests } from './page-requests.js'
 import { tempPostgresUrl } from './postgres.js'
 import { IS_ROUGH, roughen } from './rough-network.js'
 import { tokenFor } from './server.js'
@@ -9,7 +10,7 @@ import { sandbox } from './program.js'
 import { startServer } from './start-server.js'
 
 /** Only a guard against a hang. */
-const PATIENCE_MS = 30_000
+const PATIENCE_MS = 60_000
 
 const SKIPPED = `BROWSER TESTS WERE SKIPPED: no Chromium is on the PATH. Install it (Debian: apt-get
 install chromium), or set PLEACH_TEST_CHROMIUM=/path/to/chromium`
@@ -48,6 +49,7 @@ export async function newTab(origin: string) {
       console.error(`It broke ${event.violatedDirective} with ${event.blockedURI}`),
     ),
   )
+  await context.addInitScript(trackRequests)
   if (IS_ROUGH) await roughen(context)
   const page = await context.newPage()
   onTestFinished(async () => {
@@ -60,9 +62,16 @@ export async function newTab(origin: string) {
     page,
     dialog,
     ...partsOf(page),
-    visit: (route: string) => page.goto(`${origin}/#/${route}`),
 
-    /** Fills in the open dialog, by its labels, and sends it. */
+    /** Goes to a view, and waits until all of it has loaded. */
+    visit: async (route: string) => {
+      // A late answer may change the address too.
+      await settled(page)
+      await page.goto(`${origin}/#/${route}`)
+      await settled(page)
+    },
+
+    /** Fills in the open dialog, by its labels, sends it, and waits for the answer. */
     submit: async (action: string, fields = {}) => {
       for (const [label, value] of Object.entries(fields)) {
         const field = dialog.getByLabel(label, { exact: true }).and(page.locator('[name]'))
@@ -72,6 +81,7 @@ export async function newTab(origin: string) {
       const form = await dialog.elementHandle()
       await partsOf(dialog).button(action).click()
       await form.waitForElementState('hidden')
+      await settled(page)
     },
   }
 }
@@ -125,8 +135,17 @@ export function eventually(look: () => unknown) {
   return expect.poll(look, { timeout: PATIENCE_MS, interval: 20 })
 }
 
+/**
+ * Waits until the page has drawn the answer to every request of its own, and asks for no more. What
+ * the live stream brings may come before or after that, so a test waits for it by its text.
+ */
+export function settled(page: Page) {
+  return eventually(() => page.evaluate(() => window.unanswered())).toEqual([])
+}
+
 /** What axe finds serious or critical. It is evaluated, so the page's policy stays as it is. */
 export async function barriersOn(page: Page) {
+  await settled(page)
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source)
   const { violations } = await page.evaluate(() =>
     window.axe.run({ resultTypes: ['violations'], preload: false }),

@@ -9,7 +9,8 @@ const DELAYS_MS = [40, 160, 80, 20, 120]
 
 /** The server does the call, and the page never hears of it. */
 export async function loseAnswer(route: Route) {
-  await route.fetch()
+  // If the request itself fails, the page must not be left waiting.
+  await route.fetch({ timeout: 0 }).catch(() => undefined)
   await route.abort('connectionreset')
 }
 
