@@ -19,6 +19,13 @@ export function closeDialog(): void {
   dialog.set(undefined)
 }
 
+/** Closes the open dialog once the work has succeeded, unless another has taken its place by then. */
+export async function closeAfter(work: () => Promise<unknown>): Promise<void> {
+  const own = dialog.value
+  await work()
+  if (dialog.value === own) closeDialog()
+}
+
 /** What was typed in a dialog is not lost to Esc, to the browser's Back, or to a reload. */
 let isTypedIn = false
 dialog.listen(() => (isTypedIn = false))
@@ -92,11 +99,7 @@ export function FormDialog({
       <Form
         {...form}
         others={<Button onClick={closeDialog}>Cancel</Button>}
-        onSubmit={async (values) => {
-          const own = dialog.value
-          await onSubmit(values)
-          if (dialog.value === own) closeDialog()
-        }}
+        onSubmit={(values) => closeAfter(() => onSubmit(values))}
       />
     </Dialog>
   )

@@ -5,7 +5,7 @@ import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useMay, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { closeDialog, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
+import { Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { CheckField, TextField, type Values } from '../parts/form.js'
 import { Pill } from '../parts/labels.js'
 import { PageHead } from '../parts/page-head.js'
@@ -107,7 +107,7 @@ function ConnectionLine({ connection }: { connection: Connection }): VNode {
   const { name, base_url, credential, enabled } = connection
   const dialog = (
     <Dialog title={`The credential of ${name}`}>
-      <ConnectionForm connection={connection} takesCredential onDone={closeDialog} />
+      <ConnectionForm connection={connection} takesCredential inDialog />
     </Dialog>
   )
   return (

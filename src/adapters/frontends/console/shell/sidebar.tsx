@@ -1,6 +1,6 @@
 import { Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from 'lucide-preact'
 import type { VNode } from 'preact'
-import { useEffect, useRef } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { isGuest } from '../../../../domain/access/index.js'
 import { signOut } from '../api/calls.js'
 import { useViewer } from '../api/viewer.js'
@@ -81,7 +81,8 @@ export function Sidebar({ at }: { at: Route }): VNode {
 
 function SearchBox({ query }: { query: string }): VNode {
   const input = useRef<HTMLInputElement>(null)
-  useEffect(() => {
+  // At once, or it would replace what is typed in the meantime.
+  useLayoutEffect(() => {
     if (input.current) input.current.value = query
   }, [query])
   useEffect(() => {

@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
-import { closeDialog, Dialog } from '../parts/dialog.js'
+import { closeAfter, closeDialog, Dialog } from '../parts/dialog.js'
 import { type Changes, update } from './actions.js'
 import { canHold } from './kin.js'
 import { useMayAddAtTop } from './marks.js'
@@ -14,10 +14,8 @@ export function MoveDialog({ creative: opened }: { creative: CreativeDetail }): 
   const creative = useLive('creative_detail', { id }).answer ?? opened
   const { previous_id, next_id, parent_id, may_put_beside } = creative
   const mayAddAtTop = useMayAddAtTop()
-  const move = async (place: Changes): Promise<void> => {
-    await update(id, place, 'Moved it, with all that is under it.')
-    closeDialog()
-  }
+  const move = (place: Changes): Promise<void> =>
+    update(id, place, 'Moved it, with all that is under it.')
   // The dialog would cover a refusal, so these close it first.
   const moveNow = (place: Changes) => (): Promise<void> => {
     closeDialog()
@@ -27,7 +25,7 @@ export function MoveDialog({ creative: opened }: { creative: CreativeDetail }): 
     <Dialog title="Move under…">
       <Picker
         suits={(parent) => canHold(parent, creative)}
-        onPick={(parent) => move({ parent_id: parent })}
+        onPick={(parent) => closeAfter(() => move({ parent_id: parent }))}
       />
       <div class="actions">
         {may_put_beside && (

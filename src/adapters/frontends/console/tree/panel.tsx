@@ -159,6 +159,10 @@ function ContentActions({ creative }: { creative: CreativeDetail }): VNode {
 /** For a link, these act on the link and not on what it shows. */
 function PlaceActions({ creative }: { creative: CreativeDetail }): VNode {
   const { id, archived: isArchived } = creative
+  // By the time of the answer, the panel may show another.
+  const closeIfOpen = (): void => {
+    if (route.value.query.open === String(id)) close()
+  }
   return (
     <>
       <Button
@@ -175,7 +179,7 @@ function PlaceActions({ creative }: { creative: CreativeDetail }): VNode {
             : archiveWithCare({ under: id }, () => update(id, { archived: true }))
         }
       />
-      <Button icon={Trash2} label="Delete" onClick={() => askToDelete(creative, close)} />
+      <Button icon={Trash2} label="Delete" onClick={() => askToDelete(creative, closeIfOpen)} />
     </>
   )
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { closeDialog, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
+import { closeAfter, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { OptionList, type Options, TextField } from '../parts/form.js'
 import { Pill } from '../parts/labels.js'
 import { attempt } from '../parts/toasts.js'
@@ -198,7 +198,7 @@ function Blockers({ creative }: Props): VNode {
     <Dialog title="What has to be finished first?">
       <Picker
         suits={(other) => canBlock(other, creative)}
-        onPick={(other) => update(id, { add_blockers: [other] }).then(closeDialog)}
+        onPick={(other) => closeAfter(() => update(id, { add_blockers: [other] }))}
       />
     </Dialog>
   )

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
-import { closeDialog, Dialog } from '../parts/dialog.js'
+import { closeAfter, Dialog } from '../parts/dialog.js'
 import { Diff } from '../parts/diff.js'
 import { Form } from '../parts/form.js'
 import { Pending } from '../parts/states.js'
@@ -29,7 +29,6 @@ export function VersionDialog({ id, version }: { id: number; version: number }):
   const isPresent = shown.description === description
   const restore = async (): Promise<void> => {
     const restored = await change('creative_revert', { id, version, if_version: shown.version })
-    closeDialog()
     tell(`Restored the text of version ${version}.`, () =>
       change('creative_revert', { id, version: shown.version, if_version: restored.version }),
     )
@@ -45,7 +44,9 @@ export function VersionDialog({ id, version }: { id: number; version: number }):
           <>
             <h3>From the present text back to this one</h3>
             <Diff before={shown.description} after={description} />
-            {mayEdit(shown) && <Form submit="Restore this text" onSubmit={restore} />}
+            {mayEdit(shown) && (
+              <Form submit="Restore this text" onSubmit={() => closeAfter(restore)} />
+            )}
           </>
         )}
       </div>

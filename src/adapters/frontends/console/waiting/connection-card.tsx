@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import type { Answer } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useMayOperate } from '../api/viewer.js'
+import { closeAfter } from '../parts/dialog.js'
 import { Form, TextField, type Values } from '../parts/form.js'
 import { useChangeWarning } from '../parts/reviewed.js'
 import { tell } from '../parts/toasts.js'
@@ -35,11 +36,11 @@ export function ConnectionCard({ connection }: { connection: Connection }): VNod
 export function ConnectionForm({
   connection,
   takesCredential,
-  onDone,
+  inDialog,
 }: {
   connection: Connection
   takesCredential: boolean
-  onDone?: () => void
+  inDialog?: boolean
 }): VNode {
   const { name, version: if_version, base_url, headers, actors } = connection
   const warning = useChangeWarning(if_version)
@@ -48,13 +49,12 @@ export function ConnectionForm({
       await change('credential_set', { connection: name, value: values.text('value'), if_version })
     else await change('connection_enable', { name, if_version })
     tell(`Scripts can now use ${name}.`)
-    onDone?.()
   }
   return (
     <Form
       submit={takesCredential ? 'Save the credential' : 'Enable'}
       disabled={!useMayOperate() || warning !== undefined}
-      onSubmit={submit}
+      onSubmit={(values) => (inDialog ? closeAfter(() => submit(values)) : submit(values))}
     >
       <dl class="properties">
         <dt>Goes to</dt>
