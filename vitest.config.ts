@@ -19,5 +19,6 @@ export default defineConfig({
     // Only a guard against a hang: no test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 })

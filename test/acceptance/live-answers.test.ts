@@ -88,7 +88,10 @@ test('what the viewer may not read causes no event, and losing access causes a r
   await workspace.call('actor_add', { name: 'cy', kind: 'person', access: 'no_access' })
   expect(await stream.next()).toMatchObject({ index: calls.length - 1 })
   await hide(open)
-  expect(await stream.next()).toMatchObject({ index: 0, status: 404 })
+  // The change may fall in the middle of a round, whose later calls then show it first.
+  let event = await stream.next()
+  while (event.index !== 0) event = await stream.next()
+  expect(event.status).toBe(404)
 })
 
 test('an answer that the client has is not sent again', async () => {
@@ -155,7 +158,7 @@ test.each(['a revoked token', 'the client', 'a closing server'])(
     const { watch, closing } = await served(workspace)
     const stream = await watch(TOP)
     await stream.next()
-    expect(held.size).toBe(2)
+    await expect.poll(() => held.size).toBe(2)
 
     if (cause === 'a revoked token') await workspace.call('token_revoke', { id: 1 })
     else if (cause === 'the client') await stream.leave()

@@ -164,14 +164,15 @@ test('the terminal follows a debugged run through each pause, while another term
     files: [script('job', 'await ctx.log(1)\nawait ctx.log(2)\nreturn 3')],
   })
 
-  const following = box.run('run job --debug')
+  const following = box.shell('pleach run job --debug 2> told')
   await whenRun(owner, 1, 'paused')
   expect(await box.json('continue 1')).toMatchObject({ status: 'paused', line: 3 })
+  const told = () => readFileSync(join(box.folder, 'told'), 'utf8')
+  await expect.poll(told).toContain('paused at line 3')
   await box.run('continue 1 --to-end')
 
-  const { code, stdout, stderr } = await following
+  const { code, stdout } = await following
   expect([code, stdout]).toEqual([0, expect.stringContaining('succeeded')])
-  expect(stderr).toContain('paused at line 3')
 })
 
 test('a server keeps answering while scripts loop, hog memory and recurse', async () => {

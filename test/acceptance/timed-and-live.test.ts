@@ -102,7 +102,7 @@ test('a session topic pushes its messages to an MCP client, which answers them',
   const move = () => owner.call('topic_move', { topic_id, creative_id })
   expect((await refusalOf(move())).message).toMatch(/live agent session/)
   await client.close()
-  expect(await move()).toMatchObject({ creative_id })
+  expect(await eventually(move)).toMatchObject({ creative_id })
 })
 
 test('read --follow shows each new message once, whole and in order', async () => {

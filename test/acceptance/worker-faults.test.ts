@@ -15,7 +15,7 @@ async function inTurn(script, flags) {
 }
 
 test('the turn of a killed worker runs again, and one reply is posted', async () => {
-  const { worker, drain, texts, turns } = await inTurn(GATED, '--lease 1s')
+  const { worker, drain, texts, turns } = await inTurn(GATED, '--lease 3s')
   worker.signal('SIGKILL')
   await drain('echo Again')
 
@@ -24,8 +24,9 @@ test('the turn of a killed worker runs again, and one reply is posted', async ()
 })
 
 test('a worker that was frozen cannot post its late reply', async () => {
-  const { worker, drain, texts, write, has } = await inTurn(GATED, '--lease 1s --drain')
-  worker.signal('SIGSTOP')
+  const { owner, worker, drain, texts, write, has } = await inTurn(GATED, '--lease 3s --drain')
+  // Frozen while it renews its lease, it would keep the store's write lock from everyone.
+  await owner.store.write(async () => worker.signal('SIGSTOP'))
   write('go')
   await eventually(() => expect(has('printed')).toBe(true))
   await drain('echo Again')
