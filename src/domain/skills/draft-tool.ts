@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { defineCommand, type OutsideScope } from '../core/index.js'
+import { defineCommand, firstFew, type OutsideScope } from '../core/index.js'
 import { discoverAll } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
 import type { Drafter, DraftRequest, DraftResult } from './draft.js'
@@ -88,11 +88,9 @@ async function rivalWarnings(
   const isShadowed =
     isStored && (await namesakesOf(outside.services, draft.name)).above !== undefined
   const rivals = (await draftsLike(outside, draft)).filter(isForModels).map(draftLabel)
-  const more = rivals.length > RIVALS_NAMED ? ` and ${rivals.length - RIVALS_NAMED} more` : ''
   return [
     isShadowed &&
       'A skill in a folder has this name and comes first, so this draft would not be served. Use another name.',
-    rivals.length > 0 &&
-      `Drafts like it are waiting already: ${rivals.slice(0, RIVALS_NAMED).join(', ')}${more}.`,
+    rivals.length > 0 && `Drafts like it are waiting already: ${firstFew(rivals, RIVALS_NAMED)}.`,
   ].filter((warning) => warning !== false)
 }

@@ -1,5 +1,5 @@
 import { PleachError, type SkillSummary } from '../../ports/index.js'
-import { checkLimit, cleanText, isoTime, LIMITS, quoted, toJson } from '../core/index.js'
+import { checkLimit, cleanText, firstFew, isoTime, LIMITS, quoted, toJson } from '../core/index.js'
 import { isForModels } from './for-models.js'
 import { scanForInjection } from './injection.js'
 import { requireSkillName } from './names.js'
@@ -83,9 +83,8 @@ export class DraftReview {
 
     const alike = [...new Set([...likely, ...similar])]
     if (alike.length > 0) {
-      const more = alike.length > 5 ? ` and ${alike.length - 5} more` : ''
       warnings.push(
-        `Its description is similar to that of ${alike.slice(0, 5).join(', ')}${more}. Consider using or improving that skill instead.`,
+        `Its description is similar to that of ${firstFew(alike, 5)}. Consider using or improving that skill instead.`,
       )
     }
     if (this.names.has(draft.name)) warnings.push(`A skill named ${draft.name} is in use already.`)

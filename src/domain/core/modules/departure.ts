@@ -1,5 +1,5 @@
 import type { Actor } from '../commands/scope.js'
-import { counted, formatNumber } from '../text/words.js'
+import { counted, firstFew } from '../text/words.js'
 
 const MOST_NAMED = 20
 
@@ -33,9 +33,7 @@ export function consequence(
   fate: Consequence['fate'],
   { what, noun, labels, remark }: Things,
 ): Consequence {
-  const more = labels.length - MOST_NAMED
-  const named = labels.slice(0, MOST_NAMED).join(', ')
-  const list = more > 0 ? `${named} and ${formatNumber(more)} more` : named
+  const list = firstFew(labels, MOST_NAMED)
   const text = `${counted(labels.length, noun)} (${list})${remark ? `, ${remark}` : ''}`
   return { what, fate, count: labels.length, text }
 }

@@ -11,6 +11,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`
 }
 
+/** `a, b and 3 more`. */
+export function firstFew(names: readonly (string | number)[], most: number): string {
+  const named = names.slice(0, most).join(', ')
+  return names.length > most ? `${named} and ${formatNumber(names.length - most)} more` : named
+}
+
 /** A user's text as it is named inside one of our sentences: short, quoted and on one line. */
 export function quoted(text: string, length = 60): string {
   return toJson(shorten(text, length))

@@ -1,6 +1,6 @@
 import { PleachError } from '../../../ports/index.js'
 import { chainOf, isTrashed } from '../../access/index.js'
-import { quoted, type Scope, unique } from '../../core/index.js'
+import { firstFew, quoted, type Scope, unique } from '../../core/index.js'
 import {
   type Creative,
   creatives,
@@ -62,7 +62,6 @@ export async function blockerWarnings(scope: Scope, creative: Creative): Promise
     .filter((blocker) => !isFinished(blocker))
   if (open.length === 0) return []
 
-  const names = open.slice(0, BLOCKERS_NAMED).map(({ id, title }) => `[${id}] ${quoted(title)}`)
-  const more = open.length > BLOCKERS_NAMED ? ` and ${open.length - BLOCKERS_NAMED} more` : ''
-  return [`Creative ${creative.id} is blocked by ${names.join(', ')}${more}, still open.`]
+  const names = open.map(({ id, title }) => `[${id}] ${quoted(title)}`)
+  return [`Creative ${creative.id} is blocked by ${firstFew(names, BLOCKERS_NAMED)}, still open.`]
 }

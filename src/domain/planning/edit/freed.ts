@@ -1,5 +1,5 @@
 import { actorsById, isTrashed } from '../../access/index.js'
-import { formatNumber, quoted, type Scope } from '../../core/index.js'
+import { firstFew, quoted, type Scope } from '../../core/index.js'
 import {
   type Creative,
   isFinished,
@@ -107,7 +107,6 @@ async function held(scope: Scope, rows: readonly Creative[]): Promise<Named[]> {
 }
 
 function sentence(lead: string, all: readonly Named[]): string {
-  const named = all.slice(0, MOST_NAMED).map(({ label }) => label)
-  const rest = all.length - named.length
-  return `${lead}: ${named.join(', ')}${rest > 0 ? ` and ${formatNumber(rest)} more` : ''}.`
+  const labels = all.map(({ label }) => label)
+  return `${lead}: ${firstFew(labels, MOST_NAMED)}.`
 }

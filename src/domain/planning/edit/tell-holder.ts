@@ -1,5 +1,5 @@
 import { actorsById, loadAccess } from '../../access/index.js'
-import { type Actor, formatNumber, groupBy, type WriteScope } from '../../core/index.js'
+import { type Actor, firstFew, groupBy, type WriteScope } from '../../core/index.js'
 import { notify } from '../../topics/index.js'
 import { type Creative, isFinished, loadHolders } from '../../tree/index.js'
 
@@ -42,6 +42,5 @@ export async function tellHolders(
 }
 
 function named(ids: readonly number[]): string {
-  const rest = ids.length > MOST_NAMED ? ` and ${formatNumber(ids.length - MOST_NAMED)} more` : ''
-  return `${ids.length === 1 ? 'Creative' : 'Creatives'} ${ids.slice(0, MOST_NAMED).join(', ')}${rest}`
+  return `${ids.length === 1 ? 'Creative' : 'Creatives'} ${firstFew(ids, MOST_NAMED)}`
 }
