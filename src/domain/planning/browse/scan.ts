@@ -1,6 +1,5 @@
-import { ancestorIds } from '../../access/index.js'
-import { type Scope, unique } from '../../core/index.js'
-import { type Creative, creatives, FEW, see, type Seen } from '../../tree/index.js'
+import type { Scope } from '../../core/index.js'
+import { type Creative, FEW, loadArchivers, see, type Seen } from '../../tree/index.js'
 
 /** Those that the caller may read, and that lie under nothing archived. */
 export async function seeInUse(scope: Scope, rows: readonly Creative[]): Promise<Seen[]> {
@@ -13,12 +12,8 @@ export async function withArchivedAbove(
   { tx }: Scope,
   rows: readonly Creative[],
 ): Promise<Creative[]> {
-  const stopped = rows.filter((row) => row.stopped_above)
-  const ancestors = await creatives.get(tx, unique(stopped.flatMap(ancestorIds)))
-  const archived = new Set(ancestors.filter((row) => row.archived).map(({ id }) => id))
-  return rows.map((row) =>
-    ancestorIds(row).some((id) => archived.has(id)) ? { ...row, archived: true } : row,
-  )
+  const archiverOf = await loadArchivers(tx, rows)
+  return rows.map((row) => (archiverOf(row) ? { ...row, archived: true } : row))
 }
 
 /** Chunks start small, so that the usual call reads no more rows than it shows. */
