@@ -1,6 +1,7 @@
 import { PleachError } from '../../ports/index.js'
 import {
   defineTable,
+  fillPage,
   integer,
   json,
   oneOf,
@@ -91,26 +92,20 @@ export async function withdrawApproval(
     await approvals.update(tx, [{ id, status: 'stale', reason, decided_at: now }])
 }
 
-/** A page of them and, if there are more, at least one more. */
-export async function ownApprovals(
+/** At least `limit` of them, if there are so many. By default that is a page and one more. */
+export function ownApprovals(
   { tx, actor }: Scope,
   status: Status,
-  afterId: number,
+  after: number,
+  limit = PAGE + 1,
 ): Promise<Approval[]> {
-  const own: Approval[] = []
-  for (let after = afterId; ;) {
-    const rows = await approvals.find(tx, {
-      index: 'status',
-      equal: [status],
-      gt: [after],
-      limit: PAGE + 1,
-    })
-    const mayDecide = await loadDeciders(
-      tx,
-      rows.map((row) => row.preview),
-    )
-    own.push(...rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview)))
-    after = rows[PAGE]?.id ?? 0
-    if (after === 0 || own.length > PAGE) return own
-  }
+  return fillPage(
+    { after, limit },
+    (stretch) => approvals.find(tx, { index: 'status', equal: [status], ...stretch }),
+    async (rows) => {
+      const previews = rows.map((row) => row.preview)
+      const mayDecide = await loadDeciders(tx, previews)
+      return rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview))
+    },
+  )
 }

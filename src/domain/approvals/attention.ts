@@ -1,5 +1,5 @@
 import { type AttentionKind, step } from '../core/index.js'
-import { type Approval, ownApprovals, PAGE } from './approvals.js'
+import { ownApprovals } from './approvals.js'
 import { loadPayloads } from './payload.js'
 
 export const pendingApprovals: AttentionKind = {
@@ -8,13 +8,7 @@ export const pendingApprovals: AttentionKind = {
   async find(scope, { after, limit }) {
     if (scope.actor.kind !== 'person') return []
 
-    const rows: Approval[] = []
-    for (let hasMore = true; hasMore && rows.length < limit;) {
-      const page = await ownApprovals(scope, 'pending', rows.at(-1)?.id ?? after)
-      rows.push(...page)
-      hasMore = page.length > PAGE
-    }
-
+    const rows = await ownApprovals(scope, 'pending', after, limit)
     const payloadOf = await loadPayloads(scope, rows)
     return rows.map((row) => ({
       id: row.id,
