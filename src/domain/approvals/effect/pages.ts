@@ -1,5 +1,5 @@
-import { chainOf, loadAccess } from '../../access/index.js'
-import { type Scope, toJson, unique } from '../../core/index.js'
+import { allActors, chainOf, loadAccess } from '../../access/index.js'
+import { type Actor, type Scope, toJson, unique } from '../../core/index.js'
 import { creatives } from '../../tree/index.js'
 import type { Approval } from '../approvals.js'
 import { loadDeciders } from '../deciders.js'
@@ -36,6 +36,7 @@ export async function pageOfChanges(
   approval: Approval,
   afterId: number,
 ): Promise<{ changes: ChangePayload[]; last?: number }> {
+  const team = await allActors(scope.tx)
   const changes: ChangePayload[] = []
   let room = PAGE_CHARS
   let last = afterId
@@ -48,7 +49,7 @@ export async function pageOfChanges(
       limit: LOADED_AT_ONCE,
     })
     const ids = rows.flatMap(({ change }) => idsIn(change))
-    const readable = await readableAmong(scope, approval, unique(ids))
+    const readable = await readableAmong(scope, approval, unique(ids), team)
 
     for (const { id, change } of rows) {
       after = id
@@ -69,11 +70,12 @@ async function readableAmong(
   { tx, actor }: Scope,
   { preview }: Approval,
   ids: readonly number[],
+  team: readonly Actor[],
 ): Promise<Set<number>> {
   const rows = await creatives.get(tx, ids)
   const access = await loadAccess(tx, rows, actor)
   const about = (creative_ids: readonly number[]) => ({ ...preview, creative_ids })
-  const mayDecide = await loadDeciders(tx, [about(ids)])
+  const mayDecide = await loadDeciders(tx, [about(ids)], team)
 
   const touched = new Set(preview.creative_ids)
   const readable = rows.filter(
