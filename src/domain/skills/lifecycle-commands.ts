@@ -10,6 +10,7 @@ import {
   PENDING_STATES,
   requireVersion,
   rollBack,
+  type SkillState,
   type SkillVersion,
   STORE_PATH,
 } from './lifecycle.js'
@@ -19,6 +20,8 @@ import { draftingAgentOf, reasonField, tellDrafter } from './outcome.js'
 import { namesakesOf, needsForce, refuseIfChanged, servedOf, versionOutlook } from './outlook.js'
 import { whichVersion } from './version-commands.js'
 import { payloadOf, type VersionPayload, versionText } from './version-payload.js'
+
+type Which = { readonly name: string; readonly version?: number }
 
 export const importDraft = defineCommand({
   name: 'skill_import',
@@ -90,8 +93,7 @@ const stageVersion = defineCommand({
   input: whichVersion,
   kind: 'write',
   async run(input, scope) {
-    requireCurator(scope.actor)
-    const row = await requireVersion(scope.tx, input, ['evaluated'])
+    const row = await requireCurated(scope, input, ['evaluated'])
     return payloadOf(scope, await advance(scope, row, 'staged'))
   },
   render: versionText,
@@ -111,8 +113,7 @@ const activateVersion = defineCommand({
   }),
   kind: 'write',
   async run(input, scope) {
-    requireCurator(scope.actor)
-    const row = await requireVersion(scope.tx, input, ['staged'])
+    const row = await requireCurated(scope, input, ['staged'])
     const namesakes = await namesakesOf(scope.services, row.name)
     const active = await activeVersion(scope.tx, row.name)
     const outlook = versionOutlook(row, namesakes, active)
@@ -139,13 +140,7 @@ const rollBackVersion = defineCommand({
   destructive: true,
   input: whichVersion,
   kind: 'write',
-  async run(input, scope) {
-    requireCurator(scope.actor)
-    const row = await requireVersion(scope.tx, input, ['active'])
-    const answer = await withServed(scope, await rollBack(scope, row.name))
-    await tellOwner(scope, row, `It is rolled back. ${answer.serving}`)
-    return answer
-  },
+  run: (input, scope) => retire(scope, input, 'rolled back', (row) => rollBack(scope, row.name)),
   render: servedText,
 })
 
@@ -156,13 +151,7 @@ const archiveVersion = defineCommand({
   destructive: true,
   input: whichVersion,
   kind: 'write',
-  async run(input, scope) {
-    requireCurator(scope.actor)
-    const row = await requireVersion(scope.tx, input, ['active'])
-    const answer = await withServed(scope, await advance(scope, row, 'archived'))
-    await tellOwner(scope, row, `It is archived. ${answer.serving}`)
-    return answer
-  },
+  run: (input, scope) => retire(scope, input, 'archived', (row) => advance(scope, row, 'archived')),
   render: servedText,
 })
 
@@ -174,8 +163,7 @@ const rejectVersion = defineCommand({
   input: () => ({ ...whichVersion, reason: reasonField() }),
   kind: 'write',
   async run({ reason = '', ...which }, scope) {
-    requireCurator(scope.actor)
-    const row = await requireVersion(scope.tx, which, PENDING_STATES)
+    const row = await requireCurated(scope, which, PENDING_STATES)
     await tellOwner(scope, row, `It is rejected. ${reason}`)
     return payloadOf(scope, await advance(scope, row, 'rejected', { reason }))
   },
@@ -193,6 +181,29 @@ export const transitions = [
 export interface ServedPayload extends VersionPayload {
   /** What agents get under its name after this step. */
   readonly serving: string
+}
+
+/** The version that a step applies to, for a caller who may take it. */
+function requireCurated(
+  { tx, actor }: WriteScope,
+  which: Which,
+  states: readonly SkillState[],
+): Promise<SkillVersion> {
+  requireCurator(actor)
+  return requireVersion(tx, which, states)
+}
+
+/** Takes the active version out of use, and tells its owner. `end` gives the version to answer with. */
+async function retire(
+  scope: WriteScope,
+  which: Which,
+  outcome: string,
+  end: (active: SkillVersion) => Promise<SkillVersion>,
+): Promise<ServedPayload> {
+  const row = await requireCurated(scope, which, ['active'])
+  const answer = await withServed(scope, await end(row))
+  await tellOwner(scope, row, `It is ${outcome}. ${answer.serving}`)
+  return answer
 }
 
 async function withServed(scope: WriteScope, row: SkillVersion): Promise<ServedPayload> {
