@@ -4,6 +4,7 @@ import { cpus } from 'node:os'
 import { backupRows } from './backup.js'
 import { consoleRows } from './console.js'
 import { dispatchRows, idleRows } from './dispatch.js'
+import { eventRows } from './events.js'
 import { serverRows } from './server.js'
 import { importRows, proseRows } from './import.js'
 import type { Row } from './measure.js'
@@ -25,6 +26,7 @@ const BY_DEFAULT: Groups = {
   paging: pagingRows,
   import: importRows,
   dispatch: dispatchRows,
+  events: eventRows,
   scripts: scriptRows,
 }
 

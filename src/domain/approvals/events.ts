@@ -5,7 +5,7 @@ import { loadDeciders } from './deciders.js'
 
 export const approvalEvents = eventKind(approvals, {
   subject: 'approval',
-  doneBy: 'decided_by',
+  doneBy: ({ decided_by, agent_id }) => agent_id ?? decided_by,
   fields: { fingerprint: null, losses: null },
   locate: (rows) =>
     rows.map(({ id, agent_id, decided_by, preview: { creative_ids } }) => ({

@@ -34,7 +34,7 @@ export const messageEvents = eventKind(messages, {
   },
   fields: { head: 'content', length: 'content', version: 'content', arrival: null },
   isExact: true,
-  doneBy: 'author_id',
+  doneBy: (cells) => cells.author_id,
   placedBy: ['topic_id'],
   locate: async (rows, tx) =>
     (await address(tx, rows)).map(({ message: { id, topic_id }, audiences }) => ({

@@ -7,8 +7,25 @@ import { withMarkers, withoutMarkers } from './image-markers.js'
 import { loadImages } from './images.js'
 import { removeMessages, rewriteMessage } from './message-writes.js'
 import { type Addressed, requireMessages } from './messages.js'
+import { messageEntry, WHOLE } from './paging/entries.js'
 import { requireOpenTopic } from './posting.js'
 import { requireTopic, seeTopics } from './topics.js'
+import { messageRows } from './windows.js'
+
+export const showMessage = defineCommand({
+  name: 'message_show',
+  description: 'Show one message whole, with the topic that it is in.',
+  reach: 'direct',
+  input: () => ({ id: field.id('The message') }),
+  kind: 'read',
+  async run({ id }, scope) {
+    const { message } = await requireMessage(scope, id)
+    const row = present((await messageRows(scope.tx, [message], Infinity))[0], 'message row')
+    return { ...messageEntry(row, WHOLE, row.text), topic_id: message.topic_id }
+  },
+  render: ({ id, author, topic_id, content }) =>
+    `[${id}] ${author ?? 'Notice'}, in topic ${topic_id}:\n${content}`,
+})
 
 export const editMessage = defineCommand({
   name: 'message_edit',

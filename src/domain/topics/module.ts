@@ -8,7 +8,7 @@ import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead, markUnread } from './mark-read.js'
-import { deleteMessage, editMessage } from './message-commands.js'
+import { deleteMessage, editMessage, showMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
 import { condemnMessages, purgeTopics } from './purge.js'
 import { reads } from './reads.js'
@@ -47,6 +47,7 @@ export const topicsModule = defineModule({
     readMessages,
     createTopic,
     branchTopic,
+    showMessage,
     editMessage,
     deleteMessage,
     markRead,

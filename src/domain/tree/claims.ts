@@ -84,16 +84,19 @@ function release({ tx }: WriteScope, lapsed: readonly Creative[]): Promise<void>
   )
 }
 
-/** A hold or a finish keeps a claim from lapsing, but must not bring back one that had. */
+/**
+ * A hold or a finish keeps a claim from lapsing, but must not bring back one that had. When that
+ * ends, the claim of a silent actor lapses at once.
+ */
 export async function settleClaims(set: WorkingSet): Promise<void> {
-  const sheltered = set.all().filter((row) => {
+  const affected = set.all().filter((row) => {
     const before = set.before(row)
-    return before && canLapse(before) && row.claimed && !canLapse(row)
+    return before?.claimed && row.claimed && canLapse(before) !== canLapse(row)
   })
-  if (sheltered.length === 0) return
+  if (affected.length === 0) return
 
   const silent = await silentClaimants(set.scope)
-  for (const row of sheltered) if (silent.includes(row.assignee_id)) Object.assign(row, UNASSIGNED)
+  for (const row of affected) if (silent.includes(row.assignee_id)) Object.assign(row, UNASSIGNED)
 }
 
 function canLapse(creative: Creative): boolean {

@@ -1,6 +1,7 @@
 import type { Reader } from '../../ports/index.js'
 import {
   allows,
+  chainOf,
   EVERYONE,
   isTrashed,
   loadAccess,
@@ -9,7 +10,8 @@ import {
   shares,
 } from '../access/index.js'
 import { byId, eventKind, type Scope, type Sighting, unique } from '../core/index.js'
-import { creatives, descriptions } from './creatives.js'
+import { creatives, descriptions, linksTo } from './creatives.js'
+import type { WorkingSet } from './working-set.js'
 
 type Spot = Place & { readonly origin_id: number }
 
@@ -61,6 +63,23 @@ export const creativeEvents = eventKind(creatives, {
   },
 })
 
+/** A move can bring the links to what moved into someone's sight. Writing them makes that an event. */
+export async function touchLinksToMoved(set: WorkingSet): Promise<void> {
+  const moved = set.all().filter((row) => {
+    const before = set.before(row) ?? row
+    const isElsewhere = before.path !== row.path || before.owner_id !== row.owner_id
+    return isElsewhere && !isTrashed(row) && row.origin_id === 0
+  })
+  const links = await linksTo(
+    set.tx,
+    moved.map(({ id }) => id),
+  )
+  await creatives.update(
+    set.tx,
+    links.filter((link) => !isTrashed(link)).map(({ id, origin_id }) => ({ id, origin_id })),
+  )
+}
+
 /** For those who may see a share, and for those to whom it gives or takes something. */
 export const shareEvents = eventKind(shares, {
   subject: 'share',
@@ -77,13 +96,18 @@ export const shareEvents = eventKind(shares, {
     )
     const access = await loadAccess(tx, [...rows.values()], actor)
     const ownIds = [EVERYONE, actor.id, ...(actor.limitedBy ?? []).map(({ id }) => id)]
+    // An actor's own share also overrides what everyone has further down.
+    const isOwn = all.some(({ actor_id }) => actor_id !== EVERYONE && ownIds.includes(actor_id))
+    const aboveOpen = new Set(isOwn ? (await openToEveryone(tx)).flatMap(chainOf) : [])
 
     return all.flatMap(({ id, actor_id, level }) => {
       const place = rows.get(id)
       const parent = place && parentPlace(place)
       const here = place ? access.level(actor, place) : 'no_access'
       const around = parent ? access.level(actor, parent) : actor.access
-      const mayHaveRead = [level, here, around].some((one) => allows(one, 'read'))
+      const mayHaveRead =
+        [level, here, around].some((one) => allows(one, 'read')) ||
+        (actor_id !== EVERYONE && aboveOpen.has(id))
       return here === 'admin' || (ownIds.includes(actor_id) && mayHaveRead) ? { id, place } : []
     })
   },
@@ -104,6 +128,14 @@ export async function loadSightings(
     const isKnown = place ? access.allows(actor, place, 'read') : actor.operator && !actor.limitedBy
     return isKnown ? { place } : undefined
   }
+}
+
+async function openToEveryone(tx: Reader): Promise<Spot[]> {
+  const rows = await shares.find(tx, { index: 'actor', equal: [EVERYONE] })
+  return load(
+    tx,
+    rows.filter(({ level }) => allows(level, 'read')).map(({ creative_id }) => creative_id),
+  )
 }
 
 function load(tx: Reader, ids: readonly number[]): Promise<Spot[]> {

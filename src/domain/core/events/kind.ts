@@ -18,7 +18,7 @@ export interface Sighting {
 /** What one transaction did to one row. */
 export interface RowChange<Fields> {
   readonly action: 'created' | 'updated' | 'deleted'
-  /** The cells that it wrote. */
+  /** All of a new row, or those that an update changed. */
   readonly cells: Partial<Fields>
   /** Given for a deletion, and for an update that changed a column of `placedBy`. */
   readonly before?: Fields
@@ -35,8 +35,8 @@ interface Rules<Fields, Where extends Whereabouts> {
   readonly parts?: Readonly<Record<string, { readonly schema: TableSchema }>>
   /** Its updates name only cells that differ, so the old ones need not be read. */
   readonly isExact?: boolean
-  /** A column that, when it is written, holds who did that. It need not be the caller. */
-  readonly doneBy?: keyof Fields & string
+  /** Who wrote these cells, where that need not be the caller; 0 for nobody. */
+  doneBy?(cells: Partial<Fields>): number | undefined
 
   /** The columns that `locate` reads, and that can change. */
   readonly placedBy?: readonly (keyof Fields & string)[]
@@ -67,6 +67,7 @@ export function eventKind<Fields extends object, Where extends Whereabouts>(
         cells: decode({ id: 0, ...cells }),
         before: before && decode(before),
       }),
+    doneBy: (cells) => rules.doneBy?.(decode({ id: 0, ...cells })),
     locate: (rows, tx) => rules.locate(table.decode(rows), tx),
   }
 }

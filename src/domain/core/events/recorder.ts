@@ -123,7 +123,7 @@ export class EventRecorder {
 
       const columns = differing(change, before).filter(isTold)
       const entry = this.entry(kind, change.id)
-      entry.cells = { ...entry.cells, ...change }
+      entry.cells = { ...entry.cells, ...cellsOf(change, columns) }
       if (entry.action !== 'created') entry.actor_id = this.doerOf(kind, change)
       for (const column of columns) addField(entry, kind, column)
       if (before && entry.action !== 'created' && columns.some(isPlacing)) moved.push(before)
@@ -158,8 +158,8 @@ export class EventRecorder {
     })
   }
 
-  private doerOf({ doneBy }: EventKind, cells: Row): number {
-    return Number((doneBy && cells[doneBy]) ?? this.actorId)
+  private doerOf(kind: EventKind, cells: Row): number {
+    return kind.doneBy?.(cells) ?? this.actorId
   }
 
   private async load(kind: EventKind, ids: readonly number[]): Promise<Row[]> {
@@ -192,6 +192,10 @@ function addField(entry: Noted, kind: EventKind, column: string): void {
 
 function differing(cells: Row, before: Row | undefined): string[] {
   return Object.keys(cells).filter((column) => !isSame(cells[column], before?.[column]))
+}
+
+function cellsOf(row: Row, columns: readonly string[]): Fields {
+  return Object.fromEntries(Object.entries(row).filter(([column]) => columns.includes(column)))
 }
 
 function isSame(one: Value | undefined, other: Value | undefined): boolean {
