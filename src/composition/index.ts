@@ -4,6 +4,7 @@ export {
   type CallOptions,
   type Command,
   defineCommand,
+  type ErasedPerson,
   type Happening,
   type JsonObject,
   type Level,

@@ -143,7 +143,7 @@ describe('fields', () => {
       JSON.stringify((await dump(owner.store)).approvals.map(({ preview }) => JSON.parse(preview))),
     ).toContain('merge {\\"size\\":2} into its fields')
     expect((await owner.call('approval_effect', { id: approval_id })).changes[0].fields).toEqual([
-      { name: 'external id', before: '', after: '"B"' },
+      { name: 'external id', before: 'none', after: '"B"' },
       { name: 'fields', before: '{"size":1}', after: '{"size":2}' },
     ])
 

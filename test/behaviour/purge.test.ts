@@ -51,10 +51,17 @@ async function plantAndTrash(team) {
 
   await call('creative_update_service', { id: leaf, add_tags: `${MARK}5` })
 
+  const hostData = (key) => ({ external_id: `${MARK}-${key}`, fields: { about: text(key) } })
+  await create(text('with data'), { parent_id: top, ...hostData('made') })
+  await call('creative_update_service', { id: leaf, ...hostData('set') })
+  const upsert = { description: text('upsert'), tags: `${MARK}6`, hold: text('upsert') }
+  await call('creative_upsert', { ...upsert, parent_id: top, ...hostData('upsert') })
+
   // Approvals: decided each way, pending, and one that only names a doomed blocker.
   const operations = [
     { action: 'create', ref: MARK, description: text('batch'), parent_id: top, tags: `${MARK}3` },
     { action: 'update', id: leaf, hold: text('batch hold'), add_tags: `${MARK}4` },
+    { action: 'update', id: leaf, ...hostData('batch') },
   ]
   await call('approval_approve', {
     id: await park('creative_batch_service', { operations, once: 'batch' }),

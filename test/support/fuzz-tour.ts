@@ -98,4 +98,7 @@ export async function tour(owner, agent) {
 
   await owner('actor_deactivate', { actor: 'guest', successor: 'owner' })
   await owner('actor_reactivate', { actor: 'guest' })
+  await owner('actor_add', { name: 'leaver', kind: 'person' })
+  await owner('actor_deactivate', { actor: 'leaver' })
+  await owner('actor_erase', { actor: 'leaver', writings: true })
 }

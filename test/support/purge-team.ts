@@ -96,6 +96,8 @@ export async function purgeTeam(kind = 'memory') {
 }
 
 function markedPaths(value, path = []) {
+  // The keys of a Creative's fields are the caller's, and no arguments.
+  if (path.at(-1) === 'fields') return isMarked(JSON.stringify(value)) ? [path.join('.')] : []
   if (typeof value === 'string')
     return isMarked(value) || isMarked(Buffer.from(value, 'base64')) ? [path.join('.')] : []
   if (Array.isArray(value)) return value.flatMap((item) => markedPaths(item, path))

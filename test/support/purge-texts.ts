@@ -5,8 +5,8 @@ import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 /** The rows of the manual's table of what no purge erases, each with the arguments that it covers. */
 export const OUT_OF_REACH = {
   Actors: [
-    'actor_add name email keywords',
-    'actor_update name email keywords',
+    'actor_add name email display_name external_id keywords',
+    'actor_update name email display_name external_id keywords',
     'setup_finish name email',
   ],
   Skills: ['SkillDraft name description body', 'skill_reject reason', 'skill_discard reason'],
@@ -32,6 +32,7 @@ export const NOT_PROSE = [
   'creative_batch_service operations.id operations.parent_id operations.after_id operations.before_id operations.blocked_by operations.assignee operations.origin_id',
   'cron_create schedule timezone',
   'actor_deactivate successor',
+  'actor_erase aliases',
   'token_create for expires',
   'setup_finish token',
   'sign_in_link token',

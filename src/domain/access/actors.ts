@@ -45,6 +45,8 @@ export const actors = defineTable('actors', {
     created_at: integer,
     /** 0 while it is active. */
     deactivated_at: integer,
+    /** Its name is a stand-in, and it stays deactivated. */
+    erased: boolean,
   },
   indexes: { email: ['email_key'], rule: ['has_rule'], external: ['external_id'] },
   unique: { name: ['name_key'] },
@@ -54,13 +56,19 @@ export type StoredActor = RowOf<typeof actors>
 
 export type NewActor = Omit<
   StoredActor,
-  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id' | 'deactivated_at'
+  'id' | 'name_key' | 'email_key' | 'has_rule' | 'inbox_id' | 'deactivated_at' | 'erased'
 > & {
   id?: number
 }
 
 export function insertActor(tx: Writer, actor: NewActor, inbox_id: number): Promise<StoredActor> {
-  return actors.insertOne(tx, { ...actor, ...keysOf(actor), inbox_id, deactivated_at: 0 })
+  return actors.insertOne(tx, {
+    ...actor,
+    ...keysOf(actor),
+    inbox_id,
+    deactivated_at: 0,
+    erased: false,
+  })
 }
 
 export function saveActor(tx: Writer, actor: StoredActor): Promise<void> {

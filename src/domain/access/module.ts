@@ -2,6 +2,7 @@ import { addColumn, addIndex, defineModule } from '../core/index.js'
 import { actors } from './actors.js'
 import { handOverAgents } from './deactivation.js'
 import { actorEvents } from './events.js'
+import { eraseIdentity } from './erase-person.js'
 import { shares } from './shares.js'
 
 /** The actors, and who may do what. */
@@ -19,11 +20,13 @@ export const accessModule = defineModule({
         addIndex(actors, 'external'),
       ],
     },
+    { format: 2, name: 'erasure', changes: [addColumn(actors, 'erased', false)] },
   ],
   events: [actorEvents],
   commands: [],
   deactivate: handOverAgents,
-  async purge({ tx }, { creativeIds }) {
+  async purge({ tx }, { creativeIds, person }) {
+    if (person) await eraseIdentity(tx, person)
     await shares.delete(tx, await shares.find(tx, { index: 'creative', equal: [[...creativeIds]] }))
   },
 })

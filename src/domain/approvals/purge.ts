@@ -14,6 +14,7 @@ import {
 import { condemnCopies, type Message, messages } from '../topics/index.js'
 import { approvalResults, approvals, parkedCalls } from './approvals.js'
 import { approvalChanges, idsIn } from './effect/changes.js'
+import { eraseFromApprovals, isWrittenBy } from './erase-person.js'
 
 // Notices that were stored long ago have to match these too.
 const ASKED = /^.*? asks for approval (\d+)\. ./
@@ -21,7 +22,8 @@ const DECIDED = /^Approval (\d+): \w+\. ./
 
 /** An approval quotes the Creatives that it was about, and its notices quote the approval. */
 export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<void> {
-  const { request, creativeIds } = erasure
+  const { request, person } = erasure
+  const creativeIds = erasure.quotedIds()
   const approvalIds = erasure.idsIn(approvals.schema)
   if ('messageId' in request) {
     const id = approvalOf(await messages.getKnown(tx, request.messageId), DECIDED)
@@ -29,7 +31,9 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
   }
 
   for await (const chunk of approvals.scan(tx)) {
-    for (const { id, preview, reason } of chunk) {
+    for (const approval of chunk) {
+      const { id, preview, reason } = approval
+      if (person && isWrittenBy(person, approval)) approvalIds.add(id)
       const isAbout = preview.creative_ids.some((other) => creativeIds.has(other))
       if (isAbout || (await holdsCondemned(erasure, { answer: [preview, reason] })))
         approvalIds.add(id)
@@ -61,13 +65,15 @@ export async function condemnApprovals(tx: Reader, erasure: Erasure): Promise<vo
   )
 }
 
-export async function purgeApprovals({ tx }: WriteScope, erasure: Erasure): Promise<AlsoErased> {
+export async function purgeApprovals(scope: WriteScope, erasure: Erasure): Promise<AlsoErased> {
+  const { tx } = scope
   const ids = erasure.idsIn(approvals.schema)
   for (const table of [approvals, parkedCalls, approvalResults]) await table.delete(tx, asRows(ids))
   await approvalChanges.delete(
     tx,
     await approvalChanges.find(tx, { index: 'approval', equal: [[...ids]] }),
   )
+  if (erasure.person) await eraseFromApprovals(scope, erasure.person)
   return { approvals: ids.size }
 }
 

@@ -21,6 +21,7 @@ export {
   type Wait,
   type WriteCommand,
 } from './commands/command.js'
+export { writeOrRehearse } from './commands/dry-run.js'
 export * as field from './commands/fields.js'
 export {
   budgetTooSmall,
@@ -109,6 +110,8 @@ export {
   fillPage,
 } from './modules/attention.js'
 export { type Consequence, consequence, type Departure } from './modules/departure.js'
+export { alsoErasedLines, erase, reviseRows } from './modules/erase.js'
+export { BY_PLEACH, ERASED, type ErasedPerson, erasedPerson } from './modules/erased-person.js'
 export {
   type AlsoErased,
   asRows,

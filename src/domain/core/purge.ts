@@ -7,7 +7,11 @@ import { type AlsoErased, type Erasure, holdsCondemned } from './modules/erasure
 export async function condemnAnswers(tx: Reader, erasure: Erasure): Promise<void> {
   for await (const chunk of onceKeys.scan(tx))
     for (const { id, key, answer } of chunk)
-      if ((isOptionKey(key) && answer !== null) || (await holdsCondemned(erasure, { answer })))
+      if (
+        (isOptionKey(key) && answer !== null) ||
+        erasure.person?.isNamedIn(answer) ||
+        (await holdsCondemned(erasure, { answer }))
+      )
         erasure.idsIn(onceKeys.schema).add(id)
 }
 
@@ -19,5 +23,9 @@ export async function purgeAnswers({ tx }: WriteScope, erasure: Erasure): Promis
     answer: null,
   }))
   await onceKeys.update(tx, blanked)
+  if (erasure.person) {
+    const own = await onceKeys.find(tx, { index: 'key', equal: [erasure.person.id] })
+    await onceKeys.delete(tx, own)
+  }
   return { remembered_answers: blanked.length }
 }

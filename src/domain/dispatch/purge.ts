@@ -1,10 +1,13 @@
-import type { Reader } from '../../ports/index.js'
+import type { Reader, Writer } from '../../ports/index.js'
 import {
   asRows,
+  BY_PLEACH,
+  type ErasedPerson,
   type Erasure,
   holdsRecord,
   isAmong,
   type KeptCall,
+  reviseRows,
   type WriteScope,
 } from '../core/index.js'
 import { condemnCopies, type Message, messages, wholeContent } from '../topics/index.js'
@@ -21,8 +24,8 @@ const TURN_NOTICE = /^(?:Task|Turn) (\d+) of /
 export async function condemnDispatch(tx: Reader, erasure: Erasure): Promise<void> {
   const { request, creativeIds } = erasure
   if ('messageId' in request) await condemnReason(tx, erasure, request.messageId)
-  if (creativeIds.size > 0)
-    await condemnCopies(tx, erasure, (message) => isCondemnedRound(tx, creativeIds, message))
+  if (creativeIds.size + erasure.rewrittenIds.size > 0)
+    await condemnCopies(tx, erasure, (message) => isCondemnedRound(tx, erasure, message))
   erasure.recognisers.set('dispatch', (call) => holdsDispatch(call, erasure))
 }
 
@@ -40,6 +43,17 @@ export async function purgeDispatch({ tx }: WriteScope, erasure: Erasure): Promi
   await turns.delete(tx, await turns.find(tx, inTopics))
   await turnFailures.delete(tx, await turnFailures.find(tx, inTopics))
   await cronJobs.delete(tx, await cronJobs.find(tx, inTopics))
+  if (erasure.person) await eraseFromDispatch(tx, erasure.person)
+}
+
+/** Their own cron jobs and Drop Triggers ended when they were deactivated. */
+async function eraseFromDispatch(tx: Writer, person: ErasedPerson): Promise<void> {
+  await reviseRows(tx, turns, ({ reason }) => ({ reason: person.scrub(reason, BY_PLEACH) }))
+  await reviseRows(tx, dropTriggers, ({ prompt }) => ({ prompt: person.scrub(prompt) }))
+  await reviseRows(tx, cronJobs, ({ content, problem }) => ({
+    content: person.scrub(content),
+    problem: person.scrub(problem, BY_PLEACH),
+  }))
 }
 
 /** The notice of a failed turn repeats the turn's reason. */
@@ -54,12 +68,12 @@ async function condemnReason(tx: Reader, erasure: Erasure, messageId: number): P
 /** A round's message has the title of what was dropped, and the prompt of where it was dropped. */
 async function isCondemnedRound(
   tx: Reader,
-  creativeIds: ReadonlySet<number>,
+  { creativeIds, rewrittenIds }: Erasure,
   message: Message,
 ): Promise<boolean> {
   const [, dropped] = ROUND.exec(message.head) ?? []
   if (dropped === undefined) return false
-  if (creativeIds.has(Number(dropped))) return true
+  if (creativeIds.has(Number(dropped)) || rewrittenIds.has(Number(dropped))) return true
 
   // A deleted Creative's children move up, so only their history says where they were then.
   const history = await events.find(tx, { index: 'creative', equal: [Number(dropped)] })

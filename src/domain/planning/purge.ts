@@ -1,12 +1,14 @@
 import type { Reader } from '../../ports/index.js'
 import {
   asRows,
+  BY_PLEACH,
   chunks,
   type Erasure,
   holdsRecord,
   holdsText,
   isRecord,
   type KeptCall,
+  reviseRows,
   type WriteScope,
 } from '../core/index.js'
 import { condemnedMessages } from '../topics/index.js'
@@ -39,8 +41,14 @@ export async function recognisePlans(tx: Reader, erasure: Erasure): Promise<void
   )
 }
 
-export function purgeTrackerItems({ tx }: WriteScope, { creativeIds }: Erasure): Promise<void> {
-  return trackerItems.delete(tx, asRows(creativeIds))
+export async function purgeTrackerItems({ tx }: WriteScope, erasure: Erasure): Promise<void> {
+  const { creativeIds, rewrittenIds, person } = erasure
+  await trackerItems.delete(tx, asRows(creativeIds))
+  if (!person) return
+
+  await reviseRows(tx, trackerItems, ({ id, title }) => ({
+    title: rewrittenIds.has(id) ? '' : person.scrub(title, BY_PLEACH),
+  }))
 }
 
 /** An id alone could be anybody's number, so the Creative's title has to stand beside it. */
@@ -104,7 +112,7 @@ async function loadTraces(tx: Reader, erasure: Erasure): Promise<Traces> {
     titleStarts.set(id, [...(titleStarts.get(id) ?? []), lettersOf(title).slice(0, TITLE_START)])
   }
 
-  for (const ids of chunks([...erasure.creativeIds], CHUNK)) {
+  for (const ids of chunks([...erasure.quotedIds()], CHUNK)) {
     for (const { id, title, created_at } of await creatives.get(tx, ids)) {
       addTitle(id, title)
       createdAt.add(created_at)

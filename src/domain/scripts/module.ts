@@ -16,6 +16,7 @@ import { entityEvents, fileEvents, runEvents } from './events.js'
 import { chunkBytes, fileChunks, files, fileStores } from './files/files.js'
 import { listFiles, listStores, removeFile } from './files/store-commands.js'
 import { readFile, writeFile } from './files/transfer-commands.js'
+import { eraseFromScripts } from './erase-person.js'
 import { condemnRuns, purgeRuns } from './purge.js'
 import { runAttention } from './runs/attention.js'
 import { authoringPack } from './runs/authoring-pack.js'
@@ -124,5 +125,8 @@ export const scriptsModule = defineModule({
   doctor: checkScripts,
   deactivate: endScripts,
   condemn: condemnRuns,
-  purge: purgeRuns,
+  purge: async (scope, erasure) => ({
+    ...(await purgeRuns(scope, erasure)),
+    ...(erasure.person && (await eraseFromScripts(scope, erasure.person))),
+  }),
 })

@@ -13,6 +13,7 @@ import {
   type WriteScope,
 } from '../core/index.js'
 import { condemnCopies, condemnedMessages, type Message, wholeContent } from '../topics/index.js'
+import { condemnRunsOf } from './erase-person.js'
 import { runs } from './runs/run-table.js'
 import {
   isOver,
@@ -61,6 +62,7 @@ export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
     ({ answer }) => holdsRecord(answer, isQuote) || namesAny(answer, ATTENTION_KEY, runIds),
   )
 
+  await condemnRunsOf(tx, erasure)
   for await (const message of condemnedMessages(tx, erasure)) {
     const asker = await askerOf(tx, message)
     if (asker !== undefined) runIds.add(asker)
@@ -111,7 +113,8 @@ function isCondemnedEvent(input: unknown, erasure: Erasure): boolean {
   const has = (...keys: string[]) => keys.every((key) => key in input)
   if (has('topic_id', 'creative_id', 'author', 'content'))
     return isAmong(erasure.messageIds, input.id) || isAmong(erasure.topicIds, input.topic_id)
-  return has('title', 'parent_id') && isAmong(erasure.creativeIds, input.id)
+  const isErased = isAmong(erasure.creativeIds, input.id) || isAmong(erasure.rewrittenIds, input.id)
+  return has('title', 'parent_id') && isErased
 }
 
 async function condemnByCall(step: RunStep, erasure: Erasure): Promise<void> {

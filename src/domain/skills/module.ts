@@ -3,6 +3,7 @@ import { skillAttention } from './attention.js'
 import { compareDraft } from './compare-command.js'
 import { draftTool } from './draft-tool.js'
 import { versionEvents } from './events.js'
+import { condemnSkillCopies, eraseFromSkills } from './erase-person.js'
 import { skillVersions } from './lifecycle.js'
 import { evaluateVersion, importDraft, transitions } from './lifecycle-commands.js'
 import { listSkills, skillPrompt, watchSkills } from './list-commands.js'
@@ -34,4 +35,6 @@ export const skillsModule = defineModule({
     evaluateVersion,
     ...transitions,
   ],
+  condemn: condemnSkillCopies,
+  purge: eraseFromSkills,
 })

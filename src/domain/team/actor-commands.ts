@@ -8,6 +8,7 @@ import {
   isKnownTo,
   LEVELS,
   OWNER_ID,
+  refuseErased,
   requireOperator,
   saveActor,
   type StoredActor,
@@ -106,6 +107,7 @@ export const updateActor = defineCommand({
     const { tx, actor } = scope
     requireOperator(actor)
     const found = await requireManaged(scope, reference)
+    refuseErased(found)
 
     const updated = { ...found, ...changes }
     if (updated.id === OWNER_ID && !updated.operator) {

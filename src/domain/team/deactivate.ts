@@ -3,6 +3,7 @@ import {
   isDeactivated,
   OWNER_ID,
   refuseDeactivated,
+  refuseErased,
   requireOperator,
   saveActor,
   type StoredActor,
@@ -14,6 +15,7 @@ import {
   field,
   type Module,
   step,
+  writeOrRehearse,
   type WriteScope,
 } from '../core/index.js'
 import { notify } from '../topics/index.js'
@@ -27,13 +29,6 @@ export interface Deactivation {
   readonly actor: string
   readonly successor: string
   readonly consequences: readonly Consequence[]
-}
-
-/** Thrown to end a dry run, which rolls back all of its writes. */
-class Rehearsed extends Error {
-  constructor(readonly answer: Deactivation) {
-    super('Rehearsed')
-  }
 }
 
 export const deactivateCommand = (modules: () => readonly Module[]) =>
@@ -53,16 +48,10 @@ export const deactivateCommand = (modules: () => readonly Module[]) =>
     readOnly: false,
     abortable: true,
     async run({ dry_run = false, ...names }, outside): Promise<Deactivation> {
-      try {
-        return await outside.write(async (scope) => {
-          const answer = { ...(await deactivate(scope, modules(), names)), dry_run }
-          if (dry_run) throw new Rehearsed(answer)
-          return answer
-        })
-      } catch (error) {
-        if (error instanceof Rehearsed) return error.answer
-        throw error
-      }
+      const answer = await writeOrRehearse(outside, dry_run, (scope) =>
+        deactivate(scope, modules(), names),
+      )
+      return { ...answer, dry_run }
     },
     render: ({ actor, successor, consequences, dry_run }) =>
       [
@@ -84,6 +73,7 @@ export const reactivateActor = defineCommand({
   async run({ actor: reference }, scope) {
     requireOperator(scope.actor)
     const found = await requireManaged(scope, reference)
+    refuseErased(found)
     if (!isDeactivated(found)) throw new PleachError('conflict', `${found.name} is active already.`)
 
     const back = { ...found, deactivated_at: 0 }

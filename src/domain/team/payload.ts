@@ -17,6 +17,8 @@ export interface ActorPayload {
   readonly always?: true
   readonly keywords?: readonly string[]
   readonly deactivated_at?: string
+  /** Its `name` only stands in for a person who was erased. */
+  readonly erased?: true
   /** As a guest is told of another: all but `id`, the names and `kind` is the same for everyone. */
   readonly name_only?: true
 }
@@ -49,6 +51,7 @@ export function payloadOf(actor: StoredActor): ActorPayload {
     ...(actor.always && { always: true }),
     ...(actor.keywords.length > 0 && { keywords: actor.keywords }),
     ...(isDeactivated(actor) && { deactivated_at: isoTime(actor.deactivated_at) }),
+    ...(actor.erased && { erased: true }),
   }
 }
 
@@ -65,7 +68,7 @@ export function actorLine(actor: ActorPayload): string {
   )
   const facts = [
     actor.kind,
-    ...(actor.deactivated_at ? ['deactivated'] : []),
+    ...(actor.deactivated_at ? [actor.erased ? 'erased' : 'deactivated'] : []),
     ...(actor.name_only ? [] : [`${actor.access} access`]),
     ...marks,
     ...(actor.keywords ? [`answers ${actor.keywords.join(' or ')}`] : []),

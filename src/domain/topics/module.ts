@@ -1,4 +1,4 @@
-import { addTable, defineModule } from '../core/index.js'
+import { addColumn, addTable, defineModule } from '../core/index.js'
 import { passReadCursors } from './after-restore.js'
 import { contentParts, longContents } from './contents.js'
 import { releasePins } from './departure.js'
@@ -40,8 +40,11 @@ export const topicsModule = defineModule({
     attachments,
     uploads,
   ],
-  migrations: [{ format: 2, name: 'uploads', changes: [addTable(uploads)] }],
   events: [topicEvents, messageEvents],
+  migrations: [
+    { format: 2, name: 'uploads', changes: [addTable(uploads)] },
+    { format: 2, name: 'namers', changes: [addColumn(topics, 'named_by', 0)] },
+  ],
   commands: [
     listTopics,
     readMessages,

@@ -12,6 +12,7 @@ import {
 } from '../core/index.js'
 import { BranchCopies } from './branch-copies.js'
 import { loadContents } from './contents.js'
+import { condemnSaid, eraseFromTopics } from './erase-person.js'
 import { removeMessages } from './message-writes.js'
 import { address, type Message, messages } from './messages.js'
 import { reads } from './reads.js'
@@ -31,7 +32,8 @@ export async function condemnMessages(tx: Reader, erasure: Erasure): Promise<voi
   }
   for (const { id } of await topics.find(tx, { index: 'creative', equal: [[...creativeIds]] }))
     topicIds.add(id)
-  if (topicIds.size + messageIds.size === 0) return
+  await condemnSaid(tx, erasure)
+  if (topicIds.size + messageIds.size + erasure.idsIn(topics.schema).size === 0) return
 
   // In id order, an original comes before its copies.
   const branched = new BranchCopies(tx, messageIds)
@@ -42,7 +44,8 @@ export async function condemnMessages(tx: Reader, erasure: Erasure): Promise<voi
       if (messageIds.has(message.id)) branched.addOriginal(message)
     }
   }
-  erasure.recognisers.set('topics', (call) => holdsTalk(call, erasure))
+  const named = new Set([...topicIds, ...erasure.idsIn(topics.schema)])
+  erasure.recognisers.set('topics', (call) => holdsTalk(call, named, messageIds))
 }
 
 /** For a module that posts messages in which it repeats some text of its own. */
@@ -68,7 +71,7 @@ export async function wholeContent(tx: Reader, message: Message): Promise<string
 
 export async function purgeTopics(
   { tx }: WriteScope,
-  { topicIds, messageIds, copyIds }: Erasure,
+  { topicIds, messageIds, copyIds, person }: Erasure,
 ): Promise<AlsoErased> {
   for (const ids of chunks([...messageIds], CHUNK))
     await removeMessages(tx, await address(tx, await messages.get(tx, ids)))
@@ -78,7 +81,7 @@ export async function purgeTopics(
   await reads.delete(tx, await reads.find(tx, own))
   await dropUploads(tx, await uploads.find(tx, own))
   await topics.delete(tx, asRows(topicIds))
-  return { copied_messages: copyIds.size }
+  return { copied_messages: copyIds.size, ...(person && (await eraseFromTopics(tx, person))) }
 }
 
 function condemnCopy({ messageIds, copyIds }: Erasure, { id }: Message): void {
@@ -89,7 +92,11 @@ function condemnCopy({ messageIds, copyIds }: Erasure, { id }: Message): void {
 /** The keys under which an answer gives text beside the id of its topic. */
 const TOPIC_TEXTS = ['topic_name', 'name', 'content', 'snippet', 'reason', 'question']
 
-function holdsTalk(call: KeptCall, { topicIds, messageIds }: Erasure): boolean {
+function holdsTalk(
+  call: KeptCall,
+  topicIds: ReadonlySet<number>,
+  messageIds: ReadonlySet<number>,
+): boolean {
   const isRead = (record: Record<string, unknown>) =>
     (isAmong(messageIds, record.id) && 'author' in record) ||
     (isAmong(topicIds, record.id) && record.main === false) ||

@@ -34,6 +34,7 @@ export const branchTopic = defineCommand({
       name ?? (await freeName(tx, creative.id, 1, (number) => branchName(source.name, number)))
     const topic = await topics.insertOne(tx, {
       ...newTopic(creative.id, chosen, now),
+      named_by: name === undefined ? source.named_by : scope.actor.id,
       source_topic_id: source.id,
     })
     const contentOf = await loadContents(

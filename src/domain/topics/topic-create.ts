@@ -43,6 +43,7 @@ export const createTopic = defineCommand({
     const moved = await requireMessagesOn(scope, creative.id, comment_ids)
 
     const fields = newTopic(creative.id, name ?? (await numberedName(scope, creative.id)), now)
+    if (name !== undefined) fields.named_by = scope.actor.id
     const topic = await topics.insertOne(tx, { ...fields, primary_agent_id })
     if (moved.length > 0) await moveMessages(tx, moved, topic.id)
 

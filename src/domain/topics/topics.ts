@@ -25,6 +25,8 @@ export const topics = defineTable('topics', {
   columns: {
     creative_id: integer,
     name: text,
+    /** Who gave it that name; 0 if pleach did, or it is not known. */
+    named_by: integer,
     role: oneOf<'main' | 'system' | 'ordinary'>(),
     archived: boolean,
     source_topic_id: integer,
@@ -52,6 +54,7 @@ export function newTopic(creativeId: number, name: string, now: number): Omit<To
   return {
     creative_id: creativeId,
     name,
+    named_by: 0,
     role: 'ordinary',
     archived: false,
     source_topic_id: 0,

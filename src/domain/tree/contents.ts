@@ -4,6 +4,8 @@ import { BLANK, type Creative, creatives, described, descriptions } from './crea
 import { taggings, taggingsOf } from './tags.js'
 import type { WorkingSet } from './working-set.js'
 
+export const INBOX_TITLE = 'Inbox'
+
 /** Stores the descriptions and tags of Creatives that were just added to a working set. */
 export async function addContents(
   tx: Writer,
@@ -36,7 +38,7 @@ export async function addInbox(
   tx: Writer,
   { id, inbox_id, created_at }: StoredActor,
 ): Promise<void> {
-  const text = 'Inbox'
+  const text = INBOX_TITLE
   const place = { id: inbox_id, parent_id: 0, path: INBOX_PATH, position: 0, owner_id: id }
   const made = { created_by: id, created_at, updated_at: created_at }
   await creatives.insert(tx, [{ ...BLANK, ...described(text), ...place, ...made, note: true }])

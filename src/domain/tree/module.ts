@@ -4,6 +4,7 @@ import { claimants, noteActivity, releaseLapsed } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
 import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
+import { condemnWritings, eraseFromTree } from './erase-person.js'
 import { externalIds } from './external-ids.js'
 import { creativeEvents, shareEvents } from './events.js'
 import { formerPlaces } from './former-places.js'
@@ -56,6 +57,12 @@ export const treeModule = defineModule({
   tick: releaseLapsed,
   doctor: checkTree,
   deactivate: handOverTree,
-  condemn: condemnTrash,
-  purge: purgeCreatives,
+  async condemn(tx, erasure) {
+    await condemnTrash(tx, erasure)
+    await condemnWritings(tx, erasure)
+  },
+  async purge(scope, erasure) {
+    await purgeCreatives(scope, erasure)
+    return erasure.person && eraseFromTree(scope, erasure.person)
+  },
 })

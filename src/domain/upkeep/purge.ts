@@ -1,6 +1,14 @@
-import { PleachError, type Reader } from '../../ports/index.js'
+import { PleachError } from '../../ports/index.js'
 import { requireOperator } from '../access/index.js'
-import { counted, defineCommand, Erasure, formatNumber, field, type Module } from '../core/index.js'
+import {
+  alsoErasedLines,
+  counted,
+  defineCommand,
+  erase,
+  Erasure,
+  field,
+  type Module,
+} from '../core/index.js'
 
 export const purgeCommand = (modules: readonly Module[]) =>
   defineCommand({
@@ -22,12 +30,7 @@ export const purgeCommand = (modules: readonly Module[]) =>
       const erasure = new Erasure(
         message_id === undefined ? { trash: true } : { messageId: message_id },
       )
-      await condemn(scope.tx, modules, erasure)
-      const also: Record<string, number> = {}
-      for (const module of modules) {
-        const counts = Object.entries((await module.purge?.(scope, erasure)) ?? {})
-        for (const [what, count] of counts) if (count > 0) also[what] = count
-      }
+      const also = await erase(scope, modules, erasure)
       return {
         success: true,
         creative_count: erasure.creativeIds.size,
@@ -38,18 +41,8 @@ export const purgeCommand = (modules: readonly Module[]) =>
     render({ creative_count, message_count, also }) {
       return [
         `Erased ${counted(creative_count, 'Creative')} and ${counted(message_count, 'message')}.`,
-        ...Object.entries({ ...also }).map(
-          ([what, count]) => `- Affected too, ${what.replaceAll('_', ' ')}: ${formatNumber(count)}`,
-        ),
+        ...alsoErasedLines(also),
         'Earlier backups, and any copy that an upgrade made, still hold the text.',
       ].join('\n')
     },
   })
-
-/** Copies have copies, as when a run has read another's question, so it asks until none is new. */
-async function condemn(tx: Reader, modules: readonly Module[], erasure: Erasure): Promise<void> {
-  for (let before = -1; before < erasure.size;) {
-    before = erasure.size
-    for (const module of modules) await module.condemn?.(tx, erasure)
-  }
-}

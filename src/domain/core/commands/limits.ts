@@ -22,6 +22,7 @@ export const LIMITS = {
   moved: { max: 1_000, of: 'messages moved at once' },
   recipients: { max: 50, of: 'recipients of a private message' },
   keywords: { max: 50, of: "keywords in an agent's rule" },
+  aliases: { max: 20, of: 'aliases of a person who is erased' },
   notices: { max: 100, of: 'notices dismissed by key' },
   images: { max: 20, of: 'images on a message' },
   imageBytes: { max: 10 * 1024 * 1024, of: 'bytes in an image' },

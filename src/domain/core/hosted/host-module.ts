@@ -8,7 +8,10 @@ import type { Module } from '../modules/module.js'
 import type { TableFacts } from '../tables/table.js'
 import { HOST_PREFIX } from './host-table.js'
 
-type Condemned = Pick<Erasure, 'creativeIds' | 'topicIds' | 'messageIds'>
+type Condemned = Pick<
+  Erasure,
+  'creativeIds' | 'topicIds' | 'messageIds' | 'rewrittenIds' | 'person'
+>
 
 /** A host's own part of a workspace. Its hooks run after pleach's, in the order of `modules`. */
 export interface HostModule<Own extends Command = Command> extends Pick<

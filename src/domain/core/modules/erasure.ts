@@ -1,9 +1,15 @@
 import type { TableSchema } from '../../../ports/index.js'
 import { isRecord } from '../text/json.js'
+import type { ErasedPerson } from './erased-person.js'
+
+type Request =
+  { readonly trash: true } | { readonly messageId: number } | { readonly person: ErasedPerson }
 
 /** What one purge erases for good. The `condemn` hooks fill it, and the `purge` hooks read it. */
 export class Erasure {
   readonly creativeIds = new Set<number>()
+  /** The Creatives that stay, but lose what an erased person wrote in them; and the links to those. */
+  readonly rewrittenIds = new Set<number>()
   readonly topicIds = new Set<number>()
   readonly messageIds = new Set<number>()
   /** Those of `messageIds` that go only because they repeat something condemned. */
@@ -12,7 +18,19 @@ export class Erasure {
   readonly recognisers = new Map<string, Recogniser>()
   private readonly others = new Map<string, Set<number>>()
 
-  constructor(readonly request: { readonly trash: true } | { readonly messageId: number }) {}
+  /** Set when a person is erased. Every row that names them has to stop doing so. */
+  readonly person?: ErasedPerson
+
+  constructor(readonly request: Request) {
+    if ('person' in request) this.person = request.person
+  }
+
+  /** The Creatives whose text must be left in no copy. */
+  quotedIds(): ReadonlySet<number> {
+    return this.rewrittenIds.size === 0
+      ? this.creativeIds
+      : new Set([...this.creativeIds, ...this.rewrittenIds])
+  }
 
   /** The rows of another table that hold condemned text. Its module deletes or blanks them. */
   idsIn(schema: TableSchema): Set<number> {
@@ -22,7 +40,13 @@ export class Erasure {
   }
 
   get size(): number {
-    const all = [this.creativeIds, this.topicIds, this.messageIds, ...this.others.values()]
+    const all = [
+      this.creativeIds,
+      this.rewrittenIds,
+      this.topicIds,
+      this.messageIds,
+      ...this.others.values(),
+    ]
     return all.reduce((sum, ids) => sum + ids.size, 0)
   }
 }

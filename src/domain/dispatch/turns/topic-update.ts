@@ -49,6 +49,7 @@ export const updateTopic = defineCommand({
     if (updated.name !== topic.name) {
       refuseReserved(topic, 'renamed')
       await refuseTakenName(scope.tx, creative.id, updated.name)
+      updated.named_by = scope.actor.id
       changed.push('name')
     }
     if (updated.archived !== topic.archived) {

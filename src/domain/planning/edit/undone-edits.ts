@@ -42,10 +42,15 @@ export async function forgetUndone(
 
 export async function purgeUndoneEdits(
   { tx }: WriteScope,
-  { creativeIds }: Erasure,
+  { creativeIds, person }: Erasure,
 ): Promise<void> {
   const rows = await undoneEdits.find(tx, { index: 'creative', equal: [[...creativeIds]] })
   await undoneEdits.delete(tx, rows)
+  if (person)
+    await undoneEdits.delete(
+      tx,
+      await undoneEdits.find(tx, { index: 'author', equal: [person.id] }),
+    )
 }
 
 export const undoneEditNotices: AttentionKind = {

@@ -3,6 +3,7 @@ import {
   type Consequence,
   consequence,
   type Departure,
+  type Erasure,
   type WriteScope,
 } from '../../core/index.js'
 import { statusOf, type Token, tokens } from './tokens.js'
@@ -28,4 +29,12 @@ export async function revokeTokens(
     consequence('ended', { what: 'tokens', noun: 'token', labels: idsOf(['']) }),
     consequence('ended', { what: 'sign_ins', noun: 'sign-in', labels: idsOf(['browser', 'link']) }),
   ]
+}
+
+/** They say when the person signed in. */
+export async function purgeTokens({ tx }: WriteScope, { person }: Erasure): Promise<void> {
+  if (!person) return
+  const all = await tokens.find(tx, { index: 'id' })
+  const own = all.filter((row) => row.actor_id === person.id)
+  await tokens.delete(tx, own)
 }

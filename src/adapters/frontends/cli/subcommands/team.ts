@@ -1,6 +1,7 @@
 import { attentionText } from '../../../../domain/attention/index.js'
 import { PleachError } from '../../../../ports/index.js'
-import { isOn } from '../subcommand.js'
+import { confirmOnTerminal } from '../questions.js'
+import { isOn, textOf } from '../subcommand.js'
 import type { Subcommand } from '../terminal.js'
 import { showApproval } from '../views/approval.js'
 
@@ -103,6 +104,30 @@ export const teamSubcommands: readonly Subcommand[] = [
     summary: 'Let a deactivated actor back in',
     examples: ['actor reactivate ana'],
     command: 'actor_reactivate',
+  },
+  {
+    words: 'actor erase',
+    positionals: { actor: 'NAME' },
+    summary: "Erase a deactivated person's name and email, for good",
+    examples: [
+      'actor erase ana --dry-run',
+      'actor erase ana --writings --aliases "Ana Silva" --yes',
+    ],
+    command: 'actor_erase',
+    flags: { yes: { type: 'boolean', description: 'Do not ask first' } },
+    async run({ yes, ...args }, terminal) {
+      if (!isOn(yes) && !isOn(args.dry_run) && process.stdin.isTTY && terminal.err.isTerminal) {
+        // A call that would be refused is not worth a question.
+        await terminal.workspace.call<string>('actor_erase', { ...args, dry_run: true })
+        const what = isOn(args.writings) ? ', and all that they wrote,' : ''
+        if (!(await confirmOnTerminal(`Erase ${textOf(args.actor)}${what} for good? [y/N] `)))
+          throw new PleachError(
+            'invalid',
+            'Nothing was erased. To go ahead, answer y or add --yes.',
+          )
+      }
+      return terminal.answer('actor_erase', args)
+    },
   },
   {
     words: 'share',

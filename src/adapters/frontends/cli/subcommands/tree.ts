@@ -80,6 +80,7 @@ export const treeSubcommands: readonly Subcommand[] = [
       'edit 7 --parent 3 --tags bug,ui',
       'edit 7 --add-tags urgent --remove-blockers 5',
       'edit 7 --archived',
+      `edit 7 --external-id T-12 --fields '{"size":3}'`,
     ],
     command: 'creative_update_service',
     run: ({ text, ...args }, terminal) =>

@@ -1,15 +1,36 @@
 import { Bot } from 'lucide-preact'
 import type { ComponentChildren, VNode } from 'preact'
 import { checksum } from '../../../../domain/core/index.js'
-import { useViewer } from '../api/viewer.js'
+import { type Actor, useViewer } from '../api/viewer.js'
 import { Shared, useShared } from '../shared-value.js'
 
 const HUES = 6
 const MINUTE = 60_000
 
-export function Avatar({ name, isSmall }: { name: string; isSmall?: boolean }): VNode {
+function useActor(name: string): Actor | undefined {
   const { team, former } = useViewer()
-  const isAgent = [...team, ...former].find((actor) => actor.name === name)?.kind === 'agent'
+  return [...team, ...former].find((actor) => actor.name === name)
+}
+
+/** Anyone may have any display name, so the unique name always stands beside it. */
+export function ActorName({ name, actor }: { name: string; actor?: Actor }): VNode {
+  const listed = useActor(name)
+  const shown = (actor ?? listed)?.display_name
+  if (shown === undefined) return <bdi>{name}</bdi>
+  return (
+    <>
+      <bdi>{shown}</bdi> <bdi class="handle">@{name}</bdi>
+    </>
+  )
+}
+
+/** The same, where only text can go. */
+export function nameText({ name, display_name }: Pick<Actor, 'name' | 'display_name'>): string {
+  return display_name === undefined ? name : `${display_name} (@${name})`
+}
+
+export function Avatar({ name, isSmall }: { name: string; isSmall?: boolean }): VNode {
+  const isAgent = useActor(name)?.kind === 'agent'
   const hue = parseInt(checksum(name), 36) % HUES
   return (
     <span
@@ -25,7 +46,7 @@ export function Who({ name }: { name: string }): VNode {
   return (
     <span class="who">
       <Avatar name={name} isSmall />
-      <bdi>{name}</bdi>
+      <ActorName name={name} />
     </span>
   )
 }

@@ -9,7 +9,7 @@ import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { confirmFirst } from '../parts/dialog.js'
 import { Form, TextField } from '../parts/form.js'
-import { When } from '../parts/labels.js'
+import { ActorName, When } from '../parts/labels.js'
 import { PageHead } from '../parts/page-head.js'
 import { Pending } from '../parts/states.js'
 import { linkTo } from '../route.js'
@@ -62,7 +62,7 @@ export function RunView({ id }: { id: number }): VNode {
         <p class="summary">
           <Status status={run.status} /> Version {run.version}, started by{' '}
           {run.trigger && `the trigger ${run.trigger}, as `}
-          <bdi>{run.starter}</bdi>, <When time={run.created_at} />
+          <ActorName name={run.starter} />, <When time={run.created_at} />
           {run.attempt && ` · attempt ${run.attempt}`}
         </p>
         {run.error && (

@@ -44,6 +44,12 @@ export function ActorDialog({ kind, actor }: { kind: Actor['kind']; actor?: Acto
           value={actor?.access ?? 'write'}
         />
       </div>
+      <TextField
+        name="display_name"
+        label="Shown as"
+        hint="Optional. It stands beside the name, and need not be unique."
+        value={actor?.display_name ?? ''}
+      />
       {kind === 'person' ? (
         <>
           <TextField
@@ -88,7 +94,11 @@ export function ActorDialog({ kind, actor }: { kind: Actor['kind']; actor?: Acto
 }
 
 function settingsIn(values: Values, kind: Actor['kind'], isOwner: boolean): Settings {
-  const common = { name: values.text('name'), access: values.choice('access', LEVELS) }
+  const common = {
+    name: values.text('name'),
+    display_name: values.text('display_name'),
+    access: values.choice('access', LEVELS),
+  }
   if (kind === 'person')
     return { ...common, email: values.text('email'), operator: isOwner || values.isOn('operator') }
   return {
@@ -104,6 +114,7 @@ function changedSettings(actor: Actor, entered: Settings): Partial<Settings> {
   const shown: Record<string, unknown> = {
     ...actor,
     email: actor.email ?? '',
+    display_name: actor.display_name ?? '',
     always: actor.always ?? false,
     keywords: keywordsText(actor),
   }

@@ -1,18 +1,22 @@
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useState } from 'preact/hooks'
 import { type Answer, call } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { type Actor, useViewer } from '../api/viewer.js'
 import { FormDialog } from '../parts/dialog.js'
 import { SelectField } from '../parts/form.js'
-import { messageOf, tell } from '../parts/toasts.js'
+import { nameText } from '../parts/labels.js'
+import { tell } from '../parts/toasts.js'
+import { useDryRun } from './use-dry-run.js'
 
 type Statement = Answer<'actor_deactivate'>
 
 export function DeactivateDialog({ actor }: { actor: Actor }): VNode {
   const { team, actor: me } = useViewer()
   const [successor, setSuccessor] = useState(String(me.id))
-  const { statement, fault } = useDryRun(actor.id, successor)
+  const { statement, fault } = useDryRun(`${actor.id} ${successor}`, () =>
+    call('actor_deactivate', { actor: actor.id, successor, dry_run: true }),
+  )
   const candidates = team.filter(
     ({ id, kind }) => id !== actor.id && (kind === 'person' || actor.kind === 'agent'),
   )
@@ -39,7 +43,7 @@ export function DeactivateDialog({ actor }: { actor: Actor }): VNode {
         <SelectField
           name="successor"
           label="Successor"
-          options={candidates.map(({ id, name }) => [String(id), name])}
+          options={candidates.map((one) => [String(one.id), nameText(one)])}
           value={successor}
         />
       </div>
@@ -50,22 +54,6 @@ export function DeactivateDialog({ actor }: { actor: Actor }): VNode {
       </div>
     </FormDialog>
   )
-}
-
-/** It never gives the statement of a successor who was chosen before. */
-function useDryRun(actor: number, successor: string): { statement?: Statement; fault?: string } {
-  const [outcome, setOutcome] = useState<{ of: string; statement?: Statement; fault?: string }>()
-  useEffect(() => {
-    let isWanted = true
-    void call('actor_deactivate', { actor, successor, dry_run: true })
-      .then(
-        (statement) => ({ statement }),
-        (error: unknown) => ({ fault: messageOf(error) }),
-      )
-      .then((found) => isWanted && setOutcome({ of: successor, ...found }))
-    return () => void (isWanted = false)
-  }, [actor, successor])
-  return outcome?.of === successor ? outcome : {}
 }
 
 function Consequences({ statement }: { statement: Statement }): VNode {

@@ -1,14 +1,15 @@
-import { Pencil, UserMinus } from 'lucide-preact'
+import { Eraser, Pencil, UserMinus } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { OWNER_ID } from '../../../../domain/access/index.js'
 import { change } from '../api/live.js'
 import { type Actor, useMayOperate, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { FormDialog, openDialog } from '../parts/dialog.js'
-import { Avatar, Pill, When } from '../parts/labels.js'
+import { ActorName, Avatar, Pill, When } from '../parts/labels.js'
 import { tell } from '../parts/toasts.js'
 import { ActorDialog } from './actor-dialog.js'
 import { DeactivateDialog } from './deactivate-dialog.js'
+import { EraseDialog } from './erase-dialog.js'
 import { LEVEL_NAMES } from './levels.js'
 
 export function Member({ actor }: { actor: Actor }): VNode {
@@ -17,6 +18,7 @@ export function Member({ actor }: { actor: Actor }): VNode {
     kind === 'agent' ? 'Agent' : 'Person',
     !actor.name_only && LEVEL_NAMES[access],
     email,
+    actor.external_id && `external id ${actor.external_id}`,
     actor.always && 'answers every message',
     keywords && `answers to ${keywords.join(', ')}`,
   ]
@@ -25,11 +27,12 @@ export function Member({ actor }: { actor: Actor }): VNode {
       <Avatar name={name} />
       <div class="grow">
         <strong>
-          <bdi>{name}</bdi>
+          <ActorName name={name} actor={actor} />
         </strong>{' '}
         {actor.operator && <Pill tone="green">operator</Pill>}
         {actor.trusted && <Pill tone="amber">needs no approval</Pill>}{' '}
         {actor.private && <Pill>private</Pill>}
+        {actor.erased && <Pill>erased</Pill>}
         <small>{facts.filter(Boolean).join(' · ')}</small>
         {deactivated_at && (
           <small>
@@ -37,7 +40,7 @@ export function Member({ actor }: { actor: Actor }): VNode {
           </small>
         )}
       </div>
-      {useMayOperate() && <Controls actor={actor} />}
+      {useMayOperate() && !actor.erased && <Controls actor={actor} />}
     </li>
   )
 }
@@ -54,6 +57,14 @@ function Controls({ actor }: { actor: Actor }): VNode {
         >
           Reactivate
         </Button>
+      )}
+      {deactivated_at && kind === 'person' && (
+        <Button
+          icon={Eraser}
+          look="quiet"
+          label={`Erase ${name}`}
+          onClick={() => openDialog(<EraseDialog actor={actor} />)}
+        />
       )}
       {!deactivated_at && !staysActive && (
         <Button

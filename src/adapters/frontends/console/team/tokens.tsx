@@ -8,7 +8,7 @@ import { useMayOperate, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { closeDialog, confirmFirst, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { SelectField, type Values } from '../parts/form.js'
-import { Pill, When } from '../parts/labels.js'
+import { nameText, Pill, When } from '../parts/labels.js'
 import { Paged } from '../parts/paged.js'
 
 export function Tokens(): VNode {
@@ -83,7 +83,7 @@ function TokenLine({
 
 function NewTokenDialog(): VNode {
   const actors = useViewer().team.map(
-    ({ id, name, kind }) => [String(id), `${name} (${kind})`] as const,
+    (one) => [String(one.id), `${nameText(one)} (${one.kind})`] as const,
   )
   const create = async (values: Values): Promise<void> => {
     const { id, token, actor } = await change('token_create', {

@@ -9,6 +9,7 @@ import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { confirmFirst } from '../parts/dialog.js'
+import { ActorName } from '../parts/labels.js'
 
 const SHOWN = 5
 
@@ -41,7 +42,7 @@ export function Activity({ topicId, mayCancel }: { topicId: number; mayCancel: b
         <span key={id} class={`turn ${status}`}>
           <span class="clipped">
             <strong>
-              <bdi>{agent}</bdi>
+              <ActorName name={agent ?? ''} />
             </strong>{' '}
             {DOING[status]}
           </span>

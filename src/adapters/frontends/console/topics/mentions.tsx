@@ -1,5 +1,6 @@
 import type { RefObject, VNode } from 'preact'
 import { useState } from 'preact/hooks'
+import { useViewer } from '../api/viewer.js'
 import { Who } from '../parts/labels.js'
 
 const SHOWN = 6
@@ -23,8 +24,13 @@ export function useMentions(
 ): Mentions {
   const [typed, setTyped] = useState<string | undefined>(undefined)
   const [steps, setSteps] = useState(0)
+  const { team } = useViewer()
+  const isTyped = (word: string) =>
+    typed !== undefined && word.toLowerCase().startsWith(typed.toLowerCase())
+  const shownWords = (name: string) =>
+    team.find((actor) => actor.name === name)?.display_name?.split(' ') ?? []
   const names = others
-    .filter(({ name }) => typed !== undefined && name.toLowerCase().startsWith(typed.toLowerCase()))
+    .filter(({ name }) => [name, ...shownWords(name)].some(isTyped))
     .slice(0, SHOWN)
     .map(({ name }) => name)
   const active = ((steps % names.length) + names.length) % names.length

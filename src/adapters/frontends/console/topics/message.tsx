@@ -8,7 +8,7 @@ import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { confirmFirst, FormDialog, openDialog } from '../parts/dialog.js'
 import { TextField } from '../parts/form.js'
-import { Avatar, Pill, When } from '../parts/labels.js'
+import { ActorName, Avatar, Pill, When } from '../parts/labels.js'
 import { Markdown } from '../parts/markdown.js'
 import { linkTo } from '../route.js'
 import { PrivateMark } from './audience.js'
@@ -103,7 +103,7 @@ function Drawn(props: Props): VNode {
       <div class="grow">
         <header>
           <strong>
-            <bdi>{author}</bdi>
+            <ActorName name={author} />
           </strong>
           {message.agent && <Pill>agent</Pill>}
           <a class="permalink" href={linkTo('topics', topicId, { at: id })}>

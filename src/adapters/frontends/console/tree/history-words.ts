@@ -42,6 +42,8 @@ function deedsIn(field: string, from: unknown, to: unknown, actor: string | null
       return listDeeds(from, to, (tag) => `the tag ${quoted(tag)}`)
     case 'blocked_by':
       return listDeeds(from, to, (id) => `the blocker #${id}`)
+    case 'external_id':
+      return [to ? `set the external id to ${quoted(value)}` : 'cleared the external id']
     default:
       return [`changed its ${field}`]
   }

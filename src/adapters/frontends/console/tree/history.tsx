@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
-import { When } from '../parts/labels.js'
+import { ActorName, When } from '../parts/labels.js'
 import { Paged } from '../parts/paged.js'
 import { canComplete, undoComplete } from './actions.js'
 import { deedsOf } from './history-words.js'
@@ -24,7 +24,7 @@ export function History({ creative }: { creative: CreativeDetail }): VNode {
             {history.map((entry) => (
               <li key={entry.version}>
                 <span class="grow">
-                  <bdi>{entry.actor ?? 'pleach'}</bdi> {deedsOf(entry).join(', ')}
+                  <ActorName name={entry.actor ?? 'pleach'} /> {deedsOf(entry).join(', ')}
                   <small>
                     Version {entry.version}, <When time={entry.at} />
                   </small>

@@ -18,7 +18,7 @@ import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
-import { When } from '../parts/labels.js'
+import { ActorName, When } from '../parts/labels.js'
 import { Markdown, Title } from '../parts/markdown.js'
 import { Pending } from '../parts/states.js'
 import { go, linkTo, linkWith, route } from '../route.js'
@@ -119,7 +119,7 @@ function Content({ creative }: { creative: CreativeDetail }): VNode {
         Added{' '}
         {creative.created_by && (
           <>
-            by <bdi>{creative.created_by}</bdi>,{' '}
+            by <ActorName name={creative.created_by} />,{' '}
           </>
         )}
         <When time={creative.created_at} />. Last changed <When time={creative.updated_at} />.

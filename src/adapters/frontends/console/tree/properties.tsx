@@ -5,10 +5,11 @@ import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { closeAfter, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { OptionList, type Options, TextField } from '../parts/form.js'
-import { Pill } from '../parts/labels.js'
+import { nameText, Pill } from '../parts/labels.js'
 import { attempt } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
 import { retag, takeOver, update } from './actions.js'
+import { HostData } from './host-data.js'
 import { canBlock } from './kin.js'
 import { mayEdit, Mention, PRIORITIES, Progress, STATES } from './marks.js'
 import { Picker } from './picker.js'
@@ -82,6 +83,7 @@ export function Properties({ creative }: Props): VNode {
           </dd>
         </>
       )}
+      <HostData creative={creative} />
     </dl>
   )
 }
@@ -93,7 +95,7 @@ function Assignee({ creative }: Props): VNode {
     ['none', 'Nobody'],
     ...team
       .filter((actor) => assignable.includes(actor.id) || actor.name === assignee)
-      .map((actor) => [String(actor.id), actor.name] as const),
+      .map((actor) => [String(actor.id), nameText(actor)] as const),
   ]
   const holder = team.find(({ name }) => name === assignee)
   // A private agent, or one who has left, may have it and be in no list.

@@ -2,7 +2,7 @@ import { MessageSquare, Search } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { firstLine, quoted } from '../../../../domain/core/index.js'
 import type { Hit } from '../../../../domain/planning/index.js'
-import { When } from '../parts/labels.js'
+import { ActorName, When } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
 import { Paged } from '../parts/paged.js'
@@ -122,7 +122,7 @@ function Result({ hit, query }: { hit: Hit; query: string }): VNode {
         <MessageSquare size={17} />
       </span>
       <span>
-        <strong>{hit.author ?? 'A notice'}</strong>{' '}
+        <strong>{hit.author ? <ActorName name={hit.author} /> : 'A notice'}</strong>{' '}
         <span class="id">
           on #{hit.creative_id}, <When time={hit.created_at} />
         </span>

@@ -8,7 +8,7 @@ import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { Dialog } from '../parts/dialog.js'
 import { Form, SelectField, TextField, type Values } from '../parts/form.js'
-import { Pill, Who } from '../parts/labels.js'
+import { nameText, Pill, Who } from '../parts/labels.js'
 import { Pending } from '../parts/states.js'
 import { LEVEL_NAMES, LEVEL_OPTIONS } from '../team/levels.js'
 
@@ -99,7 +99,10 @@ function ShareForm({ id, owner, shares }: FormProps): VNode {
           <SelectField
             name="actor"
             label="With"
-            options={[...others.map(({ name }) => option(name)), option('everyone', 'Everyone')]}
+            options={[
+              ...others.map((one) => option(one.name, nameText(one))),
+              option('everyone', 'Everyone'),
+            ]}
           />
         )}
         <SelectField name="level" label="Access" value="read" options={LEVEL_OPTIONS} />
