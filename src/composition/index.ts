@@ -47,6 +47,8 @@ export type {
   EventsOptions,
   Transaction,
   TransactionOptions,
+  Tool,
+  ToolsOptions,
   Workspace,
 } from '../domain/workspace/index.js'
 export {

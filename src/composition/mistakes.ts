@@ -20,6 +20,7 @@ export const SETTINGS: OptionKeys<Settings> = {
 const COMMAND: OptionKeys<Command> = {
   name: true,
   description: true,
+  describedBy: true,
   input: true,
   kind: true,
   run: true,

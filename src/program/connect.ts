@@ -14,12 +14,11 @@ import {
   type Setup,
 } from '../adapters/frontends/clients/index.js'
 import { withoutPassword } from '../adapters/frontends/kit/passwords.js'
-import { checkGroups } from '../adapters/frontends/mcp/tools.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { linkedWorkTreeName } from '../adapters/stores/location/default-store.js'
 import { placeOf, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
 import { ensureAgent, requireMayTrust } from '../domain/team/index.js'
-import { COMMANDS } from '../domain/workspace/index.js'
+import { checkGroups, COMMANDS } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
 import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'

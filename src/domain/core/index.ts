@@ -44,7 +44,7 @@ export {
 export { runOnceOutside } from './commands/once-outside.js'
 export { earlierAnswer, onceField, optionKey, runOnce } from './commands/once.js'
 export { ignoredOptions, isUnset, type OptionKeys, type Warn } from './commands/options.js'
-export { type Parameter, parametersOf } from './commands/parameters.js'
+export { type Parameter, type Parameters, parametersOf } from './commands/parameters.js'
 export { damagedCursor, fitRefusal } from './commands/refusal.js'
 export { checkCommandNames, isTool, notATool, requireCommand } from './commands/registry.js'
 export type {

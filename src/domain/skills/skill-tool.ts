@@ -47,7 +47,7 @@ export function skillToolOver(
   })
 }
 
-export const skillTool = skillToolOver(discoverAll)
+export const skillTool = Object.assign(skillToolOver(discoverAll), { describedBy: 'skill_list' })
 
 export const showSkill = defineCommand({
   name: 'skill_show',

@@ -15,3 +15,13 @@ export {
   typedCall,
   type Workspace,
 } from './workspace.js'
+export type { Tool, ToolsOptions } from './tools/agent-tools.js'
+export {
+  checkGroups,
+  describeTools,
+  type ListedTool,
+  listTools,
+  toolCall,
+  type ToolOptions,
+} from './tools/listing.js'
+export { toolReply } from './tools/reply.js'

@@ -31,6 +31,7 @@ import type { Parts } from './parts.js'
 import { runCall, runScope } from './pipeline.js'
 import { toRefusal } from './refusals.js'
 import { RunningModules } from './running-modules.js'
+import { toolsOf } from './tools/agent-tools.js'
 import { Waiting } from './waiting.js'
 import { eventsOf } from './workspace-events.js'
 import { typedCall, type Workspace } from './workspace.js'
@@ -126,6 +127,7 @@ export async function startWorkspace<Own extends Command>({
       ),
     events: (options) => eventsOf(parts, typedCall<never>(callAs(actor)), options),
     transaction: (body, options) => tracked(transactions.run(parts, actor, body, options)),
+    tools: toolsOf(parts, callAs(actor)),
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(callerRef(other)),
     async close() {

@@ -3,6 +3,7 @@ import type { CallOptions, Command, Tick, WorkspaceEvent } from '../core/index.j
 import type { BackupReport, TextChunks, WriteText } from '../upkeep/index.js'
 import type { BuiltInCommand } from './catalog.js'
 import type { EventsOptions } from './follow-events.js'
+import type { Tools } from './tools/agent-tools.js'
 
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
 
@@ -55,6 +56,8 @@ export interface Workspace<Own extends Command = never> {
     body: (tx: Transaction<Own>) => Promise<T>,
     options?: TransactionOptions,
   ): Promise<T>
+  /** This actor's tools, for any agent framework: those that an MCP client would get. */
+  readonly tools: Tools
   /** Does the timed work that is due, and says when to call again. It needs no actor. */
   tick(): Promise<Tick>
   /** The same workspace, acting as the actor with this id, email or name, or `{ external_id }`. */

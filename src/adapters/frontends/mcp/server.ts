@@ -6,8 +6,17 @@ import {
 } from '@modelcontextprotocol/sdk/types.js'
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
-import { type FaultListener, toJson, VERSION } from '../../../domain/core/index.js'
-import { type Caller, reportedRefusal, toRefusal } from '../../../domain/workspace/index.js'
+import { type FaultListener, VERSION } from '../../../domain/core/index.js'
+import {
+  type Caller,
+  checkGroups,
+  listTools,
+  reportedRefusal,
+  toolCall,
+  type ToolOptions,
+  toolReply,
+  toRefusal,
+} from '../../../domain/workspace/index.js'
 import { warnOfUnknown } from '../../kit/warnings.js'
 import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
@@ -15,7 +24,6 @@ import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
 import { refuseCursor } from './protocol-errors.js'
 import { serveResources } from './resources.js'
 import { SkillOffer } from './skills.js'
-import { checkGroups, listTools, type ToolOptions } from './tools.js'
 
 export interface McpOptions extends ToolOptions {
   /** The workspace as the client's person. With it, a client that can ask them for approval does. */
@@ -52,7 +60,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     onFault: true,
   })
 
-  const { readOnly, maxChars, approver, hangUp } = options
+  const { readOnly, approver, hangUp } = options
   checkGroups(workspace.commands, options.tools)
 
   // The SDK's `McpServer` would drop unknown keys and word its own refusals.
@@ -98,20 +106,15 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
           signal: AbortSignal.any(hangUp ? [signal, hangUp] : [signal]),
         })
       }
-      try {
-        const answer = await workspace
-          .call(params.name, params.arguments, { asTool: true, readOnly, maxChars, signal })
-          .catch(askIfParked)
-        return {
-          content: [
-            { type: 'text', text: typeof answer === 'string' ? answer : toJson(answer ?? null) },
-          ],
-        }
-      } catch (error) {
-        return { content: [{ type: 'text', text: toJson(refusalOf(error)) }], isError: true }
-      } finally {
-        await watching
-      }
+      const { text, isError } = await toolReply(
+        () =>
+          workspace
+            .call(params.name, params.arguments, toolCall(options, signal))
+            .catch(askIfParked),
+        options.onFault,
+      )
+      await watching
+      return { content: [{ type: 'text', text }], ...(isError && { isError }) }
     },
   )
   return server

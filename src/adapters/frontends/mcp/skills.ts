@@ -3,11 +3,15 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import {
   GetPromptRequestSchema,
   ListPromptsRequestSchema,
-  type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
 import { RANGES } from '../../../domain/core/index.js'
-import { TOOL_NAME } from '../../../domain/skills/index.js'
-import { type Caller, typedCall, type Workspace } from '../../../domain/workspace/index.js'
+import {
+  type Caller,
+  describeTools,
+  type ListedTool,
+  typedCall,
+  type Workspace,
+} from '../../../domain/workspace/index.js'
 import type { PleachError } from '../../../ports/index.js'
 import { protocolError } from './protocol-errors.js'
 
@@ -21,7 +25,7 @@ export class SkillOffer {
 
   constructor(
     private readonly server: Server,
-    workspace: Caller,
+    private readonly workspace: Caller,
     private readonly refusalOf: (error: unknown) => PleachError,
     private readonly host: { hangUp?: AbortSignal; keepOpenFor?: (work: Promise<unknown>) => void },
   ) {
@@ -49,13 +53,11 @@ export class SkillOffer {
   }
 
   /** A fault leaves the plain description: it shows as a refusal when the tool is called. */
-  async describe(tools: readonly Tool[]): Promise<Tool[]> {
-    const isListed = tools.some(({ name }) => name === TOOL_NAME)
-    const description = isListed
-      ? (await this.list().catch((error: unknown) => void this.refusalOf(error)))?.tool_description
-      : undefined
-    return tools.map((tool) =>
-      tool.name === TOOL_NAME && description ? { ...tool, description } : tool,
+  describe(tools: readonly ListedTool[]): Promise<ListedTool[]> {
+    return describeTools(tools, this.workspace.commands, (name) =>
+      this.whileWatching(() => this.workspace.call(name)).catch(
+        (error: unknown) => void this.refusalOf(error),
+      ),
     )
   }
 
@@ -83,9 +85,13 @@ export class SkillOffer {
     )
   }
 
-  /** The watch comes first, so that no change falls between the two. */
   private list(after?: string) {
-    const listing = this.watch().then(() => this.call('skill_list', { after }))
+    return this.whileWatching(() => this.call('skill_list', { after }))
+  }
+
+  /** The watch comes first, so that no change falls between the two. */
+  private whileWatching<T>(list: () => Promise<T>): Promise<T> {
+    const listing = this.watch().then(list)
     this.host.keepOpenFor?.(listing)
     return listing
   }

@@ -99,6 +99,8 @@ export interface About<Name extends string, Answer> {
   readonly name: Name
   /** For models and people alike. The first sentence is the summary in lists. */
   readonly description: string
+  /** A command whose answer's `tool_description` takes the place of that in a list of tools. */
+  readonly describedBy?: string
   /** The tool group, by which a server narrows its list. */
   readonly group?: string
   readonly reach?: Reach

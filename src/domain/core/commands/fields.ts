@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import { parseDuration, parseTimestamp } from '../text/time.js'
 import { intoRange, type Limit, LIMITS, RANGES } from './limits.js'
+import { representable, unchecked } from './unchecked.js'
 import { externalIdOf, isLine, listOf, nameOf, shownIdOf } from './values.js'
 
 export { jsonObject } from './json-object.js'
+export { unchecked }
 
 // The kinds of argument that commands share. Each is a zod schema with its wire type and help.
 
@@ -167,7 +169,7 @@ export function parsed<Output, Input>(
   expected: string,
   read: (value: unknown) => Output | undefined,
 ): Field<Output, Input> {
-  return z.custom<Input>().transform((value, { issues }) => {
+  const reader = unchecked<Input>().transform((value, { issues }) => {
     const result = read(value)
     if (result !== undefined) return result
     issues.push(
@@ -177,6 +179,7 @@ export function parsed<Output, Input>(
     )
     return z.NEVER
   })
+  return representable(reader)
 }
 
 export function ranged(

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { isRecord, type Json, type JsonObject, toJson, withoutNulls } from '../text/json.js'
 import { quoted } from '../text/words.js'
 import type { Limit } from './limits.js'
+import { representable, unchecked } from './unchecked.js'
 
 interface Bounds {
   /** Of its JSON, in characters. A key set to null only removes, so it does not count. */
@@ -23,18 +24,16 @@ class Unfit extends Error {
  * Its input type is loose, so that a value typed by a host's own interface is taken too.
  */
 export function jsonObject(description: string, bounds: Bounds): z.ZodType<JsonObject, object> {
-  return z
-    .custom<object>()
-    .transform((value, { issues }) => {
-      try {
-        return readObject(value, bounds)
-      } catch (error) {
-        if (!(error instanceof Unfit)) throw error
-        issues.push({ code: 'custom', input: undefined, ...error.issue })
-        return z.NEVER
-      }
-    })
-    .meta({ type: 'object', description })
+  const reader = unchecked<object>().transform((value, { issues }) => {
+    try {
+      return readObject(value, bounds)
+    } catch (error) {
+      if (!(error instanceof Unfit)) throw error
+      issues.push({ code: 'custom', input: undefined, ...error.issue })
+      return z.NEVER
+    }
+  })
+  return representable(reader).meta({ type: 'object', description })
 }
 
 function readObject(top: unknown, { size, depth }: Bounds): JsonObject {

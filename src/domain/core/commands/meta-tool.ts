@@ -38,8 +38,9 @@ export const metaTool = defineCommand({
     tool_name: field.line('The tool, for get and run').optional(),
     query: field.query('Words to look for, for search').optional(),
     // Not `z.record`, which would drop a `__proto__` key that the tool has to refuse.
-    arguments: z
-      .custom<Record<string, unknown>>(isRecord, 'must be an object')
+    arguments: field
+      .unchecked<Record<string, unknown>>()
+      .refine(isRecord, 'must be an object')
       .meta({ type: 'object' })
       .optional()
       .describe("The tool's arguments, for run"),

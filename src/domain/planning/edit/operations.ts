@@ -33,7 +33,7 @@ const SCHEMAS = {
 }
 
 export const operationsField = z
-  .array(z.custom<OperationArgs>().meta(wireSchema()))
+  .array(field.unchecked<OperationArgs>().meta(wireSchema()))
   .check(field.within(LIMITS.batch))
   .min(1)
   .describe(

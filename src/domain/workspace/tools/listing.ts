@@ -1,14 +1,18 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js'
+import { PleachError } from '../../../ports/index.js'
 import {
+  type CallOptions,
   canRead,
   type Command,
   isReadOnly,
+  isRecord,
   isTool,
+  type Parameters,
   parametersOf,
   quoted,
   unique,
-} from '../../../domain/core/index.js'
-import { PleachError } from '../../../ports/index.js'
+} from '../../core/index.js'
+
+// Which tools a model is offered, over MCP and by `workspace.tools` alike.
 
 export interface ToolOptions {
   /** Groups to list, or `all`. `meta_tool` is always listed, and reaches every other tool. */
@@ -17,6 +21,13 @@ export interface ToolOptions {
   readonly readOnly?: boolean
   /** The `max_chars` of a call that gives none. */
   readonly maxChars?: number
+}
+
+export type ListedTool = {
+  readonly name: string
+  readonly description: string
+  readonly inputSchema: Parameters
+  readonly annotations: { readonly readOnlyHint: boolean; readonly destructiveHint: boolean }
 }
 
 const GROUPS = ['tree', 'topics', 'tasks', 'skills', 'scripts', 'meta', 'all']
@@ -31,7 +42,10 @@ export function checkGroups(commands: readonly Command[], groups: readonly strin
   )
 }
 
-export function listTools(commands: readonly Command[], { tools, readOnly }: ToolOptions): Tool[] {
+export function listTools(
+  commands: readonly Command[],
+  { tools, readOnly }: ToolOptions,
+): ListedTool[] {
   const isListed = ({ reach = 'listed', group = '' }: Command) =>
     tools?.includes('all') ||
     group === 'meta' ||
@@ -52,4 +66,25 @@ export function listTools(commands: readonly Command[], { tools, readOnly }: Too
         },
       }
     })
+}
+
+/** The tools, with each description that depends on the workspace's state. `ask` does not reject. */
+export function describeTools(
+  tools: readonly ListedTool[],
+  commands: readonly Command[],
+  ask: (command: string) => Promise<unknown>,
+): Promise<ListedTool[]> {
+  return Promise.all(
+    tools.map(async (tool) => {
+      const source = commands.find(({ name }) => name === tool.name)?.describedBy
+      const answer = source === undefined ? undefined : await ask(source)
+      const description = isRecord(answer) ? answer.tool_description : undefined
+      return typeof description === 'string' ? { ...tool, description } : tool
+    }),
+  )
+}
+
+/** How a model's call is made. */
+export function toolCall({ readOnly, maxChars }: ToolOptions, signal?: AbortSignal): CallOptions {
+  return { asTool: true, readOnly, maxChars, signal }
 }
