@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { column, defineModule, defineTable } from '../../src/composition/index.js'
+import { Mirror } from '../support/mirror.js'
 import { isMarked, MARK, MARKED_IMAGE, purgeTeam } from '../support/purge-team.js'
 import { jsonFile, script, whenRun } from '../support/scripts.js'
 import { beads } from '../support/tracker-files.js'
@@ -15,8 +16,82 @@ const ANA = { name: 'ana', kind: 'person', email: 'ana@example.com' }
 async function expectNoMarker({ workspace, file, marked }) {
   expect(await marked()).toEqual([])
   expect((await workspace.call('doctor')).problems).toEqual([])
+
+  let backup = ''
+  await workspace.backup(() => (piece) => void (backup += piece))
+  expect(backup).toContain('erased-')
+  expect(isMarked(backup)).toBe(false)
+
   await workspace.close()
   if (file) expect(isMarked(readFileSync(file))).toBe(false)
+}
+
+/** For each table whose rows a host can read: the subject of its events, and the column with their id. */
+const TOLD_AS = {
+  actors: ['actor', 'id'],
+  creatives: ['creative', 'id'],
+  descriptions: ['creative', 'id'],
+  creative_events: ['creative', 'creative_id'],
+  topics: ['topic', 'id'],
+  messages: ['message', 'id'],
+  approvals: ['approval', 'id'],
+  parked_calls: ['approval', 'id'],
+  approval_results: ['approval', 'id'],
+  approval_changes: ['approval', 'approval_id'],
+  tasks: ['task', 'id'],
+  cron_jobs: ['cron', 'id'],
+  drop_triggers: ['drop_trigger', 'id'],
+  skill_versions: ['skill_version', 'id'],
+  entity_versions: ['entity', 'entity_id'],
+  files: ['file', 'id'],
+  runs: ['run', 'id'],
+  run_documents: ['run', 'id'],
+  run_steps: ['run', 'run_id'],
+}
+
+/** Erases, and checks that events name all that held the marker, so that a mirror loses it too. */
+async function eraseInSight({ workspace, rows }, args, options = {}) {
+  const mirror = new Mirror(workspace)
+  await mirror.catchUp()
+  // An actor's new name is an event of the actor alone.
+  const mirrored = () =>
+    JSON.stringify(mirror.things, (key, value) => {
+      if (['author', 'assignee'].includes(key)) return undefined
+      return value instanceof Map ? [...value] : value
+    })
+  expect(isMarked(mirrored())).toBe(true)
+
+  const before = await rows()
+  const held = Object.entries(TOLD_AS).flatMap(([table, [subject, column]]) =>
+    before[table]
+      .filter((row) => isMarked(JSON.stringify(row)))
+      .map((row) => `${subject} ${row[column]}`),
+  )
+
+  const answer = await workspace.call('actor_erase', args, options)
+  const { events } = await workspace.call('event_list', { after: mirror.after })
+  // From the log itself, which also has what is private to others.
+  const told = (await rows()).event_log
+    .filter(({ id }) => id > mirror.after)
+    .flatMap(({ type, ids }) => JSON.parse(ids).map((id) => `${type.split('.')[0]} ${id}`))
+  expect(held.filter((thing) => !told.includes(thing))).toEqual([])
+  expect(events).toContainEqual(
+    expect.objectContaining({
+      type: 'actor.updated',
+      ids: [answer.id],
+      fields: expect.arrayContaining(['erased', 'name']),
+    }),
+  )
+
+  await mirror.catchUp()
+  expect(isMarked(mirrored())).toBe(false)
+  const fresh = new Mirror(workspace)
+  await fresh.catchUp()
+  expect(mirror.things.approval).toEqual(fresh.things.approval)
+
+  const log = await workspace.call('event_list', { after: 0, limit: 1000 })
+  expect(isMarked(JSON.stringify(log))).toBe(false)
+  return answer
 }
 
 /** A workspace in which `ana` and `ben` work, and `leave` deactivates and erases her. */
@@ -41,7 +116,7 @@ async function pair(options = {}, details = {}) {
 }
 
 describe.each(['memory', 'SQLite'])('on %s', (kind) => {
-  test('all that a person went by is in no table and not in the file', async () => {
+  test('all that a person went by is in no table, backup, file or mirror', async () => {
     const team = await purgeTeam(kind)
     const { workspace, call, bot, create, post, park, viaRun } = team
     const name = `${MARK}na`
@@ -98,7 +173,7 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await call('actor_add', { name: 'heir', kind: 'person' })
     await call('actor_deactivate', { actor: id, successor: 'heir' })
 
-    const answer = await workspace.call('actor_erase', { actor: name }, { once: 'erase' })
+    const answer = await eraseInSight(team, { actor: name }, { once: 'erase' })
     expect(answer).toMatchObject({ name: `erased-${id}`, message_count: 0, still_named: 0 })
     expect((await call('approval_status', { id: pending })).status).toBe('stale')
     expect((await call('creative_history', { id: taken })).history[0].actor).toBe(answer.name)
@@ -159,7 +234,9 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await ana('skill_reject', { name: 'soup', reason: text('why not') })
     await workspace.call('apply', { files: [jsonFile('stores/out', { description: 'Out' })] })
     await ana('file_write', { store: 'out', name: MARK, data: MARKED_IMAGE.data, last: true })
-    await ana('apply', { files: [script('mine', `return '${MARK}'`)] })
+    for (const name of ['mine', 'ours'])
+      await ana('apply', { files: [script(name, `return '${MARK}'`)] })
+    await workspace.call('apply', { files: [script('ours', 'return 2')] })
     await ana('run', { script: 'echo', input: { a: text('input') }, wait: '40s' })
     const { run } = await call('run', { script: 'ask', input: { content: 'Well?' } })
     await whenRun(workspace, run, 'waiting')
@@ -167,7 +244,7 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await whenRun(workspace, run, 'succeeded')
 
     await call('actor_deactivate', { actor: id })
-    await call('actor_erase', { actor: id, writings: true })
+    await eraseInSight(team, { actor: id, writings: true })
 
     const detail = (one) => call('creative_detail', { id: one })
     expect(await detail(shared)).toMatchObject({

@@ -1,12 +1,18 @@
 import { byId, eventKind } from '../core/index.js'
 import { creatives } from '../tree/index.js'
-import { approvals } from './approvals.js'
+import { approvalResults, approvals, parkedCalls } from './approvals.js'
 import { loadDeciders } from './deciders.js'
+import { approvalChanges } from './effect/changes.js'
 
 export const approvalEvents = eventKind(approvals, {
   subject: 'approval',
   doneBy: ({ decided_by, agent_id }) => agent_id ?? decided_by,
   fields: { fingerprint: null, losses: null },
+  records: {
+    arguments: [parkedCalls, 'id'],
+    result: [approvalResults, 'id'],
+    effect: [approvalChanges, 'approval_id'],
+  },
   locate: (rows) =>
     rows.map(({ id, agent_id, decided_by, preview: { creative_ids } }) => ({
       id,

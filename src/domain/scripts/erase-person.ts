@@ -1,4 +1,4 @@
-import type { Reader } from '../../ports/index.js'
+import type { Reader, Writer } from '../../ports/index.js'
 import {
   type AlsoErased,
   BY_PLEACH,
@@ -57,7 +57,7 @@ export async function eraseFromScripts(
     ...('note' in wait &&
       wait.note !== undefined && { wait: { ...wait, note: person.scrub(wait.note, BY_PLEACH) } }),
   }))
-  await reviseRows(tx, runSteps, ({ note }) => ({ note: person.scrub(note, BY_PLEACH) }))
+  await scrubJournals(tx, person)
   await reviseRows(tx, entities, ({ lock_reason }) => ({ lock_reason: person.scrub(lock_reason) }))
   if (!person.writings) return {}
 
@@ -65,6 +65,17 @@ export async function eraseFromScripts(
     definitions: await eraseDefinitions(scope, person),
     files: await eraseUploaded(scope, person),
   }
+}
+
+/** A step is no event. Writing the document of its run makes one. */
+async function scrubJournals(tx: Writer, person: ErasedPerson): Promise<void> {
+  const runIds = new Set<number>()
+  await reviseRows(tx, runSteps, (step) => {
+    const note = person.scrub(step.note, BY_PLEACH)
+    if (note !== step.note) runIds.add(step.run_id)
+    return { note }
+  })
+  for (const id of runIds) await runDocuments.update(tx, await runDocuments.get(tx, [id]))
 }
 
 /** Connections and file stores stay, since other people's scripts stand on them. */

@@ -1,15 +1,16 @@
 import { allows } from '../access/index.js'
 import { eventKind, knownTo } from '../core/index.js'
-import { entities } from './definitions/entities.js'
+import { entities, entityVersions } from './definitions/entities.js'
 import { files } from './files/files.js'
 import { runs } from './runs/run-table.js'
-import { maySee } from './runs/runs.js'
+import { maySee, runDocuments } from './runs/runs.js'
 
 const readers = knownTo((actor) => allows(actor.access, 'read'))
 
 export const entityEvents = eventKind(entities, {
   subject: 'entity',
   fields: { sealed: 'credential', version_id: null, event: null, hook: null, due_at: null },
+  records: { content: [entityVersions, 'entity_id'] },
   ...readers,
 })
 
@@ -23,7 +24,7 @@ export const fileEvents = eventKind(files, {
   ...readers,
 })
 
-/** A run's steps are in its journal. Its events tell when it starts, asks, and ends. */
+/** A run's steps are in its journal. Its events tell when it starts, asks, ends, or is erased. */
 export const runEvents = eventKind(runs, {
   subject: 'run',
   fields: {
@@ -37,6 +38,7 @@ export const runEvents = eventKind(runs, {
     watched_until: null,
     version_id: null,
   },
+  parts: { data: runDocuments },
   locate: (rows) => rows.map(({ id, starter_id }) => ({ id, starter_id })),
   see: ({ actor }, all) => all.filter((run) => maySee(actor, run)),
 })

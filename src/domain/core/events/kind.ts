@@ -33,6 +33,8 @@ interface Rules<Fields, Where extends Whereabouts> {
   readonly fields?: { readonly [Column in keyof Fields]?: string | null }
   /** The tables that hold a part of it under the same id, by the name of that part. */
   readonly parts?: Readonly<Record<string, { readonly schema: TableSchema }>>
+  /** The same for tables that only an erasure updates, each with the column that has its id. */
+  readonly records?: Readonly<Record<string, readonly [{ readonly schema: TableSchema }, string]>>
   /** Its updates name only cells that differ, so the old ones need not be read. */
   readonly isExact?: boolean
   /** Who wrote these cells, where that need not be the caller; 0 for nobody. */

@@ -69,8 +69,17 @@ export class EventRecorder {
         for (const id of ids) this.entry(kind, id).fields.add(part)
         return ids
       }
+      if (write.kind === 'update') await this.noteRewrites(kind, write)
     }
     return perform()
+  }
+
+  private async noteRewrites(kind: EventKind, write: TableWrite): Promise<void> {
+    for (const [part, [{ schema }, column]] of Object.entries(kind.records ?? {})) {
+      if (schema.name !== write.table.name) continue
+      for (const row of await this.real.get(schema, knownIds(write)))
+        this.entry(kind, Number(row[column])).fields.add(part)
+    }
   }
 
   private async noteRows(
