@@ -5,6 +5,7 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { build } from 'esbuild'
 import { buildProgram } from './build-program.mjs'
+import { describeCommands } from './describe-commands.mjs'
 import { thirdPartyLicenses } from './third-party-licenses.mjs'
 
 const require = createRequire(import.meta.url)
@@ -13,6 +14,7 @@ const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin', 'ts
 rmSync('dist', { recursive: true, force: true })
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' })
 if (status !== 0) process.exit(status ?? 1)
+await describeCommands()
 
 // The program ships as a bundle alone.
 rmSync('dist/program', { recursive: true })

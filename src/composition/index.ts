@@ -7,10 +7,12 @@ export {
   type ErasedPerson,
   type Happening,
   type JsonObject,
+  type KnownCommands,
   type Level,
   type Middleware,
   type MiddlewareCall,
   type OutsideScope,
+  type OwnCommands,
   type Preview,
   type Progress,
   type Reach,
@@ -108,4 +110,4 @@ export {
 } from '../ports/index.js'
 export { pleachModule } from './container-module.js'
 export { openWorkspace, type WorkspaceOptions } from './open-workspace.js'
-export { type Settings, TOKENS } from './tokens.js'
+export { type HostWorkspace, type Settings, TOKENS, workspaceToken } from './tokens.js'

@@ -4,6 +4,7 @@ import type {
   FaultListener,
   Middleware,
   HostModule,
+  OwnCommands,
   UpgradeReport,
 } from '../domain/core/index.js'
 import type { Change, OptionalModule, Workspace } from '../domain/workspace/index.js'
@@ -47,6 +48,14 @@ function token<T>(name: string): ServiceIdentifier<T> {
   return Symbol.for(`pleach.${name}`)
 }
 
+/** `TOKENS.Workspace`, for a container whose commands are these and not those of `OwnCommands`. */
+export function workspaceToken<Own extends Command>(): ServiceIdentifier<Workspace<Own>> {
+  return token('Workspace')
+}
+
+// An interface, or the declarations would hold what this comes to here, with no host's commands.
+export interface HostWorkspace extends Workspace<OwnCommands[keyof OwnCommands]> {}
+
 /** Each is typed, so that binding the wrong thing to one does not compile. */
 export const TOKENS = {
   Settings: token<Settings>('Settings'),
@@ -65,5 +74,6 @@ export const TOKENS = {
   Command: token<Command>('Command'),
   /** Bind it once for each module that the host adds. */
   Module: token<HostModule>('Module'),
-  Workspace: token<Workspace>('Workspace'),
+  /** Its `call` knows the commands of `OwnCommands`. */
+  Workspace: token<HostWorkspace>('Workspace'),
 } as const

@@ -1,5 +1,6 @@
 export { byId, chunks, groupBy, present, unique } from './collections.js'
 export { readArguments, unknownKey } from './commands/arguments.js'
+export type { AnswerOf, ArgsOf, WithFormat } from './commands/call-types.js'
 export { type Cause, causedBy, causeOf, NO_CAUSE } from './commands/cause.js'
 export {
   canRead,
@@ -23,6 +24,7 @@ export {
 } from './commands/command.js'
 export { writeOrRehearse } from './commands/dry-run.js'
 export * as field from './commands/fields.js'
+export type { KnownCommands, OwnCommands } from './commands/known-commands.js'
 export {
   budgetTooSmall,
   checkLimit,

@@ -1,23 +1,21 @@
 import type { ActorRef } from '../access/index.js'
-import type { CallOptions, Command, Tick, WorkspaceEvent } from '../core/index.js'
+import type {
+  AnswerOf,
+  ArgsOf,
+  CallOptions,
+  Command,
+  Tick,
+  WithFormat,
+  WorkspaceEvent,
+} from '../core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../upkeep/index.js'
 import type { BuiltInCommand } from './catalog.js'
 import type { EventsOptions } from './follow-events.js'
 import type { Tools } from './tools/agent-tools.js'
 
+export type { AnswerOf, ArgsOf }
+
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
-
-export type ArgsOf<C extends Command> = C['input']['_zod']['input']
-
-type Formats<Args> = 'format' extends keyof Args ? Args['format'] : never
-
-/** A command with a `format` answers with Markdown text, unless `json` is asked for. */
-export type AnswerOf<C extends Command, Format = undefined> =
-  'markdown' extends Formats<ArgsOf<C>>
-    ? Format extends 'json'
-      ? Exclude<Awaited<ReturnType<C['run']>>, string>
-      : string
-    : Awaited<ReturnType<C['run']>>
 
 type Rest<Args> =
   Record<never, never> extends Args
@@ -89,9 +87,6 @@ export interface TransactionOptions {
   /** The pg client or better-sqlite3 database on which you have begun a transaction, and will end it. */
   readonly within?: object
 }
-
-type WithFormat<Args, Format> = Args &
-  ('markdown' extends Formats<Args> ? { format?: Format } : unknown)
 
 /** Gives the types of the commands to a function that runs any of them by name. */
 export function typedCall<Own extends Command>(

@@ -1,18 +1,17 @@
 import * as z from 'zod'
 import { type NextStep, PleachError } from '../../../ports/index.js'
+import type { HandlerCalls } from './handler-call.js'
 import type { Via } from './middleware.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from './scope.js'
 import type { Tick } from './tick.js'
 
 /** For a handler that waits or touches the outside. It holds no transaction in between. */
-export interface OutsideScope {
+export interface OutsideScope extends HandlerCalls<[options?: CallOptions]> {
   readonly services: Services
   readonly options: CallOptions
   readonly commands: readonly Command[]
   read<T>(body: (scope: Scope) => Promise<T>): Promise<T>
   write<T>(body: (scope: WriteScope) => Promise<T>): Promise<T>
-  /** Makes a whole call of its own, as the same actor. */
-  call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
   /** Takes a call that a module makes by hand through the host's middleware, if there is any. */
   pass?<Result>(passage: Passage<Result>): Promise<Result>
   /** Does all timed work that is due. Only a scope that a host built itself lacks it. */

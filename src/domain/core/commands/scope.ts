@@ -12,6 +12,7 @@ import type {
   Writer,
   Yaml,
 } from '../../../ports/index.js'
+import type { HandlerCalls } from './handler-call.js'
 
 export type Level = 'no_access' | 'read' | 'feedback' | 'write' | 'admin'
 
@@ -89,7 +90,7 @@ export type Happening =
     }
 
 /** What a handler works with, inside one transaction. */
-export interface Scope<Tx extends Reader = Reader> {
+export interface Scope<Tx extends Reader = Reader> extends HandlerCalls {
   readonly tx: Tx
   readonly actor: Actor
   /** When the transaction began, in milliseconds since the Unix epoch. */
@@ -112,8 +113,6 @@ export interface Scope<Tx extends Reader = Reader> {
   readonly connection?: () => unknown
   /** Reports progress to the front end, which may show it. */
   readonly progress: (progress: Progress) => void
-  /** Runs another command in this transaction, under its checks, as this actor. */
-  call(name: string, args?: unknown): Promise<unknown>
   /**
    * Takes a copy of this scope with another actor or a wrapped `tx`, and makes its `call` use those
    * too. Only a scope that a host built itself lacks it.

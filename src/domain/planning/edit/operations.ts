@@ -26,7 +26,8 @@ type WithRefs<Args> = {
     | (Key extends (typeof ID_KEYS)[number] ? string | readonly (string | number)[] : never)
 }
 
-const SCHEMAS = {
+/** Exported for the build, which copies the descriptions into their types. */
+export const SCHEMAS = {
   create: z.object(createFields),
   update: z.object(updateFields),
   delete: z.object(deleteFields),
