@@ -64,7 +64,32 @@ export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
 export { cleanText, externalIdOf, idOf } from './commands/values.js'
 export { VERSION } from './commands/version.js'
-export { column, defineHostTable, HOST_PREFIX } from './hosted/host-table.js'
+export {
+  type Belonging,
+  belongingsOf,
+  deleteRows,
+  eraseBelongings,
+  OWNERS,
+  rowsBelongingTo,
+} from './hosted/belongings.js'
+export { checkHostModules } from './hosted/check-modules.js'
+export {
+  type HostFormat,
+  hostFormatOf,
+  pendingHostSteps,
+  recordModules,
+  refuseNewerModules,
+} from './hosted/host-format.js'
+export { column, defineHostTable, isHostTable } from './hosted/host-table.js'
+export {
+  absentWith,
+  backedUpTablesOf,
+  type ModuleRecord,
+  readRecords,
+  RECORDED_HOOKS,
+  recordNamed,
+} from './hosted/records.js'
+export { isName, tableFault } from './hosted/table-fault.js'
 export {
   asModule,
   type CommandOf,
@@ -101,6 +126,7 @@ export {
   type Migration,
   renameColumn,
   rewrite,
+  type Step,
 } from './migrations/migration.js'
 export { OldRows } from './migrations/old-rows.js'
 export { openStore, type UpgradeReport } from './migrations/open-store.js'
@@ -126,7 +152,7 @@ export {
 } from './modules/erasure.js'
 export { type Finding, Findings } from './modules/findings.js'
 export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'
-export { boolean, bytes, integer, json, oneOf, real, text } from './tables/columns.js'
+export { boolean, bytes, integer, json, oneOf, type Owner, real, text } from './tables/columns.js'
 export { closedStoreError, damagedRow } from './tables/errors.js'
 export { intercept, knownIds } from './tables/intercept.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'

@@ -1,6 +1,7 @@
 import { metaTool } from './commands/meta-tool.js'
 import { onceKeys } from './commands/once.js'
 import { eventLog, lastPlaces, markUpgrade, pendingEvents } from './events/log.js'
+import { moduleRecords } from './hosted/records.js'
 import { appliedSteps } from './migrations/format.js'
 import { addTable, rewrite } from './migrations/migration.js'
 import { defineModule } from './modules/module.js'
@@ -8,7 +9,7 @@ import { condemnAnswers, purgeAnswers } from './purge.js'
 
 export const coreModule = defineModule({
   name: 'core',
-  tables: [onceKeys, appliedSteps, pendingEvents, eventLog, lastPlaces],
+  tables: [onceKeys, appliedSteps, pendingEvents, eventLog, lastPlaces, moduleRecords],
   migrations: [
     { format: 2, name: 'steps', changes: [addTable(appliedSteps)] },
     {
@@ -21,6 +22,7 @@ export const coreModule = defineModule({
         rewrite(markUpgrade),
       ],
     },
+    { format: 2, name: 'modules', changes: [addTable(moduleRecords)] },
   ],
   commands: [metaTool],
   condemn: condemnAnswers,

@@ -1,6 +1,6 @@
 import { PleachError } from '../../ports/index.js'
 import { requireLevel } from '../access/index.js'
-import { defineCommand, field, present, type Scope } from '../core/index.js'
+import { defineCommand, eraseBelongings, field, present, type Scope } from '../core/index.js'
 import { loadContents } from './contents.js'
 import { refuseEmpty, textBesideImages } from './image-field.js'
 import { withMarkers, withoutMarkers } from './image-markers.js'
@@ -76,6 +76,7 @@ export const deleteMessage = defineCommand({
     requireLevel(level, author_id === scope.actor.id ? 'feedback' : 'admin', creative.id)
 
     await removeMessages(scope.tx, [addressed])
+    await eraseBelongings(scope.tx, 'message', addressed.message.id)
     return { success: true, id, topic_id }
   },
   render: ({ id }) => `Deleted message ${id}.`,

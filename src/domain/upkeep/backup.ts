@@ -1,5 +1,13 @@
 import type { Reader } from '../../ports/index.js'
-import { type Format, rowToJson, RunningChecksum, scanTable } from '../core/index.js'
+import {
+  backedUpTablesOf,
+  type Format,
+  readRecords,
+  rowToJson,
+  RunningChecksum,
+  scanTable,
+} from '../core/index.js'
+import { headerLine } from './backup-header.js'
 
 // A backup is JSON Lines: a header, a line for each row, table by table in id order, and a last
 // line with a checksum of the others. The same data always gives the same bytes.
@@ -10,6 +18,8 @@ export type WriteText = (text: string) => Promise<void> | void
 
 export interface BackupReport {
   readonly rows: number
+  /** What a restore left undone. */
+  readonly warnings?: readonly string[]
 }
 
 export async function writeBackup(
@@ -17,14 +27,15 @@ export async function writeBackup(
   format: Format,
   write: WriteText,
 ): Promise<BackupReport> {
-  const steps = format.steps.map(({ name }) => name)
-  const header = JSON.stringify({ pleach_backup: format.version, steps })
+  // The store's records, since this process may lack some of its modules.
+  const modules = await readRecords(tx)
+  const header = headerLine(format, modules)
   const sum = new RunningChecksum()
   sum.add(header)
   let pending = `${header}\n`
   let rows = 0
 
-  for (const table of format.backedUp) {
+  for (const table of [...format.backedUp, ...backedUpTablesOf(modules)]) {
     for await (const chunk of scanTable(tx, table)) {
       for (const row of chunk) {
         const line = JSON.stringify({ table: table.name, row: rowToJson(table, row) })

@@ -19,6 +19,8 @@ export interface Diagnosis {
   readonly fixed_count: number
   /** The first hundred. */
   readonly problems: readonly Finding[]
+  /** What could not be checked. */
+  readonly warnings?: readonly string[]
   readonly next?: readonly NextStep[]
 }
 
@@ -61,13 +63,14 @@ async function examine(
   requireOperator(actor)
   for (const module of modules) await module.doctor?.(findings, services)
 
-  const { count, unfixable, listed } = findings
+  const { count, unfixable, listed, warnings } = findings
   const fixed_count = isRepairing ? count - unfixable : 0
   return {
     healthy: count === fixed_count,
     problem_count: count,
     fixed_count,
     problems: listed,
+    ...(warnings.length > 0 && { warnings }),
     ...(!isRepairing &&
       count > unfixable && { next: [step('Repair them', 'doctor', { fix: true })] }),
   }

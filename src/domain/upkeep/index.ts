@@ -1,4 +1,5 @@
 export { type BackupReport, writeBackup, type WriteText } from './backup.js'
 export { diagnosisText } from './doctor.js'
+export { hostRowsModule } from './host-rows.js'
 export { upkeepModule } from './module.js'
-export { loadBackup, type TextChunks } from './restore.js'
+export { restoreBackup, type TextChunks } from './restore.js'

@@ -1,59 +1,126 @@
 import * as z from 'zod'
 import {
+  type Clock,
   PleachError,
+  type Reader,
   type Row,
+  type Store,
   StoreError,
   type TableSchema,
   type Writer,
 } from '../../ports/index.js'
 import {
+  backedUpTablesOf,
   type Format,
   formatNumber,
   isRecord,
-  type Migration,
   type Module,
   OldRows,
   parseJson,
-  pendingSteps,
   quoted,
+  readRecords,
+  recordModules,
+  restartLog,
   RunningChecksum,
   sizeOf,
 } from '../core/index.js'
 import type { BackupReport } from './backup.js'
+import { damaged, type Header, notABackup, readHeader } from './backup-header.js'
+import { planRestore, type RestorePlan } from './restore-plan.js'
 
 const BATCH = { rows: 2000, size: 4 << 20 }
 
-const headerSchema = z.object({
-  pleach_backup: z.int().min(1),
-  steps: z.array(z.string()).default([]),
-})
 const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) })
 
 export type TextChunks = AsyncIterable<string> | Iterable<string>
 
-/** Loads a backup, with its ids, in place of a new store's owner. An older one is upgraded. */
-export async function loadBackup(
-  tx: Writer,
-  format: Format,
-  modules: readonly Module[],
-  text: TextChunks,
-): Promise<BackupReport> {
-  await emptyNewStore(tx, format, modules)
+/** A backup whose first line has been read. */
+interface Begun {
+  readonly header: Header
+  readonly firstLine: string
+  readonly rest: ReturnType<typeof linesOf>
+}
 
+/** Ends the transaction, since a store makes tables only in `open`. */
+class NeedsTables extends Error {
+  constructor(readonly tables: readonly TableSchema[]) {
+    super('The backup has tables that the store lacks.')
+  }
+}
+
+export interface Target {
+  readonly store: Store
+  readonly clock: Clock
+  readonly format: Format
+  readonly modules: readonly Module[]
+  /** Refuses a caller who may not restore. */
+  readonly check: (tx: Reader) => Promise<void>
+}
+
+/** Loads a backup, with its ids, in place of a new store's owner. An older one is upgraded. */
+export async function restoreBackup(
+  { store, clock, format, modules, check }: Target,
+  begin: () => TextChunks,
+): Promise<BackupReport> {
+  // Kept while the tables are made, since a pipe cannot start over.
+  let waiting: Begun | undefined
+
+  const attempt = (hasTables: boolean) =>
+    store.write(async (tx) => {
+      await check(tx)
+      const stored = await readRecords(tx)
+      await emptyNewStore(tx, [...format.backedUp, ...backedUpTablesOf(stored)], modules)
+
+      const backup = (waiting ??= await beginReading(begin(), format))
+      const plan = planRestore(format, backup.header, stored)
+      if (plan.missing.length > 0 && !hasTables) throw new NeedsTables(plan.missing)
+      waiting = undefined
+
+      const rows = await loadRows(tx, backup, plan)
+      await recordModules(tx, plan.records)
+      for (const module of modules) await module.afterRestore?.(tx)
+      await restartLog(tx, clock.now())
+      return { rows, ...(plan.warnings.length > 0 && { warnings: plan.warnings }) }
+    })
+
+  try {
+    return await attempt(false).catch(async (error: unknown) => {
+      if (!(error instanceof NeedsTables)) throw error
+      const { version, revision, tables } = format
+      await store.open({ version, revision, tables: [...tables, ...error.tables] })
+      return attempt(true)
+    })
+  } finally {
+    await waiting?.rest.return(undefined)
+  }
+}
+
+async function beginReading(text: TextChunks, format: Format): Promise<Begun> {
+  const rest = linesOf(text)
+  try {
+    const first = await rest.next()
+    if (first.done) throw notABackup()
+    const firstLine = first.value.line
+    return { header: readHeader(parseJson(firstLine), format), firstLine, rest }
+  } catch (error) {
+    await rest.return(undefined)
+    throw error
+  }
+}
+
+/** Gives their number. */
+async function loadRows(tx: Writer, backup: Begun, plan: RestorePlan): Promise<number> {
+  const oldRows = new OldRows(plan.tables, plan.steps)
   const batch = new Batch(tx)
   const sum = new RunningChecksum()
-  let oldRows: OldRows | undefined
+  // The checksum of format 1 leaves the header out.
+  if (backup.header.version > 1) sum.add(backup.firstLine)
   let end: z.output<typeof endSchema>['end'] | undefined
   let rows = 0
 
-  for await (const { line, number, isLast } of linesOf(text)) {
+  for await (const { line, number, isLast } of backup.rest) {
     const json = parseJson(line)
-    if (!oldRows) {
-      const { version, pending } = readHeader(json, format)
-      oldRows = new OldRows(format.backedUp, pending)
-      // The checksum of format 1 leaves the header out.
-      if (version > 1) sum.add(line)
-    } else if (end) {
+    if (end) {
       throw damaged(`line ${formatNumber(number)} comes after its end`)
     } else if (isRecord(json) && typeof json.table === 'string') {
       const read = oldRows.read(json.table, json.row)
@@ -70,7 +137,6 @@ export async function loadBackup(
     }
   }
 
-  if (!oldRows) throw notABackup()
   if (!end)
     throw new PleachError(
       'invalid',
@@ -80,16 +146,15 @@ export async function loadBackup(
     throw damaged('it was edited, reformatted or garbled, and no longer matches its checksum')
   await batch.flush()
   await oldRows.finish(tx)
-  for (const module of modules) await module.afterRestore?.(tx)
-  return { rows }
+  return rows
 }
 
 async function emptyNewStore(
   tx: Writer,
-  format: Format,
+  tables: readonly TableSchema[],
   modules: readonly Module[],
 ): Promise<void> {
-  for (const table of format.backedUp) {
+  for (const table of tables) {
     const usual = modules.reduce((sum, { firstUse }) => sum + (firstUse?.rows[table.name] ?? 0), 0)
     const rows = await tx.find(table, { index: 'id', limit: usual + 1 })
     if (rows.length > usual)
@@ -102,23 +167,6 @@ async function emptyNewStore(
         table,
         rows.map(({ id }) => id),
       )
-  }
-}
-
-function readHeader(json: unknown, format: Format): { version: number; pending: Migration[] } {
-  const header = headerSchema.safeParse(json).data
-  if (!header) throw notABackup()
-
-  const { pleach_backup: version, steps } = header
-  if (version > format.version)
-    throw new PleachError(
-      'invalid',
-      `The backup has format version ${version}, and this pleach reads up to ${format.version}. Upgrade pleach.`,
-    )
-  try {
-    return { version, pending: pendingSteps(format, 'backup', { version, steps }) }
-  } catch (error) {
-    throw error instanceof StoreError ? new PleachError('invalid', error.message) : error
   }
 }
 
@@ -169,18 +217,4 @@ async function* linesOf(
     if (number === 0 && rest.length > 1000 && !rest.includes('"pleach_backup"')) throw notABackup()
   }
   if (rest.trim() !== '') yield { line: rest.trim(), number: number + 1, isLast: true }
-}
-
-function notABackup(): PleachError {
-  return new PleachError(
-    'invalid',
-    'This is not a pleach backup: it lacks the first line of one. Name a file that "pleach backup" wrote.',
-  )
-}
-
-function damaged(what: string): PleachError {
-  return new PleachError(
-    'invalid',
-    `The backup is damaged: ${what}. Nothing was restored. Copy or make it again.`,
-  )
 }

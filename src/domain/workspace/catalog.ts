@@ -3,10 +3,12 @@ import { approvalsModule } from '../approvals/index.js'
 import { attentionModule } from '../attention/index.js'
 import {
   asModule,
+  checkHostModules,
   type Command,
   coreModule,
   type Format,
   formatOf,
+  hostFormatOf,
   type HostModule,
   type Module,
 } from '../core/index.js'
@@ -16,9 +18,9 @@ import { planningModule } from '../planning/index.js'
 import { scriptsModule } from '../scripts/index.js'
 import { skillsModule } from '../skills/index.js'
 import { teamModule } from '../team/index.js'
-import { topicsModule } from '../topics/index.js'
-import { treeModule } from '../tree/index.js'
-import { upkeepModule } from '../upkeep/index.js'
+import { messages, topics, topicsModule } from '../topics/index.js'
+import { creatives, treeModule } from '../tree/index.js'
+import { hostRowsModule, upkeepModule } from '../upkeep/index.js'
 import { changeWait } from './change-wait.js'
 import { checkWithout, turnedOff } from './without.js'
 
@@ -71,20 +73,27 @@ export const { modules: MODULES, format: SCHEMA, commands: COMMANDS } = USUAL
 
 export function catalogOf({ modules = [], without = [] }: Selection): Catalog {
   checkWithout(without, OPTIONAL, MODULES)
+  checkHostModules(modules)
   return modules.length + without.length === 0 ? USUAL : assemble(modules, without)
 }
 
 function assemble(hosted: readonly HostModule[], without: readonly string[]): Catalog {
+  const formats = hosted.map(hostFormatOf)
   const parts: readonly Module[] = [
     ...features(() => modules).map((module: Module) =>
       without.includes(module.name) ? turnedOff(module) : module,
     ),
     ...hosted.map(asModule),
+    hostRowsModule(formats, {
+      creative: creatives.schema,
+      topic: topics.schema,
+      message: messages.schema,
+    }),
   ]
   const keptUp = [...parts, attentionModule(parts)]
   const modules: readonly Module[] = [...keptUp, upkeepModule(keptUp)]
 
-  const format = formatOf(FORMAT_VERSION, modules)
+  const format = formatOf(FORMAT_VERSION, modules, formats)
   const commands = [
     ...modules.flatMap((module) => module.commands),
     changeWait(format.backedUp.map(({ name }) => name)),

@@ -16,12 +16,11 @@ import {
   numberEvents,
   openStore,
   pruneEvents,
-  restartLog,
   type Services,
   type UpgradeReport,
   type Warn,
 } from '../core/index.js'
-import { loadBackup, writeBackup } from '../upkeep/index.js'
+import { restoreBackup, writeBackup } from '../upkeep/index.js'
 import { catalogOf, type Selection } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
@@ -117,12 +116,7 @@ export async function startWorkspace<Own extends Command>({
     restore: (begin) =>
       tracked(
         asOperator(parts, actor, (check) =>
-          store.write(async (tx) => {
-            await check(tx)
-            const report = await loadBackup(tx, format, modules, begin())
-            await restartLog(tx, services.clock.now())
-            return report
-          }),
+          restoreBackup({ store, format, modules, check, clock: services.clock }, begin),
         ),
       ),
     events: (options) => eventsOf(parts, typedCall<never>(callAs(actor)), options),

@@ -54,7 +54,7 @@ export class Layout {
 
     await client.rows(`UPDATE ${names.meta} SET version = $1, fingerprint = $2`, [
       schema.version,
-      fingerprintOf(schema),
+      fingerprintOf(schema, await client.value(`SELECT fingerprint FROM ${names.meta}`)),
     ])
     return upgrade
   }
@@ -83,7 +83,7 @@ export class Layout {
     refuseNewerFormat(this.where, stampOf([version, tables]), schema)
     return {
       from: version,
-      fits: version === schema.version && tables === fingerprintOf(schema),
+      fits: version === schema.version && tables === fingerprintOf(schema, tables),
     }
   }
 

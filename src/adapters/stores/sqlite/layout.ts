@@ -63,7 +63,8 @@ export async function layOut(
     `CREATE TABLE IF NOT EXISTS ${META_TABLE}
      (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, fingerprint TEXT NOT NULL) STRICT`,
   )
-  db.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [schema.version, fingerprintOf(schema)])
+  const fingerprint = fingerprintOf(schema, db.rows(READ_META)[0]?.[1])
+  db.run(`REPLACE INTO ${META_TABLE} VALUES (1, ?, ?)`, [schema.version, fingerprint])
 }
 
 /** In each transaction, since another process may have upgraded the store meanwhile. */
@@ -91,7 +92,7 @@ export function inspect(
 
   const stamp = stampOf(meta)
   refuseNewerFormat(path, stamp, schema)
-  const fits = stamp.version === schema.version && meta[1] === fingerprintOf(schema)
+  const fits = stamp.version === schema.version && meta[1] === fingerprintOf(schema, meta[1])
   return { from: stamp.version, fits }
 }
 

@@ -1,7 +1,7 @@
 import type { Reader } from '../../../ports/index.js'
 import type { Command, OutsideScope } from '../commands/command.js'
 import type { WriteScope } from '../commands/scope.js'
-import type { Migration } from '../migrations/migration.js'
+import type { Step } from '../migrations/migration.js'
 import type { AlsoErased, Erasure } from '../modules/erasure.js'
 import type { Findings } from '../modules/findings.js'
 import type { Module } from '../modules/module.js'
@@ -22,7 +22,7 @@ export interface HostModule<Own extends Command = Command> extends Pick<
   readonly name: string
   readonly tables?: readonly TableFacts[]
   /** Every change to a table that a store may already have, oldest first. */
-  readonly migrations?: readonly Omit<Migration, 'format'>[]
+  readonly migrations?: readonly Step[]
   readonly commands?: readonly Own[]
 
   /** Does its timed work that is due, as the owner, and may say when there is more. */

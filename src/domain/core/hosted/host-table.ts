@@ -1,3 +1,4 @@
+import type { TableSchema } from '../../../ports/index.js'
 import { belongsTo, boolean, bytes, integer, json, oneOf, real, text } from '../tables/columns.js'
 import {
   type Columns,
@@ -9,6 +10,10 @@ import {
 
 /** No table, command or kind of attention of pleach's own will ever begin with this. */
 export const HOST_PREFIX = 'host_'
+
+export function isHostTable({ name }: TableSchema): boolean {
+  return name.startsWith(HOST_PREFIX)
+}
 
 /** The types of a table's columns. There is no null: "none" is 0 or the empty text. */
 export const column = { integer, real, text, boolean, bytes, oneOf, json, belongsTo }

@@ -5,10 +5,13 @@ import {
   type TableSchema,
   type Writer,
 } from '../../../ports/index.js'
+import { type HostFormat, pendingHostSteps } from '../hosted/host-format.js'
+import { isHostTable } from '../hosted/host-table.js'
+import { readRecords } from '../hosted/records.js'
 import type { Module } from '../modules/module.js'
 import { text } from '../tables/columns.js'
 import { defineTable } from '../tables/table.js'
-import type { Migration } from './migration.js'
+import type { Migration, Step } from './migration.js'
 
 /** The steps that a store has had. Format 1 had none, and lacks this table. A backup's header names them. */
 export const appliedSteps = defineTable('migrations', { columns: { name: text }, transient: true })
@@ -16,10 +19,17 @@ export const appliedSteps = defineTable('migrations', { columns: { name: text },
 /** Today's tables, and all steps that lead to them, each named `module/name`. */
 export interface Format extends Schema {
   readonly steps: readonly Migration[]
+  /** Those of pleach's own tables that a backup holds. */
   readonly backedUp: readonly TableSchema[]
+  /** The host's modules, whose tables are among `tables`, and whose steps are their own. */
+  readonly hosted: readonly HostFormat[]
 }
 
-export function formatOf(version: number, modules: readonly Module[]): Format {
+export function formatOf(
+  version: number,
+  modules: readonly Module[],
+  hosted: readonly HostFormat[] = [],
+): Format {
   const steps = modules
     .flatMap(({ name, migrations = [] }) =>
       migrations.map((step) => ({ ...step, name: `${name}/${step.name}` })),
@@ -40,8 +50,11 @@ export function formatOf(version: number, modules: readonly Module[]): Format {
     version,
     revision: steps.length,
     tables: tables.map(({ schema }) => schema),
-    backedUp: tables.filter(({ transient }) => !transient).map(({ schema }) => schema),
+    backedUp: tables
+      .filter(({ schema, transient }) => !transient && !isHostTable(schema))
+      .map(({ schema }) => schema),
     steps,
+    hosted,
   }
 }
 
@@ -81,4 +94,18 @@ export function pendingSteps(
       `The ${what} is damaged: it has format ${found.version}, but lacks the migration step ${missing.name} of format ${missing.format}. Use an earlier copy or backup.`,
     )
   return pending
+}
+
+/** All steps that a store still needs, pleach's before the host's, given those of pleach that it has had. */
+export async function stepsDue(
+  tx: Reader,
+  format: Format,
+  found: { readonly version: number; readonly steps: readonly string[] },
+): Promise<Step[]> {
+  const own = pendingSteps(format, 'store', found)
+  const isNew = found.version === format.version && found.steps.length === 0
+  if (isNew || format.hosted.length === 0) return own
+
+  const records = found.steps.includes('core/modules') ? await readRecords(tx) : []
+  return [...own, ...pendingHostSteps(format.hosted, 'store', records)]
 }

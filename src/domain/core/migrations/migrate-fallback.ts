@@ -6,8 +6,8 @@ import {
   type Writer,
 } from '../../../ports/index.js'
 import { canonicalJson } from '../text/json.js'
-import { type Format, pendingSteps, readSteps } from './format.js'
-import type { Migration } from './migration.js'
+import { type Format, pendingSteps, readSteps, stepsDue } from './format.js'
+import type { Step } from './migration.js'
 import { runSteps } from './run-steps.js'
 import { tableDuring } from './shapes.js'
 
@@ -40,7 +40,8 @@ export class MigrateFallback {
     const isClash = error instanceof StoreError && error.kind === 'duplicate'
     if (!isClash && !(error instanceof NeedsStages)) throw error
 
-    const { version, tables, steps } = this.format
+    const { version, tables, hosted } = this.format
+    const steps = [...this.format.steps, ...hosted.flatMap(({ migrations }) => migrations)]
     await this.store.open({
       version,
       tables: tables.map((table) => tableDuring(table, steps)),
@@ -54,7 +55,9 @@ export class MigrateFallback {
   async finish(): Promise<number | undefined> {
     const { store, format } = this
     const steps = await store.read((tx) => readSteps(tx, format.version))
-    const pending = pendingSteps(format, 'store', { version: format.version, steps })
+    const pending = await store.read((tx) =>
+      stepsDue(tx, format, { version: format.version, steps }),
+    )
     if (pending.length > 0 || steps.length === 0) {
       await store
         .write((tx) => this.migrate(tx, format.version))
@@ -65,12 +68,13 @@ export class MigrateFallback {
 
   /** The store need not notice a later upgrade, so each transaction looks for one. */
   checkedStore(): Store {
-    const { store } = this
+    const { store, format } = this
+    const { version } = format
     const join = store.join?.bind(store)
     const checked =
       <Tx extends Reader, T>(body: (tx: Tx) => Promise<T>) =>
       async (tx: Tx): Promise<T> => {
-        await this.pending(tx, this.format.version)
+        pendingSteps(format, 'store', { version, steps: await readSteps(tx, version) })
         return body(tx)
       }
     return {
@@ -89,13 +93,13 @@ export class MigrateFallback {
     if (steps.length > 0) this.upgradedFrom ??= from
   }
 
-  private async pending(tx: Reader, version: number): Promise<Migration[]> {
-    return pendingSteps(this.format, 'store', { version, steps: await readSteps(tx, version) })
+  private async pending(tx: Reader, version: number): Promise<Step[]> {
+    return stepsDue(tx, this.format, { version, steps: await readSteps(tx, version) })
   }
 }
 
 /** A store may enforce the indexes of the table that a write names, and steps name today's. */
-function deferringIndexes(tx: Writer, steps: readonly Migration[]): Writer {
+function deferringIndexes(tx: Writer, steps: readonly Step[]): Writer {
   const deferred = (table: TableSchema): TableSchema => ({
     ...tableDuring(table, steps),
     columns: table.columns,

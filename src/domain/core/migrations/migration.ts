@@ -8,12 +8,16 @@ import type { Table } from '../tables/table.js'
  * A step always calls tables and columns by today's names. An upgrade first gives the rows today's
  * shape, and then runs the backfills and rewrites in order, so their code sees today's tables too.
  */
-export interface Migration {
-  /** The format that brought it. A released format gets no more steps. */
-  readonly format: number
+export interface Step {
   /** Stores record it, so it never changes. */
   readonly name: string
   readonly changes: readonly TableChange[]
+}
+
+/** A step of one of pleach's own modules. */
+export interface Migration extends Step {
+  /** The format that brought it. A released format gets no more steps. */
+  readonly format: number
 }
 
 export type TableChange =

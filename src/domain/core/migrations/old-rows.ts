@@ -1,7 +1,7 @@
 import type { Row, TableSchema, Value, Writer } from '../../../ports/index.js'
 import { present } from '../collections.js'
 import { rowFromJson } from '../tables/row-json.js'
-import type { Migration } from './migration.js'
+import type { Step } from './migration.js'
 import { type Backfill, runBackfills } from './run-steps.js'
 import { changesTo, originsOf, tableBefore } from './shapes.js'
 
@@ -24,7 +24,7 @@ export class OldRows {
 
   constructor(
     tables: readonly TableSchema[],
-    private readonly steps: readonly Migration[],
+    private readonly steps: readonly Step[],
   ) {
     for (const table of tables) {
       const before = tableBefore(table, steps)

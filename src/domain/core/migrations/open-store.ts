@@ -1,5 +1,7 @@
 import { type Reader, type Store, StoreError, type Upgrade } from '../../../ports/index.js'
-import { type Format, pendingSteps, readSteps } from './format.js'
+import { changedRecords, pendingHostSteps, recordModules } from '../hosted/host-format.js'
+import { readRecords } from '../hosted/records.js'
+import { type Format, readSteps, stepsDue } from './format.js'
 import { MigrateFallback } from './migrate-fallback.js'
 import { runSteps } from './run-steps.js'
 import { tableDuring } from './shapes.js'
@@ -18,6 +20,25 @@ export async function openStore(
   format: Format,
   onUpgrade?: (report: UpgradeReport) => void,
 ): Promise<Store> {
+  const opened = await openAndUpgrade(store, format, onUpgrade)
+
+  // A host's module that came or changed without a step needed no upgrade, and is yet to be recorded.
+  const { hosted } = format
+  if (hosted.length > 0 && (await opened.read((tx) => changedRecords(tx, hosted))).length > 0) {
+    await opened.write(async (tx) => {
+      // Another version of it may have been quicker, which this refuses.
+      pendingHostSteps(hosted, 'store', await readRecords(tx))
+      await recordModules(tx, hosted)
+    })
+  }
+  return opened
+}
+
+async function openAndUpgrade(
+  store: Store,
+  format: Format,
+  onUpgrade?: (report: UpgradeReport) => void,
+): Promise<Store> {
   const { version, revision, tables } = format
   const fallback = new MigrateFallback(store, format)
   let hasPlanned = false
@@ -29,8 +50,9 @@ export async function openStore(
     if (from === undefined) return { tables, run: (writer) => runSteps(writer, format, []) }
 
     const recorded = await readSteps(tx, from)
-    const steps = pendingSteps(format, 'store', { version: from, steps: recorded })
-    if (from === version && recorded.length === format.steps.length) return undefined
+    const steps = await stepsDue(tx, format, { version: from, steps: recorded })
+    if (from === version && recorded.length === format.steps.length && steps.length === 0)
+      return undefined
 
     upgradingFrom = from
     return {

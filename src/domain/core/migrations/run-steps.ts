@@ -6,32 +6,31 @@ import {
   type Writer,
 } from '../../../ports/index.js'
 import { present } from '../collections.js'
+import { recordModules } from '../hosted/host-format.js'
+import { isHostTable } from '../hosted/host-table.js'
 import { scanTable } from '../tables/scan.js'
 import { EMPTY_VALUES } from '../tables/values.js'
 import { type Format, recordSteps } from './format.js'
-import type { Migration, TableChange } from './migration.js'
+import type { Step, TableChange } from './migration.js'
 import { deferredIndexes, originsOf, tableDuring } from './shapes.js'
 
 export type Backfill = Extract<TableChange, { kind: 'backfill' }>
 
 /** Upgrades the rows of a store whose tables have the shape that `tableDuring` gives. */
-export async function runSteps(
-  tx: Writer,
-  format: Format,
-  steps: readonly Migration[],
-): Promise<void> {
+export async function runSteps(tx: Writer, format: Format, steps: readonly Step[]): Promise<void> {
   for (const table of format.tables) await fillColumns(tx, table, steps)
   await runBackfills(tx, steps)
   for (const table of format.tables) {
     for (const index of deferredIndexes(table, steps)) await requireUnique(tx, table, index)
   }
   await recordSteps(tx, format)
+  await recordModules(tx, format.hosted)
 }
 
 /** Runs the backfills and rewrites. `rowFor` gives a stored row as a backfill is to see it. */
 export async function runBackfills(
   tx: Writer,
-  steps: readonly Migration[],
+  steps: readonly Step[],
   rowFor: (backfill: Backfill, row: Row) => Row = (_, row) => row,
 ): Promise<void> {
   for (const change of steps.flatMap(({ changes }) => changes)) {
@@ -48,11 +47,7 @@ export async function runBackfills(
 }
 
 /** Gives new columns their defaults, and moves each renamed column's values to its new name. */
-async function fillColumns(
-  tx: Writer,
-  table: TableSchema,
-  steps: readonly Migration[],
-): Promise<void> {
+async function fillColumns(tx: Writer, table: TableSchema, steps: readonly Step[]): Promise<void> {
   const emptyOf = (column: string) => EMPTY_VALUES[present(table.columns[column], column)]
   // A store fills a new column with the empty value by itself.
   const origins = [...originsOf(table, steps).values()].filter(
@@ -88,7 +83,7 @@ async function requireUnique(tx: Writer, table: TableSchema, index: string): Pro
       if (holders.has(key))
         throw new StoreError(
           'duplicate',
-          `Rows ${holders.get(key)} and ${row.id} of ${table.name} have the same ${columns.join(' and ')}, which must now be unique. Change one with the earlier pleach.`,
+          `Rows ${holders.get(key)} and ${row.id} of ${table.name} have the same ${columns.join(' and ')}, which must now be unique. Change one with the earlier ${isHostTable(table) ? 'version of its module' : 'pleach'}.`,
         )
       holders.set(key, row.id)
     }

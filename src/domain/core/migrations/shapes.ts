@@ -1,14 +1,14 @@
 import type { TableSchema } from '../../../ports/index.js'
-import type { Migration, TableChange } from './migration.js'
+import type { Step, TableChange } from './migration.js'
 
 type Origin = Extract<TableChange, { kind: 'addColumn' | 'renameColumn' }>
 
-export function changesTo(table: TableSchema, steps: readonly Migration[]): TableChange[] {
+export function changesTo(table: TableSchema, steps: readonly Step[]): TableChange[] {
   return steps.flatMap(({ changes }) => changes).filter((one) => one.table?.name === table.name)
 }
 
 /** For each column that the steps add or rename, the first change that does so. */
-export function originsOf(table: TableSchema, steps: readonly Migration[]): Map<string, Origin> {
+export function originsOf(table: TableSchema, steps: readonly Step[]): Map<string, Origin> {
   const origins = new Map<string, Origin>()
   for (const change of changesTo(table, steps).reverse()) {
     if (change.kind === 'addColumn' || change.kind === 'renameColumn')
@@ -18,10 +18,7 @@ export function originsOf(table: TableSchema, steps: readonly Migration[]): Map<
 }
 
 /** Today's table as it was before the steps; `undefined` if they add it. */
-export function tableBefore(
-  table: TableSchema,
-  steps: readonly Migration[],
-): TableSchema | undefined {
+export function tableBefore(table: TableSchema, steps: readonly Step[]): TableSchema | undefined {
   const changes = changesTo(table, steps)
   if (changes.some(({ kind }) => kind === 'addTable')) return undefined
 
@@ -46,7 +43,7 @@ export function tableBefore(
 }
 
 /** The unique indexes in which rows may clash until the steps have run. */
-export function deferredIndexes(table: TableSchema, steps: readonly Migration[]): string[] {
+export function deferredIndexes(table: TableSchema, steps: readonly Step[]): string[] {
   const changes = changesTo(table, steps)
   const isAffected = (name: string, columns: readonly string[]) =>
     changes.some((change) =>
@@ -60,7 +57,7 @@ export function deferredIndexes(table: TableSchema, steps: readonly Migration[])
 }
 
 /** Today's table while the steps run: it also has the former columns, and defers unique indexes. */
-export function tableDuring(table: TableSchema, steps: readonly Migration[]): TableSchema {
+export function tableDuring(table: TableSchema, steps: readonly Step[]): TableSchema {
   const columns = { ...table.columns }
   for (const change of changesTo(table, steps)) {
     if (change.kind !== 'renameColumn') continue

@@ -1,4 +1,4 @@
-import type { Reader, Writer } from '../../../ports/index.js'
+import type { Reader, TableSchema, Writer } from '../../../ports/index.js'
 import type { Table } from '../tables/table.js'
 import { shorten } from '../text/clip.js'
 
@@ -18,6 +18,8 @@ export interface Finding {
 /** Compares what is stored with what it should be, and with a writer also repairs it. */
 export class Findings {
   readonly listed: Finding[] = []
+  /** What could not be checked. */
+  readonly warnings: string[] = []
   count = 0
   unfixable = 0
 
@@ -29,6 +31,12 @@ export class Findings {
   lost(table: string, id: number, problem: string, remedy?: string): void {
     this.unfixable += 1
     this.add({ table, id, problem, fixable: false, ...(remedy && { remedy }) })
+  }
+
+  /** A row that belongs to nothing, which a repair deletes. */
+  async stray(table: TableSchema, id: number, problem: string): Promise<void> {
+    this.add({ table: table.name, id, problem, fixable: true })
+    await this.writer?.delete(table, [id])
   }
 
   /** Each pair is a stored row and the values that some of its columns should have. */
