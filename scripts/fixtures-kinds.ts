@@ -40,7 +40,10 @@ const RECORD_KINDS: Record<string, Record<string, readonly unknown[]>> = {
 
 /** Each table of the schema that has no row, and each kind of record that is not there. */
 export function missingRecords(rows: Record<string, readonly Row[] | undefined>): string[] {
-  const tables = SCHEMA.tables.map(({ name }) => name).filter((name) => !rows[name]?.length)
+  // Only a host's modules put rows in `modules`.
+  const tables = SCHEMA.tables
+    .map(({ name }) => name)
+    .filter((name) => name !== 'modules' && !rows[name]?.length)
   const kinds = Object.entries(RECORD_KINDS).flatMap(([table, columns]) =>
     Object.entries(columns).flatMap(([column, values]) =>
       values

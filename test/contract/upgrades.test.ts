@@ -11,7 +11,7 @@ import { integer } from '../../src/domain/core/tables/columns.js'
 import { defineTable } from '../../src/domain/core/tables/table.js'
 import { RunningChecksum } from '../../src/domain/core/text/checksum.js'
 import { writeBackup } from '../../src/domain/upkeep/backup.js'
-import { loadBackup } from '../../src/domain/upkeep/restore.js'
+import { restoreBackup } from '../../src/domain/upkeep/restore.js'
 import {
   beds,
   fillOldStore,
@@ -92,7 +92,8 @@ async function backupOf(store, format) {
   return chunks
 }
 
-const restore = (store, format, chunks) => store.write((tx) => loadBackup(tx, format, [], chunks))
+const restore = (store, format, chunks) =>
+  restoreBackup({ store, format, modules: [], check: async () => undefined }, () => chunks)
 
 /** A writer whose Nth write fails. */
 function failingAt(nth, calls = { count: 0 }) {

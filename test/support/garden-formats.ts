@@ -1,4 +1,5 @@
 // A small product in two formats, whose steps use every kind of change.
+import { moduleRecords } from '../../src/domain/core/hosted/records.js'
 import { appliedSteps, formatOf } from '../../src/domain/core/migrations/format.js'
 import {
   addColumn,
@@ -74,7 +75,7 @@ export const STEPS = [
 
 export function gardenFormat(migrations = STEPS, { version = 2, tables = [shrubs, tallies] } = {}) {
   return formatOf(version, [
-    defineModule({ name: 'core', tables: [appliedSteps], commands: [] }),
+    defineModule({ name: 'core', tables: [appliedSteps, moduleRecords], commands: [] }),
     defineModule({ name: 'garden', tables: [beds, ...tables], migrations, commands: [] }),
   ])
 }
@@ -115,7 +116,9 @@ export async function fillOldStore(store) {
 export function rowsIn(store, { tables }) {
   return store.read(async (tx) => {
     const rows = {}
-    for (const table of tables.filter(({ name }) => name !== appliedSteps.schema.name)) {
+    for (const table of tables.filter(
+      (one) => one !== appliedSteps.schema && one !== moduleRecords.schema,
+    )) {
       const ids = table.name === 'tallies' ? [] : ['id']
       const columns = [...ids, ...Object.keys(table.columns)]
       rows[table.name] = (await tx.find(table, { index: 'id' })).map((row) =>

@@ -11,7 +11,7 @@ import { beginSetup, finishSetup } from './tokens/setup.js'
 import { makeLink, signIn, signOut } from './tokens/sign-in.js'
 import { checkToken, createToken, listTokens, revokeToken } from './tokens/token-commands.js'
 import { tokens } from './tokens/tokens.js'
-import { whoami } from './whoami.js'
+import { whoamiCommand } from './whoami.js'
 
 /**
  * The commands for actors and shares, and the tokens by which a server knows them. `modules` gives
@@ -23,7 +23,7 @@ export const teamModule = (modules: () => readonly Module[]) =>
     tables: [tokens],
     events: [tokenEvents],
     commands: [
-      whoami,
+      whoamiCommand(modules),
       listActors,
       findActorCommand,
       addActor,

@@ -30,7 +30,7 @@ type OwnerTables = Readonly<Record<Owner, TableSchema>>
  */
 export function hostRowsModule(hosted: readonly HostFormat[], owners: OwnerTables) {
   return defineModule({
-    name: 'host_rows',
+    name: 'hosting',
     tables: [],
     commands: [],
     // Another process may have migrated a module's tables since this one opened the store.

@@ -19,15 +19,23 @@ export function checkWithout(
   }
 }
 
+/** What a module offers, and what it does of its own accord. */
+const ACTIVE = [
+  'attention',
+  'start',
+  'stop',
+  'carryOn',
+  'tick',
+  'causeOf',
+  'beforeWrite',
+  'beforeCommit',
+  'afterCommit',
+  'park',
+] as const
+
 /** All that is left of a module that is turned off: its rows, and what looks after them. */
 export function turnedOff(module: Module): Module {
-  const upkeep: Pick<Module, 'doctor' | 'condemn' | 'purge' | 'deactivate' | 'afterRestore'> = {
-    doctor: module.doctor?.bind(module),
-    condemn: module.condemn?.bind(module),
-    purge: module.purge?.bind(module),
-    deactivate: module.deactivate?.bind(module),
-    afterRestore: module.afterRestore?.bind(module),
-  }
-  const { name, tables, migrations, events } = module
-  return { name, tables, migrations, events, commands: [], ...upkeep }
+  const left = { ...module, commands: [], isOff: true }
+  for (const member of ACTIVE) delete left[member]
+  return left
 }

@@ -128,6 +128,7 @@ export function createHandler(
   const workspaceOf = async (request: Request) => workspace ?? admission.workspaceOf(request)
   app.post('/hooks/:token', async (c) => {
     const hooked = await workspaceOf(c.req.raw)
+    if (!hooked.as(OWNER_ID).commands.some(({ name }) => name === 'hook_fire')) return c.notFound()
     admission.admitHook(hooked, c.env.address)
     const args = { token: c.req.param('token'), body: await readText(c.req.raw, HOOK_BODY) }
     return answerResponse(await hooked.as(OWNER_ID).call('hook_fire', args))

@@ -36,9 +36,11 @@ export function serveResources(
   workspace: Caller,
   refusalOf: (error: unknown) => PleachError,
 ): void {
+  const hasPack = workspace.commands.some(({ name }) => name === PACK.name)
+
   server.setRequestHandler(ListResourcesRequestSchema, ({ params }) => {
     refuseCursor(params?.cursor)
-    return { resources: [PACK] }
+    return { resources: hasPack ? [PACK] : [] }
   })
   server.setRequestHandler(ListResourceTemplatesRequestSchema, ({ params }) => {
     refuseCursor(params?.cursor)
@@ -46,7 +48,7 @@ export function serveResources(
   })
 
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    if (uri === AUTHORING_PACK_URI)
+    if (hasPack && uri === AUTHORING_PACK_URI)
       return { contents: [{ uri, mimeType: PACK.mimeType, text: AUTHORING_PACK }] }
     try {
       if (!uri.startsWith(ASSET_PREFIX)) {

@@ -63,13 +63,15 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   const { readOnly, approver, hangUp } = options
   checkGroups(workspace.commands, options.tools)
 
+  const hasSkills = workspace.commands.some(({ name }) => name === 'skill_prompt')
+
   // The SDK's `McpServer` would drop unknown keys and word its own refusals.
   const server = new Server(
     { name: 'pleach', version: VERSION },
     {
       capabilities: {
         tools: { listChanged: !options.stateless },
-        prompts: { listChanged: !options.stateless },
+        ...(hasSkills && { prompts: { listChanged: !options.stateless } }),
         resources: {},
         ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
       },
@@ -84,21 +86,24 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
   const refusalOf = (error: unknown) => reportedRefusal(error, options.onFault)
 
   serveResources(server, workspace, refusalOf)
-  const skills = new SkillOffer(
-    server,
-    workspace,
-    refusalOf,
-    options.stateless ? { hangUp: AbortSignal.abort() } : options,
-  )
+  const skills = hasSkills
+    ? new SkillOffer(
+        server,
+        workspace,
+        refusalOf,
+        options.stateless ? { hangUp: AbortSignal.abort() } : options,
+      )
+    : undefined
   server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
     refuseCursor(params?.cursor)
-    return { tools: await skills.describe(listTools(workspace.commands, options)) }
+    const tools = listTools(workspace.commands, options)
+    return { tools: (await skills?.describe(tools)) ?? tools }
   })
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
       // Not awaited first: a host that closes the workspace only waits for calls that have begun.
-      const watching = skills.watch()
+      const watching = skills?.watch()
       const askIfParked = (error: unknown) => {
         if (!approver) throw error
         return askForApproval(server, approver, toRefusal(error), refusalOf, {

@@ -22,6 +22,8 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** Every change to its tables since format 1, oldest first. */
   readonly migrations?: readonly Migration[]
   readonly commands: Commands
+  /** Set by the workspace on a module that its host has turned off. */
+  readonly isOff?: boolean
 
   /** Which writes to its tables are events. */
   readonly events?: readonly EventKind[]

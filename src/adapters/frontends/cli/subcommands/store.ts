@@ -35,8 +35,8 @@ const restoreSubcommand: Subcommand = {
   async run({ file }, terminal) {
     const path = pathOf(file)
     const read = () => streamText(path)
-    const { rows } = await terminal.workspace.restore(canReadAgain(path) ? read : onlyOnce(read))
-    terminal.print({ success: true, rows }, () => `Restored ${counted(rows, 'row')}.`)
+    const report = await terminal.workspace.restore(canReadAgain(path) ? read : onlyOnce(read))
+    terminal.print({ success: true, ...report }, () => `Restored ${counted(report.rows, 'row')}.`)
   },
 }
 

@@ -21,6 +21,11 @@ export function useViewer(): Viewer {
   return viewer
 }
 
+/** A host may have turned the module off, and its pages are then gone. */
+export function useModule(name: 'scripts'): boolean {
+  return !useViewer().without?.includes(name)
+}
+
 /** Whether the viewer has the level in the whole workspace. The server decides; this hides buttons. */
 export function useMay(needed: Level): boolean {
   const { actor, scope } = useViewer()

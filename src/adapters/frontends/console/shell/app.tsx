@@ -5,7 +5,7 @@ import { useEffect, useMemo, useRef } from 'preact/hooks'
 import { isSignedOut } from '../api/calls.js'
 import { isOffline } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
-import { ViewerContext } from '../api/viewer.js'
+import { useModule, ViewerContext } from '../api/viewer.js'
 import { Dialogs } from '../parts/dialog.js'
 import { PageHead } from '../parts/page-head.js'
 import { Empty, Pending } from '../parts/states.js'
@@ -74,6 +74,7 @@ function Console({ at }: { at: Route }): VNode {
 
 function View({ at }: { at: Route }): VNode {
   const id = idIn(at.subject)
+  const hasScripts = useModule('scripts')
   switch (at.view) {
     case 'tree':
     case 'board':
@@ -88,17 +89,21 @@ function View({ at }: { at: Route }): VNode {
     case 'waiting':
       return <WaitingPage />
     case 'runs':
-      return <RunsPage id={id} />
+      return hasScripts ? <RunsPage id={id} /> : <NotFound />
     case 'team':
       return <TeamPage />
     default:
-      return (
-        <div class="view">
-          <PageHead title="Not found" />
-          <Empty icon={Compass} title="There is no such page">
-            <a href={linkTo('tree')}>Go to the tree</a>
-          </Empty>
-        </div>
-      )
+      return <NotFound />
   }
+}
+
+function NotFound(): VNode {
+  return (
+    <div class="view">
+      <PageHead title="Not found" />
+      <Empty icon={Compass} title="There is no such page">
+        <a href={linkTo('tree')}>Go to the tree</a>
+      </Empty>
+    </div>
+  )
 }

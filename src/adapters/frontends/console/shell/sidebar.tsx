@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { isGuest } from '../../../../domain/access/index.js'
 import { signOut } from '../api/calls.js'
-import { useViewer } from '../api/viewer.js'
+import { useModule, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { Count, Who } from '../parts/labels.js'
 import { pageTitle } from '../parts/page-head.js'
@@ -24,6 +24,7 @@ export function Sidebar({ at }: { at: Route }): VNode {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${title} · pleach`
   }, [waiting, title])
 
+  const hasScripts = useModule('scripts')
   const current = TREE_VIEWS.includes(at.view) ? 'tree' : at.view
   const places = [
     { view: 'tree', name: 'Tree', Icon: ListTree },
@@ -43,7 +44,7 @@ export function Sidebar({ at }: { at: Route }): VNode {
       Icon: Inbox,
       count: <Count count={waiting} of="to decide" />,
     },
-    ...(isGuest(actor) ? [] : [{ view: 'runs', name: 'Runs', Icon: Workflow }]),
+    ...(isGuest(actor) || !hasScripts ? [] : [{ view: 'runs', name: 'Runs', Icon: Workflow }]),
     { view: 'team', name: 'Team', Icon: Users },
   ]
   return (
