@@ -39,6 +39,7 @@ export {
   type RowOf,
   type Table,
 } from '../domain/core/index.js'
+export { requireAccess } from '../domain/topics/index.js'
 export type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 export type {
   AnswerOf,

@@ -102,7 +102,7 @@ export async function openWorkspace<Own extends Command = never, Added extends H
   if (vault) container.rebind(TOKENS.Vault).toConstantValue(vault)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
-  if (!Array.isArray(modules))
+  if (!Array.isArray(modules) || !modules.every(isRecord))
     throw new PleachError('invalid', 'modules takes a list of what defineModule gives.')
   for (const module of modules) container.bind(TOKENS.Module).toConstantValue(module)
 

@@ -111,7 +111,6 @@ describe('the rows that belong to something', () => {
 
 describe('hooks', () => {
   test('purge sees what is condemned while the rows are there, and condemn can add to it', async () => {
-    let copyId
     const hooked = moduleWith([oldNotes], {
       condemn: async (_, { messageIds }) => void messageIds.add(copyId),
       purge: async ({ tx }, { creativeIds }) => ({
@@ -120,7 +119,7 @@ describe('hooks', () => {
     })
     const workspace = await testWorkspace({ modules: [hooked] })
     const [id, topic_id] = [await taskIn(workspace), await taskIn(workspace)]
-    copyId = (await workspace.call('topic_message_create', { topic_id, content: 'A copy' })).id
+    const copyId = (await workspace.call('topic_message_create', { topic_id, content: 'A copy' })).id
     await workspace.call('rows_add', { row: { creative_id: id, body: 'Note' } })
     await trash(workspace, id)
 
@@ -313,7 +312,6 @@ describe('mistakes', () => {
     [/Two modules are named a\./, [{ name: 'a' }, { name: 'a' }]],
     [/Two tables are named host_notes/, [FIRST, { name: 'b', tables: [oldNotes] }]],
     [/Two commands are named rows_add/, [FIRST, { name: 'b', commands: FIRST.commands }]],
-    [/"migration" is no member.*Write migrations/, [{ name: 'a', migration: [] }]],
     [/tables must be a list/, [{ name: 'a', tables: oldNotes }]],
     [/what defineTable gives/, [{ name: 'a', tables: ['notes'] }]],
     [/"myNotes" cannot name a table/, withTable({ columns: { body } }, 'myNotes')],

@@ -26,7 +26,7 @@ import {
   STEPS,
 } from '../support/garden-formats.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
-import { tempFolder } from '../support/workspace.js'
+import { fakeClock, tempFolder } from '../support/workspace.js'
 import { MapDatabase, MapStore } from '../../examples/own-store/map-store.js'
 
 /** Each makes a place for data, and gives the function that connects to it. */
@@ -93,7 +93,7 @@ async function backupOf(store, format) {
 }
 
 const restore = (store, format, chunks) =>
-  restoreBackup({ store, format, modules: [], check: async () => undefined }, () => chunks)
+  restoreBackup({ store, format, clock: fakeClock(), modules: [], check: async () => undefined }, () => chunks)
 
 /** A writer whose Nth write fails. */
 function failingAt(nth, calls = { count: 0 }) {

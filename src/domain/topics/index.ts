@@ -1,3 +1,4 @@
+export { requireAccess } from './host-access.js'
 export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
 export { loadContents } from './contents.js'
 export { seeInTopics } from './events.js'

@@ -1,18 +1,14 @@
 import { PleachError } from '../../../ports/index.js'
 import { isRecord } from '../text/json.js'
-import { nearest } from '../text/nearest.js'
 import { quoted } from '../text/words.js'
 import type { HostModule } from './host-module.js'
-import { RECORDED_HOOKS } from './records.js'
 import { isName, NAME_RULE, tableFault } from './table-fault.js'
 
 const LISTS = ['tables', 'migrations', 'commands', 'attention'] as const
-const MEMBERS: readonly string[] = ['name', ...LISTS, 'events', 'tick', ...RECORDED_HOOKS]
 
 /** Before the store is touched, so that a mistake leaves nothing in it. */
 export function checkHostModules(modules: readonly HostModule[]): void {
   for (const module of modules) {
-    if (!isRecord(module)) throw invalid('modules takes a list of what defineModule gives')
     if (!isName(module.name))
       throw invalid(`${quoted(String(module.name))} cannot name a module. ${NAME_RULE}`)
 
@@ -34,12 +30,6 @@ export function checkHostModules(modules: readonly HostModule[]): void {
 }
 
 function memberFault(module: HostModule): string | undefined {
-  const unknown = Object.keys(module).find((key) => !MEMBERS.includes(key))
-  if (unknown !== undefined) {
-    const near = nearest(unknown, MEMBERS)
-    return `${quoted(unknown)} is no member of a module. ${near ? `Write ${near}` : `Those are: ${MEMBERS.join(', ')}`}`
-  }
-
   const noList = LISTS.find((key) => !Array.isArray(module[key] ?? []))
   if (noList) return `${noList} must be a list`
 
