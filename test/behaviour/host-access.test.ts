@@ -12,7 +12,9 @@ const check = defineCommand({
 })
 
 async function withGuest() {
-  const owner = await testWorkspace({ modules: [defineModule({ name: 'gate', commands: [check] })] })
+  const owner = await testWorkspace({
+    modules: [defineModule({ name: 'gate', commands: [check] })],
+  })
   await owner.call('actor_add', { name: 'gil', kind: 'person', access: 'no_access' })
   const shared = (await owner.call('creative_create_service', { description: 'Shared' })).id
   const hidden = (await owner.call('creative_create_service', { description: 'Hidden' })).id
@@ -20,18 +22,23 @@ async function withGuest() {
   return { owner, guest: owner.as('gil'), shared, hidden }
 }
 
-test.each(['creative_id', 'topic_id'])("a guest's %s is checked, in a tool call too", async (key) => {
-  const { guest, shared, hidden } = await withGuest()
-  const call = (id, level) => guest.call('check', { to: { [key]: id }, level }, { asTool: true })
+test.each(['creative_id', 'topic_id'])(
+  "a guest's %s is checked, in a tool call too",
+  async (key) => {
+    const { guest, shared, hidden } = await withGuest()
+    const call = (id, level) => guest.call('check', { to: { [key]: id }, level }, { asTool: true })
 
-  expect(await call(shared, 'read')).toBe(shared)
-  expect((await refusalOf(call(shared, 'write'))).code).toBe('forbidden')
-  expect((await refusalOf(call(hidden, 'read'))).code).toBe('not_found')
-  expect((await refusalOf(call(999, 'read'))).code).toBe('not_found')
-})
+    expect(await call(shared, 'read')).toBe(shared)
+    expect((await refusalOf(call(shared, 'write'))).code).toBe('forbidden')
+    expect((await refusalOf(call(hidden, 'read'))).code).toBe('not_found')
+    expect((await refusalOf(call(999, 'read'))).code).toBe('not_found')
+  },
+)
 
 test('a misspelt level lets nobody in', async () => {
   const { guest, shared } = await withGuest()
-  const { cause } = await refusalOf(guest.call('check', { to: { creative_id: shared }, level: 'wirte' }))
+  const { cause } = await refusalOf(
+    guest.call('check', { to: { creative_id: shared }, level: 'wirte' }),
+  )
   expect(cause.message).toMatch(/one of the levels/)
 })

@@ -119,7 +119,8 @@ describe('hooks', () => {
     })
     const workspace = await testWorkspace({ modules: [hooked] })
     const [id, topic_id] = [await taskIn(workspace), await taskIn(workspace)]
-    const copyId = (await workspace.call('topic_message_create', { topic_id, content: 'A copy' })).id
+    const copyId = (await workspace.call('topic_message_create', { topic_id, content: 'A copy' }))
+      .id
     await workspace.call('rows_add', { row: { creative_id: id, body: 'Note' } })
     await trash(workspace, id)
 

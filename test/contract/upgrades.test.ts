@@ -93,7 +93,10 @@ async function backupOf(store, format) {
 }
 
 const restore = (store, format, chunks) =>
-  restoreBackup({ store, format, clock: fakeClock(), modules: [], check: async () => undefined }, () => chunks)
+  restoreBackup(
+    { store, format, clock: fakeClock(), modules: [], check: async () => undefined },
+    () => chunks,
+  )
 
 /** A writer whose Nth write fails. */
 function failingAt(nth, calls = { count: 0 }) {
