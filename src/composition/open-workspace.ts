@@ -1,7 +1,13 @@
 import { Container } from 'inversify'
 import { warnOfUnknown } from '../adapters/kit/warnings.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
-import type { Command, CommandOf, HostModule, OptionKeys } from '../domain/core/index.js'
+import {
+  type Command,
+  type CommandOf,
+  type HostModule,
+  isRecord,
+  type OptionKeys,
+} from '../domain/core/index.js'
 import type { Workspace } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
 import type {
@@ -102,7 +108,7 @@ export async function openWorkspace<Own extends Command = never, Added extends H
   if (vault) container.rebind(TOKENS.Vault).toConstantValue(vault)
   if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
   for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
-  if (!Array.isArray(modules) || !modules.every(isRecord))
+  if (!Array.isArray(modules) || !modules.every((module): boolean => isRecord(module)))
     throw new PleachError('invalid', 'modules takes a list of what defineModule gives.')
   for (const module of modules) container.bind(TOKENS.Module).toConstantValue(module)
 
