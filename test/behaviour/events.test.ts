@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import {
   column,
   defineCommand,
@@ -80,6 +80,15 @@ describe('what makes an event', () => {
       relisted,
     )
     expect(await heard(() => owner.call('creative_undelete', { id: task }))).toContain(relisted)
+  })
+
+  it('names what reads as archived, though it was on hold already', async () => {
+    const { owner, plan, task, heard } = await team()
+    const update = (args) => owner.call('creative_update_service', { id: plan, ...args })
+    await update({ hold: 'Later' })
+    expect(await heard(() => update({ archived: true }))).toContain(
+      `creative.updated ${task} state owner`,
+    )
   })
 
   it('is not made by a refusal, a rehearsal, a repeat or a write that changes nothing', async () => {
@@ -224,13 +233,19 @@ describe('who hears of what', () => {
     }
   })
 
-  it('names a link whose origin moves into sight', async () => {
+  it('names a link, and a task that waits, when their target moves into sight', async () => {
     const { owner, guest, add, plan, task, heard } = await team()
     const origin = await add('Hidden')
     const link = await add(undefined, { parent_id: task, origin_id: origin })
     await owner.call('creative_share', { id: plan, actor: 'guest', level: 'read' })
+    const next = await add('Next', { parent_id: plan, blocked_by: [origin] })
     const move = () => owner.call('creative_update_service', { id: origin, parent_id: plan })
-    expect(await heard(move, guest)).toContain(`creative.updated ${link} origin_id owner`)
+    expect(await heard(move, guest)).toEqual(
+      expect.arrayContaining([
+        `creative.updated ${link} origin_id owner`,
+        `creative.updated ${next} blocked_by owner`,
+      ]),
+    )
   })
 
   it('keeps a private message to its parties, also once it is deleted', async () => {
@@ -330,11 +345,9 @@ describe('reading the log', () => {
     const events = owner.events({ after, signal: stop.signal })
     const untilClose = owner.events({ after })
 
-    const { read } = owner.store
-    owner.store.read = () => {
-      owner.store.read = read
-      return Promise.reject(new StoreError('unavailable', 'The server is restarting.'))
-    }
+    vi.spyOn(owner.store, 'read').mockRejectedValueOnce(
+      new StoreError('unavailable', 'The server is restarting.'),
+    )
     const first = events.next()
     await expect.poll(() => faults).toEqual(['unavailable'])
     const { id } = await owner.call('creative_create_service', { description: 'Task' })

@@ -31,12 +31,9 @@ export async function settleBlockers(set: WorkingSet): Promise<void> {
   const { tx } = set
   const flipped: number[] = []
   const relisted: Creative[] = []
-  const cameOrWent = new Set<number>()
   for (const row of set.all()) {
     const before = set.before(row)
-    if (before && isTrashed(before) !== isTrashed(row)) cameOrWent.add(row.id)
-    if (before && (isFinished(before) !== isFinished(row) || cameOrWent.has(row.id)))
-      flipped.push(row.id)
+    if (before && isFinished(before) !== isFinished(row)) flipped.push(row.id)
     if (before ? before.blocked_by !== row.blocked_by : row.blocked_by.length > 0)
       relisted.push(row)
   }
@@ -53,7 +50,5 @@ export async function settleBlockers(set: WorkingSet): Promise<void> {
   await set.load(affected.flatMap((row) => row.blocked_by))
   for (const row of affected) {
     row.open_blockers = row.blocked_by.filter((id) => !isFinished(set.get(id))).length
-    // Readers get the list without what is in the trash. Writing it again makes that an event.
-    if (row.blocked_by.some((id) => cameOrWent.has(id))) row.blocked_by = [...row.blocked_by]
   }
 }

@@ -10,8 +10,7 @@ import {
   shares,
 } from '../access/index.js'
 import { byId, eventKind, type Scope, type Sighting, unique } from '../core/index.js'
-import { creatives, descriptions, linksTo } from './creatives.js'
-import type { WorkingSet } from './working-set.js'
+import { creatives, descriptions } from './creatives.js'
 
 type Spot = Place & { readonly origin_id: number }
 
@@ -62,23 +61,6 @@ export const creativeEvents = eventKind(creatives, {
       .map((place) => ({ id: place.id, place }))
   },
 })
-
-/** A move can bring the links to what moved into someone's sight. Writing them makes that an event. */
-export async function touchLinksToMoved(set: WorkingSet): Promise<void> {
-  const moved = set.all().filter((row) => {
-    const before = set.before(row) ?? row
-    const isElsewhere = before.path !== row.path || before.owner_id !== row.owner_id
-    return isElsewhere && !isTrashed(row) && row.origin_id === 0
-  })
-  const links = await linksTo(
-    set.tx,
-    moved.map(({ id }) => id),
-  )
-  await creatives.update(
-    set.tx,
-    links.filter((link) => !isTrashed(link)).map(({ id, origin_id }) => ({ id, origin_id })),
-  )
-}
 
 /** For those who may see a share, and for those to whom it gives or takes something. */
 export const shareEvents = eventKind(shares, {

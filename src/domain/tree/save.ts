@@ -2,10 +2,10 @@ import { isTrashed } from '../access/index.js'
 import { causeOf } from '../core/index.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
-import { touchLinksToMoved } from './events.js'
 import { settleExternalIds } from './external-ids.js'
 import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
+import { touchIndirectChanges } from './indirect-changes.js'
 import { settleReadiness } from './readiness.js'
 import { rollUp } from './roll-up.js'
 import type { WorkingSet } from './working-set.js'
@@ -20,7 +20,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await releaseFormerAssignees(set)
   await recordHistory(set)
   await set.write()
-  await touchLinksToMoved(set)
+  await touchIndirectChanges(set)
 
   for (const row of set.all()) {
     const before = set.before(row) ?? row
