@@ -5,6 +5,14 @@ storeContract({
   name: 'MapStore',
   create() {
     const database = new MapDatabase()
-    return { connect: () => new MapStore(database) }
+    return {
+      connect: () => new MapStore(database),
+      outages: {
+        'a cut connection'() {
+          database.isReachable = false
+          return () => (database.isReachable = true)
+        },
+      },
+    }
   },
 })

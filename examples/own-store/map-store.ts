@@ -14,16 +14,18 @@ export class MapDatabase {
   state: State = { version: 0, tables: new Map() }
   lastWrite: Promise<unknown> = Promise.resolve()
   readonly watchers = new Set<() => void>()
+  isReachable = true
 }
 
 /** Writes take turns, each on a copy of the state, which replaces the state when it commits. */
 export class MapStore implements Store {
   private readonly running = new Set<Promise<unknown>>()
-  private isClosed = false
+  private isOpen = false
 
   constructor(private readonly database: MapDatabase) {}
 
   open(schema: Schema): Promise<void> {
+    this.isOpen = true
     return this.commit(async (draft) => {
       const from = draft.version || schema.version
       if (from > schema.version) throw new StoreError('newer', 'A later release wrote this store.')
@@ -56,7 +58,7 @@ export class MapStore implements Store {
   }
 
   async close(): Promise<void> {
-    this.isClosed = true
+    this.isOpen = false
     await Promise.allSettled(this.running)
   }
 
@@ -69,6 +71,7 @@ export class MapStore implements Store {
           draft.tables.set(name, { rows: new Map(rows), lastId })
 
         const value = await change(draft)
+        this.requireDatabase()
         database.state = draft
         for (const watcher of database.watchers) watcher()
         return value
@@ -79,10 +82,17 @@ export class MapStore implements Store {
   }
 
   private async track<T>(start: () => Promise<T>): Promise<T> {
-    if (this.isClosed) throw new StoreError('unavailable', 'The store is closed.')
+    if (!this.isOpen) throw new StoreError('unavailable', 'The store is closed.')
+    this.requireDatabase()
     const work = start()
     this.running.add(work)
     return work.finally(() => this.running.delete(work))
+  }
+
+  /** A real adapter turns its driver's errors into this one. */
+  private requireDatabase(): void {
+    if (!this.database.isReachable)
+      throw new StoreError('unavailable', 'The database cannot be reached. Try again.')
   }
 }
 

@@ -9,11 +9,12 @@ export function readerOf(rowsOf: (table: TableSchema) => Rows): Reader {
   function inRange(table: TableSchema, { index, equal = [], gt, gte, lt, lte }: Range): Row[] {
     const columns = [...(table.indexes[index]?.columns ?? []), 'id']
     const keyOf = (row: Row) => columns.map((column) => row[column])
+    const sets = equal.map((allowed) => new Set<Value | undefined>([allowed].flat()))
     const fits = (row: Row) => {
       const key = keyOf(row)
       const rest = key.slice(equal.length)
       return (
-        equal.every((allowed, at) => isAmong([allowed].flat(), key[at])) &&
+        sets.every((allowed, at) => allowed.has(key[at])) &&
         !(gt && order(rest, gt) <= 0) &&
         !(gte && order(rest, gte) < 0) &&
         !(lt && order(rest, lt) >= 0) &&

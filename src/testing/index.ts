@@ -9,4 +9,4 @@ export {
   yamlContract,
 } from './port-contracts.js'
 export { storeContract, type StoreContractOptions } from './store-contract.js'
-export type { Backing } from './store/rig.js'
+export type { Backing, Outage } from './store/rig.js'

@@ -1,14 +1,16 @@
+import * as nodeFs from 'node:fs'
 import { join } from 'node:path'
 import { memfs } from 'memfs'
 import { FilesystemStore } from '../../src/adapters/stores/filesystem/index.js'
 import { storeContract } from '../../src/testing/index.js'
+import { faultyFileSystem } from '../support/outages.js'
 import { tempFolder } from '../support/workspace.js'
 
 storeContract({
   name: 'a folder in memfs',
   create() {
-    const { fs } = memfs()
-    return { connect: () => new FilesystemStore({ path: '/team/store', fs }) }
+    const { fs, outages } = faultyFileSystem(memfs().fs)
+    return { connect: () => new FilesystemStore({ path: '/team/store', fs }), outages }
   },
 })
 
@@ -16,6 +18,7 @@ storeContract({
   name: 'a real folder',
   create() {
     const path = join(tempFolder(), 'store')
-    return { connect: () => new FilesystemStore({ path }) }
+    const { fs, outages } = faultyFileSystem(nodeFs)
+    return { connect: () => new FilesystemStore({ path, fs }), outages }
   },
 })

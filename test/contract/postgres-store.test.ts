@@ -1,14 +1,15 @@
 import { describe } from 'vitest'
 import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { storeContract } from '../../src/testing/index.js'
+import { cuttableLine } from '../support/outages.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 
 describe.skipIf(!POSTGRES)('on a real server', () => {
   storeContract({
     name: 'Postgres',
-    create() {
-      const url = tempPostgresUrl()
-      return { connect: () => new PostgresStore({ url }) }
+    async create() {
+      const { url, outages, dispose } = await cuttableLine(tempPostgresUrl())
+      return { connect: () => new PostgresStore({ url }), outages, dispose }
     },
   })
 })

@@ -3,6 +3,7 @@ import Sqlite from 'better-sqlite3'
 import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
 import { storeContract } from '../../src/testing/index.js'
+import { fillableDisk } from '../support/outages.js'
 import { tempFolder } from '../support/workspace.js'
 
 storeContract({
@@ -17,7 +18,15 @@ storeContract({
   name: 'a SQLite file',
   create() {
     const path = join(tempFolder(), 'store.db')
-    return { connect: () => new SqliteStore({ path }) }
+    const disk = fillableDisk()
+    class OnThatDisk extends SqliteStore {
+      connect(schema) {
+        const db = super.connect(schema)
+        disk.add(db.database)
+        return db
+      }
+    }
+    return { connect: () => new OnThatDisk({ path }), outages: disk.outages }
   },
 })
 
@@ -25,6 +34,9 @@ storeContract({
   name: "a host's SQLite database",
   create() {
     const database = new Sqlite(':memory:').defaultSafeIntegers()
-    return { connect: () => new SqliteStore({ database }), dispose: () => void database.close() }
+    const disk = fillableDisk()
+    disk.add(database)
+    return {
+ connect: () => new SqliteStore({ database }), outages: disk.outages, dispose: () => void database.close() }
   },
 })

@@ -75,7 +75,15 @@ export function allRows(store: Store, table: TableSchema): Promise<Row[]> {
 }
 
 export function assertRefused(call: Promise<unknown>, kind: StoreError['kind']): Promise<void> {
-  return assert.rejects(call, (error) => error instanceof StoreError && error.kind === kind)
+  const expected = `Expected a StoreError of kind ${kind}`
+  return call.then(
+    () => assert.fail(`${expected}, and the call succeeded`),
+    (error: unknown) => {
+      if (error instanceof StoreError && error.kind === kind) return
+      const found = error instanceof StoreError ? `the kind ${error.kind}` : String(error)
+      assert.fail(`${expected}, and got ${found}`)
+    },
+  )
 }
 
 /** Makes the writes in a transaction that then fails. */

@@ -26,7 +26,7 @@ async function assertHeard(
   }
 }
 
-async function assertAllHeard(watched: Store, writing: Store): Promise<void> {
+export async function assertAllHeard(watched: Store, writing: Store): Promise<void> {
   await assertHeard(watched, writing, (tx) => tx.insert(NOTES, [note('a', { id: 1 })]), ['a'])
   await assertHeard(watched, writing, (tx) => tx.update(NOTES, [{ id: 1, text: 'b' }]), ['b'])
   await assertHeard(watched, writing, (tx) => tx.delete(NOTES, [1]), [])
@@ -76,6 +76,22 @@ export const LIFE_CYCLE_CASES: readonly StoreCase[] = [
       (await allRows(await rig.open(), NOTES)).map((row) => row.text),
       ['last'],
     )
+  }),
+
+  rule('close waits for a running read', async (store) => {
+    const rows = await seed(store, NOTES, [note('kept')])
+    let started = () => {}
+    const running = new Promise<void>((resolve) => (started = resolve))
+    let isDone = false
+    const read = store.read(async (tx) => {
+      started()
+      await pause()
+      assert.deepEqual(await tx.find(NOTES, { index: 'id' }), rows)
+      isDone = true
+    })
+
+    await running
+    await Promise.all([store.close().then(() => assert.ok(isDone, 'close did not wait')), read])
   }),
 
   rule('a closed store refuses transactions, and may be closed again', async (store) => {

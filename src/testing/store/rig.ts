@@ -1,10 +1,23 @@
 import type { Schema, Store } from '../../ports/index.js'
 import { SCHEMA } from './fixtures.js'
 
+/**
+ * Begins a fault that keeps every store on the data, also one that connects later, from saving
+ * a large write. It gives the function that ends the fault. It may be called during a transaction,
+ * so it must not wait for one.
+ */
+export type Outage = () => EndOutage | Promise<EndOutage>
+type EndOutage = () => unknown
+
 /** The place where a store keeps its data: a file, a folder, a database schema. */
 export interface Backing {
   /** A store on this data, not yet opened. One that lives in memory may be the same every time. */
   connect(): Store
+  /**
+   * The faults that you can bring about, such as a cut connection and a full disk, by any names.
+   * Without one, the cases that need them are skipped.
+   */
+  readonly outages?: Readonly<Record<string, Outage>>
   /** Called once every store is closed. */
   dispose?(): void | Promise<void>
 }
@@ -13,10 +26,12 @@ export interface Backing {
 export interface Rig {
   connect(): Store
   open(schema?: Schema): Promise<Store>
+  readonly outages: Readonly<Record<string, Outage>>
 }
 
 export interface StoreCase {
   readonly name: string
+  readonly needsOutages?: true
   /** Rejects when the store breaks the rule. */
   run(rig: Rig): Promise<void>
 }
@@ -26,9 +41,11 @@ export function rule(name: string, check: (store: Store, rig: Rig) => Promise<vo
   return { name, run: async (rig) => check(await rig.open(), rig) }
 }
 
-export async function runCase(storeCase: StoreCase, backing: Backing): Promise<void> {
+/** Resolves to the reason, if the case had to be skipped. */
+export async function runCase(storeCase: StoreCase, backing: Backing): Promise<string | undefined> {
   const stores = new Set<Store>()
   const rig: Rig = {
+    outages: backing.outages ?? {},
     connect() {
       const store = backing.connect()
       stores.add(store)
@@ -42,7 +59,11 @@ export async function runCase(storeCase: StoreCase, backing: Backing): Promise<v
   }
 
   try {
+    if (storeCase.needsOutages && Object.keys(rig.outages).length === 0)
+      return 'Not checked: give the backing `outages`, to cut the connection or fill the disk'
+
     await storeCase.run(rig)
+    return undefined
   } finally {
     for (const store of stores) await store.close()
     await backing.dispose?.()
