@@ -1,12 +1,18 @@
 export { awkwardText, markdownPlan } from './arbitraries.js'
 export { type Outcome, runCommands } from './commands/run.js'
 export { commandSequence, type SymbolicCall, type SymbolicId } from './commands/sequence.js'
-export {
-  clockContract,
-  markdownContract,
-  type PortContractOptions,
-  randomContract,
-  yamlContract,
-} from './port-contracts.js'
+export { calendarContract } from './ports/calendar.js'
+export { clockContract } from './ports/clock.js'
+export { digestContract } from './ports/digest.js'
+export { markdownContract } from './ports/markdown.js'
+export { networkContract } from './ports/network.js'
+export { quarantineContract, type QuarantineHarness } from './ports/quarantine.js'
+export { randomContract } from './ports/random.js'
+export { sandboxContract } from './ports/sandbox.js'
+export { skillEvaluatorContract, type SkillEvaluatorHarness } from './ports/skill-evaluator.js'
+export { skillSourceContract, type SkillSourceHarness } from './ports/skill-source.js'
+export type { PortContractOptions } from './ports/suite.js'
+export { vaultContract } from './ports/vault.js'
+export { yamlContract } from './ports/yaml.js'
 export { storeContract, type StoreContractOptions } from './store-contract.js'
 export type { Backing, Outage } from './store/rig.js'

@@ -1,4 +1,5 @@
 import { describe, test } from 'vitest'
+import { TIMEOUT_MS } from './ports/suite.js'
 import { EXACT_VALUE_CASES } from './store/exact-values.js'
 import { ID_CASES } from './store/ids.js'
 import { LARGE_CELL_CASES } from './store/large-cells.js'
@@ -21,9 +22,6 @@ export interface StoreContractOptions {
   /** Makes a new, empty place for one case's data. */
   readonly create: () => Backing | Promise<Backing>
 }
-
-/** Only a guard against a hang: no case measures time. */
-const TIMEOUT_MS = 120_000
 
 /** The cases by subject, for use without vitest's runner. */
 export const STORE_CASES = {

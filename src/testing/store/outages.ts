@@ -9,7 +9,8 @@ import type { Outage, Rig, StoreCase } from './rig.js'
 /** More than the free pages of a full disk can take. */
 const BULKY = item({ value: noise(512 * 1024) })
 
-const RECOVERY = { attempts: 300, pauseMs: 100 }
+/** How long a store has to work again after an outage. */
+export const RECOVERY = { attempts: 300, pauseMs: 100 }
 const SQL_OR_PASSWORD = /\bINSERT INTO\b|\bSELECT\b.*\bFROM\b|:\/\/[^\s/]*:[^\s/*]+@/
 
 interface Scene {

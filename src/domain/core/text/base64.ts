@@ -3,8 +3,9 @@ const CHUNK = 0x2000
 
 export function toBase64(bytes: Uint8Array): string {
   let binary = ''
+  // Spreading the bytes would walk an iterator, which takes several times as long.
   for (let at = 0; at < bytes.length; at += CHUNK)
-    binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK))
+    binary += String(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK)))
   return btoa(binary)
 }
 
