@@ -7,6 +7,7 @@ export interface HttpRequest {
 
 export interface HttpResponse {
   readonly status: number
+  /** With their names in lower case. */
   readonly headers: Readonly<Record<string, string>>
   readonly body: string
 }
@@ -19,6 +20,9 @@ export interface HttpFailure {
 }
 
 export interface Network {
-  /** Sends it once, follows no redirect, and never rejects. */
+  /**
+   * Sends it once, follows no redirect, and never rejects. An answer that breaks off, or has more
+   * than `maxBytes` once unpacked, is a failure.
+   */
   send(request: HttpRequest, maxBytes: number): Promise<HttpResponse | HttpFailure>
 }

@@ -1,9 +1,12 @@
 import type { Fields, Key, Row, TableSchema } from './schema.js'
 
+// The sizes stated here are the most that pleach asks for, and the contract suite tests them.
+// Where an engine takes less, its adapter splits the value or the call. It never cuts either.
+
 /** A stretch of one index, whose columns are those declared followed by `id`. */
 export interface Range {
   readonly index: string
-  /** For each leading column, its value, or an array of the values that it may have. */
+  /** For each leading column, its value, or an array of up to 100,000 values that it may have. */
   readonly equal?: readonly (Key | readonly Key[])[]
   /** Bounds on the columns after `equal`, each compared as a tuple of one or more columns. */
   readonly gt?: readonly Key[]
@@ -14,28 +17,34 @@ export interface Range {
 
 export interface Query extends Range {
   readonly descending?: boolean
+  /** Without it, every row of the range, be they 100,000 or more. */
   readonly limit?: number
 }
 
 export interface Search {
-  /** A row matches when `foldText` of its searchable column contains `foldText` of every word. */
+  /**
+   * A row matches when `foldText` of its searchable column, of up to 1,000,000 characters, contains
+   * `foldText` of every word. There are up to 250 words, of 1 to 500 characters.
+   */
   readonly words: readonly string[]
-  /** For each column named, the values that it may have. */
+  /** For each column named, up to 2,000 values that it may have. */
   readonly where?: Readonly<Record<string, readonly Key[]>>
   /** Only rows that come after this id, in the direction asked for. */
   readonly after?: number
   readonly descending?: boolean
+  /** Up to 2,000. */
   readonly limit: number
 }
 
 /** Rows that are returned belong to the caller: changing one changes nothing in the store. */
 export interface Reader {
-  /** The rows that exist, each once, in id order. */
+  /** The rows that exist, each once, in id order. It may be given 100,000 ids. */
   get(table: TableSchema, ids: readonly number[]): Promise<Row[]>
   /** Rows in index order. */
   find(table: TableSchema, query: Query): Promise<Row[]>
   /**
    * How many rows the range holds, and the sum of a numeric column (0 when none is named).
+   * A sum of integers is exact while it is a safe integer.
    * A sum of reals may differ between adapters in its rounding.
    */
   total(table: TableSchema, range: Range, column?: string): Promise<{ count: number; sum: number }>
@@ -46,6 +55,9 @@ export interface Reader {
 /**
  * A transaction sees its own writes. When a method rejects, the body must reject too. Once the
  * body has settled, every method rejects.
+ *
+ * One call writes up to 2,000 rows, and one transaction 100,000 or more. A row has up to
+ * 24,000,000 bytes: 10,485,760 in a cell of bytes, and 16,777,216 of UTF-8 in one of text.
  */
 export interface Writer extends Reader {
   /** Rising ids for rows to come. After the commit they are never given again, used or not. */
@@ -53,7 +65,8 @@ export interface Writer extends Reader {
   /**
    * Adds whole rows and returns their ids, in order. Either all rows carry an `id`, or none does
    * and each gets one above every id that the table has held. A clash on an id or a unique index
-   * rejects with a `StoreError` of kind `duplicate`.
+   * rejects with a `StoreError` of kind `duplicate`. An id that a row carries may be as high as
+   * 2^53 - 1, and new ids go on above it.
    */
   insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]>
   /**
@@ -70,6 +83,10 @@ export interface Writer extends Reader {
 export interface Schema {
   /** The format version. */
   readonly version: number
+  /**
+   * Each has up to 40 columns, and 10 indexes of 4 columns. A name has up to 24 characters, and
+   * may be a reserved word. Text in a key has up to 1,800 bytes, all of which count.
+   */
   readonly tables: readonly TableSchema[]
   /** Rewrites the rows of a store that has the older format `from`. */
   migrate?(writer: Writer, from: number): Promise<void>
@@ -100,6 +117,9 @@ export interface Upgrade {
  * Where a workspace lives. Writes are serializable, and a read sees one committed state.
  * A body may be run again after a
  * conflict, so it has no outside effects, and it never waits for another transaction.
+ *
+ * While the engine is out of reach or full, what cannot be done rejects with a `StoreError` of
+ * kind `unavailable`, and keeps all of a write or none. Afterwards the store works again.
  */
 export interface Store {
   /**

@@ -6,8 +6,26 @@ import { STORE_CASES } from '../../src/testing/store-contract.js'
 import { runCase } from '../../src/testing/store/rig.js'
 import { SIZES } from '../../src/testing/store/sizes.js'
 import {
-  answers, bytesIn, calls, cells, cellsRead, collation, cutTo, eachTable, keysOfAtMost, limitedStore, lists, listsOfAtMost,
-  pagesOf, pagesOfBytes, refuseOver, rowsOfAtMost, searches, totals, transactionsOfAtMost, written,
+  answers,
+  bytesIn,
+  calls,
+  cells,
+  cellsRead,
+  collation,
+  cutTo,
+  eachTable,
+  keysOfAtMost,
+  limitedStore,
+  lists,
+  listsOfAtMost,
+  pagesOf,
+  pagesOfBytes,
+  refuseOver,
+  rowsOfAtMost,
+  searches,
+  totals,
+  transactionsOfAtMost,
+  written,
 } from '../support/limited-stores.js'
 
 const MIB = 2 ** 20
@@ -20,7 +38,9 @@ const onlyWords = (isIndexed) => searches(({ words }) => ({ words: words.filter(
 
 const indexedUpTo = (most) =>
   answers(['search'], (rows, _, { words }) =>
-    rows.filter(({ text }) => words.every((word) => foldText(cutTo(most)(text)).includes(foldText(word)))),
+    rows.filter(({ text }) =>
+      words.every((word) => foldText(cutTo(most)(text)).includes(foldText(word))),
+    ),
   )
 
 const indexNames = (nameOf, most = Infinity) =>
@@ -38,14 +58,26 @@ const LIMITS = {
     ["DynamoDB's item", rowsOfAtMost(400 * 1024), 'item of 400 KB'],
     ["Firestore's document", rowsOfAtMost(MIB), 'document of 1 MiB'],
     ["MySQL 5.7's packet", rowsOfAtMost(4 * MIB), 'max_allowed_packet'],
-    ['bytes kept as text', cells('bytes', (bytes) => bytes.with(bytes.indexOf(0), 32)), 'other bytes'],
+    [
+      'bytes kept as text',
+      cells('bytes', (bytes) => bytes.with(bytes.indexOf(0), 32)),
+      'other bytes',
+    ],
   ],
   'bytes of text in a cell': [
     ["Oracle's VARCHAR2", cells('text', cutTo(4000)), 'with 4,000 of 16,777,216 bytes'],
     ["MySQL's TEXT", cells('text', cutTo(65_535)), "MySQL's TEXT"],
     ["MySQL's MEDIUMTEXT", cells('text', cutTo(16 * MIB - 1)), 'with 16,777,215 of'],
-    ['text cut at 262,144 characters', cells('text', (text) => text.slice(0, 262_144)), '262,144 characters'],
-    ["a driver's buffer", cellsRead('text', (text) => text.slice(0, 4_000_000)), '4,000,000 characters'],
+    [
+      'text cut at 262,144 characters',
+      cells('text', (text) => text.slice(0, 262_144)),
+      '262,144 characters',
+    ],
+    [
+      "a driver's buffer",
+      cellsRead('text', (text) => text.slice(0, 4_000_000)),
+      '4,000,000 characters',
+    ],
   ],
   'bytes in a row': [["MongoDB's document", rowsOfAtMost(16 * MIB), "MongoDB's document"]],
   'sorted and compared to their end': [
@@ -57,8 +89,16 @@ const LIMITS = {
   ],
   'unique keys of': [['a unique index on a prefix', collation(cutTo(767)), 'an index on a prefix']],
   'case or accents': [
-    ['a collation without case', collation((text) => text.toLowerCase()), 'a collation that ignores'],
-    ['a collation without accents', collation((text) => text.normalize('NFD').replace(/\p{M}/gu, '')), 'a collation that ignores'],
+    [
+      'a collation without case',
+      collation((text) => text.toLowerCase()),
+      'a collation that ignores',
+    ],
+    [
+      'a collation without accents',
+      collation((text) => text.normalize('NFD').replace(/\p{M}/gu, '')),
+      'a collation that ignores',
+    ],
   ],
   'trailing spaces': [
     ['PAD SPACE', collation((text) => text.padEnd(9)), 'PAD SPACE'],
@@ -66,13 +106,27 @@ const LIMITS = {
   ],
   'characters of four bytes': [
     ['utf8mb3', cells('text', (text) => text.replace(/[^\0-\uffff]/gu, '?')), 'utf8mb3'],
-    ['utf8mb4_general_ci', collation((text) => text.replace(/[^\0-\uffff]/gu, '\ufffd')), 'all emoji are equal'],
+    [
+      'utf8mb4_general_ci',
+      collation((text) => text.replace(/[^\0-\uffff]/gu, '\ufffd')),
+      'all emoji are equal',
+    ],
   ],
   'looks like a number': [
-    ["SQLite's affinity", cells('text', (text) => (isNaN(text) ? text : String(Number(text)))), 'as "1000" in place of "1e3"'],
-    ['a driver that parses dates', cellsRead('text', (text) => (/^\d{4}-/.test(text) ? new Date(text) : text)), 'a driver that parses'],
+    [
+      "SQLite's affinity",
+      cells('text', (text) => (isNaN(text) ? text : String(Number(text)))),
+      'as "1000" in place of "1e3"',
+    ],
+    [
+      'a driver that parses dates',
+      cellsRead('text', (text) => (/^\d{4}-/.test(text) ? new Date(text) : text)),
+      'a driver that parses',
+    ],
   ],
-  'empty text': [["Oracle's empty text", cellsRead('text', (text) => text || null), 'as null in place of ""']],
+  'empty text': [
+    ["Oracle's empty text", cellsRead('text', (text) => text || null), 'as null in place of ""'],
+  ],
   'integers up to': [
     ['INT', cells('integer', (value) => Math.min(value, INT_MAX)), 'as 2147483647 in place of'],
     ['UNSIGNED', cells('integer', (value) => Math.max(value, 0)), 'as 0 in place of -1'],
@@ -88,9 +142,23 @@ const LIMITS = {
     ['a sum as FLOAT', totals(({ count, sum }) => ({ count, sum: Math.fround(sum) })), 'FLOAT'],
   ],
   'ids up to': [
-    ['SERIAL', written((rows) => rows.filter(({ id }) => !refuseOver(INT_MAX, id, 'as an id'))), 'SERIAL'],
-    ['ids of 15 digits', answers(['find'], (rows) => rows.map((row) => ({ ...row, id: Number(row.id.toPrecision(15)) }))), 'gave the id'],
-    ['a sequence apart from the ids', calls(() => ({ reserveIds: async () => [1, 2] })), 'a sequence that a given id does not move'],
+    [
+      'SERIAL',
+      written((rows) => rows.filter(({ id }) => !refuseOver(INT_MAX, id, 'as an id'))),
+      'SERIAL',
+    ],
+    [
+      'ids of 15 digits',
+      answers(['find'], (rows) =>
+        rows.map((row) => ({ ...row, id: Number(row.id.toPrecision(15)) })),
+      ),
+      'gave the id',
+    ],
+    [
+      'a sequence apart from the ids',
+      calls(() => ({ reserveIds: async () => [1, 2] })),
+      'a sequence that a given id does not move',
+    ],
   ],
   'rows in one reserveIds': [
     ["DynamoDB's batch of writes", firstOnly('insert', 25), 'gave 25 of 2,000 rows'],
@@ -105,51 +173,101 @@ const LIMITS = {
     ["SQLite's parameters", listsOfAtMost(32_766), "SQLite's 32,766"],
     ["Postgres's parameters", listsOfAtMost(65_535), "Postgres's 65,535"],
     ['a list that is cut', lists((values) => values.slice(0, 70_000)), 'gave 2 of 3 rows'],
-    ['a list sent in pieces, each with its own order and limit', calls((tx) => ({
-      async find(table, { equal: [values], ...query }) {
-        const pieces = [values.slice(0, 60_000), values.slice(60_000)]
-        return (await Promise.all(pieces.map((piece) => tx.find(table, { ...query, equal: [piece] })))).flat()
-      },
-    })), 'find gave the id'],
+    [
+      'a list sent in pieces, each with its own order and limit',
+      calls((tx) => ({
+        async find(table, { equal: [values], ...query }) {
+          const pieces = [values.slice(0, 60_000), values.slice(60_000)]
+          return (
+            await Promise.all(pieces.map((piece) => tx.find(table, { ...query, equal: [piece] })))
+          ).flat()
+        },
+      })),
+      'find gave the id',
+    ],
   ],
   'a get that finds': [
     ["DynamoDB's batch of reads", pagesOf(100, ['get']), 'gave 100 of 10,001 rows'],
     ["Elasticsearch's window", pagesOf(10_000, ['get']), 'gave 10,000 of'],
   ],
   'rows in one transaction': [
-    ["PostgREST's 1,000 rows", answers(['find'], (rows, _, { limit }) => rows.slice(0, limit ?? 1000)), 'with no limit gave 1,000 of 100,000 rows'],
-    ['a highest limit', answers(['find'], (rows, _, { limit }) => rows.slice(0, limit && 65_535)), 'with a limit gave 65,535 of'],
+    [
+      "PostgREST's 1,000 rows",
+      answers(['find'], (rows, _, { limit }) => rows.slice(0, limit ?? 1000)),
+      'with no limit gave 1,000 of 100,000 rows',
+    ],
+    [
+      'a highest limit',
+      answers(['find'], (rows, _, { limit }) => rows.slice(0, limit && 65_535)),
+      'with a limit gave 65,535 of',
+    ],
     ["DynamoDB's page", pagesOfBytes(MIB), 'page of 1 MB'],
-    ['a count that stops at 10,000', totals(({ count, sum }) => ({ count: Math.min(count, 10_000), sum })), 'counted 10,000 rows'],
+    [
+      'a count that stops at 10,000',
+      totals(({ count, sum }) => ({ count: Math.min(count, 10_000), sum })),
+      'counted 10,000 rows',
+    ],
     ['10,000 writes in a transaction', transactionsOfAtMost(10_000), 'the writes of a transaction'],
   ],
   'short or common': [
     ['stop words', onlyWords((word) => !['the', 'about'].includes(word)), 'a search for "the"'],
     ['a least length of words', onlyWords((word) => word.length >= 3), 'a search for "ab"'],
-    ['stems', searches(({ words }) => ({ words: words.map((word) => word.replace(/(?<=\w)s$/, '')) })), 'a search for "plans"'],
+    [
+      'stems',
+      searches(({ words }) => ({ words: words.map((word) => word.replace(/(?<=\w)s$/, '')) })),
+      'a search for "plans"',
+    ],
   ],
-  'a search word of': [["MySQL's longest word", searches(({ words }) => ({ words: words.map(cutTo(84)) })), 'word of 84']],
-  'words in a search': [['32 terms', searches(({ words }) => ({ words: words.slice(0, 32) })), 'the terms of a query']],
+  'a search word of': [
+    [
+      "MySQL's longest word",
+      searches(({ words }) => ({ words: words.map(cutTo(84)) })),
+      'word of 84',
+    ],
+  ],
+  'words in a search': [
+    ['32 terms', searches(({ words }) => ({ words: words.slice(0, 32) })), 'the terms of a query'],
+  ],
   'through all of a text': [
     ['folded text in a TEXT column', indexedUpTo(65_535), 'a shorter column for the folded text'],
     ["Postgres's tsvector", indexedUpTo(MIB), 'tsvector'],
   ],
   'in the answer of a search': [
     ['the best 1,000 hits', pagesOf(1000, ['search']), 'gave 1,000 of 2,000 rows'],
-    ['a filter of 1,000 values', searches(({ where }) => ({ where: where && { rank: where.rank.slice(0, 1000) } })), 'with a filter gave 0'],
+    [
+      'a filter of 1,000 values',
+      searches(({ where }) => ({ where: where && { rank: where.rank.slice(0, 1000) } })),
+      'with a filter gave 0',
+    ],
   ],
   'columns in a table': [
-    ["DynamoDB's local indexes", eachTable(({ indexes }) => refuseOver(5, Object.keys(indexes).length, 'indexes')), '5 local indexes'],
+    [
+      "DynamoDB's local indexes",
+      eachTable(({ indexes }) => refuseOver(5, Object.keys(indexes).length, 'indexes')),
+      '5 local indexes',
+    ],
   ],
   'names of': [
-    ["Oracle's names of 30 bytes", indexNames((table, index) => `${table}_${index}`, 30), "Oracle's 30"],
-    ["Postgres's names of 63 bytes", indexNames((table, index) => `pleach_${table}_index_by_${index}`, 63), "Postgres's 63"],
+    [
+      "Oracle's names of 30 bytes",
+      indexNames((table, index) => `${table}_${index}`, 30),
+      "Oracle's 30",
+    ],
+    [
+      "Postgres's names of 63 bytes",
+      indexNames((table, index) => `pleach_${table}_index_by_${index}`, 63),
+      "Postgres's 63",
+    ],
     ['index names that all tables share', indexNames((_, index) => index), 'two tables share'],
   ],
   'reserved words': [
-    ['names without quotes', eachTable(({ columns }) => {
-      if ('trigger' in columns) throw new Error('Syntax error near "trigger"')
-    }), 'not quoted'],
+    [
+      'names without quotes',
+      eachTable(({ columns }) => {
+        if ('trigger' in columns) throw new Error('Syntax error near "trigger"')
+      }),
+      'not quoted',
+    ],
   ],
 }
 

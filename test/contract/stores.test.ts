@@ -37,6 +37,9 @@ storeContract({
     const disk = fillableDisk()
     disk.add(database)
     return {
- connect: () => new SqliteStore({ database }), outages: disk.outages, dispose: () => void database.close() }
+      connect: () => new SqliteStore({ database }),
+      outages: disk.outages,
+      dispose: () => void database.close(),
+    }
   },
 })

@@ -21,7 +21,7 @@ const FRAGMENTS = {
   'new MyStore(': `
     declare const MyStore: new (url: string) => import('pleach').Store
     declare const MyClock: new () => import('pleach').Clock
-    declare function createEmptyDatabase(): Promise<{ url: string; drop(): Promise<void> }>`,
+    declare function createEmptyDatabase(): Promise<{ url: string; drop(): Promise<void>; stop(): Promise<void>; start(): Promise<void> }>`,
 }
 
 const preludeOf = (code) => Object.entries(FRAGMENTS).find(([text]) => code.includes(text))?.[1]

@@ -52,8 +52,7 @@ const mapCells = (rows, table, type, change) =>
     return copy
   })
 
-export const cells = (type, change) =>
-  written((rows, table) => mapCells(rows, table, type, change))
+export const cells = (type, change) => written((rows, table) => mapCells(rows, table, type, change))
 
 export const cellsRead = (type, change) =>
   answers(['get', 'find', 'search'], (rows, table) => mapCells(rows, table, type, change))
@@ -81,7 +80,8 @@ export const keysOfAtMost = (most) =>
 /** Keeps text as it is, and sorts and compares it by what `collate` makes of it. */
 export function collation(collate) {
   const keyOf = (value) => (typeof value === 'string' ? collate(value) : value)
-  const keysOf = (values) => values?.map((one) => (Array.isArray(one) ? one.map(keyOf) : keyOf(one)))
+  const keysOf = (values) =>
+    values?.map((one) => (Array.isArray(one) ? one.map(keyOf) : keyOf(one)))
 
   return calls((tx) => {
     const find = async (table, query) => {
@@ -91,7 +91,10 @@ export function collation(collate) {
 
       const found = await keys.write(async (collated) => {
         await collated.insert(table, mapCells(rows, table, 'text', collate))
-        const bounds = ['equal', 'gt', 'gte', 'lt', 'lte'].map((name) => [name, keysOf(query[name])])
+        const bounds = ['equal', 'gt', 'gte', 'lt', 'lte'].map((name) => [
+          name,
+          keysOf(query[name]),
+        ])
         return collated.find(table, { ...query, ...Object.fromEntries(bounds) })
       })
       return found.map(({ id }) => rows.find((row) => row.id === id))
@@ -143,7 +146,9 @@ export const transactionsOfAtMost = (most) =>
   )
 
 export const searches = (change) =>
-  calls((tx) => ({ search: async (table, search) => tx.search(table, { ...search, ...change(search) }) }))
+  calls((tx) => ({
+    search: async (table, search) => tx.search(table, { ...search, ...change(search) }),
+  }))
 
 export const totals = (change) =>
   calls((tx) => ({ total: async (...args) => change(await tx.total(...args)) }))

@@ -81,7 +81,10 @@ export const SANDBOX_CASES: Cases<Sandbox> = {
     )
 
     await withMachine(await create(), { source }, async (machine) => {
-      expect(callsOf(await machine.start())).toMatchObject([{ args: ['first'] }, { args: ['second'] }])
+      expect(callsOf(await machine.start())).toMatchObject([
+        { args: ['first'] },
+        { args: ['second'] },
+      ])
       await machine.answer({ ok: true, json: '{"id":7}', now: 1000 })
 
       const json = '{"code":"not_found","message":"Gone"}'

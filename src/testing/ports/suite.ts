@@ -33,5 +33,7 @@ export function declareSuite<Port>(
 /** For text that pleach puts in a store as it is. */
 export function expectStorable(text: string): void {
   const isStorable = text.isWellFormed() && !text.includes('\0')
-  expect(isStorable, 'No store holds NUL or a lone surrogate. Encode it as hex or base64').toBe(true)
+  expect(isStorable, 'No store holds NUL or a lone surrogate. Encode it as hex or base64').toBe(
+    true,
+  )
 }

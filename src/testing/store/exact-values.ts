@@ -44,7 +44,9 @@ async function assertDistinct(
 
 function distinctTexts(needs: string, suspects: string, keys: string[]): StoreCase {
   return need({ needs, suspects }, async (store) => {
-    await assertDistinct(store, ITEMS, { index: 'pair', before: [0], keys }, (text) => item({ text }))
+    await assertDistinct(store, ITEMS, { index: 'pair', before: [0], keys }, (text) =>
+      item({ text }),
+    )
     await assertDistinct(store, ACCOUNTS, { index: 'name', before: [1], keys }, (name) =>
       account(String(name)),
     )

@@ -50,7 +50,9 @@ export const LARGE_CELL_CASES: readonly StoreCase[] = [
       tables: [CALLS],
     },
     async (store, reopen) => {
-      const rows = await seed(store, CALLS, [{ args: textOfBytes(SIZES.textBytes, ''), answer: '' }])
+      const rows = await seed(store, CALLS, [
+        { args: textOfBytes(SIZES.textBytes, ''), answer: '' },
+      ])
       assertRows('find', await allRows(await reopen(), CALLS), rows)
     },
   ),
@@ -87,6 +89,7 @@ export const LARGE_CELL_CASES: readonly StoreCase[] = [
 
       await store.read(async (tx) => {
         const [index, middle] = ['name', [nth(keys, 1)]]
+        assertRows('get', await tx.get(PATHS, idsOf(added)), added)
         assertRows('find', await tx.find(PATHS, { index }), rows)
         assertRows('equal', await tx.find(PATHS, { index, equal: middle }), rows.slice(1, 2))
         assertRows('gt', await tx.find(PATHS, { index, gt: middle }), rows.slice(2))

@@ -49,7 +49,9 @@ export const LARGE_SEARCH_CASES: readonly StoreCase[] = [
       suspects: 'a limit on the terms of a query, on parameters or on the depth of an expression',
     },
     async (store) => {
-      const words = Array.from({ length: SIZES.words }, (_, at) => String.fromCodePoint(0x4e00 + at))
+      const words = Array.from({ length: SIZES.words }, (_, at) =>
+        String.fromCodePoint(0x4e00 + at),
+      )
       const texts = [words, words.slice(1), words.slice(0, -1)].map((held) => held.join(' '))
       const rows = await seedTexts(store, texts)
       assertRows('search', await search(store, words), rows.slice(0, 1))
@@ -59,7 +61,8 @@ export const LARGE_SEARCH_CASES: readonly StoreCase[] = [
   need(
     {
       needs: `a search through all of a text of ${formatNumber(SIZES.searchedChars)} characters`,
-      suspects: "an index of the start alone, a shorter column for the folded text, Postgres's tsvector",
+      suspects:
+        "an index of the start alone, a shorter column for the folded text, Postgres's tsvector",
     },
     async (store) => {
       const textEndingIn = (end: string) =>

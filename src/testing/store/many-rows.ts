@@ -55,7 +55,11 @@ export const MANY_ROW_CASES: readonly StoreCase[] = [
     },
     async (store) => {
       const ids = await store.write((tx) => tx.reserveIds(MARKS, SIZES.batch))
-      assert.equal(new Set(ids).size, SIZES.batch, `reserveIds gave ${formatNumber(ids.length)} ids`)
+      assert.equal(
+        new Set(ids).size,
+        SIZES.batch,
+        `reserveIds gave ${formatNumber(ids.length)} ids`,
+      )
 
       const rows = ids.map((id) => ({ id, mark: 0 }))
       await store.write((tx) => tx.insert(MARKS, rows))

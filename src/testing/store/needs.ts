@@ -48,7 +48,9 @@ export function noisyText(length: number, seed = ''): string {
 /** In place of `deepEqual`, which would take minutes to show how such rows differ. */
 export function assertRows(what: string, found: readonly Row[], expected: readonly Row[]): void {
   if (found.length !== expected.length)
-    assert.fail(`${what} gave ${formatNumber(found.length)} of ${formatNumber(expected.length)} rows`)
+    assert.fail(
+      `${what} gave ${formatNumber(found.length)} of ${formatNumber(expected.length)} rows`,
+    )
 
   expected.forEach((row, at) => {
     if (found[at]?.id !== row.id)

@@ -1,7 +1,18 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Store, StoreError, type Writer } from '../../ports/index.js'
-import { account, ACCOUNTS, allRows, idsOf, item, ITEMS, note, NOTES, SCHEMA, seed } from './fixtures.js'
+import {
+  account,
+  ACCOUNTS,
+  allRows,
+  idsOf,
+  item,
+  ITEMS,
+  note,
+  NOTES,
+  SCHEMA,
+  seed,
+} from './fixtures.js'
 import { assertAllHeard } from './life-cycle.js'
 import { noise } from './needs.js'
 import type { Outage, Rig, StoreCase } from './rig.js'
@@ -30,11 +41,13 @@ function outageRule(name: string, check: (scene: Scene) => Promise<void>): Store
         const store = await rig.open()
         await store.write(emptyTables)
 
-        await check({ store, rig, around: (work) => around(outage, work) }).catch((cause: unknown) => {
-          const found = cause instanceof Error ? cause.message : String(cause)
-          const message = `With the outage "${kind}": ${found}`
-          throw Object.assign(new assert.AssertionError({ message }), { cause })
-        })
+        await check({ store, rig, around: (work) => around(outage, work) }).catch(
+          (cause: unknown) => {
+            const found = cause instanceof Error ? cause.message : String(cause)
+            const message = `With the outage "${kind}": ${found}`
+            throw Object.assign(new assert.AssertionError({ message }), { cause })
+          },
+        )
         await store.close()
       }
     },
@@ -105,7 +118,10 @@ export const OUTAGE_CASES: readonly StoreCase[] = [
     const { store, around } = scene
     await around(async (begin) => {
       await begin()
-      await assertUnavailable('A write', seed(store, ITEMS, [BULKY]))
+      await assertUnavailable(
+        'A write',
+        store.write((tx) => tx.insert(ITEMS, [BULKY])),
+      )
     })
     assert.equal(await rowsKept(scene), 0, 'A write that was refused left rows')
 
@@ -160,17 +176,20 @@ export const OUTAGE_CASES: readonly StoreCase[] = [
     assert.equal(await rowsKept(scene), 1)
   }),
 
-  outageRule('an upgrade in an outage is unavailable, and leaves the old version', async (scene) => {
-    const { store, rig, around } = scene
-    await store.close()
+  outageRule(
+    'an upgrade in an outage is unavailable, and leaves the old version',
+    async (scene) => {
+      const { store, rig, around } = scene
+      await store.close()
 
-    const migrate = async (tx: Writer) => void (await tx.insert(ITEMS, [BULKY]))
-    await around(async (begin) => {
-      await begin()
-      await assertUnavailable('An upgrade', rig.open({ ...SCHEMA, version: 2, migrate }))
-    })
-    assert.equal(await rowsKept({ ...scene, store: await rig.open() }), 0)
-  }),
+      const migrate = async (tx: Writer) => void (await tx.insert(ITEMS, [BULKY]))
+      await around(async (begin) => {
+        await begin()
+        await assertUnavailable('An upgrade', rig.open({ ...SCHEMA, version: 2, migrate }))
+      })
+      assert.equal(await rowsKept({ ...scene, store: await rig.open() }), 0)
+    },
+  ),
 
   outageRule('a watcher hears of the commits that follow an outage', async (scene) => {
     const { store, rig, around } = scene
