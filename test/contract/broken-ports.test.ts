@@ -78,7 +78,7 @@ const YAMLS = [
 ]
 
 const calendar = (next) => () => ({ next })
-const { next } = cronCalendar
+const next = (...args) => cronCalendar.next(...args)
 const CALENDARS = [
   [
     'gives the same time again',
@@ -170,7 +170,7 @@ const VAULTS = [
   ],
 ]
 
-const { send } = fetchNetwork
+const send = (...args) => fetchNetwork.send(...args)
 const network = (change) => () => ({
   send: async (request, most) => change(await send(request, most), request, most),
 })
@@ -443,12 +443,12 @@ function portsOfTokens() {
   )
   const ports = types.filter((type) => imported.split(/\W+/).includes(type))
   const bundled = Array.from(bundle.matchAll(/\?: ([A-Z]\w+)/g), ([, type]) => type)
-  return [...new Set([...ports, ...bundled])].filter((port) => port !== 'SkillServices').sort()
+  return new Set([...ports, ...bundled].filter((port) => port !== 'SkillServices'))
 }
 
 test('every port of TOKENS has a suite that is exported, in the manual, and shown to bite', () => {
   const ports = portsOfTokens()
-  expect(ports).toEqual([...Object.keys(SUITES), 'Store'].sort())
+  expect(ports).toEqual(new Set([...Object.keys(SUITES), 'Store']))
 
   for (const port of ports) {
     const suite = `${port[0].toLowerCase()}${port.slice(1)}Contract`

@@ -156,7 +156,7 @@ test.each([undefined, {}])(
   'with the outages %j, their cases are skipped, and say why',
   async (outages) => {
     for (const storeCase of STORE_CASES.outages) {
-      const dispose = vi.fn()
+      const dispose = vi.fn<() => void>()
       const reason = await runCase(storeCase, { connect: backing().connect, outages, dispose })
       expect(reason).toContain('give the backing `outages`')
       expect(dispose).toHaveBeenCalledOnce()
@@ -166,7 +166,7 @@ test.each([undefined, {}])(
 
 test('an outage is ended when its case fails', async () => {
   const { connect, outages } = backing({ dropsWrites: true })
-  const end = vi.fn()
+  const end = vi.fn<() => void>()
   const cut = () => end.mockImplementation(outages['a cut line']())
 
   const failing = runCase(caseNamed('a write in an outage'), { connect, outages: { cut } })

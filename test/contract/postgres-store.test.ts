@@ -8,8 +8,8 @@ describe.skipIf(!POSTGRES)('on a real server', () => {
   storeContract({
     name: 'Postgres',
     async create() {
-      const { url, outages, dispose } = await cuttableLine(tempPostgresUrl())
-      return { connect: () => new PostgresStore({ url }), outages, dispose }
+      const { url, ...line } = await cuttableLine(tempPostgresUrl())
+      return { connect: () => new PostgresStore({ url }), ...line }
     },
   })
 })

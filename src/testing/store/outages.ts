@@ -66,7 +66,10 @@ async function around<T>(
   let begun: Promise<Awaited<ReturnType<Outage>>> | undefined
   try {
     // A body may be run again, and the outage begins once.
-    return await work(async () => void (await (begun ??= Promise.resolve(outage()))))
+    return await work(async () => {
+begun ??= Promise.resolve(outage())
+await begun
+})
   } finally {
     const end = await begun
     await end?.()
@@ -182,7 +185,9 @@ export const OUTAGE_CASES: readonly StoreCase[] = [
       const { store, rig, around } = scene
       await store.close()
 
-      const migrate = async (tx: Writer) => void (await tx.insert(ITEMS, [BULKY]))
+      const migrate = async (tx: Writer) => {
+await tx.insert(ITEMS, [BULKY])
+}
       await around(async (begin) => {
         await begin()
         await assertUnavailable('An upgrade', rig.open({ ...SCHEMA, version: 2, migrate }))
