@@ -2,6 +2,7 @@ import { describe, test } from 'vitest'
 import { TIMEOUT_MS } from './ports/suite.js'
 import { EXACT_VALUE_CASES } from './store/exact-values.js'
 import { ID_CASES } from './store/ids.js'
+import { JOIN_CASES } from './store/joins.js'
 import { LARGE_CELL_CASES } from './store/large-cells.js'
 import { LARGE_SEARCH_CASES } from './store/large-searches.js'
 import { LIFE_CYCLE_CASES } from './store/life-cycle.js'
@@ -14,6 +15,7 @@ import { ROW_CASES } from './store/rows.js'
 import { SCENARIO_CASES } from './store/scenarios.js'
 import { SCHEMA_CASES } from './store/schema-changes.js'
 import { SEARCH_CASES } from './store/search.js'
+import { SIGNAL_CASES } from './store/signals.js'
 import { TABLE_SHAPE_CASES } from './store/table-shapes.js'
 import { TRANSACTION_CASES } from './store/transactions.js'
 
@@ -30,6 +32,8 @@ export const STORE_CASES = {
   queries: QUERY_CASES,
   search: SEARCH_CASES,
   transactions: TRANSACTION_CASES,
+  signals: SIGNAL_CASES,
+  joins: JOIN_CASES,
   'life cycle': LIFE_CYCLE_CASES,
   'schema changes': SCHEMA_CASES,
   model: MODEL_CASES,

@@ -1,5 +1,5 @@
 import { createHash, createHmac, randomBytes } from 'node:crypto'
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { cronCalendar } from '../../src/adapters/services/calendar/index.js'
@@ -10,7 +10,6 @@ import { systemClock } from '../../src/adapters/services/system/clock.js'
 import { sha256 } from '../../src/adapters/services/system/digest.js'
 import { keyVault } from '../../src/adapters/services/vault/index.js'
 import { failsafeYaml } from '../../src/adapters/services/yaml/index.js'
-import { TOKENS } from '../../src/composition/index.js'
 import * as testing from '../../src/testing/index.js'
 import { CALENDAR_CASES } from '../../src/testing/ports/calendar.js'
 import { CLOCK_CASES } from '../../src/testing/ports/clock.js'
@@ -431,24 +430,45 @@ describe.each(Object.entries(SUITES))('the suite of %s', (_, [cases, broken]) =>
   })
 })
 
-/** The ports among the types of TOKENS, with those that `SkillServices` bundles in its place. */
-function portsOfTokens() {
-  const read = (file) => readFileSync(`src/${file}.ts`, 'utf8')
-  const tokens = read('composition/tokens')
-  const [, imported] = /\{([^}]*)\} from '\.\.\/ports\/index\.js'/.exec(tokens)
-  const [, bundle] = /interface SkillServices \{([^}]*)\}/.exec(read('ports/skills'))
-
-  const types = Object.keys(TOKENS).map(
-    (name) => new RegExp(`\\b${name}: .*?<(\\w+)`).exec(tokens)?.[1],
-  )
-  const ports = types.filter((type) => imported.split(/\W+/).includes(type))
-  const bundled = Array.from(bundle.matchAll(/\?: ([A-Z]\w+)/g), ([, type]) => type)
-  return new Set([...ports, ...bundled].filter((port) => port !== 'SkillServices'))
+/** Interfaces with methods that have no suite of their own, and why. */
+const WITHOUT_SUITE = {
+  Reader: 'A part of Store',
+  Writer: 'A part of Store',
+  MarkdownDocument: 'A part of Markdown',
+  Skill: 'A part of SkillSource',
+  Machine: 'A part of Sandbox',
+  Schema: 'pleach implements it, and hands it to a store',
+  Upgrade: 'pleach implements it, and hands it to a store',
 }
 
-test('every port of TOKENS has a suite that is exported, in the manual, and shown to bite', () => {
-  const ports = portsOfTokens()
-  expect(ports).toEqual(new Set([...Object.keys(SUITES), 'Store']))
+/** The names of the exported types that are functions, or have one as a member. */
+function portsIn(source) {
+  return source
+    .replace(/\/\*[^]*?\*\/|\/\/.*/g, '')
+    .split(/^(?=\w)/m)
+    .filter((declaration) => /[\w?>]\(|=>/.test(declaration))
+    .flatMap((text) => /^export (?:interface|type|abstract class) (\w+)/.exec(text)?.[1] ?? [])
+}
+
+test('a port is found however it is declared, and plain data is not', () => {
+  const source = [
+    'export interface Mailer {\n  send?<T>(to: T): void\n}',
+    'export interface Letter {\n  /** Of send(to). */\n  readonly to: (string | number)[]\n}',
+    'export interface Meter {\n  readonly count: () => void\n}',
+    'export type Logger = (line: string) => void',
+  ]
+  expect(portsIn(source.join('\n'))).toEqual(['Mailer', 'Meter', 'Logger'])
+})
+
+test('every port has a suite that is exported, in the manual and shown to bite, or a reason', () => {
+  const declared = readdirSync('src/ports', { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.ts'))
+    .flatMap((file) => portsIn(readFileSync(`src/ports/${file}`, 'utf8')))
+  const ports = declared.filter((name) => !(name in WITHOUT_SUITE))
+  expect(declared).toEqual(expect.arrayContaining(Object.keys(WITHOUT_SUITE)))
+  expect(new Set(ports), 'Add a suite to SUITES, or a reason to WITHOUT_SUITE').toEqual(
+    new Set([...Object.keys(SUITES), 'Store']),
+  )
 
   for (const port of ports) {
     const suite = `${port[0].toLowerCase()}${port.slice(1)}Contract`

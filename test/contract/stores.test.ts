@@ -39,6 +39,11 @@ storeContract({
     return {
       connect: () => new SqliteStore({ database }),
       outages: disk.outages,
+      begin: () => ({
+        connection: database.exec('BEGIN'),
+        commit: () => database.exec('COMMIT'),
+        rollback: () => database.exec('ROLLBACK'),
+      }),
       dispose: () => void database.close(),
     }
   },

@@ -31,11 +31,16 @@ interface Scene {
   readonly around: <T>(work: (begin: () => Promise<void>) => Promise<T>) => Promise<T>
 }
 
+function whySkipped({ outages }: Rig): string | undefined {
+  if (Object.keys(outages).length > 0) return undefined
+  return 'Not checked: give the backing `outages`, to cut the connection or fill the disk'
+}
+
 /** A case that is run for each outage of the harness in turn, on empty tables. */
 function outageRule(name: string, check: (scene: Scene) => Promise<void>): StoreCase {
   return {
     name,
-    needsOutages: true,
+    whySkipped,
     async run(rig) {
       for (const [kind, outage] of Object.entries(rig.outages)) {
         const store = await rig.open()
@@ -67,9 +72,9 @@ async function around<T>(
   try {
     // A body may be run again, and the outage begins once.
     return await work(async () => {
-begun ??= Promise.resolve(outage())
-await begun
-})
+      begun ??= Promise.resolve(outage())
+      await begun
+    })
   } finally {
     const end = await begun
     await end?.()
@@ -186,8 +191,8 @@ export const OUTAGE_CASES: readonly StoreCase[] = [
       await store.close()
 
       const migrate = async (tx: Writer) => {
-await tx.insert(ITEMS, [BULKY])
-}
+        await tx.insert(ITEMS, [BULKY])
+      }
       await around(async (begin) => {
         await begin()
         await assertUnavailable('An upgrade', rig.open({ ...SCHEMA, version: 2, migrate }))
@@ -221,7 +226,7 @@ await tx.insert(ITEMS, [BULKY])
   {
     name: 'a store that was never opened is unavailable, and may be closed',
     // The port promises `open` first, so only a harness that asks for faults is held to this.
-    needsOutages: true,
+    whySkipped,
     async run(rig) {
       const store = rig.connect()
       await assertUnavailable('A read before open', allRows(store, NOTES))

@@ -9,6 +9,14 @@ import { SCHEMA } from './fixtures.js'
 export type Outage = () => EndOutage | Promise<EndOutage>
 type EndOutage = () => unknown
 
+/** A transaction that a host has begun on the store's data. */
+export interface BegunTransaction {
+  /** What the store's `join` takes. */
+  readonly connection: unknown
+  commit(): unknown
+  rollback(): unknown
+}
+
 /** The place where a store keeps its data: a file, a folder, a database schema. */
 export interface Backing {
   /** A store on this data, not yet opened. One that lives in memory may be the same every time. */
@@ -18,6 +26,8 @@ export interface Backing {
    * Without one, the cases that need them are skipped.
    */
   readonly outages?: Readonly<Record<string, Outage>>
+  /** For a store that has `join`. Without it, those cases are skipped. */
+  begin?(): BegunTransaction | Promise<BegunTransaction>
   /** Called once every store is closed. */
   dispose?(): void | Promise<void>
 }
@@ -27,11 +37,13 @@ export interface Rig {
   connect(): Store
   open(schema?: Schema): Promise<Store>
   readonly outages: Readonly<Record<string, Outage>>
+  readonly begin: Backing['begin']
 }
 
 export interface StoreCase {
   readonly name: string
-  readonly needsOutages?: true
+  /** What the store or its backing lacks for this case, if anything. */
+  whySkipped?(rig: Rig): string | undefined
   /** Rejects when the store breaks the rule. */
   run(rig: Rig): Promise<void>
 }
@@ -46,6 +58,7 @@ export async function runCase(storeCase: StoreCase, backing: Backing): Promise<s
   const stores = new Set<Store>()
   const rig: Rig = {
     outages: backing.outages ?? {},
+    begin: backing.begin?.bind(backing),
     connect() {
       const store = backing.connect()
       stores.add(store)
@@ -59,11 +72,9 @@ export async function runCase(storeCase: StoreCase, backing: Backing): Promise<s
   }
 
   try {
-    if (storeCase.needsOutages && Object.keys(rig.outages).length === 0)
-      return 'Not checked: give the backing `outages`, to cut the connection or fill the disk'
-
-    await storeCase.run(rig)
-    return undefined
+    const reason = storeCase.whySkipped?.(rig)
+    if (!reason) await storeCase.run(rig)
+    return reason
   } finally {
     for (const store of stores) await store.close()
     await backing.dispose?.()
