@@ -48,6 +48,10 @@ const COMMANDS = [
 
 const overQuota = () => new PleachError('over_quota', 'The plan is used up.')
 
+const create = (owner) => owner.call(CREATE, { description: 'Sow' })
+const tasks = async (owner) =>
+  (await dump(owner.store)).creatives.filter(({ title }) => /Sow|One|Two/.test(title))
+
 function lineOf({ command, actor, via, ...call }) {
   const flags = ['writes', 'rehearsal', 'repeat', 'inTransaction'].filter((flag) => call[flag])
   return [command, actor.name, via, ...flags].join(' ')
@@ -74,6 +78,16 @@ async function watched(options = {}) {
       return next()
     })
   return { ...team, calls, faults, rules, seen, refuse }
+}
+
+/** As after a conflict at the commit. */
+function runWritesTwice(store) {
+  const write = store.write.bind(store)
+  const conflict = new Error('conflict')
+  store.write = async (body) => {
+    await write((tx) => body(tx).then(() => Promise.reject(conflict))).catch(() => undefined)
+    return write(body)
+  }
 }
 
 describe('what middleware is told', () => {
@@ -166,12 +180,7 @@ describe('what middleware is told', () => {
   it('shows a call once when the store starts over, and its inner calls as repeats', async () => {
     const store = new MemoryStore()
     const { owner, seen } = await watched({ store })
-    const write = store.write.bind(store)
-    const conflict = new Error('conflict')
-    store.write = async (body) => {
-      await write((tx) => body(tx).then(() => Promise.reject(conflict))).catch(() => undefined)
-      return write(body)
-    }
+    runWritesTwice(store)
     await owner.call('two_tasks')
 
     const inner = `${CREATE} owner command writes`
@@ -190,6 +199,62 @@ describe('what middleware is told', () => {
     }
     await (await testWorkspace({ around: [layer('a'), layer('b')] })).call('whoami')
     expect(order).toEqual(['a in', 'b in', 'b out', 'a out'])
+  })
+})
+
+describe('a host’s transaction', () => {
+  it('shows each call as inside it, and as a repeat when the body is run again', async () => {
+    const store = new MemoryStore()
+    const { owner, seen } = await watched({ store })
+    runWritesTwice(store)
+    await owner.transaction(async (tx) => {
+      await tx.call('two_tasks')
+      await tx.as('bot').call('relay')
+    })
+
+    const attempt = [
+      'two_tasks owner direct writes',
+      ...Array(2).fill(`${CREATE} owner command writes`),
+      'relay bot direct writes',
+      `${CREATE} bot command writes`,
+    ]
+    expect(seen()).toEqual([
+      ...attempt.map((line) => `${line} inTransaction`),
+      ...attempt.map((line) => `${line} repeat inTransaction`),
+    ])
+  })
+
+  it('shows an approved call as inside it', async () => {
+    const { owner, bot, seen } = await watched()
+    const { approval_id: id } = await refusalOf(bot.call('guarded_tasks'))
+    seen()
+    await owner.transaction((tx) => tx.call('approval_approve', { id }))
+    expect(seen()).toContain('guarded_tasks bot approval writes inTransaction')
+  })
+
+  it('is rolled back by a refusal, and goes on if the body catches it', async () => {
+    const { owner, refuse } = await watched()
+    refuse('relay')
+    const both = (onRefusal) =>
+      owner.transaction(async (tx) => {
+        await tx.call(CREATE, { description: 'Sow' })
+        await tx.call('relay').catch(onRefusal)
+      })
+
+    expect((await refusalOf(both(undefined))).code).toBe('over_quota')
+    expect(await tasks(owner)).toEqual([])
+    await both(() => undefined)
+    expect(await tasks(owner)).toHaveLength(1)
+  })
+
+  it('may be made by middleware', async () => {
+    const { owner, bot, rules, seen } = await watched()
+    rules.around = async (call, next) => {
+      if (call.via !== 'middleware') await owner.transaction((tx) => tx.call('whoami'))
+      return next()
+    }
+    await create(bot)
+    expect(seen()).toEqual([`${CREATE} bot direct writes`, 'whoami owner middleware inTransaction'])
   })
 })
 
@@ -334,10 +399,6 @@ describe('a refusal', () => {
 })
 
 describe('mistaken middleware', () => {
-  const create = (owner) => owner.call(CREATE, { description: 'Sow' })
-  const tasks = async (owner) =>
-    (await dump(owner.store)).creatives.filter(({ title }) => /Sow|One|Two/.test(title))
-
   it('that throws a plain error stops the call, and the caller does not read the error', async () => {
     const { owner, rules } = await watched()
     const cause = new Error('password of the meter')
@@ -417,10 +478,15 @@ describe('mistaken middleware', () => {
     expect((await refusalOf(create(bot))).message).toMatch(/keeps calling whoami/)
   })
 
-  it('that calls the workspace inside a transaction is refused, and does not hang', async () => {
+  it.for([
+    ['call', (workspace) => workspace.call('whoami')],
+    ['transaction', (workspace) => workspace.transaction(async () => undefined)],
+    ['backup', (workspace) => workspace.backup(() => () => undefined)],
+    ['close', (workspace) => workspace.close()],
+  ])('that uses %s inside a transaction is refused, and does not hang', async ([, use]) => {
     const { owner, rules } = await watched()
     rules.around = async (call, next) => {
-      if (call.command === CREATE) await owner.call('whoami')
+      if (call.command === CREATE) await use(owner)
       return next()
     }
     expect((await refusalOf(owner.call('two_tasks'))).message).toMatch(/call\.inTransaction/)

@@ -2,6 +2,7 @@ import { PleachError, type Store, StoreError, type Writer } from '../../ports/in
 import { type CallerRef, callerRef } from '../access/index.js'
 import type { Command } from '../core/index.js'
 import { refuseIfAborted, writeUnlessAborted } from './aborts.js'
+import { Repeats } from './middleware/repeats.js'
 import type { Parts } from './parts.js'
 import { runCall } from './pipeline.js'
 import { toRefusal } from './refusals.js'
@@ -53,8 +54,10 @@ export class HostTransactions {
     options: TransactionOptions = {},
   ): Promise<T> {
     refuseMisuse(body, options)
+    parts.middleware?.refuseInTransaction('transaction')
     const { store } = parts
     const { signal, within } = options
+    const repeats = new Repeats()
     let news: readonly (() => void)[] = []
     const tell = (): void => news.forEach((one) => one())
 
@@ -62,7 +65,8 @@ export class HostTransactions {
       refuseIfAborted(signal)
       const shared = new SharedTransaction(writer)
       news = shared.news
-      const tx = viewOf<Own>(parts, shared, actor)
+      repeats.beginAttempt()
+      const tx = viewOf<Own>(parts, shared, repeats, actor)
       const result = await shared.run(() => this.ambient.run(shared, async () => body(tx)))
       refuseIfAborted(signal)
       return result
@@ -91,18 +95,19 @@ export class HostTransactions {
 function viewOf<Own extends Command>(
   parts: Parts,
   shared: SharedTransaction,
+  repeats: Repeats,
   actor: CallerRef | undefined,
 ): Transaction<Own> {
   return {
     call: typedCall<Own>((name, args, options = {}) =>
       shared.call(name, (store, whole) =>
         runCall(
-          { ...sharedParts(parts, name, shared.news), store, shared: { whole } },
+          { ...sharedParts(parts, name, shared.news), store, shared: { whole, repeats } },
           { name, args, actor, options },
         ),
       ),
     ),
-    as: (other) => viewOf(parts, shared, callerRef(other)),
+    as: (other) => viewOf(parts, shared, repeats, callerRef(other)),
     connection: shared.connection,
   }
 }

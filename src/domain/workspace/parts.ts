@@ -11,6 +11,7 @@ import type {
 } from '../core/index.js'
 import type { ChangeListener } from './changes.js'
 import type { MiddlewareChain } from './middleware/chain.js'
+import type { Repeats } from './middleware/repeats.js'
 import type { RunningModules } from './running-modules.js'
 import type { Waiting } from './waiting.js'
 
@@ -27,7 +28,10 @@ export interface Parts {
   readonly middleware?: MiddlewareChain
   readonly warn?: Warn
   /** Set for a call in a transaction that it shares with others, whose writes go through `whole`. */
-  readonly shared?: { whole(write: OutsideScope['write']): OutsideScope['write'] }
+  readonly shared?: {
+    whole(write: OutsideScope['write']): OutsideScope['write']
+    readonly repeats: Repeats
+  }
 }
 
 export interface Call {

@@ -50,7 +50,8 @@ export async function runCall(parts: Parts, call: Call): Promise<unknown> {
       intent: (scope) => ({ scope, command, args }),
       run: () => reportedCall(parts, call, command),
     }
-    return await passOutside(middleware, outsideScope(parts, call, undefined), passage, keyOf(call))
+    const outside = outsideScope(parts, call, undefined)
+    return await passOutside(middleware, parts.shared?.repeats, outside, passage, keyOf(call))
   } catch (error) {
     throw withinBudget(toRefusal(error), command, args)
   }
@@ -178,7 +179,8 @@ function outsideScope(
         via: viaFrom(call, command),
         options: { ...options, once: undefined, ...stepSignals(command, options), ...inner },
       }),
-    pass: middleware && ((passage) => passOutside(middleware, outside, passage)),
+    pass:
+      middleware && ((passage) => passOutside(middleware, parts.shared?.repeats, outside, passage)),
     waitFor: (wait, attempt) =>
       waiting.until(
         wait,

@@ -126,6 +126,7 @@ export async function startWorkspace<Own extends Command>({
     as: (other) => view(callerRef(other)),
     async close() {
       transactions.refuseInside()
+      parts.middleware?.refuseInTransaction('close')
       const stopped = parts.modules.stop()
       parts.waiting.end()
       await stopped
@@ -160,6 +161,7 @@ async function asOperator<T>(
 ): Promise<T> {
   try {
     refuseNoActor(parts, actor)
+    parts.middleware?.refuseInTransaction('backup or restore')
     return await work(async (tx) => requireOperator(await requireCaller(tx, actor)))
   } catch (error) {
     throw toRefusal(error)

@@ -45,7 +45,8 @@ export function transactionsOf(
   const { store, services, commands } = parts
   const { options } = call
   const modules = parts.modules.all
-  const innerCalls = () => parts.middleware && new InnerCalls(parts.middleware, options.signal)
+  const innerCalls = () =>
+    parts.middleware && new InnerCalls(parts.middleware, options.signal, parts.shared?.repeats)
 
   const withCalls = <Tx extends Reader>(
     fields: Omit<Scope<Tx>, 'call' | 'derive'>,

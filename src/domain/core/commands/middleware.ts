@@ -6,13 +6,12 @@ import type { Actor, Scope } from './scope.js'
  * - `meta_tool`: `meta_tool` runs it.
  * - `script`: it is a step of a run.
  * - `approval`: a person has approved it, and it runs for the agent that asked.
- * - `cron`: a cron job posts its message.
  * - `command`: another command's handler makes it.
  * - `middleware`: middleware makes it, on the workspace.
  * - `server`: it is one of the server's own, such as `token_check`.
  */
 export type Via =
-  'direct' | 'meta_tool' | 'script' | 'approval' | 'cron' | 'command' | 'middleware' | 'server'
+  'direct' | 'meta_tool' | 'script' | 'approval' | 'command' | 'middleware' | 'server'
 
 /** What middleware is told of a call. */
 export interface MiddlewareCall {
@@ -33,7 +32,10 @@ export interface MiddlewareCall {
    * its transaction again.
    */
   readonly repeat: boolean
-  /** Another command's transaction is open around it. Be quick, and wait for nothing in that store. */
+  /**
+   * The transaction of another command, or of the host, is open around it and may yet be rolled
+   * back. Be quick, and wait for nothing in that store.
+   */
   readonly inTransaction: boolean
   readonly signal?: AbortSignal
 }

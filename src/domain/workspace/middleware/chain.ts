@@ -35,14 +35,20 @@ export class MiddlewareChain {
     private readonly onFault: FaultListener,
   ) {}
 
-  /** Whether middleware is making the call that begins now. It refuses one that would never end. */
-  isCaller(command: string): boolean {
-    const { call, depth = 0 } = this.context.frame() ?? {}
+  /** Refuses a use of the workspace by middleware that holds up an open transaction. */
+  refuseInTransaction(what: string): void {
+    const call = this.context.frame()?.call
     if (call?.inTransaction)
       throw new PleachError(
         'invalid',
-        `Middleware called ${command} while the transaction around ${call.command} was open, and each would wait for the other. Make no call while call.inTransaction is true.`,
+        `Middleware called ${what} while the transaction around ${call.command} was open, and each would wait for the other. Make no call while call.inTransaction is true.`,
       )
+  }
+
+  /** Whether middleware is making the call that begins now. It refuses one that would never end. */
+  isCaller(command: string): boolean {
+    this.refuseInTransaction(command)
+    const { call, depth = 0 } = this.context.frame() ?? {}
     if (call && depth >= MOST_NESTED)
       throw new PleachError(
         'invalid',
