@@ -4,6 +4,7 @@ import full from './vitest.config.js'
 // For work on the domain. A test that needs the build, a browser or Postgres belongs in another
 // folder, and one that takes seconds in test/limits or test/fuzz.
 export default defineConfig({
+  resolve: full.resolve,
   test: {
     ...full.test,
     include: ['test/{behaviour,property}/**/*.test.ts'],

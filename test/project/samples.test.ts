@@ -11,6 +11,9 @@ const TSC = resolve('node_modules/typescript/bin/tsc')
 const FLAGS = '--strict --skipLibCheck --module nodenext --target es2023 --types node'.split(' ')
 const PROGRAM = resolve('dist/program/pleach.js')
 
+/** What the samples and examples for other libraries have their reader install. */
+const LIBRARIES = ['@types/node', '@openai/agents', '@opentelemetry/api', 'ai']
+
 /** Samples that lean on the reader's own code, by a text that only they hold. They are not run. */
 const FRAGMENTS = {
   'await userOf(request)': `
@@ -33,7 +36,7 @@ const importsOf = (page) =>
     return `export type { ${names.join(', ')} } from '${from}'\n`
   })
 
-/** A project that has installed the built package, with only what that brings and its peers. */
+/** A project that has installed the built package, with only what that brings, its peers and those libraries. */
 function hostProject() {
   const folder = tempFolder()
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }')
@@ -42,7 +45,7 @@ function hostProject() {
   cpSync('examples', join(folder, 'examples'), { recursive: true })
 
   const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
-  for (const name of ['@types/node', ...Object.keys({ ...dependencies, ...peerDependencies })]) {
+  for (const name of [...LIBRARIES, ...Object.keys({ ...dependencies, ...peerDependencies })]) {
     const link = join(folder, 'node_modules', name)
     mkdirSync(dirname(link), { recursive: true })
     symlinkSync(resolve('node_modules', name), link, 'junction')
