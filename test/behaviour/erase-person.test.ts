@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
-import { column, defineModule, defineTable } from '../../src/composition/index.js'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import {
+  column,
+  defineEvents,
+  defineModule,
+  defineTable,
+  openWorkspace,
+} from '../../src/composition/index.js'
 import { Mirror } from '../support/mirror.js'
 import { isMarked, MARK, MARKED_IMAGE, purgeTeam } from '../support/purge-team.js'
 import { jsonFile, script, whenRun } from '../support/scripts.js'
@@ -371,11 +377,12 @@ test('they cannot come back, and all that they went by is free again', async () 
   expect(await texts()).toEqual(['Welcome, @ana'])
 })
 
-test("a host's module takes part through its purge hook", async () => {
+test("a host's module takes part through its purge hook, and is never passed over", async () => {
   const remarks = defineTable('remarks', { columns: { by: column.integer, text: column.text } })
   const module = defineModule({
     name: 'remarks',
     tables: [remarks],
+    events: [defineEvents(remarks, { subject: 'remark' })],
     async purge({ tx }, { person }) {
       if (!person) return
       const all = await remarks.find(tx, { index: 'id' })
@@ -388,14 +395,29 @@ test("a host's module takes part through its purge hook", async () => {
       return { remarks: own.length }
     },
   })
-  const { owner, id, leave } = await pair({ modules: [module] })
+  const { owner, id } = await pair({ modules: [module] })
   const rows = [
     { by: id, text: 'Mine' },
     { by: 1, text: 'Thanks, @ana' },
   ]
   await owner.store.write((tx) => remarks.insert(tx, rows))
 
-  expect((await leave({ writings: true })).also).toEqual({ remarks: 1 })
+  const lacking = await openWorkspace({ store: owner.store })
+  onTestFinished(() => lacking.close())
+  await lacking.call('actor_deactivate', { actor: id })
+  expect((await refusalOf(lacking.call('actor_erase', { actor: id }))).message).toMatch(
+    /Nothing was erased. Call actor_erase from a program that has the module/,
+  )
+
+  const { next_after: after } = await owner.call('event_list')
+  expect((await owner.call('actor_erase', { actor: id, writings: true })).also).toEqual({
+    remarks: 1,
+  })
+  const { events } = await owner.call('event_list', { after })
+  expect(events.filter(({ type }) => type.startsWith('remark.'))).toMatchObject([
+    { type: 'remark.updated', ids: [2], fields: ['text'] },
+    { type: 'remark.deleted', ids: [1] },
+  ])
   expect(await owner.store.read((tx) => remarks.find(tx, { index: 'id' }))).toMatchObject([
     { text: `Thanks, @erased-${id}` },
   ])

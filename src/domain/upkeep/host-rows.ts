@@ -87,7 +87,7 @@ async function condemnHostRows(
   if (absent !== undefined)
     throw new PleachError(
       'conflict',
-      `The module ${absent} does its own share of a purge, and this process lacks it. Nothing was erased. Call purge from a program that has the module.`,
+      `The module ${absent} does its own share of a purge, and this process lacks it. Nothing was erased. Call ${erasure.person ? 'actor_erase' : 'purge'} from a program that has the module.`,
     )
 
   for (const belonging of belongingsOf(records)) await condemnBelonging(tx, erasure, belonging)
