@@ -1,4 +1,10 @@
-import type { Writer } from '../../../ports/index.js'
+import type { TableSchema, Writer } from '../../../ports/index.js'
+
+export interface Lending {
+  readonly connection?: Writer['connection']
+  /** What a call on this table rejects with, in place of the engine's error. */
+  readonly explain?: (error: unknown, table: TableSchema) => unknown
+}
 
 /**
  * Runs a body with a writer that stops working when the body settles. Work that a body left
@@ -7,24 +13,26 @@ import type { Writer } from '../../../ports/index.js'
 export async function lend<T>(
   tx: Writer,
   body: (writer: Writer) => Promise<T>,
-  connection?: Writer['connection'],
+  { connection, explain }: Lending = {},
 ): Promise<T> {
   let hasEnded = false
-  const during = <R>(call: () => Promise<R>): Promise<R> =>
+  const explained = <R>(table: TableSchema, result: Promise<R>): Promise<R> =>
+    explain ? result.catch((error: unknown) => Promise.reject(explain(error, table))) : result
+  const during = <R>(table: TableSchema, call: () => Promise<R>): Promise<R> =>
     hasEnded
       ? Promise.reject(new Error('The transaction has ended. Await every call in its body.'))
-      : call()
+      : explained(table, call())
 
   try {
     return await body({
-      get: (table, ids) => during(() => tx.get(table, ids)),
-      find: (table, query) => during(() => tx.find(table, query)),
-      total: (table, range, column) => during(() => tx.total(table, range, column)),
-      search: (table, search) => during(() => tx.search(table, search)),
-      reserveIds: (table, count) => during(() => tx.reserveIds(table, count)),
-      insert: (table, rows) => during(() => tx.insert(table, rows)),
-      update: (table, changes) => during(() => tx.update(table, changes)),
-      delete: (table, ids) => during(() => tx.delete(table, ids)),
+      get: (table, ids) => during(table, () => tx.get(table, ids)),
+      find: (table, query) => during(table, () => tx.find(table, query)),
+      total: (table, range, column) => during(table, () => tx.total(table, range, column)),
+      search: (table, search) => during(table, () => tx.search(table, search)),
+      reserveIds: (table, count) => during(table, () => tx.reserveIds(table, count)),
+      insert: (table, rows) => during(table, () => tx.insert(table, rows)),
+      update: (table, changes) => during(table, () => tx.update(table, changes)),
+      delete: (table, ids) => during(table, () => tx.delete(table, ids)),
       ...(connection && { connection }),
     })
   } finally {

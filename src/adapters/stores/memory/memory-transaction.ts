@@ -11,6 +11,7 @@ import type {
 } from '../../../ports/index.js'
 import { duplicateError } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
+import { unknownTableError } from '../kit/missing-table.js'
 import type { MemoryTable } from './memory-table.js'
 
 /** What a table held before the transaction first touched each part of it. */
@@ -135,7 +136,9 @@ export class MemoryTransaction implements Writer {
   }
 
   private table(schema: TableSchema): MemoryTable {
-    return present(this.tables.get(schema.name), `table ${schema.name}`)
+    const table = this.tables.get(schema.name)
+    if (!table) throw unknownTableError(schema)
+    return table
   }
 }
 

@@ -1,11 +1,15 @@
-import { PleachError, StoreError } from '../../../ports/index.js'
+import { PleachError, StoreError, type TableSchema } from '../../../ports/index.js'
+import type { Lending } from '../kit/lend.js'
+import { isAmong, TABLES_GONE, unknownTableError } from '../kit/missing-table.js'
+
+const NO_TABLE = /^(42P01|3F000)/
 
 /** What went wrong and what to do, by the start of the SQLSTATE. */
 const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^28/, 'it refused the login. Check the user and the password'],
   [/^3D/, 'there is no such database. Create it first'],
   [/^42501/, 'this user lacks a privilege that pleach needs. Grant it the schema and its tables'],
-  [/^(42P01|3F000)/, "pleach's tables are gone. Open the workspace again"],
+  [NO_TABLE, TABLES_GONE],
   // A standby refuses SERIALIZABLE as an unsupported feature, before it sees any write.
   [/^(25006|0A000)/, 'it takes no writes. Connect to the primary'],
   [/^53100/, 'its disk is full. Free some space and try again'],
@@ -21,6 +25,8 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
 export class DriverError extends Error {
   /** The SQLSTATE; empty when the server said nothing, because the connection failed. */
   readonly state: string
+  /** Kept here, since a body may catch it, and the transaction then fails with this error. */
+  explanation: PleachError | undefined
 
   constructor(cause: unknown) {
     super(cause instanceof Error ? cause.message : String(cause), { cause })
@@ -54,6 +60,7 @@ export class DriverError extends Error {
 /** `where` names the server without its credentials. The driver's own words may hold them. */
 export function translate(error: unknown, where: string): unknown {
   if (!(error instanceof DriverError)) return error
+  if (error.explanation) return error.explanation
   if (error.isDuplicate)
     return new StoreError('duplicate', 'That already exists.', { cause: error })
 
@@ -64,6 +71,15 @@ export function translate(error: unknown, where: string): unknown {
   return cause
     ? new StoreError('unavailable', `${where} cannot be used: ${cause}.`, { cause: error })
     : error
+}
+
+/** Tells a table that the store was opened without from one of `tables` that is gone. */
+export function explainMissing(tables: readonly TableSchema[]): Lending['explain'] {
+  return (error, table) => {
+    if (!(error instanceof DriverError) || !NO_TABLE.test(error.state) || isAmong(tables, table))
+      return error
+    return (error.explanation ??= unknownTableError(table, error.cause))
+  }
 }
 
 export function unknownOutcome(error: DriverError, where: string): StoreError {

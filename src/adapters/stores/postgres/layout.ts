@@ -4,6 +4,7 @@ import { lend } from '../kit/lend.js'
 import { formerColumns, planUpgrade } from '../kit/upgrade.js'
 import { quote } from '../sql/clauses.js'
 import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
+import { explainMissing } from './errors.js'
 import { FOLDED, META_TABLE, type Names } from './names.js'
 import type { PooledClient } from './pooled-client.js'
 import { PostgresWriter } from './postgres-writer.js'
@@ -44,7 +45,9 @@ export class Layout {
       : client.rows(`LOCK TABLE ${names.meta} IN EXCLUSIVE MODE`))
     await this.shape(upgrade?.tables ?? schema.tables)
     if (upgrade) {
-      await lend(new PostgresWriter(client, names), (tx) => upgrade.run(tx))
+      await lend(new PostgresWriter(client, names), (tx) => upgrade.run(tx), {
+        explain: explainMissing(upgrade.tables),
+      })
       if (upgrade.tables !== schema.tables) await this.shape(schema.tables)
       for (const table of schema.tables) {
         for (const column of formerColumns(table, upgrade))

@@ -1,13 +1,13 @@
 import type { Pool } from 'pg'
 import { closedStoreError } from '../../../domain/core/index.js'
 import { type Reader, type Schema, type Store, type Writer } from '../../../ports/index.js'
-import { refuseNewerFormat, type Stamp } from '../kit/errors.js'
+import { refuseNewerFormat } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Outcomes } from '../kit/outcomes.js'
 import { Watchers } from '../kit/watchers.js'
 import { stampOf } from '../sql/fingerprint.js'
 import { Contention } from './contention.js'
-import { DriverError, NotLaidOut, translate, unknownOutcome } from './errors.js'
+import { DriverError, explainMissing, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { JoinedTransaction } from './joined-transaction.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
@@ -28,7 +28,7 @@ interface Opened {
   readonly pool: Pool
   readonly names: Names
   readonly where: string
-  readonly known: Stamp
+  readonly known: Schema
 }
 
 export class PostgresStore implements Store {
@@ -84,7 +84,9 @@ export class PostgresStore implements Store {
         { mode: 'REPEATABLE READ READ ONLY', first: `${PLANNER_SETTINGS}; ${readStamp(names)}` },
         async (client, stamp) => {
           refuseNewerFormat(where, stampOf(stamp), known)
-          const result = await lend(new PostgresWriter(client, names), body)
+          const result = await lend(new PostgresWriter(client, names), body, {
+            explain: explainMissing(known.tables),
+          })
           await client.rollBack()
           return result
         },
@@ -107,7 +109,10 @@ export class PostgresStore implements Store {
       JoinedTransaction.run(connection, names, async (joined, stamp) => {
         refuseNewerFormat(where, stampOf(stamp), known)
         const writer = new PostgresWriter(joined, names)
-        const result = await lend(writer, body, () => joined.client)
+        const result = await lend(writer, body, {
+          connection: () => joined.client,
+          explain: explainMissing(known.tables),
+        })
         if (writer.changed.size === 0) return result
 
         // The server holds it back until the host commits.
@@ -154,7 +159,8 @@ export class PostgresStore implements Store {
       const writer = new PostgresWriter(client, names)
       const [, , hostsSettings] = stamp
       const connection = (): unknown => client.lend(hostsSettings)
-      const result = await lend(writer, body, connection).catch((error: unknown) => {
+      const explain = explainMissing(known.tables)
+      const result = await lend(writer, body, { connection, explain }).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
         throw client.failure?.isConflict ? client.failure : error
       })

@@ -1,4 +1,6 @@
-import { StoreError } from '../../../ports/index.js'
+import { StoreError, type TableSchema } from '../../../ports/index.js'
+import type { Lending } from '../kit/lend.js'
+import { isAmong, TABLES_GONE, unknownTableError } from '../kit/missing-table.js'
 
 const BUSY = /^SQLITE_(BUSY|LOCKED|PROTOCOL)/
 
@@ -34,6 +36,18 @@ export function isStaleSnapshot(error: unknown): boolean {
 
 export function isDuplicate(error: unknown): boolean {
   return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY|ROWID)/.test(codeOf(error))
+}
+
+/** Tells a table that the store was opened without from one of `tables` that is gone. */
+export function explainMissing(tables: readonly TableSchema[]): Lending['explain'] {
+  return (error, table) => {
+    // SQLite has no code for it. A host's trigger may miss a table of the host's.
+    if (!isEngineError(error) || !/no such table: (main\.)?pleach_/.test(String(error)))
+      return error
+    return isAmong(tables, table)
+      ? new StoreError('unavailable', `The store cannot be used: ${TABLES_GONE}.`, { cause: error })
+      : unknownTableError(table, error)
+  }
 }
 
 export function foreignFileError(path: string, what: string): StoreError {

@@ -51,7 +51,7 @@ export async function layOut(
   }
   if (upgrade) {
     for (const table of upgrade.tables) layOutTable(db, table)
-    await withWriter(db, (tx) => upgrade.run(tx))
+    await withWriter(db, upgrade.tables, (tx) => upgrade.run(tx))
   }
   for (const table of schema.tables) {
     layOutTable(db, table)

@@ -10,7 +10,6 @@ import {
   type Writer,
 } from '../../../ports/index.js'
 import { warn, warnOfUnknown } from '../../kit/warnings.js'
-import type { Stamp } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Outcomes } from '../kit/outcomes.js'
 import { Queue } from '../kit/queue.js'
@@ -18,7 +17,14 @@ import { Watchers } from '../kit/watchers.js'
 import { CachedDatabase } from './cached-database.js'
 import { watchCommits } from './commit-watch.js'
 import { makeDurable, openFile } from './database-file.js'
-import { hostTransactionError, isBusy, isEngineError, lostFileError, translate } from './errors.js'
+import {
+  explainMissing,
+  hostTransactionError,
+  isBusy,
+  isEngineError,
+  lostFileError,
+  translate,
+} from './errors.js'
 import { copyCommitted } from './file-copy.js'
 import { HeldFiles } from './held-files.js'
 import { inHostsTransaction } from './host-statements.js'
@@ -46,7 +52,7 @@ export class SqliteStore implements Store {
   /** The file that went away under the connection. Only opening the store again clears it. */
   private lostPath: string | undefined
   private isClosing = false
-  private known: Stamp = { version: 0 }
+  private known: Schema = { version: 0, tables: [] }
   private readonly transactions: Queue
   private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
@@ -95,7 +101,7 @@ export class SqliteStore implements Store {
     if (this.isClosing) return Promise.reject(closedStoreError())
     return this.transact('BEGIN', (db) => {
       refuseUpgraded(db, this.known)
-      return lend(new SqliteWriter(db), body)
+      return lend(new SqliteWriter(db), body, { explain: explainMissing(this.known.tables) })
     })
   }
 
@@ -105,7 +111,7 @@ export class SqliteStore implements Store {
         'BEGIN IMMEDIATE',
         (db) => {
           refuseUpgraded(db, this.known)
-          return withWriter(db, body)
+          return withWriter(db, this.known.tables, body)
         },
         options?.signal,
       )
@@ -133,7 +139,7 @@ export class SqliteStore implements Store {
         this.requireFiles('write')
         return inHostsTransaction(db, () => {
           refuseUpgraded(db, this.known)
-          return withWriter(db, body)
+          return withWriter(db, this.known.tables, body)
         })
       }),
     )

@@ -5,7 +5,7 @@ import { duplicateError } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { columnNames, quote } from '../sql/clauses.js'
 import { type CachedDatabase, toSqlite } from './cached-database.js'
-import { isDuplicate } from './errors.js'
+import { explainMissing, isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
 import { forgetText, indexText } from './trigram-index.js'
@@ -17,6 +17,7 @@ const LENT = 'SAVEPOINT pleach_lent'
 /** Runs a body that may write, and gives its result and the tables that it changed. */
 export async function withWriter<T>(
   db: CachedDatabase,
+  tables: readonly TableSchema[],
   body: (writer: Writer) => Promise<T>,
 ): Promise<{ result: T; changed: ReadonlySet<string> }> {
   const writer = new SqliteWriter(db)
@@ -28,7 +29,7 @@ export async function withWriter<T>(
   }
 
   try {
-    const result = await lend(writer, body, connection)
+    const result = await lend(writer, body, { connection, explain: explainMissing(tables) })
     if (isLent ? !db.tryToRun(`RELEASE ${LENT}`) : !db.database.inTransaction) throw endedByHost()
     if (writer.changed.size > 0) setPermit(db, false)
     return { result, changed: writer.changed }
