@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { decodeCursor, encodeCursor } from '../../src/domain/index.js'
 import { continuation, expectRefused, topicTeam } from '../support/topic-team.js'
 import { refusalOf } from '../support/workspace.js'
 
@@ -114,6 +115,10 @@ test('a cursor that is damaged, of another topic or given with several is refuse
   const cursor = (await page({ limit: 1 })).next_cursor
 
   await expectRefused(owner, () => page({ cursor: cursor.slice(0, -1) }), 'invalid', /damaged/)
+  for (const messageId of [0, 1.5]) {
+    const made = encodeCursor({ ...decodeCursor(cursor), messageId })
+    await expectRefused(owner, () => page({ cursor: made }), 'invalid', /damaged/)
+  }
   await expectRefused(owner, () => page({ cursor, topic_ids: creative }), 'invalid', /is of topic/)
   const several = { cursor, topic_ids: [topic, creative] }
   await expectRefused(owner, () => page(several), 'invalid', /one topic/)

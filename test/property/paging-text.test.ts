@@ -51,6 +51,24 @@ test('a cursor is short, needs no quoting, and decodes to what it was made of', 
     expect(decodeCursor(encodeCursor(made))).toEqual({ ...made })
   }))
 
+test("a host's cursor decodes too, whatever numbers it holds", () => {
+  const any = fc.oneof(
+    fc.integer({ min: -2, max: 2 }),
+    fc.double({ noNaN: true }).map((n) => n + 0),
+  )
+  check(fc.record({ topicId: any, arrival: any, messageId: any, version: any }), (made) => {
+    expect(encodeCursor(made)).toMatch(/^[\w.+-]+$/)
+    expect(decodeCursor(encodeCursor(made))).toEqual({ ...made })
+  })
+})
+
+test('a number that a driver gave as text is that number, and any other part is named', () => {
+  const made = { topicId: 12, arrival: 1, messageId: 1, version: 1 }
+  expect(decodeCursor(encodeCursor({ ...made, topicId: '12' }))).toEqual(made)
+  for (const messageId of ['f47ac10b', '', NaN, undefined, null])
+    expect(() => encodeCursor({ ...made, messageId })).toThrow('messageId is no number')
+})
+
 test('a cursor with a character changed, lost or added does not decode', () =>
   check(cursor, fc.nat(), fc.nat(1), fc.string({ maxLength: 1 }), (made, place, lost, added) => {
     const text = encodeCursor(made)

@@ -61,6 +61,8 @@ export const readMessages = defineCommand({
 
 function requireCursor(text: string): Cursor {
   const cursor = decodeCursor(text)
-  if (cursor) return cursor
+  // A stored topic's numbers are whole and start at 1.
+  if (cursor && Object.values(cursor).every((part) => Number.isSafeInteger(part) && part > 0))
+    return cursor
   throw damagedCursor()
 }
