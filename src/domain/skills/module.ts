@@ -35,6 +35,8 @@ export const skillsModule = defineModule({
     evaluateVersion,
     ...transitions,
   ],
+  // `register` and `newDraftTool` make these over a host's own folders.
+  replaceable: [skillTool, draftTool],
   condemn: condemnSkillCopies,
   purge: eraseFromSkills,
 })

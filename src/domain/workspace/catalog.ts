@@ -77,6 +77,17 @@ export function catalogOf({ modules = [], without = [] }: Selection): Catalog {
   return modules.length + without.length === 0 ? USUAL : assemble(modules, without)
 }
 
+/** Leaves out each command that gives way to another of its name. */
+export function withoutReplaced(
+  commands: readonly Command[],
+  modules: readonly Module[],
+): Command[] {
+  const replaced = modules
+    .flatMap(({ replaceable = [] }) => replaceable)
+    .filter((own) => commands.some((other) => other !== own && other.name === own.name))
+  return commands.filter((command) => !replaced.includes(command))
+}
+
 function assemble(hosted: readonly HostModule[], without: readonly string[]): Catalog {
   const formats = hosted.map(hostFormatOf)
   const parts: readonly Module[] = [

@@ -21,7 +21,7 @@ import {
   type Warn,
 } from '../core/index.js'
 import { restoreBackup, writeBackup } from '../upkeep/index.js'
-import { catalogOf, type Selection } from './catalog.js'
+import { catalogOf, type Selection, withoutReplaced } from './catalog.js'
 import type { ChangeListener } from './changes.js'
 import { refuseNoActor } from './gates.js'
 import { type Ambient, HostTransactions } from './host-transactions.js'
@@ -59,7 +59,7 @@ export async function startWorkspace<Own extends Command>({
   ...host
 }: Setup<Own>): Promise<Workspace<Own>> {
   const { modules, format, commands: offered } = catalogOf({ modules: hosted, without })
-  const commands = [...offered, ...own]
+  const commands = withoutReplaced([...offered, ...own], modules)
   checkCommandNames(commands)
   const runningModules = new RunningModules(modules)
   let store = unopened

@@ -24,6 +24,8 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   readonly commands: Commands
   /** Set by the workspace on a module that its host has turned off. */
   readonly isOff?: boolean
+  /** Those of its commands that give way to a host's command of the same name. */
+  readonly replaceable?: readonly Command[]
 
   /** Which writes to its tables are events. */
   readonly events?: readonly EventKind[]
