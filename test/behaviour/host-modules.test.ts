@@ -5,6 +5,7 @@ import {
   addColumn,
   addIndex,
   column,
+  defineEvents,
   defineModule,
   defineTable,
   openWorkspace,
@@ -106,6 +107,53 @@ describe('the rows that belong to something', () => {
     expect(await bodies(workspace)).toHaveLength(2)
     expect(await workspace.call('doctor', { fix: true })).toMatchObject({ healthy: true })
     expect(await bodies(workspace)).toEqual(['fine'])
+  })
+})
+
+describe("a module's events", () => {
+  async function team(definition) {
+    const events = [defineEvents(oldNotes, { subject: 'note', ...definition })]
+    const owner = await testWorkspace({ modules: [{ ...FIRST, events }] })
+    await owner.call('actor_add', { name: 'member', kind: 'person', access: 'read' })
+    await owner.call('actor_add', { name: 'guest', kind: 'person', access: 'no_access' })
+    const [shared, other] = [await taskIn(owner), await taskIn(owner)]
+    await owner.call('creative_share', { id: shared, actor: 'guest', level: 'read' })
+    for (const creative_id of [shared, other, 0])
+      await owner.call('rows_add', { row: { creative_id, body: 'Note' } })
+
+    async function idsFor(actor, type = 'note.created', args = {}) {
+      const page = await owner.as(actor).call('event_list', { after: 0, ...args })
+      return page.events.filter((event) => event.type === type).flatMap(({ ids }) => ids)
+    }
+    return { owner, other, idsFor }
+  }
+
+  test.each([
+    [{}, { owner: [1, 2, 3], member: [], guest: [] }],
+    [{ audience: 'members' }, { owner: [1, 2, 3], member: [1, 2, 3], guest: [] }],
+    [{ creative: 'creative_id' }, { owner: [1, 2, 3], member: [1, 2], guest: [1] }],
+    [{ creative: 'creative_id', audience: 'members' }, { owner: [1, 2, 3], member: [1, 2, 3], guest: [1] }],
+  ])('with %j are listed only to those who may read them', async (definition, expected) => {
+    const { idsFor } = await team(definition)
+    for (const [actor, ids] of Object.entries(expected)) expect(await idsFor(actor), actor).toEqual(ids)
+  })
+
+  test('are found under their Creative, and not listed by a process that lacks the module', async () => {
+    const { owner, other, idsFor } = await team({ creative: 'creative_id' })
+    expect(await idsFor('owner', 'note.created', { under: other })).toEqual([2])
+
+    const { events } = await (await beside(owner)).call('event_list', { after: 0 })
+    expect(events.map(({ type }) => type)).toContain('creative.created')
+    expect(events.map(({ type }) => type)).not.toContain('note.created')
+  })
+
+  test('tell of a row that a purge has erased', async () => {
+    const { owner, other, idsFor } = await team({ creative: 'creative_id' })
+    await trash(owner, other)
+    await owner.call('purge', { trash: true })
+
+    expect(await idsFor('owner', 'note.deleted')).toEqual([2])
+    expect(await idsFor('guest', 'note.deleted')).toEqual([])
   })
 })
 
@@ -291,7 +339,8 @@ describe('names', () => {
   test('nothing that pleach stores or offers begins with host_', () => {
     const kinds = MODULES.flatMap(({ attention = [] }) => attention.map(({ kind }) => kind))
     const names = [...SCHEMA.tables, ...COMMANDS, ...MODULES].map(({ name }) => name)
-    expect([...names, ...kinds].filter((name) => name.startsWith('host_'))).toEqual([])
+    const subjects = MODULES.flatMap(({ events = [] }) => events.map(({ subject }) => subject))
+    expect([...names, ...kinds, ...subjects].filter((name) => name.startsWith('host_'))).toEqual([])
   })
 
   test('a module cannot take over the table of another that the store has had', async () => {
@@ -305,6 +354,11 @@ describe('mistakes', () => {
   const withTable = (definition, name = 'notes') => [moduleWith([defineTable(name, definition)])]
   const body = column.text
   const step = { name: 'one', changes: [] }
+  const pins = defineTable('pins', { columns: { body } })
+  const pinEvents = [defineEvents(pins, { subject: 'note' })]
+  const withEvents = (...definitions) => [
+    { ...FIRST, events: definitions.map((one) => defineEvents(oldNotes, { subject: 'note', ...one })) },
+  ]
 
   test.each([
     [/"My Notes" cannot name a module/, [{ name: 'My Notes' }]],
@@ -338,6 +392,17 @@ describe('mistakes', () => {
       /names the column rank/,
       [{ ...FIRST, migrations: [{ ...step, changes: [addColumn(oldNotes, 'rank', 0)] }] }],
     ],
+    [/events must be a list/, [{ name: 'a', tables: [pins], events: pinEvents[0] }]],
+    [/what defineEvents gives/, [{ ...FIRST, events: [{ subject: 'note' }] }]],
+    [/"note.created" cannot be the subject/, withEvents({ subject: 'note.created' })],
+    [/"undefined" cannot be the subject/, withEvents({ subject: undefined })],
+    [/subject task is one of pleach's own.*host_task/, withEvents({ subject: 'task' })],
+    [/subject log is one of pleach's own/, withEvents({ subject: 'log' })],
+    [/Two subjects of events are named note/, [...withEvents({}), { name: 'b', tables: [pins], events: pinEvents }]],
+    [/note events are of host_pins, which is not among/, [{ ...FIRST, events: pinEvents }, { name: 'b', tables: [pins] }]],
+    [/events of host_notes are defined twice/, withEvents({}, { subject: 'memo' })],
+    [/Creative from "body", which is no integer column/, withEvents({ creative: 'body' })],
+    [/ignore "bdoy", which is no column/, withEvents({ ignore: ['bdoy'] })],
   ])('%s is said before the store is opened', async (message, modules) => {
     const store = new MemoryStore()
     expect(await refusalOf(openWorkspace({ store, modules }))).toMatchObject({

@@ -73,7 +73,7 @@ export const { modules: MODULES, format: SCHEMA, commands: COMMANDS } = USUAL
 
 export function catalogOf({ modules = [], without = [] }: Selection): Catalog {
   checkWithout(without, OPTIONAL, MODULES)
-  checkHostModules(modules)
+  checkHostModules(modules, MODULES)
   return modules.length + without.length === 0 ? USUAL : assemble(modules, without)
 }
 

@@ -1,24 +1,27 @@
 import { PleachError } from '../../../ports/index.js'
+import type { Module } from '../modules/module.js'
 import { isRecord } from '../text/json.js'
 import { quoted } from '../text/words.js'
+import { eventsFault } from './events-fault.js'
 import type { HostModule } from './host-module.js'
 import { isName, NAME_RULE, tableFault } from './table-fault.js'
 
-const LISTS = ['tables', 'migrations', 'commands', 'attention'] as const
+const LISTS = ['tables', 'migrations', 'commands', 'events', 'attention'] as const
 
 /** Before the store is touched, so that a mistake leaves nothing in it. */
-export function checkHostModules(modules: readonly HostModule[]): void {
+export function checkHostModules(modules: readonly HostModule[], builtIn: readonly Module[]): void {
   for (const module of modules) {
     if (!isName(module.name))
       throw invalid(`${quoted(String(module.name))} cannot name a module. ${NAME_RULE}`)
 
-    const fault = memberFault(module) ?? tablesFault(module) ?? stepsFault(module)
+    const fault = memberFault(module) ?? tablesFault(module) ?? stepsFault(module) ?? eventsFault(module, builtIn)
     if (fault) throw invalid(`In the module ${module.name}, ${fault}`)
   }
 
   const names = {
     modules: modules.map(({ name }) => name),
     tables: modules.flatMap(({ tables = [] }) => tables.map(({ schema }) => schema.name)),
+    'subjects of events': modules.flatMap(({ events = [] }) => events.map(({ subject }) => subject)),
     'kinds of attention': modules.flatMap(({ attention = [] }) =>
       attention.map(({ kind }) => kind),
     ),

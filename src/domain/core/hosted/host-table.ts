@@ -8,7 +8,7 @@ import {
   type Table,
 } from '../tables/table.js'
 
-/** No table, command or kind of attention of pleach's own will ever begin with this. */
+/** No table, command, subject of events or kind of attention of pleach's own will ever begin with this. */
 export const HOST_PREFIX = 'host_'
 
 export function isHostTable({ name }: TableSchema): boolean {
