@@ -6,10 +6,15 @@ const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, im
 export default defineConfig({
   // So that an example that a test imports shares the classes of the source.
   resolve: {
-    alias: { 'pleach/domain': source('domain/index.ts'), pleach: source('composition/index.ts') },
+    alias: {
+      'pleach/domain': source('domain/index.ts'),
+      'pleach/http': source('entry-points/http.ts'),
+      'pleach/postgres': source('adapters/stores/postgres/index.ts'),
+      pleach: source('composition/index.ts'),
+    },
   },
   test: {
-    include: ['test/**/*.test.ts'],
+    include: ['test/**/*.test.ts', 'examples/saas/*.test.ts'],
     maxWorkers: '100%',
     // The source is loaded once for each worker, and not again for each file.
     isolate: false,

@@ -132,10 +132,14 @@ describe("a module's events", () => {
     [{}, { owner: [1, 2, 3], member: [], guest: [] }],
     [{ audience: 'members' }, { owner: [1, 2, 3], member: [1, 2, 3], guest: [] }],
     [{ creative: 'creative_id' }, { owner: [1, 2, 3], member: [1, 2], guest: [1] }],
-    [{ creative: 'creative_id', audience: 'members' }, { owner: [1, 2, 3], member: [1, 2, 3], guest: [1] }],
+    [
+      { creative: 'creative_id', audience: 'members' },
+      { owner: [1, 2, 3], member: [1, 2, 3], guest: [1] },
+    ],
   ])('with %j are listed only to those who may read them', async (definition, expected) => {
     const { idsFor } = await team(definition)
-    for (const [actor, ids] of Object.entries(expected)) expect(await idsFor(actor), actor).toEqual(ids)
+    for (const [actor, ids] of Object.entries(expected))
+      expect(await idsFor(actor), actor).toEqual(ids)
   })
 
   test('are found under their Creative, and not listed by a process that lacks the module', async () => {
@@ -357,7 +361,10 @@ describe('mistakes', () => {
   const pins = defineTable('pins', { columns: { body } })
   const pinEvents = [defineEvents(pins, { subject: 'note' })]
   const withEvents = (...definitions) => [
-    { ...FIRST, events: definitions.map((one) => defineEvents(oldNotes, { subject: 'note', ...one })) },
+    {
+      ...FIRST,
+      events: definitions.map((one) => defineEvents(oldNotes, { subject: 'note', ...one })),
+    },
   ]
 
   test.each([
@@ -398,8 +405,17 @@ describe('mistakes', () => {
     [/"undefined" cannot be the subject/, withEvents({ subject: undefined })],
     [/subject task is one of pleach's own.*host_task/, withEvents({ subject: 'task' })],
     [/subject log is one of pleach's own/, withEvents({ subject: 'log' })],
-    [/Two subjects of events are named note/, [...withEvents({}), { name: 'b', tables: [pins], events: pinEvents }]],
-    [/note events are of host_pins, which is not among/, [{ ...FIRST, events: pinEvents }, { name: 'b', tables: [pins] }]],
+    [
+      /Two subjects of events are named note/,
+      [...withEvents({}), { name: 'b', tables: [pins], events: pinEvents }],
+    ],
+    [
+      /note events are of host_pins, which is not among/,
+      [
+        { ...FIRST, events: pinEvents },
+        { name: 'b', tables: [pins] },
+      ],
+    ],
     [/events of host_notes are defined twice/, withEvents({}, { subject: 'memo' })],
     [/Creative from "body", which is no integer column/, withEvents({ creative: 'body' })],
     [/ignore "bdoy", which is no column/, withEvents({ ignore: ['bdoy'] })],

@@ -25,7 +25,9 @@ beforeAll(async () => {
   const prebuilt = join(root, 'prebuilt')
   const offered = await offerDriver(prebuilt, own)
   const head = (await run('git', ['rev-parse', 'HEAD'])).trim()
-  const tools = ['vitest', 'fast-check'].map((name) => `${name}@${versionOf(name)}`)
+  const tools = ['vitest', 'fast-check', '@hono/node-server'].map(
+    (name) => `${name}@${versionOf(name)}`,
+  )
   const specs = {
     tarball: [tarball, ...tools],
     git: ['--allow-git=root', `git+${pathToFileURL('.').href}#${head}`],

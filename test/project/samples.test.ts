@@ -12,7 +12,7 @@ const FLAGS = '--strict --skipLibCheck --module nodenext --target es2023 --types
 const PROGRAM = resolve('dist/program/pleach.js')
 
 /** What the samples and examples for other libraries have their reader install. */
-const LIBRARIES = ['@types/node', '@openai/agents', '@opentelemetry/api', 'ai']
+const LIBRARIES = ['@hono/node-server', '@types/node', '@openai/agents', '@opentelemetry/api', 'ai']
 
 /** Samples that lean on the reader's own code, by a text that only they hold. They are not run. */
 const FRAGMENTS = {

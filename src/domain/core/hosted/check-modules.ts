@@ -14,14 +14,20 @@ export function checkHostModules(modules: readonly HostModule[], builtIn: readon
     if (!isName(module.name))
       throw invalid(`${quoted(String(module.name))} cannot name a module. ${NAME_RULE}`)
 
-    const fault = memberFault(module) ?? tablesFault(module) ?? stepsFault(module) ?? eventsFault(module, builtIn)
+    const fault =
+      memberFault(module) ??
+      tablesFault(module) ??
+      stepsFault(module) ??
+      eventsFault(module, builtIn)
     if (fault) throw invalid(`In the module ${module.name}, ${fault}`)
   }
 
   const names = {
     modules: modules.map(({ name }) => name),
     tables: modules.flatMap(({ tables = [] }) => tables.map(({ schema }) => schema.name)),
-    'subjects of events': modules.flatMap(({ events = [] }) => events.map(({ subject }) => subject)),
+    'subjects of events': modules.flatMap(({ events = [] }) =>
+      events.map(({ subject }) => subject),
+    ),
     'kinds of attention': modules.flatMap(({ attention = [] }) =>
       attention.map(({ kind }) => kind),
     ),
