@@ -22,6 +22,9 @@ export const MODULES = [
 const GROUNDWORK = ['core', 'access', 'attention', 'upkeep']
 const CATALOG = 'domain/workspace/catalog.ts'
 
+/** It imports no code, so `pleach/client` can take it without the rest of its module. */
+const STANDS_ALONE = 'domain/workspace/follow-events.ts'
+
 const LAYERS = ['ports', 'domain', 'adapters', 'composition', 'entry-points', 'program', 'testing']
 
 /** Beside the `kit` of all adapters and that of their kind, the only adapters that another may import. */
@@ -103,6 +106,7 @@ function moduleFault(file: string, target: string): string | false {
   const [own, other] = [moduleOf(file), moduleOf(target)]
   // `pleach/domain` picks single files, so that it loads no more than it offers.
   if (other === undefined || other === own || file === 'domain/index.ts') return false
+  if (own === undefined && target === STANDS_ALONE) return false
   if (target !== `domain/${other}/index.ts`) return `imports ${target}, past its module's index`
   if (own === undefined) return false
 

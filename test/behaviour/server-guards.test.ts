@@ -178,9 +178,10 @@ test.each([
   const { get, token } = await opened({ basePath })
   const { servers, paths } = await (await get(`${mount}/api/openapi.json`, token)).json()
   expect(servers).toEqual([{ url: mount || '/' }])
-  expect(Object.keys(paths)).toEqual(
-    COMMANDS.filter(({ reach }) => reach !== 'local').map(({ name }) => `/api/${name}`),
-  )
+  expect(Object.keys(paths)).toEqual([
+    ...COMMANDS.filter(({ reach }) => reach !== 'local').map(({ name }) => `/api/${name}`),
+    '/events',
+  ])
   expect(
     paths['/api/token_create'].post.requestBody.content['application/json'].schema.required,
   ).toEqual(['for', 'scope'])

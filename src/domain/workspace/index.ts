@@ -1,7 +1,7 @@
 export { type BuiltInCommand, COMMANDS, type OptionalModule } from './catalog.js'
 export type { Change } from './changes.js'
-export { type EventsOptions, followEvents } from './follow-events.js'
 export type { Ambient } from './host-transactions.js'
+export type { EventsOptions } from './follow-events.js'
 export { shielded } from './listeners.js'
 export { type AsyncContext, type Frame, MiddlewareChain } from './middleware/chain.js'
 export { reportedRefusal, toRefusal } from './refusals.js'

@@ -6,14 +6,22 @@ import { PleachError } from '../../../ports/index.js'
 import { Admission, Throttled } from './admission.js'
 import { readJson, readText } from './body.js'
 import { CrossOrigin, type CrossOriginOptions } from './cross-origin.js'
+import { eventStream } from './event-stream.js'
 import { liveAnswers } from './live-answers.js'
 import { basePathOf, mountOf, routeOf } from './mount.js'
 import { openApiDocument } from './openapi.js'
 import { checkHost, isOwnPage, pageRefusal } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
 import { type LogEntry, loggedActor, loggedPath } from './request-log.js'
-import { answerResponse, imageResponse, refusalResponse, SAFETY_HEADERS } from './responses.js'
+import {
+  answerResponse,
+  imageResponse,
+  refusalResponse,
+  SAFETY_HEADERS,
+  wrongMethod,
+} from './responses.js'
 import { signInRoutes } from './sign-in.js'
+import type { Watching } from './streams.js'
 import {
   type Authenticate,
   byToken,
@@ -192,19 +200,19 @@ export function createHandler(
       await caller.call(c.req.param('command'), await readJson(c.req.raw), { once }),
     )
   })
+  const watchingOf = (request: Request, visitor: Visitor | undefined): Watching => ({
+    request,
+    visitor: visitorOf(visitor),
+    identify: () => admission.identify(request),
+    closing,
+    onFault: options.onFault,
+  })
+  app.get('/events', (c) => eventStream(watchingOf(c.req.raw, c.get('visitor'))))
   app.post('/events', async (c) =>
-    liveAnswers(await readJson(c.req.raw), {
-      request: c.req.raw,
-      visitor: visitorOf(c.get('visitor')),
-      identify: () => admission.identify(c.req.raw),
-      closing,
-      onFault: options.onFault,
-    }),
+    liveAnswers(await readJson(c.req.raw), watchingOf(c.req.raw, c.get('visitor'))),
   )
-  const postOnly = ['/mcp', '/api/:command', '/events', '/hooks/:token']
-  app.on('ALL', postOnly, () =>
-    refusalResponse(new PleachError('invalid', 'This takes only POST.'), 405, { Allow: 'POST' }),
-  )
+  app.all('/events', () => wrongMethod('GET', 'POST'))
+  app.on('ALL', ['/mcp', '/api/:command', '/hooks/:token'], () => wrongMethod('POST'))
   app.notFound(() =>
     refusalResponse(
       new PleachError(

@@ -3,7 +3,6 @@ import * as z from 'zod'
 import { OWNER_ID } from '../../../domain/access/index.js'
 import {
   type Command,
-  type FaultListener,
   fingerprint,
   isReadOnly,
   readArguments,
@@ -13,19 +12,10 @@ import {
 import { reportedRefusal } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { answerResponse, refusalResponse } from './responses.js'
-import { anyOf } from '../kit/signals.js'
+import { HEARTBEAT, restAfter, streamResponse, type Watching } from './streams.js'
 import { callerOf, type Visitor } from './visitors.js'
 
 const MOST_CALLS = 100
-const LEAST_REST_MS = 60
-
-/**
- * A stream pauses this many times as long as its queries took, which bounds its load on a busy
- * store.
- */
-const REST_FACTOR = 4
-
-/** Proxies close a silent stream. */
 const HEARTBEAT_MS = 20_000
 
 /** These reach outside the store or wait, so repeating them would flood a service or hang. */
@@ -53,21 +43,12 @@ interface Watched {
   seen: string
 }
 
-export interface Watching {
-  readonly request: Request
-  readonly visitor: Visitor
-  /** Authenticates the request again, so that a revoked token ends its stream. */
-  identify(): Promise<Visitor>
-  readonly closing?: AbortSignal
-  readonly onFault?: FaultListener
-}
-
 /**
  * Server-sent events, each the new answer of a call that the client named. They are made as the
  * visitor, so they carry only what it may read, and what it may not read causes no event.
  */
 export function liveAnswers(body: unknown, watching: Watching): Response {
-  const { request, visitor, closing } = watching
+  const { visitor } = watching
   const { commands } = visitor.workspace.as(visitor.actor)
   const calls = readArguments(watchRequest, body ?? {}).calls.map((call) => ({
     command: requireWatchable(commands, call.command),
@@ -75,24 +56,7 @@ export function liveAnswers(body: unknown, watching: Watching): Response {
     seen: call.seen,
   }))
 
-  const cancelled = new AbortController()
-  const events = eventsOf(calls, watching, [request.signal, closing, cancelled.signal])
-  const encoder = new TextEncoder()
-  const stream = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const { done, value } = await events.next()
-      if (cancelled.signal.aborted) return
-      if (done) controller.close()
-      else controller.enqueue(encoder.encode(value))
-    },
-    async cancel() {
-      cancelled.abort()
-      await events.return(undefined)
-    },
-  })
-  return new Response(stream, {
-    headers: { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' },
-  })
+  return streamResponse(watching, (signal, end) => eventsOf(calls, watching, signal, end))
 }
 
 function requireWatchable(commands: readonly Command[], name: string): Command {
@@ -107,9 +71,9 @@ function requireWatchable(commands: readonly Command[], name: string): Command {
 async function* eventsOf(
   calls: readonly Watched[],
   watching: Watching,
-  ends: readonly (AbortSignal | undefined)[],
+  signal: AbortSignal,
+  end: () => void,
 ): AsyncGenerator<string, undefined> {
-  const { signal, end } = anyOf(ends)
   const handler = watching.visitor.workspace.as(OWNER_ID)
   try {
     yield ': open\n\n'
@@ -124,16 +88,14 @@ async function* eventsOf(
       const now = performance.now()
       if (news !== '' || now - spokeAt > HEARTBEAT_MS) {
         spokeAt = now
-        yield news || ': still here\n\n'
+        yield news || HEARTBEAT
       }
-      await sleep(Math.max(LEAST_REST_MS, (now - start) * REST_FACTOR), undefined, { signal })
+      await sleep(restAfter(now - start), undefined, { signal })
       await change
     }
   } catch (error) {
     // The stream ends. Opening it again is refused with the reason, if that still holds.
     if (!signal.aborted) reportedRefusal(error, watching.onFault)
-  } finally {
-    end()
   }
 }
 

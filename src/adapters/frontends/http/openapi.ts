@@ -19,6 +19,45 @@ const REFUSAL = {
   },
 }
 
+const EVENT = {
+  type: 'object',
+  required: ['seq', 'at', 'actor', 'actor_id', 'type', 'ids', 'fields'],
+  properties: {
+    seq: { type: 'integer' },
+    at: { type: 'string', format: 'date-time' },
+    actor: { type: ['string', 'null'] },
+    actor_id: { type: ['integer', 'null'] },
+    type: { type: 'string' },
+    ids: { type: 'array', items: { type: 'integer' } },
+    fields: { type: 'array', items: { type: 'string' } },
+  },
+}
+
+const parameter = (place: string, name: string, description: string) => ({
+  in: place,
+  name,
+  description,
+  schema: { type: 'integer', minimum: 0 },
+})
+
+const EVENT_STREAM = {
+  operationId: 'event_stream',
+  summary: 'Follow the events of event_list',
+  parameters: [
+    parameter('query', 'after', 'The seq to go on from; 0 for the start. Unless given, now'),
+    parameter('query', 'under', 'Only about this Creative, what is under it, and their topics'),
+    parameter('header', 'Last-Event-ID', 'As after, over which it wins'),
+  ],
+  responses: {
+    200: {
+      description:
+        'Server-sent events. Each has its seq as id and an Event as data. One named refusal has a Refusal as data, and ends the stream',
+      content: { 'text/event-stream': { schema: { type: 'string' } } },
+    },
+    default: refusal('A refusal'),
+  },
+}
+
 export function openApiDocument(commands: readonly Command[], basePath: string): object {
   const operations = commands
     .filter(({ reach }) => reach !== 'local')
@@ -28,10 +67,10 @@ export function openApiDocument(commands: readonly Command[], basePath: string):
     info: { title: 'pleach', version: VERSION },
     servers: [{ url: basePath || '/' }],
     security: [{ token: [] }],
-    paths: Object.fromEntries(operations),
+    paths: { ...Object.fromEntries(operations), '/events': { get: EVENT_STREAM } },
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      schemas: { Refusal: REFUSAL },
+      schemas: { Refusal: REFUSAL, Event: EVENT },
     },
   }
 }

@@ -1,5 +1,5 @@
 import { fromBase64, toJson } from '../../../domain/core/index.js'
-import type { PleachError, RefusalCode } from '../../../ports/index.js'
+import { PleachError, type RefusalCode } from '../../../ports/index.js'
 
 export const HTTP_STATUS: Readonly<Record<RefusalCode, number>> = {
   internal: 500,
@@ -45,6 +45,11 @@ export function refusalResponse(
       ...headers,
     },
   })
+}
+
+export function wrongMethod(...allowed: string[]): Response {
+  const refusal = new PleachError('invalid', `This takes only ${allowed.join(' and ')}.`)
+  return refusalResponse(refusal, 405, { Allow: allowed.join(', ') })
 }
 
 /** An SVG can hold scripts, so beside the sandbox it is offered only as a download or an `<img>`. */

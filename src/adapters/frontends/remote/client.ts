@@ -1,5 +1,5 @@
-// `pleach/client`. It runs in a browser too, so of the domain it imports only types.
-import type { CallOptions, Command } from '../../../domain/core/index.js'
+// `pleach/client`. It runs in a browser too, so it loads nothing of Node, zod or the workspace.
+import type { CallOptions, Command, WorkspaceEvent } from '../../../domain/core/index.js'
 import type { Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/refusal.js'
 import {
@@ -10,6 +10,7 @@ import {
   type Server,
 } from '../kit/wire/requests.js'
 import { resending } from '../kit/wire/resending.js'
+import { type ClientEventsOptions, eventsAt } from './events.js'
 
 /** A value, or a function that is asked for it before each request. */
 type Current<T> = T | (() => T | Promise<T>)
@@ -33,6 +34,11 @@ export interface Client<Own extends Command = never> {
    * answer is sent twice more under the same key, so a write is done once.
    */
   readonly call: Workspace<Own>['call']
+  /**
+   * What changes, each event once and in order, until the signal. It sits out any outage of a server
+   * that has answered it before, and throws any other refusal, such as `conflict` after falling behind.
+   */
+  readonly events: (options?: ClientEventsOptions) => AsyncGenerator<WorkspaceEvent, void>
 }
 
 /** A workspace behind a URL. `Own` is the host's commands, such as `typeof fileBug`. */
@@ -51,7 +57,7 @@ export function createClient<Own extends Command = never>(options: ClientOptions
   }
 
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the name picks the handler, and so the answer
-  return { call: call as Client<Own>['call'] }
+  return { call: call as Client<Own>['call'], events: (terms) => eventsAt(server, terms) }
 }
 
 function addressOf(given: string | URL | undefined): Pick<Server, 'url' | 'query'> {

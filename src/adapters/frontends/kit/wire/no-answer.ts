@@ -8,6 +8,14 @@ import { PleachError, type RefusalCode } from '../../../../ports/refusal.js'
  */
 type Reason = 'unreachable' | 'lost' | 'aborted' | 'not_pleach'
 
+const CHECK_FIRST = 'If the call was a write, check whether it happened before you send it again.'
+
+interface Particulars {
+  readonly cause?: unknown
+  readonly once?: string
+  readonly advice?: string
+}
+
 /** No answer or refusal of pleach's own came back. */
 export class NoAnswer extends PleachError {
   readonly #what: string
@@ -15,25 +23,28 @@ export class NoAnswer extends PleachError {
   constructor(
     readonly reason: Reason,
     what: string,
-    { once, cause }: { once?: string; cause?: unknown } = {},
+    { cause, once, advice = mayHaveRun(reason) ? CHECK_FIRST : '' }: Particulars = {},
   ) {
     const details = once === undefined ? { reason } : { reason, once }
-    super('unavailable', what + adviceOn(reason, once), { details, cause })
+    super('unavailable', `${what} ${advice}`.trim(), { details, cause })
     this.#what = what
   }
 
   /** The same, for a call that may have run under this key. */
   under(once: string): NoAnswer {
     const reason = this.reason === 'aborted' ? 'aborted' : 'lost'
-    return new NoAnswer(reason, this.#what, { once, cause: this.cause })
+    const advice = `If the call was a write, it may have happened. It is safe to send it again with the option once: ${JSON.stringify(once)}.`
+    return new NoAnswer(reason, this.#what, { cause: this.cause, once, advice })
+  }
+
+  /** The same, for a call that is known to write nothing. */
+  ofRead(): NoAnswer {
+    return new NoAnswer(this.reason, this.#what, { cause: this.cause, advice: '' })
   }
 }
 
-function adviceOn(reason: Reason, once: string | undefined): string {
-  if (reason === 'unreachable' || reason === 'not_pleach') return ''
-  return once === undefined
-    ? ' If the call was a write, check whether it happened before you send it again.'
-    : ` If the call was a write, it may have happened. It is safe to send it again with the option once: ${JSON.stringify(once)}.`
+export function mayHaveRun(reason: Reason | undefined): boolean {
+  return reason === 'lost' || reason === 'aborted'
 }
 
 /** By the codes of Node's errors. A browser gives none. */

@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/refusal.js'
-import { NoAnswer } from './no-answer.js'
+import { mayHaveRun, NoAnswer } from './no-answer.js'
 
 const PAUSES_MS = [300, 1500]
 
@@ -20,7 +20,7 @@ export async function resending<T>(
   attempt: (options: CallOptions) => Promise<T>,
 ): Promise<T> {
   const once = options.once || newKey()
-  let mayHaveRun = false
+  let isInDoubt = false
 
   for (let tries = 0; ; tries++) {
     try {
@@ -29,10 +29,10 @@ export async function resending<T>(
       if (!isUnanswered(error)) throw error
 
       const reason = error instanceof NoAnswer ? error.reason : undefined
-      mayHaveRun ||= reason === 'lost' || reason === 'aborted'
+      isInDoubt ||= mayHaveRun(reason)
       const ms = PAUSES_MS[tries]
       if (ms === undefined || reason === 'aborted' || reason === 'not_pleach')
-        throw mayHaveRun ? withKey(error, once) : error
+        throw isInDoubt ? withKey(error, once) : error
       await pause(ms, options.signal)
     }
   }
