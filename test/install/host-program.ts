@@ -7,6 +7,7 @@ import {
   type Store,
   type Workspace,
 } from 'pleach'
+import { type Client, createClient } from 'pleach/client'
 import { jaccard2Gram } from 'pleach/domain'
 import { FilesystemStore } from 'pleach/filesystem'
 import { createHttpHandler, type Door, type DoorOptions } from 'pleach/http'
@@ -43,6 +44,14 @@ const handler: Door = createHttpHandler(options)
 const script = await handler(new Request('http://localhost/console/app.js'), {
   address: '127.0.0.1',
 })
+const { token } = await workspace.call('token_create', { for: 'reviewer', scope: 'read' })
+const client = createClient({
+  url: 'http://localhost',
+  token,
+  fetch: (url, init) => handler(new Request(url, init)),
+})
+const { actor: remote } = await client.call('whoami')
+const { value: event } = await client.events({ after: 0, under: id }).next()
 await workspace.close()
 
 console.log(
@@ -51,6 +60,7 @@ console.log(
     code: refusal instanceof PleachError && refusal.code,
     run,
     console: script.status,
+    client: { actor: remote.name, event: event?.type },
     stores: stores.map(({ name }) => name),
     likeness: jaccard2Gram('hedge', 'hedge'),
   }),
@@ -100,6 +110,13 @@ export async function answersAreTypedByName({ call }: Workspace): Promise<void> 
   await call('meta_tool', { action: 'guess' })
   await call('meta_tool', { action: 'list' })
 
+  // @ts-expect-error -- no command has this name
+  await call('topic_craete', { creative_id: 1 })
+}
+
+export async function theClientIsTypedByName({ call, events }: Client): Promise<void> {
+  typeOf((await call('topic_create', { creative_id: 1 })).id).is<number>(true)
+  for await (const { seq } of events()) typeOf(seq).is<number>(true)
   // @ts-expect-error -- no command has this name
   await call('topic_craete', { creative_id: 1 })
 }

@@ -104,6 +104,7 @@ describe.each(INSTALLS)('installed from %s with %s', (source, _, node) => {
       code: 'invalid',
       run: { status: 'succeeded', result: 42 },
       console: 200,
+      client: { actor: 'reviewer', event: 'creative.created' },
       stores: ['FilesystemStore', 'MemoryStore', 'PostgresStore'],
       likeness: 1,
     })

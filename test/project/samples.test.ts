@@ -19,6 +19,8 @@ const FRAGMENTS = {
   'await userOf(request)': `
     declare const workspace: import('pleach').Workspace, request: Request, clientAddress: string
     declare function userOf(request: Request): Promise<{ email: string; isGuest: boolean } | undefined>`,
+  'createClient({ url': `
+    declare const token: string`,
   'source.backup(': `
     declare const source: import('pleach').Workspace, target: import('pleach').Workspace`,
   'new MyStore(': `

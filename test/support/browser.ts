@@ -29,11 +29,17 @@ export async function closeBrowser() {
   browser = undefined
 }
 
-/** A tab of a fresh profile. An error, a breach of the policy or a request elsewhere fails the test. */
-export async function newTab(origin: string) {
+/** A fresh profile, which the caller closes. */
+export async function newContext() {
   browser ??= chromium.launch({ executablePath: CHROMIUM, args: OFF_THE_NETWORK })
   const context = await (await browser).newContext({ reducedMotion: 'reduce' })
   context.setDefaultTimeout(PATIENCE_MS)
+  return context
+}
+
+/** A tab of a fresh profile. An error, a breach of the policy or a request elsewhere fails the test. */
+export async function newTab(origin: string) {
+  const context = await newContext()
   const faults = []
   context.on('weberror', (fault) => faults.push(fault.error().stack))
   context.on('request', (request) => {
