@@ -1,4 +1,5 @@
 // A small product in two formats, whose steps use every kind of change.
+import { eventLog, lastPlaces, pendingEvents } from '../../src/domain/core/events/log.js'
 import { moduleRecords } from '../../src/domain/core/hosted/records.js'
 import { appliedSteps, formatOf } from '../../src/domain/core/migrations/format.js'
 import {
@@ -73,9 +74,12 @@ export const STEPS = [
   },
 ]
 
+/** What upgrades and restores write, whatever the product. */
+const CORE_TABLES = [appliedSteps, moduleRecords, pendingEvents, eventLog, lastPlaces]
+
 export function gardenFormat(migrations = STEPS, { version = 2, tables = [shrubs, tallies] } = {}) {
   return formatOf(version, [
-    defineModule({ name: 'core', tables: [appliedSteps, moduleRecords], commands: [] }),
+    defineModule({ name: 'core', tables: CORE_TABLES, commands: [] }),
     defineModule({ name: 'garden', tables: [beds, ...tables], migrations, commands: [] }),
   ])
 }
@@ -116,9 +120,7 @@ export async function fillOldStore(store) {
 export function rowsIn(store, { tables }) {
   return store.read(async (tx) => {
     const rows = {}
-    for (const table of tables.filter(
-      (one) => one !== appliedSteps.schema && one !== moduleRecords.schema,
-    )) {
+    for (const table of tables.filter((one) => !CORE_TABLES.some(({ schema }) => schema === one))) {
       const ids = table.name === 'tallies' ? [] : ['id']
       const columns = [...ids, ...Object.keys(table.columns)]
       rows[table.name] = (await tx.find(table, { index: 'id' })).map((row) =>
