@@ -285,10 +285,11 @@ describe.skipIf(!POSTGRES)('the connection of a transaction', () => {
     const { store, client } = await openOnClient()
     await store.read(async (tx) => {
       const query = vi.spyOn(client, 'query')
-      const [first, ...rest] = [1, 2, 3].map((id) => tx.get(notes, [id]))
-      await Promise.resolve()
+      const answers = Promise.all([1, 2, 3].map((id) => tx.get(notes, [id])))
+      // After all promise work, and before any answer can have been read.
+      await new Promise((resolve) => process.nextTick(resolve))
       expect(query).toHaveBeenCalledOnce()
-      await Promise.all([first, ...rest])
+      await answers
     })
   })
 })
