@@ -65,6 +65,8 @@ describe('over the whole registry', () => {
     const writes = COMMANDS.filter((command) => !canRead(command) && command.reach !== 'local')
     expect(await exceptions(server, token, writes, 'forbidden', /read-only/)).toEqual([])
 
+    // Any reader numbers the new events, which changes nothing that a caller can see.
+    await server.workspace.call('event_list')
     const before = await dump(server.workspace.store)
     for (const [name, args] of callsOf(COMMANDS.filter(canRead)))
       await server.api(name, token, args)
