@@ -55,6 +55,17 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
   await owner.call('file_write', { store: 'big', name: 'half.bin', data: 'AAEC', last: false })
 
   await seedChain(owner, id)
+  await owner.call('creative_upsert', {
+    external_id: 'crm:7',
+    description: 'Renew',
+    fields: { seats: 3 },
+  })
+  await owner.call('actor_update', {
+    actor: 'guest',
+    external_id: 'user:7',
+    display_name: 'A guest',
+  })
+  await owner.call('event_list')
 
   const more = [
     ...tasks,
@@ -69,6 +80,8 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
     ...more,
     ['actor_list', {}],
     ['creative_retrieval_service', { id, format: 'json' }],
+    ['creative_find', { external_id: 'crm:7' }],
+    ['actor_find', { external_id: 'user:7' }],
     ['creative_ready', {}],
     ['creative_history', { id }],
     ['creative_trash', {}],
