@@ -39,6 +39,9 @@ export {
   type RowOf,
   type Table,
 } from '../domain/core/index.js'
+// A host's declarations have to name these, when it exports a table, a step, its events or tools.
+export type { Column, EventKind, FieldsOf, TableChange } from '../domain/core/index.js'
+export type { StrictToolSchema, ToolSchema } from '../domain/workspace/index.js'
 export { requireAccess } from '../domain/topics/index.js'
 export type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 export type {
@@ -46,6 +49,7 @@ export type {
   ArgsOf,
   BuiltInCommand,
   Caller,
+  Calls,
   Change,
   EventsOptions,
   Transaction,

@@ -66,6 +66,9 @@ test("scope.call checks names, arguments and answers, and the first release's co
 test('a host that lists its commands has them checked in handlers and through its token', () =>
   expectToCompile('own-commands.ts'))
 
+test('a host can export its tables and modules, and write helpers that take any caller', () =>
+  expectToCompile('exported.ts'))
+
 test('every argument of every command shows its description on hover', async () => {
   const described = COMMANDS.flatMap((command) =>
     Object.entries(parametersOf(command).properties)

@@ -125,6 +125,7 @@ export {
   backfill,
   type Migration,
   renameColumn,
+  type TableChange,
   rewrite,
   type Step,
 } from './migrations/migration.js'
@@ -152,12 +153,28 @@ export {
 } from './modules/erasure.js'
 export { type Finding, Findings } from './modules/findings.js'
 export { defineModule, type FirstUse, type Module, type ModuleHost } from './modules/module.js'
-export { boolean, bytes, integer, json, oneOf, type Owner, real, text } from './tables/columns.js'
+export {
+  boolean,
+  bytes,
+  type Column,
+  integer,
+  json,
+  oneOf,
+  type Owner,
+  real,
+  text,
+} from './tables/columns.js'
 export { closedStoreError, damagedRow } from './tables/errors.js'
 export { intercept, knownIds } from './tables/intercept.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'
 export { scanTable, sizeOf } from './tables/scan.js'
-export { defineTable, type RowOf, type Table, type TableFacts } from './tables/table.js'
+export {
+  defineTable,
+  type FieldsOf,
+  type RowOf,
+  type Table,
+  type TableFacts,
+} from './tables/table.js'
 export { EMPTY_VALUES, storedValue } from './tables/values.js'
 export { fromBase64, toBase64 } from './text/base64.js'
 export { checksum, fingerprint, RunningChecksum, seal, unseal } from './text/checksum.js'

@@ -10,6 +10,7 @@ export {
   type AnswerOf,
   type ArgsOf,
   type Caller,
+  type Calls,
   type Transaction,
   type TransactionOptions,
   typedCall,
@@ -24,4 +25,5 @@ export {
   toolCall,
   type ToolOptions,
 } from './tools/listing.js'
+export type { StrictToolSchema, ToolSchema } from './tools/schemas.js'
 export { toolReply } from './tools/reply.js'

@@ -22,7 +22,7 @@ type Rest<Args> =
     ? [args?: Args, options?: CallOptions]
     : [args: Args, options?: CallOptions]
 
-/** What a front end needs of a workspace. */
+/** What a front end needs of a workspace. It knows no command by name: for typed calls, take `Calls`. */
 export interface Caller {
   readonly commands: readonly Command[]
   /** For a name that is only known when the program runs. It rejects with a `PleachError`. */
@@ -70,6 +70,9 @@ export interface Workspace<Own extends Command = never> {
   /** Ends all waits and closes the store, for every view that `as` gave. */
   close(): Promise<void>
 }
+
+/** For a function that makes calls: it takes a workspace, a transaction's `tx` or a client. */
+export type Calls<Own extends Command = never> = Pick<Workspace<Own>, 'call'>
 
 /** What the body of `workspace.transaction` works with, until it settles. */
 export interface Transaction<Own extends Command = never> {
