@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { sqliteDatabase, SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
@@ -25,11 +26,11 @@ function connect(path) {
   return database
 }
 
-async function hostOn(opener) {
+async function hostOn(opener, options = {}) {
   const path = join(tempFolder(), 'app.db')
   const database = opener === 'the host' ? connect(path) : undefined
   const store = new SqliteStore(database ? { database } : { path })
-  const { workspace, heard } = await heardWorkspace(store, { commands: [ticket] })
+  const { workspace, heard } = await heardWorkspace(store, { commands: [ticket], ...options })
   const other = connect(path).exec('CREATE TABLE tickets (number INTEGER PRIMARY KEY)')
   const saved = async () => [
     ...other.prepare('SELECT number FROM tickets').pluck().all(),
@@ -108,6 +109,19 @@ describe("pleach's calls within the host's transaction on SQLite", () => {
     expect(heard).toEqual([CREATE])
   })
 
+  test('are told in the order in which they were made', async () => {
+    const told = []
+    const onChange = (change) => void told.push(change.arguments.description)
+    const { workspace, database } = await hostOn('the host', { onChange })
+    database.exec('BEGIN')
+    for (const title of ['First', 'Second', 'Third']) {
+      await sleep(20)
+      await add(workspace, database, title)
+    }
+    database.exec('COMMIT')
+    await expect.poll(() => told, { timeout: 30_000 }).toEqual(['First', 'Second', 'Third'])
+  })
+
   test("wait for another process's write, and refuse a snapshot from before it", async () => {
     const { workspace, database, other, saved } = await hostOn('the host')
     other.exec('BEGIN IMMEDIATE; INSERT INTO tickets VALUES (1)')
@@ -127,5 +141,35 @@ describe("pleach's calls within the host's transaction on SQLite", () => {
     const { workspace, database, other } = await hostOn('the host')
     expect((await refusalOf(add(workspace, database, 'None'))).error).toContain('No transaction')
     expect((await refusalOf(add(workspace, other, 'None'))).error).toContain('was opened on')
+  })
+})
+
+describe("the host's database is free once a call has answered", () => {
+  async function hostInMemory() {
+    const database = new Database(':memory:')
+    const { workspace } = await heardWorkspace(new SqliteStore({ database }))
+    return { workspace, database }
+  }
+
+  test('also from the call after which the events are tidied', async () => {
+    const { workspace, database } = await hostInMemory()
+    database.exec("UPDATE sqlite_sequence SET seq = 995 WHERE name LIKE '%pending_events'")
+    for (let count = 0; count < 10; count++) {
+      await addTask(workspace, 'Task')
+      database.exec('BEGIN; COMMIT')
+    }
+    await workspace.close()
+    expect(database.prepare('SELECT count(*) FROM pleach_event_log').pluck().get()).toBeGreaterThan(
+      9,
+    )
+  })
+
+  test('also while a reader waits for its events', async () => {
+    const { workspace, database } = await hostInMemory()
+    const next = workspace.events().next()
+    await nextTurn()
+    await addTask(workspace, 'Task')
+    database.exec('BEGIN; COMMIT')
+    expect((await next).value.type).toBe('creative.created')
   })
 })

@@ -1,4 +1,4 @@
-import type { Reader, Store } from '../../ports/index.js'
+import { type Reader, type Store, StoreError } from '../../ports/index.js'
 import {
   type CallerRef,
   callerRef,
@@ -74,6 +74,7 @@ export async function startWorkspace<Own extends Command>({
 
   const transactions = new HostTransactions(ambient)
   store = transactions.guard(store)
+  const closing = new AbortController()
   const parts = {
     ...host,
     store,
@@ -81,10 +82,7 @@ export async function startWorkspace<Own extends Command>({
     commands,
     waiting: new Waiting(store, services.clock),
     modules: runningModules,
-    tidyEvents() {
-      const tidied = numberEvents(store).then(() => pruneEvents(store, services.clock.now()))
-      void tracked(tidied.catch((error: unknown) => services.onFault?.(error)))
-    },
+    tidyEvents: () => void tracked(tidyEvents(store, services, closing.signal)),
   }
   parts.modules.start({
     system: runScope(parts, OWNER_ID, undefined),
@@ -99,10 +97,18 @@ export async function startWorkspace<Own extends Command>({
     return result
   }
 
+  const refuseInside = (what: string): void => {
+    parts.middleware?.refuseInTransaction(what)
+    transactions.refuseInside()
+  }
+
   const callAs =
     (actor: CallerRef | undefined) =>
-    (name: string, args?: unknown, options: CallOptions = {}) =>
-      tracked(runCall(parts, { name, args, actor, options }))
+    async (name: string, args?: unknown, options: CallOptions = {}) => {
+      // Before it can join work that other callers share, and wait for that or fail it.
+      refuseInside(name)
+      return tracked(runCall(parts, { name, args, actor, options }))
+    }
 
   const view = (actor: CallerRef | undefined): Workspace<Own> => ({
     commands,
@@ -125,16 +131,32 @@ export async function startWorkspace<Own extends Command>({
     tick: () => typedCall<never>(callAs(String(OWNER_ID)))('tick'),
     as: (other) => view(callerRef(other)),
     async close() {
-      transactions.refuseInside()
-      parts.middleware?.refuseInTransaction('close')
+      refuseInside('close')
       const stopped = parts.modules.stop()
       parts.waiting.end()
+      closing.abort()
       await stopped
       await Promise.allSettled(running)
       await store.close()
     },
   })
   return view(undefined)
+}
+
+async function tidyEvents(
+  store: Store,
+  { clock, onFault }: Services,
+  closing: AbortSignal,
+): Promise<void> {
+  // The caller goes first: a host that shares its connection may use it once the call has answered.
+  await clock.sleep(0, closing)
+  try {
+    await numberEvents(store)
+    await pruneEvents(store, clock.now())
+  } catch (error) {
+    // A store that is busy, closed or out of reach is tidied the next time.
+    if (!(error instanceof StoreError && error.kind === 'unavailable')) onFault?.(error)
+  }
 }
 
 async function runFirstUse(

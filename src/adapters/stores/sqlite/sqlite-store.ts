@@ -172,7 +172,10 @@ export class SqliteStore implements Store {
   }
 
   private announce(changed: ReadonlySet<string>): void {
-    for (const watchers of this.audience) watchers.notify(changed)
+    const notify = (): void => this.audience.forEach((watchers) => watchers.notify(changed))
+    // The host may use its database as soon as the write has answered. A woken read would be in its way.
+    if ('database' in this.options) setImmediate(notify)
+    else notify()
   }
 
   private async upgrade(schema: Schema): Promise<void> {
