@@ -118,6 +118,38 @@ test('throws the refusals that waiting cannot cure', async () => {
   expect((await refusalOf(following.next())).code).toBe('unauthenticated')
 })
 
+/** Resolves once a call has begun to wait. */
+const waitBegun = ({ store }) => {
+  const watch = vi.spyOn(store, 'watch')
+  return vi.waitFor(() => expect(watch).toHaveBeenCalled(), { timeout: 30_000 })
+}
+
+test.each([
+  ['event_list', (args) => args],
+  ['meta_tool', (args) => ({ action: 'run', tool_name: 'event_list', arguments: args })],
+])('a wait through %s gives nothing once its token is revoked', async (name, wrap) => {
+  const { workspace, call } = await servedClient()
+  const waiting = call(name, wrap({ wait: 50 }))
+  await waitBegun(workspace)
+  await workspace.call('token_revoke', { id: 1 })
+  const answer = JSON.stringify(await waiting)
+  expect(answer).toContain('"events":[]')
+})
+
+test('goes on with a fresh login when the old one ends during a wait', async () => {
+  let token = 'old'
+  const authenticate = ({ headers }) =>
+    headers.get('Authorization') === `Bearer ${token}` ? { workspace, actor: 1 } : undefined
+  const { workspace, connect } = await servedClient({ handler: { authenticate } })
+  const next = connect({ token: () => token })
+    .events()
+    .next()
+  await waitBegun(workspace)
+  token = 'new'
+  const id = await add(workspace)
+  expect((await next).value.ids).toEqual([id])
+})
+
 test('its signal ends it with no error, and ends its request', async () => {
   const { events, sent } = await servedClient()
   expect((await events({ signal: AbortSignal.abort() }).next()).done).toBe(true)

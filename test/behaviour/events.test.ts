@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { describe, expect, it, vi } from 'vitest'
 import {
   column,
@@ -9,6 +10,7 @@ import {
 } from '../../src/composition/index.js'
 import { eventLog, pendingEvents } from '../../src/domain/core/index.js'
 import { backupOf } from '../support/full-workspace.js'
+import { gate } from '../support/transactions.js'
 import { dump, fakeClock, refusalOf, testWorkspace } from '../support/workspace.js'
 import * as z from 'zod'
 
@@ -285,6 +287,35 @@ describe('who hears of what', () => {
       `creative.updated ${plan}`,
     ])
     expect((await refusalOf(guest.call('event_list', { under: plan }))).code).toBe('not_found')
+  })
+
+  it('tells of the deletion of what under names, and of its return', async () => {
+    const { owner, guest, task, heard } = await team()
+    const remove = () =>
+      owner.call('creative_batch_service', { operations: [{ action: 'delete', id: task }] })
+    expect(await heard(remove, owner, { under: task })).toEqual([
+      expect.stringContaining(`creative.deleted ${task}`),
+    ])
+    expect((await refusalOf(guest.call('event_list', { under: task }))).code).toBe('not_found')
+
+    const back = await heard(() => owner.call('creative_undelete', { id: task }), owner, {
+      under: task,
+    })
+    expect(back).toEqual([expect.stringContaining(`creative.undeleted ${task}`)])
+  })
+
+  it("is refused inside the workspace's own transaction, and fails no other reader", async () => {
+    const { owner } = await team()
+    const begun = gate()
+    const other = begun.opened.then(() => owner.call('event_list', { after: 0 }))
+    await owner.transaction(async () => {
+      begun.open()
+      for (let count = 0; count < 2; count++) {
+        expect((await refusalOf(owner.call('event_list'))).code).toBe('invalid')
+        await setImmediate()
+      }
+    })
+    expect((await other).events).not.toEqual([])
   })
 
   it('serves a read-only caller', async () => {

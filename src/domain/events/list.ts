@@ -35,15 +35,17 @@ export const listEvents = (kinds: () => readonly EventKind[]) =>
       const look = async (): Promise<EventPage> => {
         await outside.numberEvents?.()
         const after = last?.next_after ?? request.after
-        return (last = await outside.read((scope) =>
-          readPage(scope, kinds(), { ...request, after }),
-        ))
+        return outside.read((scope) => readPage(scope, kinds(), { ...request, after }))
       }
 
       const tables = [pendingEvents.schema.name, eventLog.schema.name]
       await outside.waitFor({ tables, seconds: wait }, async () => {
-        const { events, has_more } = await look()
-        return events.length > 0 || has_more || undefined
+        const page = await look()
+        const isNews = page.events.length > 0
+        // What came during the wait is not for a caller whose login has ended in it.
+        if (last && isNews && (await outside.options.isSignedIn?.()) === false) return true
+        last = page
+        return isNews || page.has_more || undefined
       })
       return last ?? look()
     },

@@ -1,5 +1,5 @@
 import { PleachError, type Reader } from '../../ports/index.js'
-import { actorsById } from '../access/index.js'
+import { actorsById, isTrashed } from '../access/index.js'
 import {
   budgetTooSmall,
   type EventKind,
@@ -15,7 +15,7 @@ import {
   toJson,
   type WorkspaceEvent,
 } from '../core/index.js'
-import { requireSeen } from '../tree/index.js'
+import { creatives, loadSightings, requireSeen } from '../tree/index.js'
 import { visibleEvents } from './visible.js'
 
 /** So that a page costs the same however little of the log the caller may see. */
@@ -43,14 +43,14 @@ export async function readPage(
   { after, under, limit, max_chars }: PageRequest,
 ): Promise<EventPage> {
   const { tx } = scope
-  const top = under === undefined ? undefined : (await requireSeen(scope, under)).content
+  const top = under === undefined ? undefined : await topOf(scope, under)
   const end = await lastSeq(tx)
   if (after === undefined) return { events: [], next_after: end, has_more: false }
   await refuseLost(tx, after, end)
 
   const count = Math.max(limit, LEAST_EVENTS_CHECKED)
   const checked = withinIds(await eventLog.find(tx, { index: 'id', gt: [after], limit: count }))
-  const visible = await payloadsOf(tx, await visibleEvents(scope, kinds, checked, top?.id))
+  const visible = await payloadsOf(tx, await visibleEvents(scope, kinds, checked, top))
 
   const frame = toJson({ events: [], next_after: end, has_more: false }).length
   let size = frame
@@ -63,6 +63,16 @@ export async function readPage(
   const isCut = events.length < visible.length
   const next_after = (isCut ? events.at(-1)?.seq : checked.at(-1)?.id) ?? after
   return { events, next_after, has_more: next_after < end }
+}
+
+/** The trash counts, or a reader would be refused in place of hearing of the deletion. */
+async function topOf(scope: Scope, under: number): Promise<number> {
+  const [row] = await creatives.get(scope.tx, [under])
+  if (row?.origin_id === 0 && isTrashed(row)) {
+    const sightingOf = await loadSightings(scope, [under])
+    if (sightingOf(under)) return under
+  }
+  return (await requireSeen(scope, under)).content.id
 }
 
 function withinIds(events: readonly LoggedEvent[]): LoggedEvent[] {

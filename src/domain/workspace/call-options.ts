@@ -9,6 +9,7 @@ const KEYS: OptionKeys<CallOptions> = {
   once: true,
   signal: true,
   waitSignal: true,
+  isSignedIn: true,
   onProgress: true,
 }
 

@@ -51,6 +51,14 @@ export class Admission {
     return { workspace: tenant.workspace, actor: tenant.actor, readOnly: tenant.readOnly }
   }
 
+  /** Whether the request would be the same visitor's now. If not, their next request says why. */
+  isStill({ actor }: Visitor, request: Request): Promise<boolean> {
+    return this.identify(request).then(
+      (current) => JSON.stringify(current.actor) === JSON.stringify(actor),
+      () => false,
+    )
+  }
+
   /** For a webhook or an image, whose URL is its key. Who is logged in does not matter. */
   async workspaceOf(request: Request): Promise<Tenant['workspace']> {
     const tenant = await this.authenticate(request)

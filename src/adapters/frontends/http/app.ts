@@ -175,11 +175,13 @@ export function createHandler(
     if (!visitor) throw nobody()
     return visitor
   }
+  const callerFor = (visitor: Visitor, request: Request): Caller =>
+    callerOf(visitor, request, { closing, isSignedIn: () => admission.isStill(visitor, request) })
 
   app.post('/mcp', async (c) => {
     const visitor = visitorOf(c.get('visitor'))
     return serveMcp(
-      callerOf(visitor, c.req.raw, closing),
+      callerFor(visitor, c.req.raw),
       c.req.raw,
       await readJson(c.req.raw),
       visitor.readOnly === true,
@@ -194,7 +196,7 @@ export function createHandler(
     ),
   )
   app.post('/api/:command', async (c) => {
-    const caller = callerOf(visitorOf(c.get('visitor')), c.req.raw, closing)
+    const caller = callerFor(visitorOf(c.get('visitor')), c.req.raw)
     const once = c.req.header('Idempotency-Key')
     return answerResponse(
       await caller.call(c.req.param('command'), await readJson(c.req.raw), { once }),

@@ -65,7 +65,7 @@ function termsOf(headers: Headers): CallOptions {
 export function callerOf(
   { workspace, actor, readOnly }: Visitor,
   request: Request,
-  closing?: AbortSignal,
+  { closing, isSignedIn }: { closing?: AbortSignal } & Pick<CallOptions, 'isSignedIn'> = {},
 ): Caller {
   const view = workspace.as(actor)
   const terms = termsOf(request.headers)
@@ -83,6 +83,7 @@ export function callerOf(
           readOnly: readOnly || terms.readOnly || options?.readOnly,
           signal,
           waitSignal: waits.signal,
+          isSignedIn,
         })
       } finally {
         end()

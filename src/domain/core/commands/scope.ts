@@ -140,5 +140,7 @@ export interface CallOptions {
   readonly signal?: AbortSignal
   /** Ends a wait early, and nothing else. */
   readonly waitSignal?: AbortSignal
+  /** Asked when events come during a wait for them. On false, it answers as if its time were up. */
+  readonly isSignedIn?: () => Promise<boolean>
   readonly onProgress?: (progress: Progress) => void
 }
