@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { join } from 'node:path'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
@@ -109,14 +110,15 @@ describe("pleach's calls within the host's transaction on SQLite", () => {
     expect(heard).toEqual([CREATE])
   })
 
-  test('are told in the order in which they were made', async () => {
+  test('are told in the order in which they were made, each in its own context', async () => {
     const told = []
-    const onChange = (change) => void told.push(change.arguments.description)
+    const context = new AsyncLocalStorage()
+    const onChange = () => void told.push(context.getStore())
     const { workspace, database } = await hostOn('the host', { onChange })
     database.exec('BEGIN')
     for (const title of ['First', 'Second', 'Third']) {
       await sleep(20)
-      await add(workspace, database, title)
+      await context.run(title, () => add(workspace, database, title))
     }
     database.exec('COMMIT')
     await expect.poll(() => told, { timeout: 30_000 }).toEqual(['First', 'Second', 'Third'])

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const FIRST_PAUSE_MS = 2
@@ -22,7 +23,8 @@ export class Outcomes {
   private watch: { readonly ended: Promise<void>; readonly last: AbortController } | undefined
 
   follow(look: Joined['look'], onCommitted: Joined['onCommitted']): void {
-    this.open.push({ look, onCommitted, outcome: 'open' })
+    // One loop tells them all, each in the asynchronous context of its own caller.
+    this.open.push({ look, onCommitted: AsyncResource.bind(onCommitted), outcome: 'open' })
     if (this.watch) return
 
     const last = new AbortController()
