@@ -1,6 +1,7 @@
 import { warn, warnOfUnknown } from '../adapters/kit/warnings.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
 import { type Command, type HostModule, isUnset, type OptionKeys } from '../domain/core/index.js'
+import { LATER_COMMANDS } from '../domain/workspace/index.js'
 import type { Settings } from './tokens.js'
 
 // The first release accepted each of these mistakes, so they are warned of and never refused.
@@ -91,6 +92,10 @@ function warnOfCommand(command: Command): void {
   const owner = `The command ${command.name}`
   warnOfUnknown(owner, command, COMMAND)
 
+  if (LATER_COMMANDS.includes(command.name))
+    warn(
+      `${owner} hides pleach's own of that name, which the console and more may need. Rename it.`,
+    )
   if (!Object.hasOwn(KINDS, command.kind))
     warn(`${owner} never runs, since its kind is none of ${Object.keys(KINDS).join(', ')}.`)
   if (command.reach !== undefined && !Object.hasOwn(REACHES, command.reach))

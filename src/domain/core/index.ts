@@ -80,7 +80,7 @@ export {
   recordModules,
   refuseNewerModules,
 } from './hosted/host-format.js'
-export { column, defineHostTable, isHostTable } from './hosted/host-table.js'
+export { HOST_PREFIX, column, defineHostTable, isHostTable } from './hosted/host-table.js'
 export {
   absentWith,
   backedUpTablesOf,

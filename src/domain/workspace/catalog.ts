@@ -8,6 +8,7 @@ import {
   coreModule,
   type Format,
   formatOf,
+  HOST_PREFIX,
   hostFormatOf,
   type HostModule,
   type Module,
@@ -22,6 +23,7 @@ import { messages, topics, topicsModule } from '../topics/index.js'
 import { creatives, treeModule } from '../tree/index.js'
 import { hostRowsModule, upkeepModule } from '../upkeep/index.js'
 import { changeWait } from './change-wait.js'
+import { LATER_COMMANDS } from './later-commands.js'
 import { checkWithout, turnedOff } from './without.js'
 
 const FORMAT_VERSION = 2
@@ -83,7 +85,11 @@ export function withoutReplaced(
   modules: readonly Module[],
 ): Command[] {
   const replaced = modules
-    .flatMap(({ replaceable = [] }) => replaceable)
+    .filter(({ name }) => !name.startsWith(HOST_PREFIX))
+    .flatMap(({ commands: all, replaceable = [] }) => [
+      ...replaceable,
+      ...all.filter(({ name }) => LATER_COMMANDS.includes(name)),
+    ])
     .filter((own) => commands.some((other) => other !== own && other.name === own.name))
   return commands.filter((command) => !replaced.includes(command))
 }

@@ -27,3 +27,4 @@ export {
 } from './tools/listing.js'
 export type { StrictToolSchema, ToolSchema } from './tools/schemas.js'
 export { toolReply } from './tools/reply.js'
+export { LATER_COMMANDS } from './later-commands.js'

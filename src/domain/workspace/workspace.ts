@@ -17,6 +17,12 @@ export type { AnswerOf, ArgsOf }
 
 type Named<Commands, Name> = Extract<Commands, { readonly name: Name }>
 
+/** A host's command may have taken the place of pleach's. */
+type Called<Own, Name> =
+  Named<Own, Name> | Exclude<Named<BuiltInCommand, Name>, NameOf<Named<Own, Name>>>
+
+type NameOf<C> = C extends { readonly name: infer Name } ? { readonly name: Name } : never
+
 type Rest<Args> =
   Record<never, never> extends Args
     ? [args?: Args, options?: CallOptions]
@@ -39,8 +45,8 @@ export interface Workspace<Own extends Command = never> {
   call: Caller['call'] &
     (<Name extends (BuiltInCommand | Own)['name'], Format extends 'markdown' | 'json' = 'markdown'>(
       name: Name,
-      ...rest: Rest<WithFormat<ArgsOf<Named<BuiltInCommand | Own, Name>>, Format>>
-    ) => Promise<AnswerOf<Named<BuiltInCommand | Own, Name>, Format>>)
+      ...rest: Rest<WithFormat<ArgsOf<Called<Own, Name>>, Format>>
+    ) => Promise<AnswerOf<Called<Own, Name>, Format>>)
   /**
    * What changes, in any process, as far as this actor may know. It goes on until the signal or
    * `close`, and throws `conflict` if the events after `after` were pruned or the store was restored.
