@@ -239,22 +239,47 @@ describe('external ids', () => {
   })
 
   test('one who may not read the holder learns only that it is taken', async () => {
-    const { owner, guest, add } = await team()
-    const [secret, shared] = [await add({ external_id: 'S' }), await add()]
-    await owner.call('creative_share', { id: shared.id, actor: 'guest', level: 'write' })
-    const args = { external_id: 'S', description: 'Mine', parent_id: shared.id }
+    const { owner, add } = await team()
+    await owner.call('actor_add', { name: 'mo', kind: 'person' })
+    const member = owner.as('mo')
+    const secret = await add({ external_id: 'S' })
+    await owner.call('creative_share', { id: secret.id, actor: 'mo', level: 'no_access' })
+    const args = { external_id: 'S', description: 'Mine' }
     const before = await dump(owner.store)
 
-    expect(await guest.call('creative_find', { external_id: 'S' })).toEqual({ creative: null })
+    expect(await member.call('creative_find', { external_id: 'S' })).toEqual({ creative: null })
     for (const name of [CREATE, 'creative_upsert']) {
-      const refusal = await refusalOf(guest.call(name, args))
+      const refusal = await refusalOf(member.call(name, args))
       expect(refusal.message).toBe('The external id "S" is taken. Choose another.')
       expect(refusal.details).toEqual({ external_id: 'S' })
     }
     expect(await dump(owner.store)).toEqual(before)
 
-    await owner.call('creative_share', { id: secret.id, actor: 'guest', level: 'read' })
-    expect((await refusalOf(guest.call('creative_upsert', args))).code).toBe('forbidden')
+    await owner.call('creative_share', { id: secret.id, actor: 'mo', level: 'read' })
+    expect((await refusalOf(member.call('creative_upsert', args))).code).toBe('forbidden')
+  })
+
+  test('a guest can neither take, change nor probe one, and still edits what has one', async () => {
+    const { owner, guest, add } = await team()
+    await add({ external_id: 'hidden' })
+    const { id } = await add({ external_id: 'shared' })
+    await owner.call('creative_share', { id, actor: 'guest', level: 'write' })
+    const before = await dump(owner.store)
+
+    const refusals = [await refusalOf(guest.call(UPDATE, { id, external_id: '' }))]
+    for (const external_id of ['hidden', 'free']) {
+      const args = { external_id, description: 'Mine', parent_id: id }
+      for (const name of [CREATE, 'creative_upsert'])
+        refusals.push(await refusalOf(guest.call(name, args)))
+      refusals.push(await refusalOf(guest.call(UPDATE, { id, external_id })))
+    }
+    expect(new Set(refusals.map(({ code, message }) => `${code}: ${message}`))).toEqual(
+      new Set([expect.stringMatching(/^forbidden: .*a guest cannot give or change one/)]),
+    )
+    expect(await dump(owner.store)).toEqual(before)
+
+    const edit = { external_id: 'shared', fields: { size: 3 } }
+    expect(await guest.call('creative_upsert', edit)).toMatchObject({ id, changed: true })
   })
 })
 

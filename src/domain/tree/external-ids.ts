@@ -1,5 +1,5 @@
 import { PleachError, type Reader } from '../../ports/index.js'
-import { isTrashed } from '../access/index.js'
+import { isGuest, isTrashed } from '../access/index.js'
 import { defineTable, type Findings, quoted, type Scope, step, text } from '../core/index.js'
 import { type Creative, creatives } from './creatives.js'
 import { seeIds } from './seen.js'
@@ -26,6 +26,9 @@ export async function holderOfExternalId(tx: Reader, key: string): Promise<Creat
  */
 export async function settleExternalIds(set: WorkingSet): Promise<void> {
   const { tx } = set
+  if (set.all().some((row) => row.external_id !== (set.before(row)?.external_id ?? '')))
+    refuseGuest(set.scope)
+
   const changed = set.all().filter((row) => keyOf(row) !== keyOf(set.before(row)))
   await externalIds.delete(
     tx,
@@ -46,8 +49,17 @@ export async function settleExternalIds(set: WorkingSet): Promise<void> {
   await externalIds.insert(tx, asking.flatMap(entryOf))
 }
 
+/** A guest who took an id could block a host's upsert, or have it write where the guest reads. */
+function refuseGuest({ actor }: Scope): void {
+  if (![actor, ...(actor.limitedBy ?? [])].some(isGuest)) return
+  throw new PleachError(
+    'forbidden',
+    'External ids hold for the whole workspace, so a guest cannot give or change one. Leave it out, or ask a member.',
+  )
+}
+
 /** It names the holder only to a caller who may read that. */
-export async function externalIdTaken(
+async function externalIdTaken(
   scope: Scope,
   external_id: string,
   holderId: number,

@@ -30,7 +30,7 @@ export { refuseCycle } from './cycles.js'
 export { awaitedBy, refuseDeadlock } from './deadlocks.js'
 export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
-export { externalIdTaken, holderOfExternalId } from './external-ids.js'
+export { holderOfExternalId } from './external-ids.js'
 export { loadSightings } from './events.js'
 export {
   type CreativeEvent,

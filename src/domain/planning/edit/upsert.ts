@@ -1,13 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, field, type InputOf, type WriteScope } from '../../core/index.js'
-import {
-  contentAt,
-  externalIdTaken,
-  holderOfExternalId,
-  requireSeen,
-  see,
-  type Seen,
-} from '../../tree/index.js'
+import { contentAt, holderOfExternalId, requireSeen, see, type Seen } from '../../tree/index.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
 import { createCreative } from './create.js'
 import { updateCreative, updateFields } from './update.js'
@@ -51,7 +44,6 @@ export const upsertCommand = defineCommand({
   async run(args, scope) {
     const holder = await holderOfExternalId(scope.tx, args.external_id)
     const [seen] = await see(scope, holder ? [holder] : [])
-    if (holder && !seen) throw await externalIdTaken(scope, args.external_id, holder.id)
 
     const answer = seen ? await update(scope, seen, args) : await create(scope, args)
     return {
