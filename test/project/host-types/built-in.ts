@@ -15,6 +15,7 @@ export const reads = defineCommand({
     typeOf(await scope.call('topic_messages', { topic_ids: [1] })).is<string>(true)
     const page = await scope.call('topic_messages', { topic_ids: 1, format: 'json' })
     typeOf(page.truncated).is<boolean>(true)
+    typeOf(await scope.call('topic_messages', { topic_ids: 1, format: tool })).is<unknown>(true)
     typeOf(await scope.call(tool, { any: 'thing' })).is<unknown>(true)
     typeOf(await scope.call(`topic_${tool}`)).is<unknown>(true)
 
@@ -50,6 +51,12 @@ export const writes = defineCommand({
     await scope.call('topic_kreate', { creative_id: id })
     // @ts-expect-error -- no such argument
     await scope.call('creative_create_service', { description: title, parent: 1 })
+    // @ts-expect-error -- no such level
+    await scope.call('creative_share', { id, actor: 'ann', level: 'wirte' })
+    // @ts-expect-error -- no such action
+    await scope.call('creative_batch_service', { operations: [{ action: 'dleete', id }] })
+    // @ts-expect-error -- a level in a variable excuses no other argument
+    await scope.call('creative_share', { id: title, actor: 'ann', level: title })
     // @ts-expect-error -- an id is a number
     await scope.call('topic_message_create', { topic_id: title, content: title })
     // @ts-expect-error -- the content is missing

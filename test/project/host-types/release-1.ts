@@ -1,6 +1,13 @@
 // What a host could write when `scope.call` took any text and gave `unknown`. It still compiles.
 import type { Container, ServiceIdentifier } from 'inversify'
-import { type CallOptions, type OutsideScope, type Scope, TOKENS, type Workspace } from 'pleach'
+import {
+  type CallOptions,
+  defineCommand,
+  type OutsideScope,
+  type Scope,
+  TOKENS,
+  type Workspace,
+} from 'pleach'
 import * as z from 'zod'
 
 export async function calls(scope: Scope, sent: unknown, record: Record<string, unknown>) {
@@ -14,6 +21,16 @@ export async function calls(scope: Scope, sent: unknown, record: Record<string, 
   await scope.call(sent ? 'my_own_command' : 'my_other_command', {})
   await scope.call(sent ? 'creative_complete' : 'my_own_command', { ids: 1 })
   await scope.call(sent ? 'task_list' : 'actor_list')
+}
+
+export async function choices(scope: Scope, level: string, format: string, kind?: string) {
+  await scope.call('creative_share', { id: 1, actor: 'ann', level })
+  const person = { name: 'ann', kind: 'person' }
+  const { id } = (await scope.call('actor_add', person)) as { id: number }
+  await scope.call('actor_add', { name: 'bot', kind: 'agent', access: kind })
+  const operations = [{ action: 'create', description: 'Ship' }]
+  await scope.call('creative_batch_service', { operations })
+  return (await scope.call('topic_messages', { topic_ids: id, format })) as { topics: unknown[] }
 }
 
 export async function casts(scope: Scope) {
@@ -88,4 +105,24 @@ export async function tokens(container: Container, own: Workspace): Promise<Work
   container.rebind(TOKENS.Workspace).toConstantValue(own)
   await container.getAsync<Workspace>(TOKENS.Workspace)
   return container.getAsync(token)
+}
+
+/** pleach has since taken this name. */
+const eventList = defineCommand({
+  name: 'event_list',
+  description: 'List the events of a day.',
+  input: { day: z.string() },
+  kind: 'read',
+  run: async ({ day }) => [day],
+})
+
+export function ownName(workspace: Workspace<typeof eventList>): Promise<string[]> {
+  return workspace.call('event_list', { day: 'Monday' })
+}
+
+/** The manual's step for a call that the compiler now refuses. */
+export async function unchecked(scope: Scope, id: string) {
+  await scope.call<string>('runs')
+  await scope.call<string>('event_list', { day: 'Monday' })
+  return (await scope.call<string>('creative_detail', { id })) as { title: string }
 }

@@ -7,12 +7,23 @@ import type { KnownCommands, OwnCommands } from './known-commands.js'
 /** How a handler calls another command. `More` is what may follow the arguments. */
 export interface HandlerCalls<More extends unknown[] = []> {
   /** No call fits this. It lets a host give a `call` of its own with plain types. */
-  // oxlint-disable-next-line no-unused-vars -- both overloads need the same type parameters
+  // oxlint-disable-next-line no-unused-vars -- all overloads need the same type parameters
   call<Name extends string, _Format extends Format = 'markdown', _Given extends Anything = never>(
     // oxlint-disable-next-line typescript/no-redundant-type-constituents -- the build fills the list, which an editor then offers
     name: Name | KnownName | (string & {}),
     args: unknown,
     ...rest: [...Required<More>, never, never]
+  ): Promise<unknown>
+  /** A choice that is given as a plain `string` is checked when it runs. */
+  // oxlint-disable-next-line no-unused-vars -- as above
+  call<
+    Name extends string,
+    _Format extends Format = 'markdown',
+    const Given extends Anything = never,
+  >(
+    name: Name,
+    args: Given & OnlyWidened<ArgsOf<CommandNamed<Name>>, NoInfer<Given>>,
+    ...rest: More
   ): Promise<unknown>
   /**
    * Runs another command as this actor, under its checks: in this transaction, or from an `outside`
@@ -85,6 +96,23 @@ type UntypedRest<Name extends string, More extends unknown[]> = {
 
 /** Arguments of which the compiler knows no key, such as `unknown` or `Record<string, unknown>`. */
 type Unchecked<Given> = unknown extends Given ? Given : string extends keyof Given ? Given : never
+
+type OnlyWidened<Args, Given> = [Widened<Args, Given>] extends [Args] ? never : Widened<Args, Given>
+
+/** The arguments, with any text for each choice that is given as a plain `string`. */
+type Widened<Args, Given> = Given extends string
+  ? string extends Given
+    ? Args extends string
+      ? string
+      : Args
+    : Args
+  : Given extends readonly (infer Item)[]
+    ? { [At in keyof Args]: Widened<Args[At], Item> }
+    : Given extends object
+      ? {
+          [Key in keyof Args]: Key extends keyof Given ? Widened<Args[Key], Given[Key]> : Args[Key]
+        }
+      : Args
 
 type Answer<Name extends string, Asked, Given> = {
   known: [Unchecked<Given>] extends [never] ? Plain<AnswerOf<CommandNamed<Name>, Asked>> : unknown
