@@ -114,6 +114,7 @@ test('the host hears of a missing actor, an unknown one and an unknown group', a
   expect((await refusalOf(workspace.tools())).message).toMatch(/requires an actor/)
   expect((await refusalOf(workspace.as('nobody').tools())).code).toBe('unauthenticated')
   expect((await refusalOf(bot.tools({ groups: ['tre'] }))).message).toMatch(/no tool group/)
+  expect((await refusalOf(bot.tools({ groups: 'tree' }))).message).toMatch(/as a list/)
 })
 
 test('the cause of a fault goes to onFault and not to the model', async () => {

@@ -33,6 +33,9 @@ export type ListedTool = {
 const GROUPS = ['tree', 'topics', 'tasks', 'skills', 'scripts', 'meta', 'all']
 
 export function checkGroups(commands: readonly Command[], groups: readonly string[] = []): void {
+  if (!Array.isArray(groups))
+    throw new PleachError('invalid', 'Give the tool groups as a list, such as ["tree"].')
+
   const known = unique([...GROUPS, ...commands.flatMap((command) => command.group ?? [])])
   const unknown = groups.find((group) => !known.includes(group))
   if (unknown === undefined) return
