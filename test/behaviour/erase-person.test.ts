@@ -422,3 +422,14 @@ test("a host's module takes part through its purge hook, and is never passed ove
     { text: `Thanks, @erased-${id}` },
   ])
 })
+
+test("a host's hooks are told of a dry run", async () => {
+  const told = []
+  const hook = async ({ rehearsal = false }) => void told.push(rehearsal)
+  const deactivate = async (scope) => (await hook(scope)) ?? []
+  const { owner, id } = await pair({ modules: [{ name: 'files', purge: hook, deactivate }] })
+
+  for (const name of ['actor_deactivate', 'actor_erase'])
+    for (const dry_run of [true, false]) await owner.call(name, { actor: id, dry_run })
+  expect(told).toEqual([true, false, true, false])
+})

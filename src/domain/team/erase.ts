@@ -61,6 +61,7 @@ export const eraseCommand = (modules: () => readonly Module[]) =>
     input,
     kind: 'outside',
     readOnly: false,
+    abortable: true,
     run: (args, outside) =>
       writeOrRehearse(outside, args.dry_run ?? false, (scope) =>
         eraseActor(scope, modules(), args),

@@ -1,4 +1,5 @@
 import type { OutsideScope } from './command.js'
+import { rehearsing } from './middleware.js'
 import type { WriteScope } from './scope.js'
 
 /** Thrown to end a dry run, which rolls back all of its writes. */
@@ -15,7 +16,7 @@ export async function writeOrRehearse<Answer>(
   let rehearsal: { answer: Answer } | undefined
   try {
     return await outside.write<never>(async (scope) => {
-      rehearsal = { answer: await work(scope) }
+      rehearsal = { answer: await work(rehearsing(scope)) }
       throw REHEARSED
     })
   } catch (error) {
