@@ -23,7 +23,8 @@ export function hostDataOf({ external_id, fields }: Creative): HostData {
 }
 
 /** Each key of the patch replaces that key, and null removes it. With no difference, gives `held`. */
-export function mergeFields(held: JsonObject, patch: JsonObject = {}): JsonObject {
+export function mergeFields(held: JsonObject, patch?: JsonObject): JsonObject {
+  if (!patch) return held
   const merged = withoutNulls({ ...held, ...patch })
   if (canonicalJson(merged) === canonicalJson(held)) return held
 

@@ -12,19 +12,23 @@ type Touch = Partial<Creative> & { id: number }
  */
 export async function touchIndirectChanges(set: WorkingSet): Promise<void> {
   const { tx } = set
-  const changedIn = (...columns: (keyof Creative)[]): Creative[] =>
-    set.all().filter((row) => columns.some((key) => (set.before(row) ?? row)[key] !== row[key]))
+  const moved: number[] = []
+  const shelved: Creative[] = []
+  for (const row of set.all()) {
+    const { path, owner_id, archived } = set.before(row) ?? row
+    if (path !== row.path || owner_id !== row.owner_id) moved.push(row.id)
+    if (archived !== row.archived && row.children > 0) shelved.push(row)
+  }
+  if (moved.length + shelved.length === 0) return
 
   // A reader gets neither the blockers nor the links whose target is out of their sight.
-  const moved = changedIn('path', 'owner_id').map(({ id }) => id)
   const links = await linksTo(tx, moved)
   const edges = await blockings.find(tx, { index: 'blocker', equal: [moved] })
   const waiting = await creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
 
   // What is under an archived row reads as archived, also where it was stopped already.
   const archivedWith: Creative[][] = []
-  for (const row of changedIn('archived'))
-    if (row.children > 0) archivedWith.push(await descendantsOf(tx, row))
+  for (const row of shelved) archivedWith.push(await descendantsOf(tx, row))
 
   const touches = (rows: readonly Creative[], column: keyof Creative): Touch[] =>
     rows.filter((row) => !isTrashed(row)).map((row) => ({ id: row.id, [column]: row[column] }))

@@ -100,7 +100,8 @@ export class WorkingSet {
 
 function differences(before: Creative, after: Creative): Partial<Creative> {
   const old: Record<string, unknown> = before
-  return Object.fromEntries(
-    Object.entries(after).filter(([column, value]) => old[column] !== value),
-  )
+  const now: Record<string, unknown> = after
+  const changed: Record<string, unknown> = {}
+  for (const column in now) if (old[column] !== now[column]) changed[column] = now[column]
+  return changed
 }

@@ -13,9 +13,14 @@ export class RunningModules {
   private readonly states = new Map<Module, unknown>()
 
   readonly events: readonly EventKind[]
+  /** The few that have a hook in every write. */
+  readonly aroundWrites: readonly Module[]
 
   constructor(readonly all: readonly Module[]) {
     this.events = all.flatMap(({ events = [] }) => events)
+    this.aroundWrites = all.filter((module) =>
+      ['causeOf', 'beforeWrite', 'beforeCommit'].some((hook) => hook in module),
+    )
   }
 
   start(host: ModuleHost): void {

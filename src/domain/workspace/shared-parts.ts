@@ -33,6 +33,7 @@ export function sharedParts(parts: Parts, name: string, news: (() => void)[]): P
     modules: {
       all: modules.all,
       events: modules.events,
+      aroundWrites: modules.aroundWrites,
       afterCommit: (happened) => news.push(() => modules.afterCommit(happened)),
       tick: refuse('does the timed work'),
       carryOn: refuse('carries runs on'),

@@ -44,7 +44,7 @@ export function transactionsOf(
 ): Transactions {
   const { store, services, commands } = parts
   const { options } = call
-  const modules = parts.modules.all
+  const modules = parts.modules.aroundWrites
   const innerCalls = () =>
     parts.middleware && new InnerCalls(parts.middleware, options.signal, parts.shared?.repeats)
 
@@ -112,12 +112,7 @@ export function transactionsOf(
       maxChars: options.maxChars,
       progress: options.onProgress ?? (() => undefined),
     }
-    const scope = withCalls(fields, inner, writing)
-    if (writing && !call.isTimed) {
-      for (const module of modules) await module.beforeWrite?.(asWrite(scope, writing, inner))
-      writing.recorder.actorId = actor.id
-    }
-    return scope
+    return withCalls(fields, inner, writing)
   }
 
   return {
@@ -137,6 +132,10 @@ export function transactionsOf(
           hasLent = true
           return tx.connection?.()
         })
+        if (!call.isTimed) {
+          for (const module of modules) await module.beforeWrite?.(scope)
+          recorder.actorId = scope.actor.id
+        }
         // What the modules write first is no change that anyone made.
         const writesBefore = recorder.writes
         const value = await body(scope)

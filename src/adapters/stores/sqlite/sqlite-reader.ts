@@ -13,18 +13,33 @@ import { type CachedDatabase, SqliteParameters, type SqliteValue } from './cache
 import { FOLD_FUNCTION, indexSql, tableSql, trigramsSql } from './names.js'
 import { trigramQuery } from './trigram-index.js'
 
+/** A bare `LIMIT ?` makes SQLite plan the statement anew each time that it is bound. */
+const LIMIT = 'LIMIT CAST(? AS INTEGER)'
+
 export class SqliteReader implements Reader {
   constructor(protected readonly db: CachedDatabase) {}
 
-  get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
-    return this.find(table, { index: 'id', equal: [ids] })
+  async get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
+    if (ids.length !== 1) return this.find(table, { index: 'id', equal: [ids] })
+
+    const { selectOne, toRow } = shapeOf(table)
+    return this.db.rows(selectOne, ids).map(toRow)
   }
 
   async find(table: TableSchema, query: Query): Promise<Row[]> {
     const parameters = new SqliteParameters()
-    const order = orderBy(indexColumns(table, query.index).map(quote), query.descending)
-    const rest = `${fromRange(table, query, parameters)} ${order}`
-    return this.select(table, rest, parameters, query.limit)
+    const { select, toRow, finds } = shapeOf(table)
+    const columns = indexColumns(table, query.index).map(quote)
+    const conditions = rangeConditions(columns, query, parameters)
+
+    const key = `${query.index} ${query.descending} ${conditions.join()}`
+    let sql = finds.get(key)
+    if (sql === undefined) {
+      const order = orderBy(columns, query.descending)
+      sql = `${select} ${fromIndex(table, query.index)} ${where(conditions)} ${order} ${LIMIT}`
+      finds.set(key, sql)
+    }
+    return this.db.rows(sql, [...parameters.values, query.limit ?? -1]).map(toRow)
   }
 
   async total(
@@ -34,7 +49,9 @@ export class SqliteReader implements Reader {
   ): Promise<{ count: number; sum: number }> {
     const parameters = new SqliteParameters()
     const sum = column ? `total(${quote(column)})` : '0'
-    const sql = `SELECT count(*), ${sum} ${fromRange(table, range, parameters)}`
+    const columns = indexColumns(table, range.index).map(quote)
+    const conditions = rangeConditions(columns, range, parameters)
+    const sql = `SELECT count(*), ${sum} ${fromIndex(table, range.index)} ${where(conditions)}`
     const [row] = this.db.rows(sql, parameters.values)
     return { count: Number(row?.[0]), sum: Number(row?.[1]) }
   }
@@ -53,30 +70,22 @@ export class SqliteReader implements Reader {
       ...searchConditions(search, { table: tableSql(table), id }, parameters),
       ...words.map((word) => `instr(${text}, ${parameters.one(word)})`),
     ]
-    const rest = `FROM ${from} ${where(conditions)} ${orderBy([id], search.descending)}`
-    return this.select(table, rest, parameters, search.limit)
-  }
-
-  private select(
-    table: TableSchema,
-    rest: string,
-    { values }: SqliteParameters,
-    limit = -1,
-  ): Row[] {
-    const shape = shapeOf(table)
-    // A bare `LIMIT ?` makes SQLite plan the statement anew each time that it is bound.
-    const sql = `${shape.select} ${rest} LIMIT CAST(? AS INTEGER)`
-    return this.db.rows(sql, [...values, limit]).map(shape.toRow)
+    const { select, toRow } = shapeOf(table)
+    const sql = `${select} FROM ${from} ${where(conditions)} ${orderBy([id], search.descending)} ${LIMIT}`
+    return this.db.rows(sql, [...parameters.values, search.limit ?? -1]).map(toRow)
   }
 }
 
-function fromRange(table: TableSchema, range: Range, parameters: SqliteParameters): string {
-  const index = range.index === 'id' ? 'NOT INDEXED' : `INDEXED BY ${indexSql(table, range.index)}`
-  return `FROM ${tableSql(table)} ${index} ${where(rangeConditions(indexColumns(table, range.index).map(quote), range, parameters))}`
+function fromIndex(table: TableSchema, index: string): string {
+  return `FROM ${tableSql(table)} ${index === 'id' ? 'NOT INDEXED' : `INDEXED BY ${indexSql(table, index)}`}`
 }
 
+/** Kept for each table, since putting a statement's text together costs as much as running it. */
 interface Shape {
   readonly select: string
+  readonly selectOne: string
+  /** By index, direction and conditions. */
+  readonly finds: Map<string, string>
   readonly toRow: (cells: SqliteValue[]) => Row
 }
 
@@ -89,8 +98,11 @@ function shapeOf(table: TableSchema): Shape {
   const names = columnNames(table)
   const isBoolean = names.map((name) => table.columns[name] === 'boolean')
   const blank = { ...Object.fromEntries(names.map((name) => [name, 0])), id: 0 }
+  const select = `SELECT ${names.map((name) => `${tableSql(table)}.${quote(name)}`).join(', ')}`
   const shape: Shape = {
-    select: `SELECT ${names.map((name) => `${tableSql(table)}.${quote(name)}`).join(', ')}`,
+    select,
+    selectOne: `${select} FROM ${tableSql(table)} WHERE id = ?`,
+    finds: new Map(),
     toRow(cells) {
       const row: Record<string, Value> & { id: number } = { ...blank }
       for (let at = 0; at < names.length; at++) {

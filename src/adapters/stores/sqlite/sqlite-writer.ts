@@ -57,10 +57,7 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
-    const columns = columnNames(table).slice(rows[0]?.id === undefined ? 1 : 0)
-    const sql = `INSERT OR FAIL INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
-      VALUES (${columns.map(() => '?').join(', ')})`
-
+    const { sql, columns } = insertsOf(table)[rows[0]?.id === undefined ? 'withoutId' : 'withId']
     const ids = rows.map((row) => this.writeRow(table, sql, row, columns).id)
     this.indexTexts(table, rows, ids)
     return ids
@@ -117,4 +114,25 @@ export class SqliteWriter extends SqliteReader implements Writer {
       throw isDuplicate(error) ? duplicateError(table, error) : error
     }
   }
+}
+
+interface Insert {
+  readonly sql: string
+  readonly columns: readonly string[]
+}
+
+const inserts = new WeakMap<TableSchema, Record<'withId' | 'withoutId', Insert>>()
+
+function insertsOf(table: TableSchema): Record<'withId' | 'withoutId', Insert> {
+  const known = inserts.get(table)
+  if (known) return known
+
+  const into = (columns: readonly string[]): Insert => ({
+    columns,
+    sql: `INSERT OR FAIL INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
+      VALUES (${columns.map(() => '?').join(', ')})`,
+  })
+  const both = { withId: into(columnNames(table)), withoutId: into(Object.keys(table.columns)) }
+  inserts.set(table, both)
+  return both
 }

@@ -83,3 +83,29 @@ export function knownTo(
     see: ({ actor }, all) => (mayKnow(actor) ? [...all] : []),
   }
 }
+
+/** What a table is to a kind: its own, a part of it, or with a `column` its records. */
+export interface Role {
+  readonly kind: EventKind
+  readonly part?: string
+  readonly column?: string
+}
+
+const roles = new WeakMap<readonly EventKind[], ReadonlyMap<string, Role>>()
+
+/** By the name of the table. */
+export function rolesOf(kinds: readonly EventKind[]): ReadonlyMap<string, Role> {
+  const known = roles.get(kinds)
+  if (known) return known
+
+  const byTable = new Map<string, Role>()
+  for (const kind of kinds) {
+    byTable.set(kind.table.name, { kind })
+    for (const [part, { schema }] of Object.entries(kind.parts ?? {}))
+      byTable.set(schema.name, { kind, part })
+    for (const [part, [{ schema }, column]] of Object.entries(kind.records ?? {}))
+      byTable.set(schema.name, { kind, part, column })
+  }
+  roles.set(kinds, byTable)
+  return byTable
+}

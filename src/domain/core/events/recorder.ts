@@ -1,7 +1,8 @@
-import type { Fields, Row, Value, Writer } from '../../../ports/index.js'
-import { byId, chunks, present, unique } from '../collections.js'
+import type { Row, Value, Writer } from '../../../ports/index.js'
+import { byId, chunks, present } from '../collections.js'
 import { intercept, knownIds, type TableWrite } from '../tables/intercept.js'
-import type { EventKind, RowChange, Whereabouts } from './kind.js'
+import type { RowOf } from '../tables/table.js'
+import { type EventKind, type Role, rolesOf, type RowChange, type Whereabouts } from './kind.js'
 import { lastPlaces, type LoggedEvent, pendingEvents } from './log.js'
 
 export const IDS_IN_AN_EVENT = 1000
@@ -12,13 +13,17 @@ const ACTIONS = ['created', 'updated', 'deleted'] as const
 interface Noted {
   action: RowChange<Row>['action']
   actor_id: number
-  cells: Fields
+  cells: Record<string, Value>
   readonly fields: Set<string>
   before?: Row
   former?: Whereabouts
 }
 
-type Draft = Omit<LoggedEvent, 'id' | 'at'>
+/** An event that can take more rows. */
+interface Draft extends Omit<LoggedEvent, 'id'> {
+  readonly ids: number[]
+  readonly former: Whereabouts[]
+}
 
 /** Turns the writes of one transaction into its events, so that no command can forget one. */
 export class EventRecorder {
@@ -38,48 +43,42 @@ export class EventRecorder {
 
   /** Gives the ids of the pending events. */
   async save(at: number): Promise<number[]> {
-    const kinds = this.kinds.filter((kind) => this.noted.has(kind))
-    const gone = kinds
-      .filter((kind) => !kind.isAboutOthers)
-      .flatMap((kind) =>
-        [...this.rowsOf(kind)].flatMap(([row_id, { action, former }]) =>
-          action === 'deleted' && former
-            ? { source: kind.table.name, row_id, place: former, at }
-            : [],
-        ),
-      )
-    await lastPlaces.insert(this.real, gone)
-
-    const drafts = kinds.flatMap((kind) => draftsOf(kind, this.rowsOf(kind)))
-    return pendingEvents.insert(
-      this.real,
-      drafts.map((draft) => ({ ...draft, at })),
-    )
-  }
-
-  private async note(write: TableWrite, perform: () => Promise<number[]>): Promise<number[]> {
-    this.writes += 1
-    const { name } = write.table
+    const gone: Omit<RowOf<typeof lastPlaces>, 'id'>[] = []
+    const events: Omit<LoggedEvent, 'id'>[] = []
     for (const kind of this.kinds) {
-      if (kind.table.name === name) return this.noteRows(kind, write, perform)
+      const rows = this.noted.get(kind)
+      if (!rows) continue
 
-      for (const part in kind.parts) {
-        if (kind.parts[part]?.schema.name !== name) continue
-        const ids = await perform()
-        for (const id of ids) this.entry(kind, id).fields.add(part)
-        return ids
+      events.push(...eventsOf(kind, rows, at))
+      for (const [row_id, { action, former }] of rows) {
+        if (action === 'deleted' && former && !kind.isAboutOthers)
+          gone.push({ source: kind.table.name, row_id, place: former, at })
       }
-      if (write.kind === 'update') await this.noteRewrites(kind, write)
     }
-    return perform()
+    if (gone.length > 0) await lastPlaces.insert(this.real, gone)
+    return pendingEvents.insert(this.real, events)
   }
 
-  private async noteRewrites(kind: EventKind, write: TableWrite): Promise<void> {
-    for (const [part, [{ schema }, column]] of Object.entries(kind.records ?? {})) {
-      if (schema.name !== write.table.name) continue
-      for (const row of await this.real.get(schema, knownIds(write)))
+  private note(write: TableWrite, perform: () => Promise<number[]>): Promise<number[]> {
+    this.writes += 1
+    const role = rolesOf(this.kinds).get(write.table.name)
+    if (!role) return perform()
+    return role.part === undefined
+      ? this.noteRows(role.kind, write, perform)
+      : this.noteParts({ ...role, part: role.part }, write, perform)
+  }
+
+  private async noteParts(
+    { kind, part, column }: Role & { part: string },
+    write: TableWrite,
+    perform: () => Promise<number[]>,
+  ): Promise<number[]> {
+    const ids = await perform()
+    if (column === undefined) for (const id of ids) this.entry(kind, id).fields.add(part)
+    else if (write.kind === 'update')
+      for (const row of await this.real.get(write.table, ids))
         this.entry(kind, Number(row[column])).fields.add(part)
-    }
+    return ids
   }
 
   private async noteRows(
@@ -111,33 +110,30 @@ export class EventRecorder {
     if (kind.isAboutOthers) await this.rememberPlaces(kind, rows)
   }
 
-  private async noteUpdates(kind: EventKind, all: readonly Row[]): Promise<void> {
+  private async noteUpdates(kind: EventKind, changes: readonly Row[]): Promise<void> {
     const isPlacing = (column: string): boolean => kind.placedBy?.includes(column) ?? false
     const isTold = (column: string): boolean => column !== 'id' && kind.fields?.[column] !== null
-    const changes = all.filter((change) => Object.keys(change).some(isTold))
-    const compared = changes.filter(
-      (change) => !kind.isExact || Object.keys(change).some(isPlacing),
-    )
-    const stored = byId(
-      await this.load(
-        kind,
-        compared.map(({ id }) => id),
-      ),
-    )
+    const needsOldCells = kind.isExact ? isPlacing : isTold
+    const compared = changes.filter((change) => Object.keys(change).some(needsOldCells))
+    const ids = compared.map(({ id }) => id)
+    const stored = ids.length > 0 ? byId(await this.real.get(kind.table, ids)) : undefined
 
     const moved: Row[] = []
     for (const change of changes) {
-      const before = stored.get(change.id)
-      if (!before && !kind.isExact) continue
+      const before = stored?.get(change.id)
+      const columns = before || kind.isExact ? differing(change, before).filter(isTold) : []
+      if (columns.length === 0) continue
 
-      const columns = differing(change, before).filter(isTold)
       const entry = this.entry(kind, change.id)
-      entry.cells = { ...entry.cells, ...cellsOf(change, columns) }
-      if (entry.action !== 'created') entry.actor_id = this.doerOf(kind, change)
-      for (const column of columns) addField(entry, kind, column)
-      if (before && entry.action !== 'created' && columns.some(isPlacing)) moved.push(before)
+      for (const column of columns) {
+        entry.cells[column] = present(change[column], column)
+        addField(entry, kind, column)
+      }
+      if (entry.action === 'created') continue
+      entry.actor_id = this.doerOf(kind, change)
+      if (before && columns.some(isPlacing)) moved.push(before)
     }
-    await this.rememberPlaces(kind, moved)
+    if (moved.length > 0) await this.rememberPlaces(kind, moved)
   }
 
   private async noteDeletions(kind: EventKind, ids: readonly number[]): Promise<void> {
@@ -150,7 +146,7 @@ export class EventRecorder {
     }
 
     for (const chunk of chunks(older, ROWS_AT_ONCE)) {
-      const stored = await this.load(kind, chunk)
+      const stored = await this.real.get(kind.table, chunk)
       for (const { id } of stored) this.entry(kind, id).action = 'deleted'
       await this.rememberPlaces(kind, stored)
     }
@@ -169,10 +165,6 @@ export class EventRecorder {
 
   private doerOf(kind: EventKind, cells: Row): number {
     return kind.doneBy?.(cells) ?? this.actorId
-  }
-
-  private async load(kind: EventKind, ids: readonly number[]): Promise<Row[]> {
-    return ids.length === 0 ? [] : this.real.get(kind.table, ids)
   }
 
   private rowsOf(kind: EventKind): Map<number, Noted> {
@@ -203,46 +195,38 @@ function differing(cells: Row, before: Row | undefined): string[] {
   return Object.keys(cells).filter((column) => !isSame(cells[column], before?.[column]))
 }
 
-function cellsOf(row: Row, columns: readonly string[]): Fields {
-  return Object.fromEntries(Object.entries(row).filter(([column]) => columns.includes(column)))
-}
-
 function isSame(one: Value | undefined, other: Value | undefined): boolean {
   if (typeof one !== 'object' || typeof other !== 'object') return one === other
   return one.length === other.length && one.every((byte, at) => byte === other[at])
 }
 
 /** Rows to which the same was done share an event. */
-function draftsOf(kind: EventKind, rows: ReadonlyMap<number, Noted>): Draft[] {
-  const groups = new Map<
-    string,
-    { shared: Pick<Draft, 'type' | 'actor_id' | 'fields'>; rows: [number, Noted][] }
-  >()
+function eventsOf(kind: EventKind, rows: ReadonlyMap<number, Noted>, at: number): Draft[] {
+  const events: Draft[] = []
+  const open = new Map<string, Draft>()
   for (const action of ACTIONS) {
     for (const [id, noted] of rows) {
       if (noted.action !== action || (action === 'updated' && noted.fields.size === 0)) continue
       const verb = kind.verb?.(noted)
       if (verb === null) continue
 
+      const { actor_id, former } = noted
       const type = `${kind.subject}.${verb ?? action}`
       const fields = action === 'updated' ? [...noted.fields].sort() : []
-      const key = `${type} ${noted.actor_id} ${fields.join()}`
-      const group = groups.get(key) ?? {
-        shared: { type, actor_id: noted.actor_id, fields },
-        rows: [],
+      const key = `${type} ${actor_id} ${fields.join()}`
+      let event = open.get(key)
+      if (!event || event.ids.length === IDS_IN_AN_EVENT) {
+        event = { at, actor_id, source: kind.table.name, type, ids: [], fields, former: [] }
+        open.set(key, event)
+        events.push(event)
       }
-      groups.set(key, group)
-      group.rows.push([id, noted])
+      // Several rows can be about the same thing.
+      const named = former?.id ?? id
+      if (!kind.isAboutOthers || !event.ids.includes(named)) event.ids.push(named)
+      if (former && (action === 'updated' || kind.isAboutOthers)) event.former.push(former)
     }
   }
 
-  const keepsFormer = ({ action }: Noted): boolean => action === 'updated' || !!kind.isAboutOthers
-  return [...groups.values()].flatMap(({ shared, rows: all }) =>
-    Array.from(chunks(all, IDS_IN_AN_EVENT), (some) => ({
-      ...shared,
-      source: kind.table.name,
-      ids: unique(some.map(([id, { former }]) => former?.id ?? id)).sort((a, b) => a - b),
-      former: some.flatMap(([, noted]) => (keepsFormer(noted) && noted.former) || []),
-    })),
-  )
+  for (const { ids } of events) ids.sort((a, b) => a - b)
+  return events
 }

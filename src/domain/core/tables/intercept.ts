@@ -1,4 +1,4 @@
-import type { Fields, Reader, Row, TableSchema, Writer } from '../../../ports/index.js'
+import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
 
 export type TableWrite = { readonly table: TableSchema } & (
   | { readonly kind: 'insert'; readonly rows: readonly Fields[] }
@@ -11,17 +11,14 @@ export type Interceptor = (write: TableWrite, perform: () => Promise<number[]>) 
 
 /** The same writer, with each of its writes passed through `around`. */
 export function intercept(tx: Writer, around: Interceptor): Writer {
-  const reader: Reader = {
-    get: (table, ids) => tx.get(table, ids),
-    find: (table, query) => tx.find(table, query),
-    total: (table, range, column) => tx.total(table, range, column),
-    search: (table, search) => tx.search(table, search),
-  }
   const change = async (write: TableWrite, perform: () => Promise<void>): Promise<void> => {
     await around(write, () => perform().then(() => knownIds(write)))
   }
   return {
-    ...reader,
+    get: (table, ids) => tx.get(table, ids),
+    find: (table, query) => tx.find(table, query),
+    total: (table, range, column) => tx.total(table, range, column),
+    search: (table, search) => tx.search(table, search),
     reserveIds: (table, count) => tx.reserveIds(table, count),
     insert: (table, rows) => around({ kind: 'insert', table, rows }, () => tx.insert(table, rows)),
     update: (table, changes) =>

@@ -73,17 +73,22 @@ function readAhead(operations: readonly unknown[]): Operation[] {
   })
 }
 
-function apply(scope: WriteScope, operation: Operation): Promise<Changed | Deleted> {
+async function apply(scope: WriteScope, operation: Operation): Promise<Changed | Deleted> {
   switch (operation.action) {
     case 'create':
-      return createCreative(scope, operation)
+      return withoutFields(await createCreative(scope, operation))
     case 'update': {
       const { action: _, ...input } = operation
-      return updateCreative(scope, input)
+      return withoutFields(await updateCreative(scope, input))
     }
     case 'delete':
       return deleteCreative(scope, operation)
   }
+}
+
+/** A batch's answer would grow by each Creative's JSON. */
+function withoutFields({ fields: _, ...rest }: Changed): Changed {
+  return rest
 }
 
 /** The operation's refusal as the batch's. What came before it has no ids, since none was kept. */

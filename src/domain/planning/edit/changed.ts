@@ -1,7 +1,6 @@
 import type { Scope } from '../../core/index.js'
 import {
   type Creative,
-  creatives,
   descriptions,
   type HostData,
   hostDataOf,
@@ -11,7 +10,7 @@ import {
 } from '../../tree/index.js'
 
 /** A Creative after a change. */
-export interface Changed {
+export interface Changed extends HostData {
   readonly success: true
   readonly id: number
   readonly title: string
@@ -20,11 +19,10 @@ export interface Changed {
   readonly version: number
   readonly origin_id?: number
   readonly note?: true
-  readonly external_id?: string
   readonly warnings?: readonly string[]
 }
 
-export interface Described extends Changed, HostData {
+export interface Described extends Changed {
   readonly description: string
   readonly description_html?: string
 }
@@ -36,7 +34,7 @@ export async function changed(
   warnings: readonly string[] = [],
 ): Promise<Changed> {
   const [seen] = await see(scope, [node])
-  return changedAt(seen?.parentId ?? null, node, content, warnings)
+  return { ...changedAt(seen?.parentId ?? null, node, content, warnings), ...hostDataOf(content) }
 }
 
 /** For a caller who knows already which parent may be named. */
@@ -69,7 +67,6 @@ export async function withDescription(
   const { text } = await descriptions.getKnown(tx, contentId)
   return {
     ...answer,
-    ...hostDataOf(await creatives.getKnown(tx, contentId)),
     description: text,
     ...(html && { description_html: await services.markdown.toHtml(text) }),
   }
