@@ -15,9 +15,9 @@ export interface HandlerCalls<More extends unknown[] = []> {
     ...rest: [...Required<More>, never, never]
   ): Promise<unknown>
   /** A choice that is given as a plain `string` is checked when it runs. */
-  // oxlint-disable-next-line no-unused-vars -- as above
   call<
     Name extends string,
+    // oxlint-disable-next-line no-unused-vars -- as above
     _Format extends Format = 'markdown',
     const Given extends Anything = never,
   >(

@@ -37,7 +37,7 @@ export function checkGroups(commands: readonly Command[], groups: readonly strin
     throw new PleachError('invalid', 'Give the tool groups as a list, such as ["tree"].')
 
   const known = unique([...GROUPS, ...commands.flatMap((command) => command.group ?? [])])
-  const unknown = groups.find((group) => !known.includes(group))
+  const unknown = groups.map(String).find((group) => !known.includes(group))
   if (unknown === undefined) return
   throw new PleachError(
     'invalid',
