@@ -433,3 +433,14 @@ test("a host's hooks are told of a dry run", async () => {
     for (const dry_run of [true, false]) await owner.call(name, { actor: id, dry_run })
   expect(told).toEqual([true, false, true, false])
 })
+
+test('a field goes only if they were the last to change it', async () => {
+  const { owner, ana, leave } = await pair()
+  const { id } = await owner.call(CREATE, { description: 'Bill', fields: { size: 3 } })
+  await ana.call(UPDATE, { id, fields: { paid: true, remark: 'Late again' } })
+  for (const paid of [false, true]) await owner.call(UPDATE, { id, fields: { paid } })
+
+  await leave({ writings: true })
+  expect((await owner.call('creative_detail', { id })).fields).toEqual({ size: 3, paid: true })
+  expect(JSON.stringify(await dump(owner.store))).not.toContain('Late again')
+})

@@ -1,6 +1,7 @@
-import { canonicalJson, ERASED, type ErasedPerson, type Json } from '../core/index.js'
+import { ERASED, type ErasedPerson, type Json } from '../core/index.js'
 import type { Creative } from './creatives.js'
 import type { CreativeEvent } from './history.js'
+import { fieldsPatch } from './host-data.js'
 
 /** The columns of a Creative in which people write. */
 type Written = Partial<Pick<Creative, 'tags' | 'hold' | 'fields' | 'external_id'>>
@@ -16,8 +17,9 @@ export interface Biography {
 }
 
 /**
- * The same Creative without the person. A text, tag, hold or field is by whoever first set it there,
- * so what was only put back stays its author's.
+ * The same Creative without the person. A text, tag or hold is by whoever first set it there, so what
+ * was only put back stays its author's. A field is by whoever last changed it: a host's `paid: true`
+ * is not the person's because they once set the same.
  */
 export function withoutPerson(life: Biography, person: ErasedPerson): Biography {
   const { row } = life
@@ -36,11 +38,11 @@ export function withoutPerson(life: Biography, person: ErasedPerson): Biography 
     return standing
   }
 
-  const valueBy = <T extends Json>(what: string, value: T, setter: number): T[] => {
-    const key = `${what} ${canonicalJson(value)}`
-    const author = authorOf(key, setter)
-    return goes(author) ? [] : [person.scrubJson(value, author)]
-  }
+  const kept = <T extends Json>(value: T, author: number): T[] =>
+    goes(author) ? [] : [person.scrubJson(value, author)]
+  const valueBy = (what: string, value: string, setter: number): string[] =>
+    kept(value, authorOf(`${what} ${value}`, setter))
+  const fieldAuthors = new Map<string, number>()
 
   const columnsBy = ({ tags, hold, fields, external_id }: Written, setter: number): Written => ({
     ...(tags && { tags: [...new Set(tags.flatMap((tag) => valueBy('tag', tag, setter)))] }),
@@ -48,7 +50,7 @@ export function withoutPerson(life: Biography, person: ErasedPerson): Biography 
     ...(fields && {
       fields: Object.fromEntries(
         Object.entries(fields)
-          .flatMap(([key, value]) => valueBy('field', { [key]: value }, setter))
+          .flatMap(([key, value]) => kept({ [key]: value }, fieldAuthors.get(key) ?? setter))
           .flatMap((one) => Object.entries(one)),
       ),
     }),
@@ -64,9 +66,12 @@ export function withoutPerson(life: Biography, person: ErasedPerson): Biography 
       pastTexts.set(event.id, textBy(replaced, writer))
       writer = event.actor_id
     }
+    const before = { ...event.before, ...columnsBy(event.before, row.created_by) }
+    for (const key of Object.keys(fieldsPatch(event.before.fields ?? {}, event.after.fields ?? {})))
+      fieldAuthors.set(key, event.actor_id)
     return {
       ...event,
-      before: { ...event.before, ...columnsBy(event.before, row.created_by) },
+      before,
       after: { ...event.after, ...columnsBy(event.after, event.actor_id) },
       replaced_length: pastTexts.get(event.id)?.length ?? event.replaced_length,
     }
