@@ -5,6 +5,7 @@ import {
   addColumn,
   addIndex,
   column,
+  defineCommand,
   defineEvents,
   defineModule,
   defineTable,
@@ -33,6 +34,29 @@ async function taskIn(workspace) {
 /** The same store, as another process with these modules has it. */
 const beside = ({ store }, modules = []) =>
   testWorkspace({ store, modules }).then((other) => Object.assign(other, { store }))
+
+test.for<[string, unknown]>([
+  ['insert', { body: 'One row' }],
+  ['update', 1],
+  ['update', { id: 1, body: 'One row' }],
+  ['update', [{ body: 'No id' }]],
+  ['delete', 1],
+  ['delete', [1]],
+])('a table refuses %s of %j, and says what it takes', async ([method, given]) => {
+  const slip = defineCommand({
+    name: 'slip',
+    description: 'Write to a table as a host without types may.',
+    input: {},
+    kind: 'write',
+    run: (_, { tx }) => oldNotes[method](tx, given),
+  })
+  const workspace = await testWorkspace({ modules: [FIRST], commands: [slip] })
+  await workspace.call('rows_add', { row: { body: 'kept' } })
+
+  const { code, message } = await refusalOf(workspace.call('slip'))
+  expect([code, message]).toEqual(['invalid', expect.stringContaining(`${method}(tx, [`)])
+  expect(await bodies(workspace)).toEqual(['kept'])
+})
 
 describe('the rows that belong to something', () => {
   test('stay while their Creative is in the trash, and go when it is purged', async () => {

@@ -2,7 +2,7 @@ import type * as port from '../../../ports/index.js'
 import { chunks, present } from '../collections.js'
 import { parseJson } from '../text/json.js'
 import type { Column, Owner } from './columns.js'
-import { damagedRow } from './errors.js'
+import { checkRows, damagedRow } from './errors.js'
 import { scanTable } from './scan.js'
 
 /** Rows per port call in a bulk write. */
@@ -113,6 +113,7 @@ export class Table<Fields extends object, Index extends string> implements Table
   }
 
   async insert(tx: port.Writer, rows: readonly (Fields & { id?: number })[]): Promise<number[]> {
+    checkRows(this.schema, 'insert', rows)
     const ids: number[] = []
     for (const chunk of chunks(rows, CHUNK)) {
       ids.push(...(await tx.insert(this.schema, this.encode(chunk))))
@@ -126,10 +127,12 @@ export class Table<Fields extends object, Index extends string> implements Table
   }
 
   async update(tx: port.Writer, changes: readonly Stored<Partial<Fields>>[]): Promise<void> {
+    checkRows(this.schema, 'update', changes)
     for (const chunk of chunks(changes, CHUNK)) await tx.update(this.schema, this.encode(chunk))
   }
 
   async delete(tx: port.Writer, rows: readonly { id: number }[]): Promise<void> {
+    checkRows(this.schema, 'delete', rows)
     const ids = rows.map((row) => row.id)
     for (const chunk of chunks(ids, CHUNK)) await tx.delete(this.schema, chunk)
   }
