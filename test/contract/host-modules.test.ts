@@ -103,7 +103,9 @@ for (const [name, place] of Object.entries(PLACES)) {
           { id: 1, notes: 2 },
         ])
         const row = { text: 'Twin', labels: [], slug: '1-kept' }
-        expect((await refusalOf(workspace.call('rows_add', { row }))).code).toBe('conflict')
+        const clash = await refusalOf(workspace.call('rows_add', { row }))
+        expect(clash.code).toBe('conflict')
+        if (!name.includes('release 1')) expect(clash.message).toContain('host_notes')
       })
     })
 

@@ -1,4 +1,5 @@
 import { PleachError, StoreError, type TableSchema } from '../../../ports/index.js'
+import { duplicateError } from '../kit/errors.js'
 import type { Lending } from '../kit/lend.js'
 import { isAmong, TABLES_GONE, unknownTableError } from '../kit/missing-table.js'
 
@@ -26,7 +27,7 @@ export class DriverError extends Error {
   /** The SQLSTATE; empty when the server said nothing, because the connection failed. */
   readonly state: string
   /** Kept here, since a body may catch it, and the transaction then fails with this error. */
-  explanation: PleachError | undefined
+  explanation: PleachError | StoreError | undefined
 
   constructor(cause: unknown) {
     super(cause instanceof Error ? cause.message : String(cause), { cause })
@@ -73,11 +74,13 @@ export function translate(error: unknown, where: string): unknown {
     : error
 }
 
-/** Tells a table that the store was opened without from one of `tables` that is gone. */
-export function explainMissing(tables: readonly TableSchema[]): Lending['explain'] {
+/** Names the table of a clash, and tells one that the store was opened without from one that is gone. */
+export function explainOnTable(tables: readonly TableSchema[]): Lending['explain'] {
   return (error, table) => {
-    if (!(error instanceof DriverError) || !NO_TABLE.test(error.state) || isAmong(tables, table))
-      return error
+    if (!(error instanceof DriverError)) return error
+    // It stays the driver's error until `translate`, since a clash with another writer is tried again.
+    if (error.isDuplicate) error.explanation ??= duplicateError(table, error.cause)
+    if (!NO_TABLE.test(error.state) || isAmong(tables, table)) return error
     return (error.explanation ??= unknownTableError(table, error.cause))
   }
 }

@@ -4,7 +4,7 @@ import { lend } from '../kit/lend.js'
 import { formerColumns, planUpgrade } from '../kit/upgrade.js'
 import { quote } from '../sql/clauses.js'
 import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
-import { explainMissing } from './errors.js'
+import { explainOnTable } from './errors.js'
 import { FOLDED, META_TABLE, type Names } from './names.js'
 import type { PooledClient } from './pooled-client.js'
 import { PostgresWriter } from './postgres-writer.js'
@@ -46,7 +46,7 @@ export class Layout {
     await this.shape(upgrade?.tables ?? schema.tables)
     if (upgrade) {
       await lend(new PostgresWriter(client, names), (tx) => upgrade.run(tx), {
-        explain: explainMissing(upgrade.tables),
+        explain: explainOnTable(upgrade.tables),
       })
       if (upgrade.tables !== schema.tables) await this.shape(schema.tables)
       for (const table of schema.tables) {

@@ -7,7 +7,7 @@ import { Outcomes } from '../kit/outcomes.js'
 import { Watchers } from '../kit/watchers.js'
 import { stampOf } from '../sql/fingerprint.js'
 import { Contention } from './contention.js'
-import { DriverError, explainMissing, NotLaidOut, translate, unknownOutcome } from './errors.js'
+import { DriverError, explainOnTable, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { JoinedTransaction } from './joined-transaction.js'
 import { Layout } from './layout.js'
 import { Names } from './names.js'
@@ -85,7 +85,7 @@ export class PostgresStore implements Store {
         async (client, stamp) => {
           refuseNewerFormat(where, stampOf(stamp), known)
           const result = await lend(new PostgresWriter(client, names), body, {
-            explain: explainMissing(known.tables),
+            explain: explainOnTable(known.tables),
           })
           await client.rollBack()
           return result
@@ -111,7 +111,7 @@ export class PostgresStore implements Store {
         const writer = new PostgresWriter(joined, names)
         const result = await lend(writer, body, {
           connection: () => joined.client,
-          explain: explainMissing(known.tables),
+          explain: explainOnTable(known.tables),
         })
         if (writer.changed.size === 0) return result
 
@@ -159,7 +159,7 @@ export class PostgresStore implements Store {
       const writer = new PostgresWriter(client, names)
       const [, , hostsSettings] = stamp
       const connection = (): unknown => client.lend(hostsSettings)
-      const explain = explainMissing(known.tables)
+      const explain = explainOnTable(known.tables)
       const result = await lend(writer, body, { connection, explain }).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
         throw client.failure?.isConflict ? client.failure : error
