@@ -1,6 +1,9 @@
-import { afterAll, describe, expect, it } from 'vitest'
-import { barriersOn, closeBrowser, servedConsole } from '../support/browser.js'
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+import { listen } from '../../src/adapters/frontends/http/listen.js'
+import { createHttpHandler } from '../../src/entry-points/http.js'
+import { barriersOn, closeBrowser, newTab, servedConsole } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
+import { testWorkspace } from '../support/workspace.js'
 
 afterAll(closeBrowser)
 
@@ -40,5 +43,30 @@ describe.skipIf(!CHROMIUM)('names and keys in the console', () => {
     await button('Reactivate ana').waitFor({ state: 'hidden' })
     expect((await owner.call('creative_detail', { id })).title).toBe('[erased]')
     expect(await owner.call('actor_find', { external_id: 'sso|1234' })).toEqual({ actor: null })
+  })
+
+  it("leaves signing in and out to a host's login, and shows both of the viewer's names", async () => {
+    const workspace = await testWorkspace()
+    await workspace.call('actor_add', { name: 'asilva', kind: 'person', display_name: 'Ana Silva' })
+    let actor
+    const handler = createHttpHandler({ console: true, authenticate: () => ({ workspace, actor }) })
+    const server = await listen(handler, '127.0.0.1', 0)
+    onTestFinished(() => server.close())
+    const { page, button, heading } = await newTab(server.url)
+
+    await page.goto(server.url)
+    await heading('You are not signed in').waitFor()
+    expect(await page.getByLabel('Or paste your token').count()).toBe(0)
+    expect(await barriersOn(page)).toEqual([])
+
+    actor = 'asilva'
+    await button('Try again').click()
+    const names = page.locator('.me bdi')
+    await names.getByText('@asilva').waitFor()
+    expect(await button('Sign out').count()).toBe(0)
+    const isCut = await names.evaluateAll((all) =>
+      all.map((one) => one.scrollWidth > one.clientWidth),
+    )
+    expect(isCut).toEqual([false, false])
   })
 })

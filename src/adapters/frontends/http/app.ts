@@ -157,7 +157,7 @@ export function createHandler(
 
   if (options.console ?? !options.authenticate) {
     for (const [path, [name, type]] of Object.entries(PAGE_FILES)) {
-      const answer = pageFile(new URL(name, pageFolder), type)
+      const answer = pageFile(new URL(name, pageFolder), type, options.authenticate !== undefined)
       // The page names its files relative to itself, so under a base path it needs the slash.
       if (path === '/' && basePath !== '')
         app.get('/', (c) => c.redirect(`${mountOf(c.req.raw, basePath)}/`))

@@ -25,11 +25,16 @@ export const PAGE_FILES = {
 } as const
 
 /** Answers with one of the console's built files, which is read when it is first asked for. */
-export function pageFile(file: URL, type: string): (request: Request) => Promise<Response> {
+export function pageFile(
+  file: URL,
+  type: string,
+  hasHostLogin: boolean,
+): (request: Request) => Promise<Response> {
   let loaded: { plain: Buffer; zipped: Buffer; tag: string } | undefined
   return async ({ headers }) => {
     if (!loaded) {
-      const plain = await readFile(file)
+      const built = await readFile(file)
+      const plain = hasHostLogin && type.startsWith('text/html') ? withHostLogin(built) : built
       const tag = `W/"${createHash('sha256').update(plain).digest('base64url')}"`
       loaded = { plain, zipped: gzipSync(plain), tag }
     }
@@ -50,4 +55,9 @@ export function pageFile(file: URL, type: string): (request: Request) => Promise
       headers: { ...common, 'Content-Type': type, ...(takesZip && { 'Content-Encoding': 'gzip' }) },
     })
   }
+}
+
+/** The page has to know before its first call, which may be refused for want of a login. */
+function withHostLogin(page: Buffer): Buffer {
+  return Buffer.from(page.toString().replace('<body>', '<body data-login="host">'))
 }

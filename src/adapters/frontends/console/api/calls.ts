@@ -18,6 +18,9 @@ const ONLY_OPERATION = /^Operation 1 of 1 failed, so nothing was changed: /
 /** Where this browser keeps the half of its token that is not in the cookie. */
 const KEY = `pleach key ${location.pathname}`
 
+/** A host's own login stands in for tokens, so the page can sign nobody in or out. */
+export const HAS_HOST_LOGIN = document.body.dataset.login === 'host'
+
 export const isSignedOut = new Shared(false)
 
 const keyHeader = () => ({ 'Pleach-Key': localStorage.getItem(KEY) ?? '' })

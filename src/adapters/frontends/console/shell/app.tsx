@@ -2,7 +2,7 @@ import './shell.css'
 import { Compass } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useRef } from 'preact/hooks'
-import { isSignedOut } from '../api/calls.js'
+import { HAS_HOST_LOGIN, isSignedOut } from '../api/calls.js'
 import { isOffline } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useModule, ViewerContext } from '../api/viewer.js'
@@ -20,11 +20,12 @@ import { TrashPage } from '../tree/trash-page.js'
 import { TreePage } from '../tree/tree-page.js'
 import { WaitingPage } from '../waiting/waiting-page.js'
 import { Sidebar } from './sidebar.js'
-import { SignIn } from './sign-in.js'
+import { SignedOut, SignIn } from './sign-in.js'
 
 export function App(): VNode {
   const at = useShared(route)
   const needsSignIn = useShared(isSignedOut)
+  if (HAS_HOST_LOGIN) return needsSignIn ? <SignedOut /> : <Console at={at} />
   if (at.view === 'sign-in') return <SignIn secret={at.subject} />
   return needsSignIn ? <SignIn /> : <Console at={at} />
 }

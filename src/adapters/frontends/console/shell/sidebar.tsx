@@ -2,7 +2,7 @@ import { Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { isGuest } from '../../../../domain/access/index.js'
-import { signOut } from '../api/calls.js'
+import { HAS_HOST_LOGIN, signOut } from '../api/calls.js'
 import { useModule, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { Count, Who } from '../parts/labels.js'
@@ -69,12 +69,14 @@ export function Sidebar({ at }: { at: Route }): VNode {
           {scope === 'read' && <small>Read-only</small>}
         </span>
         <ThemeSwitch />
-        <Button
-          icon={LogOut}
-          label="Sign out"
-          look="quiet"
-          onClick={() => signOut().then(() => location.reload())}
-        />
+        {!HAS_HOST_LOGIN && (
+          <Button
+            icon={LogOut}
+            label="Sign out"
+            look="quiet"
+            onClick={() => signOut().then(() => location.reload())}
+          />
+        )}
       </div>
     </header>
   )

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import { signIn } from '../api/calls.js'
+import { Button } from '../parts/button.js'
 import { Form, TextField } from '../parts/form.js'
 import { Pending } from '../parts/states.js'
 import { messageOf } from '../parts/toasts.js'
@@ -43,6 +44,22 @@ export function SignIn({ secret = '' }: { secret?: string }): VNode {
             required
           />
         </Form>
+      </div>
+    </main>
+  )
+}
+
+/** Under a host's login, which is made on a page of the host's. */
+export function SignedOut(): VNode {
+  return (
+    <main class="sign-in">
+      <div class="card">
+        <img src="console/icon.svg" alt="" width={44} height={44} />
+        <h1>You are not signed in</h1>
+        <p>Sign in to the site that this page belongs to, and then try again.</p>
+        <Button look="primary" onClick={() => location.reload()}>
+          Try again
+        </Button>
       </div>
     </main>
   )

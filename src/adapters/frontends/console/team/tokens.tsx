@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { TokenPayload } from '../../../../domain/team/index.js'
 import { HIDDEN } from '../../../../domain/core/index.js'
+import { HAS_HOST_LOGIN } from '../api/calls.js'
 import { change } from '../api/live.js'
 import { useMayOperate, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
@@ -26,7 +27,9 @@ export function Tokens(): VNode {
         {({ tokens }) =>
           tokens.length === 0 ? (
             <p class="none">
-              Make a token for each agent or person who connects from another machine.
+              {HAS_HOST_LOGIN
+                ? 'This site has its own login. A token is only for a pleach server on the same store.'
+                : 'Make a token for each agent or person who connects from another machine.'}
             </p>
           ) : (
             <ul class="list card">
