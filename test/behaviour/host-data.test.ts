@@ -324,5 +324,6 @@ describe('an upsert', () => {
     const { owner } = await team()
     const refusal = await refusalOf(owner.call('creative_upsert', { external_id: 'X' }))
     expect(refusal.details).toEqual({ argument: 'description' })
+    expect(refusal.message).toMatch(/external id "X".*give a description/)
   })
 })

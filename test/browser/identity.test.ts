@@ -48,8 +48,8 @@ describe.skipIf(!CHROMIUM)('names and keys in the console', () => {
   it("leaves signing in and out to a host's login, and shows both of the viewer's names", async () => {
     const workspace = await testWorkspace()
     await workspace.call('actor_add', { name: 'asilva', kind: 'person', display_name: 'Ana Silva' })
-    let actor
-    const handler = createHttpHandler({ console: true, authenticate: () => ({ workspace, actor }) })
+    const login = { workspace, actor: undefined }
+    const handler = createHttpHandler({ console: true, authenticate: () => login })
     const server = await listen(handler, '127.0.0.1', 0)
     onTestFinished(() => server.close())
     const { page, button, heading } = await newTab(server.url)
@@ -59,7 +59,7 @@ describe.skipIf(!CHROMIUM)('names and keys in the console', () => {
     expect(await page.getByLabel('Or paste your token').count()).toBe(0)
     expect(await barriersOn(page)).toEqual([])
 
-    actor = 'asilva'
+    login.actor = 'asilva'
     await button('Try again').click()
     const names = page.locator('.me bdi')
     await names.getByText('@asilva').waitFor()

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { defineCommand, field, type InputOf, type WriteScope } from '../../core/index.js'
+import { PleachError } from '../../../ports/index.js'
+import { defineCommand, field, type InputOf, quoted, type WriteScope } from '../../core/index.js'
 import { contentAt, holderOfExternalId, requireSeen, see, type Seen } from '../../tree/index.js'
 import { type Changed, changed, changedLine, withDescription } from './changed.js'
 import { createCreative } from './create.js'
@@ -57,6 +58,13 @@ export const upsertCommand = defineCommand({
 })
 
 async function create(scope: WriteScope, args: Input): Promise<Changed> {
+  if (args.description === undefined)
+    throw new PleachError(
+      'invalid',
+      `No Creative that you may read has the external id ${quoted(args.external_id)}. Check the id, or give a description to create one.`,
+      { details: { argument: 'description' } },
+    )
+
   const { assignee, hold, archived, progress = 0, ...first } = args
   const made = await createCreative(scope, { ...first, progress })
   if ((assignee ?? hold ?? archived) === undefined) return made
