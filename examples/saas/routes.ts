@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import type { Pool } from 'pg'
+import { PleachError } from 'pleach'
 import { createHttpHandler } from 'pleach/http'
 import * as z from 'zod'
 import { search } from './search.js'
@@ -46,6 +47,14 @@ export function routes(pool: Pool, tenants: readonly Tenant[], closing: AbortSig
     const { data: query } = text.safeParse(c.req.query('q'))
     if (!query) return c.json({ error: 'Give the words to find as q.' }, 400)
     return c.json(await search(pool, user.name, user.workspace.as(user.actor), query))
+  })
+
+  app.onError((error, c) => {
+    // A session outlasts the deactivation of its actor.
+    if (error instanceof PleachError && error.code === 'unauthenticated')
+      return c.json({ error: error.message }, 401)
+    console.error(error)
+    return c.json({ error: 'Something went wrong. Try again.' }, 500)
   })
   return app
 }

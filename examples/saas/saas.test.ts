@@ -54,6 +54,7 @@ describe.skipIf(!SERVER)('a service with two tenants', () => {
       return body
     }
     return {
+      token,
       attempt,
       call,
       add: async (description: string, more = {}): Promise<number> =>
@@ -206,6 +207,16 @@ describe.skipIf(!SERVER)('a service with two tenants', () => {
 
     await expect.poll(() => baker.search('recipe'), PATIENT).toEqual(['Secret recipe'])
     expect(await apprentice.search('recipe')).toEqual([])
+  })
+
+  test('a deactivated user is refused, whose session still lasts', async () => {
+    const leaver = await newUser('bakery', 'cy')
+    await leaver.add('Sift the icing sugar')
+    await expect.poll(() => leaver.search('sift'), PATIENT).toHaveLength(1)
+
+    await tenantNamed('bakery').workspace.as('owner').call('actor_deactivate', { actor: 'cy' })
+    expect((await leaver.attempt('whoami', {})).status).toBe(401)
+    expect((await send('/search?q=sift', leaver.token)).status).toBe(401)
   })
 
   test('the index goes on where it stopped, with what changed while it was down', async () => {
