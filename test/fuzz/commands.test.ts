@@ -5,6 +5,7 @@ import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { skillFolders } from '../../src/adapters/services/skill-folders/index.js'
 import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
+import { numberEvents } from '../../src/domain/core/index.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
 import { fullTeam } from '../support/full-workspace.js'
 import { argumentMaker, mutateCursor } from '../support/fuzz-arguments.js'
@@ -62,7 +63,9 @@ test('every command answers or refuses cleanly, and a refusal changes nothing', 
       { who: 'read token', caller: owner, readOnly: true },
     ]
     const { argumentsFor, hear } = argumentMaker(dice)
-    let before = await dump(store)
+    // Any reader numbers the new events, which changes nothing that a caller can see.
+    const rows = () => numberEvents(store).then(() => dump(store))
+    let before = await rows()
 
     async function call(name, args, { who, caller, readOnly }) {
       const given = { who, name, args }
@@ -73,7 +76,7 @@ test('every command answers or refuses cleanly, and a refusal changes nothing', 
         caller.call(name, args, options),
       )
       await settle(store)
-      const after = await dump(store)
+      const after = await rows()
       const mayChange = !readOnly && (!refusal || RECORDED.includes(refusal.code))
       if (!mayChange && !isDeepStrictEqual(after, before))
         faults.note(`${name} changed the store: ${refusal?.error}`, given)
