@@ -100,3 +100,12 @@ test('authenticate may give an external id, and each has its own rate limit', as
   expect((await ask('nobody')).status).toBe(401)
   expect(logged[0]).toBe('external_id:1')
 })
+
+test.each([undefined, null])('as(%s) acts as nobody, whoever has that name', async (missing) => {
+  const owner = await testWorkspace()
+  await owner.call('actor_add', { name: String(missing), kind: 'person' })
+  expect(await refusalOf(owner.as(missing).call('whoami'))).toMatchObject({
+    code: 'unauthenticated',
+    message: expect.stringContaining('No actor was given'),
+  })
+})

@@ -120,6 +120,9 @@ describe('the options', () => {
     expect(() => createClient({ url })).toThrow(/The url option is like/),
   )
 
+  test('a misspelt option is refused at once', () =>
+    expect(() => createClient({ url: 'http://localhost', tokn: 'x' })).toThrow(/no option "tokn"/))
+
   test('what cannot be sent is refused before any request, and shows no secret', async () => {
     const { sent, call, connect } = await servedClient()
     const refusals = await Promise.all(

@@ -125,6 +125,7 @@ test('nothing is read ahead of a client that does not read', async () => {
 
 test.each([
   ['?after=soon', {}, 400],
+  ['?afer=1', {}, 400],
   ['?after=-1', {}, 400],
   ['', { 'Last-Event-ID': '1.5' }, 400],
   ['?under=', {}, 400],

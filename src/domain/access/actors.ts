@@ -95,7 +95,9 @@ export type ActorRef = string | number | { readonly external_id: string | number
 /** The reference as a call carries it: a copy, which the host can no longer change. */
 export type CallerRef = string | { readonly external_id: string }
 
-export function callerRef(actor: ActorRef): CallerRef {
+export function callerRef(actor: ActorRef | null | undefined): CallerRef {
+  // A host's missing session must not act as whoever is named "undefined".
+  if (actor === undefined || actor === null) return ''
   return isRecord(actor) ? { external_id: externalIdOf(actor.external_id) ?? '' } : String(actor)
 }
 
@@ -103,6 +105,8 @@ export function callerRef(actor: ActorRef): CallerRef {
 export async function requireCaller(tx: Reader, reference?: CallerRef): Promise<StoredActor> {
   if (reference === undefined) return actors.getKnown(tx, OWNER_ID)
   if (typeof reference === 'object') return requireExternal(tx, reference.external_id)
+  if (reference === '')
+    throw new PleachError('unauthenticated', 'No actor was given to act as. Give a name or an id.')
 
   const actor = await findActor(tx, reference)
   if (actor) return requireActive(actor)

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { toJson } from '../../../domain/core/index.js'
+import { nearest, quoted, toJson } from '../../../domain/core/index.js'
 import {
   type AnswerOf,
   type BuiltInCommand,
@@ -43,6 +43,7 @@ export async function eventStream(watching: Watching): Promise<Response> {
 
 function placeOf({ url, headers }: Request): Place {
   const query = new URL(url).searchParams
+  refuseMisspelt(query)
   // An `EventSource` keeps its first URL, so the header is the later word.
   const after = headers.get('Last-Event-ID') || query.get('after') || undefined
   if (after !== BEHIND) return { after, under: query.get('under') ?? undefined }
@@ -50,6 +51,13 @@ function placeOf({ url, headers }: Request): Place {
     'conflict',
     'This reader fell behind, or the store was restored. Open a new stream, and read the workspace afresh.',
   )
+}
+
+/** Other keys may be the host's. But a misspelt `after` would start now, and skip events unnoticed. */
+function refuseMisspelt(query: URLSearchParams): void {
+  const key = [...query.keys()].find((one) => one.length > 3 && nearest(one, ['after']))
+  if (key !== undefined && !query.has('after'))
+    throw new PleachError('invalid', `Unknown key ${quoted(key)} in the query. Did you mean after?`)
 }
 
 /** An `EventSource` can read no refusal that comes with a status, and tries no more after one. */

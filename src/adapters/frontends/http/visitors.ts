@@ -47,7 +47,7 @@ export function byToken(workspace: Pick<Workspace, 'as'>): Authenticate {
 export function nobody(): PleachError {
   return new PleachError(
     'unauthenticated',
-    'This needs a token. Send it as "Authorization: Bearer TOKEN".',
+    'This needs a token or a login. Send a token as "Authorization: Bearer TOKEN".',
   )
 }
 

@@ -43,9 +43,17 @@ export interface Client<Own extends Command = never> {
 
 /** A workspace behind a URL. `Own` is the host's commands, such as `typeof fileBug`. */
 export function createClient<Own extends Command = never>(options: ClientOptions): Client<Own> {
-  const { token, headers, credentials, fetch } = options
+  const { url, token, headers, credentials, fetch, ...others } = options
+  const [unknown] = Object.keys(others)
+  if (unknown !== undefined) {
+    throw new PleachError(
+      'invalid',
+      `createClient has no option ${JSON.stringify(unknown)}. It takes url, token, headers, credentials and fetch.`,
+    )
+  }
+
   const server: Server = {
-    ...addressOf(options.url),
+    ...addressOf(url),
     headers: async () => withToken(await current(headers), await current(token)),
     credentials,
     fetch,
