@@ -40,7 +40,14 @@ await source.close()
 
 async function restoreInto(url: string): Promise<void> {
   const workspace = await openWorkspace({ store: url, clock: fakeClock() })
-  await workspace.restore(() => [backup]).finally(() => workspace.close())
+  try {
+    await workspace.restore(() => [backup])
+    // A backup holds no events, so a store gets its own: unnumbered ones, and a deleted row's place.
+    const { id } = await workspace.call('message_post', { topic_id: 1, content: 'Taken back' })
+    await workspace.call('message_delete', { id })
+  } finally {
+    await workspace.close()
+  }
 }
 
 const draft = mkdtempSync(join(tmpdir(), 'pleach-fixtures-'))

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { missingRecords } from '../../scripts/fixtures-kinds.js'
 import { seed } from '../../scripts/fixtures-seed.js'
 import { newStage } from '../../scripts/fixtures-stage.js'
 import { openWorkspace } from '../../src/composition/index.js'
@@ -26,8 +27,7 @@ test('every kind of record goes through every store, and the backups are the sam
   const owner = await testWorkspace({ ...stage.ports, secretKey: 'for the test' })
   onTestFinished(() => stage.release())
   await seed(owner, stage)
-  const tables = Object.entries(await dump(owner.store))
-  expect(tables.filter(([, rows]) => rows.length === 0)).toEqual([])
+  expect(missingRecords(await dump(owner.store))).toEqual([])
 
   const first = await backupOf(owner)
   const found = await owner.call('search', { query: 'größe' })

@@ -26,7 +26,7 @@ test('the turn of a killed worker runs again, and one reply is posted', async ()
 test('a worker that was frozen cannot post its late reply', async () => {
   const { owner, worker, drain, texts, write, has } = await inTurn(GATED, '--lease 3s --drain')
   // Frozen while it renews its lease, it would keep the store's write lock from everyone.
-  await owner.store.write(async () => worker.signal('SIGSTOP'))
+  await owner.transaction(async () => worker.signal('SIGSTOP'))
   write('go')
   await eventually(() => expect(has('printed')).toBe(true))
   await drain('echo Again')
