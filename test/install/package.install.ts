@@ -121,8 +121,9 @@ describe('the tarball', () => {
   })
 
   test('every export of every entry point can be named', async () => {
-    const lines = entryPoints().map(({ specifier, source }) => {
-      const names = exportsOf(source).map(({ name }) => name)
+    const lines = entryPoints().map(({ specifier, source }, at) => {
+      // Two entry points may export one name.
+      const names = exportsOf(source).map(({ name }) => `${name} as ${name}${at}`)
       return `export type { ${names.join(', ')} } from '${specifier}'`
     })
     writeFileSync(join(cwd, 'names.ts'), lines.join('\n'))
