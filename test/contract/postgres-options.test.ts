@@ -281,13 +281,13 @@ describe.skipIf(!POSTGRES)('the connection of a transaction', () => {
     expect(await store.read((tx) => tx.get(pairs, [1, 2]))).toEqual(rows)
   })
 
-  test('is given one statement at a time', async () => {
+  test('is given one statement at a time, unless its pool has pipeline on', async () => {
     const { store, client } = await openOnClient()
     await store.read(async (tx) => {
       const query = vi.spyOn(client, 'query')
       const answers = Promise.all([1, 2, 3].map((id) => tx.get(notes, [id])))
-      // After all promise work, and before any answer can have been read.
-      await new Promise((resolve) => process.nextTick(resolve))
+      // After the first is sent, and before any answer can have been read.
+      while (query.mock.calls.length === 0) await new Promise((resolve) => setImmediate(resolve))
       expect(query).toHaveBeenCalledOnce()
       await answers
     })

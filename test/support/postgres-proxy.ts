@@ -14,7 +14,7 @@ export interface PostgresProxy {
 
 /**
  * A relay on loopback to a Postgres server without TLS. A round trip begins when a client speaks,
- * and ends when the server is ready for the next query. Signing in is not counted.
+ * and ends when the server has answered all that it said. Signing in is not counted.
  */
 export async function postgresProxy(serverUrl: string, delayMs = 0): Promise<PostgresProxy> {
   const { hostname, port } = new URL(serverUrl)
@@ -64,15 +64,18 @@ function forwardLate(from: Socket, to: Socket, delayMs: () => number): void {
 
 function watchTrips(client: Socket, server: Socket, onTrip: (trip: string[]) => void): void {
   let trip: string[] | undefined = []
+  let unanswered = 1
 
   onMessages(client, { hasGreeting: true }, (type, body) => {
     if (type === 'X') return
     if (!trip) onTrip((trip = []))
+    // Each Query and each Sync is answered by one ReadyForQuery, as is signing in.
+    if (type === 'Q' || type === 'S') unanswered += 1
     // A Query holds its text. A Parse holds a name, and then its text.
     if (type === 'Q' || type === 'P') trip.push(body.toString().split('\0')[type === 'Q' ? 0 : 1]!)
   })
   onMessages(server, { hasGreeting: false }, (type) => {
-    if (type === 'Z') trip = undefined
+    if (type === 'Z' && --unanswered === 0) trip = undefined
   })
 }
 

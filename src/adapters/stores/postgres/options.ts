@@ -103,6 +103,7 @@ export function openPool(url: string | undefined): Pool {
   const pool = new pg.Pool({
     connectionString: url,
     connectionTimeoutMillis: CONNECT_WAIT_MS,
+    pipeline: true,
     keepAlive: true,
     // The system's own delay is two hours, for which a dead connection would look alive.
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,

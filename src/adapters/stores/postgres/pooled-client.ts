@@ -1,10 +1,10 @@
 import type { ClientBase, Pool, PoolClient } from 'pg'
 import { PleachError, type Value } from '../../../ports/index.js'
-import { Queue } from '../kit/queue.js'
 import { DriverError } from './errors.js'
 import { HostTurns } from './host-turns.js'
 import { lendClient } from './lent-client.js'
 import { query, type Statements } from './statements.js'
+import { Trips } from './trips.js'
 
 /** The server ends a transaction that is silent for this long, and so frees a frozen process's locks. */
 export const SILENCE_LIMIT_MS = 60_000
@@ -19,8 +19,7 @@ export class PooledClient implements Statements {
   private hasEnded = false
   private host: HostTurns | undefined
   private lent: ClientBase | undefined
-  /** The driver's own queue is deprecated. */
-  private readonly statements = new Queue()
+  private readonly trips: Trips
   private readonly heartbeat = setInterval(
     () => void (this.hasEnded || this.send('SELECT 1').catch(() => undefined)),
     HEARTBEAT_MS,
@@ -34,6 +33,7 @@ export class PooledClient implements Statements {
 
   private constructor(private readonly client: PoolClient) {
     client.on('error', this.onError)
+    this.trips = new Trips(client, () => this.host?.takeBack())
   }
 
   static async take(pool: Pool): Promise<PooledClient> {
@@ -87,9 +87,12 @@ export class PooledClient implements Statements {
     await this.send('ROLLBACK').catch(this.onError)
   }
 
-  /** Only a hint, so it never fails. Inside a transaction it would make all commits take turns. */
+  /**
+   * Ask for it with the commit, which it follows. It is only a hint, so it never fails. Inside a
+   * transaction it would make all commits take turns.
+   */
   async notify(channel: string, payload: string): Promise<void> {
-    await this.send('SELECT pg_notify($1, $2)', [channel, payload]).catch(() => undefined)
+    await this.sendOurs('SELECT pg_notify($1, $2)', [channel, payload]).catch(() => undefined)
   }
 
   release(): void {
@@ -111,7 +114,7 @@ export class PooledClient implements Statements {
     }
 
     try {
-      return await this.statements.run(() => host.run(text, statement))
+      return await this.trips.alone(() => host.run(text, statement))
     } catch (cause) {
       // The host may recover from any other error, with a savepoint of its own.
       const error = new DriverError(cause)
@@ -121,14 +124,11 @@ export class PooledClient implements Statements {
   }
 
   private sendOurs(text: string, values?: readonly unknown[]): Promise<Value[][]> {
-    return this.statements.run(async () => {
-      await this.host?.takeBack()
-      return this.execute(text, values)
-    })
+    return this.trips.together(() => this.execute(text, values))
   }
 
   private send(text: string, values?: readonly unknown[]): Promise<Value[][]> {
-    return this.statements.run(() => this.execute(text, values))
+    return this.trips.alone(() => this.execute(text, values))
   }
 
   private async execute(text: string, values?: readonly unknown[]): Promise<Value[][]> {

@@ -107,9 +107,11 @@ export class PostgresReader implements Reader {
     const order = `${orderBy(['id'], search.descending)} LIMIT ${parameters.one(search.limit)}`
 
     // The trigram index gives a bitmap, in no order.
-    await this.client.tune(allowSorting('on'))
-    const rows = await this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters)
-    await this.client.tune(allowSorting('off'))
+    const [, rows] = await Promise.all([
+      this.client.tune(allowSorting('on')),
+      this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters),
+      this.client.tune(allowSorting('off')),
+    ])
     return rows
   }
 

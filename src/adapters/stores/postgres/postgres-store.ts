@@ -165,16 +165,18 @@ export class PostgresStore implements Store {
         throw client.failure?.isConflict ? client.failure : error
       })
       if (client.failure) throw client.failure
-      await client.commit().catch((error: unknown) => {
+
+      const { changed } = writer
+      await Promise.all([
+        client.commit(),
+        changed.size > 0 ? client.notify(CHANNEL, payloadOf(names.schema, changed)) : undefined,
+      ]).catch((error: unknown) => {
         throw error instanceof DriverError && error.isConnectionLost
           ? unknownOutcome(error, where)
           : error
       })
 
-      if (writer.changed.size > 0) {
-        this.watchers.notify(writer.changed)
-        await client.notify(CHANNEL, payloadOf(names.schema, writer.changed))
-      }
+      if (changed.size > 0) this.watchers.notify(changed)
       return result
     })
   }
