@@ -1,4 +1,3 @@
-import type { Reader } from '../../ports/index.js'
 import { isTrashed } from '../access/index.js'
 import { defineTable, integer } from '../core/index.js'
 import type { Creative } from './creatives.js'
@@ -20,10 +19,6 @@ export function blockingsOf({
   blocked_by,
 }: Creative): { blocker_id: number; creative_id: number }[] {
   return blocked_by.map((blocker_id) => ({ blocker_id, creative_id: id }))
-}
-
-export async function blocksAnything(tx: Reader, ids: readonly number[]): Promise<boolean> {
-  return (await blockings.first(tx, { index: 'blocker', equal: [ids] })) !== undefined
 }
 
 /** Counts the open blockers anew wherever a list changed, or a blocker finished or reopened. */
