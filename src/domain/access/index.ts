@@ -46,6 +46,7 @@ export {
   addShares,
   EVERYONE,
   loadAccess,
+  loadAccessOf,
   ownsAlone,
   setShare,
   sharedAt,

@@ -5,7 +5,7 @@ import { refuseDeactivated } from './deactivation.js'
 import { allows } from './levels.js'
 import type { Place } from './place.js'
 import { isGuest } from './roles.js'
-import { type Access, loadAccess } from './shares.js'
+import { type Access, loadAccessOf } from './shares.js'
 
 /** A private agent is known, everywhere, only to itself and to the person who made it. */
 export function isKnownTo(
@@ -68,7 +68,7 @@ export async function resolveEvenDeactivated(
   if (!actor) throw unknownActor(reference)
   if (!isGuest(caller) && isKnownTo(caller, actor)) return actor
 
-  const access = await loadAccess(scope.tx, [place])
+  const access = await loadAccessOf(scope.tx, place, [caller, actor])
   // A guest with admin access may bring in anyone whose name they already know.
   const isInvited =
     isKnownTo(caller, actor) && isNameOf(actor, reference) && access.allows(caller, place, 'admin')

@@ -80,7 +80,24 @@ export async function loadAccess(
   only?: Actor,
 ): Promise<Access> {
   const ids = unique(places.filter((place) => !only || !ownsAlone(only, place)).flatMap(chainOf))
-  return new Access(await shares.find(tx, { index: 'creative', equal: [ids] }))
+  const equal = only ? [ids, holderIds([only])] : [ids]
+  return new Access(await shares.find(tx, { index: 'creative', equal }))
+}
+
+/** The access of these actors to one place, however many others have a share there. */
+export async function loadAccessOf(
+  tx: Reader,
+  place: Place,
+  some: readonly Actor[],
+): Promise<Access> {
+  const equal = [chainOf(place), holderIds(some)]
+  return new Access(await shares.find(tx, { index: 'creative', equal }))
+}
+
+/** Those whose shares bear on the actors' access. */
+function holderIds(some: readonly Actor[]): number[] {
+  const all = some.flatMap((actor) => [actor, ...(actor.limitedBy ?? [])])
+  return unique([EVERYONE, ...all.map(({ id }) => id)])
 }
 
 /** The Creatives that carry a share to the actor, or to everyone, at one of the levels. */
@@ -91,7 +108,7 @@ export async function sharedAt(
 ): Promise<number[]> {
   const rows = await shares.find(tx, {
     index: 'actor',
-    equal: [[EVERYONE, actor.id, ...(actor.limitedBy ?? []).map(({ id }) => id)], levels],
+    equal: [holderIds([actor]), levels],
   })
   return unique(rows.map((share) => share.creative_id))
 }

@@ -1,5 +1,5 @@
 import { PleachError } from '../../ports/index.js'
-import { type Access, loadAccess, resolveActor } from '../access/index.js'
+import { type Access, loadAccessOf, resolveActor } from '../access/index.js'
 import { type Actor, present, type Scope, step, unique, type WriteScope } from '../core/index.js'
 import { type Creative, loadArchivers, seeIds } from '../tree/index.js'
 import type { Upload } from './image-field.js'
@@ -145,10 +145,10 @@ async function requireParties(
   }
 
   const { creative } = seen
-  const access = await loadAccess(scope.tx, [creative])
   const ids = [scope.actor.id]
   for (const reference of to) {
     const recipient = await resolveActor(scope, reference, creative)
+    const access = await loadAccessOf(scope.tx, creative, [recipient])
     if (!mayReceive(access, recipient, seen)) {
       throw new PleachError(
         'conflict',

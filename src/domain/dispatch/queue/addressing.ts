@@ -1,4 +1,4 @@
-import { foldText } from '../../core/index.js'
+import { foldText, LIMITS, unique } from '../../core/index.js'
 
 const FENCE = /^[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/
 const INDENTED = /^(?: {4}|\t)/
@@ -11,24 +11,39 @@ const AT = /(?<![\p{L}\p{N}_@/\\.+-])@/gu
 /** Letters of scripts with no spaces, or with particles, may follow a name directly. */
 const NAME_GOES_ON = /^(?:[-./@]?[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}_])/u
 
-/** The names that a Markdown text @mentions outside code. At each `@` the longest name wins. */
-export function mentionedNames(content: string, names: readonly string[]): string[] {
-  const text = foldText(withoutCode(content))
-  const candidates = names
-    .map((name) => ({ name, key: foldText(name) }))
-    .sort((a, b) => b.key.length - a.key.length)
+/** The most that `NAME_GOES_ON` looks at. */
+const NAME_END = 3
 
-  const found = new Set<string>()
-  for (const { index } of text.matchAll(AT)) {
-    const start = index + 1
-    const match = candidates.find(
-      ({ key }) =>
-        text.startsWith(key, start) &&
-        !NAME_GOES_ON.test(text.slice(start + key.length, start + key.length + 3)),
-    )
-    if (match) found.add(match.name)
-  }
-  return [...found]
+/** No name is longer, once folded. */
+export const LONGEST_KEY = LIMITS.name.max * 3
+
+/** The folded text after each `@` outside code, as far as a name and its end could reach. */
+export function mentionsIn(content: string): string[] {
+  if (!content.includes('@')) return []
+
+  const text = foldText(withoutCode(content))
+  const reach = LONGEST_KEY + NAME_END
+  return Array.from(text.matchAll(AT), ({ index }) => text.slice(index + 1, index + 1 + reach))
+}
+
+export function canEndName(mention: string, length: number): boolean {
+  return !NAME_GOES_ON.test(mention.slice(length, length + NAME_END))
+}
+
+/** Those whom the mentions name, in their order. At each the longest name wins. */
+export function namedBy<Named extends { readonly name_key: string }>(
+  mentions: readonly string[],
+  candidates: readonly Named[],
+): Named[] {
+  const longestFirst = candidates.toSorted((a, b) => b.name_key.length - a.name_key.length)
+  return unique(
+    mentions.flatMap(
+      (mention) =>
+        longestFirst.find(
+          ({ name_key }) => mention.startsWith(name_key) && canEndName(mention, name_key.length),
+        ) ?? [],
+    ),
+  )
 }
 
 /** As a word of its own, where its script sets words apart. */

@@ -1,16 +1,16 @@
 import {
   type Access,
   actors,
-  allActors,
   isDeactivated,
   isKnownAt,
-  loadAccess,
+  loadAccessOf,
   type StoredActor,
 } from '../../access/index.js'
 import { type Cause, causeOf, type WriteScope } from '../../core/index.js'
 import { type Addressed, canAnswer, PUBLIC, type SeenTopic } from '../../topics/index.js'
-import { holdsKeyword, mentionedNames } from './addressing.js'
+import { holdsKeyword, mentionsIn, namedBy } from './addressing.js'
 import { admit, announceEnd } from './chains.js'
+import { mentionable } from './mentionable.js'
 import { addTurn, enqueue } from './queue.js'
 
 export interface Dispatched {
@@ -44,13 +44,12 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
       ...causeOf(sent),
     })
 
-  let access: Access | undefined
-  const accessOf = async () => (access ??= await loadAccess(scope.tx, [sent.creative]))
+  const accessOf = accessLoader(scope, sent)
   const mentioned = await mentionedAgents(scope, sent, accessOf)
   const { agents, wereAsked } = await addressees(scope, sent, mentioned, accessOf)
   if (agents.length + mentioned.length === 0) return { dispatched: [] }
 
-  const rule = await accessOf()
+  const rule = await accessOf(agents)
   const able = agents.filter((agent) => canAnswer(rule, agent, sent))
   const warnings = agents
     .filter((agent) => wereAsked && !able.includes(agent))
@@ -99,6 +98,18 @@ export async function wake(
   return { dispatched }
 }
 
+type AccessOf = (some: readonly StoredActor[]) => Promise<Access>
+
+/** Routing narrows its candidates step by step, so its first look-up usually serves the next. */
+function accessLoader({ tx }: WriteScope, { creative }: Sent): AccessOf {
+  let last: { readonly some: ReadonlySet<StoredActor>; readonly access: Access } | undefined
+  return async (some) => {
+    if (!last || !some.every((one) => last?.some.has(one)))
+      last = { some: new Set(some), access: await loadAccessOf(tx, creative, some) }
+    return last.access
+  }
+}
+
 function isSentTo({ id }: StoredActor, { audiences }: Addressed): boolean {
   return audiences.includes(PUBLIC) || audiences.includes(id)
 }
@@ -107,24 +118,20 @@ function isSentTo({ id }: StoredActor, { audiences }: Addressed): boolean {
 async function mentionedAgents(
   { tx, actor }: WriteScope,
   { text, topic, creative, audiences }: Sent,
-  accessOf: () => Promise<Access>,
+  accessOf: AccessOf,
 ): Promise<StoredActor[]> {
-  if (!text.includes('@')) return []
+  const mentions = mentionsIn(text)
+  const candidates = await mentionable(tx, mentions)
+  if (!candidates.some(({ kind }) => kind === 'agent')) return []
 
-  const access = await accessOf()
-  const known = (await allActors(tx)).filter(
+  const access = await accessOf(candidates)
+  const known = candidates.filter(
     (one) =>
       audiences.includes(one.id) ||
       one.id === topic.primary_agent_id ||
       isKnownAt(actor, one, access, creative),
   )
-  const names = mentionedNames(
-    text,
-    known.map(({ name }) => name),
-  )
-  return names
-    .flatMap((name) => known.find((one) => one.name === name) ?? [])
-    .filter((one) => one.kind === 'agent' && one.id !== actor.id)
+  return namedBy(mentions, known).filter((one) => one.kind === 'agent' && one.id !== actor.id)
 }
 
 /** Those mentioned; failing that, the pinned agent alone; failing that, those whose rule matches. */
@@ -132,7 +139,7 @@ async function addressees(
   { tx, actor }: WriteScope,
   sent: Sent,
   mentioned: readonly StoredActor[],
-  accessOf: () => Promise<Access>,
+  accessOf: AccessOf,
 ): Promise<{ agents: StoredActor[]; wereAsked: boolean }> {
   const { text, topic, creative, audiences, isReply } = sent
   const isPublic = audiences.includes(PUBLIC)
@@ -150,7 +157,7 @@ async function addressees(
 
   const listening = (await actors.find(tx, { index: 'rule', equal: [true] })).filter(isOtherAgent)
   const matching = listening.filter((agent) => agent.always || holdsKeyword(text, agent.keywords))
-  const access = matching.length > 0 ? await accessOf() : undefined
+  const access = matching.length > 0 ? await accessOf(matching) : undefined
   return {
     agents: matching.filter((agent) => access && isKnownAt(actor, agent, access, creative)),
     wereAsked: false,
