@@ -165,6 +165,14 @@ export {
   text,
 } from './tables/columns.js'
 export { closedStoreError, damagedRow } from './tables/errors.js'
+export {
+  ifFewer,
+  inOrder,
+  type Listing,
+  nextChunkSize,
+  type Shortcut,
+  takeFirst,
+} from './tables/in-order.js'
 export { intercept, knownIds } from './tables/intercept.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'
 export { scanTable, sizeOf } from './tables/scan.js'

@@ -148,14 +148,15 @@ export function descendantsOf(tx: Reader, top: Place, limit?: number): Promise<C
 /** Fewer rows than this are quicker to load than to look for in an index of the whole tree. */
 export const FEW = 2000
 
-/** A Creative and all that lies under it, if that is few. */
+/** A Creative and all that lies under it, if that is fewer than `most`. */
 export async function smallSubtree(
   tx: Reader,
   top: Creative | undefined,
+  most = FEW,
 ): Promise<Creative[] | undefined> {
-  if (!top || top.children >= FEW) return undefined
-  const rows = await descendantsOf(tx, top, FEW)
-  return rows.length < FEW ? [top, ...rows] : undefined
+  if (!top || top.children >= most) return undefined
+  const rows = await descendantsOf(tx, top, most)
+  return rows.length < most ? [top, ...rows] : undefined
 }
 
 /** `0` is the character after `/`, so these bounds hold just the paths with that prefix. */

@@ -1,6 +1,14 @@
 import type { Reader } from '../../../ports/index.js'
 import { isWithin } from '../../access/index.js'
-import { byId, chunks, defineCommand, field, type Scope, unique } from '../../core/index.js'
+import {
+  byId,
+  chunks,
+  defineCommand,
+  field,
+  nextChunkSize,
+  type Scope,
+  unique,
+} from '../../core/index.js'
 import {
   blockings,
   type Creative,
@@ -12,7 +20,7 @@ import {
   smallSubtree,
 } from '../../tree/index.js'
 import { rowsOf } from './rows.js'
-import { nextChunkSize, seeInUse } from './scan.js'
+import { seeInUse } from './scan.js'
 
 /** A graph with more nodes than this is unreadable. */
 const MOST = 120

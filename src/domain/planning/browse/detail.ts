@@ -7,7 +7,15 @@ import {
   isInbox,
   shares,
 } from '../../access/index.js'
-import { defineCommand, field, isoTime, type Level, present, type Scope } from '../../core/index.js'
+import {
+  defineCommand,
+  field,
+  isoTime,
+  type Level,
+  nextChunkSize,
+  present,
+  type Scope,
+} from '../../core/index.js'
 import {
   blockings,
   type Creative,
@@ -22,7 +30,6 @@ import {
 } from '../../tree/index.js'
 import { type Candidates, candidatesFor } from './candidates.js'
 import { type CreativeRow, rowsOf } from './rows.js'
-import { nextChunkSize } from './scan.js'
 
 const MOST_BLOCKED = 50
 const FIRST_SIBLINGS = 4

@@ -1,20 +1,21 @@
 import * as z from 'zod'
-import { allActors, isWithin } from '../../access/index.js'
-import { chunks, defineCommand, field, type Scope } from '../../core/index.js'
+import { isWithin } from '../../access/index.js'
+import { defineCommand, field, takeFirst, type Scope } from '../../core/index.js'
 import {
   type Creative,
   creatives,
+  creativesInOrder,
+  fewAssigned,
   isLeaf,
   loadHolders,
   type Readiness,
   requireCreative,
   type Seen,
-  smallSubtree,
 } from '../../tree/index.js'
 import { readyTasks } from '../ready/ready-queue.js'
 import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
-import { nextChunkSize, seeInUse } from './scan.js'
+import { seeInUse } from './scan.js'
 
 const LANES = ['ready', 'active', 'blocked', 'done'] as const
 export type Lane = (typeof LANES)[number]
@@ -60,51 +61,32 @@ function ready(scope: Scope, { under, after, count }: Wanted): Promise<Seen[]> {
   return readyTasks(scope, { under, level: 'read', after: from }, count)
 }
 
-async function latest(scope: Scope, state: Readiness, wanted: Wanted): Promise<Seen[]> {
-  const { under, count } = wanted
-  const found: Seen[] = []
-  for await (const rows of newestFirst(scope, state, wanted)) {
+function latest(scope: Scope, state: Readiness, { under, after, count }: Wanted): Promise<Seen[]> {
+  const { tx } = scope
+  const keep = async (rows: readonly Creative[]) => {
     const holderOf = await loadHolders(scope, rows)
     const isInLane = (row: Creative) =>
+      row.state === state &&
       isLeaf(row) &&
       !row.note &&
       (state !== 'workable' || holderOf(row) !== 0) &&
       (!under || isWithin(row, under))
-    if (found.push(...(await seeInUse(scope, rows.filter(isInLane)))) >= count) break
-  }
-  return found.slice(0, count)
-}
-
-async function* newestFirst(
-  scope: Scope,
-  state: Readiness,
-  { under, after, count }: Wanted,
-): AsyncGenerator<Creative[]> {
-  const { tx } = scope
-  const few = state === 'workable' ? await assigned(scope) : await smallSubtree(tx, under)
-  if (few) {
-    const [time, id] = after ?? [Infinity, 0]
-    const rest = few.filter(
-      (row) => row.state === state && (row.updated_at - time || row.id - id) < 0,
-    )
-    return yield* chunks(
-      rest.sort((a, b) => b.updated_at - a.updated_at || b.id - a.id),
-      count,
-    )
+    return seeInUse(scope, rows.filter(isInLane))
   }
 
   const leaves = { index: 'recent', equal: [state, 0], descending: true } as const
-  for (let lt = after, limit = count; ; limit = nextChunkSize(limit)) {
-    const rows = await creatives.find(tx, { ...leaves, lt, limit })
-    yield rows
-    const last = rows[limit - 1]
-    if (!last) return
-    lt = [last.updated_at, last.id]
-  }
-}
-
-/** Most open tasks are nobody's, so these are looked up by who has them. */
-async function assigned({ tx }: Scope): Promise<Creative[]> {
-  const everyone = (await allActors(tx)).map(({ id }) => id)
-  return creatives.find(tx, { index: 'work', equal: [everyone, 'workable'] })
+  const lane = creativesInOrder<'updated_at' | 'id', Seen>(
+    scope,
+    { under },
+    {
+      stretch: (last, limit) =>
+        creatives.find(tx, { ...leaves, lt: last && [last.updated_at, last.id], limit }),
+      compare: (a, b) => b.updated_at - a.updated_at || b.id - a.id,
+      keep,
+      after: after && { updated_at: after[0], id: after[1] },
+      count,
+      shortcuts: state === 'workable' ? [(most) => fewAssigned(tx, { states: [state] }, most)] : [],
+    },
+  )
+  return takeFirst(lane, count)
 }

@@ -1,5 +1,5 @@
 import type { Scope } from '../../core/index.js'
-import { type Creative, FEW, loadArchivers, see, type Seen } from '../../tree/index.js'
+import { type Creative, loadArchivers, see, type Seen } from '../../tree/index.js'
 
 /** Those that the caller may read, and that lie under nothing archived. */
 export async function seeInUse(scope: Scope, rows: readonly Creative[]): Promise<Seen[]> {
@@ -14,9 +14,4 @@ export async function withArchivedAbove(
 ): Promise<Creative[]> {
   const archiverOf = await loadArchivers(tx, rows)
   return rows.map((row) => (archiverOf(row) ? { ...row, archived: true } : row))
-}
-
-/** Chunks start small, so that the usual call reads no more rows than it shows. */
-export function nextChunkSize(size: number): number {
-  return Math.min(FEW, size * 4)
 }

@@ -1,17 +1,13 @@
-import { allActors } from '../../access/index.js'
-import { chunks, type Scope, unique } from '../../core/index.js'
+import { takeFirst, type Scope, unique } from '../../core/index.js'
 import {
   type Creative,
   creatives,
-  FEW,
+  creativesInOrder,
+  fewAssigned,
   type Readiness,
   type Seen,
-  smallReach,
-  smallSubtree,
-  taggedIds,
 } from '../../tree/index.js'
 import type { Standing } from '../browse/rows.js'
-import { nextChunkSize } from '../browse/scan.js'
 import { type ListFilter, passing } from './filter.js'
 import { comparer, type Order, type Position } from './order.js'
 
@@ -35,29 +31,17 @@ export interface Wanted {
 }
 
 /** The first `count` Creatives that pass the filter, in order. */
-export async function findListed(scope: Scope, wanted: Wanted): Promise<Seen[]> {
-  const found: Seen[] = []
-  for await (const rows of inOrder(scope, wanted)) {
-    if (found.push(...(await passing(scope, rows, wanted.filter))) >= wanted.count) break
-  }
-  return found.slice(0, wanted.count)
-}
-
-/** From the index, unless one chunk of it fills no page and the filter leads to few rows. */
-async function* inOrder(scope: Scope, wanted: Wanted): AsyncGenerator<Creative[]> {
-  const compare = comparer(wanted.order)
-  for (let { after, count: limit } = wanted, isFirst = true; ; isFirst = false) {
-    const rows = await nextRows(scope, { ...wanted, after }, limit)
-    yield rows
-
-    const last = rows[limit - 1]
-    if (!last) return
-
-    const few = isFirst ? await rowsOfFilter(scope, wanted.filter) : undefined
-    if (few) return yield* chunks(few.filter((row) => compare(last, row) < 0).sort(compare), limit)
-    after = last
-    limit = nextChunkSize(limit)
-  }
+export function findListed(scope: Scope, wanted: Wanted): Promise<Seen[]> {
+  const { filter, order, count } = wanted
+  const listed = creativesInOrder<keyof Position, Seen>(scope, filter, {
+    stretch: (after, limit) => nextRows(scope, { ...wanted, after }, limit),
+    compare: comparer(order),
+    keep: (rows) => passing(scope, rows, filter),
+    after: wanted.after,
+    count,
+    shortcuts: [(most) => fewTaken(scope, filter, most)],
+  })
+  return takeFirst(listed, count)
 }
 
 /** Merges one range of the index for each state and priority. */
@@ -85,30 +69,20 @@ async function nextRows({ tx }: Scope, wanted: Wanted, limit: number): Promise<C
   return rows.sort(comparer(order)).slice(0, limit)
 }
 
-/** All the rows that the filter could let through, if they are few. */
-async function rowsOfFilter(scope: Scope, filter: ListFilter): Promise<Creative[] | undefined> {
-  return (
-    (await smallReach(scope)) ??
-    (await fewAssigned(scope, filter)) ??
-    (await fewTagged(scope, filter)) ??
-    (await smallSubtree(scope.tx, filter.under))
-  )
-}
-
-async function fewAssigned({ tx }: Scope, filter: ListFilter): Promise<Creative[] | undefined> {
-  const { assigneeId, standings } = filter
+async function fewTaken(
+  { tx }: Scope,
+  filter: ListFilter,
+  most: number,
+): Promise<Creative[] | undefined> {
+  const { assigneeId, standings, priorities } = filter
   const isAnyones = standings.every((standing) => standing === 'active')
   if (!assigneeId && !isAnyones) return undefined
 
-  const holders = assigneeId || (await allActors(tx)).map(({ id }) => id)
-  const equal = [holders, statesOf(filter), filter.priorities]
-  const rows = await creatives.find(tx, { index: 'work', equal, limit: FEW })
-  return rows.length < FEW ? rows : undefined
-}
-
-async function fewTagged({ tx }: Scope, { tags }: ListFilter): Promise<Creative[] | undefined> {
-  const ids = await taggedIds(tx, tags, 0, FEW)
-  return tags.length > 0 && ids.length < FEW ? creatives.get(tx, ids) : undefined
+  return fewAssigned(
+    tx,
+    { assigneeId: assigneeId || undefined, states: statesOf(filter), priorities },
+    most,
+  )
 }
 
 function statesOf({ standings }: ListFilter): Readiness[] {

@@ -1,0 +1,94 @@
+import { chunks } from '../collections.js'
+
+const GROWTH = 4
+const LONGEST_CHUNK = 2000
+
+/** How many rows a shortcut may bring at its first try. */
+const FIRST_TRY = 500
+
+/** While the filter keeps this share of the index, no shortcut is worth a try. */
+const DENSE = 1 / 4
+
+/**
+ * All the rows that one part of a filter could let through, in any order, if they are fewer than
+ * `most`. It may bring others too. One that does not apply gives `undefined`, and reads nothing.
+ */
+export type Shortcut<Row> = (most: number) => Promise<Row[] | undefined>
+
+/** A list that one index has in order, but mixed with rows that a filter leaves out. */
+export interface Listing<Position, Row extends Position, Kept> {
+  /** The next `limit` rows of that index. */
+  readonly stretch: (after: Position | undefined, limit: number) => Promise<Row[]>
+  readonly compare: (a: Position, b: Position) => number
+  /** The whole filter, since a shortcut may bring rows from outside the index. It keeps the order. */
+  readonly keep: (rows: Row[]) => Promise<Kept[]>
+  readonly after?: Position
+  /** How many are wanted. It is the first chunk, so the usual call reads no more than it shows. */
+  readonly count: number
+  readonly shortcuts: readonly Shortcut<Row>[]
+  /** Few rows are likely to pass, so the shortcuts are tried before the index. */
+  readonly isNarrow?: boolean
+}
+
+/**
+ * What passes the filter, in order and a chunk at a time. Nobody knows beforehand whether the index
+ * or a shortcut is quicker, so they take turns, each time with more rows. The whole costs a few
+ * times what the quickest of them would have.
+ */
+export async function* inOrder<Position, Row extends Position, Kept>(
+  listing: Listing<Position, Row, Kept>,
+): AsyncGenerator<Kept[]> {
+  const { stretch, compare, keep, shortcuts, isNarrow } = listing
+  let { after, count: limit } = listing
+  let [walked, passed] = [0, 0]
+  let [tryAt, most] = [0, FIRST_TRY]
+
+  for (; ; limit = nextChunkSize(limit)) {
+    if (walked === 0 ? isNarrow : walked >= tryAt && passed < walked * DENSE) {
+      const all = await firstOf(shortcuts, most)
+      if (all) {
+        const rest = all.filter((row) => after === undefined || compare(after, row) < 0)
+        for (const rows of chunks(rest.sort(compare), FIRST_TRY)) yield await keep(rows)
+        return
+      }
+      tryAt = most
+      most *= GROWTH
+    }
+
+    const rows = await stretch(after, limit)
+    const kept = await keep(rows)
+    yield kept
+
+    after = rows[limit - 1]
+    if (after === undefined) return
+    walked += limit
+    passed += kept.length
+  }
+}
+
+/** The first `count` of what comes in chunks. */
+export async function takeFirst<T>(all: AsyncIterable<T[]>, count: number): Promise<T[]> {
+  const found: T[] = []
+  for await (const chunk of all) if (found.push(...chunk) >= count) break
+  return found.slice(0, count)
+}
+
+export function nextChunkSize(size: number): number {
+  return Math.min(LONGEST_CHUNK, size * GROWTH)
+}
+
+/** The rows of a look-up with that `limit`, unless it may have cut them short. */
+export function ifFewer<Row>(rows: Row[], limit: number): Row[] | undefined {
+  return rows.length < limit ? rows : undefined
+}
+
+async function firstOf<Row>(
+  shortcuts: readonly Shortcut<Row>[],
+  most: number,
+): Promise<Row[] | undefined> {
+  for (const shortcut of shortcuts) {
+    const rows = await shortcut(most)
+    if (rows) return rows
+  }
+  return undefined
+}
