@@ -176,6 +176,7 @@ export {
 export { intercept, knownIds } from './tables/intercept.js'
 export { rowFromJson, rowToJson } from './tables/row-json.js'
 export { scanTable, sizeOf } from './tables/scan.js'
+export { splitTime } from './tables/split-time.js'
 export {
   defineTable,
   type FieldsOf,

@@ -4,9 +4,7 @@ import { contentParts, headOf, isLong, longContents, partsOf } from './contents.
 import { address, type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'
 import { countIn, type NewRead, noneRead, reads } from './reads.js'
 import { MAIN, newTopic, topics } from './topics.js'
-import { RECENT, type Total, totals } from './totals.js'
-
-type Counter = Omit<Total, 'id'>
+import { type Counter, newestAt, noCount, RECENT, type Total, totals } from './totals.js'
 
 export async function checkTopics(findings: Findings): Promise<void> {
   await checkMainTopics(findings)
@@ -78,7 +76,7 @@ async function checkCounters(findings: Findings): Promise<void> {
 
   await findings.columns(
     totals,
-    storedTotals.map((total) => [total, counters.get(keyOf(total)) ?? {}]),
+    storedTotals.map((total) => [total, splitAs(total, counters.get(keyOf(total)))]),
   )
   for (const total of storedTotals) counters.delete(keyOf(total))
   await findings.missing(totals, [...counters.values()])
@@ -95,8 +93,10 @@ async function checkCounters(findings: Findings): Promise<void> {
   )
 }
 
-function noCount(topic_id: number, audience: number): Counter {
-  return { topic_id, audience, count: 0, chars: 0, arrival: 0, recent_ids: [], newest_at: 0 }
+/** The same time may be split in many ways, and the stored way is as good as any. */
+function splitAs(stored: Total, counted: Counter | undefined): Partial<Counter> {
+  if (!counted || newestAt(counted) !== newestAt(stored)) return counted ?? {}
+  return { ...counted, newest_at: stored.newest_at, newest_rest: stored.newest_rest }
 }
 
 /** The messages come oldest first. */

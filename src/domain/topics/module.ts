@@ -44,6 +44,7 @@ export const topicsModule = defineModule({
   migrations: [
     { format: 2, name: 'uploads', changes: [addTable(uploads)] },
     { format: 2, name: 'namers', changes: [addColumn(topics, 'named_by', 0)] },
+    { format: 2, name: 'split-times', changes: [addColumn(totals, 'newest_rest', 0)] },
   ],
   commands: [
     listTopics,

@@ -1,5 +1,13 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { defineTable, groupBy, integer, json, type RowOf, unique } from '../core/index.js'
+import {
+  defineTable,
+  groupBy,
+  integer,
+  json,
+  type RowOf,
+  splitTime,
+  unique,
+} from '../core/index.js'
 import { type Addressed, newestOf } from './messages.js'
 
 /** How many of its newest messages a counter remembers. */
@@ -16,7 +24,9 @@ export const totals = defineTable('topic_totals', {
     arrival: integer,
     /** Newest first. */
     recent_ids: json<readonly number[]>(),
+    /** See `splitTime`, and read them with `newestAt`. */
     newest_at: integer,
+    newest_rest: integer,
   },
   indexes: { activity: ['audience', 'newest_at'] },
   unique: { topic: ['topic_id', 'audience'] },
@@ -51,7 +61,7 @@ export function sumOf(counters: readonly Total[] = []): Sum {
     chars: counters.reduce((sum, total) => sum + total.chars, 0),
     arrival: Math.max(0, ...counters.map((total) => total.arrival)),
     newestId: newest ? newestId(newest) : null,
-    newestAt: newest?.newest_at ?? null,
+    newestAt: newest ? newestAt(newest) : null,
   }
 }
 
@@ -59,7 +69,22 @@ function newestId(total: Total): number {
   return total.recent_ids[0] ?? 0
 }
 
-type Counter = Omit<Total, 'id'> & { id?: number }
+export type Counter = Omit<Total, 'id'> & { id?: number }
+
+export function noCount(topic_id: number, audience: number): Counter {
+  const newest = { recent_ids: [], newest_at: 0, newest_rest: 0 }
+  return { topic_id, audience, count: 0, chars: 0, arrival: 0, ...newest }
+}
+
+export function newestAt(counter: Counter): number {
+  return counter.newest_at + counter.newest_rest
+}
+
+function setNewestAt(counter: Counter, time: number): void {
+  const { base, rest } = splitTime(time, counter.newest_at)
+  counter.newest_at = base
+  counter.newest_rest = rest
+}
 
 /** The counters of some topics, while messages come and go in them. */
 export class Ledger {
@@ -95,7 +120,7 @@ export class Ledger {
       counter.chars += length
       counter.arrival = Math.max(counter.arrival, arrival)
       counter.recent_ids = [id, ...counter.recent_ids].sort((a, b) => b - a).slice(0, RECENT)
-      if (counter.recent_ids[0] === id) counter.newest_at = created_at
+      if (counter.recent_ids[0] === id) setNewestAt(counter, created_at)
     }
   }
 
@@ -117,12 +142,13 @@ export class Ledger {
     for (const counter of this.lostRecent) {
       const recent = await newestOf(this.tx, counter, undefined, RECENT)
       counter.recent_ids = recent.map((message) => message.id)
-      counter.newest_at = recent[0]?.created_at ?? 0
+      setNewestAt(counter, recent[0]?.created_at ?? 0)
     }
 
     const touched = [...this.touched]
-    const changes = touched.flatMap(({ id, count, chars, arrival, recent_ids, newest_at }) =>
-      id === undefined ? [] : { id, count, chars, arrival, recent_ids, newest_at },
+    const changes = touched.flatMap(
+      ({ id, count, chars, arrival, recent_ids, newest_at, newest_rest }) =>
+        id === undefined ? [] : { id, count, chars, arrival, recent_ids, newest_at, newest_rest },
     )
     await totals.update(this.tx, changes)
     await totals.insert(
@@ -138,15 +164,7 @@ export class Ledger {
     return audiences.map((audience) => {
       let counter = known.find((total) => total.audience === audience)
       if (!counter) {
-        counter = {
-          topic_id,
-          audience,
-          count: 0,
-          chars: 0,
-          arrival: 0,
-          recent_ids: [],
-          newest_at: 0,
-        }
+        counter = noCount(topic_id, audience)
         known.push(counter)
       }
       this.touched.add(counter)

@@ -3,7 +3,7 @@ import { loadArchivers } from '../tree/index.js'
 import { audiencesOf, NOTICE } from './messages.js'
 import { type NewRead, readsOf } from './reads.js'
 import { type SeenTopic, seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
-import { sumOf, type Total, totals, totalsOf } from './totals.js'
+import { newestAt, sumOf, type Total, totals, totalsOf } from './totals.js'
 
 /** For each audience, only so many of the readable topics that were last active are looked at. */
 const RECENTLY_ACTIVE = 200
@@ -85,7 +85,9 @@ async function activeTopicIds(scope: Scope, audience: number): Promise<number[]>
       descending: true,
       limit,
     })
-    const ids = active.map((total) => total.topic_id)
+    const ids = active
+      .sort((a, b) => newestAt(b) - newestAt(a) || b.id - a.id)
+      .map((total) => total.topic_id)
     const seen = await seeTopics(scope, ids)
     if (seen.size >= RECENTLY_ACTIVE || active.length < limit)
       return ids.filter((id) => seen.has(id)).slice(0, RECENTLY_ACTIVE)

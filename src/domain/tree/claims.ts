@@ -2,7 +2,9 @@ import {
   defineTable,
   integer,
   type OutsideScope,
+  type RowOf,
   type Scope,
+  splitTime,
   type TickShare,
   type WriteScope,
 } from '../core/index.js'
@@ -14,7 +16,8 @@ import type { WorkingSet } from './working-set.js'
  * their open tasks, since a closed task can come back with its claim.
  */
 export const claimants = defineTable('claimants', {
-  columns: { active_at: integer },
+  /** See `splitTime`. */
+  columns: { active_at: integer, active_rest: integer },
   indexes: { activity: ['active_at'] },
 })
 
@@ -25,9 +28,14 @@ const OPEN = ['waiting', 'workable'] as const
 export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
 
 /** Those who have been silent for so long that their claims count for nothing. */
-export async function silentClaimants({ tx, now, services }: Scope): Promise<number[]> {
+export async function silentClaimants(scope: Scope): Promise<number[]> {
+  const { tx, now, services } = scope
   const rows = await claimants.find(tx, { index: 'activity', lte: [now - services.claimLapseMs] })
-  return rows.map((row) => row.id)
+  return rows.filter((row) => isSilent(scope, row)).map((row) => row.id)
+}
+
+function isSilent({ now, services }: Scope, claimant: RowOf<typeof claimants>): boolean {
+  return claimant.active_at + claimant.active_rest <= now - services.claimLapseMs
 }
 
 /** Gives who has any of the rows now; 0 where nobody does, or the claim has lapsed. */
@@ -44,7 +52,7 @@ export async function loadHolders(
 export async function claim({ tx, actor, now }: WriteScope, creative: Creative): Promise<void> {
   Object.assign(creative, { assignee_id: actor.id, claimed: true })
   if (!(await claimants.getOne(tx, actor.id)))
-    await claimants.insert(tx, [{ id: actor.id, active_at: now }])
+    await claimants.insert(tx, [{ id: actor.id, active_at: now, active_rest: 0 }])
 }
 
 /** What an actor has that is not finished. */
@@ -54,13 +62,13 @@ export function openTasksOf({ tx }: Scope, actorId: number, limit?: number): Pro
 
 /** Every write keeps its actor's claims alive, but brings back none that had lapsed. */
 export async function noteActivity(scope: WriteScope): Promise<void> {
-  const { tx, actor, now, services } = scope
+  const { tx, actor, now } = scope
   const claimant = await claimants.getOne(tx, actor.id)
   if (!claimant) return
 
-  if (claimant.active_at <= now - services.claimLapseMs)
-    await release(scope, await claimsOf(scope, [actor.id]))
-  await claimants.update(tx, [{ id: actor.id, active_at: now }])
+  if (isSilent(scope, claimant)) await release(scope, await claimsOf(scope, [actor.id]))
+  const { base, rest } = splitTime(now, claimant.active_at)
+  await claimants.update(tx, [{ id: actor.id, active_at: base, active_rest: rest }])
 }
 
 /** A claim lapses with no write. Storing that it has is what makes it an event. */

@@ -50,6 +50,7 @@ export const treeModule = defineModule({
         addTable(externalIds),
       ],
     },
+    { format: 2, name: 'split-times', changes: [addColumn(claimants, 'active_rest', 0)] },
   ],
   events: [creativeEvents, shareEvents],
   commands: [],
