@@ -16,6 +16,7 @@ import { scriptRows } from './scripts.js'
 import { skillRows } from './skills.js'
 import { startRows } from './start.js'
 import { treeRows } from './tree.js'
+import { writerRows } from './writers.js'
 
 type Groups = Record<string, () => AsyncGenerator<Row>>
 
@@ -28,6 +29,7 @@ const BY_DEFAULT: Groups = {
   dispatch: dispatchRows,
   events: eventRows,
   scripts: scriptRows,
+  writers: writerRows,
 }
 
 const GROUPS: Groups = {

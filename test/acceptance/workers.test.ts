@@ -1,10 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { numbers } from '../support/topic-team.js'
-import { eventually, until, workplace } from '../support/workers.js'
-
-/** Prints the labels of the messages that it is to answer. */
-const LABELS = String.raw`sed -n '/^## To answer/,$s/.*ask-\([0-9]*\).*/got-\1/p'`
+import { eventually, LABELS, until, workplace } from '../support/workers.js'
 
 describe.each([
   ['SQLite', () => undefined, true],

@@ -7,6 +7,9 @@ import { addTask, sandbox } from './program.js'
 export const until = (condition: string) =>
   `until ${condition}; do [ -d "$PWD" ] || exit 1; sleep 0.05; done`
 
+/** Shell text that prints the labels of the messages that it is to answer. */
+export const LABELS = String.raw`sed -n '/^## To answer/,$s/.*ask-\([0-9]*\).*/got-\1/p'`
+
 export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 50 })
 
 /** An agent named bot, topics that are pinned to it, and ways to run `pleach work` as it. */
