@@ -99,20 +99,26 @@ async function untilBegun<Tx, T>(
   signal: AbortSignal,
   grace?: (begun: AbortSignal) => Promise<void>,
 ): Promise<T> {
-  const settled = new AbortController()
+  // Nearly every call ends unaborted, so it makes no controller: aborting one builds an exception,
+  // and a listener that a signal removes is kept until a full collection, with all that it holds.
+  let graceTimer: AbortController | undefined
   let isRunning = false
   let isGivenUp = false
+  let reject: (error: Aborted) => void
+  const givenUp = new Promise<never>((_, rejectGivenUp) => (reject = rejectGivenUp))
 
-  const givenUp = new Promise<never>((_, reject) => {
-    const giveUp = async (): Promise<void> => {
-      if (grace) await grace(settled.signal)
-      if (isRunning) return
-      isGivenUp = true
-      reject(new Aborted(signal))
+  const giveUp = async (): Promise<void> => {
+    if (grace) {
+      graceTimer = new AbortController()
+      await grace(graceTimer.signal)
     }
-    if (signal.aborted) void giveUp()
-    else signal.addEventListener('abort', () => void giveUp(), { signal: settled.signal })
-  })
+    if (isRunning) return
+    isGivenUp = true
+    reject(new Aborted(signal))
+  }
+  const onAbort = (): void => void giveUp()
+  if (signal.aborted) onAbort()
+  else signal.addEventListener('abort', onAbort)
 
   const attempt = async (tx: Tx): Promise<T> => {
     if (isGivenUp) throw new Aborted(signal)
@@ -128,6 +134,7 @@ async function untilBegun<Tx, T>(
   try {
     return await Promise.race([givenUp, transact(attempt)])
   } finally {
-    settled.abort()
+    signal.removeEventListener('abort', onAbort)
+    graceTimer?.abort()
   }
 }
