@@ -27,7 +27,7 @@ export const importDraft = defineCommand({
   name: 'skill_import',
   description: 'Copy a quarantined draft into the store, as a version that is yet to be evaluated.',
   reach: 'person',
-  input: () => ({ name: whichVersion.name }),
+  input: () => ({ name: whichVersion().name }),
   kind: 'outside',
   readOnly: false,
   async run({ name }, outside) {
@@ -105,7 +105,7 @@ const activateVersion = defineCommand({
   reach: 'person',
   destructive: true,
   input: () => ({
-    ...whichVersion,
+    ...whichVersion(),
     stamp: z
       .string()
       .optional()
@@ -160,7 +160,7 @@ const rejectVersion = defineCommand({
   description: 'Turn down a version that is not live yet.',
   reach: 'person',
   destructive: true,
-  input: () => ({ ...whichVersion, reason: reasonField() }),
+  input: () => ({ ...whichVersion(), reason: reasonField() }),
   kind: 'write',
   async run({ reason = '', ...which }, scope) {
     const row = await requireCurated(scope, which, PENDING_STATES)

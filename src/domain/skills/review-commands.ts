@@ -16,7 +16,7 @@ import {
   vetCandidate,
 } from './quarantine.js'
 
-const name = field.line('The draft')
+const draftName = () => field.line('The draft')
 
 export const listDrafts = defineCommand({
   name: 'skill_drafts',
@@ -63,7 +63,7 @@ export const reviewDraft = defineCommand({
   description:
     'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
   reach: 'person',
-  input: () => ({ name }),
+  input: () => ({ name: draftName() }),
   kind: 'outside',
   readOnly: true,
   async run(input, outside) {
@@ -93,7 +93,7 @@ export const promoteDraft = defineCommand({
   name: 'skill_promote',
   description: 'Make a quarantined draft a served skill, if it is still exactly what was reviewed.',
   reach: 'person',
-  input: () => ({ name, digest: z.string().describe('From skill_review') }),
+  input: () => ({ name: draftName(), digest: z.string().describe('From skill_review') }),
   kind: 'outside',
   readOnly: false,
   async run(input, outside) {
@@ -123,7 +123,7 @@ export const discardDraft = defineCommand({
   description: 'Throw a quarantined draft away.',
   reach: 'person',
   destructive: true,
-  input: () => ({ name, reason: reasonField() }),
+  input: () => ({ name: draftName(), reason: reasonField() }),
   kind: 'outside',
   readOnly: false,
   async run(input, outside) {

@@ -21,15 +21,15 @@ import { forModels } from './for-models.js'
 
 const USEFUL_ROOM = 200
 
-const input = {
+const input = () => ({
   name: field.line('The skill to load').optional(),
   asset: z.string().optional().describe('One of its files, as the skill lists it'),
   query: field.query('Words to find in the names and descriptions').optional(),
   content_offset: z.int().min(0).default(0).describe('Where to go on in a long text'),
   max_chars: field.maxChars(),
-}
+})
 
-type Input = InputOf<typeof input>
+type Input = InputOf<ReturnType<typeof input>>
 
 /** The `Skill` tool over any set of skills. It shows only what a model may see, whoever calls it. */
 export function skillToolOver(

@@ -15,14 +15,14 @@ import { payloadOf, payloadsOf, versionText } from './version-payload.js'
 
 const PAGE = RANGES.pageRows.usual
 
-export const whichVersion = {
+export const whichVersion = () => ({
   name: field.line('The skill'),
   version: z
     .int()
     .min(1)
     .optional()
     .describe('The newest that is ready for this step, unless given'),
-}
+})
 
 export const listVersions = defineCommand({
   name: 'skill_versions',

@@ -25,7 +25,7 @@ const PAGE = RANGES.pageRows.most
 /** What ends a line, or turns round the text that follows, such as the actor's real name. */
 const STEERING = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u
 
-const settings = {
+const settings = () => ({
   email: z
     .string()
     .trim()
@@ -57,7 +57,7 @@ const settings = {
     .nameList('Or only those with one of these words: "deploy,release"', LIMITS.keywords)
     .optional(),
   operator: field.flag('A person who manages actors').optional(),
-}
+})
 
 export const addActor = defineCommand({
   name: 'actor_add',
@@ -66,7 +66,7 @@ export const addActor = defineCommand({
   input: () => ({
     name: field.line('Unique, whatever the letter case'),
     kind: z.enum(['person', 'agent']).describe('What it is'),
-    ...settings,
+    ...settings(),
   }),
   kind: 'write',
   async run(input, { tx, actor, now }) {
@@ -100,7 +100,7 @@ export const updateActor = defineCommand({
   input: () => ({
     actor: field.actorRef('Its id, email or name'),
     name: field.line('New name').optional(),
-    ...settings,
+    ...settings(),
   }),
   kind: 'write',
   async run({ actor: reference, ...changes }, scope) {

@@ -9,19 +9,20 @@ export interface Upload {
   readonly bytes: Uint8Array
 }
 
-export const imageFields = {
+export const imageFields = () => ({
   filename: field.line('The name of the file'),
   data: field
     .parsed<string, string | Uint8Array>('must be base64', asBase64)
     .meta({ type: 'string', description: 'Its bytes, in base64' }),
-}
+})
 
-export const imagesField = z
-  .array(z.object(imageFields))
-  .check(field.within(LIMITS.images))
-  .describe('PNG, JPEG, GIF, WebP, AVIF or SVG files to attach')
+export const imagesField = () =>
+  z
+    .array(z.object(imageFields()))
+    .check(field.within(LIMITS.images))
+    .describe('PNG, JPEG, GIF, WebP, AVIF or SVG files to attach')
 
-export const textBesideImages = z.string().check(field.within(LIMITS.text))
+export const textBesideImages = () => z.string().check(field.within(LIMITS.text))
 
 export function refuseEmpty(content: string, images: readonly unknown[]): void {
   if (images.length === 0 && content.trim() === '')

@@ -11,7 +11,7 @@ export const uploadImage = defineCommand({
   reach: 'direct',
   input: () => ({
     topic_id: field.id('The topic in which it will be posted'),
-    ...imageFields,
+    ...imageFields(),
     once: onceField(),
   }),
   kind: 'write',

@@ -36,7 +36,7 @@ export const editMessage = defineCommand({
   destructive: true,
   input: () => ({
     id: field.id('The message'),
-    content: textBesideImages.describe('The new text. The images stay'),
+    content: textBesideImages().describe('The new text. The images stay'),
   }),
   kind: 'write',
   async run({ id, content }, scope) {

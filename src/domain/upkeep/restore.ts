@@ -30,7 +30,7 @@ import { planRestore, type RestorePlan } from './restore-plan.js'
 
 const BATCH = { rows: 2000, size: 4 << 20 }
 
-const endSchema = z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) })
+const endSchema = z.lazy(() => z.object({ end: z.object({ rows: z.int(), checksum: z.string() }) }))
 
 export type TextChunks = AsyncIterable<string> | Iterable<string>
 

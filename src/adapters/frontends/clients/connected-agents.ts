@@ -15,11 +15,13 @@ const SHELL_VARIABLES: Readonly<Record<Setup['client'], readonly string[]>> = {
   gemini: ['GEMINI_CLI'],
 }
 
-const connectedAgent = z.object({
-  client: z.string(),
-  folder: z.string(),
-  agent: z.string(),
-})
+const connectedAgent = z.lazy(() =>
+  z.object({
+    client: z.string(),
+    folder: z.string(),
+    agent: z.string(),
+  }),
+)
 
 /** A store's URL, and its path if it is local. */
 interface StorePlace {

@@ -14,9 +14,11 @@ import { decodeText, parseJson, quoted } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 import type { Remote } from './server.js'
 
-const fileSchema = z.object({
-  profiles: z.record(z.string(), z.object({ url: z.string(), token: z.string() })),
-})
+const fileSchema = z.lazy(() =>
+  z.object({
+    profiles: z.record(z.string(), z.object({ url: z.string(), token: z.string() })),
+  }),
+)
 
 function profilesPath(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'pleach', 'profiles.json')

@@ -28,7 +28,7 @@ export interface Posted extends Routed, Recipients {
   readonly topic_id: number
 }
 
-const topicId = field.id("The topic. A Creative's id is the id of its Main topic")
+const topicId = () => field.id("The topic. A Creative's id is the id of its Main topic")
 
 export const createMessage = defineCommand({
   name: 'topic_message_create',
@@ -38,7 +38,7 @@ export const createMessage = defineCommand({
     'in the topic of your current turn: reply there with task_finish. Needs feedback access.',
   group: 'topics',
   input: () => ({
-    topic_id: topicId,
+    topic_id: topicId(),
     content: field.longText('The message, in Markdown'),
     once: onceField(),
   }),
@@ -54,11 +54,11 @@ export const postMessage = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   input: () => ({
-    topic_id: topicId,
-    content: textBesideImages
+    topic_id: topicId(),
+    content: textBesideImages()
       .default('')
       .describe('The message, in Markdown; it may be empty beside an image'),
-    images: imagesField.optional(),
+    images: imagesField().optional(),
     uploads: field
       .idList('Or images that image_upload has taken, by upload_id', LIMITS.images, 0)
       .optional(),

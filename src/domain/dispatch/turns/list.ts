@@ -40,7 +40,7 @@ export interface TurnPayload {
 /** All that a topic's admin is told of a turn that is private to others. */
 type PrivateTurn = Pick<TurnPayload, 'id' | 'topic_id' | 'status' | 'started_at'>
 
-const listInput = {
+const listInput = () => ({
   topic_id: field.id('Only of this topic').optional(),
   under: field.id('Only on this Creative and those under it').optional(),
   agent: field.actorRef('Only of this agent').optional(),
@@ -50,7 +50,7 @@ const listInput = {
     .describe('open is queued, ready and running'),
   limit: field.pageRows('Turns to list'),
   after_id: field.id('Go on after this turn').optional(),
-}
+})
 
 export const listTurns = defineCommand({
   name: 'task_list',
@@ -84,7 +84,7 @@ export const listTurns = defineCommand({
 /** A page of them and, if there are more, at least one more. */
 export async function visibleTurns(
   scope: Scope,
-  input: InputOf<typeof listInput>,
+  input: InputOf<ReturnType<typeof listInput>>,
   { withHiddenHolds = false } = {},
 ): Promise<Turn[]> {
   const { tx, actor } = scope
@@ -120,7 +120,7 @@ export async function visibleTurns(
   return visible
 }
 
-function statesOf(status: InputOf<typeof listInput>['status']): readonly TurnState[] {
+function statesOf(status: InputOf<ReturnType<typeof listInput>>['status']): readonly TurnState[] {
   if (status === 'open') return OPEN_STATES
   return status === 'all' ? TURN_STATES : [status]
 }

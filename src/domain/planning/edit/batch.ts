@@ -23,7 +23,7 @@ export const batchCommand = defineCommand({
   group: 'tree',
   destructive: true,
   listsResults: true,
-  input: () => ({ operations: operationsField, once: onceField() }),
+  input: () => ({ operations: operationsField(), once: onceField() }),
   kind: 'write',
   preview: ({ operations }, scope) => previewBatch(scope, readAhead(operations)),
   async run({ operations }, scope) {

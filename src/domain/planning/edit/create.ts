@@ -27,17 +27,17 @@ import { type Changed, changed, changedLine, withDescription } from './changed.j
 import { insertSeeds, type Seed } from './seeds.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 
-export const createFields = {
+export const createFields = () => ({
   description: field
     .longText('Required, but for a link. Markdown, whose first line is the title')
     .optional(),
   parent_id: field.parentId('The parent; leave it out for a root').optional(),
   progress: z.number().min(0).max(1).default(0).describe('From 0 to 1'),
-  ...sharedFields,
+  ...sharedFields(),
   origin_id: field.id('Make a link that shows this Creative').optional(),
-}
+})
 
-export type CreateInput = InputOf<typeof createFields>
+export type CreateInput = InputOf<ReturnType<typeof createFields>>
 
 export const createCommand = defineCommand({
   name: 'creative_create_service',
@@ -45,7 +45,7 @@ export const createCommand = defineCommand({
     "Create a Creative: a task, a group of tasks or a note. A parent's progress is the mean of its " +
     'children. Its Main topic has the same id.',
   group: 'tree',
-  input: () => ({ ...createFields, html: htmlField, once: onceField() }),
+  input: () => ({ ...createFields(), html: htmlField(), once: onceField() }),
   kind: 'write',
   run: async (input, scope) =>
     withDescription(scope, await createCreative(scope, input), input.html),

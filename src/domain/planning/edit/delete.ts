@@ -31,12 +31,12 @@ export interface Deleted {
   readonly warnings?: readonly string[]
 }
 
-export const deleteFields = {
+export const deleteFields = () => ({
   id: field.id('The Creative'),
   subtree: field.flag('Also delete all that is under it').optional(),
-}
+})
 
-export type DeleteInput = InputOf<typeof deleteFields>
+export type DeleteInput = InputOf<ReturnType<typeof deleteFields>>
 
 export async function deleteCreative(
   scope: WriteScope,

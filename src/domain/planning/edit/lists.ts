@@ -12,14 +12,14 @@ import { type Creative, hasAnyTag, retag, seeIds, tagsAfter } from '../../tree/i
 import { requireBlockers, requireNewBlockers } from './blocked-by.js'
 
 /** These change a list without naming all of it, so they drop nothing that another has added. */
-export const listFields = {
+export const listFields = () => ({
   add_tags: field.nameList('Tags to add', LIMITS.tags).optional(),
   remove_tags: field.nameList('Tags to drop', LIMITS.tags).optional(),
   add_blockers: field.idList('Ids to add', LIMITS.blockers, 0).optional(),
   remove_blockers: field.idList('Ids to drop', LIMITS.blockers, 0).optional(),
-}
+})
 
-interface ListEdits extends InputOf<typeof listFields> {
+interface ListEdits extends InputOf<ReturnType<typeof listFields>> {
   readonly tags?: readonly string[]
   readonly blocked_by?: readonly number[]
 }

@@ -28,19 +28,20 @@ type WithRefs<Args> = {
 
 /** Exported for the build, which copies the descriptions into their types. */
 export const SCHEMAS = {
-  create: z.object(createFields),
-  update: z.object(updateFields),
-  delete: z.object(deleteFields),
+  create: z.lazy(() => z.object(createFields())),
+  update: z.lazy(() => z.object(updateFields())),
+  delete: z.lazy(() => z.object(deleteFields())),
 }
 
-export const operationsField = z
-  .array(field.unchecked<OperationArgs>().meta(wireSchema()))
-  .check(field.within(LIMITS.batch))
-  .min(1)
-  .describe(
-    'In order. A create or an update takes the fields of its own tool; a delete takes id and subtree. ' +
-      'A create may have ref: "epic", and later ones may then write "$epic" for its id',
-  )
+export const operationsField = () =>
+  z
+    .array(field.unchecked<OperationArgs>().meta(wireSchema()))
+    .check(field.within(LIMITS.batch))
+    .min(1)
+    .describe(
+      'In order. A create or an update takes the fields of its own tool; a delete takes id and subtree. ' +
+        'A create may have ref: "epic", and later ones may then write "$epic" for its id',
+    )
 
 export function readOperation(args: unknown): Operation {
   const parsed = z.looseObject({ action: z.enum(ACTIONS) }).safeParse(args)

@@ -13,8 +13,8 @@ export const revertCommand = defineCommand({
   destructive: true,
   input: () => ({
     id: field.id('The Creative'),
-    version: versionField,
-    if_version: updateFields.if_version,
+    version: versionField(),
+    if_version: updateFields().if_version,
   }),
   kind: 'write',
   async run({ id, version, if_version }, scope) {

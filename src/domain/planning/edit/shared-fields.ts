@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { field, LIMITS } from '../../core/index.js'
 
 /** What both a create and an update take. */
-export const sharedFields = {
+export const sharedFields = () => ({
   after_id: field.id('Put it after this sibling').optional(),
   before_id: field.id('Put it before this sibling').optional(),
   tags: field.nameList('All its tags: "bug,ui"', LIMITS.tags).optional(),
@@ -15,6 +15,6 @@ export const sharedFields = {
   fields: field
     .jsonObject('Your data; null drops a key', { size: LIMITS.fields, depth: LIMITS.fieldsDepth })
     .optional(),
-}
+})
 
-export const htmlField = field.flag('Add description_html').optional()
+export const htmlField = () => field.flag('Add description_html').optional()

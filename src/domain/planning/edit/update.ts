@@ -37,22 +37,23 @@ import { htmlField, sharedFields } from './shared-fields.js'
 import { refuseNote, requireTask } from './task-checks.js'
 import { tellHolders } from './tell-holder.js'
 
-const holdField = field
-  .parsed<string, string | false>(
-    `must be one line of up to ${LIMITS.reason.max} characters`,
-    (value) => {
-      if (value === false) return ''
-      const reason = typeof value === 'string' ? oneLine(value).trim() : undefined
-      if (reason === undefined || reason.length > LIMITS.reason.max) return undefined
-      return /^(none|false)$/i.test(reason) ? '' : reason
-    },
-  )
-  .meta({
-    type: 'string',
-    description: 'Why it waits. It is not ready and keeps its claim until "" ends the hold',
-  })
+const holdField = () =>
+  field
+    .parsed<string, string | false>(
+      `must be one line of up to ${LIMITS.reason.max} characters`,
+      (value) => {
+        if (value === false) return ''
+        const reason = typeof value === 'string' ? oneLine(value).trim() : undefined
+        if (reason === undefined || reason.length > LIMITS.reason.max) return undefined
+        return /^(none|false)$/i.test(reason) ? '' : reason
+      },
+    )
+    .meta({
+      type: 'string',
+      description: 'Why it waits. It is not ready and keeps its claim until "" ends the hold',
+    })
 
-export const updateFields = {
+export const updateFields = () => ({
   id: field.id('The Creative'),
   description: field.longText('Markdown that replaces the whole description').optional(),
   progress: z
@@ -61,16 +62,16 @@ export const updateFields = {
     .optional()
     .describe('Only 1, which completes a leaf'),
   parent_id: field.parentId('Move it under this parent; 0 makes it a root').optional(),
-  ...sharedFields,
-  ...listFields,
+  ...sharedFields(),
+  ...listFields(),
   reopen: field.flag('Make a completed leaf open again').optional(),
   assignee: field.actorRef('Who has it: a name, "me" to claim it, or "none"').optional(),
-  hold: holdField.optional(),
+  hold: holdField().optional(),
   if_version: z.int().min(1).optional().describe('Refuse unless its version is still this'),
   archived: field.flag('An archived Creative is hidden and not counted').optional(),
-}
+})
 
-export type UpdateInput = InputOf<typeof updateFields>
+export type UpdateInput = InputOf<ReturnType<typeof updateFields>>
 
 export const updateCommand = defineCommand({
   name: 'creative_update_service',
@@ -79,7 +80,7 @@ export const updateCommand = defineCommand({
     "A parent's progress follows its children and cannot be set.",
   group: 'tree',
   destructive: true,
-  input: () => ({ ...updateFields, html: htmlField }),
+  input: () => ({ ...updateFields(), html: htmlField() }),
   kind: 'write',
   run: async ({ html, ...input }, scope) =>
     withDescription(scope, await updateCreative(scope, input), html),

@@ -7,7 +7,7 @@ import { createCreative } from './create.js'
 import { updateCreative, updateFields } from './update.js'
 
 const input = () => {
-  const { tags, priority, blocked_by, note, assignee, hold, archived, fields } = updateFields
+  const { tags, priority, blocked_by, note, assignee, hold, archived, fields } = updateFields()
   return {
     external_id: field.externalKey('Your own key for it'),
     description: field

@@ -8,25 +8,27 @@ const CLOSING = '-->'
 
 const key = z.int().min(1)
 
-const annotationSchema = z
-  .strictObject({
-    /** What `blocked_by` and `link` call it by, within this document. */
-    id: key,
-    link: key,
-    note: z.boolean(),
-    progress: z.number().min(0).max(1),
-    priority: z.int().min(0).max(4),
-    tags: field.nameList('Its tags', LIMITS.tags),
-    hold: z
-      .string()
-      .max(LIMITS.reason.max)
-      .regex(/^[^\n\r]*$/, 'must be one line'),
-    blocked_by: z.array(key).max(LIMITS.blockers.max),
-    archived: z.boolean(),
-    /** The quote under the title is the rest of the description, letter for letter. */
-    quoted: z.boolean(),
-  })
-  .partial()
+const annotationSchema = z.lazy(() =>
+  z
+    .strictObject({
+      /** What `blocked_by` and `link` call it by, within this document. */
+      id: key,
+      link: key,
+      note: z.boolean(),
+      progress: z.number().min(0).max(1),
+      priority: z.int().min(0).max(4),
+      tags: field.nameList('Its tags', LIMITS.tags),
+      hold: z
+        .string()
+        .max(LIMITS.reason.max)
+        .regex(/^[^\n\r]*$/, 'must be one line'),
+      blocked_by: z.array(key).max(LIMITS.blockers.max),
+      archived: z.boolean(),
+      /** The quote under the title is the rest of the description, letter for letter. */
+      quoted: z.boolean(),
+    })
+    .partial(),
+)
 
 /** What plain Markdown cannot say of a Creative. It is a comment at the end of the title's line. */
 export type Annotation = z.output<typeof annotationSchema>
@@ -57,7 +59,7 @@ export function takeAnnotation(text: string): { text: string; annotation?: Annot
   if (parsed.success) return { text: title + text.slice(firstLine.length), annotation: parsed.data }
 
   const [issue] = parsed.error.issues
-  const known = Object.keys(annotationSchema.shape).join(', ')
+  const known = Object.keys(annotationSchema.unwrap().shape).join(', ')
   throw badAnnotation(
     title || line,
     issue?.code === 'unrecognized_keys'

@@ -18,7 +18,7 @@ import { planRepeats } from './repeats.js'
 import { type PlanReport, planText, reportImport } from './report.js'
 import { tieInserted } from './ties.js'
 
-const input = {
+const input = () => ({
   markdown: z.string().describe('The document, up to 10 MB'),
   parent_id: field.parentId('Import under this Creative; 0 is the top level'),
   all_tasks: field.flag('In a checklist, also count what has no checkbox as tasks').default(false),
@@ -27,7 +27,7 @@ const input = {
     .optional(),
   max_chars: field.maxChars(),
   once: onceField(),
-}
+})
 
 export const importCommand = defineCommand({
   name: 'creative_import_service',
@@ -80,7 +80,7 @@ export const importCommand = defineCommand({
 /** One call may preview, rehearse and retry, and parses its document only once. */
 const parsed = new WeakMap<object, Promise<Plan>>()
 
-function planOf(args: InputOf<typeof input>, { services }: Scope): Promise<Plan> {
+function planOf(args: InputOf<ReturnType<typeof input>>, { services }: Scope): Promise<Plan> {
   const options = { allTasks: args.all_tasks, inOrder: args.in_order ?? false }
   const plan = parsed.get(args) ?? readPlan(services, args.markdown, options)
   parsed.set(args, plan)

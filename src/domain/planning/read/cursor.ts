@@ -1,27 +1,31 @@
 import * as z from 'zod'
 import { damagedCursor, fromBase64, parseJson, seal, toBase64, unseal } from '../../core/index.js'
 
-const selectionSchema = z.object({
-  id: z.int().optional(),
-  query: z.string().optional(),
-  level: z.int(),
-  tags: z.array(z.string()).optional(),
-  progress_min: z.number().optional(),
-  progress_max: z.number().optional(),
-  updated_since: z.number().optional(),
-  anywhere: z.boolean().optional(),
-  include_archived: z.boolean().optional(),
-})
+const selectionSchema = z.lazy(() =>
+  z.object({
+    id: z.int().optional(),
+    query: z.string().optional(),
+    level: z.int(),
+    tags: z.array(z.string()).optional(),
+    progress_min: z.number().optional(),
+    progress_max: z.number().optional(),
+    updated_since: z.number().optional(),
+    anywhere: z.boolean().optional(),
+    include_archived: z.boolean().optional(),
+  }),
+)
 
 /** A Creative's id and its position among its siblings; null where they go by id. */
-const stepSchema = z.tuple([z.int(), z.int().nullable()])
+const stepSchema = z.lazy(() => z.tuple([z.int(), z.int().nullable()]))
 
 /** The selection, the last entry given, and how much of that one's text, at which version. */
-const cursorSchema = z.tuple([
-  selectionSchema,
-  z.array(stepSchema).min(1),
-  z.tuple([z.int().min(1), z.int()]).nullable(),
-])
+const cursorSchema = z.lazy(() =>
+  z.tuple([
+    selectionSchema,
+    z.array(stepSchema).min(1),
+    z.tuple([z.int().min(1), z.int()]).nullable(),
+  ]),
+)
 
 /** Which Creatives a retrieval is about. */
 export type Selection = z.output<typeof selectionSchema>

@@ -10,7 +10,7 @@ import { walk } from './walk.js'
 /** About the characters that one entry takes, by which a budget is turned into rows to load. */
 const USUAL_COST = { json: 300, markdown: 40 }
 
-const fraction = z.number().min(0).max(1)
+const fraction = () => z.number().min(0).max(1)
 
 export const retrieveCommand = defineCommand({
   name: 'creative_retrieval_service',
@@ -24,8 +24,8 @@ export const retrieveCommand = defineCommand({
     query: field.query('Words to find in descriptions and messages').optional(),
     level: z.int().min(1).default(3).describe('Levels to show, counting the top entries'),
     tags: field.nameList('Those with any of these tags: "bug,ui"', LIMITS.tags).optional(),
-    progress_min: fraction.optional().describe('Least progress, from 0 to 1'),
-    progress_max: fraction.optional().describe('Most progress, from 0 to 1'),
+    progress_min: fraction().optional().describe('Least progress, from 0 to 1'),
+    progress_max: fraction().optional().describe('Most progress, from 0 to 1'),
     updated_since: field.timestamp('ISO 8601 time').optional(),
     anywhere: field.flag('Filter progress and time at any depth').optional(),
     include_comments: field.flag('Add the 3 newest messages of each').default(false),

@@ -3,13 +3,13 @@ import { PleachError } from '../../../ports/index.js'
 import { defineCommand, field, step } from '../../core/index.js'
 import { type Creative, descriptionAt, requireCreative, titleOf } from '../../tree/index.js'
 
-export const versionField = z.int().min(1).describe('One of its versions')
+export const versionField = () => z.int().min(1).describe('One of its versions')
 
 export const versionCommand = defineCommand({
   name: 'creative_version',
   description: 'Give the whole description that a Creative had at a version.',
   reach: 'direct',
-  input: () => ({ id: field.id('The Creative'), version: versionField }),
+  input: () => ({ id: field.id('The Creative'), version: versionField() }),
   kind: 'read',
   async run({ id, version }, scope) {
     const creative = await requireCreative(scope, id, 'read')

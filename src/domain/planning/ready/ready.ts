@@ -41,16 +41,16 @@ export interface Ready {
   readonly next?: readonly NextStep[]
 }
 
-const input = {
+const input = () => ({
   under: field.id('Only in this subtree').optional(),
   tags: field.nameList('Only those with any of these tags: "bug,ui"', LIMITS.tags).optional(),
   limit: field.pageRows('Tasks to list'),
   claim: field.flag('Take the first; nobody else gets it').default(false),
   max_chars: field.maxChars(),
   cursor: field.cursor(),
-}
+})
 
-type Input = InputOf<typeof input>
+type Input = InputOf<ReturnType<typeof input>>
 
 export const readyCommand = defineCommand({
   name: 'creative_ready',

@@ -27,7 +27,7 @@ import { holdWithheld } from './withheld.js'
 
 const ADDITIONS_SHOWN = 50
 
-const input = {
+const input = () => ({
   files: z
     .array(z.object({ path: z.string(), content: z.string() }))
     .min(1)
@@ -37,7 +37,7 @@ const input = {
   parent_id: field.parentId('Import under this Creative; 0 is the top level'),
   max_chars: field.maxChars(),
   once: onceField(),
-}
+})
 
 export const importTracker = defineCommand({
   name: 'tracker_import',
@@ -147,7 +147,7 @@ interface Prepared extends Placed {
 }
 
 async function prepare(
-  { files, parent_id }: InputOf<typeof input>,
+  { files, parent_id }: InputOf<ReturnType<typeof input>>,
   scope: Scope,
 ): Promise<Prepared> {
   const { parent } = await requireDestination(scope, { parent_id })

@@ -6,11 +6,11 @@ import { entities, requireFolderAccess } from './entities.js'
 import { planApply, type Planned } from './plan-apply.js'
 import { redirectsCredential, removeEntity, reviseEntity } from './revise.js'
 
-const input = {
+const input = () => ({
   files: z.array(z.object({ path: z.string(), content: z.string() })),
   'dry-run': field.flag('Only check').optional(),
   prune: field.flag('Remove what is not among the files').optional(),
-}
+})
 
 export interface Applied {
   readonly success: true

@@ -6,7 +6,8 @@ import { type Connection, needsCredential } from './definitions.js'
 import { entities, type Entity, labelOf, liveEntities, requireEntity } from './entities.js'
 import { loadConnection, loadVersions, storedConnection } from './versions.js'
 
-const ifVersion = z.int().min(1).optional().describe('Refuse unless its version is still this')
+const ifVersion = () =>
+  z.int().min(1).optional().describe('Refuse unless its version is still this')
 
 export const listConnections = defineCommand({
   name: 'connection_list',
@@ -58,7 +59,7 @@ export const enableConnection = defineCommand({
   input: () => ({
     name: field.line('The connection'),
     enabled: field.flag('false disables it').default(true),
-    if_version: ifVersion,
+    if_version: ifVersion(),
   }),
   kind: 'write',
   async run({ name, enabled, if_version }, scope) {
@@ -86,7 +87,7 @@ export const setCredential = defineCommand({
   input: () => ({
     connection: field.line('The connection'),
     value: field.secret('The credential'),
-    if_version: ifVersion,
+    if_version: ifVersion(),
   }),
   kind: 'write',
   async run({ connection, value, if_version }, scope) {

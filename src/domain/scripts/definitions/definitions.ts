@@ -19,46 +19,50 @@ function isBaseUrl(text: string): boolean {
   )
 }
 
-const connectionSchema = z.strictObject({
-  base_url: z
-    .string()
-    .refine(isBaseUrl, 'must be an http or https URL, with no user, password or query'),
-  headers: z
-    .record(
-      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
-      z.string().regex(/^[\t\x20-\x7e]*$/, 'must be one line of ASCII'),
-    )
-    .default({}),
-  credential: z
-    .literal('', 'must be left blank: a person enters the value, and it never goes in a file')
-    .optional(),
-  /** Who may use it, beside operators. */
-  actors: z.array(z.string()).max(100).default([]),
-  description,
-})
+const connectionSchema = z.lazy(() =>
+  z.strictObject({
+    base_url: z
+      .string()
+      .refine(isBaseUrl, 'must be an http or https URL, with no user, password or query'),
+    headers: z
+      .record(
+        z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+        z.string().regex(/^[\t\x20-\x7e]*$/, 'must be one line of ASCII'),
+      )
+      .default({}),
+    credential: z
+      .literal('', 'must be left blank: a person enters the value, and it never goes in a file')
+      .optional(),
+    /** Who may use it, beside operators. */
+    actors: z.array(z.string()).max(100).default([]),
+    description,
+  }),
+)
 
 const common = { script: name, description }
 
-const triggerSchema = z.discriminatedUnion(
-  'on',
-  [
-    z.strictObject({
-      on: z.literal('cron'),
-      schedule: z.string().max(200),
-      timezone: z.string().max(200).default('UTC'),
-      input: z.unknown().optional(),
-      ...common,
-    }),
-    z.strictObject({ on: z.literal('webhook'), ...common }),
-    z.strictObject({
-      on: z.literal('message'),
-      topic_id: z.int().min(1).optional(),
-      contains: z.string().min(1).max(200).optional(),
-      ...common,
-    }),
-    z.strictObject({ on: z.literal('completed'), under: z.int().min(1).optional(), ...common }),
-  ],
-  'must be cron, webhook, message or completed',
+const triggerSchema = z.lazy(() =>
+  z.discriminatedUnion(
+    'on',
+    [
+      z.strictObject({
+        on: z.literal('cron'),
+        schedule: z.string().max(200),
+        timezone: z.string().max(200).default('UTC'),
+        input: z.unknown().optional(),
+        ...common,
+      }),
+      z.strictObject({ on: z.literal('webhook'), ...common }),
+      z.strictObject({
+        on: z.literal('message'),
+        topic_id: z.int().min(1).optional(),
+        contains: z.string().min(1).max(200).optional(),
+        ...common,
+      }),
+      z.strictObject({ on: z.literal('completed'), under: z.int().min(1).optional(), ...common }),
+    ],
+    'must be cron, webhook, message or completed',
+  ),
 )
 
 const storeSchema = z.strictObject({ description })

@@ -40,12 +40,12 @@ export interface EntityAnswer extends Partial<EntitySummary> {
   readonly deleted?: true
 }
 
-const input = {
+const input = () => ({
   kind: field.line('script, connection, trigger or store').optional(),
   name: z.string().optional(),
   version: field.numberAsText().optional(),
   delete: z.boolean().optional(),
-}
+})
 
 export const entityCommand = defineCommand({
   name: 'entity',
@@ -107,7 +107,7 @@ function summaryLine(summary: EntitySummary): string {
 }
 
 async function show(
-  { kind: word, name, version }: InputOf<typeof input>,
+  { kind: word, name, version }: InputOf<ReturnType<typeof input>>,
   { tx, actor }: Scope,
 ): Promise<EntityAnswer> {
   requireFolderAccess(actor, 'read')

@@ -49,18 +49,23 @@ export const chunkBytes = defineTable('chunk_bytes', { columns: { bytes } })
 export type FileStore = RowOf<typeof fileStores>
 export type StoredFile = RowOf<typeof files>
 
-export const storeName = field
-  .line('The file store')
-  .refine((name) => /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name), 'must be 1 to 64 of a-z, 0-9, - and _')
+export const storeName = () =>
+  field
+    .line('The file store')
+    .refine(
+      (name) => /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name),
+      'must be 1 to 64 of a-z, 0-9, - and _',
+    )
 
 /** It is only ever a key. Still, a name that would climb out of a folder must not reach a caller's disk. */
-export const fileName = field
-  .line('Its name in the store, with / between folders')
-  .overwrite((name) => name.normalize('NFC'))
-  .refine(
-    (name) => !name.includes('\\') && name.split('/').every((part) => !/^\.{0,2}$/.test(part)),
-    'must be a relative name, with no .. or empty part',
-  )
+export const fileName = () =>
+  field
+    .line('Its name in the store, with / between folders')
+    .overwrite((name) => name.normalize('NFC'))
+    .refine(
+      (name) => !name.includes('\\') && name.split('/').every((part) => !/^\.{0,2}$/.test(part)),
+      'must be a relative name, with no .. or empty part',
+    )
 
 /** File stores belong to the whole workspace, so the workspace-wide level decides. */
 export function requireFileAccess(actor: Actor, needed: 'read' | 'write'): void {

@@ -15,13 +15,14 @@ import {
 
 const PAGE = RANGES.pageRows.most
 
-const after = z.string().optional().describe(`Go on after this name; a list holds ${PAGE}`)
+const afterField = () =>
+  z.string().optional().describe(`Go on after this name; a list holds ${PAGE}`)
 
 export const listStores = defineCommand({
   name: 'filestore',
   description: 'List the file stores, each with how many files and bytes it holds.',
   group: 'scripts',
-  input: () => ({ after }),
+  input: () => ({ after: afterField() }),
   kind: 'read',
   async run(input, { tx, actor }) {
     requireFileAccess(actor, 'read')
@@ -54,7 +55,7 @@ export const listFiles = defineCommand({
   description:
     'List the files of a store. This is "pleach files list"; a tool sees the stores with filestore.',
   reach: 'direct',
-  input: () => ({ store: storeName, after }),
+  input: () => ({ store: storeName(), after: afterField() }),
   kind: 'read',
   async run({ store, after: from = '' }, scope) {
     requireFileAccess(scope.actor, 'read')
@@ -89,7 +90,7 @@ export const removeFile = defineCommand({
   description: 'Remove a file from a store, for good. This is "pleach files remove".',
   reach: 'direct',
   destructive: true,
-  input: () => ({ store: storeName, name: fileName }),
+  input: () => ({ store: storeName(), name: fileName() }),
   kind: 'write',
   async run({ store, name }, scope) {
     requireFileAccess(scope.actor, 'write')

@@ -33,8 +33,8 @@ export const writeFile = defineCommand({
   reach: 'direct',
   destructive: true,
   input: () => ({
-    store: storeName,
-    name: fileName,
+    store: storeName(),
+    name: fileName(),
     data: z.string().describe('The bytes, in base64'),
     upload_id: field.id('From the answer to the first chunk').optional(),
     offset: z.int().min(0).default(0).describe('How many bytes came before'),
@@ -84,8 +84,8 @@ export const readFile = defineCommand({
     'Get one chunk of a file. Bytes would cross a tool call as text, so this is for "pleach files get" and for programs.',
   reach: 'direct',
   input: () => ({
-    store: storeName,
-    name: fileName,
+    store: storeName(),
+    name: fileName(),
     offset: z.int().min(0).default(0).describe('next_offset of the chunk before'),
     file_id: field
       .id('From the first chunk, so that a file that is replaced meanwhile is noticed')

@@ -16,11 +16,13 @@ import type { Lease } from './lease.js'
 import type { RunStep } from './runs.js'
 import { commandStep } from './tool-step.js'
 
-const chunkSchema = z.object({
-  size: z.number(),
-  data: z.string(),
-  next_offset: z.number().nullable(),
-})
+const chunkSchema = z.lazy(() =>
+  z.object({
+    size: z.number(),
+    data: z.string(),
+    next_offset: z.number().nullable(),
+  }),
+)
 
 type FileEffect = Extract<Effect, { method: `files.${string}` }>
 

@@ -26,13 +26,13 @@ import { followRun } from './run-command.js'
 import { runs } from './run-table.js'
 import { NO_WAIT, PURGED, requireRun, type Run, runDocuments, runSteps, UNHELD } from './runs.js'
 
-const retryInput = {
+const retryInput = () => ({
   run: field.id('The failed run'),
   version: field.id('The version of the script to go on with, if it has changed').optional(),
   from_step: field.id('Take this step again, even if it went well').optional(),
   attempt: field.id('Refuse unless this is still the attempt that failed').optional(),
   wait: field.wait('Seconds to wait for its outcome').optional(),
-}
+})
 
 export const retryCommand = defineCommand({
   name: 'run_retry',
@@ -56,7 +56,7 @@ export const retryCommand = defineCommand({
 
 async function retry(
   scope: WriteScope,
-  input: InputOf<typeof retryInput>,
+  input: InputOf<ReturnType<typeof retryInput>>,
   commands: readonly Command[],
 ): Promise<Run> {
   const { tx, now } = scope
@@ -101,7 +101,10 @@ async function retry(
   return retried
 }
 
-async function requireFailed(scope: Scope, input: InputOf<typeof retryInput>): Promise<Run> {
+async function requireFailed(
+  scope: Scope,
+  input: InputOf<ReturnType<typeof retryInput>>,
+): Promise<Run> {
   const run = await requireRun(scope, input.run)
   requireFolderAccess(scope.actor, 'read')
   const conflict = (why: string) =>

@@ -19,22 +19,23 @@ import { runs } from './run-table.js'
 import { isOver, requireRun, type Run, startRun } from './runs.js'
 
 /** A document, as JSON text or as the value itself. */
-const document = field
-  .parsed<string, unknown>("must be a JSON document, such as a file's contents", (value) => {
-    const json = typeof value === 'string' ? parseJson(value) : value
-    return json === undefined ? undefined : toJson(json)
-  })
-  .meta({ type: 'string', description: 'The JSON document itself' })
+const documentField = () =>
+  field
+    .parsed<string, unknown>("must be a JSON document, such as a file's contents", (value) => {
+      const json = typeof value === 'string' ? parseJson(value) : value
+      return json === undefined ? undefined : toJson(json)
+    })
+    .meta({ type: 'string', description: 'The JSON document itself' })
 
-const shape = {
+const shape = () => ({
   script: z.string(),
-  input: document.optional(),
+  input: documentField().optional(),
   debug: field.flag('Pause before each ctx call').optional(),
   'no-wait': z.boolean().optional(),
   wait: field.waitAsText().optional(),
-}
+})
 
-export const runFields = z.object(shape)
+export const runFields = z.lazy(() => z.object(shape()))
 
 export const runCommand = defineCommand({
   name: 'run',

@@ -21,12 +21,13 @@ import { issueToken, requireToken, statusOf, type Token, tokens } from './tokens
 const PAGE = RANGES.pageRows.most
 const LONGEST_LIFE_MS = 100 * 365 * 86_400_000
 
-const life = field
-  .parsed<number, string>('must be a length of time, such as 30d or 12h', (value) => {
-    const milliseconds = Math.round(parseDuration(String(value)) ?? 0)
-    return milliseconds > 0 && milliseconds <= LONGEST_LIFE_MS ? milliseconds : undefined
-  })
-  .meta({ type: 'string', description: 'How long it works, such as 30d; for ever unless given' })
+const lifeField = () =>
+  field
+    .parsed<number, string>('must be a length of time, such as 30d or 12h', (value) => {
+      const milliseconds = Math.round(parseDuration(String(value)) ?? 0)
+      return milliseconds > 0 && milliseconds <= LONGEST_LIFE_MS ? milliseconds : undefined
+    })
+    .meta({ type: 'string', description: 'How long it works, such as 30d; for ever unless given' })
 
 export const createToken = defineCommand({
   name: 'token_create',
@@ -37,7 +38,7 @@ export const createToken = defineCommand({
   input: () => ({
     for: field.actorRef('The actor'),
     scope: z.enum(['read', 'full']).describe('read refuses every write'),
-    expires: life.optional(),
+    expires: lifeField().optional(),
   }),
   kind: 'write',
   async run(input, scope) {

@@ -4,24 +4,29 @@ import { PleachError } from '../../../../ports/index.js'
 import { CLIENT_NAMES, type Connected } from '../host.js'
 import type { Subcommand } from '../terminal.js'
 
-const flags = z.object({
-  url: z
-    .string()
-    .optional()
-    .describe('A server to use in place of a store, with the token in PLEACH_TOKEN'),
-  trusted: field.flag("The agent's batches and imports need no approval").optional(),
-  tools: field
-    .nameList('Groups to list; tree, topics, tasks and skills unless given', LIMITS.tags)
-    .optional(),
-  max_chars: z
-    .int()
-    .min(1)
-    .optional()
-    .describe("An answer's budget; else one that suits the client"),
-  brief: field.flag("Only print the brief, as the client's start-up hook has to").optional(),
-})
+const flags = z.lazy(() =>
+  z.object({
+    url: z
+      .string()
+      .optional()
+      .describe('A server to use in place of a store, with the token in PLEACH_TOKEN'),
+    trusted: field.flag("The agent's batches and imports need no approval").optional(),
+    tools: field
+      .nameList('Groups to list; tree, topics, tasks and skills unless given', LIMITS.tags)
+      .optional(),
+    max_chars: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("An answer's budget; else one that suits the client"),
+    brief: field.flag("Only print the brief, as the client's start-up hook has to").optional(),
+  }),
+)
 
-const connect = { name: 'pleach connect', input: flags.extend({ client: z.enum(CLIENT_NAMES) }) }
+const connect = {
+  name: 'pleach connect',
+  input: z.lazy(() => flags.unwrap().extend({ client: z.enum(CLIENT_NAMES) })),
+}
 
 export const connectSubcommand: Subcommand = {
   words: 'connect',

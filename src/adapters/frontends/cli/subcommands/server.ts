@@ -13,31 +13,35 @@ const portFlag = z.int().min(0).max(65_535)
 
 const serveFlags = {
   name: 'pleach serve',
-  input: z.object({
-    host: z.string().min(1).default('127.0.0.1').describe('The address to listen on'),
-    port: portFlag.default(USUAL_PORT).describe('The port; 0 takes a free one'),
-    allow_host: z
-      .array(z.string())
-      .default([])
-      .describe('A name that clients reach it by, such as that of a proxy; repeatable'),
-    allow_origin: z
-      .array(z.string())
-      .optional()
-      .describe('The origin of a web page that may call it; repeatable (PLEACH_ALLOW_ORIGIN)'),
-    rate: z
-      .int()
-      .min(1)
-      .optional()
-      .describe('Requests a second for each actor; 1,000 unless given'),
-  }),
+  input: z.lazy(() =>
+    z.object({
+      host: z.string().min(1).default('127.0.0.1').describe('The address to listen on'),
+      port: portFlag.default(USUAL_PORT).describe('The port; 0 takes a free one'),
+      allow_host: z
+        .array(z.string())
+        .default([])
+        .describe('A name that clients reach it by, such as that of a proxy; repeatable'),
+      allow_origin: z
+        .array(z.string())
+        .optional()
+        .describe('The origin of a web page that may call it; repeatable (PLEACH_ALLOW_ORIGIN)'),
+      rate: z
+        .int()
+        .min(1)
+        .optional()
+        .describe('Requests a second for each actor; 1,000 unless given'),
+    }),
+  ),
 }
 
 const openFlags = {
   name: 'pleach open',
-  input: z.object({
-    port: portFlag.optional().describe('Start a server on this port; 0 takes a free one'),
-    'no-browser': z.boolean().optional().describe('Only print the link'),
-  }),
+  input: z.lazy(() =>
+    z.object({
+      port: portFlag.optional().describe('Start a server on this port; 0 takes a free one'),
+      'no-browser': z.boolean().optional().describe('Only print the link'),
+    }),
+  ),
 }
 
 const tokenFlag = {

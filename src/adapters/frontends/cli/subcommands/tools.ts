@@ -16,19 +16,21 @@ import { connectSubcommand } from './connect.js'
 
 const mcpFlags = {
   name: 'pleach mcp',
-  input: z.object({
-    tools: field
-      .nameList(
-        'Groups to list: tree, topics, tasks, skills, scripts; or meta, or all',
-        LIMITS.tags,
-      )
-      .optional(),
-    channel: field
-      .flag("Keep a session topic in the owner's inbox, and push its messages")
-      .optional(),
-    read_only: field.flag('Leave out and refuse every write').optional(),
-    max_chars: z.int().min(1).optional().describe('The budget of a call that gives none'),
-  }),
+  input: z.lazy(() =>
+    z.object({
+      tools: field
+        .nameList(
+          'Groups to list: tree, topics, tasks, skills, scripts; or meta, or all',
+          LIMITS.tags,
+        )
+        .optional(),
+      channel: field
+        .flag("Keep a session topic in the owner's inbox, and push its messages")
+        .optional(),
+      read_only: field.flag('Leave out and refuse every write').optional(),
+      max_chars: z.int().min(1).optional().describe('The budget of a call that gives none'),
+    }),
+  ),
 }
 
 export const toolSubcommands: readonly Subcommand[] = [
@@ -98,9 +100,11 @@ export function argumentsFromJson(text = '{}'): Args {
   )
 }
 
-const summaries = z.object({
-  tools: z.array(z.strictObject({ name: z.string(), description: z.string() })),
-})
+const summaries = z.lazy(() =>
+  z.object({
+    tools: z.array(z.strictObject({ name: z.string(), description: z.string() })),
+  }),
+)
 
 async function meta(terminal: Terminal, args: Args): Promise<void> {
   const name: string = 'meta_tool'

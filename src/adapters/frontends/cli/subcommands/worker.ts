@@ -22,13 +22,15 @@ function duration(
 
 const workerFlags = {
   name: 'pleach work',
-  input: z.object({
-    parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
-    drain: field.flag('Stop when nothing is left').default(false),
-    timeout: duration('End a program that takes longer', '30m', 100),
-    lease: duration("How soon a dead worker's turn runs again", '15s', 1000),
-    max_chars: field.maxChars(),
-  }),
+  input: z.lazy(() =>
+    z.object({
+      parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
+      drain: field.flag('Stop when nothing is left').default(false),
+      timeout: duration('End a program that takes longer', '30m', 100),
+      lease: duration("How soon a dead worker's turn runs again", '15s', 1000),
+      max_chars: field.maxChars(),
+    }),
+  ),
 }
 
 export const workerSubcommand: Subcommand = {
