@@ -1,16 +1,25 @@
-import { expect, test, vi } from 'vitest'
-import * as z from 'zod'
+import { execFileSync } from 'node:child_process'
+import { expect, test } from 'vitest'
 
-test('loading the program builds the fields of no command, since each start would pay for them', async () => {
-  // Each field has a description, which zod keeps in this registry.
-  const described = vi.spyOn(z.globalRegistry, 'add')
-  await import('../../src/domain/core/index.js')
-  described.mockClear()
+// In a process of its own, since other tests have built the fields. Each field has a description,
+// which zod keeps in its registry.
+const WATCH_FIELDS = `
+  const { globalRegistry } = await import('zod')
+  await import('./dist/domain/core/index.js')
+  const built = []
+  globalRegistry.add = (_, { description }) => built.push(description)
 
-  await import('../../src/adapters/frontends/cli/index.js')
-  const { COMMANDS } = await import('../../src/domain/workspace/index.js')
-  expect(described.mock.calls.map(([, meta]) => meta)).toEqual([])
+  await import('./dist/adapters/frontends/cli/index.js')
+  const { COMMANDS } = await import('./dist/domain/workspace/index.js')
+  const onLoad = built.splice(0)
+  COMMANDS.find(({ name }) => name === 'creative_ready').input
+  console.log(JSON.stringify({ onLoad, onUse: built }))
+`
 
-  expect(COMMANDS.find(({ name }) => name === 'creative_ready')?.input).toBeDefined()
-  expect(described).toHaveBeenCalled()
+test('the fields of a command are built on first use, so that no start pays for the others', () => {
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', WATCH_FIELDS])
+  expect(JSON.parse(String(printed))).toEqual({
+    onLoad: [],
+    onUse: expect.arrayContaining(['Only in this subtree']),
+  })
 })
