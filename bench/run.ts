@@ -16,6 +16,7 @@ import { scriptRows } from './scripts.js'
 import { skillRows } from './skills.js'
 import { startRows } from './start.js'
 import { treeRows } from './tree.js'
+import { tripRows } from './trips.js'
 import { writerRows } from './writers.js'
 
 type Groups = Record<string, () => AsyncGenerator<Row>>
@@ -29,6 +30,7 @@ const BY_DEFAULT: Groups = {
   dispatch: dispatchRows,
   events: eventRows,
   scripts: scriptRows,
+  trips: tripRows,
   writers: writerRows,
 }
 

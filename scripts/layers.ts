@@ -33,7 +33,7 @@ const BUILDS_ON: Record<string, string> = { sqlite: 'sql', postgres: 'sql', file
 const IMPORT = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\()'([^']+)'/gm
 const NAMED_IMPORT = /^import (?:type )?\{([^}]*)\} from '([^']+)'/gm
 const TABLE = /\bconst (\w+) = defineTable\(/g
-const READS = 'get|getOne|getKnown|find|first|count|search|scan|schema|decode'
+const READS = 'get|getOne|getKnown|prefetch|find|first|count|search|scan|schema|decode'
 const RAW_WRITE = /\b(?:tx|writer)\.(?:insert|update|delete|reserveIds)\(/
 const IMPURE =
   /\b(Date\.now|new Date\(\)|Math\.random\(|setTimeout|setInterval|process\.|console\.|fetch\(|Buffer\b|crypto\.)/

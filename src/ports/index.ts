@@ -28,7 +28,18 @@ export type {
   Verdict,
 } from './skills.js'
 export { StoreError, type StoreErrorKind } from './store-error.js'
-export type { Query, Range, Reader, Schema, Search, Store, Upgrade, Writer } from './store.js'
+export type {
+  Beginning,
+  Lookup,
+  Query,
+  Range,
+  Reader,
+  Schema,
+  Search,
+  Store,
+  Upgrade,
+  Writer,
+} from './store.js'
 export { type Yaml, YamlError } from './yaml.js'
 
 export {

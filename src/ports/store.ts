@@ -36,6 +36,17 @@ export interface Search {
   readonly limit: number
 }
 
+export interface Lookup {
+  readonly table: TableSchema
+  readonly query: Query
+}
+
+/** What a store may make use of when it begins a transaction, or may ignore. */
+export interface Beginning {
+  /** What the body will read first. See `Reader.prefetch`. */
+  readonly prefetch?: readonly Lookup[]
+}
+
 /** Rows that are returned belong to the caller: changing one changes nothing in the store. */
 export interface Reader {
   /** The rows that exist, each once, in id order. It may be given 100,000 ids. */
@@ -50,11 +61,17 @@ export interface Reader {
   total(table: TableSchema, range: Range, column?: string): Promise<{ count: number; sum: number }>
   /** Matching rows in id order. */
   search(table: TableSchema, search: Search): Promise<Row[]>
+  /**
+   * Optional: these rows will soon be asked for, so a store on a network may fetch them with its
+   * next request. It changes no answer.
+   */
+  prefetch?(table: TableSchema, query: Query): void
 }
 
 /**
  * A transaction sees its own writes. When a method rejects, the body must reject too. Once the
- * body has settled, every method rejects.
+ * body has settled, every method rejects. A store may send a write after its method has resolved,
+ * so a conflict or an outage may reject a later call, or the transaction.
  *
  * One call writes up to 2,000 rows, and one transaction 100,000 or more. A row has up to
  * 24,000,000 bytes: 10,485,760 in a cell of bytes, and 16,777,216 of UTF-8 in one of text.
@@ -69,6 +86,15 @@ export interface Writer extends Reader {
    * 2^53 - 1, and new ids go on above it.
    */
   insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]>
+  /**
+   * Optional: `insert`, for a caller that need not wait. A clash may reject a later call or the
+   * transaction instead. `onIds` is called before the transaction resolves.
+   */
+  insertLater?(
+    table: TableSchema,
+    rows: readonly Fields[],
+    onIds?: (ids: number[]) => void,
+  ): Promise<void>
   /**
    * Sets the columns that each change names. Ids are distinct; an unknown one is passed over.
    * A unique key that one change frees may only be taken in a later call.
@@ -129,12 +155,15 @@ export interface Store {
    * refused untouched, and so, as `duplicate`, is one whose rows clash in a new unique index.
    */
   open(schema: Schema): Promise<void>
-  read<T>(body: (reader: Reader) => Promise<T>): Promise<T>
+  read<T>(body: (reader: Reader) => Promise<T>, options?: Beginning): Promise<T>
   /**
    * Commits durably when the body resolves, and keeps nothing when it rejects. Once `signal` has
    * ended, nobody waits for a body that is yet to begin, and a store may reject instead of waiting.
    */
-  write<T>(body: (writer: Writer) => Promise<T>, options?: { signal?: AbortSignal }): Promise<T>
+  write<T>(
+    body: (writer: Writer) => Promise<T>,
+    options?: Beginning & { signal?: AbortSignal },
+  ): Promise<T>
   /**
    * Optional: a write inside the transaction that the host has begun on this connection, and will
    * end. The body runs once, and if it rejects, the host's transaction is as it was before.

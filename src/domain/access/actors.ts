@@ -1,4 +1,4 @@
-import { PleachError, type Reader, type Writer } from '../../ports/index.js'
+import { PleachError, type Lookup, type Reader, type Writer } from '../../ports/index.js'
 import {
   type Actor,
   boolean,
@@ -80,7 +80,7 @@ export async function findActor(tx: Reader, reference: string): Promise<StoredAc
   const id = idOf(reference)
   if (id !== undefined) return actors.getOne(tx, id)
 
-  const key = foldText(reference.replace(/^@/, ''))
+  const key = keyOf(reference)
   const named = await actors.first(tx, { index: 'name', equal: [key] })
   return named ?? (key === '' ? undefined : actors.first(tx, { index: 'email', equal: [key] }))
 }
@@ -99,6 +99,22 @@ export function callerRef(actor: ActorRef | null | undefined): CallerRef {
   // A host's missing session must not act as whoever is named "undefined".
   if (actor === undefined || actor === null) return ''
   return isRecord(actor) ? { external_id: externalIdOf(actor.external_id) ?? '' } : String(actor)
+}
+
+/** The first read of `requireCaller`. */
+export function callerLookup(reference: CallerRef = String(OWNER_ID)): Lookup {
+  const table = actors.schema
+  const by = (index: string, key: string) => ({ table, query: { index, equal: [key], limit: 1 } })
+  if (typeof reference === 'object') return by('external', reference.external_id)
+
+  const id = idOf(reference)
+  return id === undefined
+    ? by('name', keyOf(reference))
+    : { table, query: { index: 'id', equal: [id] } }
+}
+
+function keyOf(reference: string): string {
+  return foldText(reference.replace(/^@/, ''))
 }
 
 /** Who makes a call: the owner, unless another is named. */

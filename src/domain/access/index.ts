@@ -5,6 +5,7 @@ export {
   actorsById,
   allActors,
   type CallerRef,
+  callerLookup,
   callerRef,
   findActor,
   insertActor,

@@ -113,6 +113,7 @@ export {
   type LoggedEvent,
   numberEvents,
   pendingEvents,
+  hasOldEvents,
   pruneEvents,
   restartLog,
 } from './events/log.js'

@@ -12,7 +12,7 @@ import { chains } from './queue/chains.js'
 import { causeInTurn } from './queue/current-turn.js'
 import { createMessage, postMessage } from './queue/post-commands.js'
 import { turns } from './queue/turns.js'
-import { tickDispatch } from './tick.js'
+import { nextDue, tickDispatch } from './tick.js'
 import { cancelTurns } from './turns/cancel.js'
 import { failedTurns, turnFailures } from './turns/failures.js'
 import { finishTurn, heartbeat } from './turns/finish.js'
@@ -66,6 +66,8 @@ export const dispatchModule = defineModule({
   ],
   attention: [untakenTurns, failedTurns],
   start: ({ system }) => new ScheduleWatch(system, jobsAfter),
+  dueAt: async (scope, watch) =>
+    Math.min(...(await Promise.all([watch.dueAt(scope), nextDue(scope)]))),
   async tick(outside, watch) {
     await watch.look()
     return tickDispatch(outside)

@@ -30,10 +30,12 @@ export async function tickDispatch(outside: OutsideScope): Promise<TickShare> {
   }
 }
 
-async function nextDue({ tx }: Scope): Promise<number> {
-  const turn = await turns.first(tx, { index: 'lease', equal: ['running'] })
-  const job = await cronJobs.first(tx, { index: 'due' })
-  const loop = await loops.first(tx, { index: 'resume', gt: [0] })
+export async function nextDue({ tx }: Scope): Promise<number> {
+  const [turn, job, loop] = await Promise.all([
+    turns.first(tx, { index: 'lease', equal: ['running'] }),
+    cronJobs.first(tx, { index: 'due' }),
+    loops.first(tx, { index: 'resume', gt: [0] }),
+  ])
   return Math.min(
     turn?.lease_until ?? Infinity,
     loop?.resume_at ?? Infinity,

@@ -23,14 +23,20 @@ import { authoringPack } from './runs/authoring-pack.js'
 import { continueCommand } from './runs/continue.js'
 import { abortCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
 import { describeCommand } from './runs/describe.js'
-import { Driver } from './runs/driver.js'
+import { Driver, dueRuns } from './runs/driver.js'
 import { inputCommand, inspectCommand, journalCommand } from './runs/journal-commands.js'
 import { countQuestions, listQuestions } from './runs/questions.js'
 import { retryCommand } from './runs/retry.js'
 import { runCommand, waitForRun } from './runs/run-command.js'
 import { runs } from './runs/run-table.js'
 import { attentionFor, runDocuments, runSteps } from './runs/runs.js'
-import { cronsAfter, fireDueCrons, fireOnHappenings, hookCommand } from './runs/script-triggers.js'
+import {
+  cronsAfter,
+  fireDueCrons,
+  fireOnHappenings,
+  hookCommand,
+  nextCron,
+} from './runs/script-triggers.js'
 
 /** Durable scripts: their definitions, their runs, and the file stores that they use. */
 export const scriptsModule = defineModule({
@@ -110,6 +116,15 @@ export const scriptsModule = defineModule({
     watch: new ScheduleWatch(system, cronsAfter),
   }),
   stop: ({ driver }) => driver.close(),
+  async dueAt(scope, { watch }) {
+    const [checkAt, cron, { due, next = NEVER }] = await Promise.all([
+      watch.dueAt(scope),
+      nextCron(scope.tx),
+      dueRuns(scope),
+    ])
+    const at = due.length > 0 ? scope.now : Math.min(checkAt, cron?.due_at ?? NEVER, next)
+    return at === NEVER ? Infinity : at
+  },
   async carryOn({ system, driver, watch }) {
     await watch.look()
     const nextAt = Math.min(

@@ -3,8 +3,8 @@ import { present } from '../core/index.js'
 import { dropContents, headOf, storeContents } from './contents.js'
 import { attachments, detachImages, type Image } from './images.js'
 import { type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'
-import { adjustReads } from './reads.js'
-import { Ledger } from './totals.js'
+import { adjustReads, reads } from './reads.js'
+import { Ledger, totals } from './totals.js'
 
 // Every change to a message goes through here, which keeps all that follows from it in step.
 
@@ -17,6 +17,12 @@ export interface NewMessage {
   readonly audiences: readonly number[]
   /** Their markers are in `content` already. */
   readonly images?: readonly Image[]
+}
+
+/** What `addMessages` will read. */
+export function prefetchCounters(tx: Writer, topicId: number): void {
+  totals.prefetch(tx, { index: 'topic', equal: [topicId] })
+  reads.prefetch(tx, { index: 'topic', equal: [topicId] })
 }
 
 export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Promise<Message[]> {

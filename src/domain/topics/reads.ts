@@ -76,7 +76,7 @@ export async function saveReads(tx: Writer, rows: readonly NewRead[]): Promise<v
     id === undefined ? [] : { id, message_id, known_messages, known_notices },
   )
   await reads.update(tx, changes)
-  await reads.insert(
+  await reads.insertLater(
     tx,
     rows.filter((read) => read.id === undefined),
   )

@@ -82,7 +82,7 @@ export async function addMainTopics(
   creativeIds: readonly number[],
   now: number,
 ): Promise<void> {
-  await topics.insert(
+  await topics.insertLater(
     tx,
     creativeIds.map((id) => ({ id, ...newTopic(id, MAIN, now), role: 'main' as const })),
   )

@@ -151,7 +151,7 @@ export class Ledger {
         id === undefined ? [] : { id, count, chars, arrival, recent_ids, newest_at, newest_rest },
     )
     await totals.update(this.tx, changes)
-    await totals.insert(
+    await totals.insertLater(
       this.tx,
       touched.filter((counter) => counter.id === undefined),
     )

@@ -52,7 +52,7 @@ export async function loadHolders(
 export async function claim({ tx, actor, now }: WriteScope, creative: Creative): Promise<void> {
   Object.assign(creative, { assignee_id: actor.id, claimed: true })
   if (!(await claimants.getOne(tx, actor.id)))
-    await claimants.insert(tx, [{ id: actor.id, active_at: now, active_rest: 0 }])
+    await claimants.insertLater(tx, [{ id: actor.id, active_at: now, active_rest: 0 }])
 }
 
 /** What an actor has that is not finished. */
@@ -73,11 +73,13 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
 
 /** A claim lapses with no write. Storing that it has is what makes it an event. */
 export async function releaseLapsed(outside: OutsideScope): Promise<TickShare> {
-  const lapsed = async (scope: Scope): Promise<Creative[]> =>
-    claimsOf(scope, await silentClaimants(scope))
-  if ((await outside.read(lapsed)).length > 0)
-    await outside.write(async (scope) => release(scope, await lapsed(scope)))
+  if ((await outside.read(lapsedClaims)).length > 0)
+    await outside.write(async (scope) => release(scope, await lapsedClaims(scope)))
   return { nextAt: undefined }
+}
+
+export async function lapsedClaims(scope: Scope): Promise<Creative[]> {
+  return claimsOf(scope, await silentClaimants(scope))
 }
 
 async function claimsOf({ tx }: Scope, actorIds: readonly number[]): Promise<Creative[]> {

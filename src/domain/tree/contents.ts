@@ -11,11 +11,11 @@ export async function addContents(
   tx: Writer,
   added: readonly { readonly row: Creative; readonly description: string }[],
 ): Promise<void> {
-  await descriptions.insert(
+  await descriptions.insertLater(
     tx,
     added.map(({ row, description }) => ({ id: row.id, text: description })),
   )
-  await taggings.insert(
+  await taggings.insertLater(
     tx,
     added.flatMap(({ row }) => taggingsOf(row)),
   )

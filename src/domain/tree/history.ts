@@ -50,32 +50,32 @@ export async function recordHistory(set: WorkingSet): Promise<void> {
     return before && before.version !== row.version ? { before, row } : []
   })
 
-  const ids = await events.insert(
-    set.tx,
-    revised.map(({ before, row }) => {
-      const columns = TRACKED.filter(
-        (column) => JSON.stringify(before[column]) !== JSON.stringify(row[column]),
-      )
-      const pick = (from: Creative) =>
-        Object.fromEntries(columns.map((column) => [column, from[column]]))
-      return {
-        creative_id: row.id,
-        version: row.version,
-        action: actionOf(before, row),
-        actor_id: set.scope.actor.id,
-        before: pick(before),
-        after: pick(row),
-        replaced_length: set.replacedTexts.get(row.id)?.length ?? 0,
-        created_at: set.now,
-      }
-    }),
-  )
+  const edits = revised.map(({ before, row }) => {
+    const columns = TRACKED.filter(
+      (column) => JSON.stringify(before[column]) !== JSON.stringify(row[column]),
+    )
+    const pick = (from: Creative) =>
+      Object.fromEntries(columns.map((column) => [column, from[column]]))
+    return {
+      creative_id: row.id,
+      version: row.version,
+      action: actionOf(before, row),
+      actor_id: set.scope.actor.id,
+      before: pick(before),
+      after: pick(row),
+      replaced_length: set.replacedTexts.get(row.id)?.length ?? 0,
+      created_at: set.now,
+    }
+  })
+  // Only a replaced description needs the id of its event.
+  if (set.replacedTexts.size === 0) return events.insertLater(set.tx, edits)
 
+  const ids = await events.insert(set.tx, edits)
   const replaced = revised.map(({ row }, at) => ({
     id: ids[at],
     text: set.replacedTexts.get(row.id) ?? '',
   }))
-  await pastDescriptions.insert(
+  await pastDescriptions.insertLater(
     set.tx,
     replaced.filter((past) => past.text !== ''),
   )

@@ -29,9 +29,9 @@ export async function rollUp(set: WorkingSet): Promise<void> {
     const held = (row: Creative) =>
       accounted.has(row) ? accounted.get(row) : weightOf(set.before(row))
     const changed = wave.filter((row) => !isSameWeight(held(row), weightOf(row)))
-    await set.loadAncestors(changed)
+    const [, mirrored] = await Promise.all([set.loadAncestors(changed), links.mirror(wave)])
 
-    const next = new Set(await links.mirror(wave))
+    const next = new Set(mirrored)
     for (const row of changed) {
       const weight = weightOf(row)
       for (const [part, sign] of [[held(row), -1] as const, [weight, 1] as const]) {

@@ -94,7 +94,7 @@ export class WorkingSet {
       else if (Object.keys(changed).length > 0) changes.push({ ...changed, id: row.id })
     }
     await creatives.update(this.tx, changes)
-    await creatives.insert(this.tx, added)
+    await creatives.insertLater(this.tx, added)
   }
 }
 

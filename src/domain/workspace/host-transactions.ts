@@ -29,7 +29,7 @@ export class HostTransactions {
     const join = store.join?.bind(store)
     return {
       open: (schema) => store.open(schema),
-      read: (body) => outside(() => store.read(body)),
+      read: (body, options) => outside(() => store.read(body, options)),
       write: (body, options) => outside(() => store.write(body, options)),
       join: join && ((...args) => outside(() => join(...args))),
       watch: (tables, listener) => store.watch(tables, listener),

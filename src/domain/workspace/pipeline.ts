@@ -11,7 +11,6 @@ import {
   type OutsideScope,
   type Passage,
   present,
-  pruneEvents,
   readArguments,
   requireCommand,
   runOnce,
@@ -189,9 +188,8 @@ function outsideScope(
       ),
     tick: () =>
       leaveIfAborted(async () => {
-        await pruneEvents(parts.store, services.clock.now())
         const timed = { ...call, isTimed: true, options: { ...options, signal: undefined } }
-        return parts.modules.tick(outsideScope(parts, timed, command, onCommit))
+        return parts.modules.tick(outsideScope(parts, timed, command, onCommit), parts.store)
       }, signal),
     numberEvents: () =>
       leaveIfAborted(() => numberEvents(parts.store), signal).catch(unlessAborted),

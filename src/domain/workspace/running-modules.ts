@@ -1,10 +1,14 @@
+import type { Store } from '../../ports/index.js'
 import {
   type EventKind,
   type Happening,
+  hasOldEvents,
   isoTime,
   type Module,
   type ModuleHost,
   type OutsideScope,
+  pruneEvents,
+  type Scope,
   type Tick,
 } from '../core/index.js'
 
@@ -34,9 +38,14 @@ export class RunningModules {
     return nextAt === Infinity ? undefined : nextAt
   }
 
-  async tick(outside: OutsideScope): Promise<Tick> {
-    let [lapsed, fired, nextAt] = [0, 0, (await this.carryOn()) ?? Infinity]
+  async tick(outside: OutsideScope, store: Store): Promise<Tick> {
+    const { hasOld, dueAt, now } = await outside.read((scope) => this.look(scope))
+    if (hasOld) await pruneEvents(store, now)
+
+    const isQuiet = dueAt > now
+    let [lapsed, fired, nextAt] = [0, 0, isQuiet ? dueAt : ((await this.carryOn()) ?? Infinity)]
     for (const [module, state] of this.states) {
+      if (isQuiet && module.dueAt) continue
       const share = await module.tick?.(outside, state)
       lapsed += share?.lapsed ?? 0
       fired += share?.fired ?? 0
@@ -51,5 +60,16 @@ export class RunningModules {
 
   async stop(): Promise<void> {
     await Promise.all(Array.from(this.states, async ([module, state]) => module.stop?.(state)))
+  }
+
+  private async look(scope: Scope): Promise<{ hasOld: boolean; dueAt: number; now: number }> {
+    const [hasOld, ...times] = await Promise.all([
+      hasOldEvents(scope.tx, scope.now),
+      ...Array.from(
+        this.states,
+        async ([module, state]) => module.dueAt?.(scope, state) ?? Infinity,
+      ),
+    ])
+    return { hasOld, dueAt: Math.min(...times), now: scope.now }
   }
 }

@@ -1,5 +1,5 @@
 import { PleachError, type Reader, type Writer } from '../../ports/index.js'
-import { actors, limited, requireActive, requireCaller } from '../access/index.js'
+import { actors, callerLookup, limited, requireActive, requireCaller } from '../access/index.js'
 import {
   type Actor,
   type CallOptions,
@@ -45,6 +45,7 @@ export function transactionsOf(
   const { store, services, commands } = parts
   const { options } = call
   const modules = parts.modules.aroundWrites
+  const prefetch = [callerLookup(call.actor)]
   const innerCalls = () =>
     parts.middleware && new InnerCalls(parts.middleware, options.signal, parts.shared?.repeats)
 
@@ -93,6 +94,7 @@ export function transactionsOf(
       (await actors.get(tx, call.run?.limitedBy ?? [])).map(requireActive),
     )
     if (command) refuseActor(command, actor)
+    if (writing && tx.prefetch) for (const module of modules) module.prefetch?.({ tx, actor })
     const now = services.clock.now()
     const { taskId } = options
     const fields: Omit<Scope<Tx>, 'call' | 'derive'> = {
@@ -118,32 +120,39 @@ export function transactionsOf(
   return {
     read(body) {
       const inner = innerCalls()
-      return store.read(async (tx) => body(await open(tx, inner)))
+      return store.read(async (tx) => body(await open(tx, inner)), { prefetch })
     },
     async write(body, wait) {
       // Enforced even for a command that declares that it only reads.
       if (options.readOnly) throw readOnlyCaller(call.name)
       const inner = innerCalls()
       let writer: Actor | undefined
-      const [result, { actor, happened }, eventIds] = await store.write(async (tx) => {
-        const recorder = new EventRecorder(tx, parts.modules.events)
-        let hasLent = false
-        const scope = await open(recorder.tx, inner, writingWith(recorder), () => {
-          hasLent = true
-          return tx.connection?.()
-        })
-        if (!call.isTimed) {
-          for (const module of modules) await module.beforeWrite?.(scope)
-          recorder.actorId = scope.actor.id
-        }
-        // What the modules write first is no change that anyone made.
-        const writesBefore = recorder.writes
-        const value = await body(scope)
-        for (const module of modules) await module.beforeCommit?.(scope)
-        writer = hasLent || recorder.writes > writesBefore ? scope.actor : undefined
-        return [value, scope, await recorder.save(scope.now)] as const
-      }, wait)
-      if (eventIds.some((id) => id % TIDY_EVERY === 0)) parts.tidyEvents()
+      let isTidyDue = false
+      const [result, { actor, happened }] = await store.write(
+        async (tx) => {
+          const recorder = new EventRecorder(tx, parts.modules.events)
+          let hasLent = false
+          const scope = await open(recorder.tx, inner, writingWith(recorder), () => {
+            hasLent = true
+            return tx.connection?.()
+          })
+          if (!call.isTimed) {
+            for (const module of modules) await module.beforeWrite?.(scope)
+            recorder.actorId = scope.actor.id
+          }
+          // What the modules write first is no change that anyone made.
+          const writesBefore = recorder.writes
+          const value = await body(scope)
+          for (const module of modules) await module.beforeCommit?.(scope)
+          writer = hasLent || recorder.writes > writesBefore ? scope.actor : undefined
+          await recorder.save(scope.now, (ids) => {
+            isTidyDue ||= ids.some((id) => id % TIDY_EVERY === 0)
+          })
+          return [value, scope] as const
+        },
+        { ...wait, prefetch },
+      )
+      if (isTidyDue) parts.tidyEvents()
       announce(parts, actor, happened)
       if (writer) onCommit?.(writer)
       return result

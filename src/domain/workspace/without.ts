@@ -26,6 +26,8 @@ const ACTIVE = [
   'stop',
   'carryOn',
   'tick',
+  'dueAt',
+  'prefetch',
   'causeOf',
   'beforeWrite',
   'beforeCommit',

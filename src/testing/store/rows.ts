@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import type { Row } from '../../ports/index.js'
+import type { Fields, Row, Writer } from '../../ports/index.js'
 import {
   account,
   ACCOUNTS,
@@ -20,6 +20,12 @@ const INTEGERS = [0, -1, 2 ** 31, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER, Number.M
 const REALS = [1, 0.1 + 0.2, -1 / 3, 2 ** 60, Number.MIN_VALUE, Number.MAX_VALUE]
 const TEXTS = ['007', 'null', ' a ', '\'"\\%_;--', '\r\n\t\u2028', '\ufeff😀\uffff', 'e\u0301', 'é']
 const BYTES = [Uint8Array.from({ length: 256 }, (_, at) => at), Uint8Array.of(1, 0, 3).subarray(1)]
+
+/** With `insert`, where a store lacks the optional method. */
+async function insertLater(tx: Writer, rows: Fields[], ids: number[] = []): Promise<void> {
+  if (tx.insertLater) await tx.insertLater(ACCOUNTS, rows, (added) => ids.push(...added))
+  else ids.push(...(await tx.insert(ACCOUNTS, rows)))
+}
 
 export const ROW_CASES: readonly StoreCase[] = [
   rule('values of every type come back exactly, also after reopening', async (store, rig) => {
@@ -132,6 +138,27 @@ export const ROW_CASES: readonly StoreCase[] = [
       assert.deepEqual(names, ['other', 'é ', 'e\u0301', 'é', 'é', 'É'])
     },
   ),
+
+  rule('rows that are inserted later are seen at once, and get their ids', async (store) => {
+    const ids: number[] = []
+    const seen = await store.write(async (tx) => {
+      tx.prefetch?.(ACCOUNTS, { index: 'name', equal: [1] })
+      await insertLater(tx, [account('a', { id: 7 })], ids)
+      await insertLater(tx, [account('b')], ids)
+      return tx.find(ACCOUNTS, { index: 'name', equal: [1] })
+    })
+    assert.deepEqual(seen, [account('a', { id: 7 }), account('b', { id: nth(ids, 1) })])
+    assert.deepEqual(await allRows(store, ACCOUNTS), seen)
+  }),
+
+  rule('a clash among rows that are inserted later keeps nothing', async (store) => {
+    const write = store.write(async (tx) => {
+      await insertLater(tx, [account('a')])
+      await insertLater(tx, [account('a')])
+    })
+    await assertRefused(write, 'duplicate')
+    assert.deepEqual(await allRows(store, ACCOUNTS), [])
+  }),
 
   rule('rows that go in and rows that come out belong to the caller', async (store) => {
     const given = { ...item(), value: Uint8Array.of(1, 2) }

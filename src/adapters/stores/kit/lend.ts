@@ -1,9 +1,11 @@
 import type { TableSchema, Writer } from '../../../ports/index.js'
 
+/** What a call on this table rejects with, in place of the engine's error. */
+export type Explain = (error: unknown, table: TableSchema) => unknown
+
 export interface Lending {
   readonly connection?: Writer['connection']
-  /** What a call on this table rejects with, in place of the engine's error. */
-  readonly explain?: (error: unknown, table: TableSchema) => unknown
+  readonly explain?: Explain
 }
 
 /**
@@ -23,6 +25,8 @@ export async function lend<T>(
       ? Promise.reject(new Error('The transaction has ended. Await every call in its body.'))
       : explained(table, call())
 
+  const insertLater = tx.insertLater?.bind(tx)
+
   try {
     return await body({
       get: (table, ids) => during(table, () => tx.get(table, ids)),
@@ -33,6 +37,11 @@ export async function lend<T>(
       insert: (table, rows) => during(table, () => tx.insert(table, rows)),
       update: (table, changes) => during(table, () => tx.update(table, changes)),
       delete: (table, ids) => during(table, () => tx.delete(table, ids)),
+      prefetch:
+        tx.prefetch && ((table, query) => (hasEnded ? undefined : tx.prefetch?.(table, query))),
+      insertLater:
+        insertLater &&
+        ((table, rows, onIds) => during(table, () => insertLater(table, rows, onIds))),
       ...(connection && { connection }),
     })
   } finally {

@@ -1,7 +1,7 @@
 import btree from 'sorted-btree'
 import type { Key, Query, Row } from '../../../ports/index.js'
 import { keySet } from '../kit/ranges.js'
-import { compareTuples, HIGHEST, LOWEST, type Tuple } from './order.js'
+import { compareTuples, HIGHEST, LOWEST, type Tuple } from '../kit/order.js'
 
 // The package is CommonJS: Node gives its whole exports as the default, and Vite gives the class.
 const BTree = typeof btree === 'function' ? btree : btree.default

@@ -1,6 +1,6 @@
 import { PleachError, StoreError, type TableSchema } from '../../../ports/index.js'
 import { duplicateError } from '../kit/errors.js'
-import type { Lending } from '../kit/lend.js'
+import type { Explain } from '../kit/lend.js'
 import { isAmong, TABLES_GONE, unknownTableError } from '../kit/missing-table.js'
 
 const NO_TABLE = /^(42P01|3F000)/
@@ -33,6 +33,11 @@ export class DriverError extends Error {
     super(cause instanceof Error ? cause.message : String(cause), { cause })
     this.state =
       cause instanceof Error && 'severity' in cause && 'code' in cause ? String(cause.code) : ''
+  }
+
+  /** Of a constraint that was violated. Statements on several tables may share one error. */
+  get table(): unknown {
+    return this.cause instanceof Error && 'table' in this.cause ? this.cause.table : undefined
   }
 
   get isConflict(): boolean {
@@ -75,11 +80,12 @@ export function translate(error: unknown, where: string): unknown {
 }
 
 /** Names the table of a clash, and tells one that the store was opened without from one that is gone. */
-export function explainOnTable(tables: readonly TableSchema[]): Lending['explain'] {
+export function explainOnTable(tables: readonly TableSchema[]): Explain {
   return (error, table) => {
     if (!(error instanceof DriverError)) return error
     // It stays the driver's error until `translate`, since a clash with another writer is tried again.
-    if (error.isDuplicate) error.explanation ??= duplicateError(table, error.cause)
+    if (error.isDuplicate && error.table === table.name)
+      error.explanation ??= duplicateError(table, error.cause)
     if (!NO_TABLE.test(error.state) || isAmong(tables, table)) return error
     return (error.explanation ??= unknownTableError(table, error.cause))
   }

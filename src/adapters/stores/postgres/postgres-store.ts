@@ -1,11 +1,12 @@
 import type { Pool } from 'pg'
 import { closedStoreError } from '../../../domain/core/index.js'
-import { type Reader, type Schema, type Store, type Writer } from '../../../ports/index.js'
+import type { Beginning, Reader, Schema, Store, Writer } from '../../../ports/index.js'
 import { refuseNewerFormat } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Outcomes } from '../kit/outcomes.js'
 import { Watchers } from '../kit/watchers.js'
 import { stampOf } from '../sql/fingerprint.js'
+import { BufferedWriter } from './buffered-writer.js'
 import { Contention } from './contention.js'
 import { DriverError, explainOnTable, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { JoinedTransaction } from './joined-transaction.js'
@@ -57,7 +58,8 @@ export class PostgresStore implements Store {
       // An upgrade locks table after table, and may lose a deadlock with another process's read.
       const upgrade = await this.tracked(({ names, where }) =>
         this.contention.run(() =>
-          inTransaction(pool, { mode: 'READ COMMITTED' }, async (client) => {
+          inTransaction(pool, { mode: 'READ COMMITTED' }, async (client, begun) => {
+            await begun
             const layout = new Layout(client, names, where)
             const plan = await layout.plan(schema)
             if (plan && options.migrate === false)
@@ -77,16 +79,19 @@ export class PostgresStore implements Store {
   }
 
   /** One snapshot, which waits for no write and makes none of them fail. */
-  read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
+  read<T>(body: (reader: Reader) => Promise<T>, options?: Beginning): Promise<T> {
     return this.tracked(({ pool, names, where, known }) =>
       inTransaction(
         pool,
         { mode: 'REPEATABLE READ READ ONLY', first: `${PLANNER_SETTINGS}; ${readStamp(names)}` },
-        async (client, stamp) => {
-          refuseNewerFormat(where, stampOf(stamp), known)
-          const result = await lend(new PostgresWriter(client, names), body, {
-            explain: explainOnTable(known.tables),
-          })
+        async (client, begun) => {
+          const explain = explainOnTable(known.tables)
+          const reader = new BufferedWriter(new PostgresWriter(client, names), explain, options)
+          refuseNewerFormat(where, stampOf(await begun), known)
+          await reader.flush()
+
+          const result = await lend(reader, body, { explain })
+          await reader.flush()
           await client.rollBack()
           return result
         },
@@ -94,9 +99,9 @@ export class PostgresStore implements Store {
     )
   }
 
-  write<T>(body: (writer: Writer) => Promise<T>): Promise<T> {
+  write<T>(body: (writer: Writer) => Promise<T>, options?: Beginning): Promise<T> {
     return this.tracked((opened) =>
-      this.contention.run((isAlone) => this.attemptWrite(opened, isAlone, body)),
+      this.contention.run((isAlone) => this.attemptWrite(opened, isAlone, body, options)),
     )
   }
 
@@ -148,33 +153,45 @@ export class PostgresStore implements Store {
     { pool, names, where, known }: Opened,
     isAlone: boolean,
     body: (writer: Writer) => Promise<T>,
+    options?: Beginning,
   ): Promise<T> {
     // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
     // for it sees all that was committed meanwhile.
     const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
     const first = `${lock}; SELECT version, fingerprint, ${CURRENT_SETTINGS} FROM ${names.meta}; ${PLANNER_SETTINGS}`
 
-    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, stamp) => {
-      refuseNewerFormat(where, stampOf(stamp), known)
-      const writer = new PostgresWriter(client, names)
-      const [, , hostsSettings] = stamp
-      const connection = (): unknown => client.lend(hostsSettings)
+    return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, begun) => {
       const explain = explainOnTable(known.tables)
+      const server = new PostgresWriter(client, names)
+      const writer = new BufferedWriter(server, explain, options)
+      const stamp = await begun
+      refuseNewerFormat(where, stampOf(stamp), known)
+      await writer.flush()
+
+      const [, , hostsSettings] = stamp
+      const connection = (): unknown => {
+        writer.turnOff()
+        return client.lend(hostsSettings)
+      }
       const result = await lend(writer, body, { connection, explain }).catch((error: unknown) => {
         // A body may wrap what it catches, and a conflict must still be run again.
         throw client.failure?.isConflict ? client.failure : error
       })
       if (client.failure) throw client.failure
 
-      const { changed } = writer
-      await Promise.all([
+      // One round trip. If a write in it fails, the server refuses the commit.
+      const { changed } = server
+      const [written, committed] = await Promise.allSettled([
+        writer.flush(),
         client.commit(),
         changed.size > 0 ? client.notify(CHANNEL, payloadOf(names.schema, changed)) : undefined,
-      ]).catch((error: unknown) => {
+      ])
+      if (committed.status === 'rejected') {
+        const error: unknown = written.status === 'rejected' ? written.reason : committed.reason
         throw error instanceof DriverError && error.isConnectionLost
           ? unknownOutcome(error, where)
           : error
-      })
+      }
 
       if (changed.size > 0) this.watchers.notify(changed)
       return result

@@ -53,8 +53,9 @@ export class PostgresWriter extends PostgresReader implements Writer {
   async update(table: TableSchema, changes: readonly Row[]): Promise<void> {
     // In the order of their ids, so that two transactions seldom wait for each other.
     const ordered = changes.toSorted((a, b) => a.id - b.id)
-    for (const [shape, rows] of groupBy(ordered, (change) => Object.keys(change).sort().join())) {
-      if (shape === 'id') continue
+    const shapes = groupBy(ordered, (change) => Object.keys(change).sort().join())
+    const statements = Array.from(shapes, async ([shape, rows]) => {
+      if (shape === 'id') return
       this.changed.add(table.name)
 
       const { names, unnest, values } = columnar(table, shape.split(','), rows)
@@ -67,7 +68,8 @@ export class PostgresWriter extends PostgresReader implements Writer {
          FROM ${unnest} AS "_new" (${names.join(', ')}) WHERE "_old".id = "_new".id AND "_old".id = ANY(${ids})`,
         values,
       )
-    }
+    })
+    await Promise.all(statements)
   }
 
   async delete(table: TableSchema, ids: readonly number[]): Promise<void> {

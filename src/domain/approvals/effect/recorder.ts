@@ -14,13 +14,17 @@ export class Recorder {
     tables: readonly TableSchema[],
   ) {
     this.earlier = new Map(tables.map(({ name }) => [name, new Map()]))
-    this.tx = intercept(real, async (write, perform) => {
-      await this.remember(write.table, knownIds(write))
-      const ids = await perform()
-      const known = write.kind === 'insert' ? this.earlier.get(write.table.name) : undefined
-      for (const id of ids) if (known && !known.has(id)) known.set(id, undefined)
-      return ids
-    })
+    this.tx = intercept(
+      real,
+      async (write, perform) => {
+        await this.remember(write.table, knownIds(write))
+        const ids = await perform()
+        const known = write.kind === 'insert' ? this.earlier.get(write.table.name) : undefined
+        for (const id of ids) if (known && !known.has(id)) known.set(id, undefined)
+        return ids
+      },
+      ({ name }) => this.earlier.has(name),
+    )
   }
 
   /** Of the rows that were written, in the order of their first writes. */

@@ -111,17 +111,20 @@ async function numberAll(store: Store): Promise<void> {
 /** Drops the old events. With none it only reads. */
 export async function pruneEvents(store: Store, now: number): Promise<void> {
   const before = now - KEPT_MS
-  while (await store.read((tx) => hasOld(tx, before))) {
+  while (await store.read((tx) => hasOldEvents(tx, now))) {
     await numberEvents(store)
     if (!(await store.write((tx) => dropOld(tx, before)))) return
   }
 }
 
-async function hasOld(tx: Reader, before: number): Promise<boolean> {
-  const [first] = (await eventLog.find(tx, { index: 'id', limit: 2 })).filter((one) => !isGap(one))
-  const place = await lastPlaces.first(tx, { index: 'id' })
-  const pending = await pendingEvents.first(tx, { index: 'id' })
-  return [first, place, pending].some((row) => row !== undefined && row.at < before)
+export async function hasOldEvents(tx: Reader, now: number): Promise<boolean> {
+  const [logged, place, pending] = await Promise.all([
+    eventLog.find(tx, { index: 'id', limit: 2 }),
+    lastPlaces.first(tx, { index: 'id' }),
+    pendingEvents.first(tx, { index: 'id' }),
+  ])
+  const first = logged.find((one) => !isGap(one))
+  return [first, place, pending].some((row) => row !== undefined && row.at < now - KEPT_MS)
 }
 
 /** Gives whether it dropped anything. */

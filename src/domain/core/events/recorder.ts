@@ -38,11 +38,15 @@ export class EventRecorder {
     private readonly real: Writer,
     private readonly kinds: readonly EventKind[],
   ) {
-    this.tx = intercept(real, (write, perform) => this.note(write, perform))
+    this.tx = intercept(
+      real,
+      (write, perform) => this.note(write, perform),
+      ({ name }) => rolesOf(kinds).has(name),
+    )
   }
 
-  /** Gives the ids of the pending events. */
-  async save(at: number): Promise<number[]> {
+  /** `onIds` has got the ids of the pending events by the time of the commit. */
+  async save(at: number, onIds?: (ids: number[]) => void): Promise<void> {
     const gone: Omit<RowOf<typeof lastPlaces>, 'id'>[] = []
     const events: Omit<LoggedEvent, 'id'>[] = []
     for (const kind of this.kinds) {
@@ -55,8 +59,8 @@ export class EventRecorder {
           gone.push({ source: kind.table.name, row_id, place: former, at })
       }
     }
-    if (gone.length > 0) await lastPlaces.insert(this.real, gone)
-    return pendingEvents.insert(this.real, events)
+    if (gone.length > 0) await lastPlaces.insertLater(this.real, gone)
+    await pendingEvents.insertLater(this.real, events, onIds)
   }
 
   private note(write: TableWrite, perform: () => Promise<number[]>): Promise<number[]> {

@@ -39,6 +39,11 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   start?(host: ModuleHost): State
   stop?(state: State): Promise<void>
 
+  /**
+   * When `carryOn` or `tick` next has something to do; `Infinity` for never. A tick asks all modules
+   * in one read, and passes over those that answer unless one of them is due.
+   */
+  dueAt?(scope: Scope, state: State): Promise<number>
   /** Takes up its background work that is due, as each tick begins. Gives when more is due. */
   carryOn?(state: State): Promise<number | undefined>
   /** Does its timed work that is due. With none due it only reads. */
@@ -57,6 +62,8 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** In the transaction of a restore, once all rows are in. */
   afterRestore?(tx: Writer): Promise<void>
 
+  /** Names what `beforeWrite` will read, with `Table.prefetch`, so that it costs no round trip. */
+  prefetch?(caller: Pick<Scope, 'tx' | 'actor'>): void
   /** What led to a write that no script makes. The first answer counts. */
   causeOf?(caller: Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>): Promise<Cause>
   /** Opens every write. What it writes is no change that a listener hears of. */

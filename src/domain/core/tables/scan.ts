@@ -1,4 +1,4 @@
-import type { Reader, Row, TableSchema } from '../../../ports/index.js'
+import type { Fields, Reader, Row, TableSchema } from '../../../ports/index.js'
 
 const LONGEST_CHUNK = 2000
 
@@ -21,7 +21,7 @@ export async function* scanTable(tx: Reader, table: TableSchema): AsyncGenerator
   }
 }
 
-export function sizeOf(row: Row): number {
+export function sizeOf(row: Fields): number {
   let size = 0
   for (const value of Object.values(row))
     size += typeof value === 'string' || typeof value === 'object' ? value.length : 8

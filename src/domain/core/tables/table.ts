@@ -95,6 +95,11 @@ export class Table<Fields extends object, Index extends string> implements Table
     return (await this.find(tx, { ...query, limit: 1 }))[0]
   }
 
+  /** Says that `find` will soon be asked for this, or for part of it. It may save a round trip. */
+  prefetch(tx: port.Reader, query: On<port.Query, Index>): void {
+    tx.prefetch?.(this.schema, query)
+  }
+
   async count(tx: port.Reader, range: On<port.Range, Index>): Promise<number> {
     return (await tx.total(this.schema, range)).count
   }
@@ -119,6 +124,22 @@ export class Table<Fields extends object, Index extends string> implements Table
       ids.push(...(await tx.insert(this.schema, this.encode(chunk))))
     }
     return ids
+  }
+
+  /** Like `insert`, but a store may send the rows later. A clash then fails the whole call. */
+  async insertLater(
+    tx: port.Writer,
+    rows: readonly (Fields & { id?: number })[],
+    onIds?: (ids: number[]) => void,
+  ): Promise<void> {
+    checkRows(this.schema, 'insert', rows)
+    for (const chunk of chunks(rows, CHUNK)) {
+      if (tx.insertLater) await tx.insertLater(this.schema, this.encode(chunk), onIds)
+      else {
+        const ids = await tx.insert(this.schema, this.encode(chunk))
+        onIds?.(ids)
+      }
+    }
   }
 
   async insertOne(tx: port.Writer, row: Fields & { id?: number }): Promise<Stored<Fields>> {

@@ -1,5 +1,5 @@
 import type { Reader, Writer } from '../../../ports/index.js'
-import type { OutsideScope } from '../../core/index.js'
+import type { OutsideScope, Scope } from '../../core/index.js'
 import type { Schedule } from './next-time.js'
 import { broughtForward, SKEW_MS } from './wrong-clocks.js'
 
@@ -22,10 +22,19 @@ export class ScheduleWatch {
     private readonly plannedAfter: (tx: Reader, time: number) => Promise<Scheduled[]>,
   ) {}
 
+  /** Now, if `look` has a schedule to check; or else never. */
+  async dueAt({ tx, now }: Scope): Promise<number> {
+    if (this.hasJustLooked(now)) return Infinity
+    if ((await this.plannedAfter(tx, now + SKEW_MS)).length > 0) return now
+
+    this.lookedAt = now
+    return Infinity
+  }
+
   async look(): Promise<void> {
     const { system } = this
     const now = system.services.clock.now()
-    if (Math.abs(now - this.lookedAt) < LOOK_EVERY_MS) return
+    if (this.hasJustLooked(now)) return
 
     const planned = await system.read(({ tx }) => this.plannedAfter(tx, now + SKEW_MS))
     for (const { schedule, dueAt, moveTo } of planned) {
@@ -33,5 +42,9 @@ export class ScheduleWatch {
       if (time !== undefined) await system.write(({ tx }) => moveTo(tx, time))
     }
     this.lookedAt = now
+  }
+
+  private hasJustLooked(now: number): boolean {
+    return Math.abs(now - this.lookedAt) < LOOK_EVERY_MS
   }
 }

@@ -12,6 +12,7 @@ import {
   imagesField,
   loadRecipients,
   type Post,
+  prefetchCounters,
   privateTo,
   type Recipients,
   readUpload,
@@ -20,7 +21,7 @@ import {
   textBesideImages,
 } from '../../topics/index.js'
 import { currentTurns, refuseOwnTopic } from './current-turn.js'
-import { route, type Routed } from './routing.js'
+import { prefetchListeners, route, type Routed } from './routing.js'
 
 export interface Posted extends Routed, Recipients {
   readonly success: true
@@ -82,9 +83,11 @@ async function post(
   scope: WriteScope,
   input: Post & { readonly topic_id: number },
 ): Promise<Posted> {
+  prefetchCounters(scope.tx, input.topic_id)
   const seen = await requireOpenTopic(scope, input.topic_id)
   refuseOwnTopic(await currentTurns(scope), seen.topic.id)
 
+  prefetchListeners(scope, seen)
   const posted = await addPost(scope, seen, input)
   const routed = await route(scope, {
     ...seen,

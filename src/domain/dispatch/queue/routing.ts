@@ -31,6 +31,14 @@ export interface Sent extends Addressed, Partial<Cause>, Pick<SeenTopic, 'topic'
   readonly isReply?: boolean
 }
 
+const WITH_A_RULE = { index: 'rule', equal: [true] } as const
+
+/** What `route` will read for a message that names nobody. */
+export function prefetchListeners({ tx }: WriteScope, { topic }: SeenTopic): void {
+  const pinned = { index: 'id', equal: [topic.primary_agent_id] } as const
+  actors.prefetch(tx, topic.primary_agent_id === 0 ? WITH_A_RULE : pinned)
+}
+
 /** Queues the turns for a message that the scope's actor has just posted. */
 export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
   const { id, topic_id, kind } = sent.message
@@ -155,7 +163,7 @@ async function addressees(
   if (!isPublic) return asked(await actors.get(tx, audiences))
   if (topic.primary_agent_id !== 0) return asked(await actors.get(tx, [topic.primary_agent_id]))
 
-  const listening = (await actors.find(tx, { index: 'rule', equal: [true] })).filter(isOtherAgent)
+  const listening = (await actors.find(tx, WITH_A_RULE)).filter(isOtherAgent)
   const matching = listening.filter((agent) => agent.always || holdsKeyword(text, agent.keywords))
   const access = matching.length > 0 ? await accessOf(matching) : undefined
   return {

@@ -57,7 +57,11 @@ export async function buildTurn(
   causes: readonly Message[],
   maxChars: number,
 ): Promise<HandedTurn> {
-  const ancestors = await seeIds(scope, ancestorIds(creative))
+  const [ancestors, rows, latest] = await Promise.all([
+    seeIds(scope, ancestorIds(creative)),
+    messageRows(scope.tx, causes, Infinity),
+    recentOf(scope, turn),
+  ])
   const path = [
     ...ancestorIds(creative).flatMap((id) => ancestors.get(id)?.content ?? []),
     creative,
@@ -87,7 +91,6 @@ export async function buildTurn(
   }
 
   let room = maxChars - 1 - toJson(frame).length
-  const rows = await messageRows(scope.tx, causes, Infinity)
   const least = rows.reduce((sum, row) => sum + leastCost(row), 0)
   if (least > room) throw budgetTooSmall(maxChars + least - room)
 
@@ -99,7 +102,7 @@ export async function buildTurn(
     return entry
   })
 
-  const others = await messageRows(scope.tx, await recentOf(scope, turn), room)
+  const others = await messageRows(scope.tx, latest, room)
   const recent: PageMessage[] = []
   for (const row of others) {
     if (row.text.length < row.length) break

@@ -87,9 +87,11 @@ async function take(
   if (!(await firstReady(scope))) await getMoving(scope)
 
   for (let turn = await firstReady(scope); turn; turn = await firstReady(scope)) {
-    const seen = await answerableTopic(scope, turn)
+    const [seen, rows] = await Promise.all([
+      answerableTopic(scope, turn),
+      messages.get(tx, turn.message_ids),
+    ])
     // A message may have been moved since, to a topic that then went out of the agent's sight.
-    const rows = await messages.get(tx, turn.message_ids)
     const homes = await seeTopics(scope, unique(rows.map((message) => message.topic_id)))
     const causes = rows.filter((message) => homes.has(message.topic_id))
     if (typeof seen === 'string' || causes.length === 0) {

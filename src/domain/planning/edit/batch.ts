@@ -1,5 +1,6 @@
 import { PleachError } from '../../../ports/index.js'
 import { defineCommand, onceField, type WriteScope } from '../../core/index.js'
+import { reserveCreativeIds } from '../../topics/index.js'
 import { previewBatch } from './batch-preview.js'
 import type { Changed } from './changed.js'
 import { createCreative } from './create.js'
@@ -29,12 +30,13 @@ export const batchCommand = defineCommand({
   async run({ operations }, scope) {
     const results: BatchResult[] = []
     const refs = new Refs()
-    readAhead(operations)
+    const creates = readAhead(operations).filter(({ action }) => action === 'create')
+    const newIds = await reserveCreativeIds(scope.tx, creates.length)
     for (const [index, written] of operations.entries()) {
       try {
         const { args, ref } = refs.resolve(written)
         const operation = readOperation(args)
-        const result = await apply(scope, operation)
+        const result = await apply(scope, operation, newIds)
         refs.set(ref, result.id)
         results.push({
           index,
@@ -73,10 +75,14 @@ function readAhead(operations: readonly unknown[]): Operation[] {
   })
 }
 
-async function apply(scope: WriteScope, operation: Operation): Promise<Changed | Deleted> {
+async function apply(
+  scope: WriteScope,
+  operation: Operation,
+  newIds: number[],
+): Promise<Changed | Deleted> {
   switch (operation.action) {
     case 'create':
-      return withoutFields(await createCreative(scope, operation))
+      return withoutFields(await createCreative(scope, operation, newIds.shift()))
     case 'update': {
       const { action: _, ...input } = operation
       return withoutFields(await updateCreative(scope, input))

@@ -11,6 +11,7 @@ import {
 import { fireDropTriggers } from '../../dispatch/index.js'
 import {
   type Creative,
+  hostDataOf,
   mergeFields,
   mirrorOf,
   refuseCycle,
@@ -23,7 +24,7 @@ import {
 } from '../../tree/index.js'
 import { firstChildWarnings } from './assign.js'
 import { requireBlockers } from './blocked-by.js'
-import { type Changed, changed, changedLine, withDescription } from './changed.js'
+import { type Changed, changedAt, changedLine, withDescription } from './changed.js'
 import { insertSeeds, type Seed } from './seeds.js'
 import { htmlField, sharedFields } from './shared-fields.js'
 
@@ -52,7 +53,12 @@ export const createCommand = defineCommand({
   render: (answer) => `Created ${changedLine(answer)}`,
 })
 
-export async function createCreative(scope: WriteScope, input: CreateInput): Promise<Changed> {
+/** `reservedId` is from `reserveCreativeIds`. */
+export async function createCreative(
+  scope: WriteScope,
+  input: CreateInput,
+  reservedId?: number,
+): Promise<Changed> {
   const origin =
     input.origin_id === undefined
       ? undefined
@@ -62,8 +68,9 @@ export async function createCreative(scope: WriteScope, input: CreateInput): Pro
   if (origin && destination.parent) await refuseCycle(scope.tx, origin, destination.parent)
 
   const set = new WorkingSet(scope)
+  const ids = reservedId === undefined ? undefined : [reservedId]
   const created = present(
-    (await insertSeeds(scope, set, destination, [seed])).get(seed),
+    (await insertSeeds(scope, set, destination, [seed], ids)).get(seed),
     'new Creative',
   )
   await saveTree(set)
@@ -73,7 +80,11 @@ export async function createCreative(scope: WriteScope, input: CreateInput): Pro
   const warnings = firstChildWarnings(set, destination.parent)
   if (origin && input.description !== undefined)
     warnings.push("A link shows its origin's description, so the one given was not kept.")
-  return changed(scope, created, origin ?? created, warnings)
+
+  // Whoever may add to a parent may read it.
+  const content = origin ?? created
+  const answer = changedAt(destination.parent?.id ?? null, created, content, warnings)
+  return { ...answer, ...hostDataOf(content) }
 }
 
 async function contentSeed(scope: WriteScope, input: CreateInput): Promise<Seed> {

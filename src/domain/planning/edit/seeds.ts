@@ -42,6 +42,7 @@ export async function insertSeeds(
   set: WorkingSet,
   destination: Destination,
   seeds: readonly Seed[],
+  reservedIds?: readonly number[],
 ): Promise<Map<Seed, Creative>> {
   const { tx, actor, now } = scope
   const { parent } = destination
@@ -51,7 +52,7 @@ export async function insertSeeds(
     flat.reduce((most, { depth }) => Math.max(most, depth), 0),
   )
 
-  const ids = await reserveCreativeIds(tx, flat.length)
+  const ids = reservedIds ?? (await reserveCreativeIds(tx, flat.length))
   const positions = await makeRoom(set, pathUnder(parent), destination, seeds.length)
   const isAgentsRoot = !parent && actor.kind === 'agent'
   const owner_id = parent?.owner_id ?? (isAgentsRoot ? OWNER_ID : actor.id)

@@ -15,6 +15,7 @@ import {
   contentAt,
   type Creative,
   descendantsOf,
+  descriptions,
   mergeFields,
   moveCreative,
   nodeAt,
@@ -82,8 +83,10 @@ export const updateCommand = defineCommand({
   destructive: true,
   input: () => ({ ...updateFields(), html: htmlField() }),
   kind: 'write',
-  run: async ({ html, ...input }, scope) =>
-    withDescription(scope, await updateCreative(scope, input), html),
+  async run({ html, ...input }, scope) {
+    descriptions.prefetch(scope.tx, { index: 'id', equal: [input.id] })
+    return withDescription(scope, await updateCreative(scope, input), html)
+  },
   render: (answer) => `Updated ${changedLine(answer)}`,
 })
 

@@ -45,13 +45,7 @@ export class Driver {
 
   /** Takes up runs that are due, whoever started them. Resolves to when the next one is. */
   async takeUpDue(): Promise<number | undefined> {
-    const { due, next } = await this.system.read(async (scope) => ({
-      due: await dueAmong(scope, [
-        ...(await runs.find(scope.tx, { index: 'due', lte: [scope.now], limit: MOST_AT_ONCE * 2 })),
-        ...(await runs.find(scope.tx, { index: 'approval', equal: [true] })),
-      ]),
-      next: (await runs.first(scope.tx, { index: 'due', gt: [scope.now] }))?.due_at,
-    }))
+    const { due, next } = await this.system.read(dueRuns)
     for (const { id } of due) this.attend(id, this.attended.get(id))
     return next
   }
@@ -200,6 +194,17 @@ export class Driver {
       await check().catch((error: unknown) => system.services.onFault?.(error))
     }
   }
+}
+
+/** Some of the runs that are due, and when the next one is. */
+export async function dueRuns(scope: Scope): Promise<{ due: Run[]; next: number | undefined }> {
+  const { tx, now } = scope
+  const [late, parked, next] = await Promise.all([
+    runs.find(tx, { index: 'due', lte: [now], limit: MOST_AT_ONCE * 2 }),
+    runs.find(tx, { index: 'approval', equal: [true] }),
+    runs.first(tx, { index: 'due', gt: [now] }),
+  ])
+  return { due: await dueAmong(scope, [...late, ...parked]), next: next?.due_at }
 }
 
 async function dueAmong({ tx, now }: Scope, rows: readonly Run[]): Promise<Run[]> {

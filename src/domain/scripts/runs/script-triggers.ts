@@ -111,10 +111,9 @@ export async function cronsAfter(reader: Reader, after: number): Promise<Schedul
 
 /** Resolves to when the next one is due. */
 export async function fireDueCrons(outside: OutsideScope): Promise<number | undefined> {
-  const first = { index: 'event', equal: ['cron'] } as const
   for (;;) {
     const { next, now } = await outside.read(async (scope) => ({
-      next: await entities.first(scope.tx, first),
+      next: await nextCron(scope.tx),
       now: scope.now,
     }))
     if (!next || next.due_at > now) return next?.due_at
@@ -130,6 +129,10 @@ export async function fireDueCrons(outside: OutsideScope): Promise<number | unde
       return ifDue(retryLater)
     })
   }
+}
+
+export function nextCron(tx: Reader): Promise<Entity | undefined> {
+  return entities.first(tx, { index: 'event', equal: ['cron'] })
 }
 
 function retryLater({ tx, now }: WriteScope, { id }: Entity): Promise<void> {

@@ -1,0 +1,203 @@
+import type {
+  Beginning,
+  Fields,
+  Query,
+  Range,
+  Row,
+  Search,
+  TableSchema,
+  Writer,
+} from '../../../ports/index.js'
+import type { Explain } from '../kit/lend.js'
+import { fitsTable, sizeOfAll } from './cells.js'
+import { HeldWrites } from './held-writes.js'
+import { KnownRows } from './known-rows.js'
+
+/** Above this, a write waits until the server has caught up. */
+const MOST_BYTES_AHEAD = 1_000_000
+
+/**
+ * Saves round trips in a transaction that has one snapshot. It answers what it knows already, and
+ * holds back the writes that cannot clash until another statement is sent.
+ */
+export class BufferedWriter implements Writer {
+  private readonly known = new Map<string, KnownRows>()
+  private readonly held = new Map<TableSchema, HeldWrites>()
+  /** The statements that no caller waits for. */
+  private readonly ahead = new Set<Promise<void>>()
+  private bytesAhead = 0
+  /** The first error among those. Every later call rejects with it. */
+  private failure: { readonly error: unknown } | undefined
+  private isOff = false
+
+  /** `server` has to queue a call's statements before it first waits. */
+  constructor(
+    private readonly server: Writer,
+    private readonly explain: Explain,
+    { prefetch = [] }: Beginning = {},
+  ) {
+    for (const { table, query } of prefetch) this.prefetch(table, query)
+  }
+
+  get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
+    return this.find(table, { index: 'id', equal: [ids] })
+  }
+
+  async find(table: TableSchema, query: Query): Promise<Row[]> {
+    if (this.failure) throw this.failure.error
+    const known = this.knownOf(table)
+    const answer = known.find(query)
+    if (answer) return answer
+
+    const { writes } = known
+    const rows = await this.ask(() => this.server.find(table, query))
+    if (known.writes === writes && !this.isOff) known.learn(query, rows)
+    return rows
+  }
+
+  prefetch(table: TableSchema, query: Query): void {
+    if (!this.isOff) this.sendAhead(table, this.find(table, query))
+  }
+
+  total(
+    table: TableSchema,
+    range: Range,
+    column?: string,
+  ): Promise<{ count: number; sum: number }> {
+    return this.ask(() => this.server.total(table, range, column))
+  }
+
+  search(table: TableSchema, search: Search): Promise<Row[]> {
+    return this.ask(() => this.server.search(table, search))
+  }
+
+  reserveIds(table: TableSchema, count: number): Promise<number[]> {
+    return this.ask(() => this.server.reserveIds(table, count))
+  }
+
+  insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
+    this.knownOf(table).forget()
+    return this.ask(() => this.server.insert(table, rows))
+  }
+
+  async insertLater(
+    table: TableSchema,
+    rows: readonly Fields[],
+    onIds?: (ids: number[]) => void,
+  ): Promise<void> {
+    const isWhole = (row: Fields) => Object.keys(table.columns).every((column) => column in row)
+    if (!this.mayHold(table, rows) || !rows.every(isWhole)) {
+      const ids = await this.insert(table, rows)
+      return onIds?.(ids)
+    }
+
+    if (rows.every(hasId)) {
+      this.knownOf(table).insert(rows)
+      this.heldOf(table).insert(rows)
+      onIds?.(rows.map(({ id }) => id))
+    } else {
+      this.knownOf(table).forget()
+      this.release(table)
+      this.sendAhead(table, this.server.insert(table, rows).then(onIds))
+    }
+    return this.keepPace(rows)
+  }
+
+  async update(table: TableSchema, changes: readonly Row[]): Promise<void> {
+    const mayClash = Object.values(table.indexes).some(
+      ({ unique, columns }) =>
+        unique && columns.some((column) => changes.some((change) => column in change)),
+    )
+    if (mayClash || !this.mayHold(table, changes)) {
+      this.knownOf(table).forget()
+      return this.ask(() => this.server.update(table, changes))
+    }
+
+    this.knownOf(table).update(changes)
+    this.heldOf(table).update(changes)
+    return this.keepPace(changes)
+  }
+
+  delete(table: TableSchema, ids: readonly number[]): Promise<void> {
+    this.knownOf(table).forget()
+    return this.ask(() => this.server.delete(table, ids))
+  }
+
+  /** Queues all that is held at once, and rejects if any statement that was sent ahead fails. */
+  async flush(): Promise<void> {
+    this.releaseAll()
+    this.bytesAhead = 0
+    await Promise.all(this.ahead)
+    if (this.failure) throw this.failure.error
+  }
+
+  /** For the rest of the transaction, since the host's own statements may read or change any row. */
+  turnOff(): void {
+    this.isOff = true
+    this.known.clear()
+    this.releaseAll()
+  }
+
+  private async ask<T>(call: () => Promise<T>): Promise<T> {
+    if (this.failure) throw this.failure.error
+    this.releaseAll()
+    const earlier = Promise.all(this.ahead)
+    // After a failure, the server only says that there was one.
+    return call()
+      .finally(() => earlier)
+      .catch((error: unknown) => Promise.reject(this.failure?.error ?? error))
+  }
+
+  private mayHold(table: TableSchema, rows: readonly Fields[]): boolean {
+    return !this.isOff && !this.failure && rows.every((row) => fitsTable(table, row))
+  }
+
+  private async keepPace(rows: readonly Fields[]): Promise<void> {
+    this.bytesAhead += sizeOfAll(rows)
+    if (this.bytesAhead > MOST_BYTES_AHEAD) await this.flush()
+  }
+
+  private releaseAll(): void {
+    for (const table of this.held.keys()) this.release(table)
+  }
+
+  private release(table: TableSchema): void {
+    const held = this.held.get(table)
+    if (!held) return
+
+    this.held.delete(table)
+    this.sendAhead(table, this.server.update(table, held.updates))
+    this.sendAhead(table, this.server.insert(table, held.inserts))
+  }
+
+  private sendAhead(table: TableSchema, statement: Promise<unknown>): void {
+    const settled: Promise<void> = statement
+      .catch((cause: unknown) => {
+        const error = this.explain(cause, table)
+        this.failure ??= { error }
+      })
+      .then(() => void this.ahead.delete(settled))
+    this.ahead.add(settled)
+  }
+
+  private knownOf(table: TableSchema): KnownRows {
+    const known = this.known.get(table.name)
+    if (known?.table === table) return known
+
+    // The same table under another description, whose columns may differ.
+    if (known) this.release(known.table)
+    const fresh = new KnownRows(table)
+    this.known.set(table.name, fresh)
+    return fresh
+  }
+
+  private heldOf(table: TableSchema): HeldWrites {
+    const held = this.held.get(table) ?? new HeldWrites(table)
+    this.held.set(table, held)
+    return held
+  }
+}
+
+function hasId(row: Fields): row is Row {
+  return typeof row.id === 'number'
+}
