@@ -1,21 +1,16 @@
 import assert from 'node:assert/strict'
-import { pathToFileURL } from 'node:url'
 import { SqliteStore } from '../src/adapters/stores/sqlite/index.js'
-import type { openWorkspace, Workspace } from '../src/composition/index.js'
+import type { Workspace } from '../src/composition/index.js'
 import { eventLog, lastSeq } from '../src/domain/core/index.js'
-import { buildRelease1, HAS_RELEASE_1 } from '../test/support/release-1.js'
 import { interleave, type Row, rowOf, unmeasured, type Work } from './measure.js'
-import { newFolder, newSqlitePath } from './stores.js'
+import { HAS_RELEASE_1, type Library, NO_RELEASE_1, release1 } from './release-1.js'
+import { newSqlitePath } from './stores.js'
 
 const ROUNDS = 1000
 const PAGE = 100
 const TASKS = 1000
 const BUILT = new URL('../dist/composition/index.js', import.meta.url)
 const PLAN = `# Plan\n${'- [ ] A task\n'.repeat(TASKS)}`
-
-interface Library {
-  readonly openWorkspace: typeof openWorkspace
-}
 
 export async function* eventRows(): AsyncGenerator<Row> {
   const today: Library = await import(BUILT.href)
@@ -28,12 +23,10 @@ export async function* eventRows(): AsyncGenerator<Row> {
 }
 
 async function* writeRows(today: Library): AsyncGenerator<Row> {
-  if (!HAS_RELEASE_1) {
-    const why = 'This clone lacks the commit of release 1.'
-    return yield unmeasured('Events', 'A write, against release 1', why, { atMost: 1.3 })
-  }
+  if (!HAS_RELEASE_1)
+    return yield unmeasured('Events', 'A write, against release 1', NO_RELEASE_1, { atMost: 1.3 })
 
-  const first: Library = await import(pathToFileURL(buildRelease1(newFolder()).library).href)
+  const { library: first } = await release1()
   const [now, then] = [await writesOf(today), await writesOf(first)]
   for (const [name, work] of Object.entries(now.calls)) {
     const timings = await interleave(work, then.calls[name] ?? work, ROUNDS)

@@ -26,9 +26,10 @@ export async function seededTree(size: number, shape: Shape): Promise<SeededTree
   return { ...original, path }
 }
 
-async function seed(size: number, shape: Shape): Promise<SeededTree> {
+/** `open` may be that of another release, which then writes its own format. */
+export async function seed(size: number, shape: Shape, open = openWorkspace): Promise<SeededTree> {
   const path = newSqlitePath()
-  const workspace = await openWorkspace({ store: path })
+  const workspace = await open({ store: path })
   const markdown = planOf(size, shape)
   const { tree } = await workspace.call('creative_import_service', { markdown, parent_id: 0 })
   await workspace.close()

@@ -1,14 +1,15 @@
 import { execFileSync } from 'node:child_process'
-import { type Row, rowOf, timeOf, timingOf } from './measure.js'
+import { type Row, rowOf, timeOf, timingOf, unmeasured } from './measure.js'
+import { HAS_RELEASE_1, NO_RELEASE_1 } from './release-1.js'
 import { seededPeers } from './rivals/index.js'
-import { seededPleach } from './rivals/pleach.js'
+import { seededPleach, seededRelease1 } from './rivals/pleach.js'
 import type { Seeded } from './rivals/rival.js'
 import { type Result, standingOf } from './standing.js'
 import { type Launch, StdioClient } from './stdio-client.js'
 
 /** Few, so that the peers' figures are of starting and not of reading. */
 const TASKS = 100
-const ROUNDS_WITH_NODE = 31
+const ROUNDS_WITH_RELEASE_1 = 51
 const ROUNDS_WITH_PEERS = 3
 const PATIENCE_MS = 120_000
 
@@ -18,22 +19,14 @@ interface Starter {
   time(): Promise<number>
 }
 
-const bareNode: Starter = {
-  name: 'node',
-  time: () => timeOf(() => execFileSync(process.execPath, ['-e', '0'], { env: {} })),
-}
-
 const STARTS = [
-  { work: '`pleach ready`', atMost: 2.5, starters: readyCommand },
-  { work: 'Start to `initialize`', atMost: 3, starters: server },
+  { work: '`pleach ready`', starters: readyCommand },
+  { work: 'Start to `initialize`', starters: server },
 ]
 
 export async function* startRows(): AsyncGenerator<Row> {
   const pleach = await seededPleach(TASKS)
-  for (const { work, atMost, starters } of STARTS) {
-    const [own, node] = await inTurns([...starters(pleach), bareNode], ROUNDS_WITH_NODE)
-    if (own && node) yield rowOf('Start', `${work}, against \`node -e 0\``, [own, node], atMost)
-  }
+  yield* releaseRows(pleach)
 
   const all = [pleach, ...seededPeers(TASKS)]
   for (const { work, starters } of STARTS) {
@@ -41,6 +34,17 @@ export async function* startRows(): AsyncGenerator<Row> {
     const { own, fastest, figures } = standingOf(results)
     const against = `${work}, against the fastest peer`
     yield { group: 'Start', work: against, figures, ratio: own / fastest, under: 1 }
+  }
+}
+
+async function* releaseRows(pleach: Seeded): AsyncGenerator<Row> {
+  if (!HAS_RELEASE_1)
+    return yield unmeasured('Start', 'A start, against release 1', NO_RELEASE_1, { atMost: 1 })
+
+  const both = [pleach, await seededRelease1(TASKS)]
+  for (const { work, starters } of STARTS) {
+    const [now, then] = await inTurns(both.flatMap(starters), ROUNDS_WITH_RELEASE_1)
+    if (now && then) yield rowOf('Start', `${work}, against release 1`, [now, then], 1)
   }
 }
 

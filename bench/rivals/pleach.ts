@@ -1,18 +1,32 @@
 import { titleOf, USUAL, wordOf } from '../plans.js'
-import { seededTree } from '../seeded.js'
+import { release1 } from '../release-1.js'
+import { seed, type SeededTree, seededTree } from '../seeded.js'
 import { PROGRAM } from '../program.js'
 import { newFolder } from '../stores.js'
 import { NEW_TITLE, type Seeded } from './rival.js'
 
 export async function seededPleach(size: number): Promise<Seeded> {
-  const { path, groupId } = await seededTree(size, USUAL)
+  return seededWith('pleach', PROGRAM, await seededTree(size, USUAL), size)
+}
+
+export async function seededRelease1(size: number): Promise<Seeded> {
+  const { library, program } = await release1()
+  return seededWith('release 1', program, await seed(size, USUAL, library.openWorkspace), size)
+}
+
+function seededWith(
+  name: string,
+  program: string,
+  { path, groupId }: SeededTree,
+  size: number,
+): Seeded {
   const cwd = newFolder()
   const launch = { command: process.execPath, cwd, env: { HOME: cwd, PLEACH_STORE: path } }
   const inGroup = (task: number) => task % USUAL.fanOut(size)
   return {
-    name: 'pleach',
-    server: { ...launch, args: [PROGRAM, 'mcp'] },
-    ready: { ...launch, args: [PROGRAM, 'ready'], expect: titleOf(0) },
+    name,
+    server: { ...launch, args: [program, 'mcp'] },
+    ready: { ...launch, args: [program, 'ready'], expect: titleOf(0) },
     rounds: 500,
     calls: {
       'Get one': (task) => ({
