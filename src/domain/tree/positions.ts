@@ -36,7 +36,7 @@ export async function makeRoom(
   const siblings = { index: 'path', equal: [path] } as const
   const lt = anchor.before && [anchor.before.position]
   const after =
-    anchor.after ?? (await creatives.first(set.tx, { ...siblings, lt, descending: true }))
+    anchor.after ?? (await creatives.first(set.tx, { lt, descending: true, ...siblings }))
 
   if (!after)
     return spread((anchor.before?.position ?? 0) - (count + 1) * POSITION_GAP, POSITION_GAP, count)

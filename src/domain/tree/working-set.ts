@@ -91,7 +91,7 @@ export class WorkingSet {
       const before = this.before(row)
       const changed = before && differences(before, row)
       if (!changed) added.push(row)
-      else if (Object.keys(changed).length > 0) changes.push({ ...changed, id: row.id })
+      else if (Object.keys(changed).length > 0) changes.push({ id: row.id, ...changed })
     }
     await creatives.update(this.tx, changes)
     await creatives.insertLater(this.tx, added)

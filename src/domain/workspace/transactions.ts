@@ -54,8 +54,7 @@ export function transactionsOf(
     inner: InnerCalls | undefined,
     writing?: Writing<Tx>,
   ): Scope<Tx> => {
-    const scope: Scope<Tx> = {
-      ...fields,
+    const calls: Pick<Scope<Tx>, 'call' | 'derive'> = {
       derive(copy) {
         // What an approved call changes is the doing of the agent that asked.
         if (writing && !call.isTimed) writing.recorder.actorId = copy.actor.id
@@ -68,6 +67,8 @@ export function transactionsOf(
         return inner ? inner.run({ scope, command: called, args }, run) : run()
       },
     }
+    // Node 20 makes a new hidden class for each `{ ...fields, more }`, which slows all who read it.
+    const scope: Scope<Tx> = Object.assign({}, fields, calls)
     return scope
   }
 

@@ -22,7 +22,7 @@ import {
   entriesOf,
   type Entry,
   inFolder,
-  overlaps,
+  overlapping,
   type SkillFileSystem,
   unlessMissing,
 } from './file-system.js'
@@ -136,7 +136,7 @@ export class DirSource implements SkillSource {
     const real = String(this.fs.realpathSync(link))
     if (
       real.split(sep).includes(QUARANTINE_SUBDIR) ||
-      (quarantine !== undefined && overlaps(this.fs, real, quarantine))
+      (quarantine !== undefined && overlapping(this.fs, quarantine)(real))
     )
       throw new PleachError('forbidden', 'It leads to a quarantine, which is never served.')
     return real

@@ -41,8 +41,8 @@ export function bytesOf(fs: SkillFileSystem, path: string): Uint8Array {
   return typeof content === 'string' ? Buffer.from(content) : content
 }
 
-/** Whether one holds the other, with links followed. Neither need exist yet. */
-export function overlaps(fs: SkillFileSystem, a: string, b: string): boolean {
+/** A test for paths that hold this folder or lie in it, with links followed. None need exist yet. */
+export function overlapping(fs: SkillFileSystem, folder: string): (path: string) => boolean {
   const real = (path: string): string => {
     try {
       return String(fs.realpathSync(path))
@@ -50,8 +50,11 @@ export function overlaps(fs: SkillFileSystem, a: string, b: string): boolean {
       return dirname(path) === path ? path : join(real(dirname(path)), basename(path))
     }
   }
-  const [left, right] = [join(real(resolve(a)), sep), join(real(resolve(b)), sep)]
-  return left.startsWith(right) || right.startsWith(left)
+  const own = join(real(resolve(folder)), sep)
+  return (path) => {
+    const other = join(real(resolve(path)), sep)
+    return own.startsWith(other) || other.startsWith(own)
+  }
 }
 
 export function codeOf(error: unknown): string {

@@ -12,7 +12,7 @@ import {
 import { PleachError, type SkillServices } from '../../../ports/index.js'
 import { DirQuarantine } from './dir-quarantine.js'
 import { DirSource, type FolderOptions } from './dir-source.js'
-import { overlaps, type SkillFileSystem } from './file-system.js'
+import { overlapping, type SkillFileSystem } from './file-system.js'
 
 const CONVENTIONAL = [PROJECT_DIR_PLEACH, PROJECT_DIR_AGENTS, PROJECT_DIR_CLAUDE]
 
@@ -67,7 +67,7 @@ export function refuseOverlap(
   quarantine: string,
   served: readonly string[],
 ): void {
-  const clash = served.find((dir) => overlaps(fs, dir, quarantine))
+  const clash = served.find(overlapping(fs, quarantine))
   if (clash === undefined) return
   throw new PleachError(
     'invalid',

@@ -260,12 +260,14 @@ export class SqliteStore implements Store {
   }
 
   private async retrying<T>(attempt: () => Promise<T>): Promise<T> {
-    const deadline = performance.now() + LOCK_WAIT_MS
+    let deadline: number | undefined
     for (let pause = 1; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
       try {
         return await attempt()
       } catch (error) {
         if (!isEngineError(error)) throw error
+        // Only now, since the first use of `performance` slows a start.
+        deadline ??= performance.now() + LOCK_WAIT_MS
         if (!isBusy(error) || performance.now() > deadline) {
           throw translate(
             error,

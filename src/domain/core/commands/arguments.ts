@@ -22,6 +22,9 @@ const EXPECTED: Readonly<Record<string, string>> = {
 
 const UNITS: Readonly<Record<string, string>> = { string: ' characters long', array: ' items long' }
 
+/** zod adds `async` to a copy of these, which is slow on Node 20 unless it is there already. */
+const PARSING = { reportInput: true, error: describeIssue, async: false }
+
 /** What it takes to read the arguments of a command, or of a part of one. */
 interface Reading<Input> {
   readonly name: string
@@ -42,7 +45,7 @@ export function readArguments<Input>(command: Reading<Input>, args: unknown): In
 
 function readOrRefuse<Input>(command: Reading<Input>, args: unknown): Input {
   const read = readKindly(args ?? {}, parametersOf(command), [command.name])
-  const result = command.input.safeParse(read, { reportInput: true, error: describeIssue })
+  const result = command.input.safeParse(read, PARSING)
   if (result.success) return result.data
 
   const [issue] = result.error.issues

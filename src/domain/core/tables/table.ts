@@ -92,7 +92,7 @@ export class Table<Fields extends object, Index extends string> implements Table
   }
 
   async first(tx: port.Reader, query: On<port.Query, Index>): Promise<Stored<Fields> | undefined> {
-    return (await this.find(tx, { ...query, limit: 1 }))[0]
+    return (await this.find(tx, Object.assign({}, query, { limit: 1 })))[0]
   }
 
   /** Says that `find` will soon be asked for this, or for part of it. It may save a round trip. */

@@ -65,11 +65,8 @@ export async function withDescription(
 ): Promise<Described> {
   const contentId = answer.origin_id ?? answer.id
   const { text } = await descriptions.getKnown(tx, contentId)
-  return {
-    ...answer,
-    description: text,
-    ...(html && { description_html: await services.markdown.toHtml(text) }),
-  }
+  const rendered = html ? { description_html: await services.markdown.toHtml(text) } : {}
+  return Object.assign({}, answer, { description: text }, rendered)
 }
 
 export function changedLine({ id, title, progress, note }: Changed): string {

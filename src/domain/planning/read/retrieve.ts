@@ -70,7 +70,7 @@ export const retrieveCommand = defineCommand({
 
     const chunk = intoRange(Math.ceil(max_chars / USUAL_COST[format]), { least: 20, most: 2000 })
     const entries = walk(scope, selection, cursor, chunk)
-    const options = { ...selection, html, include_comments, include_version, max_chars }
+    const options = { html, include_comments, include_version, max_chars, ...selection }
     const fill = { selection, cursor, maxChars: max_chars }
     return format === 'json'
       ? fillPage(entries, jsonView(scope, options), fill)
