@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- GROUP… | all]
 import { existsSync } from 'node:fs'
 import { cpus } from 'node:os'
+import { anyoneRows } from './anyone.js'
 import { backupRows } from './backup.js'
 import { consoleRows } from './console.js'
 import { dispatchRows, idleRows } from './dispatch.js'
@@ -25,6 +26,7 @@ const BY_DEFAULT: Groups = {
   start: startRows,
   peers: peerRows,
   tree: treeRows,
+  anyone: anyoneRows,
   paging: pagingRows,
   import: importRows,
   dispatch: dispatchRows,

@@ -76,12 +76,12 @@ async function addProject(workspace: Workspace, size: number): Promise<number> {
   return id
 }
 
-/** A tenth have the tag `ui`, a tenth are urgent, and a tenth wait for the one before. */
+/** A tenth have the tag `ui`, about a tenth are urgent, and a tenth wait for the one before. */
 function commentOn(task: number): string {
   const facts = {
     id: task,
     ...(task % 10 === 4 && { tags: ['ui'] }),
-    ...(task % 10 === 6 && { priority: 1 }),
+    ...(task % 11 === 6 && { priority: 1 }),
     ...(task % 10 === 9 && { blocked_by: [task - 1] }),
   }
   return `<!-- pleach ${JSON.stringify(facts)} -->`

@@ -32,7 +32,7 @@ async function behindProxy() {
 describe.skipIf(!POSTGRES)('round trips', () => {
   test('of the daily calls stay within their limits', async () => {
     const counts = await countTrips(tempPostgresUrl())
-    const over = [...counts].filter(([work, count]) => work !== 'brief' && count > MOST_TRIPS[work])
+    const over = [...counts].filter(([work, count]) => count > MOST_TRIPS[work])
     expect([...counts.keys()].sort()).toEqual(Object.keys(MOST_TRIPS).sort())
     expect(over).toEqual([])
   })

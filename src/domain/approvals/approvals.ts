@@ -1,7 +1,8 @@
 import { PleachError } from '../../ports/index.js'
 import {
   defineTable,
-  fillPage,
+  ifFewer,
+  inOrder,
   integer,
   json,
   oneOf,
@@ -9,6 +10,7 @@ import {
   RANGES,
   type RowOf,
   type Scope,
+  takeFirst,
   text,
   type WriteScope,
 } from '../core/index.js'
@@ -92,20 +94,35 @@ export async function withdrawApproval(
     await approvals.update(tx, [{ id, status: 'stale', reason, decided_at: now }])
 }
 
-/** At least `limit` of them, if there are so many. By default that is a page and one more. */
+/** The first `limit` of them. By default that is a page and one more. */
 export function ownApprovals(
   { tx, actor }: Scope,
   status: Status,
   after: number,
   limit = PAGE + 1,
 ): Promise<Approval[]> {
-  return fillPage(
-    { after, limit },
-    (stretch) => approvals.find(tx, { index: 'status', equal: [status], ...stretch }),
-    async (rows) => {
+  const onlyAsks = actor.kind === 'agent' && !actor.operator
+  const asked = async (most: number) =>
+    ifFewer(
+      await approvals.find(tx, { index: 'call', equal: [actor.id, status], limit: most }),
+      most,
+    )
+
+  const own = inOrder<{ id: number }, Approval, Approval>({
+    stretch: (last, most) =>
+      approvals.find(tx, { index: 'status', equal: [status], gt: [last?.id ?? 0], limit: most }),
+    compare: (a, b) => a.id - b.id,
+    async keep(rows) {
+      if (onlyAsks || rows.length === 0) return rows.filter((row) => row.agent_id === actor.id)
+
       const previews = rows.map((row) => row.preview)
       const mayDecide = await loadDeciders(tx, previews)
       return rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview))
     },
-  )
+    after: { id: after },
+    count: limit,
+    shortcuts: onlyAsks ? [asked] : [],
+    isNarrow: onlyAsks,
+  })
+  return takeFirst(own, limit)
 }

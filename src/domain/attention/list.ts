@@ -61,10 +61,14 @@ export const listCommand = (all: readonly AttentionKind[]) =>
       const start = input.after === undefined ? undefined : readKey(wanted, input.after)
       const startAt = start ? wanted.indexOf(start.kind) : 0
 
+      const firsts = await Promise.all(
+        wanted.map((kind) => itemsOf(scope, kind, { after: 0, limit: MOST_COUNTED + 1 })),
+      )
+
       const kinds: KindCount[] = []
       const found: ListedItem[] = []
       for (const [index, kind] of wanted.entries()) {
-        const first = await itemsOf(scope, kind, { after: 0, limit: MOST_COUNTED + 1 })
+        const first = firsts[index] ?? []
         if (first.length === 0) continue
 
         kinds.push(countOf(kind, first.length))

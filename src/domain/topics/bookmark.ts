@@ -32,16 +32,21 @@ export async function firstUnread(tx: Reader, bookmark: Bookmark): Promise<Messa
   return nearestOfOthers(tx, bookmark, bookmark.read.message_id + 1, 'up')
 }
 
+export function canBeUnread({ topic, read }: Bookmark, { kind, author_id }: Message): boolean {
+  return author_id !== read.actor_id && (kind !== NOTICE || topic.role === 'system')
+}
+
 /** The nearest message that can count as unread. */
 export async function nearestOfOthers(
   tx: Reader,
-  { topic, counters, read }: Bookmark,
+  bookmark: Bookmark,
   from: number,
   way: 'up' | 'down',
 ): Promise<Message | undefined> {
+  const { topic, counters } = bookmark
   const streams = counters.filter(({ audience }) => audience !== NOTICE || topic.role === 'system')
   for await (const message of walk(tx, streams, from, way)) {
-    if (message.author_id !== read.actor_id) return message
+    if (canBeUnread(bookmark, message)) return message
   }
   return undefined
 }

@@ -2,6 +2,7 @@ export { requireAccess } from './host-access.js'
 export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
 export { loadContents } from './contents.js'
 export { seeInTopics } from './events.js'
+export { fewTopicIds } from './few-topics.js'
 export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
 export { IMAGE_START_BYTES, requireImageType } from './image-type.js'
@@ -47,5 +48,10 @@ export {
   topics,
 } from './topics.js'
 export { sumOf, totalsOf } from './totals.js'
-export { latelyActive, type UnreadTopic, unreadTopics } from './unread-topics.js'
+export {
+  type ActiveTopic,
+  describeUnread,
+  latelyActive,
+  type UnreadTopic,
+} from './unread-topics.js'
 export { messageRows } from './windows.js'

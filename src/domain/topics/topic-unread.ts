@@ -3,16 +3,18 @@ import {
   defineCommand,
   field,
   intoRange,
+  present,
   RANGES,
   type Scope,
   step,
 } from '../core/index.js'
-import { type Bookmark, firstUnread, requireBookmark, unreadAt } from './bookmark.js'
-import { NOTICE } from './messages.js'
+import { type Bookmark, canBeUnread, requireBookmark, unreadAt } from './bookmark.js'
+import { type Message, NOTICE } from './messages.js'
 import { messageCost } from './paging/costs.js'
 import { messageEntry, WHOLE } from './paging/entries.js'
+import type { Topic } from './topics.js'
 import { sumOf } from './totals.js'
-import { messagesFrom } from './walk.js'
+import { walk } from './walk.js'
 import { messageRows } from './windows.js'
 
 /** More than a page takes beside its messages, with the longest name of a topic. */
@@ -47,8 +49,9 @@ export const findUnread = defineCommand({
   kind: 'read',
   async run({ topic_id, ...budget }, scope) {
     const bookmark = await requireBookmark(scope, topic_id)
-    const first = await firstUnread(scope.tx, bookmark)
-    const page = first && (await pageFrom(scope, bookmark, first.id, budget))
+    const unread = await unreadMessages(scope, bookmark, budget)
+    const [first] = unread
+    const page = first && (await pageOf(scope, bookmark, unread, budget))
     const { max_chars } = budget
     return {
       topic_id: bookmark.topic.id,
@@ -65,27 +68,52 @@ export const findUnread = defineCommand({
 })
 
 /** For a call that names no budget. Undefined if nothing is unread. */
-export async function unreadPage(scope: Scope, topicId: number): Promise<UnreadPage | undefined> {
-  const bookmark = await requireBookmark(scope, topicId)
-  const first = await firstUnread(scope.tx, bookmark)
+export async function unreadPage(
+  scope: Scope,
+  bookmark: Bookmark,
+): Promise<UnreadPage | undefined> {
   const budget = {
     limit: RANGES.pageRows.usual,
     max_chars: intoRange(scope.maxChars ?? RANGES.maxChars.usual, RANGES.maxChars),
     include_system: false,
   }
-  return first && pageFrom(scope, bookmark, first.id, budget)
+  const unread = await unreadMessages(scope, bookmark, budget)
+  return unread.length > 0 ? pageOf(scope, bookmark, unread, budget) : undefined
+}
+
+/** The first unread message, and as many as a page has from there on. */
+async function unreadMessages(
+  { tx }: Scope,
+  bookmark: Bookmark,
+  budget: Budget,
+): Promise<Message[]> {
+  if (unreadAt(bookmark) === 0) return []
+
+  const { topic, counters, read } = bookmark
+  const streams = counters.filter(
+    ({ audience }) => hasNotices(topic, budget) || audience !== NOTICE,
+  )
+  const found: Message[] = []
+  for await (const message of walk(tx, streams, read.message_id + 1, 'up', budget.limit)) {
+    if (found.length === 0 && !canBeUnread(bookmark, message)) continue
+    if (found.push(message) === budget.limit) break
+  }
+  return found
+}
+
+function hasNotices(topic: Topic, { include_system }: Budget): boolean {
+  return include_system || topic.role === 'system'
 }
 
 /** A page is filled from its newest message back, so it ends where the first is sure to fit. */
-async function pageFrom(
+async function pageOf(
   { tx }: Scope,
-  { topic, counters }: Bookmark,
-  firstId: number,
-  { limit, max_chars, include_system }: Budget,
+  { topic }: Bookmark,
+  unread: readonly Message[],
+  budget: Budget,
 ): Promise<UnreadPage> {
-  const hasNotices = include_system || topic.role === 'system'
-  const streams = counters.filter(({ audience }) => hasNotices || audience !== NOTICE)
-  const rows = await messageRows(tx, await messagesFrom(tx, streams, firstId, limit), max_chars)
+  const { max_chars } = budget
+  const rows = await messageRows(tx, unread, max_chars)
 
   let room = max_chars - PAGE_FRAME
   const fitting = rows.filter((row) => {
@@ -94,8 +122,8 @@ async function pageFrom(
   })
   return {
     topic_ids: String(topic.id),
-    max_message_id: fitting.at(-1)?.id ?? firstId,
+    max_message_id: fitting.at(-1)?.id ?? present(unread[0], 'unread message').id,
     limit: Math.max(1, fitting.length),
-    ...(hasNotices && { include_system: true }),
+    ...(hasNotices(topic, budget) && { include_system: true }),
   }
 }

@@ -1,7 +1,9 @@
-import { type Scope, shorten, unique } from '../core/index.js'
+import { allows } from '../access/index.js'
+import { inOrder, present, type Scope, shorten, takeFirst } from '../core/index.js'
 import { loadArchivers } from '../tree/index.js'
-import { audiencesOf, NOTICE } from './messages.js'
-import { type NewRead, readsOf } from './reads.js'
+import { fewTopicIds, type Surroundings } from './few-topics.js'
+import { audiencesOf, NOTICE, PUBLIC } from './messages.js'
+import { type NewRead, noneRead, readsOf } from './reads.js'
 import { type SeenTopic, seeTopics, SYSTEM, type Topic, topicNamed } from './topics.js'
 import { newestAt, sumOf, type Total, totals, totalsOf } from './totals.js'
 
@@ -20,6 +22,9 @@ export interface UnreadTopic {
 }
 
 export interface ActiveTopic extends SeenTopic {
+  /** Of all that the caller sees, notices too. */
+  readonly counters: readonly Total[]
+  readonly read: NewRead
   readonly sum: ReturnType<typeof sumOf>
   readonly unread: number
 }
@@ -38,58 +43,94 @@ export function unreadCount(
 }
 
 /** The caller's own inbox and private messages first, then the most recently active. */
-export async function latelyActive(scope: Scope): Promise<ActiveTopic[]> {
+export async function latelyActive(
+  scope: Scope,
+  sessionIds: Surroundings['sessionIds'],
+): Promise<ActiveTopic[]> {
   const { tx, actor } = scope
-  const ids = [(await topicNamed(tx, actor.inbox_id, SYSTEM))?.id ?? 0, actor.inbox_id]
-  for (const audience of audiencesOf(actor, false).reverse())
-    ids.push(...(await activeTopicIds(scope, audience)))
+  const inbox = async () => {
+    const system = await topicNamed(tx, actor.inbox_id, SYSTEM)
+    return activeAmong(scope, [system?.id ?? 0, actor.inbox_id])
+  }
+  const lists = await Promise.all([
+    inbox(),
+    ...audiencesOf(actor, false)
+      .reverse()
+      .map((audience) => lastActive(scope, audience, sessionIds)),
+  ])
 
-  const topicIds = unique(ids)
-  const seen = await seeTopics(scope, topicIds)
-  const counters = await totalsOf(tx, topicIds, audiencesOf(actor, true))
-  const read = await readsOf(tx, actor, topicIds)
+  const all = [...new Map(lists.flat().map((one) => [one.topic.id, one])).values()]
   const archiverOf = await loadArchivers(
     tx,
-    [...seen.values()].map(({ creative }) => creative),
+    all.map(({ creative }) => creative),
   )
-  return topicIds
-    .flatMap((id) => seen.get(id) ?? [])
-    .filter(({ topic, creative }) => !topic.archived && !archiverOf(creative))
-    .map((one) => ({
-      ...one,
-      sum: sumOf(counters.get(one.topic.id)),
-      unread: unreadCount(one.topic, counters.get(one.topic.id), read.get(one.topic.id), false),
-    }))
+  return all.filter(({ topic, creative }) => !topic.archived && !archiverOf(creative))
 }
 
-export async function unreadTopics(scope: Scope, count: number): Promise<UnreadTopic[]> {
-  return (await latelyActive(scope))
-    .filter(({ unread }) => unread > 0)
-    .slice(0, count)
-    .map(({ topic, creative, sum, unread }) => ({
-      topic_id: topic.id,
-      name: shorten(topic.name, NAME_LENGTH),
-      creative: shorten(creative.title, NAME_LENGTH),
-      unread_count: unread,
-      newest_message_id: sum.newestId ?? 0,
-      ...(topic.role === 'system' && { system: true as const }),
-    }))
+export function describeUnread({ topic, creative, sum, unread }: ActiveTopic): UnreadTopic {
+  return {
+    topic_id: topic.id,
+    name: shorten(topic.name, NAME_LENGTH),
+    creative: shorten(creative.title, NAME_LENGTH),
+    unread_count: unread,
+    newest_message_id: sum.newestId ?? 0,
+    ...(topic.role === 'system' && { system: true as const }),
+  }
 }
 
 /** Messages that the caller may not read must not crowd out what it may. */
-async function activeTopicIds(scope: Scope, audience: number): Promise<number[]> {
-  for (let limit = RECENTLY_ACTIVE; ; limit *= 4) {
-    const active = await totals.find(scope.tx, {
-      index: 'activity',
-      equal: [audience],
-      descending: true,
-      limit,
-    })
-    const ids = active
-      .sort((a, b) => newestAt(b) - newestAt(a) || b.id - a.id)
-      .map((total) => total.topic_id)
-    const seen = await seeTopics(scope, ids)
-    if (seen.size >= RECENTLY_ACTIVE || active.length < limit)
-      return ids.filter((id) => seen.has(id)).slice(0, RECENTLY_ACTIVE)
+async function lastActive(
+  scope: Scope,
+  audience: number,
+  sessionIds: Surroundings['sessionIds'],
+): Promise<ActiveTopic[]> {
+  const { tx, actor } = scope
+  const inReach = async (most: number) => {
+    const ids = await fewTopicIds(scope, { sessionIds }, most)
+    return ids && totals.find(tx, { index: 'topic', equal: [ids, audience] })
   }
+
+  const newestFirst = { index: 'activity', equal: [audience], descending: true } as const
+  const active = inOrder<Total, Total, ActiveTopic>({
+    stretch: (last, limit) =>
+      totals.find(tx, { ...newestFirst, lt: last && [last.newest_at, last.id], limit }),
+    compare: (a, b) => b.newest_at - a.newest_at || b.id - a.id,
+    keep: (rows) =>
+      activeAmong(
+        scope,
+        rows.map((total) => total.topic_id),
+      ),
+    count: RECENTLY_ACTIVE,
+    shortcuts: [inReach],
+    isNarrow: audience === PUBLIC && !allows(actor.access, 'read'),
+  })
+
+  // The index has only roughly the right order.
+  const own = ({ counters }: ActiveTopic) =>
+    present(
+      counters.find((total) => total.audience === audience),
+      'counter',
+    )
+  return (await takeFirst(active, RECENTLY_ACTIVE)).sort(
+    (a, b) => newestAt(own(b)) - newestAt(own(a)) || own(b).id - own(a).id,
+  )
+}
+
+/** Those that the caller may read, in the same order. */
+async function activeAmong(scope: Scope, ids: readonly number[]): Promise<ActiveTopic[]> {
+  const { tx, actor } = scope
+  const [seen, allCounters, reads] = await Promise.all([
+    seeTopics(scope, ids),
+    totalsOf(tx, ids, audiencesOf(actor, true)),
+    readsOf(tx, actor, ids),
+  ])
+  return ids.flatMap((id) => {
+    const one = seen.get(id)
+    if (!one) return []
+
+    const counters = allCounters.get(id) ?? []
+    const read = reads.get(id) ?? noneRead(id, actor.id)
+    const unread = unreadCount(one.topic, counters, read, false)
+    return { ...one, counters, read, sum: sumOf(counters), unread }
+  })
 }

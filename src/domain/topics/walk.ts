@@ -9,11 +9,12 @@ export async function messagesFrom(
   from: number,
   count: number,
 ): Promise<Message[]> {
-  const merged: Message[] = []
-  for (const stream of streams) {
-    if (stream.count > 0) merged.push(...(await oldestOf(tx, stream, from, count)))
-  }
-  return merged.sort((a, b) => a.id - b.id).slice(0, count)
+  const filled = streams.filter((stream) => stream.count > 0)
+  const found = await Promise.all(filled.map((stream) => oldestOf(tx, stream, from, count)))
+  return found
+    .flat()
+    .sort((a, b) => a.id - b.id)
+    .slice(0, count)
 }
 
 /** The same from the id `from` down, newest first. */
@@ -23,11 +24,12 @@ export async function messagesBackFrom(
   from: number,
   count: number,
 ): Promise<Message[]> {
-  const merged: Message[] = []
-  for (const stream of streams) {
-    if (stream.count > 0) merged.push(...(await newestOf(tx, stream, from, count)))
-  }
-  return merged.sort((a, b) => b.id - a.id).slice(0, count)
+  const filled = streams.filter((stream) => stream.count > 0)
+  const found = await Promise.all(filled.map((stream) => newestOf(tx, stream, from, count)))
+  return found
+    .flat()
+    .sort((a, b) => b.id - a.id)
+    .slice(0, count)
 }
 
 const FIRST_CHUNK = 20
@@ -39,9 +41,10 @@ export async function* walk(
   streams: readonly Total[],
   from: number,
   way: 'up' | 'down',
+  firstChunk = FIRST_CHUNK,
 ): AsyncGenerator<Message> {
   const load = way === 'up' ? messagesFrom : messagesBackFrom
-  for (let count = FIRST_CHUNK, next = from; ; count = Math.min(LONGEST_CHUNK, count * 4)) {
+  for (let count = firstChunk, next = from; ; count = Math.min(LONGEST_CHUNK, count * 4)) {
     const rows = await load(tx, streams, next, count)
     yield* rows
 

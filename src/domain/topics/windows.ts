@@ -120,15 +120,17 @@ export async function messageRows(
   budget: number,
 ): Promise<MessageRow[]> {
   let room = budget
-  const contentOf = await loadContents(
-    tx,
-    found.filter((message) => (room -= message.length) >= 0),
-  )
-  const authors = await actorsById(
-    tx,
-    found.map((message) => message.author_id),
-  )
-  const recipientsOf = await loadRecipients(tx, found)
+  const [contentOf, authors, recipientsOf] = await Promise.all([
+    loadContents(
+      tx,
+      found.filter((message) => (room -= message.length) >= 0),
+    ),
+    actorsById(
+      tx,
+      found.map((message) => message.author_id),
+    ),
+    loadRecipients(tx, found),
+  ])
 
   return found.map((message) => {
     const author = authors.get(message.author_id)

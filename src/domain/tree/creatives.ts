@@ -32,6 +32,8 @@ export const creatives = defineTable('creatives', {
     parent_id: integer,
     /** See `Place`. It makes a subtree one range of an index, and ancestors one look-up. */
     path: text,
+    /** The lowest id that was ever under it, if that is below its own; or else 0. */
+    least_id: integer,
     /** The order among siblings. */
     position: integer,
     owner_id: integer,
@@ -96,6 +98,7 @@ export type Creative = RowOf<typeof creatives>
 
 /** What a Creative is before anything is given to it. */
 export const BLANK = {
+  least_id: 0,
   origin_id: 0,
   title: '',
   description_length: 0,

@@ -3,6 +3,7 @@ import { byId, type Findings, groupBy } from '../core/index.js'
 import { blockings, blockingsOf, isFinished } from './blockers.js'
 import { type Creative, creatives, described, descriptions, isLink } from './creatives.js'
 import { checkExternalIds } from './external-ids.js'
+import { lowerLeastIds } from './least-ids.js'
 import { addWeight, mirrorOf, progressOf, weightOf } from './progress.js'
 import { isStopped, stateOf } from './readiness.js'
 import { taggings, taggingsOf } from './tags.js'
@@ -44,6 +45,7 @@ export function deriveTree(
       findings.lost('creatives', row.id, `its parent ${row.parent_id} is not in the tree`)
   }
 
+  lowerLeastIds(topDown, (id) => rows.get(id))
   settleProgress(topDown, rows, children, findings, leavesDone)
   for (const row of rows.values()) {
     row.open_blockers = row.blocked_by

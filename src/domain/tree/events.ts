@@ -30,6 +30,7 @@ export const creativeEvents = eventKind(creatives, {
     assignee_id: 'assignee',
     claimed: 'assignee',
     stopped_above: 'state',
+    least_id: null,
     own_progress: null,
     children: null,
     archived_children: null,

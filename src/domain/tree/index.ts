@@ -40,6 +40,7 @@ export {
   pastDescriptions,
 } from './history.js'
 export { fieldsPatch, type HostData, hostDataLines, hostDataOf, mergeFields } from './host-data.js'
+export { leastIdWithin } from './least-ids.js'
 export { treeModule } from './module.js'
 export { makeRoom, POSITION_GAP } from './positions.js'
 export {
@@ -51,7 +52,7 @@ export {
   progressOf,
   weightOf,
 } from './progress.js'
-export { smallReach } from './reach.js'
+export { leastWorkableInReach, smallReach } from './reach.js'
 export { isStopped } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'

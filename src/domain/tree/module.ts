@@ -9,6 +9,7 @@ import { externalIds } from './external-ids.js'
 import { creativeEvents, shareEvents } from './events.js'
 import { formerPlaces } from './former-places.js'
 import { events, pastDescriptions } from './history.js'
+import { fillLeastIds } from './least-ids.js'
 import { condemnTrash, purgeCreatives } from './purge.js'
 import { taggings } from './tags.js'
 import { trashings } from './trash.js'
@@ -51,6 +52,11 @@ export const treeModule = defineModule({
       ],
     },
     { format: 2, name: 'split-times', changes: [addColumn(claimants, 'active_rest', 0)] },
+    {
+      format: 2,
+      name: 'least-ids',
+      changes: [addColumn(creatives, 'least_id', 0), rewrite(fillLeastIds)],
+    },
   ],
   events: [creativeEvents, shareEvents],
   commands: [],

@@ -6,6 +6,7 @@ import { settleExternalIds } from './external-ids.js'
 import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
 import { touchIndirectChanges } from './indirect-changes.js'
+import { settleLeastIds } from './least-ids.js'
 import { settleReadiness } from './readiness.js'
 import { rollUp } from './roll-up.js'
 import type { WorkingSet } from './working-set.js'
@@ -16,6 +17,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await rollUp(set)
   await settleBlockers(set)
   await settleReadiness(set)
+  settleLeastIds(set)
   await settleClaims(set)
   await releaseFormerAssignees(set)
   await recordHistory(set)

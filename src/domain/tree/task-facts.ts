@@ -21,11 +21,13 @@ export async function loadTaskFacts(
   rows: readonly Creative[],
 ): Promise<(creative: Creative) => TaskFacts> {
   const holderOf = await loadHolders(scope, rows)
-  const holders = await actorsById(scope.tx, rows.map(holderOf))
-  const blockers = await seeIds(
-    scope,
-    rows.flatMap((row) => row.blocked_by),
-  )
+  const [holders, blockers] = await Promise.all([
+    actorsById(scope.tx, rows.map(holderOf)),
+    seeIds(
+      scope,
+      rows.flatMap((row) => row.blocked_by),
+    ),
+  ])
 
   return (creative) => {
     const assignee = holders.get(holderOf(creative))?.name

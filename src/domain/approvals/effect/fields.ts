@@ -14,6 +14,7 @@ export interface Names {
 const DERIVED = new Set<string>([
   'id',
   'path',
+  'least_id',
   'position',
   'title',
   'description_length',

@@ -6,9 +6,6 @@ const LONGEST_CHUNK = 2000
 /** How many rows a shortcut may bring at its first try. */
 const FIRST_TRY = 500
 
-/** While the filter keeps this share of the index, no shortcut is worth a try. */
-const DENSE = 1 / 4
-
 /**
  * All the rows that one part of a filter could let through, in any order, if they are fewer than
  * `most`. It may bring others too. One that does not apply gives `undefined`, and reads nothing.
@@ -38,13 +35,13 @@ export interface Listing<Position, Row extends Position, Kept> {
 export async function* inOrder<Position, Row extends Position, Kept>(
   listing: Listing<Position, Row, Kept>,
 ): AsyncGenerator<Kept[]> {
-  const { stretch, compare, keep, shortcuts, isNarrow } = listing
-  let { after, count: limit } = listing
-  let [walked, passed] = [0, 0]
-  let [tryAt, most] = [0, FIRST_TRY]
+  const { stretch, compare, keep, count, shortcuts } = listing
+  let { after, isNarrow: isSlow = false } = listing
+  let tryAt = 0
+  let most = FIRST_TRY
 
-  for (; ; limit = nextChunkSize(limit)) {
-    if (walked === 0 ? isNarrow : walked >= tryAt && passed < walked * DENSE) {
+  for (let walked = 0, limit = count; ; walked += limit, limit = nextChunkSize(limit)) {
+    if (isSlow && walked >= tryAt) {
       const all = await firstOf(shortcuts, most)
       if (all) {
         const rest = all.filter((row) => after === undefined || compare(after, row) < 0)
@@ -61,8 +58,8 @@ export async function* inOrder<Position, Row extends Position, Kept>(
 
     after = rows[limit - 1]
     if (after === undefined) return
-    walked += limit
-    passed += kept.length
+    // At this rate, a page takes more rows of the index than a shortcut may bring.
+    isSlow = (count * limit) / kept.length > most
   }
 }
 

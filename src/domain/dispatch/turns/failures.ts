@@ -67,12 +67,13 @@ export const failedTurns: AttentionKind = {
       )
       return rows.filter((turn) => seen.has(turn.topic_id) && isFor(actor, turn))
     }
-    const found: Turn[] = []
-    for (const reader of actor.operator ? [actor.id, OPERATORS] : [actor.id]) {
+    const unreadBy = (reader: number) => {
       const load = (stretch: object) =>
         turnFailures.find(tx, { index: 'reader', equal: [reader], ...stretch })
-      found.push(...(await fillPage(page, load, visible)))
+      return fillPage(page, load, visible)
     }
+    const readers = actor.operator ? [actor.id, OPERATORS] : [actor.id]
+    const found = (await Promise.all(readers.map(unreadBy))).flat()
 
     const first = found.sort((a, b) => a.id - b.id).slice(0, page.limit)
     const agents = await actorsById(

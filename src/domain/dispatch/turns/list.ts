@@ -4,14 +4,17 @@ import {
   counted,
   defineCommand,
   field,
+  ifFewer,
+  inOrder,
   type InputOf,
   isoTime,
   quoted,
   type Scope,
   step,
+  takeFirst,
   unique,
 } from '../../core/index.js'
-import { requireTopic, seeTopics } from '../../topics/index.js'
+import { fewTopicIds, requireTopic, seeTopics } from '../../topics/index.js'
 import { requireSeen } from '../../tree/index.js'
 import {
   isFor,
@@ -22,6 +25,7 @@ import {
   type TurnState,
 } from '../queue/turns.js'
 import { isHiddenHold } from './hidden-holds.js'
+import { sessionIdsOf } from './sessions.js'
 
 export interface TurnPayload {
   readonly id: number
@@ -81,7 +85,7 @@ export const listTurns = defineCommand({
     [...private_turns.map(privateLine), ...tasks.map(turnLine)].join('\n') || 'No turns.',
 })
 
-/** A page of them and, if there are more, at least one more. */
+/** A page of them and, if there are more, one more. */
 export async function visibleTurns(
   scope: Scope,
   input: InputOf<ReturnType<typeof listInput>>,
@@ -98,26 +102,46 @@ export async function visibleTurns(
   if (input.agent !== undefined && !(agent && isKnownTo(actor, agent)))
     throw unknownActor(input.agent)
 
-  const visible: Turn[] = []
-  for (let after: number | undefined = after_id; after !== undefined && visible.length <= limit;) {
-    const rows: Turn[] = []
-    for (const state of statesOf(status)) {
-      const range = narrowestRange(state, topic?.id, agent?.id)
-      rows.push(...(await turns.find(tx, { ...range, gt: [after], limit: limit + 1 })))
-    }
-    const sure = rows.sort((a, b) => a.id - b.id).slice(0, limit + 1)
-    const seen = await seeTopics(scope, unique(sure.map((turn) => turn.topic_id)))
-    visible.push(
-      ...sure.filter((turn) => {
-        const place = seen.get(turn.topic_id)
-        if (!place || (top && !isWithin(place.creative, top))) return false
-        if (agent && turn.agent_id !== agent.id) return false
-        return isFor(actor, turn) || (withHiddenHolds && isHiddenHold(actor, turn, place))
-      }),
+  const states = statesOf(status)
+  const stretch = async (last: Pick<Turn, 'id'> | undefined, most: number) => {
+    const ranges = states.map((state) => narrowestRange(state, topic?.id, agent?.id))
+    const rows = await Promise.all(
+      ranges.map((range) => turns.find(tx, { ...range, gt: [last?.id ?? 0], limit: most })),
     )
-    after = sure[limit]?.id
+    return rows.flat().sort(oldestFirst).slice(0, most)
   }
-  return visible
+  const inFewTopics = async (most: number) => {
+    const ids = await fewTopicIds(
+      scope,
+      { under: top, sessionIds: () => sessionIdsOf(scope) },
+      most,
+    )
+    const range = ids && ({ index: 'listing', equal: [states, ids] } as const)
+    return range && ifFewer(await turns.find(tx, { ...range, limit: most }), most)
+  }
+  const keep = async (rows: readonly Turn[]) => {
+    const seen = await seeTopics(scope, unique(rows.map((turn) => turn.topic_id)))
+    return rows.filter((turn) => {
+      const place = seen.get(turn.topic_id)
+      if (!place || (top && !isWithin(place.creative, top))) return false
+      if (agent && turn.agent_id !== agent.id) return false
+      return isFor(actor, turn) || (withHiddenHolds && isHiddenHold(actor, turn, place))
+    })
+  }
+
+  const visible = inOrder({
+    stretch,
+    compare: oldestFirst,
+    keep,
+    after: { id: after_id },
+    count: limit + 1,
+    shortcuts: topic ? [] : [inFewTopics],
+  })
+  return takeFirst(visible, limit + 1)
+}
+
+function oldestFirst(a: Pick<Turn, 'id'>, b: Pick<Turn, 'id'>): number {
+  return a.id - b.id
 }
 
 function statesOf(status: InputOf<ReturnType<typeof listInput>>['status']): readonly TurnState[] {

@@ -25,6 +25,11 @@ export async function isLiveSession({ tx, now }: Scope, topicId: number): Promis
   return ((await sessions.getOne(tx, topicId))?.live_until ?? 0) > now
 }
 
+/** The caller's session topic, if it has one. */
+export async function sessionIdsOf({ tx, actor }: Scope): Promise<number[]> {
+  return (await sessions.find(tx, { index: 'agent', equal: [actor.id] })).map(({ id }) => id)
+}
+
 export const markSession = defineCommand({
   name: 'session_mark',
   description:

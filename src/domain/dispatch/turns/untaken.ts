@@ -1,7 +1,12 @@
-import { allActors, allows } from '../../access/index.js'
+import { actorsById, allActors, allows } from '../../access/index.js'
 import { type AttentionKind, byId, fillPage, type Scope, step } from '../../core/index.js'
 import { messages, seeTopics } from '../../topics/index.js'
 import { isFor, isOverdue, OFFER_MS, type Turn, turns } from '../queue/turns.js'
+
+const READY = { index: 'state', equal: ['ready'] } as const
+
+/** Up to so many ready turns name their agents more cheaply than the whole team does. */
+const FEW_TURNS = 100
 
 /** Shown to whoever may cancel one, if they wrote its message or are an operator. */
 export const untakenTurns: AttentionKind = {
@@ -9,8 +14,7 @@ export const untakenTurns: AttentionKind = {
   heading: 'Agents that are not running',
   async find(scope, page) {
     const { tx, actor } = scope
-    const ready = { index: 'state', equal: ['ready'] } as const
-    if (actor.kind !== 'person' || !(await turns.first(tx, ready))) return []
+    if (actor.kind !== 'person') return []
 
     const stopped = await stoppedAgents(scope)
     if (stopped.size === 0) return []
@@ -18,7 +22,7 @@ export const untakenTurns: AttentionKind = {
     const isUntaken = (turn: Turn) => stopped.has(turn.agent_id) && isOverdue(turn, scope.now)
     const found = await fillPage(
       page,
-      (stretch) => turns.find(tx, { ...ready, ...stretch }),
+      (stretch) => turns.find(tx, { ...READY, ...stretch }),
       (rows) => concerning(scope, rows.filter(isUntaken)),
     )
     return found.map(({ id, agent_id, topic_id, first_message_id, offered_at }) => ({
@@ -34,18 +38,30 @@ export const untakenTurns: AttentionKind = {
 
 /** The names of those that have work and do none. One that is between two turns is only busy. */
 async function stoppedAgents({ tx, now }: Scope): Promise<Map<number, string>> {
-  const stopped = new Map<number, string>()
-  for (const { id, name, kind } of await allActors(tx)) {
+  const ready = await turns.find(tx, { ...READY, limit: FEW_TURNS })
+  const candidates =
+    ready.length < FEW_TURNS
+      ? [
+          ...(
+            await actorsById(
+              tx,
+              ready.map((turn) => turn.agent_id),
+            )
+          ).values(),
+        ]
+      : await allActors(tx)
+
+  const isStopped = async (id: number) => {
     const newest = (state: Turn['state']) =>
       turns.first(tx, { index: 'agent', equal: [id, state], descending: true })
-    if (kind !== 'agent' || !(await newest('ready'))) continue
+    if (!(await newest('ready'))) return false
 
-    const isWorking =
-      ((await newest('running'))?.lease_until ?? 0) > now ||
-      ((await newest('done'))?.ended_at ?? 0) > now - OFFER_MS
-    if (!isWorking) stopped.set(id, name)
+    const [running, done] = await Promise.all([newest('running'), newest('done')])
+    return (running?.lease_until ?? 0) <= now && (done?.ended_at ?? 0) <= now - OFFER_MS
   }
-  return stopped
+  const agents = candidates.filter(({ kind }) => kind === 'agent')
+  const stopped = await Promise.all(agents.map(({ id }) => isStopped(id)))
+  return new Map(agents.filter((_, at) => stopped[at]).map(({ id, name }) => [id, name]))
 }
 
 async function concerning(scope: Scope, rows: readonly Turn[]): Promise<Turn[]> {

@@ -5,7 +5,8 @@ import {
   chunks,
   defineCommand,
   field,
-  nextChunkSize,
+  inOrder,
+  type RowOf,
   type Scope,
   unique,
 } from '../../core/index.js'
@@ -17,6 +18,7 @@ import {
   isFinished,
   requireCreative,
   type Seen,
+  smallReach,
   smallSubtree,
 } from '../../tree/index.js'
 import { rowsOf } from './rows.js'
@@ -24,6 +26,8 @@ import { seeInUse } from './scan.js'
 
 /** A graph with more nodes than this is unreadable. */
 const MOST = 120
+
+type Edge = RowOf<typeof blockings>
 
 export const listBlockings = defineCommand({
   name: 'creative_blockings',
@@ -34,8 +38,10 @@ export const listBlockings = defineCommand({
   async run({ under: underId }, scope) {
     const under = underId === undefined ? undefined : await requireCreative(scope, underId, 'read')
     const found = new Map<number, Seen>()
-    for await (const seen of chainStarts(scope, under)) {
-      if (!found.has(seen.node.id)) await addChain(scope, seen, found)
+    for await (const starts of chainStarts(scope, under)) {
+      for (const seen of starts) {
+        if (found.size <= MOST && !found.has(seen.node.id)) await addChain(scope, seen, found)
+      }
       if (found.size > MOST) break
     }
     return {
@@ -45,50 +51,85 @@ export const listBlockings = defineCommand({
   },
 })
 
-/** Those that wait for something that the caller may read, where either lies in the subtree. */
-async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGenerator<Seen> {
-  const isInside = (row: Creative) => !under || isWithin(row, under)
-  for await (const rows of mayBeBlocked(scope.tx, under)) {
-    const blocked = await seeInUse(scope, rows.filter(isBlocked))
-    const seen = await seeOpen(scope, unique(blocked.flatMap(({ node }) => node.blocked_by)))
-    const blockers = byId(seen.map(({ node }) => node))
-    yield* blocked.filter(({ node }) =>
-      node.blocked_by
-        .flatMap((id) => blockers.get(id) ?? [])
-        .some((blocker) => isInside(blocker) || isInside(node)),
-    )
-  }
-}
-
-/**
- * Starts from whichever is small: all blocker rows, or the subtree. Otherwise from all that waits.
- */
-async function* mayBeBlocked(tx: Reader, under: Creative | undefined): AsyncGenerator<Creative[]> {
-  const waitingAt = (edges: readonly { creative_id: number }[]) =>
-    creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
+/** Starts from whichever is small: all blocker rows, or the subtree. Otherwise from all that waits. */
+async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGenerator<Seen[]> {
+  const { tx } = scope
+  const keep = (rows: readonly Creative[]) => startsAmong(scope, rows, under)
 
   const edges = await blockings.find(tx, { index: 'id', descending: true, limit: FEW })
   if (edges.length < FEW) {
+    const isNear = edges.length > MOST ? await loadIsNear(scope, edges, under) : () => true
     // The newest first, since those are what the team is working on.
-    for (const chunk of chunks(edges, MOST)) yield (await waitingAt(chunk)).reverse()
+    for (const chunk of chunks(edges, MOST))
+      yield await keep((await waitingAt(tx, chunk.filter(isNear))).reverse())
     return
   }
 
-  const open = (await smallSubtree(tx, under))?.filter((row) => !isFinished(row))
-  if (open) {
-    yield open
-    const ids = open.map(({ id }) => id)
-    return yield await waitingAt(await blockings.find(tx, { index: 'blocker', equal: [ids] }))
-  }
+  const few = await touching(tx, under, FEW)
+  if (few) return yield await keep(few)
 
-  let gt: number[] | undefined
-  for (let limit = MOST; ; limit = nextChunkSize(limit)) {
-    const rows = await creatives.find(tx, { index: 'recent', equal: ['waiting'], gt, limit })
-    yield rows
-    const last = rows[limit - 1]
-    if (!last) return
-    gt = [last.counted_children, last.updated_at, last.id]
-  }
+  const waiting = { index: 'recent', equal: ['waiting'] } as const
+  yield* inOrder<Creative, Creative, Seen>({
+    stretch: (last, limit) => {
+      const gt = last && [last.counted_children, last.updated_at, last.id]
+      return creatives.find(tx, { ...waiting, gt, limit })
+    },
+    compare: (a, b) =>
+      a.counted_children - b.counted_children || a.updated_at - b.updated_at || a.id - b.id,
+    keep,
+    count: MOST,
+    shortcuts: [(most) => smallReach(scope, most), (most) => touching(tx, under, most)],
+  })
+}
+
+/** Those that wait for something that the caller may read, where either lies in the subtree. */
+async function startsAmong(
+  scope: Scope,
+  rows: readonly Creative[],
+  under: Creative | undefined,
+): Promise<Seen[]> {
+  const isInside = (row: Creative) => !under || isWithin(row, under)
+  const blocked = await seeInUse(scope, rows.filter(isBlocked))
+  const seen = await seeOpen(scope, unique(blocked.flatMap(({ node }) => node.blocked_by)))
+  const blockers = byId(seen.map(({ node }) => node))
+  return blocked.filter(({ node }) =>
+    node.blocked_by
+      .flatMap((id) => blockers.get(id) ?? [])
+      .some((blocker) => isInside(blocker) || isInside(node)),
+  )
+}
+
+/** Gives whether what waits at an edge could have to do with a small subtree, or with a guest. */
+async function loadIsNear(
+  scope: Scope,
+  edges: readonly Edge[],
+  under: Creative | undefined,
+): Promise<(edge: Edge) => boolean> {
+  const most = edges.length
+  const few = (await smallSubtree(scope.tx, under, most)) ?? (await smallReach(scope, most))
+  if (!few) return () => true
+
+  const inside = byId(few)
+  const near = edges.filter((edge) => inside.has(edge.creative_id) || inside.has(edge.blocker_id))
+  const ids = new Set(near.map((edge) => edge.creative_id))
+  return (edge) => ids.has(edge.creative_id)
+}
+
+/** What is open in a small subtree, and then what waits for that. */
+async function touching(
+  tx: Reader,
+  under: Creative | undefined,
+  most: number,
+): Promise<Creative[] | undefined> {
+  const open = (await smallSubtree(tx, under, most))?.filter((row) => !isFinished(row))
+  if (!open) return undefined
+
+  const edges = await blockings.find(tx, { index: 'blocker', equal: [open.map(({ id }) => id)] })
+  return [...open, ...(await waitingAt(tx, edges))]
+}
+
+function waitingAt(tx: Reader, edges: readonly Edge[]): Promise<Creative[]> {
+  return creatives.get(tx, unique(edges.map((edge) => edge.creative_id)))
 }
 
 function isBlocked(row: Creative): boolean {

@@ -1,4 +1,5 @@
 import { defineCommand, field, isoTime } from '../../core/index.js'
+import { sessionIdsOf } from '../../dispatch/index.js'
 import { latelyActive } from '../../topics/index.js'
 
 export const recentTopics = defineCommand({
@@ -9,7 +10,7 @@ export const recentTopics = defineCommand({
   input: () => ({ limit: field.pageRows('Topics to list') }),
   kind: 'read',
   async run({ limit }, scope) {
-    const active = (await latelyActive(scope))
+    const active = (await latelyActive(scope, () => sessionIdsOf(scope)))
       .filter(({ sum }) => sum.count > 0)
       .sort((a, b) => (b.sum.newestAt ?? 0) - (a.sum.newestAt ?? 0) || b.topic.id - a.topic.id)
     return {

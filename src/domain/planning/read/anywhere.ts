@@ -1,60 +1,93 @@
-import { chunks, type Scope } from '../../core/index.js'
+import { ifFewer, type Scope } from '../../core/index.js'
 import {
   type Creative,
   creatives,
-  FEW,
+  creativesInOrder,
+  hasAnyTag,
   isLink,
+  leastIdWithin,
   PRIORITIES,
   type Readiness,
-  smallReach,
-  smallSubtree,
+  type Seen,
+  taggedIds,
 } from '../../tree/index.js'
 import type { Selection } from './cursor.js'
 
 const CHUNK = 200
 
+/** For entries from any depth, which go by id. */
+interface Wanted {
+  readonly under: Creative | undefined
+  readonly after: number
+  /** Checks access and the filters. */
+  readonly keep: (rows: readonly Creative[]) => Promise<Seen[]>
+}
+
+export function tagged(
+  scope: Scope,
+  tags: readonly string[],
+  wanted: Wanted,
+): AsyncGenerator<Seen[]> {
+  const { tx } = scope
+  return creativesInOrder<'id', Seen>(
+    scope,
+    { under: wanted.under },
+    {
+      ...byRisingId(wanted),
+      stretch: async (last, limit) =>
+        creatives.get(tx, await taggedIds(tx, tags, last?.id ?? 0, limit)),
+      keep: (rows) => wanted.keep(rows.filter((row) => hasAnyTag(row, tags))),
+      shortcuts: [],
+    },
+  )
+}
+
 /**
- * The rows above an id that the filters of progress and time could let through, by id. A link is
- * left out, since its origin is found. So is a note, by a filter of progress: it has none.
+ * For the filters of progress and time. A link is left out, since its origin is found. So is a
+ * note, by a filter of progress: it has none.
  */
-export async function* rowsAnywhere(
+export function anywhere(
   scope: Scope,
   selection: Selection,
-  top: Creative | undefined,
-  after: number,
-): AsyncGenerator<Creative[]> {
+  wanted: Wanted,
+): AsyncGenerator<Seen[]> {
   const asksProgress = (selection.progress_min ?? selection.progress_max) !== undefined
-  const isWanted = (row: Creative) => row.id > after && !isLink(row) && !(asksProgress && row.note)
+  const isWanted = (row: Creative) => !isLink(row) && !(asksProgress && row.note)
 
-  const few =
-    (await smallReach(scope)) ??
-    (await smallSubtree(scope.tx, top)) ??
-    (await fewByIndex(scope, selection))
-  if (few) {
-    const rest = few.filter(isWanted).sort((a, b) => a.id - b.id)
-    return yield* chunks(rest, CHUNK)
-  }
+  return creativesInOrder<'id', Seen>(
+    scope,
+    { under: wanted.under },
+    {
+      ...byRisingId(wanted),
+      stretch: (last, limit) =>
+        creatives.find(scope.tx, { index: 'id', gt: [last?.id ?? 0], limit }),
+      keep: (rows) => wanted.keep(rows.filter(isWanted)),
+      shortcuts: [(most) => fewByIndex(scope, selection, most)],
+    },
+  )
+}
 
-  for (let above: number | undefined = after; above !== undefined;) {
-    const rows: Creative[] = await creatives.find(scope.tx, {
-      index: 'id',
-      gt: [above],
-      limit: CHUNK,
-    })
-    yield rows.filter(isWanted)
-    above = rows[CHUNK - 1]?.id
+function byRisingId({ under, after }: Wanted) {
+  return {
+    compare: (a: Pick<Creative, 'id'>, b: Pick<Creative, 'id'>) => a.id - b.id,
+    after: { id: Math.max(after, under ? leastIdWithin(under) - 1 : 0) },
+    count: CHUNK,
   }
 }
 
-async function fewByIndex({ tx }: Scope, selection: Selection): Promise<Creative[] | undefined> {
+async function fewByIndex(
+  { tx }: Scope,
+  selection: Selection,
+  most: number,
+): Promise<Creative[] | undefined> {
   const { updated_since } = selection
   const rows = await creatives.find(tx, {
     index: 'listed',
     equal: [statesOf(selection), PRIORITIES],
     gte: updated_since === undefined ? undefined : [updated_since],
-    limit: FEW,
+    limit: most,
   })
-  return rows.length < FEW ? rows : undefined
+  return ifFewer(rows, most)
 }
 
 function statesOf({ progress_min, progress_max = 1, include_archived }: Selection): Readiness[] {

@@ -2,15 +2,15 @@ import { isWithin, sharedAt } from '../../access/index.js'
 import { chunks, type Scope, splitWords, unique } from '../../core/index.js'
 import { matchingMessages, topics } from '../../topics/index.js'
 import {
+  type Creative,
   creatives,
   descriptions,
   hasAnyTag,
   requireSeen,
   see,
   type Seen,
-  taggedIds,
 } from '../../tree/index.js'
-import { rowsAnywhere } from './anywhere.js'
+import { anywhere, tagged } from './anywhere.js'
 import type { Children } from './children.js'
 import type { Selection, Step } from './cursor.js'
 
@@ -18,7 +18,7 @@ const CHUNK = 200
 const MESSAGE_CHUNK = 2000
 
 export interface Siblings {
-  readonly entries: readonly Seen[]
+  readonly entries: Seen[]
   /** Whether they go by their positions, or else by their ids. */
   readonly byPosition: boolean
 }
@@ -42,16 +42,22 @@ export async function* topEntries(
   const inReach = (seen: Seen) =>
     children.isShown(seen) && (!start || isWithin(seen.node, start.content))
 
-  if (query !== undefined || tags?.length) {
-    for await (const ids of matchingIds(scope, selection, after)) {
+  const keep = async (rows: readonly Creative[]) =>
+    passing((await see(scope, rows)).filter(inReach)).entries
+  const search = { under: start?.content, keep }
+
+  if (query !== undefined) {
+    for await (const ids of matchingIds(scope, query, after)) {
       yield passing((await see(scope, await creatives.get(scope.tx, ids))).filter(inReach))
     }
+  } else if (tags?.length) {
+    for await (const entries of tagged(scope, tags, { ...search, after }))
+      yield { entries, byPosition: false }
   } else if (selection.anywhere) {
     const first = from ? await creatives.get(scope.tx, [from[0]]) : []
-    yield passing((await see(scope, first)).filter(inReach))
-    for await (const rows of rowsAnywhere(scope, selection, start?.content, from?.[0] ?? 0)) {
-      yield passing((await see(scope, rows)).filter(inReach))
-    }
+    yield { entries: await keep(first), byPosition: false }
+    for await (const entries of anywhere(scope, selection, { ...search, after: from?.[0] ?? 0 }))
+      yield { entries, byPosition: false }
   } else if (start) {
     yield passing([start])
   } else {
@@ -91,22 +97,14 @@ export async function* sharedBranches(scope: Scope, after: number): AsyncGenerat
 }
 
 /** In rising order, a chunk at a time. */
-async function* matchingIds(
-  scope: Scope,
-  { query, tags = [] }: Selection,
-  from: number,
-): AsyncGenerator<number[]> {
-  const words = splitWords(query ?? '')
-  const discussed = query === undefined ? [] : await discussedIds(scope, words)
+async function* matchingIds(scope: Scope, query: string, from: number): AsyncGenerator<number[]> {
+  const words = splitWords(query)
+  const discussed = await discussedIds(scope, words)
 
   for (let after: number | undefined = from; after !== undefined;) {
     const above: number = after
-    const found: number[] =
-      query === undefined
-        ? await taggedIds(scope.tx, tags, above, CHUNK)
-        : (await descriptions.search(scope.tx, { words, after: above, limit: CHUNK })).map(
-            (row) => row.id,
-          )
+    const rows = await descriptions.search(scope.tx, { words, after: above, limit: CHUNK })
+    const found = rows.map((row) => row.id)
     const ids = unique([...found, ...discussed.filter((id) => id > above)]).sort((a, b) => a - b)
     yield ids.slice(0, CHUNK)
     after = ids[CHUNK - 1]

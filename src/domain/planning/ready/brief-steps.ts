@@ -2,31 +2,36 @@ import type { NextStep } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
 import { type Scope, step } from '../../core/index.js'
 import { findStandstill } from '../../dispatch/index.js'
-import { type UnreadPage, unreadPage } from '../../topics/index.js'
-import { isLeaf, seeIds } from '../../tree/index.js'
-import type { Brief, Section } from './brief-text.js'
+import { type ActiveTopic, type UnreadPage, unreadPage } from '../../topics/index.js'
+import { isLeaf, seeIds, type Seen } from '../../tree/index.js'
+import type { Brief } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
 
 /** Messages before the first unread one, which come with it if there is room. */
 const CONTEXT = 5
 
+interface Found extends Pick<Brief, 'tasks' | 'claims' | 'approvals' | 'waiting'> {
+  readonly ready: readonly Seen[]
+  readonly unread: readonly ActiveTopic[]
+}
+
 /** Only calls that the caller's access lets succeed. */
 export async function nextSteps(
   scope: Scope,
-  { tasks, claims, ready, unread, approvals, waiting }: Pick<Brief, Section>,
+  { tasks, claims, ready, unread, approvals, waiting }: Found,
 ): Promise<NextStep[]> {
   const isPerson = scope.actor.kind === 'person'
-  const active = await activeTask(scope, claims)
-  const mayClaim =
-    !active && ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
-  const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [topic] = unread
-  const page = topic && (await unreadPage(scope, topic.topic_id))
+  const [active, mayClaimAny, page, mayTake] = await Promise.all([
+    activeTask(scope, claims),
+    mayClaimTask(scope, ready),
+    topic && unreadPage(scope, topic),
+    mayTakeTurn(scope, tasks),
+  ])
+  const mayClaim = !active && mayClaimAny
+  const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [approval] = approvals
   const turn = tasks.find(({ status }) => status === 'running')
-  const mayTake =
-    tasks.some(({ status }) => status === 'ready' || status === 'lapsed') ||
-    (tasks.length > 0 && (await findStandstill(scope)) !== undefined)
   const steps = [
     turn && step('End your turn', 'task_finish', { task_id: turn.id, reply: '…' }),
     !turn && mayTake && step('Answer what waits for you', 'task_next'),
@@ -37,7 +42,7 @@ export async function nextSteps(
     waiting.some(({ kind }) => kind !== 'approval') &&
       unlistedStep(isPerson, 'See what waits for you', 'attention_list'),
     page && step('Catch up', 'topic_messages', { ...page, limit: page.limit + CONTEXT }),
-    page && markReadStep(topic.topic_id, page, isPerson),
+    topic && page && markReadStep(topic.topic.id, page, isPerson),
     active &&
       step('Go on with your task', 'creative_retrieval_service', {
         id: active.id,
@@ -53,6 +58,16 @@ export async function nextSteps(
     !active && !mayClaim && step('See the plan', 'creative_retrieval_service'),
   ]
   return steps.filter((one) => typeof one === 'object')
+}
+
+async function mayClaimTask(scope: Scope, ready: readonly Seen[]): Promise<boolean> {
+  if (ready.some(({ nodeLevel }) => allows(nodeLevel, 'write'))) return true
+  return ready.length > 0 && (await readyTasks(scope, { level: 'write' }, 1)).length > 0
+}
+
+async function mayTakeTurn(scope: Scope, tasks: Brief['tasks']): Promise<boolean> {
+  if (tasks.some(({ status }) => status === 'ready' || status === 'lapsed')) return true
+  return tasks.length > 0 && (await findStandstill(scope)) !== undefined
 }
 
 /** A task that was split does not count: it can only be finished through its children. */

@@ -1,13 +1,12 @@
 import * as z from 'zod'
 import { loadPayloads, ownApprovals } from '../../approvals/index.js'
 import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
-import { visibleTurns } from '../../dispatch/index.js'
-import { unreadTopics } from '../../topics/index.js'
+import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
+import { type ActiveTopic, describeUnread, latelyActive } from '../../topics/index.js'
 import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
 import { nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
-import { describeReady } from './ready-task.js'
 
 const BUDGET = 4000
 const MOST_PER_SECTION = 8
@@ -23,21 +22,29 @@ export const briefCommand = defineCommand({
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope
-    const claims = await claimsOf(scope)
-    const free = await readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1)
-    const ready = await describeReady(scope, free)
-    const unread = await unreadTopics(scope, MOST_PER_SECTION + 1)
-    const approvals = await approvalsOf(scope)
-    const waiting = await waitingFor(scope)
-
-    const tasks = await turnsOf(scope)
-    const next = await nextSteps(scope, { tasks, claims, ready, unread, approvals, waiting })
+    const [claims, ready, active, approvals, waiting, tasks] = await Promise.all([
+      claimsOf(scope),
+      readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1),
+      unreadOf(scope),
+      approvalsOf(scope),
+      waitingFor(scope),
+      turnsOf(scope),
+    ])
+    const unread = active.map(describeUnread)
+    const next = await nextSteps(scope, {
+      tasks,
+      claims,
+      ready,
+      unread: active,
+      approvals,
+      waiting,
+    })
 
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
         tasks: tasks.slice(0, most),
         claims: claims.slice(0, most),
-        ready: ready.slice(0, most).map(({ id, title, priority }) => ({
+        ready: ready.slice(0, most).map(({ node: { id, title, priority } }) => ({
           id,
           title: shorten(title, TITLE_LENGTH),
           priority,
@@ -67,16 +74,18 @@ export const briefCommand = defineCommand({
   },
 })
 
+async function unreadOf(scope: Scope): Promise<ActiveTopic[]> {
+  const active = await latelyActive(scope, () => sessionIdsOf(scope))
+  return active.filter(({ unread }) => unread > 0).slice(0, MOST_PER_SECTION + 1)
+}
+
 /** Those that it can act on come first, so that a long queue never hides them. */
 async function turnsOf(scope: Scope): Promise<Brief['tasks']> {
   if (scope.actor.kind !== 'agent') return []
   const own = { agent: String(scope.actor.id), limit: MOST_PER_SECTION }
-  const open = [
-    ...(await visibleTurns(scope, { ...own, status: 'running' })),
-    ...(await visibleTurns(scope, { ...own, status: 'ready' })),
-    ...(await visibleTurns(scope, { ...own, status: 'queued' })),
-  ]
-  return open.map(({ id, topic_id, state, lease_until }) => ({
+  const states = ['running', 'ready', 'queued'] as const
+  const open = await Promise.all(states.map((status) => visibleTurns(scope, { ...own, status })))
+  return open.flat().map(({ id, topic_id, state, lease_until }) => ({
     id,
     topic_id,
     status: state === 'running' && lease_until <= scope.now ? 'lapsed' : state,

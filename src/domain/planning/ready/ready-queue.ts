@@ -5,6 +5,8 @@ import {
   creatives,
   creativesInOrder,
   hasAnyTag,
+  leastIdWithin,
+  leastWorkableInReach,
   PRIORITIES,
   see,
   type Seen,
@@ -37,8 +39,12 @@ export async function readyTasks(
   const keep = async (rows: readonly Creative[]) =>
     (await see(scope, rows.filter(isWanted))).filter((seen) => allows(seen.nodeLevel, level))
 
+  let leastId = under && leastIdWithin(under)
   const nobodys = creativesInOrder<keyof Position, Seen>(scope, filter, {
-    stretch: (last, limit) => unassigned(scope, last, limit),
+    async stretch(last, limit) {
+      leastId ??= await leastWorkableInReach(scope, level)
+      return leastId === Infinity ? [] : unassigned(scope, { after: last, leastId, limit })
+    },
     compare: inQueueOrder,
     keep: (rows) => keep(rows.filter((row) => row.assignee_id === 0)),
     after,
@@ -61,25 +67,23 @@ async function lapsed(scope: Scope): Promise<Creative[]> {
   return (await creatives.find(scope.tx, { index: 'work', equal })).filter((row) => row.claimed)
 }
 
+/** The next stretch of the queue, without the tasks below `leastId`. */
 async function unassigned(
   { tx }: Scope,
-  after: Position | undefined,
-  limit: number,
+  { after, leastId, limit }: { after?: Position; leastId: number; limit: number },
 ): Promise<Creative[]> {
-  const rows = after
-    ? await creatives.find(tx, {
-        index: 'work',
-        equal: [0, 'workable', after.priority],
-        gt: [after.id],
-        limit,
-      })
-    : []
-  if (rows.length === limit) return rows
+  // Unless older work is in the way, the start of the queue is one look-up.
+  if (!after) {
+    const head = await creatives.find(tx, { index: 'work', equal: [0, 'workable'], limit })
+    if (head.every(({ id }) => id >= leastId)) return head
+  }
 
-  const lower = PRIORITIES.filter((priority) => priority > (after?.priority ?? -1))
-  const equal = [0, 'workable', lower]
-  return [
-    ...rows,
-    ...(await creatives.find(tx, { index: 'work', equal, limit: limit - rows.length })),
-  ]
+  const rows: Creative[] = []
+  for (const priority of PRIORITIES.filter((one) => one >= (after?.priority ?? 0))) {
+    const from = Math.max(leastId, priority === after?.priority ? after.id + 1 : 0)
+    const range = { index: 'work', equal: [0, 'workable', priority], gte: [from] } as const
+    rows.push(...(await creatives.find(tx, { ...range, limit: limit - rows.length })))
+    if (rows.length === limit) break
+  }
+  return rows
 }
