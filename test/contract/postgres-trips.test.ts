@@ -89,6 +89,22 @@ describe.skipIf(!POSTGRES).each([true, false])("on a host's pool with pipeline %
     expect(await all(notes)).toEqual([])
   })
 
+  test.each([
+    ['lacks a cell', [{ id: 2, lane: 0 }]],
+    ['lacks the id that another has', [card(2), { lane: 0, label: '', count: 0 }]],
+    ['has a cell of the wrong type', [card(2, 'many')]],
+  ])('a row that %s is refused at once, and keeps nothing', async (_, rows) => {
+    const { store, all } = await onPool()
+    let isPast = false
+    const write = store.write(async (tx) => {
+      await tx.insertLater(notes, [{ id: 1, count: 1 }])
+      await tx.insertLater(cards, rows)
+      isPast = true
+    })
+    await expect(write).rejects.toThrow()
+    expect([isPast, await all(notes)]).toEqual([false, []])
+  })
+
   test('a conflict in a write that is sent with the commit runs the body again', async () => {
     const { store, all } = await onPool()
     const seen = []

@@ -9,6 +9,7 @@ import type {
   Writer,
 } from '../../../ports/index.js'
 import type { Explain } from '../kit/lend.js'
+import { columnNames } from '../sql/clauses.js'
 import { fitsTable, sizeOfAll } from './cells.js'
 import { HeldWrites } from './held-writes.js'
 import { KnownRows } from './known-rows.js'
@@ -85,7 +86,8 @@ export class BufferedWriter implements Writer {
     rows: readonly Fields[],
     onIds?: (ids: number[]) => void,
   ): Promise<void> {
-    const isWhole = (row: Fields) => Object.keys(table.columns).every((column) => column in row)
+    const columns = rows.some(hasId) ? columnNames(table) : Object.keys(table.columns)
+    const isWhole = (row: Fields) => columns.every((column) => column in row)
     if (!this.mayHold(table, rows) || !rows.every(isWhole)) {
       const ids = await this.insert(table, rows)
       return onIds?.(ids)
@@ -148,6 +150,7 @@ export class BufferedWriter implements Writer {
       .catch((error: unknown) => Promise.reject(this.failure?.error ?? error))
   }
 
+  /** A write that is held must reach the server, since only the server can stop the commit. */
   private mayHold(table: TableSchema, rows: readonly Fields[]): boolean {
     return !this.isOff && !this.failure && rows.every((row) => fitsTable(table, row))
   }
