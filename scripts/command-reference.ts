@@ -14,6 +14,8 @@ const REACH = {
   person: 'For people only; never a tool.',
 }
 
+const GROWS_WITH = { workspace: 'The workspace', target: 'What it works on' }
+
 const RANGE_NAMES: Record<keyof typeof RANGES, string> = {
   maxChars: '`max_chars`',
   pageRows: '`limit`',
@@ -43,12 +45,23 @@ export function commandReference(): string {
     ),
     'These are brought into range instead.',
     table(['Argument', 'Least', 'Default', 'Most'], ranges),
+    '## What grows',
+    'What a call asks of the store follows its arguments and its answer, for every caller. These are the exceptions.',
+    table(['Command', 'Grows with', 'Why'], commands.flatMap(growthRows)),
     ...commands.flatMap(section),
   ].join('\n\n')}\n`
 }
 
 function subcommandRow(subcommand: Spelling): string[] {
   return [`\`pleach ${usageOf(subcommand)}\``, subcommand.summary]
+}
+
+function growthRows({ name, grows }: Command): string[][] {
+  if (!grows) return []
+  const anyOf = (keys: readonly string[]) => keys.map((key) => `\`${key}\``).join(' or ')
+  const given = grows.given ? ` with ${anyOf(grows.given)}` : ''
+  const narrowed = grows.narrowedBy ? `, or what ${anyOf(grows.narrowedBy)} names` : ''
+  return [[`\`${name}\`${given}`, `${GROWS_WITH[grows.with]}${narrowed}`, grows.why]]
 }
 
 function section(command: Command): string[] {

@@ -94,6 +94,18 @@ type Handler<Input, Answer> =
       run(input: Input, scope: OutsideScope): Promise<Answer>
     }
 
+/** Why a command asks more of the store as more is in it. */
+export interface Growth {
+  /** `target` is only what the call names, such as a subtree or a topic. */
+  readonly with: 'workspace' | 'target'
+  /** It grows only with one of these arguments. */
+  readonly given?: readonly string[]
+  /** With one of these arguments, it grows only with what that names. */
+  readonly narrowedBy?: readonly string[]
+  /** One sentence, for the manual. */
+  readonly why: string
+}
+
 export interface About<Name extends string, Answer> {
   readonly name: Name
   /** For models and people alike. The first sentence is the summary in lists. */
@@ -112,6 +124,8 @@ export interface About<Name extends string, Answer> {
   readonly secrets?: readonly string[]
   /** It fails with a list of `results`, which is empty when its arguments are refused. */
   readonly listsResults?: boolean
+  /** Without this, what it asks of the store follows only its arguments and its answer. */
+  readonly grows?: Growth
   /** The answer for a person at a terminal. */
   render?(answer: Answer): string
 }

@@ -1,0 +1,132 @@
+import { PleachError } from '../../src/composition/index.js'
+import { isReadOnly } from '../../src/domain/core/commands/command.js'
+import { parametersOf } from '../../src/domain/core/commands/parameters.js'
+import { SCHEMA } from '../../src/domain/workspace/catalog.js'
+import { callsOf } from './growth-calls.js'
+import { grow, growingWorld, plant } from './growth-workspace.js'
+
+/** Of everything, in the smaller workspace. It is more than a page holds. */
+export const SIZE = 210
+
+/** What may differ by chance, such as the tidying of the log. A cliff adds `SIZE` or more. */
+const SLACK = { calls: 10, rows: 50 }
+
+const DAY = 24 * 60 * 60 * 1000
+
+/** Who calls, and whether on a project that stays small or on the one that grows. */
+const CALLERS = [
+  { who: 'owner', on: 'small' },
+  { who: 'guest', on: 'small' },
+  { who: 'agent', on: 'small' },
+  { who: 'owner', on: 'small', isLater: true },
+  { who: 'owner', on: 'large' },
+  { who: 'guest', on: 'large' },
+  { who: 'agent', on: 'large' },
+]
+
+function callersOf(command) {
+  // Its calls are the slowest, and no more of them could fail.
+  const growsAlways = command.grows?.with === 'workspace' && !command.grows.given
+  return CALLERS.filter(
+    ({ on, isLater }) => !(isLater && !isReadOnly(command)) && !(on === 'large' && growsAlways),
+  )
+}
+
+async function countCall({ store, resetDisk }, caller, { name }, args) {
+  // Every wait ends at once, and one that has ended would be given no turn.
+  const options = name === 'task_next' && !args.wait ? {} : { waitSignal: AbortSignal.abort() }
+  let answer, refusal
+  const used = await store.trial(() =>
+    store.count(async () => {
+      try {
+        answer = await caller.call(name, args, options)
+      } catch (error) {
+        if (!(error instanceof PleachError) || error.code === 'internal') throw error
+        if (error.code !== 'approval_required') refusal = error.message
+      }
+    }),
+  )
+  if (/^skill/i.test(name)) resetDisk()
+  const cursor = /cursor\W+([\w.-]{8,})/.exec(JSON.stringify(answer) ?? '')?.[1]
+  return { args, used, refusal, cursor }
+}
+
+async function countCommand(world, owner, command, { who, on, isLater }, project) {
+  const caller = who === 'owner' ? owner : owner.as(project[who])
+  const calls = await callsOf(command, { ...project, owner, caller, store: world.store })
+  const counts = []
+  if (isLater) world.clock.advance(DAY)
+  for (const [index, args] of calls.entries()) {
+    const key = `${command.name} ${who} ${on} ${isLater} ${index}`
+    const about = { command, who, on, by: `${who}${isLater ? ', a day later' : ''}` }
+    const first = await countCall(world, caller, command, args)
+    counts.push([key, { ...about, ...first }])
+    if (!first.cursor || !parametersOf(command).properties.cursor) continue
+
+    const next = await countCall(world, caller, command, { ...args, cursor: first.cursor })
+    counts.push([`${key} next`, { ...about, ...next }])
+  }
+  if (isLater) world.clock.advance(-DAY)
+  return counts
+}
+
+async function countAll(world, owner, commands, projects) {
+  const counts = []
+  for (const command of commands) {
+    for (const caller of callersOf(command)) {
+      const count = () => countCommand(world, owner, command, caller, projects[caller.on])
+      counts.push(...(await world.store.trial(count)))
+    }
+  }
+  return new Map(counts)
+}
+
+function growthOf(before, after) {
+  const by = (unit, what) => (after.get(what)?.[unit] ?? 0) - (before.get(what)?.[unit] ?? 0)
+  const asked = [...new Set([...before.keys(), ...after.keys()])]
+  return Object.entries(SLACK).flatMap(([unit, slack]) => {
+    const more = asked.reduce((sum, what) => sum + by(unit, what), 0)
+    const causes = asked.filter((what) => by(unit, what) > slack / 2)
+    return more > slack ? [`${more} more ${unit} (${causes.join(', ')})`] : []
+  })
+}
+
+/** Makes every call in a workspace of `SIZE`, and again in one of twice that. */
+export async function measureGrowth(builtIn, hosted = []) {
+  const commands = [...builtIn, ...hosted]
+  const world = growingWorld(hosted)
+  const { store, open } = world
+  const large = await open((owner) => plant(owner, store, 'large'))
+  const rowCounts = () =>
+    store.read((tx) => Promise.all(SCHEMA.tables.map((table) => tx.total(table, { index: 'id' }))))
+  const fill = (from, count) => open((owner) => grow(owner, store, large, from, count))
+  const measure = (small) =>
+    open(async (owner) => {
+      // A new process checks every schedule in its first tick, whichever call that is part of.
+      await owner.call('tick')
+      const counts = await countAll(world, owner, commands, { small, large })
+      return { rows: await rowCounts(), counts }
+    })
+
+  // Each small project has half of the rest before it and half after it, for scans that end early.
+  await fill(0, SIZE / 2)
+  const early = await open((owner) => plant(owner, store, 'early'))
+  await fill(SIZE / 2, SIZE / 2)
+  const before = await measure(early)
+  const later = await open((owner) => plant(owner, store, 'later'))
+  await fill(SIZE, SIZE / 2)
+  await fill(SIZE * 1.5, SIZE / 2)
+  const after = await measure(later)
+
+  return {
+    addedRows: SCHEMA.tables.map(({ name }, at) => [
+      name,
+      after.rows[at].count - before.rows[at].count,
+    ]),
+    calls: [...after.counts].map(([key, call]) => ({
+      ...call,
+      refusal: call.refusal ?? before.counts.get(key)?.refusal,
+      growth: before.counts.has(key) ? growthOf(before.counts.get(key).used, call.used) : [],
+    })),
+  }
+}
