@@ -5,6 +5,7 @@ import {
   type TableSchema,
   type Writer,
 } from '../../../ports/index.js'
+import { oneAtATime } from '../tables/one-at-a-time.js'
 import { canonicalJson } from '../text/json.js'
 import { type Format, pendingSteps, readSteps, stepsDue } from './format.js'
 import type { Step } from './migration.js'
@@ -75,7 +76,7 @@ export class MigrateFallback {
       <Tx extends Reader, T>(body: (tx: Tx) => Promise<T>) =>
       async (tx: Tx): Promise<T> => {
         pendingSteps(format, 'store', { version, steps: await readSteps(tx, version) })
-        return body(tx)
+        return tx.prefetch ? body(tx) : oneAtATime(tx, body)
       }
     return {
       open: (schema) => store.open(schema),
