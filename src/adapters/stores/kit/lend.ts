@@ -6,6 +6,8 @@ export type Explain = (error: unknown, table: TableSchema) => unknown
 export interface Lending {
   readonly connection?: Writer['connection']
   readonly explain?: Explain
+  /** Asked after each call, whose answer waits for what this gives. */
+  readonly pause?: () => Promise<void> | undefined
 }
 
 /**
@@ -15,15 +17,19 @@ export interface Lending {
 export async function lend<T>(
   tx: Writer,
   body: (writer: Writer) => Promise<T>,
-  { connection, explain }: Lending = {},
+  { connection, explain, pause }: Lending = {},
 ): Promise<T> {
   let hasEnded = false
   const explained = <R>(table: TableSchema, result: Promise<R>): Promise<R> =>
     explain ? result.catch((error: unknown) => Promise.reject(explain(error, table))) : result
+  const paced = <R>(result: Promise<R>): Promise<R> => {
+    const paused = pause?.()
+    return paused ? result.finally(() => paused) : result
+  }
   const during = <R>(table: TableSchema, call: () => Promise<R>): Promise<R> =>
     hasEnded
       ? Promise.reject(new Error('The transaction has ended. Await every call in its body.'))
-      : explained(table, call())
+      : paced(explained(table, call()))
 
   const insertLater = tx.insertLater?.bind(tx)
 

@@ -12,7 +12,7 @@ type Found = BigIntStats | undefined
  * replaced, where nobody will find it again.
  */
 export class HeldFiles {
-  private readonly path: string
+  readonly path: string
   private readonly realPath: string
   /** As it was last seen in its place. */
   private file: Found

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database } from 'better-sqlite3'
-import { closedStoreError, foldText } from '../../../domain/core/index.js'
+import { closedStoreError, foldText, present } from '../../../domain/core/index.js'
 import {
   PleachError,
   type Reader,
@@ -17,6 +17,7 @@ import { Watchers } from '../kit/watchers.js'
 import { CachedDatabase } from './cached-database.js'
 import { watchCommits } from './commit-watch.js'
 import { makeDurable, openFile } from './database-file.js'
+import { openDatabase } from './driver.js'
 import {
   explainMissing,
   hostTransactionError,
@@ -30,7 +31,9 @@ import { HeldFiles } from './held-files.js'
 import { inHostsTransaction } from './host-statements.js'
 import { layOut, planLayout, refuseUpgraded } from './layout.js'
 import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
+import { Pacer } from './pacer.js'
 import { type Sharing, sharingOf } from './sharing.js'
+import { SpareReader } from './spare-reader.js'
 import { SqliteWriter, withWriter } from './sqlite-writer.js'
 
 /** How long a transaction waits for other processes. The largest import takes a fraction of it. */
@@ -57,6 +60,9 @@ export class SqliteStore implements Store {
   private readonly audience: Sharing['audience']
   /** Keeps writes in order while they wait for the lock, during which reads go on. */
   private readonly writes = new Queue()
+  /** The transaction that has the connection. Not kept for a host's database. */
+  private running: { readonly isWrite: boolean; readonly pacer: Pacer } | undefined
+  private readonly spare = new SpareReader(() => this.connectSpare())
   private readonly outcomes = new Outcomes()
   private readonly watchers = new Watchers(() =>
     watchCommits(this.connected(), () => this.watchers.notify()),
@@ -99,9 +105,23 @@ export class SqliteStore implements Store {
 
   read<T>(body: (reader: Reader) => Promise<T>): Promise<T> {
     if (this.isClosing) return Promise.reject(closedStoreError())
-    return this.transact('BEGIN', (db) => {
+
+    const explain = explainMissing(this.known.tables)
+    const readOn = (db: CachedDatabase, pacer: Pacer | undefined): Promise<T> => {
       refuseUpgraded(db, this.known)
-      return lend(new SqliteWriter(db), body, { explain: explainMissing(this.known.tables) })
+      return lend(new SqliteWriter(db), body, { explain, pause: pacer?.pause })
+    }
+    if (!this.running?.isWrite && !this.running?.pacer.hasPaused)
+      return this.transact('BEGIN', readOn)
+
+    return this.retrying(() =>
+      this.spare.read((db) => {
+        this.requireFiles('read')
+        return readOn(db, new Pacer())
+      }),
+    ).catch((error: unknown) => {
+      // Whatever the read ran into when the file went away, that is the cause.
+      throw this.lostPath ? lostFileError(this.lostPath) : error
     })
   }
 
@@ -109,9 +129,9 @@ export class SqliteStore implements Store {
     return this.writes.run(async () => {
       const { result, changed } = await this.transact(
         'BEGIN IMMEDIATE',
-        (db) => {
+        (db, pacer) => {
           refuseUpgraded(db, this.known)
-          return withWriter(db, this.known.tables, body)
+          return withWriter(db, this.known.tables, body, pacer?.pause)
         },
         options?.signal,
       )
@@ -162,6 +182,7 @@ export class SqliteStore implements Store {
     this.isClosing = true
     return this.writes.run(async () => {
       await this.outcomes.close()
+      await this.spare.finish()
       await this.transactions.run(async () => {
         this.watchers.clear()
         this.audience.delete(this.watchers)
@@ -201,10 +222,16 @@ export class SqliteStore implements Store {
     database.pragma('busy_timeout = 0')
     // What is purged must not stay readable in the file's free pages.
     database.pragma('secure_delete = ON')
-    database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
-    database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
     this.files = database.memory ? undefined : new HeldFiles(database)
-    return new CachedDatabase(database)
+    return withFunctions(database)
+  }
+
+  private connectSpare(): CachedDatabase {
+    this.connected()
+    // Or it would open whatever has taken the file's place.
+    this.requireFiles('read')
+    const { path } = present(this.files, 'file of the store')
+    return withFunctions(openDatabase(path, { readonly: true, timeout: 0 }))
   }
 
   private disconnect(): void {
@@ -212,6 +239,8 @@ export class SqliteStore implements Store {
     this.db = undefined
     this.files = undefined
     if ('database' in this.options) return
+    // First, since only the last connection folds the log into the file.
+    this.spare.close()
     if (files) files.close()
     else db?.database.close()
   }
@@ -229,7 +258,7 @@ export class SqliteStore implements Store {
 
   private transact<T>(
     begin: 'BEGIN' | 'BEGIN IMMEDIATE',
-    body: (db: CachedDatabase) => Promise<T>,
+    body: (db: CachedDatabase, pacer: Pacer | undefined) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T> {
     return this.retrying(() =>
@@ -238,16 +267,19 @@ export class SqliteStore implements Store {
         const db = this.connected()
         if (db.database.inTransaction) throw hostTransactionError()
         const isWrite = begin === 'BEGIN IMMEDIATE'
+        // In a pause, what a host runs on its own database would become part of the transaction.
+        if ('path' in this.options && this.files) this.running = { isWrite, pacer: new Pacer() }
         try {
           this.requireFiles('read')
           db.run(begin)
-          const result = await body(db)
+          const result = await body(db, this.running?.pacer)
           // Before, so that a refused write changes nothing; after, so that none is lost unnoticed.
           if (isWrite) this.requireFiles('write')
           db.run('COMMIT')
           if (isWrite) this.requireFiles('write')
           return result
         } finally {
+          this.running = undefined
           if (db.database.inTransaction) db.run('ROLLBACK')
           if (this.lostPath) {
             // At once, since closing saves what a deleted log held.
@@ -278,6 +310,12 @@ export class SqliteStore implements Store {
       await sleep(1 + Math.random() * pause)
     }
   }
+}
+
+function withFunctions(database: Database): CachedDatabase {
+  database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
+  database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
+  return new CachedDatabase(database)
 }
 
 /** The one option that counts, since the other may be there with no value. */

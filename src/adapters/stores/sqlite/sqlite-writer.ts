@@ -2,7 +2,7 @@ import { present } from '../../../domain/core/index.js'
 import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
 import { endedByHost } from '../kit/connection.js'
 import { duplicateError } from '../kit/errors.js'
-import { lend } from '../kit/lend.js'
+import { lend, type Lending } from '../kit/lend.js'
 import { columnNames, quote } from '../sql/clauses.js'
 import { type CachedDatabase, toSqlite } from './cached-database.js'
 import { explainMissing, isDuplicate } from './errors.js'
@@ -19,6 +19,7 @@ export async function withWriter<T>(
   db: CachedDatabase,
   tables: readonly TableSchema[],
   body: (writer: Writer) => Promise<T>,
+  pause?: Lending['pause'],
 ): Promise<{ result: T; changed: ReadonlySet<string> }> {
   const writer = new SqliteWriter(db)
   let isLent = false
@@ -29,7 +30,7 @@ export async function withWriter<T>(
   }
 
   try {
-    const result = await lend(writer, body, { connection, explain: explainMissing(tables) })
+    const result = await lend(writer, body, { connection, explain: explainMissing(tables), pause })
     if (isLent ? !db.tryToRun(`RELEASE ${LENT}`) : !db.database.inTransaction) throw endedByHost()
     if (writer.changed.size > 0) setPermit(db, false)
     return { result, changed: writer.changed }

@@ -17,6 +17,10 @@ const SPREAD_LIMIT = {
 /** What opens a heading or an item. Some keyboards, and text from the web, put a no-break space in it. */
 const MARKER = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])[ \u00a0]/gm
 
+/** In characters. Each stage of reading a longer document keeps a server from answering for a while. */
+const LONG_DOCUMENT = 500_000
+const PAUSE_MS = 10
+
 export interface Plan {
   readonly seeds: readonly Seed[]
   readonly stated: readonly SeedWait[]
@@ -25,7 +29,7 @@ export interface Plan {
 }
 
 export async function readPlan(
-  { markdown }: Services,
+  { markdown, clock }: Services,
   text: string,
   options: { allTasks: boolean; inOrder: boolean },
 ): Promise<Plan> {
@@ -34,14 +38,19 @@ export async function readPlan(
   // The parser takes memory for every line, however short.
   checkLimit(LIMITS.importLines, 'This document', countLines(cleaned))
 
+  const pause = () => (text.length > LONG_DOCUMENT ? clock.sleep(PAUSE_MS) : undefined)
+  await pause()
   const limits = { depth: LIMITS.depth.max, items: LIMITS.importCreatives.max }
   const document = await markdown.parse(cleaned, limits)
   if (document === 'depth') throw overLimit(LIMITS.depth, 'The nesting of this document')
   if (document === 'items') throw overLimit(LIMITS.importCreatives, 'This document')
 
+  await pause()
   const findings = new Findings()
   const outline = new Outline(document, findings, options)
   checkSeeds(outline.seeds)
+
+  await pause()
   const stated = statedWaits(outline, findings)
   const inOrder = options.inOrder ? [...waitsInOrder(outline, stated)] : []
   return { seeds: outline.seeds, stated, inOrder, findings: findings.list() }

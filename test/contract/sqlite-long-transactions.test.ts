@@ -1,0 +1,110 @@
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { SqliteStore } from '../../src/adapters/stores/sqlite/index.js'
+import { defineTable, text } from '../../src/domain/core/index.js'
+import { handlerClient } from '../support/server.js'
+import { tempFolder, testWorkspace } from '../support/workspace.js'
+
+const notes = defineTable('notes', { columns: { text }, searchable: 'text' })
+const newPath = () => join(tempFolder(), 'pleach.db')
+
+async function opened(options) {
+  const store = new SqliteStore(options)
+  await store.open({ version: 1, tables: [notes.schema] })
+  onTestFinished(() => store.close())
+  await store.write((tx) => notes.insert(tx, [{ text: 'old' }]))
+  return store
+}
+
+/** From now on, every store call seems to have taken a tenth of a second. */
+function slowDown() {
+  let now = process.uptime()
+  const spy = vi.spyOn(process, 'uptime').mockImplementation(() => (now += 0.1))
+  onTestFinished(() => spy.mockRestore())
+}
+
+const texts = async (tx) => (await notes.find(tx, { index: 'id' })).map((row) => row.text)
+const nextTurn = (work) => new Promise((resolve) => setImmediate(() => resolve(work())))
+
+test.each(['read', 'write'])(
+  'a long %s lets other reads through, which see what is committed',
+  async (kind) => {
+    const store = await opened({ path: newPath() })
+    slowDown()
+    const order = []
+    let reading: Promise<unknown> | undefined
+    await store[kind](async (tx) => {
+      if (kind === 'write') await notes.insert(tx, [{ text: 'old and new' }])
+      reading = nextTurn(async () => {
+        const found = await store.read((other) => notes.search(other, { words: ['old'], limit: 9 }))
+        order.push(found.length)
+      })
+      for (let call = 0; call < 10; call++) await texts(tx)
+      order.push('end')
+    })
+    await reading
+    expect(order).toEqual([1, 'end'])
+  },
+)
+
+test('the health check answers during an import', async () => {
+  const workspace = await testWorkspace({ store: new SqliteStore({ path: newPath() }) })
+  const client = handlerClient({ workspace })
+  slowDown()
+  const order = []
+  let probing: Promise<unknown> | undefined
+  const onProgress = () => {
+    probing ??= nextTurn(async () => order.push((await client.get('/healthz')).status))
+  }
+  const markdown = '- [ ] Task\n'.repeat(100)
+  await workspace.call('creative_import_service', { markdown, parent_id: 0 }, { onProgress })
+  order.push('imported')
+  await probing
+  expect(order).toEqual([200, 'imported'])
+})
+
+test('closing waits for a read that came during a write, and still folds the log', async () => {
+  const path = newPath()
+  const store = await opened({ path })
+  slowDown()
+  let reading: Promise<unknown> | undefined
+  await store.write(async (tx) => {
+    await notes.insert(tx, [{ text: 'new' }])
+    reading = store.read(async (other) => [
+      await texts(other),
+      await texts(other),
+      await texts(other),
+    ])
+  })
+  await store.close()
+  expect(await reading).toEqual([['old'], ['old'], ['old']])
+  expect(existsSync(`${path}-wal`)).toBe(false)
+})
+
+test('a read during a write is refused once the file is gone, and makes no new one', async () => {
+  const path = newPath()
+  const store = await opened({ path })
+  let reading: Promise<unknown> | undefined
+  const writing = store.write(async (tx) => {
+    await notes.insert(tx, [{ text: 'new' }])
+    rmSync(path)
+    reading = store.read(texts).catch((error) => error)
+  })
+  await expect(writing).rejects.toMatchObject({ kind: 'unavailable' })
+  expect(await reading).toMatchObject({ kind: 'unavailable' })
+  expect(existsSync(path)).toBe(false)
+})
+
+test("a transaction on a host's database never lets the host's code in", async () => {
+  const database = new Database(newPath())
+  onTestFinished(() => void database.close())
+  const store = await opened({ database })
+  slowDown()
+  const sawTransaction = nextTurn(() => database.inTransaction)
+  await store.write(async (tx) => {
+    for (let call = 0; call < 10; call++) await notes.insert(tx, [{ text: 'new' }])
+  })
+  expect(await sawTransaction).toBe(false)
+})
