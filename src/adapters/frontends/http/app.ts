@@ -22,12 +22,14 @@ import {
 } from './responses.js'
 import { signInRoutes } from './sign-in.js'
 import type { Watching } from './streams.js'
+import { Viewers } from './viewers.js'
 import {
   type Authenticate,
   byToken,
   callerOf,
   nobody,
   type Tenant,
+  tokenOf,
   type Visitor,
 } from './visitors.js'
 
@@ -202,16 +204,18 @@ export function createHandler(
       await caller.call(c.req.param('command'), await readJson(c.req.raw), { once }),
     )
   })
+  const viewers = new Viewers()
   const watchingOf = (request: Request, visitor: Visitor | undefined): Watching => ({
     request,
     visitor: visitorOf(visitor),
     identify: () => admission.identify(request),
+    credential: options.authenticate ? undefined : JSON.stringify(tokenOf(request)),
     closing,
     onFault: options.onFault,
   })
   app.get('/events', (c) => eventStream(watchingOf(c.req.raw, c.get('visitor'))))
   app.post('/events', async (c) =>
-    liveAnswers(await readJson(c.req.raw), watchingOf(c.req.raw, c.get('visitor'))),
+    liveAnswers(await readJson(c.req.raw), watchingOf(c.req.raw, c.get('visitor')), viewers),
   )
   app.all('/events', () => wrongMethod('GET', 'POST'))
   app.on('ALL', ['/mcp', '/api/:command', '/hooks/:token'], () => wrongMethod('POST'))

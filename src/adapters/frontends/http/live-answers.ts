@@ -1,6 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
-import { OWNER_ID } from '../../../domain/access/index.js'
 import {
   type Command,
   fingerprint,
@@ -12,8 +10,10 @@ import {
 import { reportedRefusal } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { answerResponse, refusalResponse } from './responses.js'
-import { HEARTBEAT, restAfter, streamResponse, type Watching } from './streams.js'
-import { callerOf, type Visitor } from './visitors.js'
+import type { Round } from './rounds.js'
+import { HEARTBEAT, streamResponse, type Watching } from './streams.js'
+import type { Viewers } from './viewers.js'
+import { callerOf, viewerKey, type Visitor } from './visitors.js'
 
 const MOST_CALLS = 100
 const HEARTBEAT_MS = 20_000
@@ -39,24 +39,47 @@ const watchRequest = {
 interface Watched {
   readonly command: Command
   readonly args: unknown
+  /** Equal for equal calls. */
+  readonly key: string
   /** The fingerprint of the answer that the client has. */
   seen: string
 }
+
+interface Answer {
+  /** Its fingerprint. */
+  readonly seen: string
+  /** The JSON of its event's fields, but for `index`. */
+  readonly fields: string
+}
+
+/** By the key of the call. */
+type Answers = Map<string, Promise<Answer>>
+
+/** What the streams in one round work out only once. */
+interface Shared {
+  /** By credential. */
+  readonly visitors: Map<string, Promise<Visitor>>
+  /** By workspace, and then by viewer. */
+  readonly answers: Map<Visitor['workspace'], Map<string, Answers>>
+}
+
+const sharedIn = new WeakMap<Round, Shared>()
 
 /**
  * Server-sent events, each the new answer of a call that the client named. They are made as the
  * visitor, so they carry only what it may read, and what it may not read causes no event.
  */
-export function liveAnswers(body: unknown, watching: Watching): Response {
+export function liveAnswers(body: unknown, watching: Watching, viewers: Viewers): Response {
   const { visitor } = watching
   const { commands } = visitor.workspace.as(visitor.actor)
   const calls = readArguments(watchRequest, body ?? {}).calls.map((call) => ({
     command: requireWatchable(commands, call.command),
     args: call.arguments,
+    key: JSON.stringify([call.command, call.arguments]),
     seen: call.seen,
   }))
 
-  return streamResponse(watching, (signal, end) => eventsOf(calls, watching, signal, end))
+  return streamResponse(watching, (signal) => eventsOf(calls, watching, viewers, signal))
 }
 
 function requireWatchable(commands: readonly Command[], name: string): Command {
@@ -71,61 +94,86 @@ function requireWatchable(commands: readonly Command[], name: string): Command {
 async function* eventsOf(
   calls: readonly Watched[],
   watching: Watching,
+  viewers: Viewers,
   signal: AbortSignal,
-  end: () => void,
 ): AsyncGenerator<string, undefined> {
-  const handler = watching.visitor.workspace.as(OWNER_ID)
+  const { visitor, request, onFault } = watching
+  const key = viewerKey(visitor, request)
   try {
     yield ': open\n\n'
-    for (let spokeAt = performance.now(); !signal.aborted;) {
-      // Started before the queries, so that a change during them ends the wait.
-      const change = handler.call('change_wait', {}, { signal }).catch((error: unknown) => {
-        reportedRefusal(error, watching.onFault)
-        end()
-      })
-      const start = performance.now()
-      const news = await changedAnswers(calls, await watching.identify(), watching)
+    const rounds = viewers.join(visitor.workspace, key, signal)
+    let spokeAt = performance.now()
+    for await (const news of rounds.repeat((round) => newsIn(round, calls, watching), signal)) {
       const now = performance.now()
-      if (news !== '' || now - spokeAt > HEARTBEAT_MS) {
-        spokeAt = now
-        yield news || HEARTBEAT
-      }
-      await sleep(restAfter(now - start), undefined, { signal })
-      await change
+      if (news === '' && now - spokeAt <= HEARTBEAT_MS) continue
+      spokeAt = now
+      yield news || HEARTBEAT
     }
   } catch (error) {
     // The stream ends. Opening it again is refused with the reason, if that still holds.
-    if (!signal.aborted) reportedRefusal(error, watching.onFault)
+    if (!signal.aborted) reportedRefusal(error, onFault)
   }
 }
 
-async function changedAnswers(
+async function newsIn(
+  round: Round,
   calls: readonly Watched[],
-  visitor: Visitor,
-  { request, onFault }: Watching,
+  watching: Watching,
 ): Promise<string> {
-  const caller = callerOf(visitor, request)
+  const { credential, request } = watching
+  const { visitors, answers } = memoized(sharedIn, round, (): Shared => ({
+    visitors: new Map(),
+    answers: new Map(),
+  }))
+  const identify = () => watching.identify()
+  const visitor = await (credential ? memoized(visitors, credential, identify) : identify())
+
+  // By who the visitor is now: a host's login may have changed since the stream began.
+  const ofWorkspace = memoized(answers, visitor.workspace, () => new Map<string, Answers>())
+  const known = memoized(ofWorkspace, viewerKey(visitor, request), (): Answers => new Map())
   let events = ''
   for (const [index, call] of calls.entries()) {
-    // With its signal ended, a call that could wait answers at once.
-    // Enforces read-only on a command that opens its own transactions.
-    const terms = { waitSignal: AbortSignal.abort(), readOnly: call.command.kind === 'outside' }
-    const response = await caller
-      .call(call.command.name, call.args, terms)
-      .then(answerResponse, (error: unknown) => {
-        const refusal = reportedRefusal(error, onFault)
-        // A host's own login may still vouch for an actor who was deactivated.
-        if (refusal.code === 'unauthenticated') throw refusal
-        return refusalResponse(refusal)
-      })
-    const body = await response.text()
-    const seen = fingerprint(body)
-    if (seen === call.seen) continue
+    const answer = await memoized(known, call.key, () =>
+      answerTo(call, visitor, watching, round.signal),
+    )
+    if (answer.seen === call.seen) continue
 
-    call.seen = seen
-    const { status, headers } = response
-    const data = toJson({ index, status, type: headers.get('Content-Type'), body })
-    events += `event: answer\ndata: ${data}\n\n`
+    call.seen = answer.seen
+    events += `event: answer\ndata: {"index":${index},${answer.fields}}\n\n`
   }
   return events
+}
+
+/** The signal is not the request's, since other streams may wait for this answer too. */
+async function answerTo(
+  { command, args }: Watched,
+  visitor: Visitor,
+  { request: { headers }, onFault }: Watching,
+  signal: AbortSignal,
+): Promise<Answer> {
+  // With its signal ended, a call that could wait answers at once.
+  // Enforces read-only on a command that opens its own transactions.
+  const terms = { waitSignal: AbortSignal.abort(), readOnly: command.kind === 'outside' }
+  const response = await callerOf(visitor, { headers, signal })
+    .call(command.name, args, terms)
+    .then(answerResponse, (error: unknown) => {
+      const refusal = reportedRefusal(error, onFault)
+      // A host's own login may still vouch for an actor who was deactivated.
+      if (refusal.code === 'unauthenticated') throw refusal
+      return refusalResponse(refusal)
+    })
+
+  const body = await response.text()
+  const json = toJson({ status: response.status, type: response.headers.get('Content-Type'), body })
+  return { seen: fingerprint(body), fields: json.slice(1, -1) }
+}
+
+function memoized<Key, Value>(
+  known: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
+  const value = known.get(key) ?? make()
+  known.set(key, value)
+  return value
 }

@@ -18,6 +18,8 @@ export interface Watching {
   readonly visitor: Visitor
   /** Authenticates the request again, so that a revoked token ends its stream. */
   identify(): Promise<Visitor>
+  /** Equal for requests that `identify` cannot tell apart. A host's own login has none. */
+  readonly credential?: string
   readonly closing?: AbortSignal
   readonly onFault?: FaultListener
 }
@@ -32,13 +34,13 @@ export function restAfter(busyMs: number): number {
  */
 export function streamResponse(
   { request, closing }: Watching,
-  textsOf: (signal: AbortSignal, end: () => void) => AsyncIterable<string>,
+  textsOf: (signal: AbortSignal) => AsyncIterable<string>,
 ): Response {
   const cancelled = new AbortController()
   async function* untilEnded(): AsyncGenerator<string, undefined> {
     const { signal, end } = anyOf([request.signal, closing, cancelled.signal])
     try {
-      yield* textsOf(signal, end)
+      yield* textsOf(signal)
     } finally {
       end()
     }

@@ -1,4 +1,4 @@
-import { type ActorRef, OWNER_ID } from '../../../domain/access/index.js'
+import { type ActorRef, callerRef, OWNER_ID } from '../../../domain/access/index.js'
 import { type CallOptions, idOf } from '../../../domain/core/index.js'
 import type { Caller, Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
@@ -31,15 +31,19 @@ export function bearerToken(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.get('Authorization')?.trim() ?? '')?.[1]
 }
 
+/** All that `byToken` goes by. */
+export function tokenOf(request: Request): { token: string; browser: boolean } | undefined {
+  const bearer = bearerToken(request)
+  const token = bearer ?? browserToken(request)
+  return token === undefined ? undefined : { token, browser: bearer === undefined }
+}
+
 /** By the workspace's own tokens, which are looked up for each request, so revoking holds at once. */
 export function byToken(workspace: Pick<Workspace, 'as'>): Authenticate {
   return async (request) => {
-    const bearer = bearerToken(request)
-    const token = bearer ?? browserToken(request)
-    if (token === undefined) return undefined
-    const { actor_id, read_only } = await workspace
-      .as(OWNER_ID)
-      .call('token_check', { token, browser: bearer === undefined })
+    const sent = tokenOf(request)
+    if (!sent) return undefined
+    const { actor_id, read_only } = await workspace.as(OWNER_ID).call('token_check', sent)
     return { workspace, actor: actor_id, readOnly: read_only }
   }
 }
@@ -61,10 +65,15 @@ function termsOf(headers: Headers): CallOptions {
   }
 }
 
+/** Within a workspace, equal for those to whom `callerOf` gives the same answers. */
+export function viewerKey({ actor, readOnly = false }: Visitor, { headers }: Request): string {
+  return JSON.stringify([callerRef(actor), readOnly, termsOf(headers)])
+}
+
 /** The visitor's workspace, in which no option of a call can lift the server's restrictions. */
 export function callerOf(
   { workspace, actor, readOnly }: Visitor,
-  request: Request,
+  request: Pick<Request, 'headers' | 'signal'>,
   { closing, isSignedIn }: { closing?: AbortSignal } & Pick<CallOptions, 'isSignedIn'> = {},
 ): Caller {
   const view = workspace.as(actor)
