@@ -13,3 +13,9 @@ export function megabytesOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): 
   const status = readFileSync(`/proc/${pid}/status`, 'utf8')
   return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6
 }
+
+/** The processor time that a running process has used, in steps of 10. It needs Linux too. */
+export function cpuMillisecondsOf(pid: number | undefined): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? []
+  return (Number(fields[11]) + Number(fields[12])) * 10
+}

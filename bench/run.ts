@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { anyoneRows } from './anyone.js'
 import { backupRows } from './backup.js'
+import { cliffRows } from './cliffs/index.js'
 import { consoleRows } from './console.js'
 import { dispatchRows, idleRows } from './dispatch.js'
 import { eventRows } from './events.js'
@@ -29,6 +30,7 @@ const BY_DEFAULT: Groups = {
   anyone: anyoneRows,
   paging: pagingRows,
   import: importRows,
+  cliffs: cliffRows,
   dispatch: dispatchRows,
   events: eventRows,
   scripts: scriptRows,

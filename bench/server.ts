@@ -1,13 +1,10 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import * as z from 'zod'
 import { openWorkspace } from '../src/composition/index.js'
 import { type Row, timingOf } from './measure.js'
-import { megabytesOf, PROGRAM } from './program.js'
+import { megabytesOf } from './program.js'
+import { serve } from './served.js'
 
 const CLIENTS = 100
 const SECONDS = 60
@@ -25,15 +22,9 @@ export async function* serverRows(): AsyncGenerator<Row> {
   const folder = mkdtempSync(join(tmpdir(), 'pleach-bench-'))
   const store = join(folder, 'pleach.db')
   const clients = await addClients(store)
-  const server = spawn(process.execPath, [PROGRAM, 'serve', '--port', '0', '--json'], {
-    cwd: folder,
-    env: { HOME: folder, PLEACH_STORE: store },
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: SECONDS * 1000 + 2 * PATIENCE_MS,
-  })
-  const ended = once(server, 'close')
+  const server = await serve(store)
   try {
-    const url = await urlOf(server.stdout)
+    const url = server.url
     const end = performance.now() + SECONDS * 1000
     const answers = (await Promise.all(clients.map((one) => keepCalling(url, one, end)))).flat()
     const peak = megabytesOf(server.pid, 'VmHWM')
@@ -56,8 +47,7 @@ export async function* serverRows(): AsyncGenerator<Row> {
       atMost: 1,
     }
   } finally {
-    server.kill()
-    await ended
+    await server.stop()
     rmSync(folder, { recursive: true })
   }
 }
@@ -76,12 +66,6 @@ async function addClients(store: string): Promise<Client[]> {
   }
   await workspace.close()
   return clients
-}
-
-async function urlOf(input: NodeJS.ReadableStream): Promise<string> {
-  for await (const line of createInterface({ input }))
-    return z.object({ url: z.string() }).parse(JSON.parse(line)).url
-  throw new Error('The server did not start. Run npm run build first.')
 }
 
 /** Five calls in turn, and MCP and the JSON API in turn, so each call goes through both. */
