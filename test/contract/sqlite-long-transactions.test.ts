@@ -58,7 +58,7 @@ test('the health check answers during an import', async () => {
   const onProgress = () => {
     probing ??= nextTurn(async () => order.push((await client.get('/healthz')).status))
   }
-  const markdown = '- [ ] Task\n'.repeat(100)
+  const markdown = '- [ ] Task\n'.repeat(4001)
   await workspace.call('creative_import_service', { markdown, parent_id: 0 }, { onProgress })
   order.push('imported')
   await probing
