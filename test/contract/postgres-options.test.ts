@@ -327,3 +327,25 @@ describe.skipIf(!POSTGRES)('on tables that were never analysed', () => {
     for (const { plan } of plans) expect(plan).not.toMatch(/Seq Scan|Filter:/)
   })
 })
+
+test.skipIf(!POSTGRES)('a search for two characters goes through an index', async () => {
+  const pool = tempPool({ max: 1 })
+  const schema = tempSchema()
+  const workspace = await workspaceOn({ pool, schema })
+  const tasks = Array.from({ length: 1000 }, (_, at) => `- Task ${at}`).join('\n')
+  const markdown = `# Plan\n${tasks}\n- 日本の庭\n- A qz`
+  await workspace.call('creative_import_service', { markdown, parent_id: 0 })
+  await pool.query(`VACUUM ANALYZE ${schema}.descriptions`)
+
+  for (const query of ['日本', '日本の', 'QZ'])
+    expect((await workspace.call('search', { query })).results).toHaveLength(1)
+
+  // A connection reports its scans when it ends.
+  const used = await pool.connect()
+  used.release(true)
+  const scans = `SELECT idx_scan::int FROM pg_stat_user_indexes
+    WHERE schemaname = $1 AND indexrelname LIKE 'ix_descriptions_pairs_%'`
+  await expect
+    .poll(async () => (await pool.query(scans, [schema])).rows, { timeout: 15_000 })
+    .toEqual([{ idx_scan: 3 }])
+})

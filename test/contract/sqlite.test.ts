@@ -198,11 +198,14 @@ test("every index of the product is searched by all of a query's keys, and nothi
   }
 })
 
-test('a search goes from the trigrams to the rows, and sorts nothing', async () => {
-  const planOf = await planner(SCHEMA)
-  const search = { words: ['fox'], after: 9, descending: true, limit: 5 }
-  expect(await planOf((tx) => tx.search(NOTES, search))).toEqual([
-    expect.stringMatching(/trigrams VIRTUAL TABLE INDEX \d+:M\d*</),
-    expect.stringMatching(/^SEARCH .*\(rowid=\?\)$/),
-  ])
-})
+test.each(['fox', 'qz', '日本', '猫', '#1'])(
+  'a search for %s goes from the index to the rows, and sorts nothing',
+  async (word) => {
+    const planOf = await planner(SCHEMA)
+    const search = { words: [word], after: 9, descending: true, limit: 5 }
+    expect(await planOf((tx) => tx.search(NOTES, search))).toEqual([
+      expect.stringMatching(/grams VIRTUAL TABLE INDEX \d+:M\d*</),
+      expect.stringMatching(/^SEARCH .*\(rowid=\?\)$/),
+    ])
+  },
+)

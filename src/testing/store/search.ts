@@ -34,6 +34,12 @@ export const SEARCH_CASES: readonly StoreCase[] = [
     '': [],
   }),
 
+  finds('search finds a part that spans scripts, punctuation or a control character', {
+    v2日本go: ['2日', 'v2日本', '本g', '日本go'],
+    'c++ #1': ['++', '#1', '+ #'],
+    'qz\u0001x\u00a0é': ['qz', 'z\u0001x', '\u0001', 'x\u00a0é'],
+  }),
+
   finds('search ignores case and normal form, but not accents', {
     'Cafe\u0301': ['CAFÉ', 'é', 'fe\u0301'],
     cafe: ['CAFE'],

@@ -21,6 +21,7 @@ import {
   where,
 } from '../sql/clauses.js'
 import { FOLDED, type Names, sortColumns } from './names.js'
+import { PAIRS, pairsOf } from './pairs.js'
 import { allowSorting } from './settings.js'
 import type { Statements } from './statements.js'
 
@@ -99,14 +100,17 @@ export class PostgresReader implements Reader {
   async search(table: TableSchema, search: Search): Promise<Row[]> {
     const parameters = new PostgresParameters()
     const name = this.names.table(table)
-    const patterns = search.words.map((word) => `%${foldText(word).replace(/[\\%_]/g, '\\$&')}%`)
+    const words = search.words.map(foldText)
+    const pairs = pairsOf(words)
+    const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`)
     const conditions = [
       ...searchConditions(search, { table: name, id: 'id' }, parameters),
       ...patterns.map((pattern) => `${FOLDED} LIKE ${parameters.one(pattern)}`),
+      ...(pairs.length > 0 ? [`${PAIRS} @> ${parameters.array(pairs)}`] : []),
     ]
     const order = `${orderBy(['id'], search.descending)} LIMIT ${parameters.one(search.limit)}`
 
-    // The trigram index gives a bitmap, in no order.
+    // A text index gives a bitmap, in no order.
     const [, rows] = await Promise.all([
       this.client.tune(allowSorting('on')),
       this.select(table, `FROM ${name} ${where(conditions)} ${order}`, parameters),

@@ -1,6 +1,7 @@
 import type { ColumnType, TableSchema } from '../../../ports/index.js'
 import { quote } from '../sql/clauses.js'
 import { FOLDED, INDEX_PREFIX, type Names, shortName, sortColumns } from './names.js'
+import { PAIRS } from './pairs.js'
 
 const COLUMN_SQL: Record<ColumnType, string> = {
   integer: 'bigint NOT NULL DEFAULT 0',
@@ -39,6 +40,8 @@ export function tableStatements(
   })
   if (table.searchable && trigrams)
     indexes.push({ index: 'trigrams', kind: 'INDEX', on: `USING gin (${FOLDED} ${trigrams})` })
+  if (table.searchable)
+    indexes.push({ index: 'pairs', kind: 'INDEX', on: `USING gin ((${PAIRS}))` })
   const wanted = indexes.map(({ index, kind, on }) => ({
     kind,
     on,

@@ -5,9 +5,9 @@ import { quote } from '../sql/clauses.js'
 import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
 import type { CachedDatabase } from './cached-database.js'
 import { foreignFileError, isDuplicate } from './errors.js'
-import { indexName, indexSql, META_TABLE, tableName, tableSql, trigramsSql } from './names.js'
+import { indexName, indexSql, META_TABLE, tableName, tableSql } from './names.js'
 import { SqliteWriter, withWriter } from './sqlite-writer.js'
-import { createTrigramIndex } from './trigram-index.js'
+import { createTextIndex, hasTextIndex } from './text-index.js'
 import { createWriteGuard } from './write-guard.js'
 
 const COLUMN_SQL: Record<ColumnType, string> = {
@@ -92,7 +92,10 @@ export function inspect(
 
   const stamp = stampOf(meta)
   refuseNewerFormat(path, stamp, schema)
-  const fits = stamp.version === schema.version && meta[1] === fingerprintOf(schema, meta[1])
+  const fits =
+    stamp.version === schema.version &&
+    meta[1] === fingerprintOf(schema, meta[1]) &&
+    schema.tables.every((table) => !table.searchable || hasTextIndex(db, table))
   return { from: stamp.version, fits }
 }
 
@@ -109,9 +112,7 @@ function layOutTable(db: CachedDatabase, table: TableSchema): void {
 
   for (const [name, index] of Object.entries(table.indexes)) layOutIndex(db, table, name, index)
 
-  if (table.searchable && !db.hasTable(trigramsSql(table).slice(1, -1))) {
-    createTrigramIndex(db, table, table.searchable)
-  }
+  if (table.searchable && !hasTextIndex(db, table)) createTextIndex(db, table, table.searchable)
 }
 
 function layOutIndex(

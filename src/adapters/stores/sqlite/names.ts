@@ -6,6 +6,7 @@ import { quote } from '../sql/clauses.js'
 export const META_TABLE = 'pleach__meta'
 export const PERMIT_TABLE = 'pleach__permit'
 export const FOLD_FUNCTION = 'pleach_fold'
+export const GRAMS_FUNCTION = 'pleach_grams'
 export const NUMBER_FUNCTION = 'pleach_number'
 
 export function tableName(table: TableSchema): string {
@@ -24,6 +25,10 @@ export function indexSql(table: TableSchema, index: string): string {
   return quote(indexName(table, index))
 }
 
-export function trigramsSql(table: TableSchema): string {
-  return quote(`${tableName(table)}__trigrams`)
+export function textIndexName(table: TableSchema): string {
+  return `${tableName(table)}__grams`
+}
+
+export function textIndexSql(table: TableSchema): string {
+  return quote(textIndexName(table))
 }

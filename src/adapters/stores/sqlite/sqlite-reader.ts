@@ -10,8 +10,8 @@ import {
   where,
 } from '../sql/clauses.js'
 import { type CachedDatabase, SqliteParameters, type SqliteValue } from './cached-database.js'
-import { FOLD_FUNCTION, indexSql, tableSql, trigramsSql } from './names.js'
-import { trigramQuery } from './trigram-index.js'
+import { FOLD_FUNCTION, indexSql, tableSql, textIndexSql } from './names.js'
+import { gramQuery } from './text-index.js'
 
 /** A bare `LIMIT ?` makes SQLite plan the statement anew each time that it is bound. */
 const LIMIT = 'LIMIT CAST(? AS INTEGER)'
@@ -60,13 +60,13 @@ export class SqliteReader implements Reader {
     const parameters = new SqliteParameters()
     const words = search.words.map(foldText)
     const text = `${FOLD_FUNCTION}(${tableSql(table)}.${quote(present(table.searchable, 'searchable column'))})`
-    const match = trigramQuery(words)
-    const trigrams = trigramsSql(table)
+    const match = gramQuery(search.words)
+    const grams = textIndexSql(table)
 
-    const id = match ? `${trigrams}.rowid` : 'id'
-    const from = match ? `${trigrams} CROSS JOIN ${tableSql(table)} ON id = ${id}` : tableSql(table)
+    const id = match ? `${grams}.rowid` : 'id'
+    const from = match ? `${grams} CROSS JOIN ${tableSql(table)} ON id = ${id}` : tableSql(table)
     const conditions = [
-      ...(match ? [`${trigrams} MATCH ${parameters.one(match)}`] : []),
+      ...(match ? [`${grams} MATCH ${parameters.one(match)}`] : []),
       ...searchConditions(search, { table: tableSql(table), id }, parameters),
       ...words.map((word) => `instr(${text}, ${parameters.one(word)})`),
     ]

@@ -30,11 +30,12 @@ import { copyCommitted } from './file-copy.js'
 import { HeldFiles } from './held-files.js'
 import { inHostsTransaction } from './host-statements.js'
 import { layOut, planLayout, refuseUpgraded } from './layout.js'
-import { FOLD_FUNCTION, NUMBER_FUNCTION } from './names.js'
+import { FOLD_FUNCTION, GRAMS_FUNCTION, NUMBER_FUNCTION } from './names.js'
 import { Pacer } from './pacer.js'
 import { type Sharing, sharingOf } from './sharing.js'
 import { SpareReader } from './spare-reader.js'
 import { SqliteWriter, withWriter } from './sqlite-writer.js'
+import { gramsOf } from './text-index.js'
 
 /** How long a transaction waits for other processes. The largest import takes a fraction of it. */
 const LOCK_WAIT_MS = 120_000
@@ -314,6 +315,7 @@ export class SqliteStore implements Store {
 
 function withFunctions(database: Database): CachedDatabase {
   database.function(FOLD_FUNCTION, { deterministic: true }, (text) => foldText(String(text)))
+  database.function(GRAMS_FUNCTION, { deterministic: true }, (text) => gramsOf(String(text)))
   database.function(NUMBER_FUNCTION, { deterministic: true }, (text) => Number(text))
   return new CachedDatabase(database)
 }

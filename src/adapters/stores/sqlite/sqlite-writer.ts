@@ -8,7 +8,7 @@ import { type CachedDatabase, toSqlite } from './cached-database.js'
 import { explainMissing, isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
-import { forgetText, indexText } from './trigram-index.js'
+import { forgetText, indexText } from './text-index.js'
 import { setPermit, withdrawPermit } from './write-guard.js'
 
 /** Made when the host is lent the database. It is gone if the host has ended the transaction. */

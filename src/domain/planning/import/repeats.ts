@@ -23,7 +23,7 @@ export async function planRepeats(scope: Scope, seeds: readonly Seed[]): Promise
   ]
 }
 
-/** From all over the plan. A title without a word of three characters could only be scanned for. */
+/** From all over the plan. A title without a word of three characters would match too much. */
 function sampleTitles(seeds: readonly Seed[]): string[] {
   const tasks = tasksIn(seeds)
   const step = Math.max(1, tasks.length / SAMPLE)

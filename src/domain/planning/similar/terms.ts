@@ -30,7 +30,7 @@ export interface Terms {
   /** The stems of its words, and pairs of characters where there are no spaces. */
   readonly words: ReadonlySet<string>
   readonly numbering: ReadonlySet<string>
-  /** Parts of it that a text index can look up, which takes three characters. */
+  /** Parts of it to search for. One of fewer than three characters would match too much. */
   readonly probes: readonly string[]
 }
 
