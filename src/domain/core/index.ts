@@ -172,6 +172,7 @@ export {
   type Listing,
   nextChunkSize,
   type Shortcut,
+  Shortlist,
   takeFirst,
 } from './tables/in-order.js'
 export { intercept, knownIds } from './tables/intercept.js'
@@ -190,7 +191,7 @@ export { fromBase64, toBase64 } from './text/base64.js'
 export { checksum, fingerprint, RunningChecksum, seal, unseal } from './text/checksum.js'
 export { clipPoint, codePointStart, longestFit, shorten } from './text/clip.js'
 export { decodeText, encodingOf, SAMPLE_BYTES } from './text/decode-text.js'
-export { foldText, splitWords } from './text/fold.js'
+export { foldText, holdsWords, splitWords } from './text/fold.js'
 export {
   canonicalJson,
   escapeUnit,

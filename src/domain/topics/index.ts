@@ -1,6 +1,7 @@
 export { requireAccess } from './host-access.js'
 export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
 export { loadContents } from './contents.js'
+export { Discussions } from './discussions.js'
 export { seeInTopics } from './events.js'
 export { fewTopicIds } from './few-topics.js'
 export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-field.js'

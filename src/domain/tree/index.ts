@@ -68,7 +68,7 @@ export {
 } from './seen.js'
 export { hasAnyTag, retag, taggedIds, taggedNewestFirst, tagsAfter } from './tags.js'
 export { seeTrashed, type Trashed } from './seen-trash.js'
-export { creativesInOrder, fewAssigned } from './shortcuts.js'
+export { creativesInOrder, fewAssigned, shortcutsFor } from './shortcuts.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
 export { mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
 export { untrash } from './untrash.js'

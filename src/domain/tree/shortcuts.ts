@@ -1,6 +1,13 @@
 import type { Reader } from '../../ports/index.js'
 import { allActors, allows } from '../access/index.js'
-import { ifFewer, inOrder, type Level, type Listing, type Scope } from '../core/index.js'
+import {
+  ifFewer,
+  inOrder,
+  type Level,
+  type Listing,
+  type Scope,
+  type Shortcut,
+} from '../core/index.js'
 import { type Creative, creatives, PRIORITIES, type Readiness, smallSubtree } from './creatives.js'
 import { smallReach } from './reach.js'
 import { taggedIds } from './tags.js'
@@ -13,23 +20,30 @@ interface Filter {
   readonly level?: Level
 }
 
-/** `inOrder` for Creatives, with a shortcut for each part of the filter and for a guest's shares. */
+/** One for each part of the filter, and one for a guest's shares. */
+export function shortcutsFor(
+  scope: Scope,
+  { under, tags = [], level }: Filter,
+): Shortcut<Creative>[] {
+  return [
+    (most) => smallSubtree(scope.tx, under, most),
+    (most) => smallReach(scope, most, level),
+    (most) => fewTagged(scope.tx, tags, most),
+  ]
+}
+
+/** `inOrder` for Creatives, with the shortcuts for the filter. */
 export function creativesInOrder<Key extends keyof Creative, Kept>(
   scope: Scope,
-  { under, tags = [], level = 'read' }: Filter,
+  filter: Filter,
   listing: Omit<Listing<Pick<Creative, Key>, Creative, Kept>, 'isNarrow'>,
 ): AsyncGenerator<Kept[]> {
-  const { tx, actor } = scope
+  const { level = 'read' } = filter
   return inOrder({
     ...listing,
     // A write conflicts with changes to all that it reads, so a claim starts with the index.
-    isNarrow: level === 'read' && !allows(actor.access, 'read'),
-    shortcuts: [
-      (most) => smallSubtree(tx, under, most),
-      (most) => smallReach(scope, most, level),
-      (most) => fewTagged(tx, tags, most),
-      ...listing.shortcuts,
-    ],
+    isNarrow: level === 'read' && !allows(scope.actor.access, 'read'),
+    shortcuts: [...shortcutsFor(scope, filter), ...listing.shortcuts],
   })
 }
 

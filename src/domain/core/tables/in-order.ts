@@ -37,19 +37,14 @@ export async function* inOrder<Position, Row extends Position, Kept>(
 ): AsyncGenerator<Kept[]> {
   const { stretch, compare, keep, count, shortcuts } = listing
   let { after, isNarrow: isSlow = false } = listing
-  let tryAt = 0
-  let most = FIRST_TRY
+  const shortlist = new Shortlist(shortcuts)
 
   for (let walked = 0, limit = count; ; walked += limit, limit = nextChunkSize(limit)) {
-    if (isSlow && walked >= tryAt) {
-      const all = await firstOf(shortcuts, most)
-      if (all) {
-        const rest = all.filter((row) => after === undefined || compare(after, row) < 0)
-        for (const rows of chunks(rest.sort(compare), FIRST_TRY)) yield await keep(rows)
-        return
-      }
-      tryAt = most
-      most *= GROWTH
+    const all = isSlow && (await shortlist.after(walked))
+    if (all) {
+      const rest = all.filter((row) => after === undefined || compare(after, row) < 0)
+      for (const rows of chunks(rest.sort(compare), FIRST_TRY)) yield await keep(rows)
+      return
     }
 
     const rows = await stretch(after, limit)
@@ -59,7 +54,7 @@ export async function* inOrder<Position, Row extends Position, Kept>(
     after = rows[limit - 1]
     if (after === undefined) return
     // At this rate, a page takes more rows of the index than a shortcut may bring.
-    isSlow = (count * limit) / kept.length > most
+    isSlow = (count * limit) / kept.length > shortlist.most
   }
 }
 
@@ -79,13 +74,22 @@ export function ifFewer<Row>(rows: Row[], limit: number): Row[] | undefined {
   return rows.length < limit ? rows : undefined
 }
 
-async function firstOf<Row>(
-  shortcuts: readonly Shortcut<Row>[],
-  most: number,
-): Promise<Row[] | undefined> {
-  for (const shortcut of shortcuts) {
-    const rows = await shortcut(most)
-    if (rows) return rows
+/** Tries the shortcuts beside a walk through an index, letting them bring more as the walk gets longer. */
+export class Shortlist<Row> {
+  /** How many rows the next try may bring. */
+  most = FIRST_TRY
+  private rows: Row[] | undefined
+  private tryAt = 0
+
+  constructor(private readonly shortcuts: readonly Shortcut<Row>[]) {}
+
+  /** The rows of the first that has worked, by the time that the walk has taken so many rows. */
+  async after(walked: number): Promise<Row[] | undefined> {
+    if (this.rows || walked < this.tryAt) return this.rows
+
+    for (const shortcut of this.shortcuts) this.rows ??= await shortcut(this.most)
+    this.tryAt = this.most
+    this.most *= GROWTH
+    return this.rows
   }
-  return undefined
 }

@@ -20,6 +20,15 @@ function breakMarkRuns(text: string): string {
   return text.length <= SHORT ? text : text.replace(LONG_RUN_OF_MARKS, `$&${GRAPHEME_JOINER}`)
 }
 
+/** Tells whether a text holds every word, as a store's search does. */
+export function holdsWords(words: readonly string[]): (text: string) => boolean {
+  const folded = words.map(foldText)
+  return (text) => {
+    const whole = foldText(text)
+    return folded.every((word) => whole.includes(word))
+  }
+}
+
 export function splitWords(query: string): string[] {
   return query.split(/\s+/).filter((word) => word !== '')
 }

@@ -16,7 +16,7 @@ import type { Selection } from './cursor.js'
 const CHUNK = 200
 
 /** For entries from any depth, which go by id. */
-interface Wanted {
+export interface Wanted {
   readonly under: Creative | undefined
   readonly after: number
   /** Checks access and the filters. */
@@ -75,7 +75,7 @@ function byRisingId({ under, after }: Wanted) {
   }
 }
 
-async function fewByIndex(
+export async function fewByIndex(
   { tx }: Scope,
   selection: Selection,
   most: number,

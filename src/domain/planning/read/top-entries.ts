@@ -1,10 +1,8 @@
 import { isWithin, sharedAt } from '../../access/index.js'
-import { chunks, type Scope, splitWords, unique } from '../../core/index.js'
-import { matchingMessages, topics } from '../../topics/index.js'
+import { chunks, type Scope } from '../../core/index.js'
 import {
   type Creative,
   creatives,
-  descriptions,
   hasAnyTag,
   requireSeen,
   see,
@@ -13,9 +11,9 @@ import {
 import { anywhere, tagged } from './anywhere.js'
 import type { Children } from './children.js'
 import type { Selection, Step } from './cursor.js'
+import { matching } from './matching.js'
 
 const CHUNK = 200
-const MESSAGE_CHUNK = 2000
 
 export interface Siblings {
   readonly entries: Seen[]
@@ -47,9 +45,8 @@ export async function* topEntries(
   const search = { under: start?.content, keep }
 
   if (query !== undefined) {
-    for await (const ids of matchingIds(scope, query, after)) {
-      yield passing((await see(scope, await creatives.get(scope.tx, ids))).filter(inReach))
-    }
+    for await (const entries of matching(scope, selection, { ...search, after }))
+      yield { entries, byPosition: false }
   } else if (tags?.length) {
     for await (const entries of tagged(scope, tags, { ...search, after }))
       yield { entries, byPosition: false }
@@ -94,28 +91,4 @@ export async function* sharedBranches(scope: Scope, after: number): AsyncGenerat
     )
     yield seen.filter(({ parentId }) => parentId === null)
   }
-}
-
-/** In rising order, a chunk at a time. */
-async function* matchingIds(scope: Scope, query: string, from: number): AsyncGenerator<number[]> {
-  const words = splitWords(query)
-  const discussed = await discussedIds(scope, words)
-
-  for (let after: number | undefined = from; after !== undefined;) {
-    const above: number = after
-    const rows = await descriptions.search(scope.tx, { words, after: above, limit: CHUNK })
-    const found = rows.map((row) => row.id)
-    const ids = unique([...found, ...discussed.filter((id) => id > above)]).sort((a, b) => a - b)
-    yield ids.slice(0, CHUNK)
-    after = ids[CHUNK - 1]
-  }
-}
-
-/** The Creatives on which some message holds the words. */
-async function discussedIds(scope: Scope, words: readonly string[]): Promise<number[]> {
-  const topicIds = new Set<number>()
-  for await (const found of matchingMessages(scope, words, { limit: MESSAGE_CHUNK })) {
-    for (const message of found) topicIds.add(message.topic_id)
-  }
-  return unique((await topics.get(scope.tx, [...topicIds])).map((topic) => topic.creative_id))
 }

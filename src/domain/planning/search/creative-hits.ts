@@ -1,23 +1,19 @@
 import { isWithin } from '../../access/index.js'
-import { byId, foldText, type RowOf, type Scope } from '../../core/index.js'
+import { byId, holdsWords, type Scope, takeFirst } from '../../core/index.js'
 import {
   type Creative,
+  creatives,
+  creativesInOrder,
   descriptions,
-  FEW,
   hasAnyTag,
+  isLink,
+  see,
   seeIds,
   taggedNewestFirst,
 } from '../../tree/index.js'
 import type { Criteria, Hit } from './hits.js'
 import type { Query } from './query.js'
 import { snippetOf } from './snippet.js'
-
-const LONGEST_CHUNK = 500
-
-type Description = RowOf<typeof descriptions>
-
-/** Gives the next descriptions below an id, newest first. */
-type Source = (before: number | undefined, limit: number) => Promise<Description[]>
 
 /** The Creative that `#150` names. */
 export async function namedHit(
@@ -34,67 +30,60 @@ export async function namedHit(
 
 /** Those that hold the words, or have the query's tags and hold the rest. Newest first. */
 export async function creativeHits(scope: Scope, criteria: Criteria, query: Query): Promise<Hit[]> {
-  const source = holding(scope, criteria.words)
-  const byWords = await collect(scope, source, criteria, ({ id }) => id !== query.id)
-  const byTags = await taggedHits(scope, criteria, query)
+  const { id, tags, rest } = query
+  const byWords = await collect(scope, criteria, [], id)
+  const byTags = tags.length > 0 ? await collect(scope, { ...criteria, words: rest }, tags) : []
   return [...byId([...byWords, ...byTags]).values()]
     .sort((a, b) => b.id - a.id)
     .slice(0, criteria.count)
 }
 
-async function taggedHits(scope: Scope, criteria: Criteria, { tags, rest }: Query): Promise<Hit[]> {
-  const [first] = tags
-  if (first === undefined) return []
-
-  const words = rest.map(foldText)
-  const isWanted = (creative: Creative, text: string) => {
-    const folded = words.length > 0 ? foldText(text) : ''
-    return (
-      tags.every((tag) => hasAnyTag(creative, [tag])) &&
-      words.every((word) => folded.includes(word))
-    )
-  }
-  const wordsNarrowMore =
-    words.length > 0 && (await taggedNewestFirst(scope.tx, first, undefined, FEW)).length === FEW
-  const source = wordsNarrowMore ? holding(scope, rest) : tagged(scope, first)
-  return collect(scope, source, { ...criteria, words: rest }, isWanted)
-}
-
-function holding({ tx }: Scope, words: readonly string[]): Source {
-  return (after, limit) => descriptions.search(tx, { words, after, descending: true, limit })
-}
-
-function tagged({ tx }: Scope, tag: string): Source {
-  return async (before, limit) =>
-    (await descriptions.get(tx, await taggedNewestFirst(tx, tag, before, limit))).reverse()
-}
-
-async function collect(
+/** Those that hold all the words and have all the tags. */
+function collect(
   scope: Scope,
-  source: Source,
   { words, under, before, count }: Criteria,
-  isWanted: (creative: Creative, text: string) => boolean,
+  tags: readonly string[],
+  exceptId?: number,
 ): Promise<Hit[]> {
-  const hits: Hit[] = []
-  for (
-    let after = before, limit = count;
-    hits.length < count;
-    limit = Math.min(LONGEST_CHUNK, limit * 4)
-  ) {
-    const found = await source(after, limit)
-    const seen = await seeIds(
-      scope,
-      found.map(({ id }) => id),
-    )
-    for (const { id, text } of found) {
-      const creative = seen.get(id)?.content
-      if (!creative || (under && !isWithin(creative, under)) || hits.length === count) continue
-      if (isWanted(creative, text)) hits.push(hitOf(creative, text, words))
-    }
-    after = found[limit - 1]?.id
-    if (after === undefined) break
-  }
-  return hits
+  const { tx } = scope
+  const holds = holdsWords(words)
+  const isWanted = (row: Creative) =>
+    row.id !== exceptId &&
+    !isLink(row) &&
+    (!under || isWithin(row, under)) &&
+    tags.every((tag) => hasAnyTag(row, [tag]))
+
+  const [tag] = tags
+  const idsBelow = async (after: number | undefined, limit: number) =>
+    tag !== undefined && words.length === 0
+      ? taggedNewestFirst(tx, tag, after, limit)
+      : (await descriptions.search(tx, { words, after, descending: true, limit })).map(
+          ({ id }) => id,
+        )
+
+  const filter = { under, tags: tags.slice(0, 1) }
+  const hits = creativesInOrder<'id', Hit>(scope, filter, {
+    stretch: async (last, limit) =>
+      (await creatives.get(tx, await idsBelow(last?.id, limit))).reverse(),
+    compare: (a, b) => b.id - a.id,
+    async keep(rows) {
+      const seen = (await see(scope, rows.filter(isWanted))).map(({ node }) => node)
+      const texts = byId(
+        await descriptions.get(
+          tx,
+          seen.map(({ id }) => id),
+        ),
+      )
+      return seen.flatMap((row) => {
+        const text = texts.get(row.id)?.text ?? ''
+        return holds(text) ? hitOf(row, text, words) : []
+      })
+    },
+    after: before === undefined ? undefined : { id: before },
+    count,
+    shortcuts: [],
+  })
+  return takeFirst(hits, count)
 }
 
 function hitOf(creative: Creative, text: string, words: readonly string[]): Hit {

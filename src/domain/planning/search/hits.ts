@@ -1,6 +1,7 @@
-import { actorsById, isWithin } from '../../access/index.js'
+import { actorsById, allows, isWithin } from '../../access/index.js'
 import { isoTime, type Scope, unique } from '../../core/index.js'
-import { loadContents, matchingMessages, seeTopics } from '../../topics/index.js'
+import { sessionIdsOf } from '../../dispatch/index.js'
+import { fewTopicIds, loadContents, matchingMessages, seeTopics } from '../../topics/index.js'
 import type { Creative } from '../../tree/index.js'
 import { snippetOf } from './snippet.js'
 
@@ -44,10 +45,16 @@ export async function messageHits(
   const hits: Hit[] = []
   if (count === 0) return hits
 
-  for await (const found of matchingMessages(scope, words, {
+  const surroundings = { under, sessionIds: () => sessionIdsOf(scope) }
+  const matches = matchingMessages(scope, {
+    words,
     before,
-    limit: Math.max(count, 50),
-  })) {
+    count: Math.max(count, 50),
+    fewTopics: async (most) =>
+      topicId === undefined ? fewTopicIds(scope, surroundings, most) : [topicId],
+    isNarrow: topicId !== undefined || !allows(scope.actor.access, 'read'),
+  })
+  for await (const found of matches) {
     const seen = await seeTopics(scope, unique(found.map((message) => message.topic_id)))
     const isWanted = (id: number) => {
       const creative = seen.get(id)?.creative
