@@ -15,6 +15,7 @@ import { peerRows } from './peers.js'
 import { PROGRAM } from './program.js'
 import { faultLine, HEADER, lineOf } from './report.js'
 import { scriptRows } from './scripts.js'
+import { searchRows } from './search.js'
 import { skillRows } from './skills.js'
 import { startRows } from './start.js'
 import { treeRows } from './tree.js'
@@ -28,6 +29,7 @@ const BY_DEFAULT: Groups = {
   peers: peerRows,
   tree: treeRows,
   anyone: anyoneRows,
+  search: searchRows,
   paging: pagingRows,
   import: importRows,
   cliffs: cliffRows,
