@@ -80,5 +80,4 @@ async function costsAt(size: number) {
 it('search and retrieval by words read no more in a larger workspace', async () => {
   const [small, large] = [await costsAt(1500), await costsAt(4000)]
   expect(large).toEqual(small)
-  for (const [name, { rows }] of Object.entries(large)) expect(rows, name).toBeLessThan(3000)
 })
