@@ -8,6 +8,7 @@ import {
   coreModule,
   type Format,
   formatOf,
+  groupBy,
   HOST_PREFIX,
   hostFormatOf,
   type HostModule,
@@ -84,13 +85,14 @@ export function withoutReplaced(
   commands: readonly Command[],
   modules: readonly Module[],
 ): Command[] {
+  const named = groupBy(commands, ({ name }) => name)
   const replaced = modules
     .filter(({ name }) => !name.startsWith(HOST_PREFIX))
     .flatMap(({ commands: all, replaceable = [] }) => [
       ...replaceable,
       ...all.filter(({ name }) => LATER_COMMANDS.includes(name)),
     ])
-    .filter((own) => commands.some((other) => other !== own && other.name === own.name))
+    .filter((own) => named.get(own.name)?.some((other) => other !== own))
   return commands.filter((command) => !replaced.includes(command))
 }
 

@@ -2,7 +2,6 @@ const NOT_ASCII = /[^\0-\x7f]/
 
 /** Up to this length, no text is slow to normalise. */
 const SHORT = 2000
-const LONG_RUN_OF_MARKS = /\p{M}{100}(?=\p{M})/gu
 const GRAPHEME_JOINER = '\u034f'
 
 /** The form in which text is compared when letter case and Unicode normal form do not count. */
@@ -17,7 +16,7 @@ export function foldText(text: string): string {
 
 /** Normalising sorts each run of combining marks in quadratic time, and a joiner ends a run. */
 function breakMarkRuns(text: string): string {
-  return text.length <= SHORT ? text : text.replace(LONG_RUN_OF_MARKS, `$&${GRAPHEME_JOINER}`)
+  return text.length <= SHORT ? text : text.replace(/\p{M}{100}(?=\p{M})/gu, `$&${GRAPHEME_JOINER}`)
 }
 
 /** Tells whether a text holds every word, as a store's search does. */

@@ -5,13 +5,15 @@ const INDENTED = /^(?: {4}|\t)/
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/
 const CODE_SPAN = /(?<!`)(`{1,8})(?!`)(?:(?!\n\s*\n)[^]){1,2000}?(?<!`)\1(?!`)/g
 
+// These two are functions, since a pattern with Unicode classes would slow each start.
+
 /** An `@` that is no part of an address or a path. */
-const AT = /(?<![\p{L}\p{N}_@/\\.+-])@/gu
+const atSign = () => /(?<![\p{L}\p{N}_@/\\.+-])@/gu
 
 /** Letters of scripts with no spaces, or with particles, may follow a name directly. */
-const NAME_GOES_ON = /^(?:[-./@]?[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}_])/u
+const nameGoesOn = () => /^(?:[-./@]?[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}_])/u
 
-/** The most that `NAME_GOES_ON` looks at. */
+/** The most that `nameGoesOn` looks at. */
 const NAME_END = 3
 
 /** No name is longer, once folded. */
@@ -23,11 +25,13 @@ export function mentionsIn(content: string): string[] {
 
   const text = foldText(withoutCode(content))
   const reach = LONGEST_KEY + NAME_END
-  return Array.from(text.matchAll(AT), ({ index }) => text.slice(index + 1, index + 1 + reach))
+  return Array.from(text.matchAll(atSign()), ({ index }) =>
+    text.slice(index + 1, index + 1 + reach),
+  )
 }
 
 export function canEndName(mention: string, length: number): boolean {
-  return !NAME_GOES_ON.test(mention.slice(length, length + NAME_END))
+  return !nameGoesOn().test(mention.slice(length, length + NAME_END))
 }
 
 /** Those whom the mentions name, in their order. At each the longest name wins. */

@@ -11,8 +11,6 @@ export const ID_KEYS = [
   'add_blockers',
   'remove_blockers',
 ] as const
-const REF = /\$([\p{L}\p{N}_.:-]*)/gu
-const REF_NAME = /^[\p{L}\p{N}_.:-]{1,200}$/u
 
 /** The names that the creates of a batch gave to their Creatives so far. */
 export class Refs {
@@ -44,7 +42,7 @@ export class Refs {
       )
     if (typeof value !== 'string') return value
 
-    return value.replace(REF, (written, name: string, at: number) => {
+    return value.replace(/\$([\p{L}\p{N}_.:-]*)/gu, (written, name: string, at: number) => {
       const id = this.ids.get(name)
       // Glued to a digit, the id would turn into another one.
       if (id !== undefined && !/\w/.test(value[at - 1] ?? '') && value[at + written.length] !== '$')
@@ -61,7 +59,7 @@ export class Refs {
       throw new PleachError('invalid', 'Only a create takes a ref. Leave it out here.')
 
     const name = typeof ref === 'string' ? ref.replace(/^\$/, '') : ''
-    if (!REF_NAME.test(name))
+    if (!/^[\p{L}\p{N}_.:-]{1,200}$/u.test(name))
       throw new PleachError(
         'invalid',
         'A ref is a name of letters, digits, _ . : and -, such as "epic".',
