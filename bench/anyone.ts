@@ -5,7 +5,7 @@ import { interleave, type Row, ratioOf, type Timing } from './measure.js'
 import { newSqlitePath } from './stores.js'
 import { type Projects, seedTeam } from './team.js'
 
-const ROUNDS = 15
+const ROUNDS = 40
 
 interface Team {
   readonly workspace: Workspace
@@ -51,8 +51,10 @@ function answerTo({ workspace }: Team, { actor }: Asked, [name, args]: Call): Pr
 
 /** The stores differ only in size, so their answers differ in little but ids. */
 function check(call: Call, large: unknown, small: unknown): void {
+  // A tenth of the smaller store has fewer blockers than fill an answer.
+  const most = call[0] === 'creative_blockings' ? 2.5 : 1.33
   const ratio = JSON.stringify(large).length / JSON.stringify(small).length
-  assert.ok(ratio > 0.75 && ratio < 1.33, `${labelOf(call)} gives answers of unlike sizes`)
+  assert.ok(ratio > 0.75 && ratio < most, `${labelOf(call)} gives answers of unlike sizes`)
 }
 
 function labelOf([name, args]: Call): string {
