@@ -52,7 +52,7 @@ export {
   progressOf,
   weightOf,
 } from './progress.js'
-export { leastWorkableInReach, smallReach } from './reach.js'
+export { leastWorkableInReach, rootsInReach, smallReach } from './reach.js'
 export { isStopped } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'

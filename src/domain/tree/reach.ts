@@ -1,4 +1,4 @@
-import { allows, LEVELS, sharedAt } from '../access/index.js'
+import { allows, LEVELS, sharedAt, TOP_PATH } from '../access/index.js'
 import { byId, type Level, type Scope } from '../core/index.js'
 import { type Creative, creatives, descendantsOf, FEW } from './creatives.js'
 import { leastIdWithin } from './least-ids.js'
@@ -25,6 +25,16 @@ export async function smallReach(
     for (const row of [top, ...below]) reach.set(row.id, row)
   }
   return reach.size < most ? [...reach.values()] : undefined
+}
+
+/** The roots that a guest might read, in their order, if it has few shares. */
+export async function rootsInReach(scope: Scope): Promise<Creative[] | undefined> {
+  const grants = await grantsOf(scope, 'read', FEW)
+  if (!grants) return undefined
+
+  return [...byId([...grants.shared, ...grants.owned]).values()]
+    .filter(({ path }) => path === TOP_PATH)
+    .sort((a, b) => a.position - b.position || a.id - b.id)
 }
 
 /**

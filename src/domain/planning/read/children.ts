@@ -1,6 +1,6 @@
-import { pathUnder, TOP_PATH } from '../../access/index.js'
-import { groupBy, inOrder, type Scope } from '../../core/index.js'
-import { type Creative, creatives, see, type Seen, smallReach } from '../../tree/index.js'
+import { pathUnder } from '../../access/index.js'
+import { groupBy, type Scope } from '../../core/index.js'
+import { type Creative, creatives, rootsInReach, see, type Seen } from '../../tree/index.js'
 
 /** Loads the children that a caller may see, for many parents at a time. */
 export class Children {
@@ -30,8 +30,10 @@ export class Children {
     depth: number,
     from = -Number.MAX_SAFE_INTEGER,
   ): AsyncGenerator<Seen[]> {
-    if (!parent) return yield* this.roots(from)
-    if (parent.children <= this.chunk) {
+    const roots = parent ? undefined : await rootsInReach(this.scope)
+    if (roots) return yield await this.shown(roots.filter(({ position }) => position >= from))
+
+    if (parent && parent.children <= this.chunk) {
       if (parent.children > 0 && !this.loaded.has(parent.id))
         await this.loadWithOthers(parent, depth)
       yield (this.loaded.get(parent.id) ?? []).filter(({ node }) => node.position >= from)
@@ -48,21 +50,6 @@ export class Children {
 
   isShown({ node, content }: Seen): boolean {
     return this.includeArchived || (!node.archived && !content.archived)
-  }
-
-  /** A guest's few may lie among very many. */
-  private roots(from: number): AsyncGenerator<Seen[]> {
-    const { scope } = this
-    const roots = { index: 'path', equal: [TOP_PATH] } as const
-    return inOrder<Pick<Creative, 'position'>, Creative, Seen>({
-      stretch: (last, limit) =>
-        creatives.find(scope.tx, { ...roots, gt: last && [last.position], limit }),
-      compare: (a, b) => a.position - b.position,
-      keep: (rows) => this.shown(rows.filter(({ path }) => path === TOP_PATH)),
-      after: { position: from - 1 },
-      count: this.chunk,
-      shortcuts: [(most) => smallReach(scope, most)],
-    })
   }
 
   private async loadWithOthers(parent: Creative, depth: number): Promise<void> {
