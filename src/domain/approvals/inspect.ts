@@ -60,6 +60,11 @@ export const listApprovals = defineCommand({
     'List the approvals that you asked for or may decide, oldest first, each with the start of its preview.',
   group: 'tree',
   reach: 'unlisted',
+  grows: {
+    with: 'workspace',
+    forGuests: true,
+    why: 'For a person, it passes over the approvals that others decide.',
+  },
   input: () => ({
     status: z.enum(STATUSES).default('pending').describe('Which ones'),
     after_id: field.id(`Go on after this approval; a list holds ${PAGE}`).optional(),

@@ -1,33 +1,52 @@
-import { actorsById, allActors, allows } from '../../access/index.js'
-import { type AttentionKind, byId, fillPage, type Scope, step } from '../../core/index.js'
+import { actors, actorsById, allows } from '../../access/index.js'
+import {
+  type AttentionKind,
+  byId,
+  ifFewer,
+  inOrder,
+  type Scope,
+  step,
+  takeFirst,
+  unique,
+} from '../../core/index.js'
 import { messages, seeTopics } from '../../topics/index.js'
 import { isFor, isOverdue, OFFER_MS, type Turn, turns } from '../queue/turns.js'
 
-const READY = { index: 'state', equal: ['ready'] } as const
-
-/** Up to so many ready turns name their agents more cheaply than the whole team does. */
-const FEW_TURNS = 100
+/** Up to so many actors, asking after each is quicker than reading a busy agent's turns. */
+const SMALL_TEAM = 100
 
 /** Shown to whoever may cancel one, if they wrote its message or are an operator. */
 export const untakenTurns: AttentionKind = {
   kind: 'untaken_turn',
   heading: 'Agents that are not running',
-  async find(scope, page) {
-    const { tx, actor } = scope
+  async find(scope, { after, limit }) {
+    const { tx, actor, now } = scope
     if (actor.kind !== 'person') return []
 
-    const stopped = await stoppedAgents(scope)
-    if (stopped.size === 0) return []
-
-    const isUntaken = (turn: Turn) => stopped.has(turn.agent_id) && isOverdue(turn, scope.now)
-    const found = await fillPage(
-      page,
-      (stretch) => turns.find(tx, { ...READY, ...stretch }),
-      (rows) => concerning(scope, rows.filter(isUntaken)),
+    const untaken = inOrder<{ id: number }, Turn, Turn>({
+      stretch: (last, most) =>
+        turns.find(tx, { index: 'state', equal: ['ready'], gt: [last?.id ?? 0], limit: most }),
+      compare: (a, b) => a.id - b.id,
+      async keep(rows) {
+        const own = await concerning(
+          scope,
+          rows.filter((turn) => isOverdue(turn, now)),
+        )
+        const stopped = await stoppedAmong(scope, unique(own.map((turn) => turn.agent_id)))
+        return own.filter((turn) => stopped.includes(turn.agent_id))
+      },
+      after: { id: after },
+      count: limit,
+      shortcuts: [(most) => ofStoppedAgents(scope, most)],
+    })
+    const found = await takeFirst(untaken, limit)
+    const agents = await actorsById(
+      tx,
+      found.map((turn) => turn.agent_id),
     )
     return found.map(({ id, agent_id, topic_id, first_message_id, offered_at }) => ({
       id,
-      title: `${stopped.get(agent_id)} has not taken turn ${id}, so a message waits for its answer.`,
+      title: `${agents.get(agent_id)?.name} has not taken turn ${id}, so a message waits for its answer.`,
       detail: 'Start the agent, or cancel the turn.',
       since: offered_at,
       about: { topic_id, message_id: first_message_id, turn: id },
@@ -36,32 +55,26 @@ export const untakenTurns: AttentionKind = {
   },
 }
 
-/** The names of those that have work and do none. One that is between two turns is only busy. */
-async function stoppedAgents({ tx, now }: Scope): Promise<Map<number, string>> {
-  const ready = await turns.find(tx, { ...READY, limit: FEW_TURNS })
-  const candidates =
-    ready.length < FEW_TURNS
-      ? [
-          ...(
-            await actorsById(
-              tx,
-              ready.map((turn) => turn.agent_id),
-            )
-          ).values(),
-        ]
-      : await allActors(tx)
+async function ofStoppedAgents(scope: Scope, most: number): Promise<Turn[] | undefined> {
+  const { tx } = scope
+  const team = ifFewer(await actors.find(tx, { index: 'id', limit: SMALL_TEAM }), SMALL_TEAM)
+  if (!team) return undefined
 
+  const agentIds = team.filter(({ kind }) => kind === 'agent').map(({ id }) => id)
+  const equal = [await stoppedAmong(scope, agentIds), 'ready']
+  return ifFewer(await turns.find(tx, { index: 'agent', equal, limit: most }), most)
+}
+
+/** Those that do no work. One that is between two turns is only busy. */
+async function stoppedAmong({ tx, now }: Scope, agentIds: readonly number[]): Promise<number[]> {
   const isStopped = async (id: number) => {
     const newest = (state: Turn['state']) =>
       turns.first(tx, { index: 'agent', equal: [id, state], descending: true })
-    if (!(await newest('ready'))) return false
-
     const [running, done] = await Promise.all([newest('running'), newest('done')])
     return (running?.lease_until ?? 0) <= now && (done?.ended_at ?? 0) <= now - OFFER_MS
   }
-  const agents = candidates.filter(({ kind }) => kind === 'agent')
-  const stopped = await Promise.all(agents.map(({ id }) => isStopped(id)))
-  return new Map(agents.filter((_, at) => stopped[at]).map(({ id, name }) => [id, name]))
+  const stopped = await Promise.all(agentIds.map(isStopped))
+  return agentIds.filter((_, at) => stopped[at])
 }
 
 async function concerning(scope: Scope, rows: readonly Turn[]): Promise<Turn[]> {

@@ -14,6 +14,10 @@ export const listChildren = defineCommand({
   description:
     'List the children of a Creative, or the top level, in order and without their text.',
   reach: 'direct',
+  grows: {
+    with: 'target',
+    why: 'To count the children of a row, it checks each link among them.',
+  },
   input: () => ({
     id: field.id('The parent; leave it out for the top level').optional(),
     include_archived: field.flag('Also list archived Creatives').default(false),

@@ -33,6 +33,10 @@ export const listLane = defineCommand({
   description:
     'List the tasks in one state, as a column of a board. Ready ones come in the order in which they are taken, and the others by their latest change.',
   reach: 'direct',
+  grows: {
+    with: 'workspace',
+    why: 'The ready lane reads all lapsed claims, and the active lane all that is taken.',
+  },
   input: () => ({
     state: z.enum(LANES).describe('active is taken by someone; blocked includes what is on hold'),
     under: field.id('Only in this subtree').optional(),

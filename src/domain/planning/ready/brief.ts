@@ -18,6 +18,10 @@ export const briefCommand = defineCommand({
     'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
     'unread topics, waiting turns and approvals, and the next calls.',
   group: 'tree',
+  grows: {
+    with: 'workspace',
+    why: 'It reads all lapsed claims, and for a person passes over what waits for others.',
+  },
   input: () => ({ format: field.format() }),
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
