@@ -62,7 +62,6 @@ export const listApprovals = defineCommand({
   reach: 'unlisted',
   grows: {
     with: 'workspace',
-    forGuests: true,
     why: 'For a person, it passes over the approvals that others decide.',
   },
   input: () => ({

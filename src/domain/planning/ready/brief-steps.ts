@@ -2,30 +2,29 @@ import type { NextStep } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
 import { type Scope, step } from '../../core/index.js'
 import { findStandstill } from '../../dispatch/index.js'
-import { type ActiveTopic, type UnreadPage, unreadPage } from '../../topics/index.js'
+import type { UnreadPage } from '../../topics/index.js'
 import { isLeaf, seeIds, type Seen } from '../../tree/index.js'
-import type { Brief } from './brief-text.js'
+import type { Brief, Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
 
 /** Messages before the first unread one, which come with it if there is room. */
 const CONTEXT = 5
 
-interface Found extends Pick<Brief, 'tasks' | 'claims' | 'approvals' | 'waiting'> {
+interface Found extends Pick<Brief, Exclude<Section, 'ready'>> {
   readonly ready: readonly Seen[]
-  readonly unread: readonly ActiveTopic[]
+  readonly page?: UnreadPage
 }
 
 /** Only calls that the caller's access lets succeed. */
 export async function nextSteps(
   scope: Scope,
-  { tasks, claims, ready, unread, approvals, waiting }: Found,
+  { tasks, claims, ready, unread, page, approvals, waiting }: Found,
 ): Promise<NextStep[]> {
   const isPerson = scope.actor.kind === 'person'
   const [topic] = unread
-  const [active, mayClaimAny, page, mayTake] = await Promise.all([
+  const [active, mayClaimAny, mayTake] = await Promise.all([
     activeTask(scope, claims),
     mayClaimTask(scope, ready),
-    topic && unreadPage(scope, topic),
     mayTakeTurn(scope, tasks),
   ])
   const mayClaim = !active && mayClaimAny
@@ -42,7 +41,7 @@ export async function nextSteps(
     waiting.some(({ kind }) => kind !== 'approval') &&
       unlistedStep(isPerson, 'See what waits for you', 'attention_list'),
     page && step('Catch up', 'topic_messages', { ...page, limit: page.limit + CONTEXT }),
-    topic && page && markReadStep(topic.topic.id, page, isPerson),
+    topic && page && markReadStep(topic.topic_id, page, isPerson),
     active &&
       step('Go on with your task', 'creative_retrieval_service', {
         id: active.id,

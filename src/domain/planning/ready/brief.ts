@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { loadPayloads, ownApprovals } from '../../approvals/index.js'
 import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
-import { type ActiveTopic, describeUnread, latelyActive } from '../../topics/index.js'
+import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
 import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
 import { nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
@@ -26,7 +26,7 @@ export const briefCommand = defineCommand({
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope
-    const [claims, ready, active, approvals, waiting, tasks] = await Promise.all([
+    const [claims, ready, { unread, page }, approvals, waiting, tasks] = await Promise.all([
       claimsOf(scope),
       readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1),
       unreadOf(scope),
@@ -34,15 +34,7 @@ export const briefCommand = defineCommand({
       waitingFor(scope),
       turnsOf(scope),
     ])
-    const unread = active.map(describeUnread)
-    const next = await nextSteps(scope, {
-      tasks,
-      claims,
-      ready,
-      unread: active,
-      approvals,
-      waiting,
-    })
+    const next = await nextSteps(scope, { tasks, claims, ready, unread, page, approvals, waiting })
 
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
@@ -78,9 +70,12 @@ export const briefCommand = defineCommand({
   },
 })
 
-async function unreadOf(scope: Scope): Promise<ActiveTopic[]> {
+/** With the page at which the first of them is to be read. */
+async function unreadOf(scope: Scope): Promise<{ unread: Brief['unread']; page?: UnreadPage }> {
   const active = await latelyActive(scope, () => sessionIdsOf(scope))
-  return active.filter(({ unread }) => unread > 0).slice(0, MOST_PER_SECTION + 1)
+  const found = active.filter(({ unread }) => unread > 0).slice(0, MOST_PER_SECTION + 1)
+  const [first] = found
+  return { unread: found.map(describeUnread), page: first && (await unreadPage(scope, first)) }
 }
 
 /** Those that it can act on come first, so that a long queue never hides them. */
