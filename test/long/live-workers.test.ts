@@ -15,7 +15,7 @@ async function fullStore(): Promise<string> {
   return url
 }
 
-async function answerLive(store: string): Promise<void> {
+async function expectAnswersLive(store: string): Promise<void> {
   const { owner, topic, addTopic, post, start, turns, texts } = await workplace(store)
   const topics = [topic]
   while (topics.length < TOPICS) topics.push(await addTopic())
@@ -47,13 +47,13 @@ describe.skipIf(!POSTGRES)(
   'four workers answer 1,000 messages that are posted while they work',
   { timeout: 600_000 },
   () => {
-    test('on a new Postgres store', () => answerLive(tempPostgresUrl()))
+    test('on a new Postgres store', () => expectAnswersLive(tempPostgresUrl()))
 
-    test('on a full one', async () => answerLive(await fullStore()))
+    test('on a full one', async () => expectAnswersLive(await fullStore()))
 
     test.skipIf(!PGBOUNCER && !process.env.PLEACH_TEST_NO_SKIPS)(
       'behind PgBouncer in transaction mode, with fewer connections than callers',
-      async () => answerLive(await throughPgBouncer(tempPostgresUrl(), 4)),
+      async () => expectAnswersLive(await throughPgBouncer(tempPostgresUrl(), 4)),
     )
   },
 )
