@@ -68,7 +68,8 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
 
   if (isSilent(scope, claimant)) await release(scope, await claimsOf(scope, [actor.id]))
   const { base, rest } = splitTime(now, claimant.active_at)
-  await claimants.update(tx, [{ id: actor.id, active_at: base, active_rest: rest }])
+  const moved = base !== claimant.active_at && { active_at: base }
+  await claimants.update(tx, [{ id: actor.id, active_rest: rest, ...moved }])
 }
 
 /** A claim lapses with no write. Storing that it has is what makes it an event. */

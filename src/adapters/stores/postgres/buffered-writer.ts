@@ -1,6 +1,7 @@
 import type {
   Beginning,
   Fields,
+  Lookup,
   Query,
   Range,
   Row,
@@ -10,20 +11,27 @@ import type {
 } from '../../../ports/index.js'
 import type { Explain } from '../kit/lend.js'
 import { columnNames } from '../sql/clauses.js'
-import { fitsTable, sizeOfAll } from './cells.js'
+import { copyOf, fitsTable, sizeOfAll } from './cells.js'
 import { HeldWrites } from './held-writes.js'
 import { KnownRows } from './known-rows.js'
 
 /** Above this, a write waits until the server has caught up. */
 const MOST_BYTES_AHEAD = 1_000_000
+const MOST_ASKED = 50
+
+export interface BufferOptions extends Beginning {
+  /** Is given the first look-ups that went to the server, as far as their answers were kept. */
+  readonly asked?: Lookup[]
+}
 
 /**
  * Saves round trips in a transaction that has one snapshot. It answers what it knows already, and
- * holds back the writes that cannot clash until another statement is sent.
+ * holds back the writes that cannot clash until another statement on their table needs them.
+ * So a write mostly takes its locks only in the round trip of its commit.
  */
 export class BufferedWriter implements Writer {
   private readonly known = new Map<string, KnownRows>()
-  private readonly held = new Map<TableSchema, HeldWrites>()
+  private readonly held = new Map<string, HeldWrites>()
   /** The statements that no caller waits for. */
   private readonly ahead = new Set<Promise<void>>()
   private bytesAhead = 0
@@ -35,9 +43,9 @@ export class BufferedWriter implements Writer {
   constructor(
     private readonly server: Writer,
     private readonly explain: Explain,
-    { prefetch = [] }: Beginning = {},
+    private readonly options: BufferOptions = {},
   ) {
-    for (const { table, query } of prefetch) this.prefetch(table, query)
+    for (const { table, query } of options.prefetch ?? []) this.prefetch(table, query)
   }
 
   get(table: TableSchema, ids: readonly number[]): Promise<Row[]> {
@@ -51,8 +59,11 @@ export class BufferedWriter implements Writer {
     if (answer) return answer
 
     const { writes } = known
-    const rows = await this.ask(() => this.server.find(table, query))
-    if (known.writes === writes && !this.isOff) known.learn(query, rows)
+    const rows = await this.fetch(table, query)
+    if (known.writes === writes && !this.isOff && known.learn(query, rows)) {
+      const { asked } = this.options
+      if (asked && asked.length < MOST_ASKED) asked.push({ table, query })
+    }
     return rows
   }
 
@@ -65,20 +76,20 @@ export class BufferedWriter implements Writer {
     range: Range,
     column?: string,
   ): Promise<{ count: number; sum: number }> {
-    return this.ask(() => this.server.total(table, range, column))
+    return this.ask(table, () => this.server.total(table, range, column))
   }
 
   search(table: TableSchema, search: Search): Promise<Row[]> {
-    return this.ask(() => this.server.search(table, search))
+    return this.ask(table, () => this.server.search(table, search))
   }
 
   reserveIds(table: TableSchema, count: number): Promise<number[]> {
-    return this.ask(() => this.server.reserveIds(table, count))
+    return this.ask(table, () => this.server.reserveIds(table, count))
   }
 
   insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
     this.knownOf(table).forget()
-    return this.ask(() => this.server.insert(table, rows))
+    return this.ask(table, () => this.server.insert(table, rows))
   }
 
   async insertLater(
@@ -95,12 +106,11 @@ export class BufferedWriter implements Writer {
 
     if (rows.every(hasId)) {
       this.knownOf(table).insert(rows)
-      this.heldOf(table).insert(rows)
+      this.numberedOf(table).insert(rows)
       onIds?.(rows.map(({ id }) => id))
     } else {
       this.knownOf(table).forget()
-      this.release(table)
-      this.sendAhead(table, this.server.insert(table, rows).then(onIds))
+      this.heldOf(table).unnumbered.push({ rows: rows.map(copyOf), onIds })
     }
     return this.keepPace(rows)
   }
@@ -112,17 +122,17 @@ export class BufferedWriter implements Writer {
     )
     if (mayClash || !this.mayHold(table, changes)) {
       this.knownOf(table).forget()
-      return this.ask(() => this.server.update(table, changes))
+      return this.ask(table, () => this.server.update(table, changes))
     }
 
     this.knownOf(table).update(changes)
-    this.heldOf(table).update(changes)
+    this.numberedOf(table).update(changes)
     return this.keepPace(changes)
   }
 
   delete(table: TableSchema, ids: readonly number[]): Promise<void> {
     this.knownOf(table).forget()
-    return this.ask(() => this.server.delete(table, ids))
+    return this.ask(table, () => this.server.delete(table, ids))
   }
 
   /** Queues all that is held at once, and rejects if any statement that was sent ahead fails. */
@@ -140,9 +150,19 @@ export class BufferedWriter implements Writer {
     this.releaseAll()
   }
 
-  private async ask<T>(call: () => Promise<T>): Promise<T> {
+  private async fetch(table: TableSchema, query: Query): Promise<Row[]> {
+    const call = () => this.server.find(table, query)
+    const overlay = this.held.get(table.name)?.overlayFor(query.index)
+    return overlay ? (await this.send(call)).map(overlay) : this.ask(table, call)
+  }
+
+  private ask<T>(table: TableSchema, call: () => Promise<T>): Promise<T> {
+    if (!this.failure) this.release(table)
+    return this.send(call)
+  }
+
+  private async send<T>(call: () => Promise<T>): Promise<T> {
     if (this.failure) throw this.failure.error
-    this.releaseAll()
     const earlier = Promise.all(this.ahead)
     // After a failure, the server only says that there was one.
     return call()
@@ -161,16 +181,19 @@ export class BufferedWriter implements Writer {
   }
 
   private releaseAll(): void {
-    for (const table of this.held.keys()) this.release(table)
+    for (const { table } of this.held.values()) this.release(table)
   }
 
-  private release(table: TableSchema): void {
-    const held = this.held.get(table)
+  private release({ name }: TableSchema): void {
+    const held = this.held.get(name)
     if (!held) return
 
-    this.held.delete(table)
+    const { table } = held
+    this.held.delete(name)
     this.sendAhead(table, this.server.update(table, held.updates))
     this.sendAhead(table, this.server.insert(table, held.inserts))
+    for (const { rows, onIds } of held.unnumbered)
+      this.sendAhead(table, this.server.insert(table, rows).then(onIds))
   }
 
   private sendAhead(table: TableSchema, statement: Promise<unknown>): void {
@@ -195,9 +218,15 @@ export class BufferedWriter implements Writer {
   }
 
   private heldOf(table: TableSchema): HeldWrites {
-    const held = this.held.get(table) ?? new HeldWrites(table)
-    this.held.set(table, held)
+    const held = this.held.get(table.name) ?? new HeldWrites(table)
+    this.held.set(table.name, held)
     return held
+  }
+
+  /** For a write that names ids, which has to follow the rows that are yet to get theirs. */
+  private numberedOf(table: TableSchema): HeldWrites {
+    if (this.heldOf(table).unnumbered.length > 0) this.release(table)
+    return this.heldOf(table)
   }
 }
 

@@ -45,16 +45,18 @@ export class KnownRows {
     return ids && this.select(query, ids).map(copyOf)
   }
 
-  learn(query: Query, rows: readonly Row[]): void {
-    if (keyCount(query) > MOST_AT_ONCE || !this.makeRoom(rows)) return
+  /** Gives whether the answer was small enough to keep. */
+  learn(query: Query, rows: readonly Row[]): boolean {
+    if (keyCount(query) > MOST_AT_ONCE || !this.makeRoom(rows)) return false
 
     const named = idsNamedBy(query)
     for (const id of named ?? []) this.rows.set(id, undefined)
     for (const row of rows) this.rows.set(row.id, copyOf(row))
-    if (named) return
+    if (named) return true
 
     const answer = { query: structuredClone(query), ids: rows.map(({ id }) => id) }
     this.answers = [...this.answers, answer].slice(-MOST_ANSWERS)
+    return true
   }
 
   insert(rows: readonly Row[]): void {

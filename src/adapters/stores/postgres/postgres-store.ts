@@ -1,13 +1,13 @@
 import type { Pool } from 'pg'
 import { closedStoreError } from '../../../domain/core/index.js'
-import type { Beginning, Reader, Schema, Store, Writer } from '../../../ports/index.js'
+import type { Beginning, Lookup, Reader, Schema, Store, Writer } from '../../../ports/index.js'
 import { refuseNewerFormat } from '../kit/errors.js'
 import { lend } from '../kit/lend.js'
 import { Outcomes } from '../kit/outcomes.js'
 import { Watchers } from '../kit/watchers.js'
 import { stampOf } from '../sql/fingerprint.js'
-import { BufferedWriter } from './buffered-writer.js'
-import { Contention } from './contention.js'
+import { BufferedWriter, type BufferOptions } from './buffered-writer.js'
+import { Contention, LOCK_MODES } from './contention.js'
 import { DriverError, explainOnTable, NotLaidOut, translate, unknownOutcome } from './errors.js'
 import { JoinedTransaction } from './joined-transaction.js'
 import { Layout } from './layout.js'
@@ -100,8 +100,13 @@ export class PostgresStore implements Store {
   }
 
   write<T>(body: (writer: Writer) => Promise<T>, options?: Beginning): Promise<T> {
+    const asked: Lookup[] = []
     return this.tracked((opened) =>
-      this.contention.run((isAlone) => this.attemptWrite(opened, isAlone, body, options)),
+      this.contention.run((isAlone) => {
+        // A body that is run again mostly reads what it read before.
+        const prefetch = asked.length > 0 ? asked.splice(0) : options?.prefetch
+        return this.attemptWrite(opened, isAlone, body, { prefetch, asked })
+      }),
     )
   }
 
@@ -153,16 +158,22 @@ export class PostgresStore implements Store {
     { pool, names, where, known }: Opened,
     isAlone: boolean,
     body: (writer: Writer) => Promise<T>,
-    options?: Beginning,
+    options: BufferOptions,
   ): Promise<T> {
-    // A table lock, unlike an advisory one, is taken before the snapshot. So a write that waited
-    // for it sees all that was committed meanwhile.
-    const lock = `LOCK TABLE ${names.meta} IN ${isAlone ? 'EXCLUSIVE' : 'ROW SHARE'} MODE`
-    const first = `${lock}; SELECT version, fingerprint, ${CURRENT_SETTINGS} FROM ${names.meta}; ${PLANNER_SETTINGS}`
+    const lock = (mode: keyof typeof LOCK_MODES) =>
+      `LOCK TABLE ${names.meta} IN ${LOCK_MODES[mode]} MODE`
+    const first = `${lock(isAlone ? 'alone' : 'reading')}; SELECT version, fingerprint, ${CURRENT_SETTINGS} FROM ${names.meta}; ${PLANNER_SETTINGS}`
 
     return inTransaction(pool, { mode: 'SERIALIZABLE', first }, async (client, begun) => {
+      let mayWrite = isAlone
+      const beforeChange = (): void => {
+        // Should it fail, so does the statement that follows.
+        if (!mayWrite) client.rows(lock('writing')).catch(() => undefined)
+        mayWrite = true
+      }
+
       const explain = explainOnTable(known.tables)
-      const server = new PostgresWriter(client, names)
+      const server = new PostgresWriter(client, names, beforeChange)
       const writer = new BufferedWriter(server, explain, options)
       const stamp = await begun
       refuseNewerFormat(where, stampOf(stamp), known)
@@ -170,6 +181,7 @@ export class PostgresStore implements Store {
 
       const [, , hostsSettings] = stamp
       const connection = (): unknown => {
+        beforeChange()
         writer.turnOff()
         return client.lend(hostsSettings)
       }

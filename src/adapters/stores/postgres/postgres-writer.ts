@@ -1,8 +1,9 @@
 import { foldText, groupBy, present, storedValue } from '../../../domain/core/index.js'
 import type { Fields, Row, TableSchema, Value, Writer } from '../../../ports/index.js'
 import { columnNames, quote } from '../sql/clauses.js'
-import { FOLDED, literal, SQL_TYPES } from './names.js'
+import { FOLDED, literal, type Names, SQL_TYPES } from './names.js'
 import { PostgresReader } from './postgres-reader.js'
+import type { Statements } from './statements.js'
 
 /** Rows as one array for each column, so that any number of them is one statement. */
 interface Columnar {
@@ -14,6 +15,15 @@ interface Columnar {
 export class PostgresWriter extends PostgresReader implements Writer {
   readonly changed = new Set<string>()
 
+  /** `beforeChange` is called just before a statement that changes rows is queued. */
+  constructor(
+    client: Statements,
+    names: Names,
+    private readonly beforeChange?: () => void,
+  ) {
+    super(client, names)
+  }
+
   async reserveIds(table: TableSchema, count: number): Promise<number[]> {
     const sql = `SELECT ${this.nextId(table)} FROM generate_series(1, $1::bigint)`
     return (await this.client.rows(sql, [count])).map(([id]) => Number(id))
@@ -21,7 +31,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
     if (rows.length === 0) return []
-    this.changed.add(table.name)
+    this.willChange(table)
 
     const hasIds = rows[0]?.id !== undefined
     const { names, unnest, values } = columnar(
@@ -56,7 +66,7 @@ export class PostgresWriter extends PostgresReader implements Writer {
     const shapes = groupBy(ordered, (change) => Object.keys(change).sort().join())
     const statements = Array.from(shapes, async ([shape, rows]) => {
       if (shape === 'id') return
-      this.changed.add(table.name)
+      this.willChange(table)
 
       const { names, unnest, values } = columnar(table, shape.split(','), rows)
       const assignments = names
@@ -73,10 +83,15 @@ export class PostgresWriter extends PostgresReader implements Writer {
   }
 
   async delete(table: TableSchema, ids: readonly number[]): Promise<void> {
-    this.changed.add(table.name)
+    this.willChange(table)
     await this.client.rows(`DELETE FROM ${this.names.table(table)} WHERE id = ANY($1::bigint[])`, [
       ids,
     ])
+  }
+
+  private willChange(table: TableSchema): void {
+    this.beforeChange?.()
+    this.changed.add(table.name)
   }
 
   private nextId(table: TableSchema): string {
