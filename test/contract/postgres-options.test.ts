@@ -176,29 +176,29 @@ describe.skipIf(!POSTGRES)('writes at the same time', () => {
     expect(await messageTexts(workspace, second)).toEqual(['quick'])
   })
 
-  test('after a write has lost twice, writes take turns for a second', async () => {
+  test('a write runs alone after two losses, and for the next second after one', async () => {
     const schema = tempSchema()
     const store = await open({ schema })
     await add(store)
     const now = vi.spyOn(performance, 'now').mockReturnValue(0)
-    const modes = []
-    const noteLock = async () => {
-      const held = `SELECT mode FROM pg_locks WHERE relation = $1::regclass
-        AND mode IN ('RowShareLock', 'ExclusiveLock')`
-      modes.push(...(await sql(held, [`${schema}._pleach`])).map(({ mode }) => mode))
+    const lossesUntilAlone = async () => {
+      const held = `SELECT FROM pg_locks WHERE relation = $1::regclass AND mode = 'ShareRowExclusiveLock'`
+      let losses = 0
+      await store.write(async (tx) => {
+        if ((await sql(held, [`${schema}._pleach`])).length === 0) {
+          losses += 1
+          await sql(`UPDATE ${schema}.notes SET count = count + 1`)
+        }
+        await tx.update(notes, [{ id: 1, count: 0 }])
+      })
+      return losses
     }
 
-    await store.write(async (tx) => {
-      await noteLock()
-      if (modes.length <= 2) await sql(`UPDATE ${schema}.notes SET count = count + 1`)
-      await tx.update(notes, [{ id: 1, count: 0 }])
-    })
-    expect(modes.splice(0)).toEqual(['RowShareLock', 'RowShareLock', 'ExclusiveLock'])
-    for (const time of [999, 1000]) {
-      now.mockReturnValue(time)
-      await store.write(noteLock)
-    }
-    expect(modes).toEqual(['ExclusiveLock', 'RowShareLock'])
+    expect(await lossesUntilAlone()).toBe(2)
+    now.mockReturnValue(999)
+    expect(await lossesUntilAlone()).toBe(1)
+    now.mockReturnValue(1999)
+    expect(await lossesUntilAlone()).toBe(2)
   })
 
   test('a conflict is run again even when the body wraps the error', async () => {

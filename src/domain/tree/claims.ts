@@ -23,6 +23,8 @@ export const claimants = defineTable('claimants', {
 
 export const DEFAULT_CLAIM_LAPSE_MS = 2 * 60 * 60 * 1000
 
+const MINUTE_MS = 60_000
+
 const OPEN = ['waiting', 'workable'] as const
 
 export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
@@ -30,7 +32,9 @@ export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
 /** Those who have been silent for so long that their claims count for nothing. */
 export async function silentClaimants(scope: Scope): Promise<number[]> {
   const { tx, now, services } = scope
-  const rows = await claimants.find(tx, { index: 'activity', lte: [now - services.claimLapseMs] })
+  // Rounded up, so that a write which is run again asks the same, and a store can have it ready.
+  const bound = Math.ceil((now - services.claimLapseMs) / MINUTE_MS) * MINUTE_MS
+  const rows = await claimants.find(tx, { index: 'activity', lte: [bound] })
   return rows.filter((row) => isSilent(scope, row)).map((row) => row.id)
 }
 

@@ -11,7 +11,7 @@ import type {
 } from '../../../ports/index.js'
 import type { Explain } from '../kit/lend.js'
 import { columnNames } from '../sql/clauses.js'
-import { copyOf, fitsTable, sizeOfAll } from './cells.js'
+import { copyCells, fitsTable, sizeOfAll } from './cells.js'
 import { HeldWrites } from './held-writes.js'
 import { KnownRows } from './known-rows.js'
 
@@ -110,7 +110,7 @@ export class BufferedWriter implements Writer {
       onIds?.(rows.map(({ id }) => id))
     } else {
       this.knownOf(table).forget()
-      this.heldOf(table).unnumbered.push({ rows: rows.map(copyOf), onIds })
+      this.heldOf(table).unnumbered.push({ rows: rows.map(copyCells), onIds })
     }
     return this.keepPace(rows)
   }

@@ -18,8 +18,12 @@ export function fitsTable(table: TableSchema, cells: Fields): boolean {
 }
 
 export function copyOf(row: Row): Row {
-  const copy: Record<string, Value> & { id: number } = { id: row.id }
-  for (const [column, value] of Object.entries(row))
+  return Object.assign(copyCells(row), { id: row.id })
+}
+
+export function copyCells(cells: Fields): Record<string, Value> {
+  const copy: Record<string, Value> = {}
+  for (const [column, value] of Object.entries(cells))
     copy[column] = typeof value === 'object' ? new Uint8Array(value) : storedValue(value)
   return copy
 }

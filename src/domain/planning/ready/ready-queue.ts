@@ -22,6 +22,8 @@ export interface ReadyFilter {
   readonly level: Level
   /** Only tasks that come after this one. */
   readonly after?: Position
+  /** Is told of a task that may come first, before its access is looked up. */
+  readonly onLikely?: (task: Creative) => void
 }
 
 /** The first `count` tasks that are free to take, by priority and then age. */
@@ -30,14 +32,17 @@ export async function readyTasks(
   filter: ReadyFilter,
   count: number,
 ): Promise<Seen[]> {
-  const { under, tags = [], level, after } = filter
+  const { under, tags = [], level, after, onLikely } = filter
   const isWanted = (row: Creative) =>
     row.state === 'workable' &&
     (!under || isWithin(row, under)) &&
     (tags.length === 0 || hasAnyTag(row, tags)) &&
     (!after || inQueueOrder(after, row) < 0)
-  const keep = async (rows: readonly Creative[]) =>
-    (await see(scope, rows.filter(isWanted))).filter((seen) => allows(seen.nodeLevel, level))
+  const keep = async (rows: readonly Creative[]) => {
+    const wanted = rows.filter(isWanted)
+    if (wanted[0]) onLikely?.(wanted[0])
+    return (await see(scope, wanted)).filter((seen) => allows(seen.nodeLevel, level))
+  }
 
   let leastId = under && leastIdWithin(under)
   const nobodys = creativesInOrder<keyof Position, Seen>(scope, filter, {

@@ -100,9 +100,12 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
 }
 
 async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
-  const found = await readyTasks(scope, await filterOf(args, scope, 'write'), 2)
+  const filter: ReadyFilter = {
+    ...(await filterOf(args, scope, 'write')),
+    onLikely: ({ id }) => descriptions.prefetch(scope.tx, { index: 'id', equal: [id] }),
+  }
+  const found = await readyTasks(scope, filter, 2)
   const [first] = found
-  if (first) descriptions.prefetch(scope.tx, { index: 'id', equal: [first.node.id] })
   const [task] = await describeReady(scope, found.slice(0, 1))
   if (!first || !task) {
     const why = 'Nothing is free: see what is done, taken, blocked or on hold'
