@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { openWorkspace, type Workspace } from '../src/composition/index.js'
 import { fill } from '../test/support/filled-store.js'
 import { postgresProxy } from '../test/support/postgres-proxy.js'
@@ -10,6 +12,7 @@ const WRITERS = 8
 const ROUNDS = 3
 const ROUND_MS = 2000
 const BATCH = 300
+const BATCHES = 9
 
 /** An agent with connections of its own, as in a process of its own. */
 interface Writer {
@@ -34,7 +37,7 @@ export async function* writerRows(): AsyncGenerator<Row> {
     for (let at = 0; at < WRITERS; at++)
       writers.push(await addWriter(owner, `agent-${at}`, rootId, proxy.url))
     const other = await owner.call('creative_create_service', { description: 'Another plan' })
-    await owner.call('creative_share', { id: other.id, actor: 'agent-1', level: 'write' })
+    await owner.call('creative_share', { id: other.id, actor: 'agent-0', level: 'write' })
     await owner.close()
 
     proxy.delayMs = DELAY_MS
@@ -45,7 +48,7 @@ export async function* writerRows(): AsyncGenerator<Row> {
       (writer) => claimAndComplete(writer, rootId),
       3,
     )
-    yield await besideBatchRow(writers, rootId, other.id)
+    yield await besideBatchRow(writers, proxy.url, rootId, other.id)
   } finally {
     await Promise.all(writers.map(({ workspace }) => workspace.close()))
     proxy.close()
@@ -113,33 +116,38 @@ async function rateOf(writers: readonly Writer[], job: Job): Promise<number> {
 }
 
 async function besideBatchRow(
-  [batcher, single]: readonly Writer[],
+  [single]: readonly Writer[],
+  store: string,
   batchRootId: number,
   otherRootId: number,
 ): Promise<Row> {
-  if (!batcher || !single) throw new Error('It takes two writers')
+  if (!single) throw new Error('It takes a writer')
   const create = () =>
     single.workspace.call('creative_create_service', { parent_id: otherRootId, description: 'One' })
   const operations = Array.from({ length: BATCH }, (_, at) => ({
-    action: 'create' as const,
+    action: 'create',
     parent_id: batchRootId,
     description: `Step ${at}`,
   }))
 
-  const [alone, longest]: [number[], number[]] = [[], []]
-  for (let round = 0; round < ROUNDS; round++) {
-    for (let count = 0; count < 3; count++) alone.push(await timeOf(create))
+  const batcher = fork(new URL('batch-writer.ts', import.meta.url), [store])
+  const exited = once(batcher, 'exit')
+  const report = async (): Promise<void> => {
+    const [said] = await Promise.race([once(batcher, 'message'), exited])
+    if (typeof said !== 'string') throw new Error('The batch failed')
+  }
 
-    const batch = { isRunning: true }
-    const ended = batcher.workspace
-      .call('creative_batch_service', { operations })
-      .finally(() => (batch.isRunning = false))
-    const times: number[] = []
-    const beside = async () => {
-      while (batch.isRunning) times.push(await timeOf(create))
+  const [alone, longest]: [number[], number[]] = [[], []]
+  try {
+    await report()
+    for (let round = 0; round < BATCHES; round++) {
+      alone.push(await timeOf(create))
+      batcher.send(operations)
+      longest.push(await slowestDuring(report(), create))
     }
-    await Promise.all([ended, beside()])
-    longest.push(Math.max(...times))
+  } finally {
+    if (batcher.connected) batcher.disconnect()
+    await exited
   }
 
   const [slowest, usual] = [timingOf(longest).median, timingOf(alone).median]
@@ -150,4 +158,14 @@ async function besideBatchRow(
     ratio: slowest / usual,
     atMost: 3,
   }
+}
+
+async function slowestDuring(other: Promise<void>, job: () => Promise<unknown>): Promise<number> {
+  const state = { isRunning: true }
+  const times: number[] = []
+  const repeat = async (): Promise<void> => {
+    while (state.isRunning) times.push(await timeOf(job))
+  }
+  await Promise.all([other.finally(() => (state.isRunning = false)), repeat()])
+  return Math.max(...times)
 }

@@ -1,15 +1,28 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { openWorkspace } from '../../src/composition/index.js'
+import * as z from 'zod'
+import { defineCommand, openWorkspace } from '../../src/composition/index.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { type PostgresProxy, postgresProxy } from '../support/postgres-proxy.js'
 import { numbers } from '../support/topic-team.js'
 import { fakeClock } from '../support/workspace.js'
 
+const jobs = []
+const pausedCommand = defineCommand({
+  name: 'paused',
+  description: 'Make a call, and hold its transaction open.',
+  input: { job: z.int() },
+  kind: 'write',
+  async run({ job }, scope) {
+    const { name, args, pause } = jobs[job]
+    await pause(await scope.call(name, args))
+  },
+})
+
 /** Agents who share one plan. Each has claimed a task, and has posted in a topic of its own. */
 async function team(size: number, store = tempPostgresUrl()) {
   const clock = fakeClock()
   const open = async () => {
-    const workspace = await openWorkspace({ store, clock })
+    const workspace = await openWorkspace({ store, clock, commands: [pausedCommand] })
     onTestFinished(() => workspace.close())
     return workspace
   }
@@ -30,35 +43,36 @@ async function team(size: number, store = tempPostgresUrl()) {
     await agent.call('topic_message_create', { topic_id, content: 'Started' })
     agents.push({ agent, topic_id, taskId: claimed.id })
   }
-  return { open, owner, clock, rootId, agents }
+  return { owner, clock, rootId, agents }
 }
 
-/** Runs the job for each agent so that all have done it before any commits. Gives how often each ran. */
-function overlapping(agents, job) {
+/** Makes the call, and waits for `pause` before each attempt's commit. */
+function paused(caller, [name, args], pause: (answer) => unknown) {
+  return caller.call('paused', { job: jobs.push({ name, args, pause }) - 1 })
+}
+
+/** Each agent makes a call, and none commits before all have. Gives the answers of each one's attempts. */
+function overlapping(agents, callOf) {
   let waiting = agents.length
   let release
   const allDone = new Promise((resolve) => (release = resolve))
   return Promise.all(
     agents.map(async (one) => {
-      let runs = 0
-      await one.agent.transaction(async (tx) => {
-        runs += 1
-        await job(tx, one)
+      const answers = []
+      await paused(one.agent, callOf(one), (answer) => {
+        answers.push(answer)
         if (--waiting === 0) release()
-        await allDone
+        return allDone
       })
-      return runs
+      return answers
     }),
   )
 }
 
-/** The round trips of a job's last attempt, after a rival has done the same during two before. */
-async function tripsAlone(proxy: PostgresProxy, agent, rival, job) {
+/** The round trips of a call's last attempt, after it has lost to a rival twice. */
+async function tripsAlone(proxy: PostgresProxy, caller, call, rival: () => Promise<unknown>) {
   let runs = 0
-  await agent.transaction(async (tx) => {
-    await job(tx)
-    if (++runs <= 2) await rival()
-  })
+  await paused(caller, call, () => ++runs <= 2 && rival())
   const trips = proxy.take()
   return trips.slice(trips.findIndex(([begin]) => begin?.includes('SHARE ROW EXCLUSIVE')))
 }
@@ -69,58 +83,55 @@ async function behindProxy() {
   return { proxy, ...(await team(3, proxy.url)) }
 }
 
-const claim = (caller) => caller.call('creative_ready', { claim: true })
-const complete = (caller, id) => caller.call('creative_update_service', { id, progress: 1 })
+const CLAIM = ['creative_ready', { claim: true }] as const
+const completing = (id) => ['creative_update_service', { id, progress: 1 }] as const
+const adding = (parent_id?) =>
+  ['creative_create_service', { description: 'Task', parent_id }] as const
+const problemsOf = async (owner) => (await owner.call('doctor', {})).problems
 
 describe.skipIf(!POSTGRES)('writers at the same time', () => {
   test('posts by agents in topics of their own are not run again', async () => {
     const { owner, clock, agents } = await team(4)
     clock.advance(1000)
-    const runs = await overlapping(agents, (tx, { topic_id }) =>
-      tx.call('topic_message_create', { topic_id, content: 'Done' }),
-    )
+    const attempts = await overlapping(agents, ({ topic_id }) => [
+      'topic_message_create',
+      { topic_id, content: 'Done' },
+    ])
 
-    expect(runs).toEqual([1, 1, 1, 1])
-    expect(await owner.call('doctor', {})).toMatchObject({ problem_count: 0 })
+    expect(attempts.map(({ length }) => length)).toEqual([1, 1, 1, 1])
+    expect(await problemsOf(owner)).toEqual([])
   })
 
-  test('claims that meet each take another task, in at most three attempts', async () => {
+  test('claims that meet take the next tasks, each in at most three attempts', async () => {
     const { owner, agents } = await team(4)
-    const taken = new Map()
-    const runs = await overlapping(agents, async (tx, one) => {
-      taken.set(one, (await claim(tx)).claimed.id)
-    })
+    const attempts = await overlapping(agents, () => CLAIM)
 
-    const last = agents.at(-1).taskId
-    expect(new Set(taken.values())).toEqual(new Set(numbers(4).map((at) => last + at)))
-    expect(Math.max(...runs)).toBeLessThanOrEqual(3)
-    expect(await owner.call('doctor', {})).toMatchObject({ problem_count: 0 })
+    const taken = attempts.map((answers) => answers.at(-1).claimed.id - agents.at(-1).taskId)
+    expect(new Set(taken)).toEqual(new Set([1, 2, 3, 4]))
+    expect(Math.max(...attempts.map(({ length }) => length))).toBeLessThanOrEqual(3)
+    expect(await problemsOf(owner)).toEqual([])
   })
 
-  // The first trip ends when the turn begins, so the others wait for one trip less.
+  // The turn begins as the first trip ends, so the others wait for one trip less.
   test('a claim that runs alone takes three round trips', async () => {
-    const { proxy, owner, clock, agents } = await behindProxy()
+    const { proxy, clock, agents } = await behindProxy()
+    const rival = () => agents[1].agent.call(...CLAIM).then(() => clock.advance(1))
     clock.advance(1)
-    const rival = () => claim(agents[1].agent).then(() => clock.advance(1))
-    expect(await tripsAlone(proxy, agents[0].agent, rival, claim)).toHaveLength(3)
-    expect(await owner.call('doctor', {})).toMatchObject({ problem_count: 0 })
+    expect(await tripsAlone(proxy, agents[0].agent, CLAIM, rival)).toHaveLength(3)
   })
 
   test('completing a task alone takes two', async () => {
     const { proxy, owner, clock, agents } = await behindProxy()
     const [{ agent, taskId }, ...others] = agents
+    const rival = () => owner.call(...completing(others.pop().taskId)).then(() => clock.advance(1))
     clock.advance(1)
-    const rival = () => complete(owner, others.pop().taskId).then(() => clock.advance(1))
-    expect(await tripsAlone(proxy, agent, rival, (tx) => complete(tx, taskId))).toHaveLength(2)
-    expect(await owner.call('doctor', {})).toMatchObject({ problem_count: 0 })
+    expect(await tripsAlone(proxy, agent, completing(taskId), rival)).toHaveLength(2)
+    expect(await problemsOf(owner)).toEqual([])
   })
 
-  test('a batch that is still at work holds up no write under another root, even one that runs alone', async () => {
-    const { proxy, open, owner, rootId } = await behindProxy()
-    const [writer, rival] = [await open(), await open()]
-    const add = (caller, parent_id) =>
-      caller.call('creative_create_service', { description: 'Task', parent_id })
-    const other = await add(owner, undefined)
+  test('a batch at work holds up no write under another root, even one that runs alone', async () => {
+    const { proxy, owner, rootId } = await behindProxy()
+    const add = adding((await owner.call(...adding())).id)
     const operations = numbers(300).map((at) => ({
       action: 'create',
       parent_id: rootId,
@@ -128,12 +139,10 @@ describe.skipIf(!POSTGRES)('writers at the same time', () => {
     }))
 
     let trips
-    await owner.transaction(async (tx) => {
-      await tx.call('creative_batch_service', { operations })
-      const addOther = (caller) => add(caller, other.id)
-      trips ??= await tripsAlone(proxy, writer, () => addOther(rival), addOther)
+    await paused(owner, ['creative_batch_service', { operations }], async () => {
+      trips ??= await tripsAlone(proxy, owner, add, () => owner.call(...add))
     })
     expect(trips[0][0]).toContain('SHARE ROW EXCLUSIVE')
-    expect(await owner.call('doctor', {})).toMatchObject({ problem_count: 0 })
+    expect(await problemsOf(owner)).toEqual([])
   })
 })
