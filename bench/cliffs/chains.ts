@@ -2,7 +2,7 @@ import { openWorkspace, type Workspace } from '../../src/composition/index.js'
 import { type Row, rowOf, timeOf, timingOf } from '../measure.js'
 import { newSqlitePath } from '../stores.js'
 
-const ROUNDS = 3
+const ROUNDS = 5
 
 interface Link {
   readonly id: number

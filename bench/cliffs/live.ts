@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { type Row, rowOf, timingOf } from '../measure.js'
@@ -30,6 +31,7 @@ export function liveRow(): Promise<Row> {
 async function cpuWith(client: Client, count: number, label: string): Promise<number> {
   const fromId = await say(client, 'The newest so far')
   const left = new AbortController()
+  setMaxListeners(2 * count, left.signal)
   const timer = setTimeout(() => left.abort(new Error('A stream fell behind')), PATIENCE_MS)
   try {
     const streams = await Promise.all(
