@@ -6,7 +6,7 @@ import { interleave, type Row, ratioOf, type Timing } from './measure.js'
 import { newSqlitePath } from './stores.js'
 import { fillTeam, type Projects, talk } from './team.js'
 
-const ROUNDS = 15
+const ROUNDS = 25
 
 /** Each is in every task and message; in every message; in one of each in each place; or in none. */
 const WORDS = { common: ['the', 'tests'], rare: ['heron'], absent: ['zebra'] }

@@ -11,7 +11,7 @@ export class Children {
   /** `chunk` is about how many rows one look-up brings. */
   constructor(
     private readonly scope: Scope,
-    private readonly chunk: number,
+    readonly chunk: number,
     private readonly includeArchived: boolean,
   ) {}
 

@@ -18,7 +18,7 @@ import {
 import { fewByIndex, type Wanted } from './anywhere.js'
 import type { Selection } from './cursor.js'
 
-const CHUNK = 200
+const FIRST_CHUNK = 200
 
 /** The Creatives to look at next. */
 interface Stretch {
@@ -30,11 +30,15 @@ interface Stretch {
   readonly last: number | undefined
 }
 
-/** The entries whose description holds the words, or one of whose messages does. They go by id. */
+/**
+ * The entries whose description holds the words, or one of whose messages does. They go by id.
+ * `count` is about how many a page holds.
+ */
 export async function* matching(
   scope: Scope,
   selection: Selection,
   { under, after: from, keep }: Wanted,
+  count: number,
 ): AsyncGenerator<Seen[]> {
   const words = splitWords(selection.query ?? '')
   const discussions = new Discussions(scope, words)
@@ -44,7 +48,11 @@ export async function* matching(
   ])
 
   let after: number | undefined = Math.max(from, under ? leastIdWithin(under) - 1 : 0)
-  for (let [limit, walked] = [CHUNK, 0]; after !== undefined; limit = nextChunkSize(limit)) {
+  for (
+    let [limit, walked] = [Math.min(count, FIRST_CHUNK), 0];
+    after !== undefined;
+    limit = nextChunkSize(limit)
+  ) {
     // The entry at which a page stopped is found again, though it may have left the list.
     const rows = await shortlist.after(walked)
     const listed = rows && unique([from + 1, ...rows.map(({ id }) => id)])

@@ -45,7 +45,7 @@ export async function* topEntries(
   const search = { under: start?.content, keep }
 
   if (query !== undefined) {
-    for await (const entries of matching(scope, selection, { ...search, after }))
+    for await (const entries of matching(scope, selection, { ...search, after }, children.chunk))
       yield { entries, byPosition: false }
   } else if (tags?.length) {
     for await (const entries of tagged(scope, tags, { ...search, after }))
