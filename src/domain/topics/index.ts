@@ -49,10 +49,5 @@ export {
   topics,
 } from './topics.js'
 export { sumOf, totalsOf } from './totals.js'
-export {
-  type ActiveTopic,
-  describeUnread,
-  latelyActive,
-  type UnreadTopic,
-} from './unread-topics.js'
+export { describeUnread, latelyActive, type UnreadTopic } from './unread-topics.js'
 export { messageRows } from './windows.js'

@@ -10,24 +10,41 @@ import { readyTasks } from './ready-queue.js'
 /** Messages before the first unread one, which come with it if there is room. */
 const CONTEXT = 5
 
-interface Found extends Pick<Brief, Exclude<Section, 'ready'>> {
-  readonly ready: readonly Seen[]
+/** What the caller could do next. */
+interface Openings {
+  readonly active: Brief['claims'][number] | undefined
+  readonly mayClaim: boolean
+  readonly mayTake: boolean
+}
+
+interface Found extends Openings, Pick<Brief, Exclude<Section, 'ready'>> {
   readonly page?: UnreadPage
 }
 
-/** Only calls that the caller's access lets succeed. */
-export async function nextSteps(
+/** Each is looked into as soon as its section is there, which saves round trips. */
+export async function loadOpenings(
   scope: Scope,
-  { tasks, claims, ready, unread, page, approvals, waiting }: Found,
-): Promise<NextStep[]> {
-  const isPerson = scope.actor.kind === 'person'
-  const [topic] = unread
-  const [active, mayClaimAny, mayTake] = await Promise.all([
-    activeTask(scope, claims),
-    mayClaimTask(scope, ready),
-    mayTakeTurn(scope, tasks),
+  sections: {
+    claims: Promise<Brief['claims']>
+    ready: Promise<readonly Seen[]>
+    tasks: Promise<Brief['tasks']>
+  },
+): Promise<Openings> {
+  const [active, mayClaim, mayTake] = await Promise.all([
+    sections.claims.then((claims) => activeTask(scope, claims)),
+    sections.ready.then((ready) => mayClaimTask(scope, ready)),
+    sections.tasks.then((tasks) => mayTakeTurn(scope, tasks)),
   ])
-  const mayClaim = !active && mayClaimAny
+  return { active, mayClaim: !active && mayClaim, mayTake }
+}
+
+/** Only calls that the caller's access lets succeed. */
+export function nextSteps(
+  { actor }: Scope,
+  { tasks, claims, unread, page, approvals, waiting, active, mayClaim, mayTake }: Found,
+): NextStep[] {
+  const isPerson = actor.kind === 'person'
+  const [topic] = unread
   const held = active ? undefined : claims.find(({ hold }) => hold !== undefined)
   const [approval] = approvals
   const turn = tasks.find(({ status }) => status === 'running')

@@ -4,7 +4,7 @@ import { defineCommand, field, type Scope, shorten, toJson } from '../../core/in
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
 import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
 import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
-import { nextSteps } from './brief-steps.js'
+import { loadOpenings, nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
 
@@ -26,15 +26,22 @@ export const briefCommand = defineCommand({
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope
-    const [claims, ready, { unread, page }, approvals, waiting, tasks] = await Promise.all([
-      claimsOf(scope),
-      readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1),
-      unreadOf(scope),
-      approvalsOf(scope),
-      waitingFor(scope),
-      turnsOf(scope),
-    ])
-    const next = await nextSteps(scope, { tasks, claims, ready, unread, page, approvals, waiting })
+    const asked = {
+      claims: claimsOf(scope),
+      ready: readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1),
+      tasks: turnsOf(scope),
+    }
+    const [claims, ready, tasks, openings, { unread, page }, approvals, waiting] =
+      await Promise.all([
+        asked.claims,
+        asked.ready,
+        asked.tasks,
+        loadOpenings(scope, asked),
+        unreadOf(scope),
+        approvalsOf(scope),
+        waitingFor(scope),
+      ])
+    const next = nextSteps(scope, { tasks, claims, unread, page, approvals, waiting, ...openings })
 
     for (let most = MOST_PER_SECTION; ; most--) {
       const sections = {
