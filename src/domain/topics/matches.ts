@@ -60,7 +60,7 @@ export async function indexedMatches(
 ): Promise<Matches> {
   const search = { words, after: before, descending: true, limit }
   const [heads, rests] = await Promise.all([
-    messages.search(tx, { ...search, where: { kind: [PUBLIC, PRIVATE] } }),
+    messages.search(tx, { where: { kind: [PUBLIC, PRIVATE] }, ...search }),
     longContents.search(tx, search),
   ])
   const byHead = byId(heads)

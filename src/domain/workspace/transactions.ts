@@ -151,7 +151,7 @@ export function transactionsOf(
           })
           return [value, scope] as const
         },
-        { ...wait, prefetch },
+        { prefetch, ...wait },
       )
       if (isTidyDue) parts.tidyEvents()
       announce(parts, actor, happened)
