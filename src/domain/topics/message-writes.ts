@@ -44,7 +44,7 @@ export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Pr
   const ids = await messages.insert(tx, rows)
 
   const added = drafts.map(({ audiences, content, images = [] }, at) => ({
-    message: { ...present(rows[at], 'new message'), id: present(ids[at], 'message id') },
+    message: { id: present(ids[at], 'message id'), ...present(rows[at], 'new message') },
     audiences,
     content,
     images,

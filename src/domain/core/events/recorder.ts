@@ -94,7 +94,9 @@ export class EventRecorder {
     if (write.kind === 'delete') await this.noteDeletions(kind, knownIds(write))
     const ids = await perform()
     if (write.kind === 'insert') {
-      const rows = write.rows.map((row, at) => ({ ...row, id: present(ids[at], 'new id') }))
+      const rows = write.rows.map((row, at) =>
+        Object.assign({}, row, { id: present(ids[at], 'new id') }),
+      )
       await this.noteInsertions(kind, rows)
     }
     return ids

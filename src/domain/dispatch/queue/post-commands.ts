@@ -90,9 +90,9 @@ async function post(
   prefetchListeners(scope, seen)
   const posted = await addPost(scope, seen, input)
   const routed = await route(scope, {
+    text: input.content,
     ...seen,
     ...posted,
-    text: input.content,
     ...causeOf(scope),
   })
 

@@ -45,10 +45,10 @@ export async function* topEntries(
   const search = { under: start?.content, keep }
 
   if (query !== undefined) {
-    for await (const entries of matching(scope, selection, { ...search, after }, children.chunk))
+    for await (const entries of matching(scope, selection, { after, ...search }, children.chunk))
       yield { entries, byPosition: false }
   } else if (tags?.length) {
-    for await (const entries of tagged(scope, tags, { ...search, after }))
+    for await (const entries of tagged(scope, tags, { after, ...search }))
       yield { entries, byPosition: false }
   } else if (selection.anywhere) {
     const first = from ? await creatives.get(scope.tx, [from[0]]) : []
