@@ -1,5 +1,6 @@
 import { type Spelling, usageOf } from '../src/adapters/frontends/cli/subcommand.js'
 import { SUBCOMMANDS } from '../src/adapters/frontends/cli/subcommands/index.js'
+import { groupBy } from '../src/domain/core/collections.js'
 import { type Command, isReadOnly, needsApproval } from '../src/domain/core/commands/command.js'
 import { LIMITS, RANGES } from '../src/domain/core/commands/limits.js'
 import { parametersOf } from '../src/domain/core/commands/parameters.js'
@@ -46,8 +47,8 @@ export function commandReference(): string {
     'These are brought into range instead.',
     table(['Argument', 'Least', 'Default', 'Most'], ranges),
     '## What grows',
-    'What a call asks of the store follows its arguments and its answer, for every caller. These are the exceptions.',
-    table(['Command', 'Grows with', 'Why'], commands.flatMap(growthRows)),
+    'What a call asks of the store follows its arguments and its answer, for every caller. These are the exceptions, besides backup, restore and the timed work that is due.',
+    table(['Command', 'Grows with', 'Why'], growthRows(commands)),
     ...commands.flatMap(section),
   ].join('\n\n')}\n`
 }
@@ -56,12 +57,31 @@ function subcommandRow(subcommand: Spelling): string[] {
   return [`\`pleach ${usageOf(subcommand)}\``, subcommand.summary]
 }
 
-function growthRows({ name, grows }: Command): string[][] {
-  if (!grows) return []
-  const anyOf = (keys: readonly string[]) => keys.map((key) => `\`${key}\``).join(' or ')
-  const given = grows.given ? ` with ${anyOf(grows.given)}` : ''
-  const narrowed = grows.narrowedBy ? `, or what ${anyOf(grows.narrowedBy)} names` : ''
-  return [[`\`${name}\`${given}`, `${GROWS_WITH[grows.with]}${narrowed}`, grows.why]]
+/** One row for all the commands that grow in the same way. */
+function growthRows(commands: readonly Command[]): string[][] {
+  const quoted = (words: readonly string[], joint: string) =>
+    words.map((word) => `\`${word}\``).join(joint)
+  const all = commands.flatMap(({ name, grows = [] }) =>
+    grows.map((growth) => ({ name, ...growth })),
+  )
+
+  return [...groupBy(all, ({ name: _, ...growth }) => JSON.stringify(growth)).values()].flatMap(
+    (same) =>
+      same.slice(0, 1).map(({ with: extent, given, narrowedBy, forGuests, why }) => [
+        [
+          quoted(
+            same.map(({ name }) => name),
+            ', ',
+          ),
+          given && `with ${quoted(given, ' or ')}`,
+          forGuests && 'for a guest',
+        ]
+          .filter(Boolean)
+          .join(' '),
+        `${GROWS_WITH[extent]}${narrowedBy ? `, or what ${quoted(narrowedBy, ' or ')} names` : ''}`,
+        why,
+      ]),
+  )
 }
 
 function section(command: Command): string[] {

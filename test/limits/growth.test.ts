@@ -16,28 +16,28 @@ const commands = COMMANDS.filter(({ name }) => name.match(process.env.PLEACH_GRO
 const everyone = (_, { tx }) => actors.find(tx, { index: 'id' })
 const nothing = async () => ({})
 const digits = z.string().regex(/^\d+$/)
-const growsWith = (extent) => ({ with: extent, why: 'It has to.' })
+const growsWith = (extent, more) => [{ with: extent, why: 'It has to.', ...more }]
 
 /** Commands that the rest of this test knows nothing about, and what it has to say of them. */
 const FAULTY = [
-  { fault: 'reads a whole table', run: everyone, report: /more rows \(find actors id\)/ },
+  { fault: 'reads a whole table', run: everyone, report: /more rows \(find actors.id\)/ },
   {
     fault: 'counts a whole table',
     run: (_, { tx }) => actors.count(tx, { index: 'id' }),
-    report: /more rows \(total actors id\)/,
+    report: /more rows \(total actors.id\)/,
   },
   {
     fault: 'makes a call for each row',
     run: async (_, { tx }) => {
       for (let id = 1; await actors.getOne(tx, id);) id++
     },
-    report: /more calls \(get actors\)/,
+    report: /more calls \(get actors.id\)/,
   },
   {
     fault: 'has the store pass over rows',
     run: (_, { tx }) =>
       messages.search(tx, { words: ['needle'], where: { author_id: [-1] }, limit: 1 }),
-    report: /more rows \(search messages\)/,
+    report: /more rows \(search messages.text\)/,
   },
   {
     fault: 'grows for a guest alone',
@@ -70,6 +70,12 @@ const FAULTY = [
     grows: growsWith('target'),
     run: everyone,
     report: /asks more of a larger store/,
+  },
+  {
+    fault: 'declares another table',
+    grows: growsWith('workspace', { in: ['runs'] }),
+    run: everyone,
+    report: /find actors.id[^]*Remove its `grows`/,
   },
   {
     fault: 'declares too much',

@@ -86,7 +86,7 @@ export class CountingStore extends MemoryStore {
         method,
         async (table, request, ...rest) => {
           const result = await call(table, request, ...rest)
-          const what = [method, table.name, request?.index].filter(Boolean).join(' ')
+          const what = `${method} ${table.name}.${request?.index ?? (method === 'search' ? 'text' : 'id')}`
           const unseen = method === 'search' ? await rowsPassedOver(tx, table, request, result) : 0
           const { calls = 0, rows = 0 } = used.get(what) ?? {}
           used.set(what, { calls: calls + 1, rows: rows + rowsOf(request, result) + unseen })

@@ -129,7 +129,11 @@ async function addTasks(owner, { id, leaf, agent }, numbers, store) {
     task({ parent_id: id, ref: `r${n}` }),
     { action: 'update', id: `$r${n}`, ...change },
   ]
-  await batch((n) => [task({ external_id: `task-${n}` }), task({ parent_id: id, priority: 1 })])
+  await batch((n) => [
+    task(),
+    task({ external_id: `task-${n}` }),
+    task({ parent_id: id, priority: 1 }),
+  ])
   await batch(() => [
     task({ parent_id: id, progress: 1 }),
     task({ parent_id: id, blocked_by: [leaf] }),

@@ -8,9 +8,6 @@ import { grow, growingWorld, plant } from './growth-workspace.js'
 /** Of everything, in the smaller workspace. It is more than a page holds. */
 export const SIZE = 210
 
-/** What may differ by chance, such as the tidying of the log. A cliff adds `SIZE` or more. */
-const SLACK = { calls: 10, rows: 50 }
-
 const DAY = 24 * 60 * 60 * 1000
 
 /** Who calls, and whether on a project that stays small or on the one that grows. */
@@ -18,18 +15,22 @@ const CALLERS = [
   { who: 'owner', on: 'small' },
   { who: 'guest', on: 'small' },
   { who: 'agent', on: 'small' },
-  { who: 'owner', on: 'small', isLater: true },
+  { who: 'owner', on: 'small', isLater: true, only: isReadOnly },
   { who: 'owner', on: 'large' },
   { who: 'guest', on: 'large' },
-  { who: 'agent', on: 'large' },
+  { who: 'agent', on: 'large', only: (command) => !isReadOnly(command) },
 ]
 
-function callersOf(command) {
-  // Its calls are the slowest, and no more of them could fail.
-  const growsAlways = command.grows?.with === 'workspace' && !command.grows.given
-  return CALLERS.filter(
-    ({ on, isLater }) => !(isLater && !isReadOnly(command)) && !(on === 'large' && growsAlways),
+/** No count of such a command could fail, and its calls are the slowest. */
+const growsAlways = ({ grows = [] }) =>
+  grows.some(
+    ({ with: extent, why: _, ...limits }) =>
+      extent === 'workspace' && Object.keys(limits).length === 0,
   )
+
+function callersOf(command) {
+  if (growsAlways(command)) return CALLERS.slice(0, 1)
+  return CALLERS.filter(({ only = () => true }) => only(command))
 }
 
 async function countCall({ store, resetDisk }, caller, { name }, args) {
@@ -57,6 +58,9 @@ async function countCommand(world, owner, command, { who, on, isLater }, project
   const counts = []
   if (isLater) world.clock.advance(DAY)
   for (const [index, args] of calls.entries()) {
+    // One call at both sizes shows that it grows. The others only have to succeed.
+    if (index > 0 && project.name === 'later' && growsAlways(command)) break
+
     const key = `${command.name} ${who} ${on} ${isLater} ${index}`
     const about = { command, who, on, by: `${who}${isLater ? ', a day later' : ''}` }
     const first = await countCall(world, caller, command, args)
@@ -81,14 +85,11 @@ async function countAll(world, owner, commands, projects) {
   return new Map(counts)
 }
 
-function growthOf(before, after) {
+/** How many more calls and rows, for each method and index. */
+function differences(before, after) {
   const by = (unit, what) => (after.get(what)?.[unit] ?? 0) - (before.get(what)?.[unit] ?? 0)
   const asked = [...new Set([...before.keys(), ...after.keys()])]
-  return Object.entries(SLACK).flatMap(([unit, slack]) => {
-    const more = asked.reduce((sum, what) => sum + by(unit, what), 0)
-    const causes = asked.filter((what) => by(unit, what) > slack / 2)
-    return more > slack ? [`${more} more ${unit} (${causes.join(', ')})`] : []
-  })
+  return asked.map((what) => ({ what, calls: by('calls', what), rows: by('rows', what) }))
 }
 
 /** Makes every call in a workspace of `SIZE`, and again in one of twice that. */
@@ -123,10 +124,13 @@ export async function measureGrowth(builtIn, hosted = []) {
       name,
       after.rows[at].count - before.rows[at].count,
     ]),
-    calls: [...after.counts].map(([key, call]) => ({
-      ...call,
-      refusal: call.refusal ?? before.counts.get(key)?.refusal,
-      growth: before.counts.has(key) ? growthOf(before.counts.get(key).used, call.used) : [],
-    })),
+    calls: [...new Map([...before.counts, ...after.counts])].map(([key, call]) => {
+      const earlier = before.counts.get(key) ?? call
+      return {
+        ...call,
+        refusal: call.refusal ?? earlier.refusal,
+        more: differences(earlier.used, call.used),
+      }
+    }),
   }
 }

@@ -48,7 +48,13 @@ export const actors = defineTable('actors', {
     /** Its name is a stand-in, and it stays deactivated. */
     erased: boolean,
   },
-  indexes: { email: ['email_key'], rule: ['has_rule'], external: ['external_id'] },
+  indexes: {
+    email: ['email_key'],
+    rule: ['has_rule'],
+    external: ['external_id'],
+    standing: ['deactivated_at', 'access'],
+    operator: ['operator'],
+  },
   unique: { name: ['name_key'] },
 })
 

@@ -17,6 +17,7 @@ export {
   type StoredActor,
 } from './actors.js'
 export { refuseDeactivated } from './deactivation.js'
+export { mayHaveLevel } from './entitled.js'
 export { refuseErased } from './erase-person.js'
 export { allows, LEVELS, limited, lower, requireLevel, requireOperator } from './levels.js'
 export { accessModule } from './module.js'

@@ -21,6 +21,15 @@ export const accessModule = defineModule({
       ],
     },
     { format: 2, name: 'erasure', changes: [addColumn(actors, 'erased', false)] },
+    {
+      format: 2,
+      name: 'entitled',
+      changes: [
+        addIndex(actors, 'standing'),
+        addIndex(actors, 'operator'),
+        addIndex(shares, 'level'),
+      ],
+    },
   ],
   events: [actorEvents],
   commands: [],

@@ -68,7 +68,7 @@ export async function resolveEvenDeactivated(
   if (!actor) throw unknownActor(reference)
   if (!isGuest(caller) && isKnownTo(caller, actor)) return actor
 
-  const access = await loadAccessOf(scope.tx, place, [caller, actor])
+  const access = await loadAccessOf(scope.tx, [place], [caller, actor])
   // A guest with admin access may bring in anyone whose name they already know.
   const isInvited =
     isKnownTo(caller, actor) && isNameOf(actor, reference) && access.allows(caller, place, 'admin')

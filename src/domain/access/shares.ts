@@ -16,9 +16,12 @@ import { chainOf, isInInbox, type Place } from './place.js'
 /** The `actor_id` of a share to everyone. */
 export const EVERYONE = 0
 
+/** Above this, reading all the shares of some places is quicker than looking each pair up. */
+const MOST_PAIRS = 5000
+
 export const shares = defineTable('shares', {
   columns: { creative_id: integer, actor_id: integer, level: oneOf<Level>() },
-  indexes: { actor: ['actor_id', 'level', 'creative_id'] },
+  indexes: { actor: ['actor_id', 'level', 'creative_id'], level: ['creative_id', 'level'] },
   unique: { creative: ['creative_id', 'actor_id'] },
 })
 
@@ -84,13 +87,14 @@ export async function loadAccess(
   return new Access(await shares.find(tx, { index: 'creative', equal }))
 }
 
-/** The access of these actors to one place, however many others have a share there. */
+/** The access of these actors to the places, however many others have a share there. */
 export async function loadAccessOf(
   tx: Reader,
-  place: Place,
+  places: readonly Place[],
   some: readonly Actor[],
 ): Promise<Access> {
-  const equal = [chainOf(place), holderIds(some)]
+  const [ids, holders] = [unique(places.flatMap(chainOf)), holderIds(some)]
+  const equal = ids.length * holders.length > MOST_PAIRS ? [ids] : [ids, holders]
   return new Access(await shares.find(tx, { index: 'creative', equal }))
 }
 

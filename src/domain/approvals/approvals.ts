@@ -59,7 +59,7 @@ export async function requireApproval({ tx, actor }: Scope, id: number): Promise
   const approval = await approvals.getOne(tx, id)
   if (approval && (approval.agent_id === actor.id || approval.decided_by === actor.id))
     return approval
-  if (approval && (await loadDeciders(tx, [approval.preview]))(actor, approval.preview))
+  if (approval && (await loadDeciders(tx, [approval.preview], actor))(approval.preview))
     return approval
   throw new PleachError(
     'not_found',
@@ -71,7 +71,7 @@ export async function requireApproval({ tx, actor }: Scope, id: number): Promise
 export async function requireUndecided({ tx, actor }: Scope, id: number): Promise<Approval> {
   const approval = await approvals.getOne(tx, id)
   if (!approval) throw new PleachError('not_found', `There is no approval ${id}.`)
-  if (!(await loadDeciders(tx, [approval.preview]))(actor, approval.preview)) {
+  if (!(await loadDeciders(tx, [approval.preview], actor))(approval.preview)) {
     throw new PleachError(
       'forbidden',
       `Deciding approval ${id} needs a person with admin access to all that it touches.`,
@@ -116,8 +116,8 @@ export function ownApprovals(
       if (onlyAsks || rows.length === 0) return rows.filter((row) => row.agent_id === actor.id)
 
       const previews = rows.map((row) => row.preview)
-      const mayDecide = await loadDeciders(tx, previews)
-      return rows.filter((row) => row.agent_id === actor.id || mayDecide(actor, row.preview))
+      const mayDecide = await loadDeciders(tx, previews, actor)
+      return rows.filter((row) => row.agent_id === actor.id || mayDecide(row.preview))
     },
     after: { id: after },
     count: limit,

@@ -20,8 +20,8 @@ export const approvalEvents = eventKind(approvals, {
       creative_ids,
     })),
   async see({ tx, actor }, all) {
-    const mayDecide = await loadDeciders(tx, all)
-    const own = all.filter((one) => one.actor_ids.includes(actor.id) || mayDecide(actor, one))
+    const mayDecide = await loadDeciders(tx, all, actor)
+    const own = all.filter((one) => one.actor_ids.includes(actor.id) || mayDecide(one))
     const places = byId(
       await creatives.get(tx, [...new Set(own.flatMap((one) => one.creative_ids))]),
     )

@@ -60,10 +60,14 @@ export const listApprovals = defineCommand({
     'List the approvals that you asked for or may decide, oldest first, each with the start of its preview.',
   group: 'tree',
   reach: 'unlisted',
-  grows: {
-    with: 'workspace',
-    why: 'For a person, it passes over the approvals that others decide.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      forGuests: true,
+      in: ['approvals.status'],
+      why: 'For a person, it looks through the approvals for those that are theirs to decide.',
+    },
+  ],
   input: () => ({
     status: z.enum(STATUSES).default('pending').describe('Which ones'),
     after_id: field.id(`Go on after this approval; a list holds ${PAGE}`).optional(),

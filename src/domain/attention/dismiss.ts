@@ -20,7 +20,7 @@ export const dismissCommand = (kinds: readonly AttentionKind[]) =>
       'Take notices off the list of what waits. What they tell of stays as it is, and one that is gone already is passed over.',
     group: 'tree',
     reach: 'unlisted',
-    grows: { with: 'workspace', given: ['kind'], why: 'It dismisses every notice of the kind.' },
+    grows: [{ with: 'workspace', given: ['kind'], why: 'It dismisses every notice of the kind.' }],
     input: () => ({
       keys: field.nameList('Their keys, from attention_list', LIMITS.notices).optional(),
       kind: field.line('Or every notice of this kind').optional(),

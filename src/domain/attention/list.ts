@@ -50,10 +50,14 @@ export const listCommand = (all: readonly AttentionKind[]) =>
       'List and count what waits for you: decisions that are yours to make, and notices of what went wrong. Each kind is oldest first.',
     group: 'tree',
     reach: 'unlisted',
-    grows: {
-      with: 'workspace',
-      why: 'It passes over the turns, approvals and questions that wait for others.',
-    },
+    grows: [
+      {
+        with: 'workspace',
+        forGuests: true,
+        in: ['approvals.status', 'runs.attention', 'topics.id'],
+        why: "It looks through the approvals and the scripts' questions that wait, for those that are the guest's to answer.",
+      },
+    ],
     input: () => ({
       kind: field.line('Only of this kind').optional(),
       limit: field.ranged('Items to list', PAGE),

@@ -5,6 +5,7 @@ export { type Cause, causedBy, causeOf, NO_CAUSE } from './commands/cause.js'
 export {
   canRead,
   type Command,
+  type Growth,
   defineCommand,
   type InputOf,
   type Intent,
@@ -167,6 +168,7 @@ export {
 } from './tables/columns.js'
 export { closedStoreError, damagedRow } from './tables/errors.js'
 export {
+  firstById,
   ifFewer,
   inOrder,
   type Listing,

@@ -45,6 +45,11 @@ export const dispatchModule = defineModule({
       ],
     },
     { format: 2, name: 'failures', changes: [addTable(turnFailures)] },
+    {
+      format: 2,
+      name: 'shortcuts',
+      changes: [addIndex(cronJobs, 'creator'), addIndex(turns, 'offered')],
+    },
   ],
   events: [turnEvents, cronEvents, dropTriggerEvents],
   commands: [

@@ -1,6 +1,6 @@
 import { type AttentionKind, checksum, type Scope, step } from '../core/index.js'
 import { isCurator } from './curator.js'
-import { PENDING_STATES, skillVersions } from './lifecycle.js'
+import { PENDING_STATES, versionsIn } from './lifecycle.js'
 
 // A draft's own words are left out: nobody has reviewed them, and a model may read this list.
 
@@ -30,19 +30,16 @@ const quarantinedDrafts: AttentionKind = {
 const pendingVersions: AttentionKind = {
   kind: 'skill_version',
   heading: 'Versions of skills',
-  async find(scope, { after }) {
+  async find(scope, { after, limit }) {
     if (!decides(scope)) return []
 
-    const rows = await skillVersions.find(scope.tx, { index: 'state', equal: [PENDING_STATES] })
-    return rows
-      .filter(({ id }) => id > after)
-      .sort((a, b) => a.id - b.id)
-      .map(({ id, name, version, state, steps }) => ({
-        id,
-        title: `Version ${version} of the skill ${name} is ${state === 'draft' ? 'a draft' : state}, and not active yet.`,
-        since: steps[0]?.at,
-        next: [step('Review it', 'skill_version', { name, version })],
-      }))
+    const rows = await versionsIn(scope.tx, PENDING_STATES, { gt: [after], limit })
+    return rows.map(({ id, name, version, state, steps }) => ({
+      id,
+      title: `Version ${version} of the skill ${name} is ${state === 'draft' ? 'a draft' : state}, and not active yet.`,
+      since: steps[0]?.at,
+      next: [step('Review it', 'skill_version', { name, version })],
+    }))
   },
 }
 

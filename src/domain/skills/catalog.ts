@@ -5,7 +5,15 @@ import {
   type Skill,
   type SkillSummary,
 } from '../../ports/index.js'
-import { formatNumber, nearest, type OutsideScope, quoted, shorten, step } from '../core/index.js'
+import {
+  type Growth,
+  formatNumber,
+  nearest,
+  type OutsideScope,
+  quoted,
+  shorten,
+  step,
+} from '../core/index.js'
 import { TOOL_NAME } from './constants.js'
 import { isForModels } from './for-models.js'
 import { activeSkills } from './lifecycle.js'
@@ -90,4 +98,10 @@ export function requireQuarantine({ services }: OutsideScope): Quarantine {
     'conflict',
     'This workspace has no quarantine folder, so its drafts are versions in the store. See "pleach skills versions".',
   )
+}
+
+export const WITH_SKILLS: Growth = {
+  with: 'workspace',
+  in: ['skill_versions.state'],
+  why: 'It reads every active skill, and compares a draft with the others that wait.',
 }

@@ -14,6 +14,7 @@ import {
   versionOutlook,
 } from './outlook.js'
 import { vetCandidate } from './quarantine.js'
+import { WITH_SKILLS } from './catalog.js'
 
 const DRAFTS_NAMED = 20
 const DRAFTS_WITH_TEXT = 3
@@ -24,6 +25,7 @@ export const compareDraft = defineCommand({
     'Say what would be served if a draft were promoted. It gives the text of the skill that has ' +
     'its name, and the other drafts that have its name or are like it.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: () => ({
     name: field.line('The draft'),
     version: z

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, firstFew, type OutsideScope } from '../core/index.js'
-import { discoverAll } from './catalog.js'
+import { discoverAll, WITH_SKILLS } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
 import type { Drafter, DraftRequest, DraftResult } from './draft.js'
 import { isForModels } from './for-models.js'
@@ -25,6 +25,7 @@ export function draftToolOver(submit: Submit) {
     group: 'skills',
     // It replaces a quarantined draft of the same name.
     destructive: true,
+    grows: [WITH_SKILLS],
     input: () => ({
       name: z.string().describe(NAME_RULE),
       description: z.string().describe('One line that says when to use it'),

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, type WriteScope } from '../core/index.js'
-import { discoverAll, requireQuarantine } from './catalog.js'
+import { WITH_SKILLS, discoverAll, requireQuarantine } from './catalog.js'
 import { requireCurator, requireCuratorOf } from './curator.js'
 import {
   activate,
@@ -27,6 +27,7 @@ export const importDraft = defineCommand({
   name: 'skill_import',
   description: 'Copy a quarantined draft into the store, as a version that is yet to be evaluated.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: () => ({ name: whichVersion().name }),
   kind: 'outside',
   readOnly: false,
@@ -52,6 +53,7 @@ export const evaluateVersion = defineCommand({
   name: 'skill_evaluate',
   description: 'Have a draft version judged, and record the verdict. One that fails is rejected.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: whichVersion,
   kind: 'outside',
   readOnly: false,

@@ -1,5 +1,6 @@
 import {
   PleachError,
+  type Query,
   type Reader,
   type Skill,
   type SkillEvaluator,
@@ -8,6 +9,7 @@ import {
 } from '../../ports/index.js'
 import {
   defineTable,
+  firstById,
   integer,
   json,
   oneOf,
@@ -47,7 +49,7 @@ export const skillVersions = defineTable('skill_versions', {
     /** The version that was active when this one took over; 0 if none was. */
     replaced: integer,
   },
-  indexes: { state: ['state', 'name'] },
+  indexes: { state: ['state', 'name'], listed: ['state'] },
   unique: { name: ['name', 'version'] },
 })
 
@@ -97,17 +99,27 @@ export async function addVersion(
   })
 }
 
+/** In order of id, which for one skill is that of its versions. */
+export async function versionsIn(
+  tx: Reader,
+  states: readonly SkillState[],
+  { name, ...stretch }: { name?: string } & Omit<Query, 'index' | 'equal'>,
+): Promise<SkillVersion[]> {
+  const inState = (state: SkillState) =>
+    name === undefined
+      ? skillVersions.find(tx, { index: 'listed', equal: [state], ...stretch })
+      : skillVersions.find(tx, { index: 'state', equal: [state, name], ...stretch })
+  return firstById(await Promise.all(states.map(inState)), stretch)
+}
+
 /** The version asked for, or else the newest that is in one of the states. */
 export async function requireVersion(
   tx: Reader,
   { name, version }: { name: string; version?: number },
   states: readonly SkillState[],
 ): Promise<SkillVersion> {
-  const found =
-    version === undefined
-      ? await skillVersions.find(tx, { index: 'state', equal: [states, name] })
-      : []
-  const [newest] = found.sort((a, b) => b.version - a.version)
+  const [newest] =
+    version === undefined ? await versionsIn(tx, states, { name, descending: true, limit: 1 }) : []
   const row =
     newest ??
     (await skillVersions.first(tx, {

@@ -1,6 +1,12 @@
 import * as z from 'zod'
 import { defineCommand, field, fingerprint, type OutsideScope, step } from '../core/index.js'
-import { describeSkillTool, discoverAll, expandSkill, requireSkill } from './catalog.js'
+import {
+  WITH_SKILLS,
+  describeSkillTool,
+  discoverAll,
+  expandSkill,
+  requireSkill,
+} from './catalog.js'
 import { skillVersions } from './lifecycle.js'
 
 const PAGE = 2000
@@ -13,6 +19,7 @@ export const listSkills = defineCommand({
   description:
     'List the skills that are served, with their warnings, and what was skipped and why.',
   reach: 'direct',
+  grows: [WITH_SKILLS],
   input: () => ({ after: field.line(`Go on after this name; a list holds ${PAGE}`).optional() }),
   kind: 'outside',
   readOnly: true,
@@ -46,6 +53,7 @@ export const skillPrompt = defineCommand({
   description:
     'Get a skill as a prompt, with $ARGUMENTS filled in. An MCP client gets it as the prompt of that name.',
   reach: 'direct',
+  grows: [WITH_SKILLS],
   input: () => ({
     name: field.line('The skill'),
     arguments: z.string().optional().describe('What the person typed after its name'),
@@ -63,6 +71,7 @@ export const watchSkills = defineCommand({
   name: 'skill_watch',
   description: 'Wait until a skill has come or gone. The MCP server uses it to notify its client.',
   reach: 'direct',
+  grows: [WITH_SKILLS],
   input: () => ({
     stamp: z.string().optional().describe('From the answer before'),
     wait: field.wait('Seconds to wait').optional(),

@@ -1,4 +1,4 @@
-import { defineModule } from '../core/index.js'
+import { addIndex, defineModule } from '../core/index.js'
 import { skillAttention } from './attention.js'
 import { compareDraft } from './compare-command.js'
 import { draftTool } from './draft-tool.js'
@@ -15,6 +15,7 @@ import { listVersions, showVersion } from './version-commands.js'
 export const skillsModule = defineModule({
   name: 'skills',
   tables: [skillVersions],
+  migrations: [{ format: 2, name: 'lists', changes: [addIndex(skillVersions, 'listed')] }],
   attention: skillAttention,
   events: [versionEvents],
   commands: [

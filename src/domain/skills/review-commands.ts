@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { type Candidate, PleachError, type SkillSummary } from '../../ports/index.js'
 import { defineCommand, field } from '../core/index.js'
-import { discoverAll, requireQuarantine } from './catalog.js'
+import { WITH_SKILLS, discoverAll, requireQuarantine } from './catalog.js'
 import { requireCuratorOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
@@ -23,6 +23,7 @@ export const listDrafts = defineCommand({
   description:
     'List the drafts that wait in quarantine, and why any of them could not be promoted.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: {},
   kind: 'outside',
   readOnly: true,
@@ -63,6 +64,7 @@ export const reviewDraft = defineCommand({
   description:
     'Show a quarantined draft whole, with invisible characters made visible, and the digest that promotes it.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: () => ({ name: draftName() }),
   kind: 'outside',
   readOnly: true,
@@ -93,6 +95,7 @@ export const promoteDraft = defineCommand({
   name: 'skill_promote',
   description: 'Make a quarantined draft a served skill, if it is still exactly what was reviewed.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: () => ({ name: draftName(), digest: z.string().describe('From skill_review') }),
   kind: 'outside',
   readOnly: false,

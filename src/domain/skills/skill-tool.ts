@@ -15,7 +15,7 @@ import {
   splitWords,
   toJson,
 } from '../core/index.js'
-import { discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
+import { WITH_SKILLS, discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
 import { TOOL_NAME } from './constants.js'
 import { forModels } from './for-models.js'
 
@@ -40,6 +40,7 @@ export function skillToolOver(
     name: TOOL_NAME,
     description,
     group: 'skills',
+    grows: [WITH_SKILLS],
     input,
     kind: 'outside',
     readOnly: true,
@@ -54,6 +55,7 @@ export const showSkill = defineCommand({
   description:
     'Read a skill as the Skill tool gives it. A person also gets those that models may not load.',
   reach: 'direct',
+  grows: [WITH_SKILLS],
   input,
   kind: 'outside',
   readOnly: true,

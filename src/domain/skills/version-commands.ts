@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, field, RANGES, type Scope, step } from '../core/index.js'
-import { discoverAll } from './catalog.js'
+import { WITH_SKILLS, discoverAll } from './catalog.js'
 import { outlookOfVersion } from './compare-command.js'
 import { revealInvisible } from './injection.js'
 import {
@@ -9,6 +9,7 @@ import {
   SKILL_STATES,
   type SkillVersion,
   skillVersions,
+  versionsIn,
 } from './lifecycle.js'
 import { likenessOf } from './review-commands.js'
 import { payloadOf, payloadsOf, versionText } from './version-payload.js'
@@ -60,6 +61,7 @@ export const showVersion = defineCommand({
   description:
     'Show one version whole, with invisible characters made visible, and the skills that are like it.',
   reach: 'person',
+  grows: [WITH_SKILLS],
   input: whichVersion,
   kind: 'outside',
   readOnly: true,
@@ -98,8 +100,14 @@ async function pendingVersions(
   name: string | undefined,
   before: number,
 ): Promise<SkillVersion[]> {
-  const isWanted = (row: SkillVersion) =>
-    name === undefined ? row.id < before : row.name === name && row.version < before
-  const rows = await skillVersions.find(tx, { index: 'state', equal: [PENDING_STATES] })
-  return rows.filter(isWanted).sort((a, b) => b.id - a.id)
+  const newest = { descending: true, limit: PAGE + 1 }
+  if (name === undefined) return versionsIn(tx, PENDING_STATES, { ...newest, lt: [before] })
+
+  const from = await skillVersions.first(tx, {
+    index: 'name',
+    equal: [name],
+    lt: [before],
+    descending: true,
+  })
+  return from ? versionsIn(tx, PENDING_STATES, { ...newest, name, lte: [from.id] }) : []
 }

@@ -2,7 +2,6 @@ import * as z from 'zod'
 import { type NextStep, PleachError } from '../../ports/index.js'
 import {
   actors,
-  actorsById,
   isDeactivated,
   isGuest,
   isKnownTo,
@@ -13,8 +12,19 @@ import {
   saveActor,
   type StoredActor,
 } from '../access/index.js'
-import { counted, defineCommand, field, LIMITS, RANGES, type Scope, step } from '../core/index.js'
-import { acquaintanceIds } from '../topics/index.js'
+import {
+  counted,
+  defineCommand,
+  field,
+  ifFewer,
+  inOrder,
+  LIMITS,
+  RANGES,
+  type Scope,
+  step,
+  takeFirst,
+} from '../core/index.js'
+import { WITH_ACQUAINTANCES, acquaintanceIds } from '../topics/index.js'
 import { rootsOwnedBy } from '../tree/index.js'
 import { checkIdentity, checkKind, requireManaged } from './checks.js'
 import { enrol } from './enrol.js'
@@ -131,6 +141,7 @@ export const listActors = defineCommand({
     'List the people and agents of the workspace. A guest gets only the names of those they work with.',
   group: 'topics',
   reach: 'unlisted',
+  grows: [WITH_ACQUAINTANCES],
   input: () => ({
     after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional(),
     deactivated: field.flag('List the deactivated ones instead').optional(),
@@ -139,14 +150,16 @@ export const listActors = defineCommand({
   async run({ after_id = 0, deactivated }, scope) {
     const { tx, actor } = scope
     const met = isGuest(actor) ? await acquaintanceIds(scope) : undefined
-    const rows = met
-      ? [...(await actorsById(tx, met)).values()]
-          .filter(({ id }) => id > after_id)
-          .sort((a, b) => a.id - b.id)
-      : await actors.find(tx, { index: 'id', gt: [after_id] })
-    const known = rows.filter(
-      (one) => isKnownTo(actor, one) && isDeactivated(one) === Boolean(deactivated),
-    )
+    const keep = (rows: StoredActor[]) =>
+      rows.filter((one) => isKnownTo(actor, one) && isDeactivated(one) === Boolean(deactivated))
+    const known = met
+      ? keep(
+          await actors.get(
+            tx,
+            [...met].filter((id) => id > after_id),
+          ),
+        )
+      : await takeFirst(teamInOrder(scope, after_id, keep, deactivated), PAGE + 1)
 
     const listed = (one: StoredActor): ActorPayload =>
       met && one.id !== actor.id ? nameOnly(one) : payloadFor(actor, one)
@@ -161,6 +174,25 @@ export const listActors = defineCommand({
   },
   render: (answer) => answer.actors.map(actorLine).join('\n') || 'Nobody.',
 })
+
+function teamInOrder(
+  { tx }: Scope,
+  afterId: number,
+  keep: (rows: StoredActor[]) => StoredActor[],
+  deactivated = false,
+): AsyncGenerator<StoredActor[]> {
+  const fewDeactivated = async (limit: number) =>
+    ifFewer(await actors.find(tx, { index: 'standing', gt: [0], limit }), limit)
+  return inOrder<{ id: number }, StoredActor, StoredActor>({
+    stretch: (last, limit) => actors.find(tx, { index: 'id', gt: [last?.id ?? 0], limit }),
+    compare: (a, b) => a.id - b.id,
+    keep: async (rows) => keep(rows),
+    after: { id: afterId },
+    count: PAGE + 1,
+    shortcuts: deactivated ? [fewDeactivated] : [],
+    isNarrow: deactivated,
+  })
+}
 
 /** No access looks like a way to shut someone out, but an owner keeps admin access. */
 async function stillOwned(

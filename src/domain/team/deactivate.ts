@@ -39,10 +39,12 @@ export const deactivateCommand = (modules: () => readonly Module[]) =>
       'Their name stays on what they wrote. For operators.',
     reach: 'person',
     destructive: true,
-    grows: {
-      with: 'workspace',
-      why: 'It looks everywhere for what the actor has, and ends it or hands it over.',
-    },
+    grows: [
+      {
+        with: 'workspace',
+        why: 'It looks everywhere for what the actor has, and ends it or hands it over.',
+      },
+    ],
     input: () => ({
       actor: field.actorRef('Who leaves'),
       successor: field.actorRef('Who gets their roots and open tasks; you unless given').optional(),

@@ -58,7 +58,7 @@ export const eraseCommand = (modules: () => readonly Module[]) =>
       'asked all that they wrote. For operators.',
     reach: 'person',
     destructive: true,
-    grows: { with: 'workspace', why: 'It looks everywhere for the name.' },
+    grows: [{ with: 'workspace', why: 'It looks everywhere for the name.' }],
     input,
     kind: 'outside',
     readOnly: false,

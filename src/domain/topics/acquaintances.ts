@@ -1,14 +1,17 @@
 import {
   type Access,
-  allActors,
+  actors,
   allows,
   isGuest,
   isKnownAt,
   LEVELS,
+  loadAccessOf,
+  mayHaveLevel,
   sharedAt,
   shares,
+  type StoredActor,
 } from '../access/index.js'
-import { type Actor, type Scope, unique } from '../core/index.js'
+import { type Growth, type Actor, fillPage, firstById, type Scope, unique } from '../core/index.js'
 import { type Creative, creatives, descendantsOf, see } from '../tree/index.js'
 import { participantIds } from './participants.js'
 
@@ -32,14 +35,43 @@ export async function acquaintanceIds(scope: Scope, at?: Creative): Promise<Set<
   ])
 }
 
-/** Those whom a list may show to the caller on a Creative. A guest can name more than these. */
-export async function listedActorsAt(scope: Scope, access: Access, at: Creative): Promise<Actor[]> {
+interface Wanted {
+  readonly after: number
+  readonly limit: number
+  /** It passes only those who may read the Creative, and `alsoId`. */
+  readonly wants: (access: Access, one: Actor) => boolean
+  readonly alsoId?: number
+}
+
+/**
+ * At least `limit` of those whom a list may show to the caller on a Creative, if there are so many,
+ * by rising id. A guest can name more than these.
+ */
+export async function listedActorsAt(
+  scope: Scope,
+  at: Creative,
+  { wants, alsoId = 0, ...page }: Wanted,
+): Promise<Actor[]> {
   const { tx, actor } = scope
-  const met = isGuest(actor) ? await acquaintanceIds(scope, at) : undefined
-  return (await allActors(tx)).filter(
-    (one) =>
-      (!met || met.has(one.id) || one.id === at.owner_id) && isKnownAt(actor, one, access, at),
-  )
+  const keep = async (some: StoredActor[]) => {
+    const access = await loadAccessOf(tx, [at], some)
+    return some.filter((one) => isKnownAt(actor, one, access, at) && wants(access, one))
+  }
+  const named = async (ids: readonly number[], after: number) =>
+    actors.get(
+      tx,
+      ids.filter((id) => id > after),
+    )
+
+  if (isGuest(actor))
+    return keep(await named([at.owner_id, ...(await acquaintanceIds(scope, at))], page.after))
+
+  const load = async ({ gt, limit }: { gt: [number]; limit: number }) =>
+    firstById(
+      await Promise.all([mayHaveLevel(tx, [at], 'read', { gt, limit }), named([alsoId], gt[0])]),
+      { limit },
+    )
+  return fillPage(page, load, keep)
 }
 
 async function readableRows(scope: Scope, at?: Creative): Promise<Creative[]> {
@@ -54,4 +86,10 @@ async function readableRows(scope: Scope, at?: Creative): Promise<Creative[]> {
       rows.push(...(await descendantsOf(tx, top, MOST_ROWS - rows.length)))
   }
   return (await see(scope, rows)).map(({ content }) => content)
+}
+
+export const WITH_ACQUAINTANCES: Growth = {
+  with: 'target',
+  forGuests: true,
+  why: 'It finds who takes part in what is shared with the guest.',
 }

@@ -1,5 +1,5 @@
 export { requireAccess } from './host-access.js'
-export { acquaintanceIds, listedActorsAt } from './acquaintances.js'
+export { acquaintanceIds, listedActorsAt, WITH_ACQUAINTANCES } from './acquaintances.js'
 export { loadContents } from './contents.js'
 export { Discussions } from './discussions.js'
 export { seeInTopics } from './events.js'

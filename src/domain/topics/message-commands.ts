@@ -67,6 +67,7 @@ export const deleteMessage = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   destructive: true,
+  grows: [{ with: 'target', why: 'It corrects the unread count of each reader of the topic.' }],
   input: () => ({ id: field.id('The message') }),
   kind: 'write',
   async run({ id }, scope) {

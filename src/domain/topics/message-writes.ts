@@ -3,7 +3,7 @@ import { present } from '../core/index.js'
 import { dropContents, headOf, storeContents } from './contents.js'
 import { attachments, detachImages, type Image } from './images.js'
 import { type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'
-import { adjustReads, reads } from './reads.js'
+import { adjustReads, countAsOwn, reads } from './reads.js'
 import { Ledger, totals } from './totals.js'
 
 // Every change to a message goes through here, which keeps all that follows from it in step.
@@ -20,9 +20,9 @@ export interface NewMessage {
 }
 
 /** What `addMessages` will read. */
-export function prefetchCounters(tx: Writer, topicId: number): void {
+export function prefetchCounters(tx: Writer, topicId: number, authorId: number): void {
   totals.prefetch(tx, { index: 'topic', equal: [topicId] })
-  reads.prefetch(tx, { index: 'topic', equal: [topicId] })
+  reads.prefetch(tx, { index: 'topic', equal: [topicId, authorId] })
 }
 
 export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Promise<Message[]> {
@@ -60,7 +60,7 @@ export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Pr
       images.map(({ id }) => ({ message_id: message.id, image_id: id })),
     ),
   )
-  await adjustReads(tx, added)
+  await countAsOwn(tx, added)
   for (const addressed of added) ledger.add(addressed)
   await ledger.save()
   return added.map(({ message }) => message)

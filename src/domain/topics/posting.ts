@@ -148,7 +148,7 @@ async function requireParties(
   const ids = [scope.actor.id]
   for (const reference of to) {
     const recipient = await resolveActor(scope, reference, creative)
-    const access = await loadAccessOf(scope.tx, creative, [recipient])
+    const access = await loadAccessOf(scope.tx, [creative], [recipient])
     if (!mayReceive(access, recipient, seen)) {
       throw new PleachError(
         'conflict',

@@ -42,17 +42,35 @@ export function countIn(read: NewRead, { message, audiences }: Addressed, sign: 
   return true
 }
 
+/** A new message is past every cursor, so it counts as read for its author alone. */
+export async function countAsOwn(tx: Writer, added: readonly Addressed[]): Promise<void> {
+  const topicIds = unique(added.map(({ message }) => message.topic_id))
+  const authorIds = unique(added.map(({ message }) => message.author_id)).filter((id) => id !== 0)
+  await recount(
+    tx,
+    await reads.find(tx, { index: 'topic', equal: [topicIds, authorIds] }),
+    added,
+    [],
+  )
+}
+
 /** Keeps the readers' counts true while messages come into topics and leave them. */
 export async function adjustReads(
   tx: Writer,
   came: readonly Addressed[],
-  left: readonly Addressed[] = [],
+  left: readonly Addressed[],
 ): Promise<void> {
   const topicIds = unique([...came, ...left].map(({ message }) => message.topic_id))
-  const byTopic: Map<number, NewRead[]> = groupBy(
-    await reads.find(tx, { index: 'topic', equal: [topicIds] }),
-    (read) => read.topic_id,
-  )
+  await recount(tx, await reads.find(tx, { index: 'topic', equal: [topicIds] }), came, left)
+}
+
+async function recount(
+  tx: Writer,
+  rows: readonly NewRead[],
+  came: readonly Addressed[],
+  left: readonly Addressed[],
+): Promise<void> {
+  const byTopic = groupBy(rows, (read) => read.topic_id)
   const touched = new Set<NewRead>()
 
   for (const [changes, sign] of [

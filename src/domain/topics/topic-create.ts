@@ -22,6 +22,13 @@ export const createTopic = defineCommand({
     'Start a topic on a Creative. Give each line of work its own topic, pin an agent on it, ' +
     'and start it with topic_message_create. Needs write access.',
   group: 'topics',
+  grows: [
+    {
+      with: 'target',
+      given: ['comment_ids'],
+      why: 'It corrects the unread count of each reader of the topic that they leave.',
+    },
+  ],
   input: () => ({
     creative_id: field.id('The Creative to put it on'),
     name: field.line('Unique on the Creative; "Topic N" unless given').optional(),

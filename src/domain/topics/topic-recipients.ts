@@ -1,6 +1,5 @@
-import { loadAccess } from '../access/index.js'
 import { defineCommand, field, step } from '../core/index.js'
-import { listedActorsAt } from './acquaintances.js'
+import { WITH_ACQUAINTANCES, listedActorsAt } from './acquaintances.js'
 import { mayReceive, requireOpenTopic } from './posting.js'
 
 const PAGE = 200
@@ -10,18 +9,28 @@ export const listRecipients = defineCommand({
   description:
     'List the others to whom you can write in a topic. It is refused where a post would be.',
   reach: 'direct',
+  grows: [
+    WITH_ACQUAINTANCES,
+    {
+      with: 'target',
+      in: ['shares', 'actors.id'],
+      why: 'It reads the shares on and above the Creative.',
+    },
+  ],
   input: () => ({
     topic_id: field.id('The topic'),
     after_id: field.id(`Go on after this actor; a list holds ${PAGE}`).optional(),
   }),
   kind: 'read',
   async run({ topic_id, after_id = 0 }, scope) {
-    const { tx, actor } = scope
     const seen = await requireOpenTopic(scope, topic_id)
-    const access = await loadAccess(tx, [seen.creative])
-    const found = (await listedActorsAt(scope, access, seen.creative)).filter(
-      (one) => one.id > after_id && one.id !== actor.id && mayReceive(access, one, seen),
-    )
+    const present = await listedActorsAt(scope, seen.creative, {
+      after: after_id,
+      limit: PAGE + 2,
+      wants: (access, one) => mayReceive(access, one, seen),
+      alsoId: seen.topic.primary_agent_id,
+    })
+    const found = present.filter(({ id }) => id !== scope.actor.id)
 
     const page = found.slice(0, PAGE)
     const more = step('There are more', 'topic_recipients', { topic_id, after_id: page.at(-1)?.id })

@@ -1,4 +1,5 @@
 import {
+  type Growth,
   defineTable,
   integer,
   type OutsideScope,
@@ -6,6 +7,7 @@ import {
   type Scope,
   splitTime,
   type TickShare,
+  unique,
   type WriteScope,
 } from '../core/index.js'
 import { type Creative, creatives } from './creatives.js'
@@ -38,6 +40,11 @@ export async function silentClaimants(scope: Scope): Promise<number[]> {
   return rows.filter((row) => isSilent(scope, row)).map((row) => row.id)
 }
 
+async function silentAmong(scope: Scope, claimed: readonly Creative[]): Promise<Set<number>> {
+  const rows = await claimants.get(scope.tx, unique(claimed.map((row) => row.assignee_id)))
+  return new Set(rows.filter((row) => isSilent(scope, row)).map(({ id }) => id))
+}
+
 function isSilent({ now, services }: Scope, claimant: RowOf<typeof claimants>): boolean {
   return claimant.active_at + claimant.active_rest <= now - services.claimLapseMs
 }
@@ -47,9 +54,9 @@ export async function loadHolders(
   scope: Scope,
   rows: readonly Creative[],
 ): Promise<(creative: Creative) => number> {
-  const silent = rows.some(canLapse) ? await silentClaimants(scope) : []
+  const silent = await silentAmong(scope, rows.filter(canLapse))
   return (creative) =>
-    canLapse(creative) && silent.includes(creative.assignee_id) ? 0 : creative.assignee_id
+    canLapse(creative) && silent.has(creative.assignee_id) ? 0 : creative.assignee_id
 }
 
 /** Makes a working copy the caller's. */
@@ -110,10 +117,16 @@ export async function settleClaims(set: WorkingSet): Promise<void> {
   })
   if (affected.length === 0) return
 
-  const silent = await silentClaimants(set.scope)
-  for (const row of affected) if (silent.includes(row.assignee_id)) Object.assign(row, UNASSIGNED)
+  const silent = await silentAmong(set.scope, affected)
+  for (const row of affected) if (silent.has(row.assignee_id)) Object.assign(row, UNASSIGNED)
 }
 
 function canLapse(creative: Creative): boolean {
   return creative.claimed && creative.hold === '' && creative.state !== 'closed'
+}
+
+export const WITH_SILENT_CLAIMANTS: Growth = {
+  with: 'workspace',
+  in: ['claimants.activity', 'creatives.work'],
+  why: 'It looks for lapsed claims of each actor who once claimed a task and has since been silent.',
 }

@@ -84,7 +84,7 @@ export const creatives = defineTable('creatives', {
     work: ['assignee_id', 'state', 'priority'],
     recent: ['state', 'counted_children', 'updated_at'],
     listed: ['state', 'priority', 'updated_at'],
-    owner: ['owner_id'],
+    owner: ['owner_id', 'parent_id'],
   },
 })
 

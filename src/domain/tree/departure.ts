@@ -7,8 +7,8 @@ import { saveTree } from './save.js'
 import { WorkingSet } from './working-set.js'
 
 export async function rootsOwnedBy(tx: Reader, actorId: number): Promise<Creative[]> {
-  const roots = await creatives.find(tx, { index: 'path', equal: [TOP_PATH] })
-  return roots.filter((root) => root.owner_id === actorId)
+  const tops = await creatives.find(tx, { index: 'owner', equal: [actorId, 0] })
+  return tops.filter(({ path }) => path === TOP_PATH).sort((a, b) => a.position - b.position)
 }
 
 /** What is owned comes first, since it decides which of the tasks the successor may read. */

@@ -1,7 +1,11 @@
 import { PleachError } from '../../ports/index.js'
 import {
   actors,
+  actorsById,
   allActors,
+  loadAccessOf,
+  shares,
+  LEVELS,
   ancestorIds,
   isDeactivated,
   isInbox,
@@ -11,7 +15,7 @@ import {
   pathUnder,
   setShare,
 } from '../access/index.js'
-import type { WriteScope } from '../core/index.js'
+import { type Actor, unique, type WriteScope } from '../core/index.js'
 import { loadArchivers } from './archive.js'
 import type { Creative } from './creatives.js'
 import { refuseCycle } from './cycles.js'
@@ -88,16 +92,42 @@ export async function refuseWidening(
   const oldOf = (row: Creative) => set.before(row) ?? row
   if (ownsAlone(actor, oldOf(subject))) return
 
-  const access = await loadAccess(tx, [...moved, ...moved.map(oldOf)])
+  const places = [...moved, ...moved.map(oldOf)]
+  const own = await loadAccess(tx, places, actor)
+  if (moved.every((row) => own.allows(actor, oldOf(row), 'admin'))) return
+
+  // A share above both places gives its holder the same in each, so only the others are read.
+  const ids = unique(
+    moved.flatMap((row) => {
+      const [was, is] = [ancestorIds(oldOf(row)), ancestorIds(row)]
+      return [row.id, ...[...was, ...is].filter((id) => was.includes(id) !== is.includes(id))]
+    }),
+  )
+  const given = await shares.find(tx, { index: 'creative', equal: [ids] })
+  const shared = new Set(given.map((share) => share.creative_id))
+
   // Any other row has the access of its parent, before and after.
   const deciding = moved.filter(
-    (row) => row.parent_id !== oldOf(row).parent_id || access.hasShares(row),
+    (row) =>
+      (row.parent_id !== oldOf(row).parent_id || shared.has(row.id)) &&
+      !own.allows(actor, oldOf(row), 'admin'),
   )
-  const everyone = await allActors(tx)
-  const widens = (row: Creative) =>
-    everyone.some((one) => !access.allows(one, oldOf(row), access.level(one, row)))
+  const anyGains = async (some: readonly Actor[]) => {
+    const access = await loadAccessOf(tx, places, some)
+    return some.some((one) =>
+      deciding.some((row) => !access.allows(one, oldOf(row), access.level(one, row))),
+    )
+  }
 
-  if (deciding.some((row) => !access.allows(actor, oldOf(row), 'admin') && widens(row))) {
+  // One who neither owns nor has a share here fares like any other with the same default.
+  const named = await actorsById(tx, [
+    ...places.map((row) => row.owner_id),
+    ...given.map((share) => share.actor_id),
+  ])
+  const strangers = LEVELS.map((access) => ({ ...actor, id: -1, access, limitedBy: undefined }))
+  const affected = (await anyGains(strangers)) ? await allActors(tx) : [...named.values()]
+
+  if (await anyGains(affected)) {
     throw new PleachError(
       'forbidden',
       `This would give someone more access to Creative ${subject.id} or to what is under it, ` +

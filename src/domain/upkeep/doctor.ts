@@ -31,7 +31,7 @@ export const doctorCommand = (modules: readonly Module[]) =>
       'Recompute every derived value, such as progress and counters, and report what differs. For operators.',
     reach: 'person',
     destructive: true,
-    grows: { with: 'workspace', why: 'It checks every row.' },
+    grows: [{ with: 'workspace', why: 'It checks every row.' }],
     input: () => ({ fix: field.flag('Also repair it').default(false) }),
     kind: 'write',
     asRead: ({ fix }) =>

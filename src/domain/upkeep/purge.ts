@@ -17,7 +17,7 @@ export const purgeCommand = (modules: readonly Module[]) =>
       'Erase the trash, or one message, for good. For operators, who may also erase a message that they cannot read.',
     reach: 'person',
     destructive: true,
-    grows: { with: 'workspace', why: 'It looks everywhere for copies of what it removes.' },
+    grows: [{ with: 'workspace', why: 'It looks everywhere for copies of what it removes.' }],
     input: () => ({
       trash: field.flag('Erase every deleted Creative, with its history and topics').optional(),
       message_id: field.id('Or erase this message').optional(),

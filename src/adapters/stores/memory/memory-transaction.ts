@@ -153,12 +153,9 @@ function take(rows: Iterable<Row>, limit = Infinity, wanted: (row: Row) => boole
 
 /** Refuses a missing value as an engine with real columns would. */
 function toStore(id: number, fields: Fields, columns: readonly string[]): Row {
-  // A wide object that is filled key by key becomes a hash table, and ten times slower to copy.
-  const cells = columns.map((column): [string, Value] => [
-    column,
-    storedValue(present(fields[column], column)),
-  ])
-  return copy({ id, ...Object.fromEntries(cells) })
+  const row: Record<string, Value> & { id: number } = { id }
+  for (const column of columns) row[column] = storedValue(present(fields[column], column))
+  return copy(row)
 }
 
 function copy(row: Row): Row {

@@ -1,5 +1,5 @@
 import type { Reader } from '../../../ports/index.js'
-import { allActors, ancestorIds } from '../../access/index.js'
+import { actorsById, ancestorIds } from '../../access/index.js'
 import { byId, unique } from '../../core/index.js'
 import { type Creative, creatives, isLink } from '../../tree/index.js'
 import type { Named } from './changes.js'
@@ -19,17 +19,17 @@ export async function loadNames(
   { before, after }: Written,
   otherIds: readonly number[],
 ): Promise<Names> {
+  const written = [...before.values(), ...after.values()]
   const mentioned = [
-    ...[...before.values(), ...after.values()].flatMap((row) => [
-      row.parent_id,
-      row.origin_id,
-      ...row.blocked_by,
-    ]),
+    ...written.flatMap((row) => [row.parent_id, row.origin_id, ...row.blocked_by]),
     ...otherIds,
   ]
   const unwritten = unique(mentioned).filter((id) => id !== 0 && !after.has(id))
   const others = byId(await creatives.get(tx, unwritten))
-  const actors = byId(await allActors(tx))
+  const actors = await actorsById(
+    tx,
+    written.flatMap((row) => [row.owner_id, row.assignee_id]),
+  )
 
   const created = [...after.values()].filter(({ id }) => !before.has(id))
   const fresh = new Map(created.map((row, at) => [row.id, { number: at + 1, title: titleOf(row) }]))

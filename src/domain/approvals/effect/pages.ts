@@ -1,5 +1,5 @@
-import { allActors, chainOf, loadAccess } from '../../access/index.js'
-import { type Actor, type Scope, toJson, unique } from '../../core/index.js'
+import { chainOf, loadAccess } from '../../access/index.js'
+import { type Scope, toJson, unique } from '../../core/index.js'
 import { creatives } from '../../tree/index.js'
 import type { Approval } from '../approvals.js'
 import { loadDeciders } from '../deciders.js'
@@ -36,7 +36,6 @@ export async function pageOfChanges(
   approval: Approval,
   afterId: number,
 ): Promise<{ changes: ChangePayload[]; last?: number }> {
-  const team = await allActors(scope.tx)
   const changes: ChangePayload[] = []
   let room = PAGE_CHARS
   let last = afterId
@@ -49,7 +48,7 @@ export async function pageOfChanges(
       limit: LOADED_AT_ONCE,
     })
     const ids = rows.flatMap(({ change }) => idsIn(change))
-    const readable = await readableAmong(scope, approval, unique(ids), team)
+    const readable = await readableAmong(scope, approval, unique(ids))
 
     for (const { id, change } of rows) {
       after = id
@@ -70,18 +69,17 @@ async function readableAmong(
   { tx, actor }: Scope,
   { preview }: Approval,
   ids: readonly number[],
-  team: readonly Actor[],
 ): Promise<Set<number>> {
   const rows = await creatives.get(tx, ids)
   const access = await loadAccess(tx, rows, actor)
   const about = (creative_ids: readonly number[]) => ({ ...preview, creative_ids })
-  const mayDecide = await loadDeciders(tx, [about(ids)], team)
+  const mayDecide = await loadDeciders(tx, [about(ids)], actor)
 
   const touched = new Set(preview.creative_ids)
   const readable = rows.filter(
     (row) =>
       access.allows(actor, row, 'read') ||
-      (chainOf(row).some((id) => touched.has(id)) && mayDecide(actor, about([row.id]))),
+      (chainOf(row).some((id) => touched.has(id)) && mayDecide(about([row.id]))),
   )
   return new Set([0, ...readable.map(({ id }) => id)])
 }

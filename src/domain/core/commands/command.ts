@@ -102,6 +102,10 @@ export interface Growth {
   readonly given?: readonly string[]
   /** With one of these arguments, it grows only with what that names. */
   readonly narrowedBy?: readonly string[]
+  /** It grows only for a caller who has just a part of the workspace. */
+  readonly forGuests?: true
+  /** Only in these tables, or indexes written as `table.index`. The rest stays flat. */
+  readonly in?: readonly string[]
   /** One sentence, for the manual. */
   readonly why: string
 }
@@ -125,7 +129,7 @@ export interface About<Name extends string, Answer> {
   /** It fails with a list of `results`, which is empty when its arguments are refused. */
   readonly listsResults?: boolean
   /** Without this, what it asks of the store follows only its arguments and its answer. */
-  readonly grows?: Growth
+  readonly grows?: readonly Growth[]
   /** The answer for a person at a terminal. */
   render?(answer: Answer): string
 }

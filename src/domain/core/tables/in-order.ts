@@ -1,7 +1,10 @@
-import { chunks } from '../collections.js'
+import { byId, chunks } from '../collections.js'
 
 const GROWTH = 4
 const LONGEST_CHUNK = 2000
+
+/** Added to what should fill a page at the rate so far, to make one more call unlikely. */
+const SPARE_ROWS = 16
 
 /** How many rows a shortcut may bring at its first try. */
 const FIRST_TRY = 500
@@ -39,7 +42,7 @@ export async function* inOrder<Position, Row extends Position, Kept>(
   let { after, isNarrow: isSlow = false } = listing
   const shortlist = new Shortlist(shortcuts)
 
-  for (let walked = 0, limit = count; ; walked += limit, limit = nextChunkSize(limit)) {
+  for (let walked = 0, missing = count, limit = count; ;) {
     const all = isSlow && (await shortlist.after(walked))
     if (all) {
       const rest = all.filter((row) => after === undefined || compare(after, row) < 0)
@@ -55,6 +58,11 @@ export async function* inOrder<Position, Row extends Position, Kept>(
     if (after === undefined) return
     // At this rate, a page takes more rows of the index than a shortcut may bring.
     isSlow = (count * limit) / kept.length > shortlist.most
+
+    walked += limit
+    missing -= kept.length
+    const enough = missing > 0 ? Math.ceil((missing * limit) / kept.length) + SPARE_ROWS : Infinity
+    limit = Math.min(nextChunkSize(limit), enough)
   }
 }
 
@@ -63,6 +71,15 @@ export async function takeFirst<T>(all: AsyncIterable<T[]>, count: number): Prom
   const found: T[] = []
   for await (const chunk of all) if (found.push(...chunk) >= count) break
   return found.slice(0, count)
+}
+
+/** Joins lists that are each in id order, such as one for each value in an index. No row comes twice. */
+export function firstById<Row extends { readonly id: number }>(
+  lists: readonly (readonly Row[])[],
+  { limit, descending }: { limit?: number; descending?: boolean } = {},
+): Row[] {
+  const rows = [...byId(lists.flat()).values()]
+  return rows.sort((a, b) => (descending ? b.id - a.id : a.id - b.id)).slice(0, limit)
 }
 
 export function nextChunkSize(size: number): number {

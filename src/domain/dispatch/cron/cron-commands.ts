@@ -3,6 +3,9 @@ import { actorsById, allows } from '../../access/index.js'
 import {
   defineCommand,
   field,
+  firstById,
+  ifFewer,
+  inOrder,
   isoTime,
   onceField,
   present,
@@ -11,8 +14,10 @@ import {
   type Scope,
   shorten,
   step,
+  takeFirst,
 } from '../../core/index.js'
-import { requireOpenTopic, requireTopic, seeTopics } from '../../topics/index.js'
+import { fewTopicIds, requireOpenTopic, requireTopic, seeTopics } from '../../topics/index.js'
+import { sessionIdsOf } from '../turns/sessions.js'
 import { type CronJob, cronJobs } from './cron-jobs.js'
 import { nextTime, scheduleFault } from './next-time.js'
 
@@ -86,15 +91,7 @@ export const listCrons = defineCommand({
   async run({ topic_id, after_id = 0 }, scope) {
     const topic =
       topic_id === undefined ? undefined : (await requireTopic(scope, topic_id, 'read')).topic
-    const range = topic
-      ? ({ index: 'topic', equal: [topic.id] } as const)
-      : ({ index: 'id' } as const)
-    const rows = await cronJobs.find(scope.tx, { ...range, gt: [after_id] })
-    const seen = await seeTopics(
-      scope,
-      rows.map((job) => job.topic_id),
-    )
-    const shown = rows.filter((job) => job.created_by === scope.actor.id || seen.has(job.topic_id))
+    const shown = await takeFirst(jobsInOrder(scope, topic?.id, after_id), PAGE + 1)
 
     const more = step('There are more', 'cron_list', { topic_id, after_id: shown[PAGE - 1]?.id })
     return {
@@ -133,6 +130,43 @@ export const cancelCron = defineCommand({
   },
   render: ({ id }) => `Cancelled cron job ${id}.`,
 })
+
+function jobsInOrder(
+  scope: Scope,
+  topicId: number | undefined,
+  afterId: number,
+): AsyncGenerator<CronJob[]> {
+  const { tx, actor } = scope
+  const range =
+    topicId === undefined
+      ? ({ index: 'id' } as const)
+      : ({ index: 'topic', equal: [topicId] } as const)
+  const withinReach = async (limit: number) => {
+    const ids = await fewTopicIds(scope, { sessionIds: () => sessionIdsOf(scope) }, limit)
+    if (!ids) return undefined
+
+    const found = await Promise.all([
+      cronJobs.find(tx, { index: 'topic', equal: [ids], limit }),
+      cronJobs.find(tx, { index: 'creator', equal: [actor.id], limit }),
+    ])
+    return ifFewer(firstById(found), limit)
+  }
+
+  return inOrder<{ id: number }, CronJob, CronJob>({
+    stretch: (last, limit) => cronJobs.find(tx, { ...range, gt: [last?.id ?? 0], limit }),
+    compare: (a, b) => a.id - b.id,
+    async keep(rows) {
+      const seen = await seeTopics(
+        scope,
+        rows.map((job) => job.topic_id),
+      )
+      return rows.filter((job) => job.created_by === actor.id || seen.has(job.topic_id))
+    },
+    after: { id: afterId },
+    count: PAGE + 1,
+    shortcuts: topicId === undefined ? [withinReach] : [],
+  })
+}
 
 async function payloadsOf(
   { tx, services }: Scope,

@@ -27,7 +27,7 @@ export const cronJobs = defineTable('cron_jobs', {
     created_by: integer,
     created_at: integer,
   },
-  indexes: { due: ['next_at'], topic: ['topic_id'] },
+  indexes: { due: ['next_at'], topic: ['topic_id'], creator: ['created_by'] },
 })
 
 export type CronJob = RowOf<typeof cronJobs>

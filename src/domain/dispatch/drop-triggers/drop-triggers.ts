@@ -1,4 +1,4 @@
-import { actors, loadAccess } from '../../access/index.js'
+import { actors, loadAccessOf } from '../../access/index.js'
 import {
   byId,
   causeOf,
@@ -147,7 +147,7 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
   const topic = await topics.getKnown(tx, loop.id)
   const agent = await actors.getKnown(tx, trigger.agent_id)
   const author = await actors.getKnown(tx, trigger.created_by)
-  const access = await loadAccess(tx, [creative])
+  const access = await loadAccessOf(tx, [creative], [agent, author])
   const archiverOf = await loadArchivers(tx, [creative])
 
   const why = [

@@ -83,7 +83,7 @@ async function post(
   scope: WriteScope,
   input: Post & { readonly topic_id: number },
 ): Promise<Posted> {
-  prefetchCounters(scope.tx, input.topic_id)
+  prefetchCounters(scope.tx, input.topic_id, scope.actor.id)
   const seen = await requireOpenTopic(scope, input.topic_id)
   refuseOwnTopic(await currentTurns(scope), seen.topic.id)
 

@@ -113,7 +113,7 @@ function accessLoader({ tx }: WriteScope, { creative }: Sent): AccessOf {
   let last: { readonly some: ReadonlySet<StoredActor>; readonly access: Access } | undefined
   return async (some) => {
     if (!last || !some.every((one) => last?.some.has(one)))
-      last = { some: new Set(some), access: await loadAccessOf(tx, creative, some) }
+      last = { some: new Set(some), access: await loadAccessOf(tx, [creative], some) }
     return last.access
   }
 }

@@ -66,6 +66,7 @@ export const turns = defineTable('tasks', {
     waiting: ['topic_id', 'agent_id', 'state', 'first_message_id'],
     lease: ['state', 'lease_until'],
     state: ['state'],
+    offered: ['state', 'offered_at'],
     listing: ['state', 'topic_id'],
   },
 })

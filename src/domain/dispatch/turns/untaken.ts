@@ -1,5 +1,6 @@
 import { actors, actorsById, allows } from '../../access/index.js'
 import {
+  type Actor,
   type AttentionKind,
   byId,
   ifFewer,
@@ -7,10 +8,10 @@ import {
   type Scope,
   step,
   takeFirst,
-  unique,
 } from '../../core/index.js'
-import { messages, seeTopics } from '../../topics/index.js'
+import { fewTopicIds, messages, seeTopics } from '../../topics/index.js'
 import { isFor, isOverdue, OFFER_MS, type Turn, turns } from '../queue/turns.js'
+import { sessionIdsOf } from './sessions.js'
 
 /** Up to so many actors, asking after each is quicker than reading a busy agent's turns. */
 const SMALL_TEAM = 100
@@ -23,7 +24,7 @@ export const untakenTurns: AttentionKind = {
     const { tx, actor, now } = scope
     if (actor.kind !== 'person') return []
 
-    const untaken = inOrder<{ id: number }, Turn, Turn>({
+    const untaken = inOrder<Pick<Turn, 'id'>, Turn, Turn & { agent: string }>({
       stretch: (last, most) =>
         turns.find(tx, { index: 'state', equal: ['ready'], gt: [last?.id ?? 0], limit: most }),
       compare: (a, b) => a.id - b.id,
@@ -32,21 +33,25 @@ export const untakenTurns: AttentionKind = {
           scope,
           rows.filter((turn) => isOverdue(turn, now)),
         )
-        const stopped = await stoppedAmong(scope, unique(own.map((turn) => turn.agent_id)))
-        return own.filter((turn) => stopped.includes(turn.agent_id))
+        const agents = await actorsById(
+          tx,
+          own.map((turn) => turn.agent_id),
+        )
+        const stopped = byId(await stoppedAmong(scope, [...agents.values()]))
+        return own.flatMap((turn) => {
+          const agent = stopped.get(turn.agent_id)
+          return agent ? { ...turn, agent: agent.name } : []
+        })
       },
       after: { id: after },
       count: limit,
-      shortcuts: [(most) => ofStoppedAgents(scope, most)],
+      shortcuts: [inFewTopics, fewOverdue, ofFewAgents].map((find) => (most) => find(scope, most)),
     })
+
     const found = await takeFirst(untaken, limit)
-    const agents = await actorsById(
-      tx,
-      found.map((turn) => turn.agent_id),
-    )
-    return found.map(({ id, agent_id, topic_id, first_message_id, offered_at }) => ({
+    return found.map(({ id, agent, topic_id, first_message_id, offered_at }) => ({
       id,
-      title: `${agents.get(agent_id)?.name} has not taken turn ${id}, so a message waits for its answer.`,
+      title: `${agent} has not taken turn ${id}, so a message waits for its answer.`,
       detail: 'Start the agent, or cancel the turn.',
       since: offered_at,
       about: { topic_id, message_id: first_message_id, turn: id },
@@ -55,26 +60,39 @@ export const untakenTurns: AttentionKind = {
   },
 }
 
-async function ofStoppedAgents(scope: Scope, most: number): Promise<Turn[] | undefined> {
-  const { tx } = scope
-  const team = ifFewer(await actors.find(tx, { index: 'id', limit: SMALL_TEAM }), SMALL_TEAM)
-  if (!team) return undefined
-
-  const agentIds = team.filter(({ kind }) => kind === 'agent').map(({ id }) => id)
-  const equal = [await stoppedAmong(scope, agentIds), 'ready']
-  return ifFewer(await turns.find(tx, { index: 'agent', equal, limit: most }), most)
+async function inFewTopics(scope: Scope, limit: number): Promise<Turn[] | undefined> {
+  const ids = await fewTopicIds(scope, { sessionIds: () => sessionIdsOf(scope) }, limit)
+  return ids && turns.find(scope.tx, { index: 'listing', equal: ['ready', ids] })
 }
 
-/** Those that do no work. One that is between two turns is only busy. */
-async function stoppedAmong({ tx, now }: Scope, agentIds: readonly number[]): Promise<number[]> {
-  const isStopped = async (id: number) => {
+async function fewOverdue({ tx, now }: Scope, limit: number): Promise<Turn[] | undefined> {
+  const overdue = { index: 'offered', equal: ['ready'], lte: [now - OFFER_MS] } as const
+  return ifFewer(await turns.find(tx, { ...overdue, limit }), limit)
+}
+
+/** For when a busy agent has a long queue. */
+async function ofFewAgents(scope: Scope, limit: number): Promise<Turn[] | undefined> {
+  const team = ifFewer(await actors.find(scope.tx, { index: 'id', limit: SMALL_TEAM }), SMALL_TEAM)
+  if (!team) return undefined
+
+  const ids = (await stoppedAmong(scope, team)).map(({ id }) => id)
+  return ifFewer(
+    await turns.find(scope.tx, { index: 'agent', equal: [ids, 'ready'], limit }),
+    limit,
+  )
+}
+
+/** The agents that do no work. One that is between two turns is only busy. */
+async function stoppedAmong({ tx, now }: Scope, some: readonly Actor[]): Promise<Actor[]> {
+  const isStopped = async ({ id }: Actor) => {
     const newest = (state: Turn['state']) =>
       turns.first(tx, { index: 'agent', equal: [id, state], descending: true })
     const [running, done] = await Promise.all([newest('running'), newest('done')])
     return (running?.lease_until ?? 0) <= now && (done?.ended_at ?? 0) <= now - OFFER_MS
   }
-  const stopped = await Promise.all(agentIds.map(isStopped))
-  return agentIds.filter((_, at) => stopped[at])
+  const agents = some.filter(({ kind }) => kind === 'agent')
+  const stopped = await Promise.all(agents.map(isStopped))
+  return agents.filter((_, at) => stopped[at])
 }
 
 async function concerning(scope: Scope, rows: readonly Turn[]): Promise<Turn[]> {

@@ -33,10 +33,13 @@ export const listBlockings = defineCommand({
   name: 'creative_blockings',
   description: `List the open Creatives that block or are blocked, chain by chain, up to ${MOST}. Each has its blockers in blocked_by.`,
   reach: 'direct',
-  grows: {
-    with: 'workspace',
-    why: 'It reads up to 2,000 links, and follows each chain to its end. Under a large subtree, it may read all of that.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      in: ['blockings', 'creatives.id'],
+      why: 'It reads the newest 2,000 blockers, and all that waits for a Creative that it shows.',
+    },
+  ],
   input: () => ({ under: field.id('Only the chains that touch this subtree').optional() }),
   kind: 'read',
   async run({ under: underId }, scope) {

@@ -4,6 +4,7 @@ import { Children } from '../read/children.js'
 import { sharedBranches } from '../read/top-entries.js'
 import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
+import { WITH_LINKS } from '../read/child-counts.js'
 
 /** The top level is the roots, by position, and then what was shared from a hidden tree, by id. */
 const BY_POSITION = 0
@@ -14,10 +15,7 @@ export const listChildren = defineCommand({
   description:
     'List the children of a Creative, or the top level, in order and without their text.',
   reach: 'direct',
-  grows: {
-    with: 'target',
-    why: 'To count the children of a row, it checks each link among them.',
-  },
+  grows: [WITH_LINKS],
   input: () => ({
     id: field.id('The parent; leave it out for the top level').optional(),
     include_archived: field.flag('Also list archived Creatives').default(false),

@@ -10,11 +10,13 @@ import {
 import {
   defineCommand,
   field,
+  fillPage,
+  inOrder,
   isoTime,
   type Level,
-  nextChunkSize,
   present,
   type Scope,
+  takeFirst,
 } from '../../core/index.js'
 import {
   blockings,
@@ -27,9 +29,12 @@ import {
   see,
   seeIds,
   type Seen,
+  smallReach,
 } from '../../tree/index.js'
 import { type Candidates, candidatesFor } from './candidates.js'
 import { type CreativeRow, rowsOf } from './rows.js'
+import { WITH_LINKS } from '../read/child-counts.js'
+import { WITH_ACQUAINTANCES } from '../../topics/index.js'
 
 const MOST_BLOCKED = 50
 const FIRST_SIBLINGS = 4
@@ -65,6 +70,15 @@ export const showDetail = defineCommand({
   description:
     'Show one Creative whole, with its ancestors, its blockers, what it blocks and its shares.',
   reach: 'direct',
+  grows: [
+    WITH_LINKS,
+    WITH_ACQUAINTANCES,
+    {
+      with: 'target',
+      in: ['shares', 'actors.id'],
+      why: 'It reads the shares on and above the Creative.',
+    },
+  ],
   input: () => ({ id: field.id('The Creative') }),
   kind: 'read',
   async run({ id }, scope): Promise<CreativeDetail> {
@@ -72,11 +86,7 @@ export const showDetail = defineCommand({
     const seen = await requireSeen(scope, id)
     const { node, content } = seen
     const mayAssign = !scope.readOnly && allows(seen.contentLevel, 'write')
-    const edges = await blockings.find(tx, { index: 'blocker', equal: [content.id] })
-    const blocks = await seeIds(
-      scope,
-      edges.map((edge) => edge.creative_id),
-    )
+    const blocks = await blockedBy(scope, content)
 
     return {
       ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
@@ -94,8 +104,8 @@ export const showDetail = defineCommand({
       previous_id: await neighbour(scope, seen, 'lt'),
       next_id: await neighbour(scope, seen, 'gt'),
       blockers: await rowsOf(scope, [...(await seeIds(scope, content.blocked_by)).values()]),
-      blocks: await rowsOf(scope, [...blocks.values()].slice(0, MOST_BLOCKED)),
-      blocks_truncated: blocks.size > MOST_BLOCKED,
+      blocks: await rowsOf(scope, blocks.slice(0, MOST_BLOCKED)),
+      blocks_truncated: blocks.length > MOST_BLOCKED,
       ...(seen.contentLevel === 'admin' && {
         owner: (await actors.getKnown(tx, content.owner_id)).name,
         shares: await sharesOf(scope, content),
@@ -104,22 +114,46 @@ export const showDetail = defineCommand({
   },
 })
 
+function blockedBy(scope: Scope, { id }: Creative): Promise<Seen[]> {
+  return fillPage(
+    { after: 0, limit: MOST_BLOCKED + 1 },
+    (stretch) => blockings.find(scope.tx, { index: 'blocker', equal: [id], ...stretch }),
+    async (edges) => [
+      ...(
+        await seeIds(
+          scope,
+          edges.map((edge) => edge.creative_id),
+        )
+      ).values(),
+    ],
+  )
+}
+
 async function neighbour(
   scope: Scope,
   { node, parentId }: Seen,
   side: 'lt' | 'gt',
 ): Promise<number | null> {
   if (isInbox(node) || (parentId ?? 0) !== node.parent_id) return null
+
   const siblings = { index: 'path', equal: [node.path], descending: side === 'lt' } as const
-  for (let from = node.position, limit = FIRST_SIBLINGS; ; limit = nextChunkSize(limit)) {
-    const rows = await creatives.find(scope.tx, { ...siblings, [side]: [from], limit })
-    const shown = (await see(scope, rows)).find(
-      (one) => !one.node.archived && !one.content.archived,
-    )
-    const last = rows[limit - 1]
-    if (shown || !last) return shown?.node.id ?? null
-    from = last.position
-  }
+  const shown = inOrder<Creative, Creative, Seen>({
+    stretch: (last = node, limit) =>
+      creatives.find(scope.tx, { ...siblings, [side]: [last.position], limit }),
+    compare: (a, b) => (side === 'lt' ? b.position - a.position : a.position - b.position),
+    keep: async (rows) =>
+      (
+        await see(
+          scope,
+          rows.filter(({ path }) => path === node.path),
+        )
+      ).filter((one) => !one.node.archived && !one.content.archived),
+    after: node,
+    count: FIRST_SIBLINGS,
+    shortcuts: [(most) => smallReach(scope, most)],
+  })
+  const [nearest] = await takeFirst(shown, 1)
+  return nearest?.node.id ?? null
 }
 
 /** Nothing above a hidden ancestor is shown: to the caller, the tree begins below it. */

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { isWithin } from '../../access/index.js'
 import { defineCommand, field, takeFirst, type Scope } from '../../core/index.js'
 import {
+  WITH_SILENT_CLAIMANTS,
   type Creative,
   creatives,
   creativesInOrder,
@@ -33,10 +34,14 @@ export const listLane = defineCommand({
   description:
     'List the tasks in one state, as a column of a board. Ready ones come in the order in which they are taken, and the others by their latest change.',
   reach: 'direct',
-  grows: {
-    with: 'workspace',
-    why: 'The ready lane reads all lapsed claims, and the active lane all that is taken.',
-  },
+  grows: [
+    WITH_SILENT_CLAIMANTS,
+    {
+      with: 'workspace',
+      in: ['actors.id', 'creatives.work', 'creatives.recent'],
+      why: 'The active lane asks what each actor has, or passes over what nobody has.',
+    },
+  ],
   input: () => ({
     state: z.enum(LANES).describe('active is taken by someone; blocked includes what is on hold'),
     under: field.id('Only in this subtree').optional(),

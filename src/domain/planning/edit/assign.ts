@@ -25,7 +25,7 @@ export async function assign(
     return claim(scope, creative)
   }
 
-  if (!(await loadAccess(scope.tx, [creative])).allows(assignee, creative, 'read')) {
+  if (!(await loadAccess(scope.tx, [creative], assignee)).allows(assignee, creative, 'read')) {
     throw new PleachError(
       'conflict',
       `${assignee.name} may not read Creative ${creative.id}. Share it with them first.`,

@@ -77,7 +77,7 @@ export const subtreeCommand = defineCommand({
   name: 'creative_subtree',
   description: 'Count what lies under a Creative, and say whether you may delete it whole.',
   reach: 'direct',
-  grows: { with: 'target', why: 'It counts what the caller may read under the Creative.' },
+  grows: [{ with: 'target', why: 'It counts what the caller may read under the Creative.' }],
   input: () => ({ id: field.id('The Creative') }),
   kind: 'read',
   async run({ id }, scope) {

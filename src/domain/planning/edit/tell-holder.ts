@@ -31,10 +31,10 @@ export async function tellHolders(
 
   const holderOf = await loadHolders(scope, taken)
   const holders = await actorsById(tx, taken.map(holderOf))
-  const access = await loadAccess(tx, taken)
   for (const [holderId, had] of groupBy(taken, holderOf)) {
     const holder = holders.get(holderId)
     if (!holder) continue
+    const access = await loadAccess(tx, had, holder)
     const ids = had.filter((row) => access.allows(holder, row, 'read')).map(({ id }) => id)
     if (ids.length > 0)
       await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}, which you had.`)

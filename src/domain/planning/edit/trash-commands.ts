@@ -71,6 +71,13 @@ export const trashCommand = defineCommand({
     'List the deleted Creatives that creative_undelete can bring back, highest id first.',
   group: 'tree',
   reach: 'unlisted',
+  grows: [
+    {
+      with: 'workspace',
+      forGuests: true,
+      why: 'It looks through the trash until it has a page that the caller may read.',
+    },
+  ],
   input: () => ({ before_id: field.id(`Go on below this id; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ before_id = Number.MAX_SAFE_INTEGER }, scope) {

@@ -81,6 +81,13 @@ export const updateCommand = defineCommand({
     "A parent's progress follows its children and cannot be set.",
   group: 'tree',
   destructive: true,
+  grows: [
+    {
+      with: 'target',
+      given: ['parent_id', 'archived', 'blocked_by', 'add_blockers', 'hold'],
+      why: 'What moves, archives, blocks or holds a Creative does the same to all under it.',
+    },
+  ],
   input: () => ({ ...updateFields(), html: htmlField() }),
   kind: 'write',
   async run({ html, ...input }, scope) {

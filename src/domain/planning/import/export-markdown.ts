@@ -28,11 +28,13 @@ export const exportCommand = defineCommand({
     'Pass next_cursor as cursor, and join the pages with nothing between them.',
   group: 'tree',
   reach: 'unlisted',
-  grows: {
-    with: 'workspace',
-    narrowedBy: ['id'],
-    why: 'Each page is cut from the whole document.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      narrowedBy: ['id'],
+      why: 'Each page is cut from the whole document.',
+    },
+  ],
   input: () => ({
     id: field.id('Export this Creative and all under it; leave it out for all roots').optional(),
     max_chars: field.maxChars(),

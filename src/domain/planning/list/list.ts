@@ -71,11 +71,14 @@ export const listCommand = defineCommand({
     'All filters must hold. active is taken by someone, and a group is an open parent.',
   group: 'tree',
   reach: 'unlisted',
-  grows: {
-    with: 'workspace',
-    given: ['tags'],
-    why: 'With a tag that many have, it passes over the Creatives that lack it.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      given: ['tags'],
+      in: ['creatives.listed'],
+      why: 'With a tag that many have, it passes over the Creatives that lack it.',
+    },
+  ],
   input,
   kind: 'read',
   async run(args, scope): Promise<ListAnswer> {

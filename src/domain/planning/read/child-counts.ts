@@ -1,5 +1,5 @@
 import { isTrashed, ownsAlone, sharedAt } from '../../access/index.js'
-import { byId, groupBy, type Scope } from '../../core/index.js'
+import { type Growth, byId, groupBy, type Scope } from '../../core/index.js'
 import { type Creative, creatives, see } from '../../tree/index.js'
 
 /**
@@ -33,4 +33,10 @@ export async function loadChildCounts(
   )
   return ({ id, children, archived_children }) =>
     children - (includeArchived ? 0 : archived_children) - (hidden.get(id)?.length ?? 0)
+}
+
+export const WITH_LINKS: Growth = {
+  with: 'target',
+  in: ['creatives.parent', 'shares'],
+  why: 'To count the children of a Creative, it checks each link among them.',
 }

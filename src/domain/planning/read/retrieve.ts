@@ -6,6 +6,7 @@ import { fillPage } from './fill.js'
 import { type CreativesJson, jsonView } from './json-view.js'
 import { outlineView } from './outline-view.js'
 import { walk } from './walk.js'
+import { WITH_LINKS } from './child-counts.js'
 
 /** About the characters that one entry takes, by which a budget is turned into rows to load. */
 const USUAL_COST = { json: 300, markdown: 40 }
@@ -19,6 +20,21 @@ export const retrieveCommand = defineCommand({
     'or what matches a query or tags. Filters choose the top entries and prune nothing under them. ' +
     'Go on with the call on the "More:" line, or in JSON by passing next_cursor as cursor.',
   group: 'tree',
+  grows: [
+    WITH_LINKS,
+    {
+      with: 'workspace',
+      given: ['query'],
+      in: ['messages.text', 'long_contents', 'message_parties', 'topics', 'topic_totals'],
+      why: 'It passes over further matching messages of the Creatives that it has found.',
+    },
+    {
+      with: 'target',
+      given: ['include_comments'],
+      in: ['topics', 'topic_totals'],
+      why: 'It looks at every topic of a Creative for its newest comments.',
+    },
+  ],
   input: () => ({
     id: field.id('Start at this Creative, and show its body').optional(),
     query: field.query('Words to find in descriptions and messages').optional(),

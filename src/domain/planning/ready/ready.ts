@@ -58,11 +58,13 @@ export const readyCommand = defineCommand({
     'List the free tasks: open, unassigned leaves, not blocked or on hold, by priority and then age. ' +
     'A claim lapses if you write nothing for two hours (by default), unless the task is on hold.',
   group: 'tree',
-  grows: {
-    with: 'target',
-    given: ['tags'],
-    why: 'It passes over the tasks of a large subtree or share that lack the tags.',
-  },
+  grows: [
+    {
+      with: 'target',
+      given: ['tags'],
+      why: 'It passes over the tasks of a large subtree or share that lack the tags.',
+    },
+  ],
   input,
   kind: 'write',
   asRead: (args) => (args.claim ? undefined : (scope) => list(args, scope)),

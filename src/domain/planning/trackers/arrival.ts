@@ -1,4 +1,4 @@
-import { allActors, isGuest, isKnownTo, loadAccess } from '../../access/index.js'
+import { actors, isGuest, isKnownTo, loadAccessOf } from '../../access/index.js'
 import { checkLimit, foldText, groupBy, LIMITS, unique, type WriteScope } from '../../core/index.js'
 import { addMessages, PUBLIC } from '../../topics/index.js'
 import { contentAt, type Creative, type WorkingSet } from '../../tree/index.js'
@@ -47,22 +47,29 @@ export async function matchAssignees(
   findings: Findings,
 ): Promise<void> {
   const assigned = arrivals.filter(({ item, known }) => !known && item.assignees.length > 0)
-  const here = (await allActors(tx)).filter((other) => isKnownTo(actor, other))
+  const keyOf = (name: string) => foldText(name.replace(/^@/, ''))
+  const keys = unique(assigned.flatMap(({ item }) => item.assignees.map(keyOf))).filter(Boolean)
+  const found = await Promise.all([
+    actors.find(tx, { index: 'name', equal: [keys] }),
+    actors.find(tx, { index: 'email', equal: [keys] }),
+  ])
+  const here = found.flat().filter((other) => isKnownTo(actor, other))
   const byEmail = here.filter((other) => !isGuest(actor) || other.id === actor.id)
   const byName = new Map([
     ...byEmail.map((other) => [other.email_key, other] as const),
     ...here.map((other) => [other.name_key, other] as const),
   ])
   byName.delete('')
-  const access = await loadAccess(
+  const access = await loadAccessOf(
     tx,
     assigned.map(({ row }) => row),
+    here,
   )
 
   const unknown = new Set<string>()
   for (const { item, row, ownWork } of assigned) {
     for (const name of item.assignees) {
-      const match = byName.get(foldText(name.replace(/^@/, '')))
+      const match = byName.get(keyOf(name))
       if (match && access.allows(match, row, 'read')) row.assignee_id ||= match.id
       else unknown.add(name)
     }

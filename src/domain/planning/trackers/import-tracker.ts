@@ -47,6 +47,7 @@ export const importTracker = defineCommand({
     "is new. An agent's call waits for a person's approval.",
   group: 'tree',
   reach: 'unlisted',
+  grows: [{ with: 'target', why: 'It compares the files with what was imported there before.' }],
   input,
   kind: 'write',
   async preview(args, scope) {

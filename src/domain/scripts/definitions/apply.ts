@@ -29,7 +29,7 @@ export const applyCommand = defineCommand({
   description: 'Check a folder of scripts, and apply all of it or nothing. See authoring-pack.',
   group: 'scripts',
   destructive: true,
-  grows: { with: 'workspace', why: 'It compares the folder with every entity.' },
+  grows: [{ with: 'workspace', why: 'It compares the folder with every entity.' }],
   input,
   kind: 'write',
   asRead: (args) =>

@@ -52,11 +52,13 @@ export const entityCommand = defineCommand({
   description: 'List entities, show one with its content, or delete one.',
   group: 'scripts',
   destructive: true,
-  grows: {
-    with: 'workspace',
-    narrowedBy: ['name'],
-    why: 'It lists the entities, of which there are at most 1,000.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      narrowedBy: ['name'],
+      why: 'It lists the entities, of which there are at most 1,000.',
+    },
+  ],
   input,
   kind: 'write',
   asRead: (args) => (args.delete ? undefined : (scope) => show(args, scope)),

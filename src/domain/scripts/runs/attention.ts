@@ -9,10 +9,11 @@ import {
   type WriteScope,
 } from '../../core/index.js'
 import { entities } from '../definitions/entities.js'
+import { openRuns } from './open-runs.js'
 import { answerSteps, NO_PROCESS } from './payload.js'
 import { questionsFor } from './questions.js'
 import { type Attention, runs } from './run-table.js'
-import { maySee, type Run } from './runs.js'
+import type { Run } from './runs.js'
 
 /** Longer than a lease and any wait for a free thread that is usual. */
 const STRANDED_MS = 60_000
@@ -72,18 +73,24 @@ const pausedRuns: AttentionKind = {
 const strandedRuns: AttentionKind = {
   kind: 'stranded_run',
   heading: 'Runs that no process carries on',
-  async find({ tx, actor, now }, { after }) {
-    if (actor.kind !== 'person') return []
+  async find(scope, page) {
+    const dueBefore = scope.now - STRANDED_MS
+    if (
+      scope.actor.kind !== 'person' ||
+      !(await runs.first(scope.tx, { index: 'due', lt: [dueBefore] }))
+    )
+      return []
 
-    const overdue = await runs.find(tx, { index: 'due', lt: [now - STRANDED_MS] })
-    return overdue
-      .filter((run) => run.id > after && maySee(actor, run))
-      .sort((a, b) => a.id - b.id)
-      .map((run) => ({
-        ...itemOf(run, 'is due, and no process has taken it up.'),
-        since: run.due_at,
-        next: [step(NO_PROCESS, 'continue', { run: String(run.id) })],
-      }))
+    const overdue = await openRuns(
+      scope,
+      { statuses: ['running', 'paused', 'waiting'], dueBefore },
+      page,
+    )
+    return overdue.map((run) => ({
+      ...itemOf(run, 'is due, and no process has taken it up.'),
+      since: run.due_at,
+      next: [step(NO_PROCESS, 'continue', { run: String(run.id) })],
+    }))
   },
 }
 

@@ -1,9 +1,9 @@
 import { defineCommand, field, shorten, step } from '../../core/index.js'
 import { entityVersions } from '../definitions/entities.js'
 import { abortRun } from './abort.js'
+import { openRuns } from './open-runs.js'
 import { originOf, originText, runLine, runPayload, runText, summarise } from './payload.js'
-import { runs } from './run-table.js'
-import { maySee, refuseEnded, requireRun } from './runs.js'
+import { refuseEnded, requireRun } from './runs.js'
 
 const PAGE = 100
 
@@ -13,13 +13,12 @@ export const openRunsCommand = defineCommand({
   group: 'scripts',
   input: () => ({ after: field.numberAsText().optional() }),
   kind: 'read',
-  async run({ after = 0 }, { tx, actor }) {
-    const rows = await runs.find(tx, {
-      index: 'status',
-      equal: [['paused', 'waiting']],
-      gt: [after],
-    })
-    const own = rows.filter((run) => maySee(actor, run)).sort((a, b) => a.id - b.id)
+  async run({ after = 0 }, scope) {
+    const own = await openRuns(
+      scope,
+      { statuses: ['paused', 'waiting'] },
+      { after, limit: PAGE + 1 },
+    )
     const more = step('There are more', 'sessions', { after: String(own[PAGE - 1]?.id) })
     return {
       sessions: own.slice(0, PAGE).map(summarise),

@@ -41,10 +41,12 @@ export const describeCommand = defineCommand({
     'The environment or one entity: what it uses, what uses it, what is missing, its runs.',
   group: 'scripts',
   secrets: ['url'],
-  grows: {
-    with: 'workspace',
-    why: 'It finds what uses what among the entities, of which there are at most 1,000.',
-  },
+  grows: [
+    {
+      with: 'workspace',
+      why: 'It finds what uses what among the entities, of which there are at most 1,000.',
+    },
+  ],
   input: () => ({ name: z.string().optional() }),
   kind: 'read',
   async run({ name }, scope): Promise<Description> {

@@ -24,6 +24,14 @@ export const listQuestions = defineCommand({
   name: 'run_questions',
   description: "List the scripts' questions that you may answer, oldest first.",
   reach: 'person',
+  grows: [
+    {
+      with: 'workspace',
+      forGuests: true,
+      in: ['runs.attention', 'topics.id'],
+      why: 'It looks through the questions that wait for those that the guest may answer.',
+    },
+  ],
   input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {

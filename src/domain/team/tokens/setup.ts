@@ -12,6 +12,7 @@ export const beginSetup = defineCommand({
   description: 'Make a setup token, if no person has a token yet. `pleach serve` prints it.',
   reach: 'local',
   secrets: ['token'],
+  grows: [{ with: 'workspace', why: 'It looks through the tokens for one of a person.' }],
   input: {},
   kind: 'write',
   async run(_, scope): Promise<{ token: string | null }> {
@@ -27,6 +28,7 @@ export const finishSetup = defineCommand({
   reach: 'local',
   destructive: true,
   secrets: ['token'],
+  grows: [{ with: 'workspace', why: 'It looks through the tokens for one of a person.' }],
   input: () => ({
     token: z.string().describe('The setup token'),
     name: field.line('A name for the owner').optional(),
