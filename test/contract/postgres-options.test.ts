@@ -285,11 +285,15 @@ describe.skipIf(!POSTGRES)('the connection of a transaction', () => {
     const { store, client } = await openOnClient()
     await store.read(async (tx) => {
       const query = vi.spyOn(client, 'query')
-      const answers = Promise.all([1, 2, 3].map((id) => tx.get(notes, [id])))
-      // After the first is sent, and before any answer can have been read.
-      while (query.mock.calls.length === 0) await new Promise((resolve) => setImmediate(resolve))
-      expect(query).toHaveBeenCalledOnce()
-      await answers
+      const unanswered = []
+      query.mockImplementation(function (...args) {
+        unanswered.push(
+          query.mock.settledResults.filter(({ type }) => type === 'incomplete').length,
+        )
+        return pg.Client.prototype.query.apply(this, args)
+      })
+      await Promise.all([1, 2, 3].map((id) => tx.get(notes, [id])))
+      expect(unanswered).toEqual([1, 1, 1])
     })
   })
 })
