@@ -3,6 +3,7 @@ import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { openAs, openAsAgent } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
+import { setUntilExit } from './v8-flags.js'
 
 const host: Host = {
   commands: COMMANDS,
@@ -22,6 +23,9 @@ const host: Host = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
     }
     await serveStdio(workspace, { ...flags, approver }, async () => {
+      // Left alone, V8 gives a busy server's short-lived garbage 32 MB, to no gain in speed.
+      setUntilExit('semi-space-growth-factor', 1, 2)
+
       // So that the agent can be shared with at once. A fault shows as a tool's refusal later.
       const mayCreate = target.store !== undefined && !flags.readOnly
       if (mayCreate || workspace.hasStore()) await workspace.open()
