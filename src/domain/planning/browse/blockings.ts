@@ -1,5 +1,5 @@
 import type { Reader } from '../../../ports/index.js'
-import { isWithin } from '../../access/index.js'
+import { allows, isWithin } from '../../access/index.js'
 import {
   byId,
   chunks,
@@ -85,6 +85,7 @@ async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGen
       a.counted_children - b.counted_children || a.updated_at - b.updated_at || a.id - b.id,
     keep,
     count: MOST,
+    isNarrow: !allows(scope.actor.access, 'read'),
     shortcuts: [(most) => smallReach(scope, most), (most) => touching(tx, under, most)],
   })
 }
