@@ -59,7 +59,8 @@ async function countCommand(world, owner, command, { who, on, isLater }, project
   if (isLater) world.clock.advance(DAY)
   for (const [index, args] of calls.entries()) {
     // One call at both sizes shows that it grows. The others only have to succeed.
-    if (index > 0 && project.name === 'later' && growsAlways(command)) break
+    const hasSucceeded = counts.some(([, { refusal }]) => refusal === undefined)
+    if (hasSucceeded && project.name === 'later' && growsAlways(command)) break
 
     const key = `${command.name} ${who} ${on} ${isLater} ${index}`
     const about = { command, who, on, by: `${who}${isLater ? ', a day later' : ''}` }

@@ -39,6 +39,12 @@ export const listBlockings = defineCommand({
       in: ['blockings', 'creatives.id'],
       why: 'It reads the newest 2,000 blockers, and all that waits for a Creative that it shows.',
     },
+    {
+      with: 'target',
+      forGuests: true,
+      in: ['shares'],
+      why: 'It checks the access to all that waits for a Creative that it shows.',
+    },
   ],
   input: () => ({ under: field.id('Only the chains that touch this subtree').optional() }),
   kind: 'read',

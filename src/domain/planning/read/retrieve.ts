@@ -25,8 +25,8 @@ export const retrieveCommand = defineCommand({
     {
       with: 'workspace',
       given: ['query'],
-      in: ['messages.text', 'long_contents', 'message_parties', 'topics', 'topic_totals'],
-      why: 'It passes over further matching messages of the Creatives that it has found.',
+      in: ['topics.creative', 'topic_totals'],
+      why: 'It looks at every topic of the Creatives whose messages it searches.',
     },
     {
       with: 'target',
