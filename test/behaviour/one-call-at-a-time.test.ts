@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
+import { defineCommand } from '../../src/composition/index.js'
+import { actors } from '../../src/domain/access/index.js'
 import { testWorkspace } from '../support/workspace.js'
 
 const METHODS = ['get', 'find', 'total', 'search', 'reserveIds', 'insert', 'update', 'delete']
@@ -53,4 +55,16 @@ test('a store of the first release gets one call at a time, also when one fails'
   seen.failing = 'claimants'
   await expect(bot.call('brief')).rejects.toMatchObject({ code: 'internal' })
   expect(seen.overlaps).toBe(0)
+})
+
+test("a host's command can still copy the reader of such a store", async () => {
+  const counting = defineCommand({
+    name: 'counting',
+    description: 'Count the actors.',
+    input: {},
+    kind: 'read',
+    run: (_, { tx }) => actors.count({ ...tx }, { index: 'id' }),
+  })
+  const w = await testWorkspace({ store: singleFileStore().store, commands: [counting] })
+  expect(await w.call('counting')).toBe(1)
 })

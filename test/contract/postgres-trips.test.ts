@@ -5,6 +5,7 @@ import { PostgresStore } from '../../src/adapters/stores/postgres/index.js'
 import { countTrips, MOST_TRIPS } from '../support/counted-trips.js'
 import { POSTGRES, tempPool, tempPostgresUrl, tempSchema } from '../support/postgres.js'
 import { postgresProxy } from '../support/postgres-proxy.js'
+import { testWorkspace } from '../support/workspace.js'
 
 const cards = {
   name: 'cards',
@@ -75,6 +76,7 @@ describe.skipIf(!POSTGRES).each([true, false])("on a host's pool with pipeline %
     ['the commit', async () => undefined],
     ['a read', (tx) => tx.get(notes, [9])],
     ['a read whose error is caught', (tx) => tx.get(notes, [9]).catch(() => undefined)],
+    ["a statement of the host's", (tx) => tx.connection().query('SELECT 1')],
   ])('a clash that is sent with %s names its table, and keeps nothing', async (_, next) => {
     const { store, all } = await onPool()
     const write = store.write(async (tx) => {
@@ -117,6 +119,19 @@ describe.skipIf(!POSTGRES).each([true, false])("on a host's pool with pipeline %
     expect(await all(cards)).toEqual([card(1, 11)])
   })
 
+  test("a lock that is not had in time is unavailable, also before a host's statement", async () => {
+    const schema = tempSchema()
+    const pool = tempPool({ pipeline, lock_timeout: 1 })
+    await opened(new PostgresStore({ pool: tempPool(), schema }))
+    const store = await opened(new PostgresStore({ pool, schema }))
+    const rival = await pool.connect()
+    await rival.query(`BEGIN; LOCK TABLE ${schema}._pleach IN SHARE MODE`)
+    const write = store.write((tx) => tx.connection().query('SELECT 1'))
+    await expect(write.finally(() => rival.release(true))).rejects.toMatchObject({
+      kind: 'unavailable',
+    })
+  })
+
   test("the host's statements see the writes before them, and are seen by later reads", async () => {
     const { store, schema } = await onPool()
     await store.write(async (tx) => {
@@ -128,6 +143,40 @@ describe.skipIf(!POSTGRES).each([true, false])("on a host's pool with pipeline %
         expect(await tx.get(cards, [1])).toEqual([card(1, count)])
       }
     })
+  })
+})
+
+describe.skipIf(!POSTGRES)('a store of the first release that wraps this one', () => {
+  const METHODS = ['get', 'find', 'total', 'search', 'reserveIds', 'insert', 'update', 'delete']
+  const renamed = (table) => ({ ...table, name: `our_${table.name}` })
+
+  test.each([
+    ['a copy', (tx, own) => ({ ...tx, ...own })],
+    ['a proxy', (tx, own) => new Proxy(tx, { get: (_, name) => own[name] ?? tx[name] })],
+  ])('is not passed by when its writer is %s', async (_, wrap) => {
+    const inner = new PostgresStore({ url: tempPostgresUrl() })
+    const wrapped = (body) => (tx) => {
+      const own = METHODS.map((name) => [
+        name,
+        (table, ...rest) => tx[name](renamed(table), ...rest),
+      ])
+      return body(wrap(tx, Object.fromEntries(own)))
+    }
+    const store = {
+      open: ({ version, tables }) => inner.open({ version, tables: tables.map(renamed) }),
+      read: (body) => inner.read(wrapped(body)),
+      write: (body) => inner.write(wrapped(body)),
+      watch: (tables, listener) => inner.watch(tables, listener),
+      close: () => inner.close(),
+    }
+
+    const workspace = await testWorkspace({ store })
+    const { id } = await workspace.call('creative_create_service', { description: 'Rake' })
+    await workspace.call('message_post', { topic_id: id, content: 'Soon' })
+    expect(await workspace.call('creative_ready', { claim: true })).toMatchObject({
+      claimed: { id },
+    })
+    expect(await workspace.call('doctor', {})).toMatchObject({ problems: [] })
   })
 })
 

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { copyFileSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -97,6 +97,27 @@ test('a read during a write is refused once the file is gone, and makes no new o
   expect(existsSync(path)).toBe(false)
 })
 
+test('a read on the second connection that finds the log gone saves it, and tells the watchers', async () => {
+  const path = newPath()
+  const store = await opened({ path })
+  let reads: Promise<PromiseSettledResult<unknown>[]> | undefined
+  const writing = store.write(async () => {
+    reads = Promise.allSettled([
+      store.read(() => writing.then(() => rmSync(`${path}-wal`))),
+      store.read(texts),
+    ])
+  })
+  const listener = vi.fn<() => void>()
+  store.watch(['notes'], listener)
+  await writing
+  expect((await reads)?.[1]).toMatchObject({ reason: { kind: 'unavailable' } })
+
+  const copy = newPath()
+  copyFileSync(path, copy)
+  expect(await (await opened({ path: copy })).read(texts)).toEqual(['old', 'old'])
+  await vi.waitFor(() => expect(listener).toHaveBeenCalled())
+})
+
 test("a transaction on a host's database never lets the host's code in", async () => {
   const database = new Database(newPath())
   onTestFinished(() => void database.close())
@@ -107,4 +128,18 @@ test("a transaction on a host's database never lets the host's code in", async (
     for (let call = 0; call < 10; call++) await notes.insert(tx, [{ text: 'new' }])
   })
   expect(await sawTransaction).toBe(false)
+})
+
+test("a long write never holds the lock against a host's connection to its own tables in the file", async () => {
+  const path = newPath()
+  const store = await opened({ path })
+  const database = new Database(path, { timeout: 0 })
+  onTestFinished(() => void database.close())
+  database.exec('CREATE TABLE visits (at INTEGER)')
+  slowDown()
+  const visit = nextTurn(async () => database.prepare('INSERT INTO visits VALUES (1)').run())
+  await store.write(async (tx) => {
+    for (let call = 0; call < 10; call++) await notes.insert(tx, [{ text: 'new' }])
+  })
+  expect(await visit).toMatchObject({ changes: 1 })
 })

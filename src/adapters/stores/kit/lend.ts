@@ -31,23 +31,39 @@ export async function lend<T>(
       ? Promise.reject(new Error('The transaction has ended. Await every call in its body.'))
       : paced(explained(table, call()))
 
-  const insertLater = tx.insertLater?.bind(tx)
+  const find: Writer['find'] = (table, query) => during(table, () => tx.find(table, query))
+  const insert: Writer['insert'] = (table, rows) => during(table, () => tx.insert(table, rows))
+
+  // A store that wraps ours may copy this writer and replace `find` or `insert`, without knowing
+  // of these two. They must not lead past its replacements.
+  const prefetch: Writer['prefetch'] = function (this: Writer | undefined, table, query) {
+    if (!hasEnded && (!this || this.find === find)) tx.prefetch?.(table, query)
+  }
+  const insertLater: Writer['insertLater'] = async function (
+    this: Writer | undefined,
+    table,
+    rows,
+    onIds,
+  ) {
+    if (!this || this.insert === insert)
+      return during(table, async () => tx.insertLater?.(table, rows, onIds))
+
+    const ids = await this.insert(table, rows)
+    onIds?.(ids)
+  }
 
   try {
     return await body({
       get: (table, ids) => during(table, () => tx.get(table, ids)),
-      find: (table, query) => during(table, () => tx.find(table, query)),
+      find,
       total: (table, range, column) => during(table, () => tx.total(table, range, column)),
       search: (table, search) => during(table, () => tx.search(table, search)),
       reserveIds: (table, count) => during(table, () => tx.reserveIds(table, count)),
-      insert: (table, rows) => during(table, () => tx.insert(table, rows)),
+      insert,
       update: (table, changes) => during(table, () => tx.update(table, changes)),
       delete: (table, ids) => during(table, () => tx.delete(table, ids)),
-      prefetch:
-        tx.prefetch && ((table, query) => (hasEnded ? undefined : tx.prefetch?.(table, query))),
-      insertLater:
-        insertLater &&
-        ((table, rows, onIds) => during(table, () => insertLater(table, rows, onIds))),
+      prefetch: tx.prefetch && prefetch,
+      insertLater: tx.insertLater && insertLater,
       ...(connection && { connection }),
     })
   } finally {

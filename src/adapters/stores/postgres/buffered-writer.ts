@@ -153,21 +153,13 @@ export class BufferedWriter implements Writer {
   private async fetch(table: TableSchema, query: Query): Promise<Row[]> {
     const call = () => this.server.find(table, query)
     const overlay = this.held.get(table.name)?.overlayFor(query.index)
-    return overlay ? (await this.send(call)).map(overlay) : this.ask(table, call)
+    return overlay ? (await call()).map(overlay) : this.ask(table, call)
   }
 
-  private ask<T>(table: TableSchema, call: () => Promise<T>): Promise<T> {
-    if (!this.failure) this.release(table)
-    return this.send(call)
-  }
-
-  private async send<T>(call: () => Promise<T>): Promise<T> {
+  private async ask<T>(table: TableSchema, call: () => Promise<T>): Promise<T> {
     if (this.failure) throw this.failure.error
-    const earlier = Promise.all(this.ahead)
-    // After a failure, the server only says that there was one.
+    this.release(table)
     return call()
-      .finally(() => earlier)
-      .catch((error: unknown) => Promise.reject(this.failure?.error ?? error))
   }
 
   /** A write that is held must reach the server, since only the server can stop the commit. */

@@ -137,10 +137,12 @@ export class PooledClient implements Statements {
     try {
       return await query(this.client, text, values)
     } catch (error) {
-      if (error instanceof DriverError && !error.isAfterFailure) {
-        this.failure ??= error
-        this.isBroken ||= error.isConnectionLost
-      }
+      if (!(error instanceof DriverError)) throw error
+      // The server only says that there was a failure, and perhaps nobody waited for that statement.
+      if (error.isAfterFailure) throw this.failure ?? error
+
+      this.failure ??= error
+      this.isBroken ||= error.isConnectionLost
       throw error
     }
   }

@@ -99,6 +99,13 @@ export function inspect(
   return { from: stamp.version, fits }
 }
 
+/** Whether the file has a table that pleach did not make. */
+export function hasHostsTables(db: CachedDatabase): boolean {
+  const sql = `SELECT 1 FROM sqlite_schema
+    WHERE type = 'table' AND name NOT GLOB 'pleach_*' AND name NOT GLOB 'sqlite_*'`
+  return db.value(sql) !== undefined
+}
+
 function layOutTable(db: CachedDatabase, table: TableSchema): void {
   const columnSql = ([name, type]: [string, ColumnType]) => `${quote(name)} ${COLUMN_SQL[type]}`
   const columns = Object.entries(table.columns)

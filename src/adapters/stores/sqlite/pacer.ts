@@ -8,15 +8,19 @@ export class Pacer {
   private sliceStart = process.uptime()
   hasPaused = false
 
-  /** Lets the event loop turn, if the transaction has run for long enough. */
-  readonly pause = (): Promise<void> | undefined => {
-    if (process.uptime() - this.sliceStart < SLICE_SECONDS) return undefined
+  constructor(private readonly mayPause: () => boolean = () => true) {}
 
-    this.hasPaused = true
-    return this.turn()
-  }
+  /** Lets the event loop turn, if the transaction has run for long enough. */
+  readonly pause = (): Promise<void> | undefined =>
+    process.uptime() - this.sliceStart < SLICE_SECONDS ? undefined : this.turn()
 
   private async turn(): Promise<void> {
+    if (!this.mayPause()) {
+      this.sliceStart = Infinity
+      return
+    }
+
+    this.hasPaused = true
     // The first may come before the loop has looked at its sockets again.
     await setImmediate()
     await setImmediate()

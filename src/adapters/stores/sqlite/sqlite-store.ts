@@ -29,7 +29,7 @@ import {
 import { copyCommitted } from './file-copy.js'
 import { HeldFiles } from './held-files.js'
 import { inHostsTransaction } from './host-statements.js'
-import { layOut, planLayout, refuseUpgraded } from './layout.js'
+import { hasHostsTables, layOut, planLayout, refuseUpgraded } from './layout.js'
 import { FOLD_FUNCTION, GRAMS_FUNCTION, NUMBER_FUNCTION } from './names.js'
 import { Pacer } from './pacer.js'
 import { type Sharing, sharingOf } from './sharing.js'
@@ -121,6 +121,8 @@ export class SqliteStore implements Store {
         return readOn(db, new Pacer())
       }),
     ).catch((error: unknown) => {
+      // A running transaction sees to it when it ends.
+      if (!this.running) this.leaveIfLost()
       // Whatever the read ran into when the file went away, that is the cause.
       throw this.lostPath ? lostFileError(this.lostPath) : error
     })
@@ -246,6 +248,13 @@ export class SqliteStore implements Store {
     else db?.database.close()
   }
 
+  /** At once, since closing saves what a deleted log held. */
+  private leaveIfLost(): void {
+    if (!this.lostPath) return
+    this.disconnect()
+    this.watchers.notify()
+  }
+
   private requireFiles(purpose: 'read' | 'write'): void {
     this.lostPath = this.files?.lostPath(purpose)
     if (this.lostPath) throw lostFileError(this.lostPath)
@@ -268,8 +277,10 @@ export class SqliteStore implements Store {
         const db = this.connected()
         if (db.database.inTransaction) throw hostTransactionError()
         const isWrite = begin === 'BEGIN IMMEDIATE'
-        // In a pause, what a host runs on its own database would become part of the transaction.
-        if ('path' in this.options && this.files) this.running = { isWrite, pacer: new Pacer() }
+        // In a pause, what a host runs on this connection would become part of the transaction.
+        // A write on another connection would block the process, and wait for it in vain.
+        if ('path' in this.options && this.files)
+          this.running = { isWrite, pacer: new Pacer(() => !hasHostsTables(db)) }
         try {
           this.requireFiles('read')
           db.run(begin)
@@ -282,11 +293,7 @@ export class SqliteStore implements Store {
         } finally {
           this.running = undefined
           if (db.database.inTransaction) db.run('ROLLBACK')
-          if (this.lostPath) {
-            // At once, since closing saves what a deleted log held.
-            this.disconnect()
-            this.watchers.notify()
-          }
+          this.leaveIfLost()
         }
       }),
     )

@@ -31,8 +31,9 @@ export async function oneAtATime<Tx extends Reader, T>(
     return answer
   }
 
-  // A proxy, since a host's commands may use members of its store's own. The store's object may be frozen.
-  const queued = new Proxy<Tx>(Object.create(tx), {
+  // A proxy, since a host's commands may use members of its store's own. It stands on a copy, since
+  // the store's object may be frozen.
+  const queued = new Proxy<Tx>(Object.setPrototypeOf({ ...tx }, tx), {
     get(_, name) {
       const member: unknown = Reflect.get(tx, name)
       if (typeof member !== 'function') return member
