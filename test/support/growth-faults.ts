@@ -44,7 +44,7 @@ function uncalled(command, calls) {
   )
 }
 
-function isCovered({ with: extent, given, narrowedBy = [], forGuests }, { who, on, args }) {
+export function isCovered({ with: extent, given, narrowedBy = [], forGuests }, { who, on, args }) {
   if (forGuests && who === 'owner') return false
 
   const isGiven = (key) => key in args

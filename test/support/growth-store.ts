@@ -64,7 +64,7 @@ export class CountingStore extends MemoryStore {
     const start = this.#undo.length
     const lastIds = [...this.tables.values()].map((table) => [table, table.lastId])
     const put = (table, id, row) => MemoryTable.prototype.put.call(table, id, row)
-    for (const [table] of lastIds) {
+    for (const [table] of lastIds.filter(([one]) => !Object.hasOwn(one, 'put'))) {
       table.put = (id, row) => {
         this.#undo.push([table, id, table.get(id)])
         put(table, id, row)

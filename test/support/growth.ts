@@ -3,6 +3,7 @@ import { isReadOnly } from '../../src/domain/core/commands/command.js'
 import { parametersOf } from '../../src/domain/core/commands/parameters.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
 import { callsOf } from './growth-calls.js'
+import { isCovered } from './growth-faults.js'
 import { grow, growingWorld, plant } from './growth-workspace.js'
 
 /** Of everything, in the smaller workspace. It is more than a page holds. */
@@ -27,6 +28,10 @@ const growsAlways = ({ grows = [] }) =>
     ({ with: extent, why: _, ...limits }) =>
       extent === 'workspace' && Object.keys(limits).length === 0,
   )
+
+/** The owner's call shows that it grows, and anyone else's could not fail. */
+const isExcused = ({ grows = [] }, call) =>
+  grows.some((growth) => !growth.in && !growth.forGuests && isCovered(growth, call))
 
 function callersOf(command) {
   if (growsAlways(command)) return CALLERS.slice(0, 1)
@@ -64,6 +69,8 @@ async function countCommand(world, owner, command, { who, on, isLater }, project
 
     const key = `${command.name} ${who} ${on} ${isLater} ${index}`
     const about = { command, who, on, by: `${who}${isLater ? ', a day later' : ''}` }
+    if (who !== 'owner' && isExcused(command, { who, on, args })) continue
+
     const first = await countCall(world, caller, command, args)
     counts.push([key, { ...about, ...first }])
     if (!first.cursor || !parametersOf(command).properties.cursor) continue

@@ -17,8 +17,9 @@ export class SortedIndex {
 
   /** Adds, replaces or removes one row. */
   replace(before: Row | undefined, after: Row | undefined): void {
-    if (before) this.tree.delete(this.keyOf(before))
-    if (after) this.tree.set(this.keyOf(after), after)
+    // `set` says whether the key is new. Most updates leave it as it is.
+    const isNewKey = !after || this.tree.set(this.keyOf(after), after)
+    if (before && isNewKey) this.tree.delete(this.keyOf(before))
   }
 
   clashesWith(row: Row): boolean {
