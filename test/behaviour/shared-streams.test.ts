@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { setImmediate } from 'node:timers/promises'
 import { EventSourceParserStream } from 'eventsource-parser/stream'
 import { expect, onTestFinished, test } from 'vitest'
 import { createHttpHandler } from '../../src/entry-points/http.js'
@@ -78,6 +79,30 @@ test('a shared answer has its own index in each stream, and outlives the stream 
   await streams[0].leave()
   await rename('Third')
   expect(await streams[1].next()).toMatchObject({ index: 1, ...holding('Third') })
+})
+
+test('a stream that its client leaves ends at once, though another of the viewer waits on', async () => {
+  const { workspace, rename } = await team()
+  const handler = createHttpHandler({ workspace })
+  const headers = { Authorization: `Bearer ${await tokenFor(workspace, 'ana')}` }
+  const open = async () => {
+    const init = { method: 'POST', headers, body: JSON.stringify({ calls: [TOP] }) }
+    const reader = (await handler(new Request('http://localhost/events', init))).body.getReader()
+    await reader.read()
+    await reader.read()
+    return reader
+  }
+  const [leaving, staying] = [await open(), await open()]
+  await rename('Second')
+  await Promise.all([leaving.read(), staying.read()])
+
+  void leaving.read()
+  await setImmediate()
+  await leaving.cancel()
+
+  await rename('Third')
+  expect(new TextDecoder().decode((await staying.read()).value)).toContain('Third')
+  await staying.cancel()
 })
 
 test('a revoked token ends its own streams, and a revoked share changes those of its actor', async () => {

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { OWNER_ID } from '../../../domain/access/index.js'
 import { restAfter } from './streams.js'
@@ -23,14 +24,16 @@ export class Rounds {
 
   /** Does the work at once, and again after each change. A slow taker holds up no other. */
   async *repeat<T>(work: (round: Round) => Promise<T>, signal: AbortSignal): AsyncGenerator<T> {
-    for (let round = this.begin(signal); !signal.aborted; round = await this.next()) {
+    let round: Round | undefined = this.begin(signal)
+    while (round && !signal.aborted) {
       const start = performance.now()
       const result = await work(round)
       const now = performance.now()
       this.restUntil = Math.max(this.restUntil, now + restAfter(now - start))
 
       yield result
-      await round.changed
+      const next: Promise<Round> = round.changed.then(() => this.next())
+      round = await unlessEnded(next, signal)
     }
   }
 
@@ -52,4 +55,12 @@ export class Rounds {
     changed.catch(() => undefined)
     return { signal, changed }
   }
+}
+
+/** Stops waiting, with nothing, when the signal ends. Others may still wait for the same. */
+function unlessEnded<T>(shared: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const listening = addAbortListener(signal, () => resolve(undefined))
+    void shared.then(resolve, reject).finally(() => listening[Symbol.dispose]())
+  })
 }
