@@ -10,7 +10,9 @@ const GROUP = 'Postgres'
 const DELAY_MS = 10
 const WRITERS = 8
 const ROUNDS = 3
-const ROUND_MS = 2000
+const ROUND_MS = 1500
+/** Longer, since a crowd is not at full speed while it starts and stops. */
+const CROWD_ROUND_MS = 5000
 const BATCH = 300
 const BATCHES = 9
 
@@ -85,10 +87,10 @@ async function scalingRow(
   atLeast: number,
 ): Promise<Row> {
   const rates: [number[], number[]] = [[], []]
-  await rateOf(writers, job)
+  await rateOf(writers, job, ROUND_MS)
   for (let round = 0; round < ROUNDS; round++) {
-    rates[0].push(await rateOf(writers, job))
-    rates[1].push(await rateOf(writers.slice(round, round + 1), job))
+    rates[0].push(await rateOf(writers, job, CROWD_ROUND_MS))
+    rates[1].push(await rateOf(writers.slice(round, round + 1), job, ROUND_MS))
   }
 
   const [many, one] = [timingOf(rates[0]).median, timingOf(rates[1]).median]
@@ -102,8 +104,8 @@ async function scalingRow(
 }
 
 /** Jobs a second, with each writer doing one after another. */
-async function rateOf(writers: readonly Writer[], job: Job): Promise<number> {
-  const end = performance.now() + ROUND_MS
+async function rateOf(writers: readonly Writer[], job: Job, forMs: number): Promise<number> {
+  const end = performance.now() + forMs
   let done = 0
   const time = await timeOf(() =>
     Promise.all(
