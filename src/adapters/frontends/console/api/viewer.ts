@@ -9,6 +9,8 @@ export type Actor = Answer<'actor_list'>['actors'][number]
 export interface Viewer extends Answer<'whoami'> {
   /** Those who are active, and so can be chosen. */
   readonly team: readonly Actor[]
+  /** There are more than `team` holds, so a choice among them has to take a name. */
+  readonly isTeamCut: boolean
   /** The deactivated, whose names stay on what they wrote. */
   readonly former: readonly Actor[]
 }

@@ -32,6 +32,11 @@ dialog.listen(() => (isTypedIn = false))
 route.listen(() => isTypedIn || closeDialog())
 addEventListener('beforeunload', (event) => isTypedIn && event.preventDefault())
 
+/** For a dialog that stays open after its form has been sent. */
+export function markSent(): void {
+  isTypedIn = false
+}
+
 export function Dialogs(): VNode {
   return <>{useShared(dialog)}</>
 }

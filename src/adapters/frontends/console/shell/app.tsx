@@ -32,11 +32,18 @@ export function App(): VNode {
 
 function Console({ at }: { at: Route }): VNode {
   const { answer: me, refusal } = useLive('whoami', {})
-  const team = useLive('actor_list', me && {}).answer?.actors
+  const active = useLive('actor_list', me && {}).answer
   const former = useLive('actor_list', me && { deactivated: true }).answer?.actors
   const viewer = useMemo(
-    () => me && team && { ...me, team, former: former ?? [] },
-    [me, team, former],
+    () =>
+      me &&
+      active && {
+        ...me,
+        team: active.actors,
+        isTeamCut: Boolean(active.next),
+        former: former ?? [],
+      },
+    [me, active, former],
   )
   const offline = useShared(isOffline)
   const main = useRef<HTMLElement>(null)

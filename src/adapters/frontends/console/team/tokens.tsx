@@ -8,7 +8,7 @@ import { change } from '../api/live.js'
 import { useMayOperate, useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
 import { closeDialog, confirmFirst, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
-import { SelectField, type Values } from '../parts/form.js'
+import { SelectField, TextField, type Values } from '../parts/form.js'
 import { nameText, Pill, When } from '../parts/labels.js'
 import { Paged } from '../parts/paged.js'
 
@@ -85,9 +85,9 @@ function TokenLine({
 }
 
 function NewTokenDialog(): VNode {
-  const actors = useViewer().team.map(
-    (one) => [String(one.id), `${nameText(one)} (${one.kind})`] as const,
-  )
+  const { team, isTeamCut } = useViewer()
+  const hint = "Give each agent its own. With a person's token, it could approve its own calls."
+  const actors = team.map((one) => [String(one.id), `${nameText(one)} (${one.kind})`] as const)
   const create = async (values: Values): Promise<void> => {
     const { id, token, actor } = await change('token_create', {
       for: values.text('for'),
@@ -102,13 +102,17 @@ function NewTokenDialog(): VNode {
   }
   return (
     <FormDialog title="New token" submit="Create" onSubmit={create}>
-      <SelectField
-        name="for"
-        label="For"
-        hint="Give each agent its own. With a person's token, it could approve its own calls."
-        options={actors}
-        value={actors.at(-1)?.[0]}
-      />
+      {isTeamCut ? (
+        <TextField name="for" label="For" hint={`A name. ${hint}`} required />
+      ) : (
+        <SelectField
+          name="for"
+          label="For"
+          hint={hint}
+          options={actors}
+          value={actors.at(-1)?.[0]}
+        />
+      )}
       <div class="pair">
         <SelectField
           name="scope"

@@ -8,10 +8,25 @@ import { FormDialog } from '../parts/dialog.js'
 import { SelectField, TextField, type Values } from '../parts/form.js'
 import { go, linkTo } from '../route.js'
 
-function AgentField({ creative, pinned }: { creative: CreativeDetail; pinned?: number }): VNode {
-  const agents = useViewer().team.filter(
-    ({ id }) => id === pinned || creative.pinnable?.includes(id),
-  )
+function AgentField({
+  creative,
+  pinned,
+}: {
+  creative: CreativeDetail
+  pinned?: TopicPayload['primary_agent']
+}): VNode {
+  const { team, isTeamCut } = useViewer()
+  if (isTeamCut)
+    return (
+      <TextField
+        name="agent"
+        label="Pinned agent"
+        hint="A name, or nothing. It answers every message here that mentions no other agent."
+        value={pinned?.name}
+      />
+    )
+
+  const agents = team.filter(({ id }) => id === pinned?.id || creative.pinnable?.includes(id))
   return (
     <SelectField
       name="agent"
@@ -21,15 +36,19 @@ function AgentField({ creative, pinned }: { creative: CreativeDetail; pinned?: n
           ? 'It answers every message here that mentions no other agent.'
           : 'No agent may post here yet.'
       }
-      value={String(pinned)}
+      value={String(pinned?.id)}
       options={[['none', 'None'], ...agents.map(({ id, name }) => [String(id), name] as const)]}
     />
   )
 }
 
+function agentIn(values: Values): string {
+  return values.text('agent').trim() || 'none'
+}
+
 export function NewTopicDialog({ creative }: { creative: CreativeDetail }): VNode {
   const create = async (values: Values): Promise<void> => {
-    const agent = values.text('agent')
+    const agent = agentIn(values)
     const { id } = await change('topic_create', {
       creative_id: creative.id,
       name: values.text('name') || undefined,
@@ -53,13 +72,14 @@ export function PinDialog({
   creative: CreativeDetail
 }): VNode {
   const save = async (values: Values): Promise<void> => {
-    const primary_agent = values.text('agent')
-    if (primary_agent === String(topic.primary_agent?.id ?? 'none')) return
+    const primary_agent = agentIn(values)
+    const pinned = topic.primary_agent
+    if ([String(pinned?.id ?? 'none'), pinned?.name].includes(primary_agent)) return
     await change('topic_update', { topic_id: topic.id, primary_agent })
   }
   return (
     <FormDialog title="Pin an agent" submit="Save" onSubmit={save}>
-      <AgentField creative={creative} pinned={topic.primary_agent?.id} />
+      <AgentField creative={creative} pinned={topic.primary_agent} />
     </FormDialog>
   )
 }

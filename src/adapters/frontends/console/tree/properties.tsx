@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-preact'
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
@@ -90,7 +90,7 @@ export function Properties({ creative }: Props): VNode {
 
 function Assignee({ creative }: Props): VNode {
   const { id, version, assignee, assignable = [] } = creative
-  const { team, actor: me } = useViewer()
+  const { team, isTeamCut, actor: me } = useViewer()
   const options: Options = [
     ['none', 'Nobody'],
     ...team
@@ -101,16 +101,36 @@ function Assignee({ creative }: Props): VNode {
   // A private agent, or one who has left, may have it and be in no list.
   const unlisted: Options = assignee !== undefined && !holder ? [['unlisted', assignee]] : []
   const assign = (value: string): Promise<void> =>
-    assignee !== undefined && value === String(me.id)
+    assignee !== undefined && [String(me.id), me.name].includes(value)
       ? takeOver(id, version)
       : update(id, { assignee: value })
+  const byName = (
+    <FormDialog
+      title="Assign"
+      submit="Assign"
+      onSubmit={(values) => assign(values.text('name').trim())}
+    >
+      <TextField
+        name="name"
+        label="Name"
+        hint="The list holds only the first of a team this large."
+        required
+      />
+    </FormDialog>
+  )
   return (
     <Choice
       label="Assignee"
       options={[...options, ...unlisted]}
       value={assignee === undefined ? 'none' : String(holder?.id ?? 'unlisted')}
       onChoose={mayEdit(creative) && assign}
-    />
+    >
+      {isTeamCut && mayEdit(creative) && (
+        <Button look="quiet" onClick={() => openDialog(byName)}>
+          Assign by name
+        </Button>
+      )}
+    </Choice>
   )
 }
 
@@ -120,9 +140,10 @@ interface ChoiceProps {
   readonly value: string
   /** Without it, the value is only shown. */
   readonly onChoose: ((value: string) => Promise<void>) | false
+  readonly children?: ComponentChildren
 }
 
-function Choice({ label, options, value, onChoose }: ChoiceProps): VNode {
+function Choice({ label, options, value, onChoose, children }: ChoiceProps): VNode {
   return (
     <>
       <dt>{label}</dt>
@@ -145,6 +166,7 @@ function Choice({ label, options, value, onChoose }: ChoiceProps): VNode {
         ) : (
           <bdi>{options.find(([option]) => option === value)?.[1]}</bdi>
         )}
+        {children}
       </dd>
     </>
   )

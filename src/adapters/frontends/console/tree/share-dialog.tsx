@@ -6,7 +6,7 @@ import { change } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useViewer } from '../api/viewer.js'
 import { Button } from '../parts/button.js'
-import { Dialog } from '../parts/dialog.js'
+import { Dialog, markSent } from '../parts/dialog.js'
 import { Form, SelectField, TextField, type Values } from '../parts/form.js'
 import { nameText, Pill, Who } from '../parts/labels.js'
 import { Pending } from '../parts/states.js'
@@ -76,24 +76,26 @@ interface FormProps {
 }
 
 function ShareForm({ id, owner, shares }: FormProps): VNode {
-  const { team, actor: me } = useViewer()
+  const { team, isTeamCut, actor: me } = useViewer()
   // A share replaces the one before it, so the choice says who has one.
   const option = (name: string, label = name) => {
     const held = shares.find(({ actor }) => actor === name)
     return [name, held ? `${label} (has ${LEVEL_NAMES[held.level]})` : label] as const
   }
   const others = team.filter(({ name }) => name !== me.name && name !== owner)
-  const share = (values: Values) =>
-    change('creative_share', {
+  const share = async (values: Values): Promise<void> => {
+    await change('creative_share', {
       id,
       actor: values.text('actor'),
       level: values.choice('level', LEVELS) ?? 'read',
     })
+    markSent()
+  }
 
   return (
     <Form submit="Share" onSubmit={share}>
       <div class="pair">
-        {isGuest(me) ? (
+        {isGuest(me) || isTeamCut ? (
           <TextField name="actor" label="With" hint="A name, or everyone" required />
         ) : (
           <SelectField
