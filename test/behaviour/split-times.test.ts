@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
+import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { fakeClock, testWorkspace } from '../support/workspace.js'
 
 test('a claim lapses by the last write, however soon that followed the one before', async () => {
@@ -34,4 +35,47 @@ test('topics keep the time and order of posts that are moments apart', async () 
     new Date(clock.now()).toISOString().slice(0, 19),
   )
   expect(await workspace.call('doctor', {})).toMatchObject({ problem_count: 0 })
+})
+
+describe('a claimant whom a tick has found silent, with a task on hold', () => {
+  async function setAside() {
+    const clock = fakeClock()
+    const store = new MemoryStore()
+    const open = (claimLapseMs) => testWorkspace({ clock, store, claimLapseMs })
+    const owner = await open(60_000)
+    await owner.call('actor_add', { name: 'ann', kind: 'agent', access: 'write' })
+    const { id } = await owner.call('creative_create_service', { description: 'Task' })
+    await owner.as('ann').call('creative_ready', { claim: true })
+    await owner.call('creative_update_service', { id, hold: 'Later' })
+    clock.advance(60_000)
+    await owner.tick()
+    const resume = (by) => by.call('creative_update_service', { id, hold: '' })
+    return { clock, open, owner, id, resume }
+  }
+  const free = async (by) => (await by.call('creative_ready', {})).creatives.length
+
+  test('loses the claim when the hold ends', async () => {
+    const { owner, resume } = await setAside()
+    await resume(owner)
+    expect(await free(owner)).toBe(1)
+  })
+
+  test('keeps it after a write, until it is silent again', async () => {
+    const { clock, owner, id, resume } = await setAside()
+    await owner.as('ann').call('message_post', { topic_id: id, content: 'Back' })
+    await resume(owner)
+    expect(await free(owner)).toBe(0)
+    clock.advance(60_000)
+    expect(await free(owner)).toBe(1)
+  })
+
+  test('keeps it for the rest of the time, where claims last longer', async () => {
+    const { clock, open, resume } = await setAside()
+    const patient = await open(120_000)
+    await resume(patient)
+    clock.advance(59_999)
+    expect(await free(patient)).toBe(0)
+    clock.advance(1)
+    expect(await free(patient)).toBe(1)
+  })
 })

@@ -1,6 +1,8 @@
 import { PleachError } from '../../src/composition/index.js'
 import { isReadOnly } from '../../src/domain/core/commands/command.js'
 import { parametersOf } from '../../src/domain/core/commands/parameters.js'
+import { defineCommand } from '../../src/domain/core/index.js'
+import { releaseLapsed } from '../../src/domain/tree/claims.js'
 import { SCHEMA } from '../../src/domain/workspace/catalog.js'
 import { callsOf } from './growth-calls.js'
 import { isCovered } from './growth-faults.js'
@@ -11,12 +13,23 @@ export const SIZE = 210
 
 const DAY = 24 * 60 * 60 * 1000
 
+const lapseClaims = defineCommand({
+  name: 'lapse_claims',
+  description: 'Store that claims have lapsed.',
+  input: {},
+  kind: 'outside',
+  readOnly: false,
+  run: (_, outside) => releaseLapsed(outside),
+})
+
+const mayOnlyRead = (command) => isReadOnly(command) || 'asRead' in command
+
 /** Who calls, and whether on a project that stays small or on the one that grows. */
 const CALLERS = [
   { who: 'owner', on: 'small' },
   { who: 'guest', on: 'small' },
   { who: 'agent', on: 'small' },
-  { who: 'owner', on: 'small', isLater: true, only: isReadOnly },
+  { who: 'owner', on: 'small', isLater: true, only: mayOnlyRead },
   { who: 'owner', on: 'large' },
   { who: 'guest', on: 'large' },
   { who: 'agent', on: 'large', only: (command) => !isReadOnly(command) },
@@ -61,7 +74,11 @@ async function countCommand(world, owner, command, { who, on, isLater }, project
   const caller = who === 'owner' ? owner : owner.as(project[who])
   const calls = await callsOf(command, { ...project, owner, caller, store: world.store })
   const counts = []
-  if (isLater) world.clock.advance(DAY)
+  if (isLater) {
+    world.clock.advance(DAY)
+    // Of a tick, only the lapse of claims: the rest would wake every sleeping run.
+    await owner.call(lapseClaims.name)
+  }
   for (const [index, args] of calls.entries()) {
     // One call at both sizes shows that it grows. The others only have to succeed.
     const hasSucceeded = counts.some(([, { refusal }]) => refusal === undefined)
@@ -103,7 +120,7 @@ function differences(before, after) {
 /** Makes every call in a workspace of `SIZE`, and again in one of twice that. */
 export async function measureGrowth(builtIn, hosted = []) {
   const commands = [...builtIn, ...hosted]
-  const world = growingWorld(hosted)
+  const world = growingWorld([...hosted, lapseClaims])
   const { store, open } = world
   const large = await open((owner) => plant(owner, store, 'large'))
   const rowCounts = () =>

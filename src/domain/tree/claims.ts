@@ -1,5 +1,4 @@
 import {
-  type Growth,
   defineTable,
   integer,
   type OutsideScope,
@@ -18,10 +17,18 @@ import type { WorkingSet } from './working-set.js'
  * their open tasks, since a closed task can come back with its claim.
  */
 export const claimants = defineTable('claimants', {
-  /** See `splitTime`. */
+  /** See `splitTime`, and `SET_ASIDE`. */
   columns: { active_at: integer, active_rest: integer },
   indexes: { activity: ['active_at'] },
 })
+
+type Claimant = RowOf<typeof claimants>
+
+/**
+ * The `active_at` of a silent claimant who has nothing left to lapse, so that nobody looks at it
+ * until its next write. The two columns still add up to the time of its last.
+ */
+const SET_ASIDE = -1
 
 export const DEFAULT_CLAIM_LAPSE_MS = 2 * 60 * 60 * 1000
 
@@ -31,22 +38,29 @@ const OPEN = ['waiting', 'workable'] as const
 
 export const UNASSIGNED = { assignee_id: 0, claimed: false } as const
 
-/** Those who have been silent for so long that their claims count for nothing. */
-export async function silentClaimants(scope: Scope): Promise<number[]> {
+/** Those who have been silent for so long that their claims count for nothing, and may have some. */
+export async function silentClaimants(scope: Scope): Promise<Claimant[]> {
   const { tx, now, services } = scope
   // Rounded up, so that a write which is run again asks the same, and a store can have it ready.
   const bound = Math.ceil((now - services.claimLapseMs) / MINUTE_MS) * MINUTE_MS
-  const rows = await claimants.find(tx, { index: 'activity', lte: [bound] })
-  return rows.filter((row) => isSilent(scope, row)).map((row) => row.id)
+  const rows = await claimants.find(tx, { index: 'activity', gt: [SET_ASIDE], lte: [bound] })
+  return rows.filter((row) => isSilent(scope, row))
 }
 
-async function silentAmong(scope: Scope, claimed: readonly Creative[]): Promise<Set<number>> {
-  const rows = await claimants.get(scope.tx, unique(claimed.map((row) => row.assignee_id)))
+function claimantsOf({ tx }: Scope, claimed: readonly Creative[]): Promise<Claimant[]> {
+  return claimants.get(tx, unique(claimed.map((row) => row.assignee_id)))
+}
+
+function silentAmong(scope: Scope, rows: readonly Claimant[]): Set<number> {
   return new Set(rows.filter((row) => isSilent(scope, row)).map(({ id }) => id))
 }
 
-function isSilent({ now, services }: Scope, claimant: RowOf<typeof claimants>): boolean {
+function isSilent({ now, services }: Scope, claimant: Claimant): boolean {
   return claimant.active_at + claimant.active_rest <= now - services.claimLapseMs
+}
+
+function withBase({ id, active_at, active_rest }: Claimant, base = active_at + active_rest): Claimant {
+  return { id, active_at: base, active_rest: active_at + active_rest - base }
 }
 
 /** Gives who has any of the rows now; 0 where nobody does, or the claim has lapsed. */
@@ -54,7 +68,7 @@ export async function loadHolders(
   scope: Scope,
   rows: readonly Creative[],
 ): Promise<(creative: Creative) => number> {
-  const silent = await silentAmong(scope, rows.filter(canLapse))
+  const silent = silentAmong(scope, await claimantsOf(scope, rows.filter(canLapse)))
   return (creative) =>
     canLapse(creative) && silent.has(creative.assignee_id) ? 0 : creative.assignee_id
 }
@@ -85,13 +99,14 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
 
 /** A claim lapses with no write. Storing that it has is what makes it an event. */
 export async function releaseLapsed(outside: OutsideScope): Promise<TickShare> {
-  if ((await outside.read(lapsedClaims)).length > 0)
-    await outside.write(async (scope) => release(scope, await lapsedClaims(scope)))
+  if ((await outside.read(silentClaimants)).length > 0) await outside.write(setAsideSilent)
   return { nextAt: undefined }
 }
 
-export async function lapsedClaims(scope: Scope): Promise<Creative[]> {
-  return claimsOf(scope, await silentClaimants(scope))
+async function setAsideSilent(scope: WriteScope): Promise<void> {
+  const silent = await silentClaimants(scope)
+  await release(scope, await claimsOf(scope, silent.map(({ id }) => id)))
+  await claimants.update(scope.tx, silent.map((row) => withBase(row, SET_ASIDE)))
 }
 
 async function claimsOf({ tx }: Scope, actorIds: readonly number[]): Promise<Creative[]> {
@@ -117,16 +132,15 @@ export async function settleClaims(set: WorkingSet): Promise<void> {
   })
   if (affected.length === 0) return
 
-  const silent = await silentAmong(set.scope, affected)
+  const rows = await claimantsOf(set.scope, affected)
+  const silent = silentAmong(set.scope, rows)
   for (const row of affected) if (silent.has(row.assignee_id)) Object.assign(row, UNASSIGNED)
+
+  // Claims may last longer here than in the process that set their claimant aside.
+  const back = rows.filter(({ id, active_at }) => active_at === SET_ASIDE && !silent.has(id))
+  if (back.length > 0) await claimants.update(set.scope.tx, back.map((row) => withBase(row)))
 }
 
 function canLapse(creative: Creative): boolean {
   return creative.claimed && creative.hold === '' && creative.state !== 'closed'
-}
-
-export const WITH_SILENT_CLAIMANTS: Growth = {
-  with: 'workspace',
-  in: ['claimants.activity', 'creatives.work'],
-  why: 'It looks for lapsed claims of each actor who once claimed a task and has since been silent.',
 }

@@ -8,7 +8,6 @@ export {
   openTasksOf,
   silentClaimants,
   UNASSIGNED,
-  WITH_SILENT_CLAIMANTS,
 } from './claims.js'
 export { addContents, addInbox, setDescription } from './contents.js'
 export {

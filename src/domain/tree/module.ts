@@ -1,6 +1,6 @@
 import { addColumn, addIndex, addTable, defineModule, rewrite } from '../core/index.js'
 import { blockings } from './blockers.js'
-import { claimants, lapsedClaims, noteActivity, releaseLapsed } from './claims.js'
+import { claimants, noteActivity, releaseLapsed, silentClaimants } from './claims.js'
 import { creatives, descriptions } from './creatives.js'
 import { handOverTree } from './departure.js'
 import { checkTree } from './doctor.js'
@@ -62,7 +62,7 @@ export const treeModule = defineModule({
   commands: [],
   prefetch: ({ tx, actor }) => claimants.prefetch(tx, { index: 'id', equal: [actor.id] }),
   beforeWrite: noteActivity,
-  dueAt: async (scope) => ((await lapsedClaims(scope)).length > 0 ? scope.now : Infinity),
+  dueAt: async (scope) => ((await silentClaimants(scope)).length > 0 ? scope.now : Infinity),
   tick: releaseLapsed,
   doctor: checkTree,
   deactivate: handOverTree,

@@ -2,7 +2,6 @@ import * as z from 'zod'
 import { isWithin } from '../../access/index.js'
 import { defineCommand, field, takeFirst, type Scope } from '../../core/index.js'
 import {
-  WITH_SILENT_CLAIMANTS,
   type Creative,
   creatives,
   creativesInOrder,
@@ -35,7 +34,6 @@ export const listLane = defineCommand({
     'List the tasks in one state, as a column of a board. Ready ones come in the order in which they are taken, and the others by their latest change.',
   reach: 'direct',
   grows: [
-    WITH_SILENT_CLAIMANTS,
     {
       with: 'workspace',
       in: ['actors.id', 'creatives.work', 'creatives.recent'],

@@ -3,7 +3,7 @@ import { loadPayloads, ownApprovals } from '../../approvals/index.js'
 import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
 import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
-import { loadTaskFacts, openTasksOf, see, WITH_SILENT_CLAIMANTS } from '../../tree/index.js'
+import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
 import { loadOpenings, nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 import { readyTasks } from './ready-queue.js'
@@ -25,7 +25,6 @@ export const briefCommand = defineCommand({
       in: ['approvals.status', 'runs.attention', 'topics.id'],
       why: "It looks through the approvals and the scripts' questions that wait, for those that are the guest's to answer.",
     },
-    WITH_SILENT_CLAIMANTS,
   ],
   input: () => ({ format: field.format() }),
   kind: 'read',

@@ -68,7 +68,7 @@ function inQueueOrder(a: Position, b: Position): number {
 }
 
 async function lapsed(scope: Scope): Promise<Creative[]> {
-  const equal = [await silentClaimants(scope), 'workable']
+  const equal = [(await silentClaimants(scope)).map(({ id }) => id), 'workable']
   return (await creatives.find(scope.tx, { index: 'work', equal })).filter((row) => row.claimed)
 }
 
