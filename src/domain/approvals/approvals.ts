@@ -1,6 +1,8 @@
 import { PleachError } from '../../ports/index.js'
+import { sharedAt } from '../access/index.js'
 import {
   defineTable,
+  firstById,
   ifFewer,
   inOrder,
   integer,
@@ -14,6 +16,7 @@ import {
   text,
   type WriteScope,
 } from '../core/index.js'
+import { fewTrashed, smallReach } from '../tree/index.js'
 import { loadDeciders } from './deciders.js'
 
 /** Approvals in one list. */
@@ -32,6 +35,8 @@ export const approvals = defineTable('approvals', {
     fingerprint: text,
     status: oneOf<Status>(),
     preview: json<Preview>(),
+    /** See `subjectOf`. */
+    subject_id: integer,
     /** A digest of what its rehearsal overwrote. Empty if release 1 parked it. */
     losses: text,
     /** Why it was rejected, went stale or failed. */
@@ -43,7 +48,11 @@ export const approvals = defineTable('approvals', {
     hops: integer,
     chain: text,
   },
-  indexes: { status: ['status'], call: ['agent_id', 'status', 'fingerprint'] },
+  indexes: {
+    status: ['status'],
+    call: ['agent_id', 'status', 'fingerprint'],
+    subject: ['status', 'subject_id'],
+  },
 })
 
 /** By the id of their approval. A separate table, because the arguments may be a whole document. */
@@ -53,6 +62,11 @@ export const approvalResults = defineTable('approval_results', {
 })
 
 export type Approval = RowOf<typeof approvals>
+
+/** The first Creative that it touches, or 0. Whoever decides needs admin on that, among others. */
+export function subjectOf({ creative_ids }: Preview): number {
+  return creative_ids.find((id) => id !== 0) ?? 0
+}
 
 /** An approval shows only to its agent and to those who may decide it. */
 export async function requireApproval({ tx, actor }: Scope, id: number): Promise<Approval> {
@@ -96,17 +110,23 @@ export async function withdrawApproval(
 
 /** The first `limit` of them. By default that is a page and one more. */
 export function ownApprovals(
-  { tx, actor }: Scope,
+  scope: Scope,
   status: Status,
   after: number,
   limit = PAGE + 1,
 ): Promise<Approval[]> {
+  const { tx, actor } = scope
   const onlyAsks = actor.kind === 'agent' && !actor.operator
-  const asked = async (most: number) =>
-    ifFewer(
-      await approvals.find(tx, { index: 'call', equal: [actor.id, status], limit: most }),
-      most,
-    )
+  const askedOrInCharge = async (most: number) => {
+    const subjectIds = onlyAsks ? [] : await subjectsInCharge(scope, most)
+    if (!subjectIds) return undefined
+
+    const found = await Promise.all([
+      approvals.find(tx, { index: 'call', equal: [actor.id, status], limit: most }),
+      approvals.find(tx, { index: 'subject', equal: [status, subjectIds], limit: most }),
+    ])
+    return ifFewer(firstById(found), most)
+  }
 
   const own = inOrder<{ id: number }, Approval, Approval>({
     stretch: (last, most) =>
@@ -121,8 +141,20 @@ export function ownApprovals(
     },
     after: { id: after },
     count: limit,
-    shortcuts: onlyAsks ? [asked] : [],
+    shortcuts: actor.operator ? [] : [askedOrInCharge],
     isNarrow: onlyAsks,
   })
   return takeFirst(own, limit)
+}
+
+/** The subjects of all that someone who is no operator might decide, if they are few. */
+async function subjectsInCharge(scope: Scope, most: number): Promise<number[] | undefined> {
+  const { tx, actor } = scope
+  const reach = await smallReach(scope, most, 'admin')
+  if (!reach) return undefined
+
+  // A share also covers what was deleted under it, and no index has that by the share.
+  const hasShare = (await sharedAt(tx, actor, ['admin'])).length > 0
+  const trashed = hasShare ? await fewTrashed(tx, most) : []
+  return trashed && [0, ...[...reach, ...trashed].map(({ id }) => id)]
 }

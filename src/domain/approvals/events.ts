@@ -7,7 +7,7 @@ import { approvalChanges } from './effect/changes.js'
 export const approvalEvents = eventKind(approvals, {
   subject: 'approval',
   doneBy: ({ decided_by, agent_id }) => agent_id ?? decided_by,
-  fields: { fingerprint: null, losses: null },
+  fields: { fingerprint: null, losses: null, subject_id: null },
   records: {
     arguments: [parkedCalls, 'id'],
     result: [approvalResults, 'id'],

@@ -8,6 +8,7 @@ import {
   RANGES,
   type Scope,
   step,
+  WITH_OTHERS_APPROVALS,
 } from '../core/index.js'
 import {
   approvalResults,
@@ -60,14 +61,7 @@ export const listApprovals = defineCommand({
     'List the approvals that you asked for or may decide, oldest first, each with the start of its preview.',
   group: 'tree',
   reach: 'unlisted',
-  grows: [
-    {
-      with: 'workspace',
-      forGuests: true,
-      in: ['approvals.status'],
-      why: 'For a person, it looks through the approvals for those that are theirs to decide.',
-    },
-  ],
+  grows: [WITH_OTHERS_APPROVALS],
   input: () => ({
     status: z.enum(STATUSES).default('pending').describe('Which ones'),
     after_id: field.id(`Go on after this approval; a list holds ${PAGE}`).optional(),

@@ -1,5 +1,5 @@
-import { addColumn, addTable, defineModule } from '../core/index.js'
-import { approvalResults, approvals, parkedCalls } from './approvals.js'
+import { addColumn, addIndex, addTable, backfill, defineModule } from '../core/index.js'
+import { approvalResults, approvals, parkedCalls, subjectOf } from './approvals.js'
 import { pendingApprovals } from './attention.js'
 import { approve, reject } from './decide.js'
 import { withdrawApprovals } from './departure.js'
@@ -24,6 +24,15 @@ export const approvalsModule = defineModule({
       format: 2,
       name: 'effects',
       changes: [addTable(approvalChanges), addColumn(approvals, 'losses', '')],
+    },
+    {
+      format: 2,
+      name: 'subjects',
+      changes: [
+        addColumn(approvals, 'subject_id', 0),
+        addIndex(approvals, 'subject'),
+        backfill(approvals, 'subject_id', ({ preview }) => subjectOf(preview)),
+      ],
     },
   ],
   events: [approvalEvents],

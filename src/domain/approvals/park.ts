@@ -17,7 +17,7 @@ import {
 import { currentTurns } from '../dispatch/index.js'
 import { addMessages, notify, PROMPT } from '../topics/index.js'
 import { creatives } from '../tree/index.js'
-import { type Approval, approvals, parkedCalls } from './approvals.js'
+import { type Approval, approvals, parkedCalls, subjectOf } from './approvals.js'
 import { decidersOf } from './deciders.js'
 import { approvalChanges, type Change } from './effect/changes.js'
 import { lossesOf, observe } from './effect/observe.js'
@@ -161,6 +161,7 @@ async function addApproval(
     fingerprint: fingerprintOf(call),
     status: 'pending',
     preview,
+    subject_id: subjectOf(preview),
     losses: lossesOf(scope, changes),
     reason: '',
     created_at: now,
@@ -175,7 +176,7 @@ async function addApproval(
   )
 
   const asks = `${actor.name} asks for approval ${approval.id}.`
-  const subject = await creatives.getOne(tx, preview.creative_ids.find((id) => id !== 0) ?? 0)
+  const subject = await creatives.getOne(tx, approval.subject_id)
   const [turn] = await currentTurns(scope)
   const topic_id = turn?.topic_id ?? (subject ? subject.origin_id || subject.id : first.inbox_id)
   // The prompt says no more than that, since not all who read its topic may read all that it touches.

@@ -10,6 +10,8 @@ import {
   type Scope,
   shorten,
   step,
+  WITH_OTHERS_APPROVALS,
+  WITH_OTHERS_QUESTIONS,
 } from '../core/index.js'
 import { keyOf, readKey, requireKind } from './keys.js'
 
@@ -50,14 +52,7 @@ export const listCommand = (all: readonly AttentionKind[]) =>
       'List and count what waits for you: decisions that are yours to make, and notices of what went wrong. Each kind is oldest first.',
     group: 'tree',
     reach: 'unlisted',
-    grows: [
-      {
-        with: 'workspace',
-        forGuests: true,
-        in: ['approvals.status', 'runs.attention', 'topics.id'],
-        why: "It looks through the approvals and the scripts' questions that wait, for those that are the guest's to answer.",
-      },
-    ],
+    grows: [WITH_OTHERS_APPROVALS, WITH_OTHERS_QUESTIONS],
     input: () => ({
       kind: field.line('Only of this kind').optional(),
       limit: field.ranged('Items to list', PAGE),

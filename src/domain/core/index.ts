@@ -139,6 +139,8 @@ export {
   type AttentionKind,
   type AttentionPage,
   fillPage,
+  WITH_OTHERS_APPROVALS,
+  WITH_OTHERS_QUESTIONS,
 } from './modules/attention.js'
 export { type Consequence, consequence, type Departure } from './modules/departure.js'
 export { alsoErasedLines, erase, reviseRows } from './modules/erase.js'

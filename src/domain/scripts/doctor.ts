@@ -4,7 +4,7 @@ import { scheduleFault } from '../dispatch/index.js'
 import { readTrigger } from './definitions/definitions.js'
 import { entities, type Entity, entityVersions, labelOf } from './definitions/entities.js'
 import { runs } from './runs/run-table.js'
-import { attentionFor } from './runs/runs.js'
+import { askedIn, attentionFor } from './runs/runs.js'
 
 export async function checkScripts(findings: Findings, services: Services): Promise<void> {
   await checkCronTriggers(findings, services)
@@ -15,7 +15,13 @@ export async function checkScripts(findings: Findings, services: Services): Prom
       runs,
       chunk
         .filter(({ status }) => status !== 'failed')
-        .map((run) => [run, { attention: attentionFor(run.wait) }]),
+        .map((run) => [
+          run,
+          {
+            attention: attentionFor(run.wait),
+            ...(run.wait.for === 'answer' && { asked_in: askedIn(run.wait) }),
+          },
+        ]),
     )
 }
 

@@ -31,6 +31,7 @@ export const runEvents = eventKind(runs, {
     steps: null,
     allowed_steps: null,
     wait: null,
+    asked_in: null,
     pending: null,
     holder: null,
     due_at: null,

@@ -29,7 +29,7 @@ import { countQuestions, listQuestions } from './runs/questions.js'
 import { retryCommand } from './runs/retry.js'
 import { runCommand, waitForRun } from './runs/run-command.js'
 import { runs } from './runs/run-table.js'
-import { attentionFor, runDocuments, runSteps } from './runs/runs.js'
+import { askedIn, attentionFor, runDocuments, runSteps } from './runs/runs.js'
 import {
   cronsAfter,
   fireDueCrons,
@@ -77,6 +77,15 @@ export const scriptsModule = defineModule({
         addIndex(runs, 'starter_attention'),
         backfill(runs, 'questions', countQuestions),
         backfill(runs, 'attention', ({ wait }) => attentionFor(wait)),
+      ],
+    },
+    {
+      format: 2,
+      name: 'asked-in',
+      changes: [
+        addColumn(runs, 'asked_in', 0),
+        addIndex(runs, 'asked'),
+        backfill(runs, 'asked_in', ({ wait }) => askedIn(wait)),
       ],
     },
   ],

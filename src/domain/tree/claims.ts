@@ -59,7 +59,10 @@ function isSilent({ now, services }: Scope, claimant: Claimant): boolean {
   return claimant.active_at + claimant.active_rest <= now - services.claimLapseMs
 }
 
-function withBase({ id, active_at, active_rest }: Claimant, base = active_at + active_rest): Claimant {
+function withBase(
+  { id, active_at, active_rest }: Claimant,
+  base = active_at + active_rest,
+): Claimant {
   return { id, active_at: base, active_rest: active_at + active_rest - base }
 }
 
@@ -105,8 +108,17 @@ export async function releaseLapsed(outside: OutsideScope): Promise<TickShare> {
 
 async function setAsideSilent(scope: WriteScope): Promise<void> {
   const silent = await silentClaimants(scope)
-  await release(scope, await claimsOf(scope, silent.map(({ id }) => id)))
-  await claimants.update(scope.tx, silent.map((row) => withBase(row, SET_ASIDE)))
+  await release(
+    scope,
+    await claimsOf(
+      scope,
+      silent.map(({ id }) => id),
+    ),
+  )
+  await claimants.update(
+    scope.tx,
+    silent.map((row) => withBase(row, SET_ASIDE)),
+  )
 }
 
 async function claimsOf({ tx }: Scope, actorIds: readonly number[]): Promise<Creative[]> {
@@ -138,7 +150,11 @@ export async function settleClaims(set: WorkingSet): Promise<void> {
 
   // Claims may last longer here than in the process that set their claimant aside.
   const back = rows.filter(({ id, active_at }) => active_at === SET_ASIDE && !silent.has(id))
-  if (back.length > 0) await claimants.update(set.scope.tx, back.map((row) => withBase(row)))
+  if (back.length > 0)
+    await claimants.update(
+      set.scope.tx,
+      back.map((row) => withBase(row)),
+    )
 }
 
 function canLapse(creative: Creative): boolean {

@@ -70,6 +70,6 @@ export { hasAnyTag, retag, taggedIds, taggedNewestFirst, tagsAfter } from './tag
 export { seeTrashed, type Trashed } from './seen-trash.js'
 export { creativesInOrder, fewAssigned, shortcutsFor } from './shortcuts.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
-export { mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
+export { fewTrashed, mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
 export { untrash } from './untrash.js'
 export { WorkingSet } from './working-set.js'

@@ -1,7 +1,14 @@
 import { PleachError, type Reader } from '../../ports/index.js'
 import { chainOf, isTrashed, loadAccess, pathUnder, TRASH } from '../access/index.js'
-import { defineTable, json, type RowOf, type Scope, type WriteScope } from '../core/index.js'
-import { type Creative, linksTo } from './creatives.js'
+import {
+  defineTable,
+  ifFewer,
+  json,
+  type RowOf,
+  type Scope,
+  type WriteScope,
+} from '../core/index.js'
+import { type Creative, creatives, linksTo } from './creatives.js'
 import { rememberPlaces } from './former-places.js'
 import { makeRoom } from './positions.js'
 import { refuseInbox, refuseWidening, rehome } from './relocate.js'
@@ -64,6 +71,11 @@ export async function mayWriteAll(
 ): Promise<boolean> {
   const access = await loadAccess(tx, rows, actor)
   return rows.every((row) => access.allows(actor, row, 'write'))
+}
+
+/** All that is in the trash, if that is fewer than `most`. No other path sorts as high. */
+export async function fewTrashed(tx: Reader, most: number): Promise<Creative[] | undefined> {
+  return ifFewer(await creatives.find(tx, { index: 'path', gte: [TRASH], limit: most }), most)
 }
 
 /** The entry that holds a trashed Creative: its own, or that of the subtree it went with. */

@@ -1,3 +1,4 @@
+import type { Growth } from '../commands/command.js'
 import type { NextStep } from '../../../ports/index.js'
 import type { Scope, WriteScope } from '../commands/scope.js'
 
@@ -62,4 +63,18 @@ export async function fillPage<Row extends { readonly id: number }, Kept>(
     from = rows[size - 1]?.id
   }
   return kept
+}
+
+export const WITH_OTHERS_APPROVALS: Growth = {
+  with: 'workspace',
+  forGuests: true,
+  in: ['creatives.path', 'approvals.subject'],
+  why: "Only for a person with `admin` on a share: it reads the trash or passes over others' approvals, whichever is less.",
+}
+
+export const WITH_OTHERS_QUESTIONS: Growth = {
+  with: 'target',
+  forGuests: true,
+  in: ['runs.attention', 'topics.id'],
+  why: "It reads the topics shared with a person or passes over others' questions, whichever is less.",
 }

@@ -16,6 +16,7 @@ import {
   creatives,
   FEW,
   isFinished,
+  leastIdWithin,
   requireCreative,
   type Seen,
   smallReach,
@@ -26,6 +27,9 @@ import { seeInUse } from './scan.js'
 
 /** A graph with more nodes than this is unreadable. */
 const MOST = 120
+
+/** How many blockers are tried before a walk through all that waits. */
+const LIKELY = 4 * MOST
 
 type Edge = RowOf<typeof blockings>
 
@@ -80,6 +84,13 @@ async function* chainStarts(scope: Scope, under: Creative | undefined): AsyncGen
 
   const few = await touching(tx, under, FEW)
   if (few) return yield await keep(few)
+
+  // A large subtree's own blockers often fill the answer, and none lies below its least id.
+  if (under) {
+    const gte = [leastIdWithin(under)]
+    const likely = await blockings.find(tx, { index: 'blocker', gte, limit: LIKELY })
+    for (const chunk of chunks(likely, MOST)) yield await keep(await waitingAt(tx, chunk))
+  }
 
   const waiting = { index: 'recent', equal: ['waiting'] } as const
   yield* inOrder<Creative, Creative, Seen>({

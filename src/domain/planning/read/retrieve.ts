@@ -25,8 +25,9 @@ export const retrieveCommand = defineCommand({
     {
       with: 'workspace',
       given: ['query'],
+      narrowedBy: ['id'],
       in: ['topics.creative', 'topic_totals'],
-      why: 'It looks at every topic of the Creatives whose messages it searches.',
+      why: 'It looks at every topic of the Creatives whose messages it searches, which for a guest are only its own and shared ones.',
     },
     {
       with: 'target',

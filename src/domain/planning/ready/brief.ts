@@ -1,6 +1,14 @@
 import * as z from 'zod'
 import { loadPayloads, ownApprovals } from '../../approvals/index.js'
-import { defineCommand, field, type Scope, shorten, toJson } from '../../core/index.js'
+import {
+  defineCommand,
+  field,
+  type Scope,
+  shorten,
+  toJson,
+  WITH_OTHERS_APPROVALS,
+  WITH_OTHERS_QUESTIONS,
+} from '../../core/index.js'
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
 import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
 import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
@@ -18,14 +26,7 @@ export const briefCommand = defineCommand({
     'Call this first. In 4,000 characters: who you are, what you have claimed, what is ready, ' +
     'unread topics, waiting turns and approvals, and the next calls.',
   group: 'tree',
-  grows: [
-    {
-      with: 'workspace',
-      forGuests: true,
-      in: ['approvals.status', 'runs.attention', 'topics.id'],
-      why: "It looks through the approvals and the scripts' questions that wait, for those that are the guest's to answer.",
-    },
-  ],
+  grows: [WITH_OTHERS_APPROVALS, WITH_OTHERS_QUESTIONS],
   input: () => ({ format: field.format() }),
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {

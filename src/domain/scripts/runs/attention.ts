@@ -2,7 +2,6 @@ import {
   type AttentionItem,
   type AttentionKind,
   type AttentionPage,
-  fillPage,
   type Scope,
   shorten,
   step,
@@ -11,7 +10,7 @@ import {
 import { entities } from '../definitions/entities.js'
 import { openRuns } from './open-runs.js'
 import { answerSteps, NO_PROCESS } from './payload.js'
-import { questionsFor } from './questions.js'
+import { openQuestions } from './questions.js'
 import { type Attention, runs } from './run-table.js'
 import type { Run } from './runs.js'
 
@@ -24,9 +23,7 @@ const questions: AttentionKind = {
   async find(scope, page) {
     if (scope.actor.kind !== 'person') return []
 
-    const load = (stretch: object) =>
-      runs.find(scope.tx, { index: 'attention', equal: ['question'], ...stretch })
-    const found = await fillPage(page, load, (rows) => questionsFor(scope, rows))
+    const found = await openQuestions(scope, page)
     return found.map(({ run, script, topic_id, question, question_number }) => ({
       id: run,
       title: `The script ${script} asks:`,

@@ -1,7 +1,19 @@
 import type { Reader } from '../../../ports/index.js'
 import { allows } from '../../access/index.js'
-import { defineCommand, field, fillPage, RANGES, type Scope, step } from '../../core/index.js'
-import { seeTopics } from '../../topics/index.js'
+import {
+  type AttentionPage,
+  defineCommand,
+  field,
+  firstById,
+  ifFewer,
+  inOrder,
+  RANGES,
+  type Scope,
+  step,
+  takeFirst,
+  WITH_OTHERS_QUESTIONS,
+} from '../../core/index.js'
+import { fewTopicIds, seeTopics } from '../../topics/index.js'
 import { stepsOf } from './journal.js'
 import { runs } from './run-table.js'
 import { isQuestion, maySee, type Run } from './runs.js'
@@ -24,22 +36,11 @@ export const listQuestions = defineCommand({
   name: 'run_questions',
   description: "List the scripts' questions that you may answer, oldest first.",
   reach: 'person',
-  grows: [
-    {
-      with: 'workspace',
-      forGuests: true,
-      in: ['runs.attention', 'topics.id'],
-      why: 'It looks through the questions that wait for those that the guest may answer.',
-    },
-  ],
+  grows: [WITH_OTHERS_QUESTIONS],
   input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {
-    const found = await fillPage(
-      { after: after_id, limit: PAGE + 1 },
-      (stretch) => runs.find(scope.tx, { index: 'attention', equal: ['question'], ...stretch }),
-      (rows) => questionsFor(scope, rows),
-    )
+    const found = await openQuestions(scope, { after: after_id, limit: PAGE + 1 })
     const more = step('There are more', 'run_questions', { after_id: found[PAGE - 1]?.run })
     return { questions: found.slice(0, PAGE), ...(found.length > PAGE && { next: [more] }) }
   },
@@ -51,6 +52,38 @@ export const listQuestions = defineCommand({
       )
       .join('\n') || 'No script is waiting for an answer.',
 })
+
+/** Those that a person may answer, oldest first. */
+export function openQuestions(scope: Scope, { after, limit }: AttentionPage): Promise<Question[]> {
+  const all = inOrder<{ id: number }, Run, Question>({
+    stretch: (last, most) =>
+      runs.find(scope.tx, {
+        index: 'attention',
+        equal: ['question'],
+        gt: [last?.id ?? 0],
+        limit: most,
+      }),
+    compare: (a, b) => a.id - b.id,
+    keep: (rows) => questionsFor(scope, rows),
+    after: { id: after },
+    count: limit,
+    shortcuts: scope.actor.operator ? [] : [(most) => askedInReach(scope, most)],
+  })
+  return takeFirst(all, limit)
+}
+
+/** The runs that ask in a guest's topics, or that it started. */
+async function askedInReach(scope: Scope, most: number): Promise<Run[] | undefined> {
+  const { tx, actor } = scope
+  const topicIds = await fewTopicIds(scope, { sessionIds: async () => [] }, most)
+  if (!topicIds) return undefined
+
+  const found = await Promise.all([
+    runs.find(tx, { index: 'asked', equal: ['question', topicIds], limit: most }),
+    runs.find(tx, { index: 'starter_attention', equal: [actor.id, 'question'], limit: most }),
+  ])
+  return ifFewer(firstById(found), most)
+}
 
 /** Whoever may post where a question was asked may answer it, without seeing the run. */
 export async function questionsFor(scope: Scope, rows: readonly Run[]): Promise<Question[]> {

@@ -60,6 +60,8 @@ export const runs = defineTable('runs', {
     /** 1, and one more with each retry. */
     attempt: integer,
     attention: oneOf<Attention>(),
+    /** The topic of the question that it is parked at. It means nothing at other times. */
+    asked_in: integer,
     /** Until then its starter is taken to be looking on, so a failure needs no notice. */
     watched_until: integer,
     error: text,
@@ -73,6 +75,7 @@ export const runs = defineTable('runs', {
     approval: ['needs_approval'],
     starter: ['starter_id'],
     attention: ['attention'],
+    asked: ['attention', 'asked_in'],
     starter_attention: ['starter_id', 'attention'],
     script: ['script'],
     trigger: ['trigger', 'status'],

@@ -86,6 +86,10 @@ export function attentionFor(wait: Wait): Attention {
   return wait.for === 'lost' ? 'lost' : ''
 }
 
+export function askedIn(wait: Wait): number {
+  return wait.for === 'answer' ? wait.topic_id : 0
+}
+
 export function isQuestion(wait: Wait): boolean {
   return wait.for === 'answer' || wait.for === 'lost'
 }
@@ -137,6 +141,7 @@ export async function startRun(
       ? { status: 'running', due_at: now, ended_at: 0 }
       : { status: 'failed', ended_at: now, attention: trigger ? 'failed' : '' }),
     questions: 0,
+    asked_in: 0,
     attempt: 1,
     last_answer: null,
     watched_until: isWatched ? now + WATCHED_MS : 0,
