@@ -4,6 +4,7 @@ import { fillTeam, talk } from '../../bench/team.js'
 import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { meter } from '../support/meter.js'
+import { testWorkspace } from '../support/workspace.js'
 
 async function costsAt(size: number) {
   const store = new MemoryStore()
@@ -38,4 +39,31 @@ test('a list reads no more in a larger workspace, whoever asks and wherever', as
   expect(grown.map(([key]) => key)).toEqual([
     'under a late project with a tenth of all: creative_blockings {}',
   ])
+})
+
+test('the blockers of a large, late project are found without a walk through what waits elsewhere', async () => {
+  const owner = await testWorkspace()
+  const add = async (count, more) => {
+    const operation = { action: 'create', description: 'Task', ...more }
+    for (let left = count; left > 0; left -= 500)
+      await owner.call('creative_batch_service', {
+        operations: Array(Math.min(left, 500)).fill(operation),
+      })
+  }
+  const create = async (parent_id?: number) =>
+    (await owner.call('creative_create_service', { description: 'Task', parent_id })).id
+
+  const early = await create()
+  await add(4000, { parent_id: early, blocked_by: [await create(early)] })
+  const under = await create()
+  await add(2000, { parent_id: await create(under) })
+  for (let chain = 0; chain < 30; chain++)
+    await add(4, { parent_id: under, blocked_by: [await create(under)] })
+
+  const used = meter(owner.store)
+  const { creatives, truncated } = await owner.call('creative_blockings', { under })
+  expect([creatives.filter(({ id }) => id > under).length, truncated]).toEqual([120, true])
+  // It starts with 2,000 blockers and 2,000 Creatives, to learn that neither is few.
+  // A read of this store goes through its `write`, so the meter counts each row twice.
+  expect(used.rows).toBeLessThan(2 * 5000)
 })
