@@ -14,6 +14,8 @@ export interface IndexSchema {
   /** Rows sort by these columns and then by `id`. Text sorts by code point, `false` first. */
   readonly columns: readonly string[]
   readonly unique: boolean
+  /** A hint, which changes no answer: most rows have 0 in the first column, and are not looked up by it. */
+  readonly sparse?: boolean
 }
 
 /** Names of tables, columns and indexes hold only `a-z`, `0-9` and `_`. */

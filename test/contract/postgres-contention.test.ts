@@ -129,6 +129,24 @@ describe.skipIf(!POSTGRES)('writers at the same time', () => {
     expect(await problemsOf(owner)).toEqual([])
   })
 
+  test('creates that change the progress of different roots are not run again', async () => {
+    const { owner } = await team(1)
+    const rootIds = []
+    for (const at of numbers(3)) {
+      // Enough rows to keep the roots on different pages of the indexes.
+      const markdown = `# Plan ${at}\n- [x] Done\n${'- [ ] Task\n'.repeat(400)}`
+      const { tree } = await owner.call('creative_import_service', { markdown, parent_id: 0 })
+      rootIds.push(tree[0].id)
+    }
+    const attempts = await overlapping(
+      rootIds.slice(0, 2).map((rootId) => ({ agent: owner, rootId })),
+      ({ rootId }) => adding(rootId),
+    )
+
+    expect(attempts.map(({ length }) => length)).toEqual([1, 1])
+    expect(await problemsOf(owner)).toEqual([])
+  })
+
   test('a batch at work holds up no write under another root, even one that runs alone', async () => {
     const { proxy, owner, rootId } = await behindProxy()
     const add = adding((await owner.call(...adding())).id)

@@ -16,7 +16,16 @@ import { dump, fakeClock, refusalOf, tempFolder, testWorkspace } from '../suppor
 const NEWER = SCHEMA.version + 1
 
 const firstLineOf = (text) => JSON.parse(text.split('\n')[0])
-const byName = (tables) => Object.fromEntries(tables.map((table) => [table.name, table]))
+const byName = (tables) => Object.fromEntries(tables.map((table) => [table.name, shapeOf(table)]))
+
+/** Without `sparse`, which changes no row and so needs no step. */
+function shapeOf(table) {
+  const indexes = Object.entries(table.indexes).map(([name, { sparse: _, ...rest }]) => [
+    name,
+    rest,
+  ])
+  return { ...table, indexes: Object.fromEntries(indexes) }
+}
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true })

@@ -86,6 +86,7 @@ export const creatives = defineTable('creatives', {
     listed: ['state', 'priority', 'updated_at'],
     owner: ['owner_id', 'parent_id'],
   },
+  sparse: ['origin'],
 })
 
 /** By the id of their Creative. A separate table, so that walking the tree loads no long text. */

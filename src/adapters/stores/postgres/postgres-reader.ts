@@ -23,6 +23,7 @@ import {
 import { FOLDED, type Names, sortColumns } from './names.js'
 import { PAIRS, pairsOf } from './pairs.js'
 import { allowSorting } from './settings.js'
+import { sparseConditions } from './sparse.js'
 import type { Statements } from './statements.js'
 
 class PostgresParameters implements Parameters {
@@ -74,6 +75,7 @@ export class PostgresReader implements Reader {
     const conditions = [
       ...sets.map((_, at) => `${columns[at]} = "_k${at}"`),
       ...boundConditions(columns, query, parameters),
+      ...sparseConditions(table, query),
     ]
     const each = `SELECT ${selectList(table)} FROM ${this.names.table(table)} ${where(conditions)} ${tail}`
     return this.select(
@@ -120,7 +122,11 @@ export class PostgresReader implements Reader {
   }
 
   private from(table: TableSchema, range: Range, parameters: Parameters): string {
-    return `FROM ${this.names.table(table)} ${where(rangeConditions(sortColumns(table, range.index), range, parameters))}`
+    const conditions = [
+      ...rangeConditions(sortColumns(table, range.index), range, parameters),
+      ...sparseConditions(table, range),
+    ]
+    return `FROM ${this.names.table(table)} ${where(conditions)}`
   }
 
   private async select(

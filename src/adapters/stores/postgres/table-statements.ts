@@ -2,6 +2,7 @@ import type { ColumnType, TableSchema } from '../../../ports/index.js'
 import { quote } from '../sql/clauses.js'
 import { FOLDED, INDEX_PREFIX, type Names, shortName, sortColumns } from './names.js'
 import { PAIRS } from './pairs.js'
+import { sparseCondition } from './sparse.js'
 
 const COLUMN_SQL: Record<ColumnType, string> = {
   integer: 'bigint NOT NULL DEFAULT 0',
@@ -36,7 +37,9 @@ export function tableStatements(
 
   const indexes = Object.entries(table.indexes).map(([index, { unique }]) => {
     const keys = sortColumns(table, index).slice(0, unique ? -1 : undefined)
-    return { index, kind: unique ? 'UNIQUE INDEX' : 'INDEX', on: `(${keys.join(', ')})` }
+    const condition = sparseCondition(table, index)
+    const on = `(${keys.join(', ')})${condition ? ` WHERE ${condition}` : ''}`
+    return { index, kind: unique ? 'UNIQUE INDEX' : 'INDEX', on }
   })
   if (table.searchable && trigrams)
     indexes.push({ index: 'trigrams', kind: 'INDEX', on: `USING gin (${FOLDED} ${trigrams})` })

@@ -29,6 +29,8 @@ export interface Definition<C extends Columns, Index extends string, Unique exte
   columns: C
   indexes?: Record<Index, (keyof C & string)[]>
   unique?: Record<Unique, (keyof C & string)[]>
+  /** Those of `indexes` that start with an id which most rows lack. See `IndexSchema`. */
+  sparse?: NoInfer<Index>[]
   searchable?: keyof C & string
   /** Backups leave its rows out, and a store that has some may still be restored into. */
   transient?: boolean
@@ -40,8 +42,12 @@ export function defineTable<
   Unique extends string = never,
 >(name: string, definition: Definition<C, Index, Unique>): Table<FieldsOf<C>, Index | Unique> {
   const columns = Object.entries(definition.columns)
+  const sparse = new Set<string>(definition.sparse)
   const indexes = (declared: Record<string, string[]> = {}, unique: boolean) =>
-    Object.entries(declared).map(([index, on]) => [index, { columns: on, unique }] as const)
+    Object.entries(declared).map(
+      ([index, on]) =>
+        [index, { columns: on, unique, ...(sparse.has(index) && { sparse: true }) }] as const,
+    )
 
   const schema: port.TableSchema = {
     name,
