@@ -38,6 +38,22 @@ describe('the ready list', () => {
     expect(await claimNext(w, { under: top, tags: 'ui' })).toBe(ui)
   })
 
+  it.each([2, 12])('a claim heeds each of %i shares', async (count) => {
+    const { w, ada } = await workTeam()
+    const top = await w.add('Top')
+    await w.call('creative_share', { id: top, actor: 'ada', level: 'write' })
+    for (let at = 1; at < count; at++) {
+      const level = at % 2 ? 'read' : 'no_access'
+      await w.call('creative_share', { id: await w.add('Kept', top), actor: 'ada', level })
+    }
+    const free = await w.add('Free\nWith care', top)
+    expect((await ada.call('creative_ready', { claim: true })).claimed).toMatchObject({
+      id: free,
+      parent: 'Top',
+      description: 'Free\nWith care',
+    })
+  })
+
   it('reaches every task within max_chars, and refuses a damaged cursor', async () => {
     const { w } = await workTeam()
     await w.importText(lines(30, (at) => `- [ ] task ${at} ${'x'.repeat(80)}`))

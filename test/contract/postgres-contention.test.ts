@@ -113,8 +113,18 @@ describe.skipIf(!POSTGRES)('writers at the same time', () => {
   })
 
   // The turn begins as the first trip ends, so the others wait for one trip less.
-  test('a claim that runs alone takes three round trips', async () => {
+  test('a claim that runs alone takes two round trips', async () => {
     const { proxy, clock, agents } = await behindProxy()
+    const rival = () => agents[1].agent.call(...CLAIM).then(() => clock.advance(1))
+    clock.advance(1)
+    expect(await tripsAlone(proxy, agents[0].agent, CLAIM, rival)).toHaveLength(2)
+  })
+
+  test('and three for a task that has more than a title', async () => {
+    const { proxy, owner, clock, agents } = await behindProxy()
+    const { creatives } = await owner.call('creative_ready', { limit: 5 })
+    for (const { id } of creatives)
+      await owner.call('creative_update_service', { id, description: 'Task\nWith care' })
     const rival = () => agents[1].agent.call(...CLAIM).then(() => clock.advance(1))
     clock.advance(1)
     expect(await tripsAlone(proxy, agents[0].agent, CLAIM, rival)).toHaveLength(3)

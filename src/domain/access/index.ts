@@ -49,6 +49,7 @@ export {
   EVERYONE,
   loadAccess,
   loadAccessOf,
+  loadOwnAccess,
   ownsAlone,
   setShare,
   sharedAt,

@@ -18,6 +18,8 @@ export const EVERYONE = 0
 
 /** Above this, reading all the shares of some places is quicker than looking each pair up. */
 const MOST_PAIRS = 5000
+/** Fewer shares than this are as quick to read all at once as by place. */
+const FEW_SHARES = 10
 
 export const shares = defineTable('shares', {
   columns: { creative_id: integer, actor_id: integer, level: oneOf<Level>() },
@@ -85,6 +87,18 @@ export async function loadAccess(
   const ids = unique(places.filter((place) => !only || !ownsAlone(only, place)).flatMap(chainOf))
   const equal = only ? [ids, holderIds([only])] : [ids]
   return new Access(await shares.find(tx, { index: 'creative', equal }))
+}
+
+/** As `loadAccess` for one actor. While it has few shares, the look-up is the same for any places. */
+export async function loadOwnAccess(
+  tx: Reader,
+  places: readonly Place[],
+  actor: Actor,
+): Promise<Access> {
+  if (places.every((place) => ownsAlone(actor, place))) return new Access([])
+  const equal = [holderIds([actor])]
+  const all = await shares.find(tx, { index: 'actor', equal, limit: FEW_SHARES })
+  return all.length < FEW_SHARES ? new Access(all) : loadAccess(tx, places, actor)
 }
 
 /** The access of these actors to the places, however many others have a share there. */

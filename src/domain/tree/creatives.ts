@@ -140,6 +140,11 @@ export function described(description: string): Pick<Creative, 'title' | 'descri
   return { title: titleOf(description), description_length: description.length }
 }
 
+/** Most descriptions are only a title, which the row holds already. */
+export function isOnlyTitle({ title, description_length }: Creative): boolean {
+  return title.length === description_length && !title.endsWith('…')
+}
+
 export function titleOf(description: string): string {
   return shorten(firstLine(description.trimStart()).trimEnd(), LIMITS.name.max)
 }

@@ -20,6 +20,7 @@ export {
   FEW,
   isLeaf,
   isLink,
+  isOnlyTitle,
   PRIORITIES,
   type Readiness,
   smallSubtree,

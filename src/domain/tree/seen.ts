@@ -1,5 +1,12 @@
 import { PleachError } from '../../ports/index.js'
-import { allows, isTrashed, loadAccess, parentPlace, requireLevel } from '../access/index.js'
+import {
+  allows,
+  isTrashed,
+  loadAccess,
+  type loadOwnAccess,
+  parentPlace,
+  requireLevel,
+} from '../access/index.js'
 import { byId, type Level, type Scope, step, unique } from '../core/index.js'
 import { type Creative, creatives, isLink } from './creatives.js'
 
@@ -18,11 +25,15 @@ export interface Seen {
 }
 
 /** Those of the rows that the caller may read, in the same order. */
-export async function see(scope: Scope, rows: readonly Creative[]): Promise<Seen[]> {
+export async function see(
+  scope: Scope,
+  rows: readonly Creative[],
+  load: typeof loadOwnAccess = loadAccess,
+): Promise<Seen[]> {
   const { tx, actor } = scope
   const originIds = unique(rows.filter(isLink).map((link) => link.origin_id))
   const origins = byId(await creatives.get(tx, originIds))
-  const access = await loadAccess(tx, [...rows, ...origins.values()], actor)
+  const access = await load(tx, [...rows, ...origins.values()], actor)
 
   return rows.flatMap((node) => {
     const content = isLink(node) ? origins.get(node.origin_id) : node
@@ -39,8 +50,12 @@ export async function see(scope: Scope, rows: readonly Creative[]): Promise<Seen
   })
 }
 
-export async function seeIds(scope: Scope, ids: Iterable<number>): Promise<Map<number, Seen>> {
-  const seen = await see(scope, await creatives.get(scope.tx, unique(ids)))
+export async function seeIds(
+  scope: Scope,
+  ids: Iterable<number>,
+  load?: typeof loadOwnAccess,
+): Promise<Map<number, Seen>> {
+  const seen = await see(scope, await creatives.get(scope.tx, unique(ids)), load)
   return new Map(seen.map((one) => [one.node.id, one]))
 }
 

@@ -4,6 +4,7 @@ import {
   type Creative,
   creatives,
   descriptions,
+  isOnlyTitle,
   isLink,
   requireCreative,
   see,
@@ -41,12 +42,7 @@ export async function loadExportTree(scope: Scope, id: number | undefined): Prom
     }
   }
 
-  // Most descriptions are only a title, which the row holds already.
-  const longer = all
-    .map(({ content }) => content)
-    .filter(
-      ({ title, description_length }) => title.length !== description_length || title.endsWith('…'),
-    )
+  const longer = all.map(({ content }) => content).filter((row) => !isOnlyTitle(row))
   const texts = byId(await descriptions.get(scope.tx, unique(longer.map((row) => row.id))))
   return { roots, all, descriptionOf: (row) => texts.get(row.id)?.text ?? row.title }
 }

@@ -1,4 +1,4 @@
-import { allows, isWithin } from '../../access/index.js'
+import { allows, isWithin, type loadOwnAccess } from '../../access/index.js'
 import { takeFirst, type Level, type Scope } from '../../core/index.js'
 import {
   type Creative,
@@ -24,6 +24,8 @@ export interface ReadyFilter {
   readonly after?: Position
   /** Is told of a task that may come first, before its access is looked up. */
   readonly onLikely?: (task: Creative) => void
+  /** How access is looked up, if not by place. */
+  readonly load?: typeof loadOwnAccess
 }
 
 /** The first `count` tasks that are free to take, by priority and then age. */
@@ -32,7 +34,7 @@ export async function readyTasks(
   filter: ReadyFilter,
   count: number,
 ): Promise<Seen[]> {
-  const { under, tags = [], level, after, onLikely } = filter
+  const { under, tags = [], level, after, onLikely, load } = filter
   const isWanted = (row: Creative) =>
     row.state === 'workable' &&
     (!under || isWithin(row, under)) &&
@@ -41,7 +43,7 @@ export async function readyTasks(
   const keep = async (rows: readonly Creative[]) => {
     const wanted = rows.filter(isWanted)
     if (wanted[0]) onLikely?.(wanted[0])
-    return (await see(scope, wanted)).filter((seen) => allows(seen.nodeLevel, level))
+    return (await see(scope, wanted, load)).filter((seen) => allows(seen.nodeLevel, level))
   }
 
   let leastId = under && leastIdWithin(under)

@@ -1,3 +1,4 @@
+import type { loadOwnAccess } from '../../access/index.js'
 import { type Scope, shorten } from '../../core/index.js'
 import { seeIds, type Seen, USUAL_PRIORITY } from '../../tree/index.js'
 
@@ -11,10 +12,15 @@ export interface ReadyTask {
   readonly tags?: readonly string[]
 }
 
-export async function describeReady(scope: Scope, found: readonly Seen[]): Promise<ReadyTask[]> {
+export async function describeReady(
+  scope: Scope,
+  found: readonly Seen[],
+  load?: typeof loadOwnAccess,
+): Promise<ReadyTask[]> {
   const parents = await seeIds(
     scope,
     found.flatMap((seen) => seen.parentId ?? []),
+    load,
   )
   return found.map(({ node: { id, title, priority, tags }, parentId }) => ({
     id,

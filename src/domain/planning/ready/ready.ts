@@ -1,4 +1,5 @@
 import type { NextStep } from '../../../ports/index.js'
+import { loadOwnAccess } from '../../access/index.js'
 import {
   budgetTooSmall,
   damagedCursor,
@@ -16,7 +17,16 @@ import {
   unseal,
   type WriteScope,
 } from '../../core/index.js'
-import { claim, descriptions, requireCreative, saveTree, WorkingSet } from '../../tree/index.js'
+import {
+  claim,
+  type Creative,
+  creatives as creativesTable,
+  descriptions,
+  isOnlyTitle,
+  requireCreative,
+  saveTree,
+  WorkingSet,
+} from '../../tree/index.js'
 import { type ReadyFilter, readyTasks } from './ready-queue.js'
 import { describeReady, readyLine, type ReadyTask } from './ready-task.js'
 
@@ -101,14 +111,19 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
   }
 }
 
+/**
+ * A claim that has lost to another is run again while others wait for it. So it reads little that
+ * depends on which task comes first, and a store can fetch the rest at once.
+ */
 async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
   const filter: ReadyFilter = {
     ...(await filterOf(args, scope, 'write')),
-    onLikely: ({ id }) => descriptions.prefetch(scope.tx, { index: 'id', equal: [id] }),
+    onLikely: (task) => prefetchAnswer(scope, task),
+    load: loadOwnAccess,
   }
   const found = await readyTasks(scope, filter, 2)
   const [first] = found
-  const [task] = await describeReady(scope, found.slice(0, 1))
+  const [task] = await describeReady(scope, found.slice(0, 1), loadOwnAccess)
   if (!first || !task) {
     const why = 'Nothing is free: see what is done, taken, blocked or on hold'
     const next = [step(why, 'creative_retrieval_service', { id: args.under })]
@@ -116,7 +131,9 @@ async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
   }
 
   const { id } = task
-  const { text } = await descriptions.getKnown(scope.tx, id)
+  const text = isOnlyTitle(first.node)
+    ? task.title
+    : (await descriptions.getKnown(scope.tx, id)).text
   const answer = (description: string): Ready => ({
     creatives: [task],
     claimed: {
@@ -143,6 +160,12 @@ async function claimFirst(args: Input, scope: WriteScope): Promise<Ready> {
   await claim(scope, set.revise(first.node))
   await saveTree(set)
   return fitting
+}
+
+function prefetchAnswer({ tx }: Scope, task: Creative): void {
+  const { id, parent_id } = task
+  if (!isOnlyTitle(task)) descriptions.prefetch(tx, { index: 'id', equal: [id] })
+  if (parent_id !== 0) creativesTable.prefetch(tx, { index: 'id', equal: [parent_id] })
 }
 
 async function filterOf(
