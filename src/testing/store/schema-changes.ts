@@ -117,6 +117,31 @@ export const SCHEMA_CASES: readonly StoreCase[] = [
     },
   },
   {
+    name: 'an index that becomes sparse still finds every row',
+    async run(rig) {
+      const index = 'target'
+      const linksWith = (sparse: boolean): TableSchema => ({
+        name: 'links',
+        columns: { target: 'integer' },
+        indexes: { [index]: { columns: ['target'], unique: false, sparse } },
+      })
+      const old = await rig.open({ version: 1, tables: [linksWith(false)] })
+      const cells = [-1, 0, 1, 2].map((target) => ({ target }))
+      const rows = await seed(old, linksWith(false), cells)
+      await old.close()
+
+      const links = linksWith(true)
+      const store = await rig.open({ version: 2, tables: [links] })
+      assert.deepEqual(await store.read((tx) => tx.find(links, { index })), rows)
+      for (const targets of [[0], [1], [0, 1], [-1, 2]]) {
+        assert.deepEqual(
+          await store.read((tx) => tx.find(links, { index, equal: [targets], limit: 9 })),
+          rows.filter(({ target }) => targets.includes(Number(target))),
+        )
+      }
+    },
+  },
+  {
     name: 'a store of a newer version is refused untouched',
     async run(rig) {
       await oldStore(rig)

@@ -60,29 +60,7 @@ const LONG_NAMES = ['a', 'b'].map((end) => end.padStart(SIZES.nameChars, 'long_n
 /** Columns of pleach's own tables. */
 const RESERVED = 'key trigger before after change call start level position status'.split(' ')
 
-const SPARSE: TableSchema = {
-  name: 'links',
-  columns: { target: 'integer' },
-  indexes: { target: { columns: ['target'], unique: false, sparse: true } },
-}
-
 export const TABLE_SHAPE_CASES: readonly StoreCase[] = [
-  need(
-    { needs: 'all rows of a sparse index', suspects: 'a partial index', tables: [SPARSE] },
-    async (store) => {
-      const cells = [-1, 0, 1, 2].map((target) => ({ target }))
-      const rows = await seed(store, SPARSE, cells)
-      await store.read(async (tx) => {
-        const index = 'target'
-        assertRows('the whole index', await tx.find(SPARSE, { index }), rows)
-        for (const targets of [[0], [1], [0, 1], [-1, 2]]) {
-          const found = await tx.find(SPARSE, { index, equal: [targets], limit: 9 })
-          const expected = rows.filter(({ target }) => targets.includes(Number(target)))
-          assertRows(`a look-up of ${targets.join()}`, found, expected)
-        }
-      })
-    },
-  ),
   shapes(
     `${SIZES.columns} columns in a table, and ${SIZES.indexes} indexes of ${SIZES.indexColumns} columns`,
     "DynamoDB's 5 local indexes, an engine whose keys have two parts",
