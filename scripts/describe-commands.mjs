@@ -11,7 +11,7 @@ const EMPTY_LIST = /(interface BuiltInCommands \{)\s*\}/
 /** As tsc writes a command: its name, and then its arguments up to a brace as deep as this line. */
 const ARGUMENTS = /^( *)(.*\bCommand<"([\w-]+)", \{\n)((?:\1 +.*\n)+)/gm
 /** The same for the operations of a batch, whose types are read from their schemas. */
-const OPERATION = /^( *)((\w+): z\.ZodObject<\{\n)((?:\1 +.*\n)+)/gm
+const OPERATION = /^( *)((\w+): z\.ZodLazy<z\.ZodObject<\{\n)((?:\1 +.*\n)+)/gm
 const PROPERTY = /^( +)(?:readonly )?['"]?([\w-]+)['"]?\??: /
 
 export async function describeCommands() {
