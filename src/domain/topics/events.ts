@@ -14,6 +14,7 @@ export const topicEvents = eventKind(topics, {
     const hasMoved = before && (cells.creative_id ?? before.creative_id) !== before.creative_id
     return hasMoved ? 'moved' : undefined
   },
+  keptOfNew: ['role'],
   fields: { primary_agent_id: 'primary_agent' },
   placedBy: ['creative_id', 'primary_agent_id', 'agent_locked'],
   locate: (rows): Spot[] =>

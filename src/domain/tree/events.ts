@@ -22,6 +22,7 @@ export const creativeEvents = eventKind(creatives, {
     if (isTrashed(before) === isTrashed({ path })) return 'moved'
     return isTrashed(before) ? 'undeleted' : 'deleted'
   },
+  keptOfNew: [],
   fields: {
     path: 'ancestors',
     owner_id: 'owner',

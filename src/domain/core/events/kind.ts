@@ -29,6 +29,8 @@ interface Rules<Fields, Where extends Whereabouts> {
   readonly subject: string
   /** The second half, where it is not the action. Null makes no event. */
   verb?(change: RowChange<Fields>): string | null | undefined
+  /** All that `verb` reads of a new row. Without it, an import would keep each of its rows twice. */
+  readonly keptOfNew?: readonly (keyof Fields & string)[]
   /** What `fields` calls a column, where not by its name. A change to a null one is no event. */
   readonly fields?: { readonly [Column in keyof Fields]?: string | null }
   /** The tables that hold a part of it under the same id, by the name of that part. */

@@ -14,7 +14,7 @@ interface Noted {
   action: RowChange<Row>['action']
   actor_id: number
   cells: Record<string, Value>
-  readonly fields: Set<string>
+  fields: readonly string[]
   before?: Row
   former?: Whereabouts
 }
@@ -78,10 +78,10 @@ export class EventRecorder {
     perform: () => Promise<number[]>,
   ): Promise<number[]> {
     const ids = await perform()
-    if (column === undefined) for (const id of ids) this.entry(kind, id).fields.add(part)
+    if (column === undefined) for (const id of ids) addField(this.entry(kind, id), part)
     else if (write.kind === 'update')
       for (const row of await this.real.get(write.table, ids))
-        this.entry(kind, Number(row[column])).fields.add(part)
+        addField(this.entry(kind, Number(row[column])), part)
     return ids
   }
 
@@ -108,9 +108,9 @@ export class EventRecorder {
       // A row that is deleted and put back has only changed.
       if (entry.action === 'deleted') {
         entry.action = 'updated'
-        for (const column of differing(row, entry.before)) addField(entry, kind, column)
+        for (const column of differing(row, entry.before)) addColumn(entry, kind, column)
       } else entry.action = 'created'
-      entry.cells = row
+      entry.cells = entry.action === 'created' ? cellsToKeep(kind, row) : row
       entry.actor_id = this.doerOf(kind, row)
     }
     if (kind.isAboutOthers) await this.rememberPlaces(kind, rows)
@@ -133,7 +133,7 @@ export class EventRecorder {
       const entry = this.entry(kind, change.id)
       for (const column of columns) {
         entry.cells[column] = present(change[column], column)
-        addField(entry, kind, column)
+        addColumn(entry, kind, column)
       }
       if (entry.action === 'created') continue
       entry.actor_id = this.doerOf(kind, change)
@@ -185,16 +185,25 @@ export class EventRecorder {
       action: 'updated',
       actor_id: this.actorId,
       cells: {},
-      fields: new Set(),
+      fields: [],
     }
     rows.set(id, entry)
     return entry
   }
 }
 
-function addField(entry: Noted, kind: EventKind, column: string): void {
+function addColumn(entry: Noted, kind: EventKind, column: string): void {
   const name = kind.fields?.[column]
-  if (name !== null) entry.fields.add(name ?? column)
+  if (name !== null) addField(entry, name ?? column)
+}
+
+function addField(entry: Noted, name: string): void {
+  if (!entry.fields.includes(name)) entry.fields = entry.fields.concat(name)
+}
+
+function cellsToKeep({ keptOfNew }: EventKind, row: Row): Record<string, Value> {
+  if (!keptOfNew) return row
+  return Object.fromEntries(keptOfNew.map((column) => [column, present(row[column], column)]))
 }
 
 function differing(cells: Row, before: Row | undefined): string[] {
@@ -212,13 +221,13 @@ function eventsOf(kind: EventKind, rows: ReadonlyMap<number, Noted>, at: number)
   const open = new Map<string, Draft>()
   for (const action of ACTIONS) {
     for (const [id, noted] of rows) {
-      if (noted.action !== action || (action === 'updated' && noted.fields.size === 0)) continue
+      if (noted.action !== action || (action === 'updated' && noted.fields.length === 0)) continue
       const verb = kind.verb?.(noted)
       if (verb === null) continue
 
       const { actor_id, former } = noted
       const type = `${kind.subject}.${verb ?? action}`
-      const fields = action === 'updated' ? [...noted.fields].sort() : []
+      const fields = action === 'updated' ? noted.fields.toSorted() : []
       const key = `${type} ${actor_id} ${fields.join()}`
       let event = open.get(key)
       if (!event || event.ids.length === IDS_IN_AN_EVENT) {
