@@ -38,6 +38,7 @@ const BY_DEFAULT: Groups = {
   scripts: scriptRows,
   trips: tripRows,
   writers: writerRows,
+  console: consoleRows,
 }
 
 const GROUPS: Groups = {
@@ -47,7 +48,6 @@ const GROUPS: Groups = {
   backup: backupRows,
   skills: skillRows,
   server: serverRows,
-  console: consoleRows,
 }
 
 function refuse(message: string): never {

@@ -75,6 +75,7 @@ export async function startWorkspace<Own extends Command>({
   const transactions = new HostTransactions(ambient)
   store = transactions.guard(store)
   const closing = new AbortController()
+  const tidySoon = tidier(store, services, closing.signal)
   const parts = {
     ...host,
     store,
@@ -82,7 +83,7 @@ export async function startWorkspace<Own extends Command>({
     commands,
     waiting: new Waiting(store, services.clock),
     modules: runningModules,
-    tidyEvents: () => void tracked(tidyEvents(store, services, closing.signal)),
+    tidyEvents: () => void tracked(tidySoon()),
   }
   parts.modules.start({
     system: runScope(parts, OWNER_ID, undefined),
@@ -143,13 +144,20 @@ export async function startWorkspace<Own extends Command>({
   return view(undefined)
 }
 
-async function tidyEvents(
-  store: Store,
-  { clock, onFault }: Services,
-  closing: AbortSignal,
-): Promise<void> {
-  // The caller goes first: a host that shares its connection may use it once the call has answered.
-  await clock.sleep(0, closing)
+/** A tidying that is yet to begin serves for all that are asked for until then. */
+function tidier(store: Store, services: Services, closing: AbortSignal): () => Promise<void> {
+  let isPlanned = false
+  return async () => {
+    if (isPlanned) return
+    isPlanned = true
+    // The caller goes first: a host that shares its connection may use it once the call has answered.
+    await services.clock.sleep(0, closing)
+    isPlanned = false
+    await tidyEvents(store, services)
+  }
+}
+
+async function tidyEvents(store: Store, { clock, onFault }: Services): Promise<void> {
   try {
     await numberEvents(store)
     await pruneEvents(store, clock.now())
