@@ -160,6 +160,21 @@ describe('what makes an event', () => {
     expect(events.map(({ ids }) => ids.length)).toEqual([1000, 1000, 500])
   })
 
+  it('plans one tidying for a transaction of thousands of calls', async () => {
+    const clock = fakeClock()
+    const sleep = vi.spyOn(clock, 'sleep')
+    const owner = await testWorkspace({ clock })
+    await owner.transaction(async (tx) => {
+      for (let at = 0; at < 2000; at++)
+        await tx.call('actor_add', { name: `a${at}`, kind: 'agent' })
+    })
+
+    expect(sleep.mock.calls.filter(([milliseconds]) => milliseconds === 0)).toHaveLength(1)
+    await expect
+      .poll(() => owner.store.read((tx) => pendingEvents.find(tx, { index: 'id' })))
+      .toEqual([])
+  })
+
   it("covers a host's table, for those who may read its Creative", async () => {
     const invoices = defineTable('invoices', {
       columns: { creative_id: column.integer, paid: column.boolean, seen: column.integer },
