@@ -153,6 +153,16 @@ describe.skipIf(!POSTGRES)('a store of the first release that wraps this one', (
   test.each([
     ['a copy', (tx, own) => ({ ...tx, ...own })],
     ['a proxy', (tx, own) => new Proxy(tx, { get: (_, name) => own[name] ?? tx[name] })],
+    [
+      'a proxy that passes on any name',
+      (tx, own) =>
+        new Proxy(tx, {
+          get:
+            (_, name) =>
+            (...args) =>
+              (own[name] ?? tx[name])(...args),
+        }),
+    ],
   ])('is not passed by when its writer is %s', async (_, wrap) => {
     const inner = new PostgresStore({ url: tempPostgresUrl() })
     const wrapped = (body) => (tx) => {

@@ -5,6 +5,7 @@ import {
   type TableSchema,
   type Writer,
 } from '../../../ports/index.js'
+import { offers } from '../tables/offers.js'
 import { oneAtATime } from '../tables/one-at-a-time.js'
 import { canonicalJson } from '../text/json.js'
 import { type Format, pendingSteps, readSteps, stepsDue } from './format.js'
@@ -76,7 +77,7 @@ export class MigrateFallback {
       <Tx extends Reader, T>(body: (tx: Tx) => Promise<T>) =>
       async (tx: Tx): Promise<T> => {
         pendingSteps(format, 'store', { version, steps: await readSteps(tx, version) })
-        return tx.prefetch ? body(tx) : oneAtATime(tx, body)
+        return offers(tx, 'prefetch') ? body(tx) : oneAtATime(tx, body)
       }
     return {
       open: (schema) => store.open(schema),

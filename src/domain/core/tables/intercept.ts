@@ -1,4 +1,5 @@
 import type { Fields, Row, TableSchema, Writer } from '../../../ports/index.js'
+import { offers } from './offers.js'
 
 export type TableWrite = { readonly table: TableSchema } & (
   | { readonly kind: 'insert'; readonly rows: readonly Fields[] }
@@ -38,8 +39,8 @@ export function intercept(
     find: (table, query) => tx.find(table, query),
     total: (table, range, column) => tx.total(table, range, column),
     search: (table, search) => tx.search(table, search),
-    prefetch: tx.prefetch?.bind(tx),
-    insertLater: tx.insertLater && insertLater,
+    prefetch: offers(tx, 'prefetch') ? tx.prefetch?.bind(tx) : undefined,
+    insertLater: offers(tx, 'insertLater') ? insertLater : undefined,
     reserveIds: (table, count) => tx.reserveIds(table, count),
     insert: (table, rows) => around({ kind: 'insert', table, rows }, () => tx.insert(table, rows)),
     update: (table, changes) =>

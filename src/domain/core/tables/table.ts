@@ -3,6 +3,7 @@ import { chunks, present } from '../collections.js'
 import { parseJson } from '../text/json.js'
 import type { Column, Owner } from './columns.js'
 import { checkRows, damagedRow } from './errors.js'
+import { offers } from './offers.js'
 import { scanTable } from './scan.js'
 
 /** Rows per port call in a bulk write. */
@@ -103,7 +104,7 @@ export class Table<Fields extends object, Index extends string> implements Table
 
   /** Says that `find` will soon be asked for this, or for part of it. It may save a round trip. */
   prefetch(tx: port.Reader, query: On<port.Query, Index>): void {
-    tx.prefetch?.(this.schema, query)
+    if (offers(tx, 'prefetch')) tx.prefetch?.(this.schema, query)
   }
 
   async count(tx: port.Reader, range: On<port.Range, Index>): Promise<number> {
@@ -140,7 +141,7 @@ export class Table<Fields extends object, Index extends string> implements Table
   ): Promise<void> {
     checkRows(this.schema, 'insert', rows)
     for (const chunk of chunks(rows, CHUNK)) {
-      if (tx.insertLater) await tx.insertLater(this.schema, this.encode(chunk), onIds)
+      if (offers(tx, 'insertLater')) await tx.insertLater?.(this.schema, this.encode(chunk), onIds)
       else {
         const ids = await tx.insert(this.schema, this.encode(chunk))
         onIds?.(ids)
