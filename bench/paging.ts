@@ -2,8 +2,7 @@ import Sqlite from 'better-sqlite3'
 import * as z from 'zod'
 import { defineCommand, openWorkspace, type Workspace } from '../src/composition/index.js'
 import type { PageTopic } from '../src/domain/index.js'
-import { addMessages } from '../src/domain/topics/message-writes.js'
-import { PUBLIC } from '../src/domain/topics/messages.js'
+import { postMany } from './bulk-posts.js'
 import { interleave, type Row, rowOf, unmeasured } from './measure.js'
 import { benchPostgres, newSqlitePath, NO_POSTGRES } from './stores.js'
 
@@ -15,16 +14,11 @@ const seed = defineCommand({
   description: 'Post many messages at once.',
   input: { topic_id: z.int(), count: z.int() },
   kind: 'write',
-  async run({ topic_id, count }, { tx, actor, now }) {
-    const drafts = Array.from({ length: count }, (_, at) => ({
+  run: ({ topic_id, count }, scope) =>
+    postMany(scope, count, (at) => ({
       topic_id,
-      author_id: actor.id,
       content: `Step ${at} is done, and the tests pass. Next I will look at the "flaky" one in the importer.`,
-      created_at: now,
-      audiences: [PUBLIC],
-    }))
-    await addMessages(tx, drafts)
-  },
+    })),
 })
 
 interface Seeded {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import * as z from 'zod'
 import { defineCommand, openWorkspace, type Workspace } from '../src/composition/index.js'
-import { addMessages, PUBLIC } from '../src/domain/topics/index.js'
+import { postMany } from './bulk-posts.js'
 import { interleave, type Row, ratioOf, type Timing } from './measure.js'
 import { newSqlitePath } from './stores.js'
 import { fillTeam, type Projects, talk } from './team.js'
@@ -74,16 +74,11 @@ const chat = defineCommand({
   description: 'Post many messages in one topic.',
   input: { topic_id: z.int(), count: z.int() },
   kind: 'write',
-  async run({ topic_id, count }, { tx, actor, now }) {
-    const drafts = Array.from({ length: count }, (_, at) => ({
+  run: ({ topic_id, count }, scope) =>
+    postMany(scope, count, (at) => ({
       topic_id,
-      author_id: actor.id,
       content: at === 0 ? RARE : `Run ${at} is over, and the tests pass.`,
-      created_at: now,
-      audiences: [PUBLIC],
-    }))
-    await addMessages(tx, drafts)
-  },
+    })),
 })
 
 export async function* searchRows(): AsyncGenerator<Row> {

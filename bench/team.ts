@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, openWorkspace, type Workspace } from '../src/composition/index.js'
-import { addMessages, PUBLIC } from '../src/domain/topics/index.js'
+import { postMany } from './bulk-posts.js'
 import { titleOf } from './plans.js'
 
 const PROJECTS = 10
@@ -23,16 +23,11 @@ export const talk = defineCommand({
   description: 'Post in every tenth Main topic of a stretch of Creatives.',
   input: { from: z.int(), count: z.int() },
   kind: 'write',
-  async run({ from, count }, { tx, actor, now }) {
-    const drafts = Array.from({ length: count }, (_, at) => ({
+  run: ({ from, count }, scope) =>
+    postMany(scope, count, (at) => ({
       topic_id: from + at - (at % MESSAGES_IN_A_TOPIC),
-      author_id: actor.id,
       content: `Step ${at} is done, and the tests pass.`,
-      created_at: now,
-      audiences: [PUBLIC],
-    }))
-    await addMessages(tx, drafts)
-  },
+    })),
 })
 
 /** Fills a new store with about `size` tasks and as many messages, and adds the agent `guest`. */

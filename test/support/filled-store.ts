@@ -1,8 +1,7 @@
 import * as z from 'zod'
+import { postMany } from '../../bench/bulk-posts.js'
 import { planOf, USUAL } from '../../bench/plans.js'
 import { defineCommand, openWorkspace } from '../../src/composition/index.js'
-import { addMessages } from '../../src/domain/topics/message-writes.js'
-import { PUBLIC } from '../../src/domain/topics/messages.js'
 
 const MESSAGES_IN_A_TOPIC = 20
 
@@ -11,16 +10,11 @@ const talk = defineCommand({
   description: 'Post many messages at once, in the topics of the Creatives after a root.',
   input: { root_id: z.int(), count: z.int() },
   kind: 'write',
-  async run({ root_id, count }, { tx, actor, now }) {
-    const drafts = Array.from({ length: count }, (_, at) => ({
+  run: ({ root_id, count }, scope) =>
+    postMany(scope, count, (at) => ({
       topic_id: root_id + Math.floor(at / MESSAGES_IN_A_TOPIC),
-      author_id: actor.id,
       content: `Step ${at} is done, and the tests pass.`,
-      created_at: now,
-      audiences: [PUBLIC],
-    }))
-    await addMessages(tx, drafts)
-  },
+    })),
 })
 
 /** Adds a plan, with messages on its first tasks, and gives its root. */
