@@ -20,7 +20,7 @@ import { placeOf, sharedStoreUrl } from '../adapters/stores/location/store-url.j
 import { ensureAgent, requireMayTrust } from '../domain/team/index.js'
 import { checkGroups, COMMANDS } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
-import { openAs, openAsAgent, projectOf, storeOf } from './program-workspace.js'
+import { openAs, openForClient, projectOf, storeOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
@@ -131,7 +131,7 @@ export async function briefForHook(
   client: ConnectRequest['client'],
 ): Promise<string> {
   const remote = remoteOf(target)
-  const workspace = remote ? openRemote(remote) : openAsAgent(target, target.as ?? client)
+  const workspace = remote ? openRemote(remote) : openForClient(target, client)
   const brief = await workspace.call('brief').finally(() => workspace.close())
   const { wrapBrief } = CLIENTS[client]
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief

@@ -1,7 +1,7 @@
 import { type Host, runTerminal } from '../adapters/frontends/cli/index.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
-import { openAs, openAsAgent } from './program-workspace.js'
+import { openAs, openAsAgent, openForClient } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
 
@@ -17,7 +17,9 @@ const host: Host = {
     const remote = remoteOf(target)
     if (remote) return serveStdio(openRemote(remote, target.as), flags, async () => undefined)
 
-    const workspace = openAsAgent(target, target.as ?? 'agent')
+    const workspace = flags.client
+      ? openForClient(target, flags.client)
+      : openAsAgent(target, target.as ?? 'agent')
     // Whoever started the server could open the store as its owner anyway.
     const approver = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),

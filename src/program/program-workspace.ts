@@ -1,8 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import type { Target } from '../adapters/frontends/cli/host.js'
-import { shellAgent } from '../adapters/frontends/clients/connected-agents.js'
+import type { ClientName, Target } from '../adapters/frontends/cli/host.js'
+import {
+  agentName,
+  connectedAgents,
+  shellAgent,
+} from '../adapters/frontends/clients/connected-agents.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
@@ -10,6 +14,7 @@ import {
   defaultStorePath,
   gitWorkTree,
   keepOutOfGit,
+  linkedWorkTreeName,
 } from '../adapters/stores/location/default-store.js'
 import { placeOf } from '../adapters/stores/location/store-url.js'
 import { idOf, parseDuration, quoted, type UpgradeReport } from '../domain/core/index.js'
@@ -46,6 +51,16 @@ export function openAs(target: Target): LazyWorkspace {
   const agent = target.as === undefined ? shellAgent(placeOf(storeOf(target))) : undefined
   if (agent !== undefined) return openAsAgent(target, agent)
   return lazily(target, target.as ? { name: target.as, isAgent: false } : undefined)
+}
+
+/** For a client's server or hook. */
+export function openForClient(target: Target, client: ClientName): LazyWorkspace {
+  const folder = projectOf(target)
+  const known = connectedAgents(placeOf(storeOf(target)))
+  return openAsAgent(
+    target,
+    target.as ?? agentName({ client, folder }, known, linkedWorkTreeName(folder)),
+  )
 }
 
 export function openAsOwner(target: Target, log: Log): LazyWorkspace {

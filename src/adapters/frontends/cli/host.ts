@@ -18,13 +18,15 @@ export interface Target {
 export type Opened = Pick<Workspace, 'call' | 'backup' | 'restore' | 'close'>
 
 export interface McpFlags {
+  /** The coding client that starts the server. */
+  readonly client?: ClientName
   readonly tools?: readonly string[]
   readonly readOnly?: boolean
   readonly maxChars?: number
   readonly channel?: boolean
 }
 
-export const CLIENT_NAMES = ['claude', 'cursor', 'vscode', 'codex', 'gemini'] as const
+export const CLIENT_NAMES = ['claude', 'cursor', 'vscode', 'codex', 'gemini', 'opencode'] as const
 export type ClientName = (typeof CLIENT_NAMES)[number]
 
 export interface ConnectRequest extends Omit<McpFlags, 'readOnly' | 'channel'> {

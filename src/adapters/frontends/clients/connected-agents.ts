@@ -13,6 +13,7 @@ const SHELL_VARIABLES: Readonly<Record<Setup['client'], readonly string[]>> = {
   vscode: ['COPILOT_AGENT'],
   codex: ['CODEX_THREAD_ID', 'CODEX_SANDBOX'],
   gemini: ['GEMINI_CLI'],
+  opencode: ['OPENCODE'],
 }
 
 const connectedAgent = z.lazy(() =>

@@ -3,11 +3,15 @@ import type { Address, Client, Launch } from './client.js'
 import { codex } from './codex.js'
 import { cursor } from './cursor.js'
 import { gemini } from './gemini.js'
+import { opencode } from './opencode.js'
 import { type PlannedFile, planFile } from './project-files.js'
 import { skillFile } from './skill.js'
 import { vscode } from './vscode.js'
 
-export const CLIENTS = { claude, cursor, vscode, codex, gemini } satisfies Record<string, Client>
+export const CLIENTS = { claude, cursor, vscode, codex, gemini, opencode } satisfies Record<
+  string,
+  Client
+>
 
 export interface Setup {
   readonly client: keyof typeof CLIENTS

@@ -9,6 +9,7 @@ import {
   toJson,
 } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import { CLIENT_NAMES } from '../host.js'
 import { type Args, isOn, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
 import { columns } from '../views/layout.js'
@@ -18,6 +19,10 @@ const mcpFlags = {
   name: 'pleach mcp',
   input: z.lazy(() =>
     z.object({
+      client: z
+        .enum(CLIENT_NAMES)
+        .optional()
+        .describe("The coding client that starts it, to act as that client's agent here"),
       tools: field
         .nameList(
           'Groups to list: tree, topics, tasks, skills, scripts; or meta, or all',
@@ -43,13 +48,19 @@ export const toolSubcommands: readonly Subcommand[] = [
       return parametersOf(mcpFlags).properties
     },
     run(args, { host, target }) {
-      const { tools, read_only, max_chars, channel } = readArguments(mcpFlags, args)
+      const { client, tools, read_only, max_chars, channel } = readArguments(mcpFlags, args)
       if (channel && read_only)
         throw new PleachError(
           'invalid',
           'A session topic is a write. Give --channel or --read-only, not both.',
         )
-      return host.serveMcp(target, { tools, readOnly: read_only, maxChars: max_chars, channel })
+      return host.serveMcp(target, {
+        client,
+        tools,
+        readOnly: read_only,
+        maxChars: max_chars,
+        channel,
+      })
     },
   },
   {
