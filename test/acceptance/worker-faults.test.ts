@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/program.js'
-import { eventually, until, workplace } from '../support/workers.js'
+import { eventually, isRunning, until, workplace } from '../support/workers.js'
 
 const GATED = `: > began; ${until('[ -e go ]')}; echo Late; : > printed`
 const ENDLESS = `trap ': > ended; exit' TERM; : > began; ${until('false')}`
@@ -21,6 +21,33 @@ test('the turn of a killed worker runs again, and one reply is posted', async ()
 
   expect(await texts()).toEqual(['Go', 'Again'])
   expect(await turns()).toMatchObject([{ status: 'lapsed' }, { status: 'done', attempt: 2 }])
+})
+
+test.each([
+  ['ends when asked', ''],
+  ['ignores being asked', `trap '' TERM;`],
+])(
+  'a program that %s ends with its killed worker, and so does what it started',
+  async (_, trap) => {
+    const { post, start, read } = await workplace()
+    await post('Go')
+    // Its first act, so the worker has no time to prepare.
+    const worker = await start(`${trap} sleep 600 & echo $$ $! > ids; kill -9 $PPID; wait`)
+    await worker.ended
+
+    const ids = read('ids').split(' ').map(Number)
+    expect(ids).toHaveLength(2)
+    await eventually(() => expect(ids.filter(isRunning)).toEqual([]))
+  },
+)
+
+test('a program gets variables whose names no shell would take', async () => {
+  const { post, texts, store } = await workplace()
+  await post('Go')
+  const env = { PLEACH_STORE: store, 'app.log-level': 'a "b" $c' }
+  await sandbox().run('work --as bot --drain -- printenv app.log-level', { env })
+
+  expect(await texts()).toEqual(['Go', 'a "b" $c'])
 })
 
 test('a worker that was frozen cannot post its late reply', async () => {

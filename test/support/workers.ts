@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
@@ -11,6 +12,10 @@ export const until = (condition: string) =>
 export const LABELS = String.raw`sed -n '/^## To answer/,$s/.*ask-\([0-9]*\).*/got-\1/p'`
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 50 })
+
+/** An ended process that nobody has collected yet is not running. */
+export const isRunning = (pid: number) =>
+  /^\s*[^\sZ]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]).stdout.toString())
 
 /** An agent named bot, topics that are pinned to it, and ways to run `pleach work` as it. */
 export async function workplace(url?: string) {

@@ -4,7 +4,8 @@ import { type HandedTurn, turnText } from '../../../domain/dispatch/index.js'
 import { reportedRefusal, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import type { WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
-import { type Outcome, requireProgram, runProgram } from './program.js'
+import { requireProgram } from './process.js'
+import { type Outcome, runProgram } from './program.js'
 
 const RETRY_MS = 1000
 
