@@ -84,3 +84,22 @@ test.for(CLIENTS)(
     expect(box.model.turns).toHaveLength(2)
   },
 )
+
+test('conversations that overlap each keep their own script', async () => {
+  const box = await clientSandbox()
+  const prompts = ['one', 'two']
+
+  box.model.script = async (turn) => {
+    const { text } = await turn.shell(`echo ${turn.prompt}`)
+    await expect.poll(() => box.model.turns).toHaveLength(prompts.length)
+    return `${text} ${(await turn.shell(`echo ${turn.prompt} again`)).text}`
+  }
+  const flags = ['--output-format=json']
+  const runs = await Promise.all(prompts.map((prompt) => box.ask('claude', prompt, { flags })))
+
+  const usage = { input_tokens: 3000, output_tokens: 150 }
+  expect(runs.map(({ stdout }) => JSON.parse(stdout))).toMatchObject([
+    { result: 'one one again', usage },
+    { result: 'two two again', usage },
+  ])
+})
