@@ -2,11 +2,7 @@ import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/frontends/cli/host.js'
 import { TOKEN_VARIABLE } from '../adapters/frontends/clients/client.js'
-import {
-  agentName,
-  connectedAgents,
-  saveConnectedAgent,
-} from '../adapters/frontends/clients/connected-agents.js'
+import { saveConnectedAgent } from '../adapters/frontends/clients/connected-agents.js'
 import {
   CLIENTS,
   planRemoteSetup,
@@ -15,13 +11,13 @@ import {
 } from '../adapters/frontends/clients/index.js'
 import { withoutPassword } from '../adapters/frontends/kit/passwords.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
-import { linkedWorkTreeName } from '../adapters/stores/location/default-store.js'
 import { placeOf, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
-import { ensureAgent, requireMayTrust } from '../domain/team/index.js'
+import { ensureClientAgent, requireMayTrust, type Seat } from '../domain/team/index.js'
 import { checkGroups, COMMANDS } from '../domain/workspace/index.js'
 import { PleachError } from '../ports/index.js'
-import { openAs, openForClient, projectOf, storeOf } from './program-workspace.js'
+import { openAs, projectOf, storeOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
+import { seatAt } from './who-acts.js'
 
 const USUAL_TOOLS = ['tree', 'topics', 'tasks', 'skills']
 
@@ -75,16 +71,17 @@ async function joinStore(target: Target, request: ConnectRequest, common: Common
   const { client, folder } = common
   const store = sharedStoreUrl(withoutPassword(storeOf(target)))
   const place = placeOf(store)
-  const agent =
-    request.agent ??
-    agentName({ client, folder }, connectedAgents(place), linkedWorkTreeName(folder))
   const skills = {
     skillsDirs: target.skillsDirs?.map((dir) => resolve(dir)),
     drafts: target.drafts,
   }
-  const files = planSetup({ ...common, store, agent, ...skills })
+  const planFor = (agent: string) => planSetup({ ...common, store, agent, ...skills })
+  // A file that cannot be edited is refused before an agent is made.
+  planFor(client)
 
-  const trusted = await addAgent(target, agent, request.trusted)
+  const record = { client, folder, agent: request.agent }
+  const { agent, trusted } = await addAgent(target, seatAt(place, record), request.trusted)
+  const files = planFor(agent)
   for (const file of files) file.write()
   saveConnectedAgent(place, { client, folder, agent })
 
@@ -126,32 +123,24 @@ async function joinServer(
   }
 }
 
-export async function briefForHook(
-  target: Target,
-  client: ConnectRequest['client'],
-): Promise<string> {
-  const remote = remoteOf(target)
-  const workspace = remote ? openRemote(remote) : openForClient(target, client)
-  const brief = await workspace.call('brief').finally(() => workspace.close())
-  const { wrapBrief } = CLIENTS[client]
-  return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
-}
-
-/** Resolves to whether the agent is trusted. Anyone may add an agent, as `pleach mcp` does. */
+/** Anyone may add an agent, as `pleach mcp` does. */
 async function addAgent(
   target: Target,
-  name: string,
+  seat: Seat,
   trusted: boolean | undefined,
-): Promise<boolean> {
+): Promise<Pick<Connected, 'agent' | 'trusted'>> {
   const workspace = openAs(target)
   try {
     const { actor: caller } = await workspace.call('whoami')
     if (trusted !== undefined) requireMayTrust(caller)
 
-    const actor = await ensureAgent(await workspace.asOwner(), name)
-    if (trusted === undefined || trusted === actor.trusted) return actor.trusted
-    await workspace.call('actor_update', { actor: String(actor.id), trusted })
-    return trusted
+    // Whoever connects a client means the agent that has its name, and is told which that is.
+    const team = await workspace.asOwner()
+    const { id } = await ensureClientAgent(team, { ...seat, mayAdopt: () => true })
+    const { actor } = await team.as(id).call('whoami')
+    if (trusted !== undefined && trusted !== actor.trusted)
+      await workspace.call('actor_update', { actor: String(id), trusted })
+    return { agent: actor.name, trusted: trusted ?? actor.trusted }
   } finally {
     await workspace.close()
   }

@@ -5,19 +5,21 @@ import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import { openWorkspace, type WorkspaceOptions } from '../composition/open-workspace.js'
 import { storeAt } from '../composition/store-at.js'
 import type { Command } from '../domain/core/index.js'
-import { ensureAgent } from '../domain/team/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../domain/workspace/index.js'
 import type { Store } from '../ports/index.js'
 import { missingPath } from './missing-store.js'
+
+/** Who acts: an actor by name, or the agent that a function finds or creates as the owner. */
+export type Acting = string | ((asOwner: Workspace) => Promise<{ id: number; name: string }>)
 
 export interface LazyOptions extends Pick<
   WorkspaceOptions,
   'claimLapseMs' | 'skills' | 'onFault' | 'onUpgrade'
 > {
   readonly store: string
-  /** Who acts: the owner, unless given. An agent is created if it is new. */
-  readonly actor?: { readonly name: string; readonly isAgent: boolean }
+  /** The owner, unless given. */
+  readonly actor?: Acting
   /** The turn in which every call is made. */
   readonly taskId?: number
   onCreated(path: string): void
@@ -110,12 +112,12 @@ export class LazyWorkspace {
       open: async () => (await this.opened()).store,
     })
     const workspace = await this.workspaceOn(store)
-    await this.actIn(workspace)
+    const { actor } = this.options
+    const name = typeof actor === 'function' ? (await actor(workspace)).name : actor
     store.seal()
 
     // By name, since the actor may have another id in the real store.
-    const { actor } = this.options
-    return actor ? workspace.as(actor.name) : workspace
+    return name === undefined ? workspace : workspace.as(name)
   }
 
   private workspaceOn(store: Store): Promise<Workspace> {
@@ -127,6 +129,6 @@ export class LazyWorkspace {
   private async actIn(workspace: Workspace): Promise<Workspace> {
     const { actor } = this.options
     if (!actor) return workspace
-    return workspace.as(actor.isAgent ? (await ensureAgent(workspace, actor.name)).id : actor.name)
+    return workspace.as(typeof actor === 'string' ? actor : (await actor(workspace)).id)
   }
 }

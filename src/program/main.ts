@@ -1,9 +1,13 @@
 import { type Host, runTerminal } from '../adapters/frontends/cli/index.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
-import { openAs, openAsAgent, openForClient } from './program-workspace.js'
+import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
+import { openAs, openAsAgent } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
+import { targetOfClient } from './who-acts.js'
+
+const argv = process.argv.slice(2)
 
 const host: Host = {
   commands: COMMANDS,
@@ -12,13 +16,15 @@ const host: Host = {
     return remote ? openRemote(remote, target.as) : openAs(target)
   },
 
-  async serveMcp(target, flags) {
+  async serveMcp(given, flags) {
+    const client = flags.client ?? clientOfEarlierSettings(argv)
+    const target = client ? targetOfClient(given) : given
     const { serveStdio } = await import('../adapters/frontends/mcp/stdio.js')
     const remote = remoteOf(target)
     if (remote) return serveStdio(openRemote(remote, target.as), flags, async () => undefined)
 
-    const workspace = flags.client
-      ? openForClient(target, flags.client)
+    const workspace = client
+      ? openAs(target, { client })
       : openAsAgent(target, target.as ?? 'agent')
     // Whoever started the server could open the store as its owner anyway.
     const approver = {
@@ -41,10 +47,9 @@ const host: Host = {
     (await import('./open-console.js')).openConsole(target, request),
   work: async (target, request) => (await import('./worker.js')).runWorker(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
-  briefForHook: async (target, client) =>
-    (await import('./connect.js')).briefForHook(target, client),
+  briefForHook: async (target, client) => (await import('./hook.js')).briefForHook(target, client),
 }
 
 // If the process runs out of work before the command has finished, that is a failure.
 process.once('beforeExit', () => (process.exitCode ??= 1))
-void runTerminal(process.argv.slice(2), host).then((code) => (process.exitCode = code))
+void runTerminal(withTodaysHook(argv), host).then((code) => (process.exitCode = code))

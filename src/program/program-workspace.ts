@@ -1,12 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import type { ClientName, Target } from '../adapters/frontends/cli/host.js'
-import {
-  agentName,
-  connectedAgents,
-  shellAgent,
-} from '../adapters/frontends/clients/connected-agents.js'
+import type { Target } from '../adapters/frontends/cli/host.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
@@ -14,12 +9,13 @@ import {
   defaultStorePath,
   gitWorkTree,
   keepOutOfGit,
-  linkedWorkTreeName,
 } from '../adapters/stores/location/default-store.js'
 import { placeOf } from '../adapters/stores/location/store-url.js'
 import { idOf, parseDuration, quoted, type UpgradeReport } from '../domain/core/index.js'
+import { ensureAgent } from '../domain/team/index.js'
 import { PleachError, type SkillServices } from '../ports/index.js'
 import { type LazyOptions, LazyWorkspace } from './lazy-workspace.js'
+import { type Starter, whoActs } from './who-acts.js'
 
 type Log = Pick<LazyOptions, 'onCreated' | 'onFault'>
 
@@ -46,21 +42,10 @@ function requireFolder(path: string, flag: string): string {
   throw new PleachError('not_found', `There is no folder "${path}". Check ${flag}.`)
 }
 
-/** As the actor who was named; else as the connected agent whose shell this is; else as the owner. */
-export function openAs(target: Target): LazyWorkspace {
-  const agent = target.as === undefined ? shellAgent(placeOf(storeOf(target))) : undefined
-  if (agent !== undefined) return openAsAgent(target, agent)
-  return lazily(target, target.as ? { name: target.as, isAgent: false } : undefined)
-}
-
-/** For a client's server or hook. */
-export function openForClient(target: Target, client: ClientName): LazyWorkspace {
-  const folder = projectOf(target)
-  const known = connectedAgents(placeOf(storeOf(target)))
-  return openAsAgent(
-    target,
-    target.as ?? agentName({ client, folder }, known, linkedWorkTreeName(folder)),
-  )
+/** For a command, or for the server or hook of the client that `starter` names. */
+export function openAs(target: Target, starter?: Starter): LazyWorkspace {
+  const store = placeOf(storeOf(target))
+  return lazily(target, whoActs({ as: target.as, store, from: startFolder(target) }, starter))
 }
 
 export function openAsOwner(target: Target, log: Log): LazyWorkspace {
@@ -68,7 +53,7 @@ export function openAsOwner(target: Target, log: Log): LazyWorkspace {
 }
 
 export function openAsAgent(target: Target, name: string): LazyWorkspace {
-  return lazily(target, { name, isAgent: true })
+  return lazily(target, (team) => ensureAgent(team, name))
 }
 
 function sayUpgraded({ from, to, copy }: UpgradeReport): void {

@@ -49,10 +49,11 @@ describe('work', () => {
     expect((await run(`log ${id}`)).stdout).toContain('progress 1 → 0')
   })
 
-  test('brief offers commands to a person and tool calls to an agent', async () => {
+  test('brief offers commands, and tool calls when Markdown is asked for', async () => {
     const { run, json } = await withPlan()
     expect(stepsIn((await run('brief')).stdout)).toContain('pleach ready --claim')
-    expect((await run('brief --as bot')).stdout).toContain('creative_ready {"claim":true}')
+    expect(stepsIn((await run('brief --as bot')).stdout)).toContain('pleach ready --claim --as bot')
+    expect((await run('brief --format markdown')).stdout).toContain('creative_ready {"claim":true}')
     expect((await json('brief')).ready).toMatchObject([{ title: 'Draft' }])
   })
 

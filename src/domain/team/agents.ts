@@ -1,7 +1,8 @@
 import { PleachError, type RefusalCode } from '../../ports/index.js'
 import type { Actor } from '../core/index.js'
+import type { ActorPayload } from './payload.js'
 
-type Agent = Pick<Actor, 'id' | 'name' | 'kind' | 'trusted'>
+export type Agent = Pick<ActorPayload, 'id' | 'name' | 'kind' | 'trusted' | 'external_id'>
 
 /** The little that this needs of a workspace, which acts as an operator. */
 interface Team {
@@ -37,6 +38,6 @@ export function requireMayTrust({ name, operator }: Pick<Actor, 'name' | 'operat
   )
 }
 
-function hasCode(error: unknown, code: RefusalCode): boolean {
+export function hasCode(error: unknown, code: RefusalCode): boolean {
   return error instanceof PleachError && error.code === code
 }

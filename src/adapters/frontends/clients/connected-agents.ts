@@ -1,37 +1,72 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, join, sep } from 'node:path'
+import { dirname, join } from 'node:path'
 import * as z from 'zod'
 import { fingerprint, parseJson } from '../../../domain/core/index.js'
 import { withoutPassword } from '../kit/passwords.js'
-import type { Setup } from './index.js'
 
-/** What each client sets in the shell of its agent. */
-const SHELL_VARIABLES: Readonly<Record<Setup['client'], readonly string[]>> = {
-  claude: ['CLAUDECODE'],
-  cursor: ['CURSOR_AGENT'],
-  vscode: ['COPILOT_AGENT'],
-  codex: ['CODEX_THREAD_ID', 'CODEX_SANDBOX'],
-  gemini: ['GEMINI_CLI'],
-  opencode: ['OPENCODE'],
-}
+const SESSION_LIFE_MS = 30 * 24 * 60 * 60 * 1000
 
 const connectedAgent = z.lazy(() =>
   z.object({
     client: z.string(),
     folder: z.string(),
-    agent: z.string(),
+    /** Only a name that was given, or that release 1 chose. */
+    agent: z.string().optional(),
   }),
 )
 
 /** A store's URL, and its path if it is local. */
-interface StorePlace {
+export interface StorePlace {
   readonly url: string
   readonly path?: string
 }
 
-/** Which agent a client is in a project's folder. */
+/** That a client works in a project's folder. */
 export type ConnectedAgent = z.infer<typeof connectedAgent>
+
+/** With the time when the client last started there. */
+export type Started = ConnectedAgent & { readonly startedAt: number }
+
+export function connectedAgents(store: StorePlace): Started[] {
+  return filesIn(recordsFolder(store)).flatMap((file) => read(file) ?? [])
+}
+
+export function saveConnectedAgent(store: StorePlace, record: ConnectedAgent): void {
+  write(recordFile(store, record), record)
+}
+
+/** Where the client's session of this id started. */
+export function sessionOf(store: StorePlace, client: string, id: string): Started | undefined {
+  return read(sessionFile(store, client, id))
+}
+
+/** Leaves word for the shell of a client that starts. A name recorded for the folder stays. */
+export function noteStart(store: StorePlace, start: ConnectedAgent, session?: string): void {
+  const { client, folder } = start
+  const file = recordFile(store, start)
+  try {
+    if (existsSync(file)) utimesSync(file, new Date(), new Date())
+    else write(file, { client, folder })
+    if (session === undefined) return
+
+    write(sessionFile(store, client, session), start)
+    for (const other of filesIn(join(recordsFolder(store), 'sessions')))
+      if (statSync(other).mtimeMs < Date.now() - SESSION_LIFE_MS) rmSync(other)
+  } catch {
+    // A sandbox may forbid it. The shell then goes by its folder.
+  }
+}
 
 /**
  * Beside the store, where `git clean` spares them, or for Postgres in the user's home. Each
@@ -49,53 +84,33 @@ function recordsFolder(store: StorePlace): string {
   return join(homedir(), '.local', 'state', 'pleach', `${name}-clients`)
 }
 
-export function connectedAgents(store: StorePlace): ConnectedAgent[] {
-  const folder = recordsFolder(store)
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((name) => name.endsWith('.json'))
-    .map((name) => parseJson(readFileSync(join(folder, name), 'utf8')))
-    .flatMap((record) => connectedAgent.safeParse(record).data ?? [])
+function recordFile(store: StorePlace, { client, folder }: ConnectedAgent): string {
+  return join(recordsFolder(store), fileName(client, folder))
 }
 
-export function saveConnectedAgent(store: StorePlace, record: ConnectedAgent): void {
-  const folder = recordsFolder(store)
-  const name = `${record.client}-${encodeURIComponent(fingerprint(record.folder))}.json`
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(join(folder, name), `${JSON.stringify(record)}\n`)
+function sessionFile(store: StorePlace, client: string, id: string): string {
+  return join(recordsFolder(store), 'sessions', fileName(client, id))
 }
 
-/** The connected agent in whose shell the program runs, if it does. */
-export function shellAgent(store: StorePlace): string | undefined {
-  const clients = Object.entries(SHELL_VARIABLES)
-    .filter(([, variables]) => variables.some((name) => process.env[name]))
-    .map(([client]) => client)
-  if (clients.length === 0) return undefined
-
-  const known = connectedAgents(store)
-    .filter(({ client }) => clients.includes(client))
-    .sort((a, b) => a.folder.length - b.folder.length)
-  // An agent that has left its project's folder is still not the owner.
-  const here = known.findLast(({ folder }) => (process.cwd() + sep).startsWith(folder + sep))
-  return (here ?? known[0])?.agent
+function fileName(client: string, key: string): string {
+  return `${client}-${encodeURIComponent(fingerprint(key))}.json`
 }
 
-/** The name that the client had here; else `claude`, or `claude-fix-login` in a worktree or second project. */
-export function agentName(
-  { client, folder }: Omit<ConnectedAgent, 'agent'>,
-  known: readonly ConnectedAgent[],
-  linkedWorkTree: string | undefined,
-): string {
-  const earlier = known.find((one) => one.client === client && one.folder === folder)
-  if (earlier) return earlier.agent
+function filesIn(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  return names.filter((name) => name.endsWith('.json')).map((name) => join(folder, name))
+}
 
-  const isFree = (name: string) => known.every(({ agent }) => agent.toLowerCase() !== name)
-  if (linkedWorkTree === undefined && isFree(client)) return client
+function read(file: string): Started | undefined {
+  if (!existsSync(file)) return undefined
+  const record = connectedAgent.safeParse(parseJson(readFileSync(file, 'utf8'))).data
+  return record && { ...record, startedAt: statSync(file).mtimeMs }
+}
 
-  const words =
-    (linkedWorkTree ?? basename(folder)).toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  const stem = [client, ...words].join('-')
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? stem : `${stem}-${count}`
-    if (isFree(name)) return name
-  }
+/** In one step, since a client starts its hook and its server at once. */
+function write(file: string, { client, folder, agent }: ConnectedAgent): void {
+  const draft = `${file}.${process.pid}`
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(draft, `${JSON.stringify({ client, folder, agent })}\n`)
+  renameSync(draft, file)
 }

@@ -46,13 +46,13 @@ function gitDirectory(workTree: string): string {
   )
 }
 
-function commonDirectory(workTree: string): string {
+export function commonDirectory(workTree: string): string {
   const directory = gitDirectory(workTree)
   const pointer = join(directory, 'commondir')
   return existsSync(pointer) ? resolve(directory, readFileSync(pointer, 'utf8').trim()) : directory
 }
 
-function upward(folder: string): string[] {
+export function upward(folder: string): string[] {
   const parent = dirname(folder)
   return parent === folder ? [folder] : [folder, ...upward(parent)]
 }

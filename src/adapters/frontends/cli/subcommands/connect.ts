@@ -48,7 +48,10 @@ export const connectSubcommand: Subcommand = {
     }
     const token = process.env.PLEACH_TOKEN ?? ''
     const target = { ...terminal.target, ...(url !== undefined && { server: { url, token } }) }
-    if (brief) return terminal.out.raw(await host.briefForHook(target, client))
+    if (brief) {
+      const text = await host.briefForHook(target, client)
+      return text === '' ? undefined : terminal.out.raw(text)
+    }
 
     // Here `--as` names the client's agent, so only the variable says who is asking.
     const asker = { ...target, as: process.env.PLEACH_AS || undefined }

@@ -20,8 +20,6 @@ export const taskSubcommands: readonly Subcommand[] = [
 
       const { out, workspace } = terminal
       const brief = await workspace.call('brief', { format: 'json' })
-      // An agent goes on with tool calls, and a person with commands.
-      if (brief.actor.kind === 'agent') return out.text(briefText(brief))
       for (const line of briefText({ ...brief, next: [] }).split('\n')) {
         if (out.isTerminal && line.startsWith('## ')) out.raw(out.paint.bold(line.slice(3)))
         else out.text(line)

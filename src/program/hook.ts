@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs'
+import type { ClientName, Target } from '../adapters/frontends/cli/host.js'
+import { isRunByAnother, readHookInput } from '../adapters/frontends/clients/hook-input.js'
+import { CLIENTS } from '../adapters/frontends/clients/index.js'
+import { openRemote } from '../adapters/frontends/remote/workspace.js'
+import { openAs } from './program-workspace.js'
+import { remoteOf } from './remote-workspace.js'
+import { targetOfClient } from './who-acts.js'
+
+/** Nothing for a client that only borrows the hook: its own one briefs it, under its own name. */
+export async function briefForHook(given: Target, client: ClientName): Promise<string> {
+  const input = await readHookInput(client)
+  if (isRunByAnother(client, input)) return ''
+
+  // Claude Code runs a later hook wherever its shell has gone.
+  const home = client === 'claude' && input && process.env.CLAUDE_PROJECT_DIR
+  if (home && existsSync(home)) process.chdir(home)
+
+  const target = targetOfClient(given)
+  const remote = remoteOf(target)
+  const workspace = remote ? openRemote(remote) : openAs(target, { client, input })
+  const brief = await workspace.call('brief').finally(() => workspace.close())
+  const { wrapBrief } = CLIENTS[client]
+  return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
+}
