@@ -35,6 +35,7 @@ const COMMAND: OptionKeys<Command> = {
   destructive: true,
   secrets: true,
   listsResults: true,
+  countsBytes: true,
   grows: true,
 }
 

@@ -6,8 +6,9 @@ import {
   type SkillSummary,
 } from '../../ports/index.js'
 import {
-  type Growth,
+  fittingItems,
   formatNumber,
+  type Growth,
   nearest,
   type OutsideScope,
   quoted,
@@ -21,6 +22,7 @@ import { mergeDiscoveries } from './sources.js'
 
 /** Some clients cut a tool's description at 2,000 characters. */
 const DESCRIPTION_BUDGET = 1990
+const NAMES_BUDGET = 160
 const SHORTEST_SUMMARY = 80
 
 export const SKILL_TOOL_INTRO =
@@ -84,6 +86,16 @@ export function describeSkillTool(served: readonly SkillSummary[]): string {
     ...lines,
     ...(lines.length < skills.length ? [rest(skills.length - lines.length)] : []),
   ].join('\n')
+}
+
+/** The same for a short list of tools, which has room only for some names. */
+export function nameSkills(served: readonly SkillSummary[]): string {
+  const names = served.filter(isForModels).map(({ name }) => name)
+  const shown = fittingItems(names, NAMES_BUDGET)
+  const rest =
+    shown.length < names.length ? [`${formatNumber(names.length - shown.length)} more`] : []
+  const list = [...shown, ...rest].join(', ') || 'none yet'
+  return `Load one of the team's skills before such a task, or find one. They are: ${list}.`
 }
 
 /** A skill as a prompt. Only `$ARGUMENTS` is filled in, so `$50` in prose stays as it is. */

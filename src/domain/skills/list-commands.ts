@@ -3,6 +3,7 @@ import { defineCommand, field, fingerprint, type OutsideScope, step } from '../c
 import {
   WITH_SKILLS,
   describeSkillTool,
+  nameSkills,
   discoverAll,
   expandSkill,
   requireSkill,
@@ -41,6 +42,7 @@ export const listSkills = defineCommand({
       })),
       skipped,
       tool_description: describeSkillTool(skills),
+      short_tool_description: nameSkills(skills),
       ...(rest.length > PAGE && {
         next: [step('There are more', 'skill_list', { after: rest[PAGE - 1]?.name })],
       }),

@@ -1,4 +1,5 @@
 import {
+  charsWithin,
   counted,
   defineCommand,
   field,
@@ -107,12 +108,13 @@ function hasNotices(topic: Topic, { include_system }: Budget): boolean {
 
 /** A page is filled from its newest message back, so it ends where the first is sure to fit. */
 async function pageOf(
-  { tx }: Scope,
+  { tx, maxBytes }: Scope,
   { topic }: Bookmark,
   unread: readonly Message[],
   budget: Budget,
 ): Promise<UnreadPage> {
-  const { max_chars } = budget
+  // All of the page has to reach the reader, who marks it read next.
+  const max_chars = charsWithin(budget.max_chars, maxBytes)
   const rows = await messageRows(tx, unread, max_chars)
 
   let room = max_chars - PAGE_FRAME

@@ -26,6 +26,6 @@ export function withinBudget(refusal: PleachError, command: Command, args: unkno
     : refusal
 }
 
-function hasBudget(command: Command): boolean {
+export function hasBudget(command: Command): boolean {
   return 'max_chars' in parametersOf(command).properties
 }

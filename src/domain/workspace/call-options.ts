@@ -4,6 +4,7 @@ const KEYS: OptionKeys<CallOptions> = {
   asTool: true,
   readOnly: true,
   maxChars: true,
+  maxBytes: true,
   taskId: true,
   remote: true,
   once: true,

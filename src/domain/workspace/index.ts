@@ -25,6 +25,9 @@ export {
   toolCall,
   type ToolOptions,
 } from './tools/listing.js'
+export type { Ceiling } from './tools/ceiling.js'
+export { callTool, type ConnectionOptions } from './tools/connection.js'
+export { DAILY_GROUP } from './tools/daily.js'
 export type { StrictToolSchema, ToolSchema } from './tools/schemas.js'
 export { toolReply } from './tools/reply.js'
 export { LATER_COMMANDS } from './later-commands.js'

@@ -113,6 +113,7 @@ export function transactionsOf(
       connection,
       readOnly: options.readOnly ?? false,
       maxChars: options.maxChars,
+      maxBytes: options.maxBytes,
       progress: options.onProgress ?? (() => undefined),
     }
     return withCalls(fields, inner, writing)

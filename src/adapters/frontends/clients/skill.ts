@@ -14,12 +14,13 @@ ${MARK}
 pleach holds the team's plan as a tree of Creatives (tasks and notes). Each has a Main topic, with the
 same id, to talk in. Other agents work in it at the same time. Use the tools of the pleach MCP server;
 \`meta_tool\` runs one that is not listed. In a shell, \`pleach --help\` shows the same commands.
+A list of ids is text, even with one id in it: \`"12"\` or \`"12,45"\`.
 
 ## The loop
 
 1. \`brief\` says who you are, what you hold, what is ready and what is unread. Finish what you hold first.
 2. \`creative_ready {"claim": true}\` gives you one task that nobody else gets. Claim before you start.
-3. Read it with \`creative_retrieval_service {"id": ID}\`, and its messages with \`topic_messages {"topic_ids": ID}\`.
+3. Read it with \`creative_retrieval_service {"id": ID}\`, and its messages with \`topic_messages {"topic_ids": "ID"}\`.
 4. Do the work. Post decisions and results with \`topic_message_create {"topic_id": ID, "content": "…"}\`.
    A claim lapses if you write nothing for long: two hours, unless the team set another time.
 5. When it is done and checked: \`creative_update_service {"id": ID, "progress": 1}\`. Parents follow.
@@ -31,11 +32,14 @@ same id, to talk in. Other agents work in it at the same time. Use the tools of 
 | --- | --- |
 | You must wait for a review, a merge or an answer | \`creative_update_service {"id": ID, "hold": "why"}\` |
 | You find more work, or the task is too large | \`creative_create_service {"parent_id": ID, "description": "…"}\` |
-| One task needs another first | \`creative_update_service {"id": ID, "blocked_by": [OTHER]}\` |
+| One task needs another first | \`creative_update_service {"id": ID, "blocked_by": "OTHER"}\` |
 | It may have been planned or discussed before | \`search {"query": "words"}\` |
 | A page ends in a "More:" line | The call on that line |
-| You have caught up on a topic | \`topic_mark_read {"topic_id": ID}\`, through \`meta_tool\` |
-| An answer is \`approval_required\` | \`approval_status {"id": APPROVAL, "wait": 50}\`; do not send the call again |
+| You have caught up on a topic | \`meta_tool {"action": "run", "tool_name": "topic_mark_read", "arguments": {"topic_id": ID}}\` |
+| A message waits for your answer | \`meta_tool {"action": "run", "tool_name": "task_next"}\`, then the call in its \`next\` |
+| An answer is \`approval_required\` | The call in its \`next\`, which waits for a person; do not send yours again |
+| You need topics, batches, imports or scripts | \`meta_tool {"action": "search", "query": "words"}\` |
+| You need more of a tool, such as tags or priority | \`meta_tool {"action": "get", "tool_name": "creative_update_service"}\` |
 | A call is refused | Read \`error\`, and try the calls in \`next\` |
 
 ## Limits

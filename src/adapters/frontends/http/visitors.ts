@@ -60,6 +60,7 @@ function termsOf(headers: Headers): CallOptions {
   return {
     taskId: idOf(headers.get('Pleach-Task')),
     maxChars: idOf(headers.get('Pleach-Max-Chars')),
+    maxBytes: idOf(headers.get('Pleach-Max-Bytes')),
     asTool: headers.has('Pleach-As-Tool'),
     readOnly: headers.has('Pleach-Read-Only'),
   }

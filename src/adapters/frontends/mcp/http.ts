@@ -12,7 +12,11 @@ export async function answerMcpRequest(
   options: McpOptions,
 ): Promise<Response> {
   const query = new URL(request.url).searchParams
-  const asked = { tools: query.get('tools')?.split(','), maxChars: idOf(query.get('max_chars')) }
+  const asked = {
+    client: query.get('client') ?? undefined,
+    tools: query.get('tools')?.split(','),
+    maxChars: idOf(query.get('max_chars')),
+  }
   const server = createMcpServer(caller, { ...options, ...asked, stateless: true })
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true })
   await server.connect(transport)

@@ -9,23 +9,23 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { type FaultListener, VERSION } from '../../../domain/core/index.js'
 import {
   type Caller,
+  callTool,
   checkGroups,
   listTools,
   reportedRefusal,
-  toolCall,
-  type ToolOptions,
   toolReply,
   toRefusal,
 } from '../../../domain/workspace/index.js'
 import { warnOfUnknown } from '../../kit/warnings.js'
-import { CHANNEL_CAPABILITY, CHANNEL_INSTRUCTIONS } from './channel.js'
+import { type ClientOptions, connectionOf } from '../kit/client-terms.js'
+import { CHANNEL_CAPABILITY } from './channel.js'
 import { type Approver, askForApproval } from './elicitation.js'
-import { INSTRUCTIONS, READ_ONLY_INSTRUCTIONS } from './instructions.js'
+import { instructionsFor } from './instructions.js'
 import { refuseCursor } from './protocol-errors.js'
 import { serveResources } from './resources.js'
 import { SkillOffer } from './skills.js'
 
-export interface McpOptions extends ToolOptions {
+export interface McpOptions extends ClientOptions {
   /** The workspace as the client's person. With it, a client that can ask them for approval does. */
   readonly approver?: Approver
   /** Announces that messages will be pushed. The stdio server does the pushing. */
@@ -49,6 +49,7 @@ export interface McpOptions extends ToolOptions {
  */
 export function createMcpServer(workspace: Caller, options: McpOptions = {}): Server {
   warnOfUnknown('createMcpServer', options, {
+    client: true,
     tools: true,
     readOnly: true,
     maxChars: true,
@@ -60,7 +61,8 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     onFault: true,
   })
 
-  const { readOnly, approver, hangUp } = options
+  const { approver, hangUp } = options
+  const listing = connectionOf(options)
   checkGroups(workspace.commands, options.tools)
 
   const hasSkills = workspace.commands.some(({ name }) => name === 'skill_prompt')
@@ -76,11 +78,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
         ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
       },
       jsonSchemaValidator: lazyValidator(),
-      instructions: readOnly
-        ? READ_ONLY_INSTRUCTIONS
-        : options.channel
-          ? `${INSTRUCTIONS}\n${CHANNEL_INSTRUCTIONS}`
-          : INSTRUCTIONS,
+      instructions: instructionsFor({ ...options, ...listing }),
     },
   )
   const refusalOf = (error: unknown) => reportedRefusal(error, options.onFault)
@@ -96,7 +94,7 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
     : undefined
   server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
     refuseCursor(params?.cursor)
-    const tools = listTools(workspace.commands, options)
+    const tools = listTools(workspace.commands, listing)
     return { tools: (await skills?.describe(tools)) ?? tools }
   })
   server.setRequestHandler(
@@ -113,9 +111,13 @@ export function createMcpServer(workspace: Caller, options: McpOptions = {}): Se
       }
       const { text, isError } = await toolReply(
         () =>
-          workspace
-            .call(params.name, params.arguments, toolCall(options, signal))
-            .catch(askIfParked),
+          callTool(
+            workspace,
+            params.name,
+            params.arguments,
+            connectionOf(options, server.getClientVersion()?.name),
+            signal,
+          ).catch(askIfParked),
         options.onFault,
       )
       await watching

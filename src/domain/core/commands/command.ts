@@ -126,6 +126,8 @@ export interface About<Name extends string, Answer> {
    * caller sees them: a listener, a script and whatever is stored of the call get `[secret]`.
    */
   readonly secrets?: readonly string[]
+  /** It writes, and keeps its answer within the call's `maxBytes` by itself. */
+  readonly countsBytes?: boolean
   /** It fails with a list of `results`, which is empty when its arguments are refused. */
   readonly listsResults?: boolean
   /** Without this, what it asks of the store follows only its arguments and its answer. */

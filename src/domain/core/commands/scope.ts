@@ -102,6 +102,8 @@ export interface Scope<Tx extends Reader = Reader> extends HandlerCalls {
   readonly readOnly: boolean
   /** The `max_chars` that this front end gives a call that names none. */
   readonly maxChars?: number
+  /** The UTF-8 bytes that the caller's client shows of an answer. */
+  readonly maxBytes?: number
   /** For a write in a turn or a run: how many turns and runs in a row led here. */
   readonly hops?: number
   /** And the chain that they belong to. */
@@ -130,6 +132,8 @@ export interface CallOptions {
   readonly readOnly?: boolean
   /** The `max_chars` of a call that gives none. */
   readonly maxChars?: number
+  /** The UTF-8 bytes that the client shows of an answer. A brief and a turn keep within them. */
+  readonly maxBytes?: number
   /** The turn in which the call is made. Unless given, every turn that the agent holds. */
   readonly taskId?: number
   /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */

@@ -1,10 +1,13 @@
 import * as z from 'zod'
 import { type NextStep, PleachError } from '../../../ports/index.js'
 import {
+  byteLength,
+  charsWithin,
   defineCommand,
   field,
   type Scope,
   step,
+  toJson,
   unique,
   type WriteScope,
 } from '../../core/index.js'
@@ -35,6 +38,7 @@ export const nextTurn = defineCommand({
   kind: 'outside',
   readOnly: false,
   abortable: true,
+  countsBytes: true,
   async run({ wait = 0, lease, max_chars }, outside): Promise<HandedTurn | NoTurn> {
     await outside.read(async (scope) => requireAgent(scope))
     const tables = [turns.schema.name, cronJobs.schema.name]
@@ -112,7 +116,24 @@ async function take(
     } as const
     const narrowed = await narrowTurn(scope, turn, causes)
     await turns.update(tx, [lease])
-    return buildTurn(scope, { ...narrowed, ...lease }, seen, causes, maxChars)
+    return withinBytes(scope, maxChars, (most) =>
+      buildTurn(scope, { ...narrowed, ...lease }, seen, causes, most),
+    )
   }
   return undefined
+}
+
+/** In a script that takes several bytes a character, the turn is built again with fewer. */
+async function withinBytes(
+  { maxBytes }: Scope,
+  maxChars: number,
+  build: (maxChars: number) => Promise<HandedTurn>,
+): Promise<HandedTurn> {
+  const turn = await build(maxChars)
+  if (maxBytes === undefined || byteLength(toJson(turn)) <= maxBytes) return turn
+
+  return build(charsWithin(maxChars, maxBytes)).catch((error: unknown) => {
+    if (!(error instanceof PleachError) || error.min_chars === undefined) throw error
+    return build(error.min_chars)
+  })
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { loadPayloads, ownApprovals } from '../../approvals/index.js'
 import {
+  byteLength,
   defineCommand,
   field,
   type Scope,
@@ -76,11 +77,15 @@ export const briefCommand = defineCommand({
         next,
       }
       const answer = format === 'json' ? brief : briefText(brief)
-      if ((typeof answer === 'string' ? answer : toJson(answer)).length < BUDGET || most === 0)
+      if (most === 0 || fits(typeof answer === 'string' ? answer : toJson(answer), scope))
         return answer
     }
   },
 })
+
+function fits(text: string, { maxBytes }: Scope): boolean {
+  return text.length < BUDGET && (maxBytes === undefined || byteLength(text) <= maxBytes)
+}
 
 /** With the page at which the first of them is to be read. */
 async function unreadOf(scope: Scope): Promise<{ unread: Brief['unread']; page?: UnreadPage }> {

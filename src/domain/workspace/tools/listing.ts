@@ -11,6 +11,7 @@ import {
   quoted,
   unique,
 } from '../../core/index.js'
+import { DAILY_GROUP, type Listing, shortFormOf, shortListing } from './daily.js'
 
 // Which tools a model is offered, over MCP and by `workspace.tools` alike.
 
@@ -30,7 +31,7 @@ export type ListedTool = {
   readonly annotations: { readonly readOnlyHint: boolean; readonly destructiveHint: boolean }
 }
 
-const GROUPS = ['tree', 'topics', 'tasks', 'skills', 'scripts', 'meta', 'all']
+const GROUPS = ['tree', 'topics', 'tasks', 'skills', 'scripts', DAILY_GROUP, 'meta', 'all']
 
 export function checkGroups(commands: readonly Command[], groups: readonly string[] = []): void {
   if (!Array.isArray(groups))
@@ -49,24 +50,29 @@ export function listTools(
   commands: readonly Command[],
   { tools, readOnly }: ToolOptions,
 ): ListedTool[] {
-  const isListed = ({ reach = 'listed', group = '' }: Command) =>
-    tools?.includes('all') ||
-    group === 'meta' ||
-    (reach === 'listed' && (!tools || tools.includes(group)))
+  const isInGroups = ({ reach = 'listed', group = '' }: Command) =>
+    tools?.includes('all') || (reach === 'listed' && (!tools || tools.includes(group)))
+
+  const listingOf = (command: Command): Listing | undefined => {
+    const isAsked = isInGroups(command)
+    const short = !isAsked && tools?.includes(DAILY_GROUP) ? shortListing(command) : undefined
+    if (short || (!isAsked && command.group !== 'meta')) return short
+    return { description: command.description, inputSchema: parametersOf(command) }
+  }
 
   return commands
-    .filter((command) => isTool(command) && isListed(command) && (!readOnly || canRead(command)))
-    .map((command) => {
+    .filter((command) => isTool(command) && (!readOnly || canRead(command)))
+    .flatMap((command) => {
+      const listing = listingOf(command)
+      if (!listing) return []
+
       // `meta_tool` is as harmless as the tools that it can run.
       const onlyReads = readOnly === true || (isReadOnly(command) && !command.destructive)
+      const destructiveHint = !onlyReads && command.destructive === true
       return {
         name: command.name,
-        description: command.description,
-        inputSchema: parametersOf(command),
-        annotations: {
-          readOnlyHint: onlyReads,
-          destructiveHint: !onlyReads && command.destructive === true,
-        },
+        ...listing,
+        annotations: { readOnlyHint: onlyReads, destructiveHint },
       }
     })
 }
@@ -81,7 +87,10 @@ export function describeTools(
     tools.map(async (tool) => {
       const source = commands.find(({ name }) => name === tool.name)?.describedBy
       const answer = source === undefined ? undefined : await ask(source)
-      const description = isRecord(answer) ? answer.tool_description : undefined
+      if (!isRecord(answer)) return tool
+
+      const isShort = tool.description === shortFormOf(tool.name)?.description
+      const description = isShort ? answer.short_tool_description : answer.tool_description
       return typeof description === 'string' ? { ...tool, description } : tool
     }),
   )

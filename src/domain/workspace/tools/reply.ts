@@ -8,14 +8,17 @@ export interface ToolReply {
   readonly isError: boolean
 }
 
+export function replyText(answer: unknown): string {
+  return typeof answer === 'string' ? answer : toJson(answer ?? null)
+}
+
 /** It never rejects. The cause of an internal error goes to `onFault`, and not to the model. */
 export async function toolReply(
   call: () => Promise<unknown>,
   onFault: FaultListener | undefined,
 ): Promise<ToolReply> {
   try {
-    const answer = await call()
-    return { text: typeof answer === 'string' ? answer : toJson(answer ?? null), isError: false }
+    return { text: replyText(await call()), isError: false }
   } catch (error) {
     return { text: toJson(reportedRefusal(error, onFault)), isError: true }
   }

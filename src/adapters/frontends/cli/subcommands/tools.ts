@@ -25,7 +25,7 @@ const mcpFlags = {
         .describe("The coding client that starts it, to act as that client's agent here"),
       tools: field
         .nameList(
-          'Groups to list: tree, topics, tasks, skills, scripts; or meta, or all',
+          'Groups to list: daily, tree, topics, tasks, skills, scripts; or meta, or all',
           LIMITS.tags,
         )
         .optional(),
@@ -88,7 +88,7 @@ export const toolSubcommands: readonly Subcommand[] = [
     words: 'tool run',
     positionals: { tool_name: 'NAME', arguments: '[JSON]' },
     summary: 'Run a tool',
-    examples: [`tool run topic_messages '{"topic_ids": 3, "max_chars": 2000}'`],
+    examples: [`tool run topic_messages '{"topic_ids": "3", "max_chars": 2000}'`],
     async run({ tool_name, arguments: json }, terminal) {
       const args = terminal.withFormat(textOf(tool_name) ?? '', argumentsFromJson(textOf(json)))
       terminal.print(

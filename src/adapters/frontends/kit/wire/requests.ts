@@ -75,6 +75,7 @@ function headersOf({
   once,
   taskId,
   maxChars,
+  maxBytes,
   asTool,
   readOnly,
 }: CallOptions): Record<string, string> {
@@ -85,6 +86,7 @@ function headersOf({
     }),
     ...(taskId !== undefined && { 'Pleach-Task': String(taskId) }),
     ...(maxChars !== undefined && { 'Pleach-Max-Chars': String(maxChars) }),
+    ...(maxBytes !== undefined && { 'Pleach-Max-Bytes': String(maxBytes) }),
     ...(asTool && { 'Pleach-As-Tool': '1' }),
     ...(readOnly && { 'Pleach-Read-Only': '1' }),
   }
