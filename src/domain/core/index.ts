@@ -10,6 +10,7 @@ export {
   type InputOf,
   type Intent,
   isReadOnly,
+  moreLine,
   mustWait,
   needsApproval,
   needsOwnCall,

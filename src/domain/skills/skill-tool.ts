@@ -10,10 +10,10 @@ import {
   foldText,
   formatNumber,
   type InputOf,
+  moreLine,
   type OutsideScope,
   quoted,
   splitWords,
-  toJson,
 } from '../core/index.js'
 import { WITH_SKILLS, discoverAll, requireSkill, SKILL_TOOL_INTRO } from './catalog.js'
 import { TOOL_NAME } from './constants.js'
@@ -66,11 +66,13 @@ export const showSkill = defineCommand({
   },
 })
 
+type Reader = typeof TOOL_NAME | 'skill_show'
+
 /** `command` is the one that reads on in a long text. */
 async function readSkill(
   { skills, skipped }: Discovery,
   args: Input,
-  command: string,
+  command: Reader,
 ): Promise<string> {
   const { name, asset, query } = args
   if (name === undefined ? asset !== undefined : query !== undefined) {
@@ -127,7 +129,7 @@ async function assetText(skill: Skill, asset: string): Promise<string> {
   }
 }
 
-function page(text: string, { content_offset, ...args }: Input, command: string): string {
+function page(text: string, { content_offset, ...args }: Input, command: Reader): string {
   if (content_offset > 0 && content_offset >= text.length) {
     throw new PleachError(
       'invalid',
@@ -137,8 +139,7 @@ function page(text: string, { content_offset, ...args }: Input, command: string)
   const start = codePointStart(text, content_offset)
   if (text.length - start < args.max_chars) return text.slice(start)
 
-  const more = (offset: number) =>
-    `\n\nMore: ${command} ${toJson({ ...args, content_offset: offset })}`
+  const more = (offset: number) => `\n\n${moreLine(command, { ...args, content_offset: offset })}`
   const room = args.max_chars - 1 - more(text.length).length
   const end = start + clipPoint(text.slice(start, start + args.max_chars + 2), room)
   if (end === start) throw budgetTooSmall(more(text.length).length + USEFUL_ROOM)

@@ -4,7 +4,9 @@ import { isoTime, present, type Scope, step } from '../core/index.js'
 import { revealInvisible } from './injection.js'
 import type { SkillState, SkillVersion } from './lifecycle.js'
 
-const NEXT_COMMAND: Partial<Record<SkillState, string>> = {
+const NEXT_COMMAND: Partial<
+  Record<SkillState, 'skill_evaluate' | 'skill_stage' | 'skill_activate'>
+> = {
   draft: 'skill_evaluate',
   evaluated: 'skill_stage',
   staged: 'skill_activate',

@@ -42,7 +42,7 @@ export async function requirePin(
   }
   if (await hasFeedbackAccess(scope.tx, agent, creative)) return agent.id
 
-  const share = { id: creative.id, actor: agent.name, level: 'feedback' }
+  const share = { id: creative.id, actor: agent.name, level: 'feedback' } as const
   throw new PleachError(
     'conflict',
     `${agent.name} cannot be pinned: without feedback access to Creative ${creative.id} it could ` +

@@ -45,7 +45,13 @@ export const listTopics = defineCommand({
       topics: await topicPayloads(scope, rows.slice(0, PAGE), input),
       errors: [],
       ...(after_id && {
-        next: [step('There are more topics', 'topic_list', { ...input, after_id })],
+        next: [
+          step('There are more topics', 'topic_list', {
+            ...input,
+            topic_ids: input.topic_ids?.join(','),
+            after_id,
+          }),
+        ],
       }),
     }
   },

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type NextStep, PleachError } from '../../../ports/index.js'
+import { toJson } from '../text/json.js'
 import type { HandlerCalls } from './handler-call.js'
 import type { Via } from './middleware.js'
 import type { Actor, CallOptions, Scope, Services, WriteScope } from './scope.js'
@@ -185,8 +186,21 @@ export function summaryOf(command: Command): string {
   return command.description.split(/(?<=\.)\s/, 1)[0] ?? ''
 }
 
-export function step(why: string, tool: string, args: Record<string, unknown> = {}): NextStep {
-  return { why, tool, arguments: args }
+/**
+ * The arguments have to fit the tool's schema as it is published, since some clients check it: a
+ * list is given as text. A test checks the types at each use, for which `Args` keeps its literals.
+ */
+export function step<const Args extends Record<string, unknown>>(
+  why: string,
+  tool: string,
+  args?: Args,
+): NextStep {
+  return { why, tool, arguments: args ?? {} }
+}
+
+/** The last line of a page of text: the call that gives the next one. */
+export function moreLine(tool: string, args: Record<string, unknown>): string {
+  return `More: ${tool} ${toJson(args)}`
 }
 
 export function needsOwnCall({ name }: Command): PleachError {

@@ -15,8 +15,8 @@ import { requireBlockers, requireNewBlockers } from './blocked-by.js'
 export const listFields = () => ({
   add_tags: field.nameList('Tags to add', LIMITS.tags).optional(),
   remove_tags: field.nameList('Tags to drop', LIMITS.tags).optional(),
-  add_blockers: field.idList('Ids to add', LIMITS.blockers, 0).optional(),
-  remove_blockers: field.idList('Ids to drop', LIMITS.blockers, 0).optional(),
+  add_blockers: field.idList('To add: "12,45"', LIMITS.blockers, 0).optional(),
+  remove_blockers: field.idList('To drop: "12"', LIMITS.blockers, 0).optional(),
 })
 
 interface ListEdits extends InputOf<ReturnType<typeof listFields>> {

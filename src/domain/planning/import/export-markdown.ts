@@ -5,6 +5,7 @@ import {
   defineCommand,
   field,
   longestFit,
+  moreLine,
   seal,
   toJson,
   unseal,
@@ -60,7 +61,7 @@ export const exportCommand = defineCommand({
   render: ({ markdown, next_cursor }) =>
     next_cursor === undefined
       ? markdown.trimEnd()
-      : `${markdown}\nMore: creative_export ${toJson({ cursor: next_cursor })}`,
+      : `${markdown}\n${moreLine('creative_export', { cursor: next_cursor })}`,
 })
 
 interface Position {

@@ -2,6 +2,7 @@ import {
   damagedCursor,
   defineCommand,
   field,
+  moreLine,
   prefixLines,
   seal,
   toJson,
@@ -45,7 +46,7 @@ export const historyCommand = defineCommand({
   render: ({ id, history, next_cursor }) =>
     [
       ...history.map(entryText),
-      ...(next_cursor ? [`More: creative_history ${toJson({ id, cursor: next_cursor })}`] : []),
+      ...(next_cursor ? [moreLine('creative_history', { id, cursor: next_cursor })] : []),
     ].join('\n'),
 })
 

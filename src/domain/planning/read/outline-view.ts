@@ -1,4 +1,4 @@
-import { oneLine, prefixLines, type Scope, toJson, unique } from '../../core/index.js'
+import { moreLine, oneLine, prefixLines, type Scope, unique } from '../../core/index.js'
 import { recentComments } from '../../topics/index.js'
 import {
   type Creative,
@@ -21,8 +21,7 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
   const showsBody = ({ node, trail }: Entry) => node.id === options.id && trail.length === 1
   const frame = (lines: readonly string[], cursor: string | undefined) => {
     const args = { cursor, max_chars, ...(include_comments && { include_comments }) }
-    const more =
-      cursor === undefined ? [] : ['', `More: creative_retrieval_service ${toJson(args)}`]
+    const more = cursor === undefined ? [] : ['', moreLine('creative_retrieval_service', args)]
     return [LEGEND, ...lines, ...more].join('\n')
   }
 

@@ -91,7 +91,8 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
     scope,
     await readyTasks(scope, await filterOf(args, scope, 'read'), limit + 1),
   )
-  const { under, tags } = args
+  const { under } = args
+  const tags = args.tags?.join(',')
   const frame = FRAME_COST + 2 * toJson(tags ?? '').length
 
   const creatives = fittingItems(found.slice(0, limit), args.max_chars - frame)

@@ -1,4 +1,4 @@
-import { oneLine, prefixLines, toJson } from '../../core/index.js'
+import { moreLine, oneLine, prefixLines, toJson } from '../../core/index.js'
 import { privateTo } from '../recipients.js'
 import type { Page, PageMessage, PageRequest, PageTopic, TopicError } from './page.js'
 
@@ -14,7 +14,7 @@ export function renderPage(page: Page, request: PageRequest): string {
 export function renderTopic(topic: PageTopic | TopicError, request: PageRequest): string {
   if ('error' in topic) return `## Topic ${topic.topic_id}: ${topic.error}`
 
-  const more = topic.has_more ? [moreLine(topic, request)] : []
+  const more = topic.has_more ? [nextPageLine(topic, request)] : []
   return [topicHeader(topic), ...topic.messages.map(renderMessage), ...more].join(BLOCK_BREAK)
 }
 
@@ -40,16 +40,16 @@ function budgetNote({ skipped_reason, budget_limited }: PageTopic): string {
   return budget_limited ? '; max_chars ended this page' : ''
 }
 
-function moreLine(topic: PageTopic, request: PageRequest): string {
-  return `More: topic_messages ${toJson({
+function nextPageLine(topic: PageTopic, request: PageRequest): string {
+  return moreLine('topic_messages', {
     topic_ids: String(topic.topic_id),
-    offset: topic.next_offset,
-    cursor: topic.next_cursor,
-    max_message_id: topic.newest_message_id,
+    offset: topic.next_offset ?? undefined,
+    cursor: topic.next_cursor ?? undefined,
+    max_message_id: topic.newest_message_id ?? undefined,
     content_offset: topic.next_content_offset,
     limit: request.limit,
     max_chars: request.maxChars,
     order: request.order,
     include_system: request.includeSystem,
-  })}`
+  })
 }

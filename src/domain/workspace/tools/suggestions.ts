@@ -88,5 +88,8 @@ function isListed(call: Call, { listed }: Offer): boolean {
 }
 
 function throughMetaTool({ tool, arguments: args }: Call): Call {
-  return { tool: 'meta_tool', arguments: { action: 'run', tool_name: tool, arguments: args } }
+  return {
+    tool: 'meta_tool',
+    arguments: { action: 'run' as const, tool_name: tool, arguments: args },
+  }
 }
