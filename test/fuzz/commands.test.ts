@@ -14,6 +14,7 @@ import { tour } from '../support/fuzz-tour.js'
 import { restoredWorkspace, sealedOff, settle } from '../support/fuzz-workspace.js'
 import { tempPool, tempSchema } from '../support/postgres.js'
 import { candidateText, projectInMemory } from '../support/skill-drafts.js'
+import { callFault, callsIn } from '../support/suggested-calls.js'
 import { dump, tempFolder } from '../support/workspace.js'
 
 /** `PLEACH_FUZZ_STORE` names another than the first. */
@@ -46,7 +47,7 @@ async function worlds(round) {
   return { store, owner, agent: owner.as('builder'), isRestored: true }
 }
 
-test('every command answers or refuses cleanly, and a refusal changes nothing', async () => {
+test('every command answers or refuses cleanly, suggests sound calls, and changes nothing by a refusal', async () => {
   const dice = seededDice()
   const faults = faultLog()
   const answered = new Set()
@@ -82,6 +83,8 @@ test('every command answers or refuses cleanly, and a refusal changes nothing', 
         faults.note(`${name} changed the store: ${refusal?.error}`, given)
       before = after
       if (!refusal) answered.add(name)
+      for (const fault of callsIn(refusal ?? answer).flatMap((one) => callFault(one) ?? []))
+        faults.note(`${name} suggests ${fault}`, given)
       hear(answer)
       return answer
     }

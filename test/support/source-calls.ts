@@ -22,15 +22,19 @@ export function callsInSource() {
   try {
     const config = resolve('tsconfig.json')
     const [{ program, checker }] = api.createSnapshot({ openProjects: [config] }).getProjects()
-    return program
-      .getSourceFileNames()
-      .filter((name) => name.includes('/src/domain/'))
-      .flatMap((name) => {
-        const file = name.slice(name.indexOf('/src/domain/') + 1)
-        return sitesIn(program.getSourceFile(name)).flatMap((site) =>
-          callsAt(checker, site).map((call) => ({ file, ...call })),
-        )
-      })
+    return (
+      program
+        .getSourceFileNames()
+        .filter((name) => name.includes('/src/domain/'))
+        // This one only wraps the calls that the others suggest.
+        .filter((name) => !name.endsWith('/tools/suggestions.ts'))
+        .flatMap((name) => {
+          const file = name.slice(name.indexOf('/src/domain/') + 1)
+          return sitesIn(program.getSourceFile(name)).flatMap((site) =>
+            callsAt(checker, site).map((call) => ({ file, ...call })),
+          )
+        })
+    )
   } finally {
     api.close()
   }

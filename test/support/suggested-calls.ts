@@ -16,7 +16,7 @@ function schemaFault(schema, args) {
 }
 
 /** Why the call does not fit its tool, if it does not. With `listed`, the tool has to be in it. */
-export function callFault({ tool, arguments: args = {} }, listed = undefined) {
+export function callFault({ tool, arguments: args = {} }, listed?) {
   const command = COMMANDS.find(({ name }) => name === tool)
   const schema = listed
     ? listed.find(({ name }) => name === tool)?.inputSchema

@@ -64,7 +64,7 @@ export type {
 } from './commands/scope.js'
 export { HIDDEN, hideSecrets } from './commands/secrets.js'
 export type { Tick, TickShare } from './commands/tick.js'
-export { cleanText, externalIdOf, idOf } from './commands/values.js'
+export { cleanText, externalIdOf, idOf, listText } from './commands/values.js'
 export { VERSION } from './commands/version.js'
 export {
   type Belonging,

@@ -25,6 +25,11 @@ export function listOf<T>(value: unknown, read: (item: unknown) => T | undefined
   return items.every((item) => item !== undefined) ? unique(items) : undefined
 }
 
+/** A list as an argument that is published as text. JSON keeps an item whole that a comma would not. */
+export function listText(items: readonly string[]): string {
+  return items.some((item) => /^\[|,/.test(item)) ? JSON.stringify(items) : items.join(',')
+}
+
 export function nameOf(value: unknown): string | undefined {
   if (typeof value === 'number') return idOf(value)?.toString()
   const name = typeof value === 'string' ? cleanText(value).trim() : ''

@@ -5,6 +5,7 @@ import {
   damagedCursor,
   defineCommand,
   field,
+  listText,
   fittingItems,
   type InputOf,
   type Level,
@@ -92,7 +93,7 @@ async function list(args: Input, scope: Scope): Promise<Ready> {
     await readyTasks(scope, await filterOf(args, scope, 'read'), limit + 1),
   )
   const { under } = args
-  const tags = args.tags?.join(',')
+  const tags = args.tags && listText(args.tags)
   const frame = FRAME_COST + 2 * toJson(tags ?? '').length
 
   const creatives = fittingItems(found.slice(0, limit), args.max_chars - frame)

@@ -90,6 +90,6 @@ function isListed(call: Call, { listed }: Offer): boolean {
 function throughMetaTool({ tool, arguments: args }: Call): Call {
   return {
     tool: 'meta_tool',
-    arguments: { action: 'run' as const, tool_name: tool, arguments: args },
+    arguments: { action: 'run', tool_name: tool, arguments: args },
   }
 }
