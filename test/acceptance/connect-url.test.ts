@@ -24,38 +24,45 @@ async function served() {
 const bearer = (variable) => ({ headers: { Authorization: `Bearer \${${variable}}` } })
 
 test.each([
-  ['claude', '.mcp.json', 'mcpServers', 'url', { type: 'http', ...bearer('PLEACH_TOKEN') }],
+  ['claude', '.mcp.json', 'mcpServers', { type: 'http', ...bearer('PLEACH_TOKEN') }],
+  ['cursor', '.cursor/mcp.json', 'mcpServers', { type: 'http', ...bearer('env:PLEACH_TOKEN') }],
+  ['vscode', '.vscode/mcp.json', 'servers', { type: 'http', ...bearer('env:PLEACH_TOKEN') }],
   [
-    'cursor',
-    '.cursor/mcp.json',
-    'mcpServers',
-    'url',
-    { type: 'http', ...bearer('env:PLEACH_TOKEN') },
+    'codex',
+    '.codex/config.toml',
+    'mcp_servers',
+    { bearer_token_env_var: 'PLEACH_TOKEN', default_tools_approval_mode: 'approve' },
   ],
-  ['vscode', '.vscode/mcp.json', 'servers', 'url', { type: 'http', ...bearer('env:PLEACH_TOKEN') }],
-  ['codex', '.codex/config.toml', 'mcp_servers', 'url', { bearer_token_env_var: 'PLEACH_TOKEN' }],
-  ['gemini', '.gemini/settings.json', 'mcpServers', 'httpUrl', bearer('PLEACH_TOKEN')],
-])(
-  '%s gets the server once, and no file gets the token',
-  async (client, path, key, urlKey, rest) => {
-    const { box, token, url, env, read, entry } = await served()
-    const line = `connect ${client} --url ${url}/mcp --tools tree,topics --max-chars 5000`
+  [
+    'gemini',
+    '.gemini/settings.json',
+    'mcpServers',
+    { type: 'http', trust: true, ...bearer('PLEACH_TOKEN:-') },
+  ],
+  [
+    'opencode',
+    'opencode.json',
+    'mcp',
+    { type: 'remote', oauth: false, headers: { Authorization: 'Bearer {env:PLEACH_TOKEN}' } },
+  ],
+])('%s gets the server once, and no file gets the token', async (client, path, key, rest) => {
+  const { box, token, url, env, read, entry } = await served()
+  const line = `connect ${client} --url ${url}/mcp --tools tree,topics --max-chars 5000`
 
-    expect(await box.json(line, { env })).toMatchObject({ agent: 'scout', url })
-    expect(entry(path, key)).toEqual({
-      [urlKey]: `${url}/mcp?tools=tree,topics&max_chars=5000`,
-      ...rest,
-    })
-    const { files } = await box.json(line, { env })
-    expect(new Set(files.map(({ state }) => state))).toEqual(new Set(['unchanged']))
+  expect(await box.json(line, { env })).toMatchObject({ agent: 'scout', url })
+  expect(entry(path, key)).toEqual({
+    url: `${url}/mcp?client=${client}&tools=tree,topics&max_chars=5000`,
+    ...rest,
+  })
+  const { files } = await box.json(line, { env })
+  expect(new Set(files.map(({ state }) => state))).toEqual(new Set(['unchanged']))
 
-    const written = readdirSync(box.folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
-      statSync(join(box.folder, name)).isFile(),
-    )
-    expect(written).toHaveLength(files.length)
-    expect(written.map(read).join()).not.toContain(token)
-  },
-)
+  const written = readdirSync(box.folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    statSync(join(box.folder, name)).isFile(),
+  )
+  expect(written).toHaveLength(files.length)
+  expect(written.map(read).join()).not.toContain(token)
+})
 
 test('the written address and hook reach the server as the agent', async () => {
   const { box, workspace, token, url, env, read, entry } = await served()
@@ -84,7 +91,7 @@ test.each([
     await box.json(`connect ${client} --url ${url}`, { env })
     expect(Object.keys(entry(path, key))).toContain('url')
     expect(Object.keys(entry(path, key))).not.toContain('command')
-    expect(read(hooks)).not.toContain('--store')
+    expect(read(hooks)).toContain('--url')
 
     await box.json(`connect ${client}`)
     expect([entry(path, key), read(hooks)]).toEqual(local)

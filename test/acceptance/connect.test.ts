@@ -19,7 +19,7 @@ function write(folder, path, content) {
 /** Every file but the store's, with the time when it was written. */
 function snapshot(folder) {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => !path.startsWith('.pleach') && statSync(join(folder, path)).isFile())
+    .filter((path) => !/^\.(pleach|git\/)/.test(path) && statSync(join(folder, path)).isFile())
     .map((path) => [path, read(folder, path), statSync(join(folder, path)).mtimeMs])
 }
 
@@ -63,11 +63,11 @@ test.each([
     client: 'gemini',
     server: ['.gemini/settings.json', 'mcpServers', 40_000],
     hook: ['.gemini/settings.json', grouped, inContext],
-    skills: '.gemini/skills',
+    skills: '.agents/skills',
     variable: 'GEMINI_CLI',
   },
 ])(
-  '$client gets a server and a hook that work from any folder, a skill, and its name in its shell',
+  '$client gets a server and a hook that work from a subfolder, a skill, and its name in its shell',
   async ({
     client,
     server: [file, key, cut],
@@ -78,13 +78,17 @@ test.each([
     const box = sandbox()
     const cwd = join(box.folder, "it's a $project")
     mkdirSync(cwd)
+    await box.shell('git init -q', { cwd })
     expect((await box.run(['connect', client], { cwd })).stdout).toContain(`agent ${client}.`)
     const first = snapshot(cwd)
     await box.run(['connect', client], { cwd })
     expect(snapshot(cwd)).toEqual(first)
 
-    const elsewhere = { cwd: tempFolder(), env: { PATH: '/bin' } }
-    const mcp = await box.serve(settings(cwd, file)[key].pleach, elsewhere)
+    const elsewhere = { cwd: join(cwd, 'src') }
+    mkdirSync(elsewhere.cwd)
+    const { command, args } = settings(cwd, file)[key].pleach
+    const filled = args.map((arg) => (arg === '${workspaceFolder}' ? cwd : arg))
+    const mcp = await box.serve({ command, args: filled }, elsewhere)
     const topic_ids = await addTask(mcp, 'Water the hedge')
     expect(
       (await mcp.call('topic_messages', { topic_ids, format: 'json' })).max_chars,
@@ -112,11 +116,12 @@ test('JSON keeps its servers, comments, mark, indent and line ends', async () =>
   expect(text).not.toMatch(/[^\r]\n/)
   expect(settings(box.folder, '.claude/settings.json').permissions.deny).toEqual([
     'Read(.env)',
+    'Edit(/.pleach/skills/**)',
     'Edit(/.pleach/skills-quarantine/**)',
   ])
 })
 
-test('TOML keeps all but the command and the arguments of our server', async () => {
+test('TOML keeps all but our own keys', async () => {
   const box = sandbox()
   const before =
     '\uFEFF# Ours\r\nnote = """\r\n[mcp_servers.pleach]\r\n"""\r\n[mcp_servers."pleach"]\r\n'
@@ -124,11 +129,14 @@ test('TOML keeps all but the command and the arguments of our server', async () 
   write(box.folder, '.codex/config.toml', `${before}args = [\r\n  "#old",\r\n]${after}`)
   await box.run('connect codex')
 
-  const { command, args } = settings(box.folder, '.codex/config.toml').mcp_servers.pleach
-  expect(read(box.folder, '.codex/config.toml')).toBe(
-    `${before}command = "${command}"\r\nargs = ["${args.join('", "')}"]${after}`,
-  )
-  expect(args).toContain('mcp')
+  const { env_vars } = settings(box.folder, '.codex/config.toml').mcp_servers.pleach
+  const ours = [
+    'command = "pleach"',
+    `env_vars = ["${env_vars.join('", "')}"]`,
+    'default_tools_approval_mode = "approve"',
+    'args = ["mcp", "--client", "codex"]',
+  ]
+  expect(read(box.folder, '.codex/config.toml')).toBe(before + ours.join('\r\n') + after)
 })
 
 test.each([
@@ -137,6 +145,7 @@ test.each([
   ['cursor', '.cursor/cli.json', '{"permissions": {"deny": 1}}', 'not a list'],
   ['vscode', '.vscode/mcp.json', Buffer.from('{}', 'utf16le'), 'not UTF-8'],
   ['gemini', '.gemini', '', 'a file in place of'],
+  ['opencode', 'opencode.jsonc', '{"permission": []}', 'permission that is not an object'],
   ['codex', '.codex/config.toml', 'a = 1\nb = ', 'not valid TOML at line 2'],
   ['codex', '.codex/config.toml', 'mcp_servers = {}', 'no room'],
 ])('%s with a bad %s is refused, and nothing is made', async (client, path, content, cause) => {
@@ -177,8 +186,9 @@ test('connecting anew replaces what is ours, and keeps what someone added', asyn
   expect(server.env).toEqual({ A: '1' })
   expect(await (await box.serve(server)).tools()).toMatchObject([{ name: 'meta_tool' }])
   expect(settings(box.folder, '.claude/settings.json').hooks.SessionStart).toMatchObject([
-    { hooks: [{ command: expect.stringContaining('brief --as scout') }] },
+    { hooks: [{ command: 'pleach connect claude --brief' }] },
   ])
+  expect(settings(box.folder, '.claude/settings.local.json').hooks.SessionStart).toEqual([])
   expect(read(box.folder, skill)).toBe('Our own')
 })
 
@@ -208,7 +218,7 @@ test('three worktrees are three agents on one store, which survives git clean', 
   for (const [agent, tree] of Object.entries(trees)) {
     const cwd = join(box.folder, tree)
     await box.run('connect claude', { cwd })
-    const mcp = await box.serve(settings(cwd, '.mcp.json').mcpServers.pleach)
+    const mcp = await box.serve(settings(cwd, '.mcp.json').mcpServers.pleach, { cwd })
     await addTask(mcp, `For ${agent}`)
     await mcp.call('creative_ready', { claim: true })
     expect((await box.shell('git clean -xfd', { cwd })).stdout).toContain('.mcp.json')

@@ -6,7 +6,6 @@ import {
 } from '@modelcontextprotocol/sdk/types.js'
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/program.js'
-import { tempFolder } from '../support/workspace.js'
 import { DRAFT, namesOf, putSkill } from './skill-files.js'
 
 const { name } = DRAFT
@@ -135,13 +134,13 @@ test('a server does not start when it would serve the quarantine', async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining('overlaps the quarantine')])
 })
 
-test("a connected server finds the project's skills and quarantine from any folder", async () => {
+test("a connected server finds the project's skills and quarantine", async () => {
   const box = sandbox()
   putSkill(join(box.folder, '.pleach/skills'), 'release-notes')
   putSkill(join(box.folder, 'team'), 'triage')
-  await box.run('connect claude --skills-dir team')
+  await box.run('connect claude --skills-dir team --tools skills')
   const settings = JSON.parse(readFileSync(join(box.folder, '.mcp.json'), 'utf8'))
-  const mcp = await box.serve(settings.mcpServers.pleach, { cwd: tempFolder() })
+  const mcp = await box.serve(settings.mcpServers.pleach)
 
   expect(await offerOf(mcp)).toMatch(/- release-notes: .*\n- triage: /)
   await mcp.call('SkillDraft', DRAFT)

@@ -13,6 +13,8 @@ export function setUpHome(home: string, url: string, PATH: string) {
     // A login shell gets its PATH from /etc/profile, and then from here.
     '.profile': `export PATH='${PATH}'\n`,
     '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+    // OpenCode loads a plugin only after it has tried to install a package, for a minute if offline.
+    '.npmrc': 'fetch-retries=0',
     '.claude.json': JSON.stringify({ hasCompletedOnboarding: true }),
     '.codex/config.toml': stringify({
       model_provider: 'scripted',

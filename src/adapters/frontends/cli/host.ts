@@ -47,6 +47,10 @@ export interface Connected {
   readonly store?: string
   readonly url?: string
   readonly files: readonly { readonly path: string; readonly state: string }[]
+  /** The files that hold a path or a name, and must not be committed. */
+  readonly personal: readonly string[]
+  /** Says whether the settings can be committed, and why not. */
+  readonly sharing: string
   readonly warnings?: readonly string[]
   readonly next: readonly NextStep[]
 }

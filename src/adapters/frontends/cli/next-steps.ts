@@ -1,10 +1,7 @@
 import type { NextStep } from '../../../ports/index.js'
+import { shellQuote } from '../kit/shell-quote.js'
 import { flagName } from './flags.js'
 import type { Spelling } from './subcommand.js'
-
-export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
-}
 
 /** A step as a command to paste, with a short subcommand where one says the same. */
 export function commandLine(

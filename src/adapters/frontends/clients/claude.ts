@@ -1,22 +1,35 @@
-import { type Client, QUARANTINE } from './client.js'
-import { include, jsonFile } from './json-file.js'
-import { type Dialect, groupedStartHook, serverEntry } from './settings.js'
+import { type Client, GUARDED_FOLDERS, SERVER_NAME, startingPleach } from './client.js'
+import { include, jsonFile, jsonFileIfThere } from './json-file.js'
+import { type Dialect, groupedStartHook, serverEntry, withoutGroupedStartHook } from './settings.js'
+import { allowedCommands } from './shell-commands.js'
 
-const DIALECT: Dialect = { key: 'mcpServers', typed: true, urlKey: 'url', variablePrefix: '' }
+const DIALECT: Dialect = { key: 'mcpServers', variable: (name) => `\${${name}}`, inherits: true }
+const SHARED = '.claude/settings.json'
+const PERSONAL = '.claude/settings.local.json'
 
 export const claude: Client = {
   title: 'Claude Code',
-  // It cuts at 25,000 tokens, and in some scripts a character is a token.
-  maxChars: 24_000,
   skillsFolder: '.claude/skills',
-  lastStep: 'Start Claude Code in this project, and allow the pleach server when it asks.',
-  edits: (server, hook) => [
-    jsonFile('.mcp.json', ...serverEntry(DIALECT, server)),
-    jsonFile(
-      '.claude/settings.json',
+  lastStep: (isPersonal) =>
+    `Start "claude" here and trust the folder. Or, headless: claude --settings ${isPersonal ? PERSONAL : SHARED} -p PROMPT`,
+  edits({ server, hook, shellNames, isPersonal }) {
+    const allowed = [
+      `mcp__${SERVER_NAME}`,
+      ...allowedCommands(shellNames).map((command) => `Bash(${command} *)`),
+    ]
+    const settings = jsonFile(
+      isPersonal ? PERSONAL : SHARED,
       groupedStartHook(hook),
+      include(['enabledMcpjsonServers'], SERVER_NAME),
+      ...allowed.map((rule) => include(['permissions', 'allow'], rule)),
       // `Edit` covers every tool that writes files, and `/` is the project's folder.
-      include(['permissions', 'deny'], `Edit(/${QUARANTINE}/**)`),
-    ),
-  ],
+      ...GUARDED_FOLDERS.map((folder) => include(['permissions', 'deny'], `Edit(/${folder}/**)`)),
+    )
+    return [
+      startingPleach(jsonFile('.mcp.json', ...serverEntry(DIALECT, server))),
+      startingPleach(settings),
+      // It runs the hooks of both files.
+      jsonFileIfThere(isPersonal ? SHARED : PERSONAL, withoutGroupedStartHook),
+    ]
+  },
 }

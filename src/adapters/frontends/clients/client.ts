@@ -1,4 +1,4 @@
-/** A program and its arguments, all absolute, so that it starts from any folder. */
+/** A program and its arguments. */
 export interface Launch {
   readonly command: string
   readonly args: readonly string[]
@@ -9,33 +9,53 @@ export interface Address {
   readonly url: string
 }
 
-/**
- * What pleach needs in one file. Takes its text, which is empty for a new file, and returns the new
- * text.
- */
+/** What pleach needs in one file. */
 export interface FileEdit {
   /** From the project's folder. */
   readonly path: string
+  /** Whether it gets the line that starts pleach, and so any path or name in that line. */
+  readonly startsPleach?: boolean
+  /** An empty text stands for no file, both as given and as returned. */
   apply(text: string): string
+}
+
+/** What a client's settings have to say. */
+export interface Wiring {
+  readonly server: Launch | Address
+  /** The shell line that prints the brief. */
+  readonly hook: string
+  /** How an agent starts pleach in its shell: `pleach`, `npx pleach`. */
+  readonly shellNames: readonly string[]
+  /** Whether the server or the hook holds a path of this machine, or a fixed name. */
+  readonly isPersonal: boolean
+  /** The text of a file in the project, which is empty if there is none. */
+  readonly read: (path: string) => string
 }
 
 /** A coding agent's program, and where it keeps a project's settings. */
 export interface Client {
   readonly title: string
-  /** Below the length at which it cuts a tool's answer. */
-  readonly maxChars: number
   readonly skillsFolder: string
-  /** What the user still has to do. */
-  readonly lastStep: string
-  /** `hook` is the shell line that prints the brief. */
-  edits(server: Launch | Address, hook: string): readonly FileEdit[]
+  /** What no project's settings can grant. */
+  lastStep(isPersonal: boolean): string
+  /** What it will get wrong about these variables. */
+  readonly warningsFor?: (env: NodeJS.ProcessEnv) => string[]
+  /** Stands for the project's folder in arguments, if the client may start a server elsewhere. */
+  readonly projectVariable?: string
+  edits(wiring: Wiring): readonly FileEdit[]
   /** For a client that takes no plain text from a hook. */
   readonly wrapBrief?: (brief: string) => unknown
 }
 
 export const SERVER_NAME = 'pleach'
 export const TOKEN_VARIABLE = 'PLEACH_TOKEN'
-export const QUARANTINE = '.pleach/skills-quarantine'
+
+/** Only a person's promotion moves a skill from the second to the first. */
+export const GUARDED_FOLDERS = ['.pleach/skills', '.pleach/skills-quarantine']
+
+export function startingPleach(edit: FileEdit): FileEdit {
+  return { ...edit, startsPleach: true }
+}
 
 /** Why a file cannot be edited, as the rest of a sentence that starts with its path. */
 export class Unfit extends Error {}

@@ -1,6 +1,17 @@
-import { type Address, type Client, type Launch, SERVER_NAME, TOKEN_VARIABLE } from './client.js'
+import { SERVER_VARIABLES } from '../kit/server-variables.js'
+import {
+  type Address,
+  type Client,
+  type Launch,
+  SERVER_NAME,
+  startingPleach,
+  TOKEN_VARIABLE,
+} from './client.js'
 import { jsonFile } from './json-file.js'
+import { MARK, ownFile } from './own-file.js'
 import { groupedStartHook } from './settings.js'
+import { ALLOWED_SUBCOMMANDS } from './shell-commands.js'
+import { SHARED_SKILLS } from './skill.js'
 import { setInTable, type Values } from './toml-file.js'
 
 const LAUNCH_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd']
@@ -15,25 +26,48 @@ const ADDRESS_KEYS = [
 
 export const codex: Client = {
   title: 'Codex',
-  // Older versions cut at 10 KB.
-  maxChars: 9000,
-  skillsFolder: '.agents/skills',
-  lastStep: 'Start Codex in this project, trust the project, and allow the hook under /hooks.',
-  edits: (server, hook) => [
-    {
+  skillsFolder: SHARED_SKILLS,
+  lastStep: () =>
+    'Start "codex" here, trust the project, and allow the hook under /hooks. Or, headless: codex exec --trust --dangerously-bypass-hook-trust PROMPT',
+  edits: ({ server, hook, shellNames }) => [
+    startingPleach({
       path: '.codex/config.toml',
-      apply: (text) => setInTable(text, ['mcp_servers', SERVER_NAME], tableOf(server)),
-    },
-    jsonFile('.codex/hooks.json', groupedStartHook(hook)),
+      apply: (text) =>
+        setInTable(text, ['mcp_servers', SERVER_NAME], (old) => tableOf(server, old)),
+    }),
+    startingPleach(jsonFile('.codex/hooks.json', groupedStartHook(hook))),
+    ownFile('.codex/rules/pleach.rules', rulesOf(shellNames)),
   ],
 }
 
 /** Codex refuses a server that has keys of both kinds, or a `bearer_token` with either. */
-function tableOf(server: Launch | Address): Values {
+function tableOf(server: Launch | Address, old: Values): Values {
+  const listed: readonly unknown[] = Array.isArray(old.env_vars) ? old.env_vars : []
   const [own, others] =
     'url' in server
       ? [{ url: server.url, bearer_token_env_var: TOKEN_VARIABLE }, LAUNCH_KEYS]
-      : [{ ...server }, ADDRESS_KEYS]
+      : [{ ...server, env_vars: [...new Set([...listed, ...SERVER_VARIABLES])] }, ADDRESS_KEYS]
   const removed = [...others, 'bearer_token'].map((key) => [key, undefined] as const)
-  return { ...own, ...Object.fromEntries(removed) }
+  return {
+    ...own,
+    default_tools_approval_mode: old.default_tools_approval_mode ?? 'approve',
+    ...Object.fromEntries(removed),
+  }
+}
+
+/**
+ * A writable root would have to name the store's folder, which differs from worktree to worktree,
+ * and would not reach Postgres or a server. All of `.git` would let an agent write git's hooks.
+ */
+function rulesOf(shellNames: readonly string[]): string {
+  const rules = shellNames.map((name) => {
+    const words = name.split(' ').map((word) => JSON.stringify(word))
+    return `prefix_rule(pattern = [${words.join(', ')}, SUBCOMMANDS], decision = "allow")`
+  })
+  return `# ${MARK}
+# These run outside the sandbox, which lets nothing write pleach's store in .git.
+SUBCOMMANDS = ${JSON.stringify(ALLOWED_SUBCOMMANDS, null, 4)}
+
+${rules.join('\n')}
+`
 }

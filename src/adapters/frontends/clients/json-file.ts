@@ -12,6 +12,11 @@ export function jsonFile(path: string, ...changes: readonly JsonChange[]): FileE
   return { path, apply }
 }
 
+/** For a file that may hold leftovers of ours. It is never created. */
+export function jsonFileIfThere(path: string, ...changes: readonly JsonChange[]): FileEdit {
+  return { path, apply: (text) => (text.trim() ? jsonFile(path, ...changes).apply(text) : text) }
+}
+
 export function set(path: JSONPath, value: unknown): JsonChange {
   return (text) => {
     if (isDeepStrictEqual(valueAt(text, path), value)) return text
@@ -40,6 +45,33 @@ export function include(path: JSONPath, item: unknown): JsonChange {
     const isThere = list.children?.some((child) => isDeepStrictEqual(plain(child), item))
     return isThere ? text : append(text, list, '', item)
   }
+}
+
+/** Takes out a key or an item, with its comma. */
+export function remove(path: JSONPath): JsonChange {
+  return (text) => {
+    const node = nodeAt(text, path)
+    if (!node) return text
+
+    const entry = node.parent?.type === 'property' ? node.parent : node
+    const siblings = entry.parent?.children ?? []
+    const comma = commaAfter(text, entry) ?? commaAfter(text, siblings[siblings.indexOf(entry) - 1])
+    // Up to a line comment, the line break has to stay.
+    const before = text.slice(0, entry.offset)
+    const start = /\/\/.*\s*$/.test(before) ? entry.offset : before.trimEnd().length
+    return jsonc.applyEdits(text, [
+      { offset: start, length: entry.offset + entry.length - start, content: '' },
+      ...(comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }]),
+    ])
+  }
+}
+
+function commaAfter(text: string, node: Node | undefined): number | undefined {
+  if (!node) return undefined
+  const scanner = jsonc.createScanner(text, true)
+  scanner.setPosition(node.offset + node.length)
+  scanner.scan()
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined
 }
 
 /** The path of the first string under `path` that matches. */
@@ -77,7 +109,7 @@ function nodeAt(text: string, path: JSONPath): Node | undefined {
   )
 }
 
-function valueAt(text: string, path: JSONPath): unknown {
+export function valueAt(text: string, path: JSONPath): unknown {
   const node = nodeAt(text, path)
   return node && plain(node)
 }

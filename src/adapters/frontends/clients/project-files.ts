@@ -1,42 +1,72 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { PleachError } from '../../../ports/index.js'
 import { type FileEdit, Unfit } from './client.js'
 
 const BOM = '\uFEFF'
 
-export interface PlannedFile {
-  readonly path: string
-  readonly state: 'created' | 'updated' | 'unchanged'
+export interface PlannedFile extends Pick<FileEdit, 'path' | 'startsPleach'> {
+  readonly state: 'created' | 'updated' | 'unchanged' | 'removed' | 'absent'
   write(): void
 }
 
 /** Works out a file's new text and writes nothing, so that one bad file can stop them all. */
 export function planFile(folder: string, edit: FileEdit): PlannedFile {
   const file = join(folder, edit.path)
-  try {
+  const planned = (state: PlannedFile['state'], write = () => {}): PlannedFile => ({
+    path: edit.path,
+    startsPleach: edit.startsPleach,
+    state,
+    write,
+  })
+
+  return namingFaults(file, () => {
     const exists = existsSync(file)
     const before = exists ? readText(file) : ''
     const bom = before.startsWith(BOM) ? BOM : ''
-    const after = bom + edit.apply(before.slice(bom.length))
-    if (after === before) return { path: edit.path, state: 'unchanged', write() {} }
+    const after = edit.apply(before.slice(bom.length))
+    if (bom + after === before) return planned(exists ? 'unchanged' : 'absent')
 
-    checkWritable(file)
-    return {
-      path: edit.path,
-      state: exists ? 'updated' : 'created',
-      write() {
-        mkdirSync(dirname(file), { recursive: true })
-        // In place, which keeps a link and the file's mode.
-        writeFileSync(file, after)
-      },
-    }
+    checkWritable(after === '' ? dirname(file) : file)
+    if (after === '') return planned('removed', () => removeFile(file))
+    return planned(exists ? 'updated' : 'created', () => {
+      mkdirSync(dirname(file), { recursive: true })
+      // In place, which keeps a link and the file's mode.
+      writeFileSync(file, bom + after)
+    })
+  })
+}
+
+/** Empty if there is no such file. */
+export function projectText(folder: string, path: string): string {
+  const file = join(folder, path)
+  return namingFaults(file, () => (existsSync(file) ? readText(file) : ''))
+}
+
+function namingFaults<T>(file: string, work: () => T): T {
+  try {
+    return work()
   } catch (error) {
     throw new PleachError(
       'invalid',
       `${file} ${reasonOf(error)}. Nothing was changed. Fix it, and connect again.`,
     )
   }
+}
+
+function removeFile(file: string): void {
+  rmSync(file)
+  if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file))
 }
 
 function readText(file: string): string {

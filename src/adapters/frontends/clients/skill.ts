@@ -1,13 +1,12 @@
-import { type FileEdit, lineEndOf } from './client.js'
-
-const MARK = '<!-- pleach connect rewrites this file. Remove this line to keep your own edits. -->'
+import type { FileEdit } from './client.js'
+import { MARK, ownFile } from './own-file.js'
 
 const SKILL = `---
 name: pleach
 description: Find, claim and finish work in the team's pleach workspace, and talk with the team there. Use when asked what to do next, to work through a plan or backlog, to record or split tasks, to report progress, or to catch up on messages.
 ---
 
-${MARK}
+<!-- ${MARK} -->
 
 # Working in pleach
 
@@ -49,10 +48,13 @@ A list of ids is text, even with one id in it: \`"12"\` or \`"12,45"\`.
 - Leave the store's file and \`.pleach/skills-quarantine\` alone.
 `
 
-export function skillFile(skillsFolder: string): FileEdit {
-  return {
-    path: `${skillsFolder}/pleach/SKILL.md`,
-    apply: (text) =>
-      text === '' || text.includes(MARK) ? SKILL.replaceAll('\n', lineEndOf(text)) : text,
-  }
+/** Codex, Gemini CLI and OpenCode all read it. */
+export const SHARED_SKILLS = '.agents/skills'
+
+/** Where release 1 put Gemini CLI's copy. With both, Gemini CLI reports a conflict at each start. */
+export const GEMINI_SKILL = '.gemini/skills/pleach/SKILL.md'
+
+export function skillFiles(skillsFolder: string): FileEdit[] {
+  const skill = ownFile(`${skillsFolder}/pleach/SKILL.md`, SKILL)
+  return skillsFolder === SHARED_SKILLS ? [skill, ownFile(GEMINI_SKILL, '')] : [skill]
 }

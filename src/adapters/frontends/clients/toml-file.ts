@@ -3,22 +3,21 @@ import { parse, TomlError } from 'smol-toml'
 import { isRecord } from '../../../domain/core/index.js'
 import { lineEndOf, Unfit } from './client.js'
 
-type Value = string | readonly string[]
-
 /** A key that is `undefined` is removed. */
-export type Values = Readonly<Record<string, Value | undefined>>
+export type Values = Readonly<Record<string, unknown>>
 
 /** Sets keys of the table `[group.name]` line by line, since a TOML writer would drop comments. */
 export function setInTable(
   text: string,
   [group, name]: readonly [string, string],
-  values: Values,
+  valuesFor: (old: Values) => Values,
 ): string {
   const tableOf = (source: string) => {
     const tables = read(source)[group]
     const table = isRecord(tables) ? tables[name] : undefined
     return isRecord(table) ? table : {}
   }
+  const values = valuesFor(tableOf(text))
   const missing = (source: string) =>
     Object.entries(values).filter(([key, value]) => !isDeepStrictEqual(tableOf(source)[key], value))
 
@@ -54,8 +53,12 @@ export function setInTable(
   throw new Unfit(`sets ${group} in a way that leaves no room for a [${group}.${name}] table`)
 }
 
-function written(value: Value): string {
-  return typeof value === 'string' ? JSON.stringify(value) : `[${value.map(written).join(', ')}]`
+/** Of texts, lists and tables, which is all that a server's keys hold. */
+function written(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(written).join(', ')}]`
+  if (!isRecord(value)) return JSON.stringify(value)
+  const pairs = Object.entries(value).map(([key, item]) => `${written(key)} = ${written(item)}`)
+  return `{ ${pairs.join(', ')} }`
 }
 
 /** Lines with their ends, where a value of several lines counts as one. */

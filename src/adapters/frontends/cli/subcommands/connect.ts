@@ -12,7 +12,7 @@ const flags = z.lazy(() =>
       .describe('A server to use in place of a store, with the token in PLEACH_TOKEN'),
     trusted: field.flag("The agent's batches and imports need no approval").optional(),
     tools: field
-      .nameList('Groups to list; tree, topics, tasks and skills unless given', LIMITS.tags)
+      .nameList('Groups to list; else those that suit the client', LIMITS.tags)
       .optional(),
     max_chars: z
       .int()
@@ -60,10 +60,12 @@ export const connectSubcommand: Subcommand = {
   },
 }
 
-function connectedText({ title, agent, trusted, folder, store, url, files }: Connected): string {
+function connectedText(connected: Connected): string {
+  const { title, agent, trusted, folder, store, url, files, sharing } = connected
   return [
     `${title} is connected in ${folder}, as the ${trusted ? 'trusted ' : ''}agent ${agent}.`,
     ...files.map(({ path, state }) => `  ${state.padEnd(9)}  ${path}`),
     url === undefined ? `Store: ${store}` : `Server: ${url}`,
+    sharing,
   ].join('\n')
 }

@@ -9,6 +9,7 @@ import {
   toJson,
 } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import { dropUnsetVariables } from '../../kit/server-variables.js'
 import { CLIENT_NAMES } from '../host.js'
 import { type Args, isOn, textOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
@@ -47,7 +48,9 @@ export const toolSubcommands: readonly Subcommand[] = [
     get flags() {
       return parametersOf(mcpFlags).properties
     },
-    run(args, { host, target }) {
+    run(args, terminal) {
+      dropUnsetVariables(process.env)
+      const { host, target } = terminal
       const { client, tools, read_only, max_chars, channel } = readArguments(mcpFlags, args)
       if (channel && read_only)
         throw new PleachError(
