@@ -2,6 +2,7 @@
 import { chmodSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { build } from 'esbuild'
+import { lightenMcp } from './lighten-mcp.mjs'
 
 const FOLDER = 'dist/program'
 
@@ -46,32 +47,9 @@ const lightenCommander = {
   },
 }
 
-/**
- * The MCP SDK imports its validator at once, though only a person's reply needs one. The stand-in
- * reads it from a file of its own when the first is made.
- */
-const VALIDATOR = '@modelcontextprotocol/sdk/validation/ajv'
-
-const deferValidator = {
-  name: 'defer-validator',
-  setup({ onLoad, onResolve }) {
-    onLoad({ filter: /sdk[\\/]dist[\\/]esm[\\/]validation[\\/]ajv-provider\.js$/ }, () => ({
-      contents: `export function AjvJsonSchemaValidator(ajv) {
-        return new (require('./validator.js').AjvJsonSchemaValidator)(ajv)
-      }`,
-    }))
-    onResolve({ filter: /^\.\/validator\.js$/ }, ({ path, importer }) =>
-      importer.endsWith('ajv-provider.js') ? { path, external: true } : undefined,
-    )
-  },
-}
-
 /** Resolves to the metafiles of all that it bundled. */
 export async function buildProgram() {
-  const libraries = await Promise.all([
-    ...APART.map((name) => buildLibrary(name)),
-    buildLibrary(VALIDATOR, 'validator'),
-  ])
+  const libraries = await Promise.all(APART.map(buildLibrary))
   const program = await buildScript()
   const [{ path, text }] = program.outputFiles
   await build({
@@ -88,11 +66,11 @@ export async function buildProgram() {
   return [program, ...libraries].map(({ metafile }) => metafile)
 }
 
-function buildLibrary(name, file = name) {
+function buildLibrary(name) {
   return build({
     ...common,
     stdin: { contents: `module.exports = require('${name}')`, resolveDir: '.' },
-    outfile: `${FOLDER}/${file}.js`,
+    outfile: `${FOLDER}/${name}.js`,
   })
 }
 
@@ -104,7 +82,7 @@ function buildScript() {
     entryNames: 'program-[hash]',
     outdir: FOLDER,
     write: false,
-    plugins: [keepApart, lightenCommander, deferValidator],
+    plugins: [keepApart, lightenCommander, lightenMcp],
     // The package's main file loads its parts in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     // A script has neither `import()` nor `import.meta`.

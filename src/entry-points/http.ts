@@ -3,7 +3,7 @@ import {
   type HttpHandler,
   type HttpHandlerOptions,
 } from '../adapters/frontends/http/app.js'
-import { answerMcpRequest } from '../adapters/frontends/mcp/http.js'
+import { mcpEndpoint } from '../adapters/frontends/mcp/http.js'
 import { warnOfUnknown } from '../adapters/kit/warnings.js'
 
 export type { HttpHandler, HttpHandlerOptions, LogEntry } from '../adapters/frontends/http/app.js'
@@ -33,11 +33,5 @@ export function createHttpHandler(options: HttpHandlerOptions): HttpHandler {
     onFault: true,
   })
 
-  const { onFault } = options
-  return createHandler(
-    options,
-    (caller, request, body, readOnly) =>
-      answerMcpRequest(caller, request, body, { readOnly, onFault }),
-    PAGE_FOLDER,
-  )
+  return createHandler(options, mcpEndpoint(options), PAGE_FOLDER)
 }

@@ -30,7 +30,9 @@ const host: Host = {
     const approver = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
     }
-    await serveStdio(workspace, { ...flags, approver }, async () => {
+    // In a worker's turn no person sits at the client, so whatever answered would not be the owner.
+    const isAttended = !process.env.PLEACH_TASK
+    await serveStdio(workspace, { ...flags, ...(isAttended && { approver }) }, async () => {
       // Left alone, V8 gives a busy server's short-lived garbage 32 MB, to no gain in speed.
       setUntilExit('semi-space-growth-factor', 1, 2)
 

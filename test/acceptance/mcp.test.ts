@@ -155,6 +155,7 @@ async function sendAndHangUp(box, calls) {
     .split('\n')
     .map((line) => JSON.parse(line))
   expect(code).toBe(0)
+  expect(replies.shift()).toMatchObject({ id: null, error: { code: -32700 } })
   expect(replies.map((reply) => reply.jsonrpc)).toEqual(Array(calls.length + 1).fill('2.0'))
   return replies
     .sort((a, b) => a.id - b.id)

@@ -41,7 +41,7 @@ test('the lock file names no registry, so it installs from any', () => {
 
 test('the licences of what the program and the console bundle are shipped', () => {
   const notices = readFileSync('dist/THIRD-PARTY-LICENSES.txt', 'utf8').split(/^-{80}\n/m)
-  for (const name of ['zod', '@modelcontextprotocol/sdk', 'preact'])
+  for (const name of ['zod', '@modelcontextprotocol/server', 'preact'])
     expect(notices.find((notice) => notice.startsWith(`${name} `))).toContain('Copyright')
   expect(notices.filter((notice) => notice.startsWith('better-sqlite3 '))).toEqual([])
 })

@@ -4,12 +4,12 @@ import { symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { onTestFinished } from 'vitest'
 import { openWorkspace, type Store } from '../../src/composition/index.js'
+import { connect, type Mode, stdioTransport } from './mcp-client.js'
 import { tempFolder } from './workspace.js'
+
+export { connect }
 
 export const PROGRAM = fileURLToPath(new URL('../../dist/program/pleach.js', import.meta.url))
 
@@ -19,6 +19,8 @@ type Options = {
   input?: string | Buffer
   /** Answers an MCP server's questions, as the client's person. */
   person?: (question) => unknown
+  /** The MCP client, if it is not that of SDK 1. */
+  mode?: Mode
 }
 
 /** An empty folder, a home of its own and the built program on the path, as after an install. */
@@ -63,8 +65,9 @@ export function sandbox(storeUrl?: string) {
   /** Starts an MCP server as a client's settings describe it. */
   const serve = ({ command, args }, options: Options = {}) =>
     connect(
-      new StdioClientTransport({ command, args, stderr: 'ignore', ...place(options) }),
+      stdioTransport({ command, args, stderr: 'ignore', ...place(options) }, options.mode),
       options.person,
+      options.mode,
     )
 
   return {
@@ -91,29 +94,13 @@ export function sandbox(storeUrl?: string) {
   }
 }
 
-/** The SDK's own client, closed after the test. */
-export async function connect(transport, person?) {
-  const capabilities = person ? { elicitation: {} } : {}
-  const client = new Client({ name: 'test', version: '1' }, { capabilities })
-  if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params))
-  await client.connect(transport)
-  onTestFinished(() => client.close())
-
-  async function textOf(name: string, args: object, isError: boolean) {
-    const result = await client.callTool({ name, arguments: { ...args } })
-    const [block, ...others] = result.content
-    if (others.length > 0 || Boolean(result.isError) !== isError) {
-      throw new Error(`${name} answered ${JSON.stringify(result).slice(0, 500)}`)
-    }
-    return block.text
-  }
-
+/** A sandbox whose MCP client is this one. */
+export function sandboxWith(mode: Mode) {
+  const box = sandbox()
   return {
-    client,
-    tools: async () => (await client.listTools()).tools,
-    text: (name: string, args = {}) => textOf(name, args, false),
-    call: async (name: string, args = {}) => JSON.parse(await textOf(name, args, false)),
-    refusal: async (name: string, args = {}) => JSON.parse(await textOf(name, args, true)),
+    ...box,
+    serve: (settings, options: Options = {}) => box.serve(settings, { mode, ...options }),
+    mcp: (flags: string[] = [], options: Options = {}) => box.mcp(flags, { mode, ...options }),
   }
 }
 

@@ -1,8 +1,7 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { onTestFinished } from 'vitest'
 import { listen } from '../../src/adapters/frontends/http/listen.js'
 import { createHttpHandler } from '../../src/entry-points/http.js'
-import { connect } from './program.js'
+import { connect, httpTransport, type Mode } from './mcp-client.js'
 import { startServer } from './start-server.js'
 import { tempFolder } from './workspace.js'
 
@@ -40,13 +39,13 @@ export function clientOf(url: string, send: (request: Request) => Promise<Respon
       post(`/api/${name}`, token, args, headers),
     get: (path: string, token?: string) =>
       send(new Request(url + path, { headers: bearer(token) })),
-    mcp: (token: string) =>
-      connect(
-        new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
-          requestInit: { headers: bearer(token) },
-          fetch: (address, init) => send(new Request(address, init)),
-        }),
-      ),
+    mcp: (token: string, mode?: Mode, person?) => {
+      const options = {
+        requestInit: { headers: bearer(token) },
+        fetch: (address, init) => send(new Request(address, init)),
+      }
+      return connect(httpTransport(new URL(`${url}/mcp`), options, mode), person, mode)
+    },
   }
 }
 

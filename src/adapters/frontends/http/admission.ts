@@ -32,12 +32,13 @@ export class Admission {
     const isGuess = request.headers.has('Authorization')
     const visitor = await (isGuess ? this.guard(address, identify) : identify())
 
-    slow(
-      this.floods,
-      `${this.idOf(visitor.workspace)} ${JSON.stringify(callerRef(visitor.actor))}`,
-      'requests',
-    )
+    slow(this.floods, this.keyOf(visitor), 'requests')
     return visitor
+  }
+
+  /** Equal for the same actor of the same workspace. */
+  keyOf({ workspace, actor }: Visitor): string {
+    return `${this.idOf(workspace)} ${JSON.stringify(callerRef(actor))}`
   }
 
   /** A webhook has no actor, so it counts against its address, in each workspace. */

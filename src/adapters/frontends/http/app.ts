@@ -60,12 +60,13 @@ export interface HttpHandlerOptions extends CrossOriginOptions {
   readonly onFault?: FaultListener
 }
 
-export type ServeMcp = (
-  caller: Caller,
-  request: Request,
-  body: unknown,
-  readOnly: boolean,
-) => Promise<Response>
+export type ServeMcp = (asked: {
+  caller: Caller
+  sender: string
+  readOnly: boolean
+  request: Request
+  readBody: () => Promise<unknown>
+}) => Promise<Response>
 
 /** `address` is the client's, by which bad tokens are counted. */
 export type HttpHandler = (
@@ -182,12 +183,14 @@ export function createHandler(
 
   app.post('/mcp', async (c) => {
     const visitor = visitorOf(c.get('visitor'))
-    return serveMcp(
-      callerFor(visitor, c.req.raw),
-      c.req.raw,
-      await readJson(c.req.raw),
-      visitor.readOnly === true,
-    )
+    const request = c.req.raw
+    return serveMcp({
+      caller: callerFor(visitor, request),
+      sender: JSON.stringify([admission.keyOf(visitor), tokenOf(request)]),
+      readOnly: visitor.readOnly === true,
+      request,
+      readBody: () => readJson(request),
+    })
   })
   app.get('/api/openapi.json', (c) =>
     answerResponse(

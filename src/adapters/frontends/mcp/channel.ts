@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import type { Notification } from '@modelcontextprotocol/server'
 import { SESSION_RENEW_MS } from '../../../domain/dispatch/index.js'
 import type { Workspace } from '../../../domain/workspace/index.js'
 import { newMessages } from '../kit/follow.js'
@@ -13,7 +13,7 @@ const RETRY_MS = 2000
 
 /** Keeps the agent's session topic live, and pushes its messages, until the signal ends it. */
 export async function serveChannel(
-  server: Server,
+  server: { notification(notification: Notification): Promise<void> },
   call: Workspace['call'],
   signal: AbortSignal,
   report: (error: unknown) => void,

@@ -1,20 +1,36 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js'
+import { isRecord } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
 
+export const PARSE_ERROR = -32700
+export const INVALID_REQUEST = -32600
+const INVALID_PARAMS = -32602
+const INTERNAL_ERROR = -32603
+
+/** Up to 2025-11-25. Later revisions have `INVALID_PARAMS` for it, which their SDK puts in its place. */
+export const RESOURCE_NOT_FOUND = -32002
+
 /**
- * A refusal for a method that has no `isError`. The SDK sends an error's own `code` and `data`.
- * Its `McpError` would put the code before the message, which a client then does again.
+ * A refusal for a method that has no `isError`. Each SDK sends an error's own `code` and `data`.
+ * `uri` is that of the resource, if one was asked for.
  */
-export function protocolError(
-  refusal: PleachError,
-  notFound: number = ErrorCode.InvalidParams,
-): Error {
+export function protocolError(refusal: PleachError, uri?: string): Error {
+  const notFound = uri === undefined ? INVALID_PARAMS : RESOURCE_NOT_FOUND
   const isBadInput = refusal.code === 'invalid' || refusal.code === 'too_large'
-  const otherwise = isBadInput ? ErrorCode.InvalidParams : ErrorCode.InternalError
+  const otherwise = isBadInput ? INVALID_PARAMS : INTERNAL_ERROR
   return Object.assign(new Error(refusal.error), {
     code: refusal.code === 'not_found' ? notFound : otherwise,
-    data: refusal.toJSON(),
+    data: { ...refusal.toJSON(), uri },
   })
+}
+
+/** The answer to what is no message. It has the id of what was `sent`, if that looks like a request. */
+export function unreadable(code: number, message: string, sent?: unknown): object {
+  const id = isRecord(sent) && 'method' in sent ? sent.id : null
+  return {
+    jsonrpc: '2.0',
+    id: typeof id === 'string' || typeof id === 'number' ? id : null,
+    error: { code, message },
+  }
 }
 
 /** For a list of one page, which never gave out a cursor. An empty one asks for the start. */

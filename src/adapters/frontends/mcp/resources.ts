@@ -1,9 +1,8 @@
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import {
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ReadResourceRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js'
+import type {
+  ListResourcesResult,
+  ListResourceTemplatesResult,
+  ReadResourceResult,
+} from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { quoted } from '../../../domain/core/index.js'
 import { AUTHORING_PACK, AUTHORING_PACK_URI } from '../../../domain/scripts/index.js'
@@ -12,7 +11,6 @@ import type { Caller } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { protocolError, refuseCursor } from './protocol-errors.js'
 
-const RESOURCE_NOT_FOUND = -32002
 const IMAGE_READ: string = 'image_read'
 
 const PACK = {
@@ -28,39 +26,46 @@ const IMAGES = {
   description: 'An image that is attached to a message. Its marker there has the URL.',
 }
 
-const image = z.object({ content_type: z.string(), data: z.string() })
+const IMAGE_URL = /^(pleach:\/|https?:\/\/.+)\/assets\//
+
+const image = z.lazy(() => z.object({ content_type: z.string(), data: z.string() }))
 
 /** The authoring pack, and attached images by the URL in their markers. No image is listed: messages lead to them. */
-export function serveResources(
-  server: Server,
-  workspace: Caller,
-  refusalOf: (error: unknown) => PleachError,
-): void {
-  const hasPack = workspace.commands.some(({ name }) => name === PACK.name)
+export class ResourceOffer {
+  private readonly hasPack: boolean
 
-  server.setRequestHandler(ListResourcesRequestSchema, ({ params }) => {
-    refuseCursor(params?.cursor)
-    return { resources: hasPack ? [PACK] : [] }
-  })
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, ({ params }) => {
-    refuseCursor(params?.cursor)
+  constructor(
+    private readonly workspace: Caller,
+    private readonly refusalOf: (error: unknown) => PleachError,
+  ) {
+    this.hasPack = workspace.commands.some(({ name }) => name === PACK.name)
+  }
+
+  list(cursor: string | undefined): ListResourcesResult {
+    refuseCursor(cursor)
+    return { resources: this.hasPack ? [PACK] : [] }
+  }
+
+  listTemplates(cursor: string | undefined): ListResourceTemplatesResult {
+    refuseCursor(cursor)
     return { resourceTemplates: [IMAGES] }
-  })
+  }
 
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    if (hasPack && uri === AUTHORING_PACK_URI)
+  async read(uri: string): Promise<ReadResourceResult> {
+    if (this.hasPack && uri === AUTHORING_PACK_URI)
       return { contents: [{ uri, mimeType: PACK.mimeType, text: AUTHORING_PACK }] }
     try {
-      if (!uri.startsWith(ASSET_PREFIX)) {
+      if (!IMAGE_URL.test(uri)) {
         throw new PleachError(
           'not_found',
-          `There is no resource ${quoted(uri)}. An image's URL starts with ${ASSET_PREFIX}.`,
+          `There is no resource ${quoted(uri)}. An image's URL is in its marker in a message.`,
         )
       }
-      const { content_type, data } = image.parse(await workspace.call(IMAGE_READ, { url: uri }))
+      const answer = await this.workspace.call(IMAGE_READ, { url: uri })
+      const { content_type, data } = image.parse(answer)
       return { contents: [{ uri, mimeType: content_type, blob: data }] }
     } catch (error) {
-      throw protocolError(refusalOf(error), RESOURCE_NOT_FOUND)
+      throw protocolError(this.refusalOf(error), uri)
     }
-  })
+  }
 }

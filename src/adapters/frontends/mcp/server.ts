@@ -1,139 +1,93 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+/* oxlint-disable typescript/no-deprecated -- `McpServer` would drop unknown keys and word its own refusals. */
 import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js'
-import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation'
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
-import { type FaultListener, VERSION } from '../../../domain/core/index.js'
-import {
-  type Caller,
-  callTool,
-  checkGroups,
-  listTools,
-  reportedRefusal,
-  toolReply,
-  toRefusal,
-} from '../../../domain/workspace/index.js'
-import { warnOfUnknown } from '../../kit/warnings.js'
-import { type ClientOptions, connectionOf } from '../kit/client-terms.js'
-import { CHANNEL_CAPABILITY } from './channel.js'
-import { type Approver, askForApproval } from './elicitation.js'
-import { instructionsFor } from './instructions.js'
-import { refuseCursor } from './protocol-errors.js'
-import { serveResources } from './resources.js'
-import { SkillOffer } from './skills.js'
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type JSONRPCMessage,
+  type McpRequestContext,
+  type RequestId,
+  Server,
+  type Transport,
+} from '@modelcontextprotocol/server'
+import { isRecord } from '../../../domain/core/index.js'
+import type { Caller } from '../../../domain/workspace/index.js'
+import { anyOf } from '../kit/signals.js'
+import { type Elicit, type Exchange, introduction, Offer, SERVER_INFO } from './offer.js'
+import type { OpenQuestions } from './open-questions.js'
+import type { McpOptions } from './options.js'
+import { RESOURCE_NOT_FOUND } from './protocol-errors.js'
 
-export interface McpOptions extends ClientOptions {
-  /** The workspace as the client's person. With it, a client that can ask them for approval does. */
-  readonly approver?: Approver
-  /** Announces that messages will be pushed. The stdio server does the pushing. */
-  readonly channel?: boolean
-  /** It serves one request, so it cannot tell the client of anything later. */
-  readonly stateless?: boolean
-  /** Says that no reply can come any more, for a transport that stays open to send. */
-  readonly hangUp?: AbortSignal
-  /**
-   * Called with each operation that spans several calls, for a host to await before it closes the
-   * workspace.
-   */
-  readonly keepOpenFor?: (work: Promise<unknown>) => void
-  /** Called with the cause of each internal error, which no client gets. */
-  readonly onFault?: FaultListener
+export interface Connection {
+  /** `modern` is 2026-07-28, and `legacy` is every revision before it. */
+  readonly era: McpRequestContext['era']
+  readonly questions: OpenQuestions
+  /** Ends when that request is cancelled by a message that does not come to this server. */
+  readonly cancelled?: (id: RequestId) => AbortSignal | undefined
 }
 
-/**
- * The workspace as an MCP server, to connect to any transport. It acts as whoever the workspace
- * does, so hand it `workspace.as(agent)`.
- */
-export function createMcpServer(workspace: Caller, options: McpOptions = {}): Server {
-  warnOfUnknown('createMcpServer', options, {
-    client: true,
-    tools: true,
-    readOnly: true,
-    maxChars: true,
-    approver: true,
-    channel: true,
-    stateless: true,
-    hangUp: true,
-    keepOpenFor: true,
-    onFault: true,
+/** The offer, as a server of `@modelcontextprotocol/server`. */
+export function serverFor(workspace: Caller, options: McpOptions, connection: Connection): Server {
+  const { era, questions, cancelled } = connection
+  const EraServer = era === 'legacy' ? LegacyServer : Server
+  const server = new EraServer(SERVER_INFO, introduction(workspace, options))
+  const offer = new Offer(server, workspace, options)
+  const { resources, skills } = offer
+
+  server.setRequestHandler('tools/list', ({ params }) => offer.listTools(params?.cursor))
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const elsewhere = cancelled?.(mcpReq.id)
+    const { signal } = elsewhere ? anyOf([mcpReq.signal, elsewhere]) : mcpReq
+
+    if (era === 'legacy') {
+      const elicit: Elicit = (form, limits) =>
+        mcpReq.send({ method: 'elicitation/create', params: form }, limits)
+      const client = clientOf(server.getClientVersion(), server.getClientCapabilities())
+      return offer.callAndElicit(params, { ...client, signal }, elicit)
+    }
+
+    const state = mcpReq.requestState<string>()
+    if (state !== undefined) return questions.resume(offer, params, state, mcpReq.inputResponses)
+
+    const envelope: Record<string, unknown> = { ...mcpReq.envelope }
+    const client = clientOf(envelope[CLIENT_INFO_META_KEY], envelope[CLIENT_CAPABILITIES_META_KEY])
+    const { result, question } = await offer.callTool(params, { ...client, signal })
+    return question ? questions.ask(params, question) : result
   })
 
-  const { approver, hangUp } = options
-  const listing = connectionOf(options)
-  checkGroups(workspace.commands, options.tools)
-
-  const hasSkills = workspace.commands.some(({ name }) => name === 'skill_prompt')
-
-  // The SDK's `McpServer` would drop unknown keys and word its own refusals.
-  const server = new Server(
-    { name: 'pleach', version: VERSION },
-    {
-      capabilities: {
-        tools: { listChanged: !options.stateless },
-        ...(hasSkills && { prompts: { listChanged: !options.stateless } }),
-        resources: {},
-        ...(options.channel && { experimental: CHANNEL_CAPABILITY }),
-      },
-      jsonSchemaValidator: lazyValidator(),
-      instructions: instructionsFor({ ...options, ...listing }),
-    },
+  server.setRequestHandler('resources/list', ({ params }) => resources.list(params?.cursor))
+  server.setRequestHandler('resources/templates/list', ({ params }) =>
+    resources.listTemplates(params?.cursor),
   )
-  const refusalOf = (error: unknown) => reportedRefusal(error, options.onFault)
+  server.setRequestHandler('resources/read', ({ params }) => resources.read(params.uri))
 
-  serveResources(server, workspace, refusalOf)
-  const skills = hasSkills
-    ? new SkillOffer(
-        server,
-        workspace,
-        refusalOf,
-        options.stateless ? { hangUp: AbortSignal.abort() } : options,
-      )
-    : undefined
-  server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
-    refuseCursor(params?.cursor)
-    const tools = listTools(workspace.commands, listing)
-    return { tools: (await skills?.describe(tools)) ?? tools }
-  })
-  server.setRequestHandler(
-    CallToolRequestSchema,
-    async ({ params }, { signal, requestId }): Promise<CallToolResult> => {
-      // Not awaited first: a host that closes the workspace only waits for calls that have begun.
-      const watching = skills?.watch()
-      const askIfParked = (error: unknown) => {
-        if (!approver) throw error
-        return askForApproval(server, approver, toRefusal(error), refusalOf, {
-          relatedRequestId: requestId,
-          signal: AbortSignal.any(hangUp ? [signal, hangUp] : [signal]),
-        })
-      }
-      const { text, isError } = await toolReply(
-        () =>
-          callTool(
-            workspace,
-            params.name,
-            params.arguments,
-            connectionOf(options, server.getClientVersion()?.name),
-            signal,
-          ).catch(askIfParked),
-        options.onFault,
-      )
-      await watching
-      return { content: [{ type: 'text', text }], ...(isError && { isError }) }
-    },
-  )
+  if (skills) {
+    server.setRequestHandler('prompts/list', ({ params }) => skills.listPrompts(params?.cursor))
+    server.setRequestHandler('prompts/get', ({ params }) => skills.getPrompt(params))
+  }
   return server
 }
 
-/**
- * Only a person's reply needs a validator, and the SDK would build it for each start and HTTP
- * request.
- */
-function lazyValidator(): jsonSchemaValidator {
-  let validator: AjvJsonSchemaValidator | undefined
+function clientOf(info: unknown, capabilities: unknown): Omit<Exchange, 'signal'> {
+  const modes = isRecord(capabilities) ? capabilities.elicitation : undefined
   return {
-    getValidator: (schema) => (validator ??= new AjvJsonSchemaValidator()).getValidator(schema),
+    clientName: isRecord(info) && typeof info.name === 'string' ? info.name : undefined,
+    // An `elicitation` that names no mode means forms.
+    showsForms: isRecord(modes) && (modes.form !== undefined || modes.url === undefined),
   }
+}
+
+/** The SDK gives a missing resource the code of 2026-07-28 in every revision. This puts it back. */
+class LegacyServer extends Server {
+  override connect(transport: Transport): Promise<void> {
+    const send = transport.send.bind(transport)
+    transport.send = (message, options) => send(withLegacyCode(message), options)
+    return super.connect(transport)
+  }
+}
+
+function withLegacyCode(message: JSONRPCMessage): JSONRPCMessage {
+  if (!('error' in message)) return message
+
+  const { data } = message.error
+  const isMissing = isRecord(data) && data.code === 'not_found' && data.uri !== undefined
+  return isMissing ? { ...message, error: { ...message.error, code: RESOURCE_NOT_FOUND } } : message
 }

@@ -1,9 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import {
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js'
+import type { GetPromptResult, ListPromptsResult } from '@modelcontextprotocol/server'
 import { RANGES } from '../../../domain/core/index.js'
 import {
   type Caller,
@@ -17,6 +13,13 @@ import { protocolError } from './protocol-errors.js'
 
 const RETRY_MS = 5000
 
+/** What the server of either SDK has for telling its client. */
+export interface Announcer {
+  onclose?: (() => void) | undefined
+  sendToolListChanged(): Promise<void>
+  sendPromptListChanged(): Promise<void>
+}
+
 /** The skills of a workspace, as the description of the `Skill` tool and as prompts. */
 export class SkillOffer {
   private readonly call: Workspace['call']
@@ -24,32 +27,32 @@ export class SkillOffer {
   private watching: Promise<void> | undefined
 
   constructor(
-    private readonly server: Server,
+    private readonly server: Announcer,
     private readonly workspace: Caller,
     private readonly refusalOf: (error: unknown) => PleachError,
     private readonly host: { hangUp?: AbortSignal; keepOpenFor?: (work: Promise<unknown>) => void },
   ) {
     this.call = typedCall<never>((name, args, options) => workspace.call(name, args, options))
-    const refuse = (error: unknown): never => {
-      throw protocolError(refusalOf(error))
-    }
+  }
 
-    server.setRequestHandler(ListPromptsRequestSchema, async ({ params }) => {
-      const { skills, next } = await this.list(params?.cursor).catch(refuse)
-      const takes = [{ name: 'arguments', description: 'What to apply it to', required: false }]
-      return {
-        prompts: skills.map(({ name, description }) => ({ name, description, arguments: takes })),
-        nextCursor: next && skills.at(-1)?.name,
-      }
-    })
-    server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
-      const args = Object.values(params.arguments ?? {}).join(' ')
-      const { description, text } = await this.call('skill_prompt', {
-        name: params.name,
-        arguments: args,
-      }).catch(refuse)
-      return { description, messages: [{ role: 'user', content: { type: 'text', text } }] }
-    })
+  async listPrompts(cursor: string | undefined): Promise<ListPromptsResult> {
+    const { skills, next } = await this.list(cursor).catch(this.refuse)
+    const takes = [{ name: 'arguments', description: 'What to apply it to', required: false }]
+    return {
+      prompts: skills.map(({ name, description }) => ({ name, description, arguments: takes })),
+      nextCursor: next && skills.at(-1)?.name,
+    }
+  }
+
+  async getPrompt(params: {
+    name: string
+    arguments?: Record<string, string>
+  }): Promise<GetPromptResult> {
+    const { description, text } = await this.call('skill_prompt', {
+      name: params.name,
+      arguments: Object.values(params.arguments ?? {}).join(' '),
+    }).catch(this.refuse)
+    return { description, messages: [{ role: 'user', content: { type: 'text', text } }] }
   }
 
   /** A fault leaves the plain description: it shows as a refusal when the tool is called. */
@@ -64,6 +67,10 @@ export class SkillOffer {
   /** From now on, tells the client when a skill has come or gone. */
   watch(): Promise<void> {
     return (this.watching ??= this.start())
+  }
+
+  private readonly refuse = (error: unknown): never => {
+    throw protocolError(this.refusalOf(error))
   }
 
   private async start(): Promise<void> {

@@ -1,14 +1,14 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { inspect } from 'node:util'
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { LIMITS } from '../../../domain/core/index.js'
+import { serveStdio as serveEitherEra } from '@modelcontextprotocol/server/stdio'
 import { type Caller, typedCall } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { logFault } from '../kit/fault-log.js'
 import { serveChannel } from './channel.js'
-import { createMcpServer, type McpOptions } from './server.js'
-
-/** The transport hangs up on a longer line. Up to here, what is too large is refused by name. */
-const LONGEST_LINE = LIMITS.request.max * 4
+import { LineTransport } from './line-transport.js'
+import { OpenQuestions } from './open-questions.js'
+import { checkOptions, type McpOptions } from './options.js'
+import { type Connection, serverFor } from './server.js'
 
 /** Serves until standard input closes. `warmUp` runs once a client is there, and may fail. */
 export async function serveStdio(
@@ -16,43 +16,52 @@ export async function serveStdio(
   options: McpOptions,
   warmUp: () => Promise<void>,
 ): Promise<void> {
-  const report = (text: string) => process.stderr.write(`pleach: ${text}\n`)
+  checkOptions('pleach mcp', workspace, options)
+
   const hangUp = new AbortController()
   let unfinished = Promise.resolve()
-  const server = createMcpServer(workspace, {
+  const served: McpOptions = {
     ...options,
     hangUp: hangUp.signal,
     keepOpenFor(work) {
       unfinished = Promise.allSettled([unfinished, work]).then(() => undefined)
     },
     onFault: logFault,
-  })
-  server.onerror = (error) => report(error.message)
-  const reportError = (error: unknown): void => {
-    report(error instanceof Error ? error.message : inspect(error))
-    if (error instanceof PleachError && error.code === 'internal') logFault(error.cause ?? error)
   }
+  const questions = new OpenQuestions(options.approver?.timeoutMs)
   let channel: Promise<void> | undefined
-  server.oninitialized = () => {
-    warmUp().catch(reportError)
-    if (options.channel)
-      channel ??= serveChannel(
-        server,
-        typedCall<never>(workspace.call.bind(workspace)),
-        hangUp.signal,
-        reportError,
-      )
+
+  const serverOf = ({ era }: Pick<Connection, 'era'>) => {
+    const server = serverFor(workspace, served, { era, questions })
+    server.onerror = report
+    server.oninitialized = () => {
+      warmUp().catch(report)
+      if (!options.channel) return
+      const call = typedCall<never>(workspace.call.bind(workspace))
+      channel ??= serveChannel(server, call, hangUp.signal, report)
+    }
+    // It has no handshake to wait for, so this follows its first answer.
+    if (era === 'modern')
+      setImmediate(() => {
+        if (!hangUp.signal.aborted) warmUp().catch(report)
+      })
+    return server
   }
 
-  const ended = new Promise<void>((resolve) => {
-    server.onclose = resolve
-    process.stdin.once('end', resolve)
-  })
-  await server.connect(
-    new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE }),
-  )
-  await ended
+  const transport = new LineTransport(process.stdin, process.stdout)
+  // 2026-07-28 forbids a notification that nobody asked for, so a client is made to fall back.
+  if (options.channel) await serverOf({ era: 'legacy' }).connect(transport)
+  else serveEitherEra(serverOf, { transport, onerror: report })
+
+  await transport.ended
+  // The last lines are still on their way to their handlers.
+  await nextTurn()
   hangUp.abort()
   await channel
   await unfinished
+}
+
+function report(error: unknown): void {
+  process.stderr.write(`pleach: ${error instanceof Error ? error.message : inspect(error)}\n`)
+  if (error instanceof PleachError && error.code === 'internal') logFault(error.cause ?? error)
 }

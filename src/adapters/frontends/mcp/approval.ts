@@ -1,8 +1,5 @@
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js'
-import type { ElicitRequestFormParams } from '@modelcontextprotocol/sdk/types.js'
 import { type ChangePayload, changeText } from '../../../domain/approvals/index.js'
-import { formatNumber, RANGES, shorten } from '../../../domain/core/index.js'
+import { formatNumber, isRecord, shorten } from '../../../domain/core/index.js'
 import { revealInvisible } from '../../../domain/skills/index.js'
 import type { Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
@@ -16,7 +13,11 @@ const EFFECT_LENGTH = 3000
  * Text with no default, because a client cannot fill that in for its person. A checkbox starts as
  * `false`, and a list may start on its first choice.
  */
-const DECISION_SCHEMA: ElicitRequestFormParams['requestedSchema'] = {
+const DECISION_SCHEMA: {
+  type: 'object'
+  properties: { decision: { type: 'string'; title: string } }
+  required: string[]
+} = {
   type: 'object',
   properties: { decision: { type: 'string', title: 'Let it run? Type yes or no' } },
   required: ['decision'],
@@ -24,36 +25,66 @@ const DECISION_SCHEMA: ElicitRequestFormParams['requestedSchema'] = {
 
 /** The person at the client, who is asked there to approve the agent's calls. */
 export interface Approver extends Pick<Workspace, 'call'> {
-  /** How long they have. Unless given, the longest `wait`, which clients do not time out on. */
+  /**
+   * How long they have. Unless given, the longest `wait`, which clients do not time out on; or ten
+   * minutes in MCP 2026-07-28, where no request stays open meanwhile.
+   */
   readonly timeoutMs?: number
 }
 
-/**
- * Asks about a parked call, and gives the call's own answer if it then ran. Without a decision
- * the call stays parked, and it throws `approval_required` again.
- */
-export async function askForApproval(
-  server: Server,
-  approver: Approver,
-  refusal: PleachError,
-  report: (error: unknown) => unknown,
-  request: RequestOptions,
-): Promise<unknown> {
-  const id = refusal.approval_id
-  if (id === undefined || !server.getClientCapabilities()?.elicitation?.form) throw refusal
+/** What the person is asked about a parked call. */
+export interface Question {
+  readonly form: { mode: 'form'; message: string; requestedSchema: typeof DECISION_SCHEMA }
+  /**
+   * Takes the client's reply to the form, if any came, and gives the call's own answer if it then
+   * ran. Without a decision the call stays parked, and it throws `approval_required` again.
+   */
+  settle(reply: unknown): Promise<unknown>
+}
 
-  // An approval does not show to one who may not decide it.
+type Report = (error: unknown) => unknown
+
+/** There is none if the refusal is of another kind, or this person may not decide the call. */
+export async function questionAbout(
+  refusal: PleachError,
+  approver: Approver,
+  report: Report,
+): Promise<Question | undefined> {
+  const id = refusal.approval_id
+  if (id === undefined) return undefined
+
   const shown = await approver
     .call('approval_show', { id })
     .catch((error: unknown) => void report(error))
-  if (!shown) throw refusal
+  if (!shown) return undefined
 
   const effect = await approver
     .call('approval_effect', { id })
     .catch((error: unknown) => void report(error))
+  return {
+    form: { mode: 'form', message: wording(shown, effect), requestedSchema: DECISION_SCHEMA },
+    settle: (reply) => settle(id, verdictOf(reply), refusal, approver, report),
+  }
+}
 
-  const timeout = approver.timeoutMs ?? RANGES.waitSeconds.most * 1000
-  const verdict = await ask(server, question(shown, effect), { ...request, timeout })
+type Verdict = 'approve' | 'reject' | undefined
+
+/** A client that runs unattended accepts or declines by itself, so the action alone decides nothing. */
+function verdictOf(reply: unknown): Verdict {
+  const content = isRecord(reply) && reply.action === 'accept' ? reply.content : undefined
+  const typed = isRecord(content) ? content.decision : undefined
+  if (typeof typed !== 'string') return undefined
+  if (/^(yes|y)$/i.test(typed.trim())) return 'approve'
+  return /^(no|n)$/i.test(typed.trim()) ? 'reject' : undefined
+}
+
+async function settle(
+  id: number,
+  verdict: Verdict,
+  refusal: PleachError,
+  approver: Approver,
+  report: Report,
+): Promise<unknown> {
   try {
     if (verdict === 'approve') await approver.call('approval_approve', { id })
     if (verdict === 'reject') await approver.call('approval_reject', { id })
@@ -79,22 +110,6 @@ export async function askForApproval(
   throw new PleachError(code, sentences.filter(Boolean).join(' '), { details })
 }
 
-async function ask(
-  server: Server,
-  message: string,
-  options: RequestOptions,
-): Promise<'approve' | 'reject' | undefined> {
-  const reply = await server
-    .elicitInput({ message, requestedSchema: DECISION_SCHEMA }, options)
-    .catch(() => undefined)
-
-  // A client that runs unattended accepts or declines by itself, so the action alone decides nothing.
-  const typed = reply?.action === 'accept' ? reply.content?.decision : undefined
-  if (typeof typed !== 'string') return undefined
-  if (/^(yes|y)$/i.test(typed.trim())) return 'approve'
-  return /^(no|n)$/i.test(typed.trim()) ? 'reject' : undefined
-}
-
 function stillWaiting({ code, message, approval_id, details, next }: PleachError): PleachError {
   return new PleachError(code, `Nobody decided in the client, so it still waits. ${message}`, {
     approval_id,
@@ -103,7 +118,7 @@ function stillWaiting({ code, message, approval_id, details, next }: PleachError
   })
 }
 
-function question(
+function wording(
   approval: { id: number; agent: string; summary: string; preview: readonly string[] },
   effect: Effect | undefined,
 ): string {

@@ -1,0 +1,82 @@
+// As published, the MCP SDK builds some 300 schemas before its first answer, which is a sixth of the
+// server's start, and uses a few dozen. In the program's bundle each is built when it is first used.
+// Nothing else about them changes, and the build fails if a new version is laid out otherwise.
+import { readFileSync } from 'node:fs'
+
+/** What the SDK gets in place of a JSON Schema validator and of tracing. The program uses neither. */
+const STAND_INS = {
+  '@modelcontextprotocol/server/_shims': `
+    export const { process } = globalThis
+    export class DefaultJsonSchemaValidator {}`,
+  '@opentelemetry/api': `export let SpanKind, SpanStatusCode, context, defaultTextMapSetter,
+    isSpanContextValid, metrics, propagation, trace`,
+}
+
+const SHARED_SCHEMAS = /@modelcontextprotocol[\\/]core[\\/]dist[\\/]schemas-[\w-]+\.mjs$/
+const REVISIONS = /@modelcontextprotocol[\\/]server[\\/]dist[\\/]src-[\w-]+\.mjs$/
+
+export const lightenMcp = {
+  name: 'lighten-mcp',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^@/ }, ({ path, importer }) =>
+      path in STAND_INS && importer.includes('@modelcontextprotocol')
+        ? { path, namespace: 'mcp-stand-in' }
+        : undefined,
+    )
+    onLoad({ filter: /^/, namespace: 'mcp-stand-in' }, ({ path }) => ({
+      contents: STAND_INS[path],
+    }))
+
+    onLoad({ filter: SHARED_SCHEMAS }, ({ path }) => ({
+      contents: markPure(readFileSync(path, 'utf8')),
+    }))
+    onLoad({ filter: REVISIONS }, ({ path }) => ({
+      contents: deferRevisions(readFileSync(path, 'utf8')),
+    }))
+  },
+}
+
+/** Lets esbuild leave out the shared schemas that nothing uses. */
+function markPure(source) {
+  // Each ends with the first semicolon that ends a line which is not indented.
+  const declaration = /^const (\w+Schema) = ([^]*?)(?<=^\S.*);$/gm
+  return replace(source, declaration, 'const $1 = /* @__PURE__ */ (() => $2)();')
+}
+
+/** One function builds all the schemas of a revision, and a table then names those of each method. */
+function deferRevisions(source) {
+  const deferred = replace(source, /^function build(?:\$\d)?\(\) \{$[^]*?^\}$/gm, deferSchemas)
+  return replace(
+    deferred,
+    /^\t{3}(\w+|"[\w/]+"): (s\.\w+Schema)(,?)$/gm,
+    'get $1() { return $2 }$3',
+  )
+}
+
+/** Each `const` becomes a function that keeps its result, and each that is given out a getter. */
+function deferSchemas(builder) {
+  const name = String.raw`\w+Schema(?:\$\d)?`
+  const declaration = new RegExp(String.raw`^\tconst (${name}) = `, 'gm')
+  const declared = new Set(Array.from(builder.matchAll(declaration), ([, one]) => one))
+
+  const use = new RegExp(String.raw`(?<![\w$]|const |[^.]\.)${name}(?![\w$:])`, 'g')
+  const called = replace(builder, use, (one) => (declared.has(one) ? `${one}()` : one))
+  const end = called.lastIndexOf('\n\treturn {')
+
+  const givenOut = /^\t\t(?:(\w+): )?(([\w$]+)\(\).*?)(?=,?$)/gm
+  return (
+    replace(called.slice(0, end), declaration, 'let $1Made; const $1 = () => $1Made ??= ') +
+    replace(
+      called.slice(end),
+      givenOut,
+      (_, key, call, own) => `get ${key ?? own}() { return ${call} }`,
+    )
+  )
+}
+
+function replace(source, pattern, replacement) {
+  const changed = source.replace(pattern, replacement)
+  if (changed === source)
+    throw new Error(`The MCP SDK no longer has ${pattern}. See ${import.meta.url}`)
+  return changed
+}
