@@ -1,0 +1,184 @@
+import { delimiter } from 'node:path'
+import { formatNumber, LIMITS, parseJson, shorten } from '../../../../domain/core/index.js'
+import { PleachError } from '../../../../ports/index.js'
+import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
+import { findProgram, type ProcessRun, requireProgram, runProcess } from '../process.js'
+import { withoutSecrets } from '../secrets.js'
+import type { AgentResult, AgentRun, Failure, Session } from './agent.js'
+import { claude } from './claude.js'
+import type { HeadlessClient } from './client.js'
+import { codex } from './codex.js'
+import { kindOf } from './failure.js'
+import { gemini } from './gemini.js'
+import { lines } from './lines.js'
+import { opencode } from './opencode.js'
+import { commandFolder } from './own-files.js'
+import { Transcript } from './transcript.js'
+import { usageSince } from './usage.js'
+
+export const CLIENTS: Readonly<Record<HeadlessName, HeadlessClient>> = {
+  claude,
+  codex,
+  gemini,
+  opencode,
+}
+
+const ERROR_TAIL = 1000
+const LONGEST_LOG_LINE = 100_000
+/** Longer than any event that holds a reply. A tool's result may be longer, and is not needed. */
+const LONGEST_EVENT = 16_000_000
+const TOO_LONG = `printed more than ${formatNumber(LIMITS.text.max)} characters`
+
+/** What `pleach mcp` may need, and some clients hand on only when told to. */
+const SERVER_VARIABLE = /^(PLEACH_|PG[A-Z]|NODE_EXTRA_CA_CERTS$|XDG_(CONFIG|STATE)_HOME$)/
+
+type ClientAgent = Extract<Agent, { client: unknown }>
+
+/** Before any work is taken, since all of it would fail. */
+export function requireAgent(agent: Agent, { program }: AgentRun['reach']): void {
+  if ('command' in agent) return requireProgram(agent.command)
+
+  const { title, npmPackage } = CLIENTS[agent.client]
+  if (findProgram(agent.client) === undefined) {
+    throw new PleachError(
+      'not_found',
+      `${title} is not installed: there is no ${agent.client} on the PATH. Run: npm install -g ${npmPackage}`,
+    )
+  }
+  commandFolder(program)
+}
+
+/** Runs a client or any program on one prompt. Whatever it does, this resolves and leaves no process. */
+export async function runAgent(run: AgentRun): Promise<AgentResult> {
+  const { agent, resume } = run
+  if ('command' in agent) return runProgram(run, agent.command)
+
+  if (resume) {
+    const { result, hasBegun } = await runClient(run, agent, resume.prompt, resume.session)
+    // Each client has its own words for a session that is gone. None gets as far as the model.
+    if (hasBegun || result.failure?.kind !== 'other' || run.signal.aborted) return result
+    run.onLog?.(`Session ${resume.session.id} could not be resumed. Starting a new one.`)
+  }
+  return (await runClient(run, agent, run.prompt)).result
+}
+
+async function runProgram(run: AgentRun, command: readonly string[]): Promise<AgentResult> {
+  const flood = new AbortController()
+  const log = logLines(run)
+  let output = ''
+  const { fault, errors } = await watch(run, {
+    command,
+    env: run.env,
+    input: run.prompt,
+    signal: AbortSignal.any([run.signal, flood.signal]),
+    onOutput(text) {
+      if (flood.signal.aborted) return
+      output += text
+      log.write(text)
+      // With room for a last line break, which is no part of the reply.
+      if (output.length > LIMITS.text.max + 2) flood.abort()
+    },
+  })
+  log.end()
+
+  const reply = output.trimEnd()
+  const why = flood.signal.aborted || reply.length > LIMITS.text.max ? TOO_LONG : fault
+  if (why === undefined) return { reply, denied: [], errors }
+  return { reply: '', failure: { kind: 'other', message: `The program ${why}.` }, denied: [], errors }
+}
+
+async function runClient(
+  run: AgentRun,
+  { client: name, args }: ClientAgent,
+  prompt: string,
+  resumed?: Session,
+): Promise<{ result: AgentResult; hasBegun: boolean }> {
+  const { program, serverArgs, storePaths } = run.reach
+  const client = CLIENTS[name]
+  const env = { ...process.env, ...run.env }
+  const [command = '', ...programArgs] = program
+  const server = {
+    command,
+    args: [...programArgs, 'mcp', '--client', name, ...serverArgs],
+    variables: Object.keys(env).filter((variable) => SERVER_VARIABLE.test(variable)),
+  }
+  const transcript = new Transcript(redactor(run), run.onLog)
+  const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, storePaths }
+  const start = client.start(job, transcript)
+
+  const events = lines(LONGEST_EVENT, (line) => start.read(parseJson(line)))
+  const { code, fault, errors } = await watch(run, {
+    command: [name, ...start.args],
+    env: { ...run.env, ...start.env, ...pathWith(commandFolder(program), env) },
+    input: start.input,
+    signal: run.signal,
+    onOutput: events.write,
+  })
+  events.end()
+
+  const { sessionId, totals, reply, denied, hasAnswered } = transcript
+  const failure = failureOf(client, transcript, fault, errors, redactor(run))
+  const result = {
+    reply: failure ? '' : reply,
+    failure,
+    session: sessionId === undefined ? undefined : { id: sessionId, usage: totals ?? resumed?.usage },
+    usage: totals ? usageSince(resumed?.usage, totals) : transcript.usage,
+    denied,
+    errors,
+  }
+  const wasEnded = code === null || fault?.startsWith('took longer')
+  return { result, hasBegun: hasAnswered || Boolean(wasEnded) }
+}
+
+function failureOf(
+  { title }: HeadlessClient,
+  { error, reply, hasAnswered }: Transcript,
+  fault: string | undefined,
+  errors: string,
+  redact: (text: string) => string,
+): Failure | undefined {
+  if (error !== undefined)
+    return { kind: kindOf(error), message: `${title} failed: ${shorten(redact(error), ERROR_TAIL)}` }
+  // Before the model has answered, its standard error holds only its own words.
+  if (fault !== undefined)
+    return { kind: hasAnswered ? 'other' : kindOf(errors), message: `${title} ${fault}.` }
+  if (reply.length > LIMITS.text.max) return { kind: 'other', message: `${title} ${TOO_LONG}.` }
+  return undefined
+}
+
+/** Runs a process, logs its standard error and keeps the end of it. */
+async function watch(
+  run: AgentRun,
+  own: Pick<ProcessRun, 'command' | 'env' | 'input' | 'signal' | 'onOutput'>,
+): Promise<{ code: number | null; fault: string | undefined; errors: string }> {
+  const redact = redactor(run)
+  const log = logLines(run)
+  let errors = ''
+  const end = await runProcess({
+    ...own,
+    cwd: run.cwd,
+    timeoutMs: run.timeoutMs,
+    onErrors(text) {
+      errors = redact(errors + text).slice(-ERROR_TAIL)
+      log.write(text)
+    },
+  })
+  log.end()
+  return { ...end, errors: errors.trim() }
+}
+
+function logLines(run: AgentRun): ReturnType<typeof lines> {
+  const redact = redactor(run)
+  return lines(LONGEST_LOG_LINE, (line) => run.onLog?.(redact(line)))
+}
+
+function redactor(run: AgentRun): (text: string) => string {
+  const env = { ...process.env, ...run.env }
+  return (text) => withoutSecrets(text, env)
+}
+
+/** Windows spells it `Path`. */
+function pathWith(folder: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH'
+  return { [name]: [folder, env[name] ?? []].flat().join(delimiter) }
+}
