@@ -1,19 +1,22 @@
+import { realpathSync } from 'node:fs'
+import { basename, dirname, resolve } from 'node:path'
 import type { Opened, Target } from '../adapters/frontends/cli/host.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import type { WorkerReport, WorkerRequest } from '../adapters/frontends/kit/worker-terms.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
-import { withoutSecrets } from '../adapters/frontends/worker/secrets.js'
+import type { Reach } from '../adapters/frontends/worker/agents/agent.js'
 import { Worker } from '../adapters/frontends/worker/worker.js'
-import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
+import { parseStoreUrl, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
 import { PleachError } from '../ports/index.js'
 import { openAsAgent, storeOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const RATE_LIMIT_PAUSE_MS = 60_000
 
 /** The first signal lets the running turns finish, and a second one ends them. */
 export async function runWorker(target: Target, request: WorkerRequest): Promise<WorkerReport> {
-  const { workspace, env } = await openFor(target)
+  const { workspace, env } = await openFor(target, request)
 
   const [stop, kill] = [new AbortController(), new AbortController()]
   const onSignal = (): void => {
@@ -27,7 +30,9 @@ export async function runWorker(target: Target, request: WorkerRequest): Promise
     return await new Worker(workspace.call, {
       ...request,
       env,
-      redact: (text) => withoutSecrets(text, { ...process.env, ...env }),
+      cwd: process.cwd(),
+      reach: reachOf(target, env.PLEACH_STORE),
+      pauseMs: RATE_LIMIT_PAUSE_MS,
       stop: stop.signal,
       kill: kill.signal,
       onFault: logFault,
@@ -41,6 +46,7 @@ export async function runWorker(target: Target, request: WorkerRequest): Promise
 /** The workspace, and the variables by which a program reaches it as the same agent. */
 async function openFor(
   target: Target,
+  { agent }: WorkerRequest,
 ): Promise<{ workspace: Opened; env: Record<string, string> }> {
   const unset = { PLEACH_STORE: '', PLEACH_URL: '', PLEACH_TOKEN: '', PLEACH_PROFILE: '' }
   const remote = remoteOf(target)
@@ -52,13 +58,40 @@ async function openFor(
       env: { ...unset, PLEACH_URL: remote.url, PLEACH_TOKEN: remote.token, PLEACH_AS: actor.name },
     }
   }
-  if (target.as === undefined)
+  const name = target.as ?? ('client' in agent ? agent.client : undefined)
+  if (name === undefined)
     throw new PleachError('invalid', 'Say which agent the program is, with --as NAME.')
+
+  // A client's server must be able to open it too.
+  if ('client' in agent) sharedStoreUrl(storeOf(target))
 
   // The program may change its folder, so it gets a path that holds anywhere.
   const address = parseStoreUrl(storeOf(target))
   const store = 'path' in address ? `${address.kind}:${address.path}` : storeOf(target)
-  const workspace = openAsAgent(target, target.as)
+  const workspace = openAsAgent(target, name)
   await workspace.open()
-  return { workspace, env: { ...unset, PLEACH_STORE: store, PLEACH_AS: target.as } }
+  return { workspace, env: { ...unset, PLEACH_STORE: store, PLEACH_AS: name } }
+}
+
+function reachOf({ project, skillsDirs = [], drafts }: Target, store: string | undefined): Reach {
+  return {
+    program: [process.execPath, realpathSync(process.argv[1] ?? '')],
+    serverArgs: [
+      project === undefined ? [] : ['--project', resolve(project)],
+      skillsDirs.flatMap((dir) => ['--skills-dir', resolve(dir)]),
+      drafts === undefined ? [] : ['--drafts', drafts],
+    ].flat(),
+    storePaths: store ? pathsOf(store) : [],
+  }
+}
+
+/** A database may lie in a folder that holds much else, such as the user's home. */
+function pathsOf(store: string): string[] {
+  const address = parseStoreUrl(store)
+  if (!('path' in address)) return []
+
+  const { kind, path } = address
+  if (kind === 'dir') return [path]
+  const hasOwnFolder = ['pleach', '.pleach'].includes(basename(dirname(path)))
+  return hasOwnFolder ? [dirname(path)] : [path, `${path}-wal`, `${path}-shm`]
 }

@@ -98,7 +98,7 @@ export function readCommandLine(
   const slots = Object.entries(subcommand.positionals ?? {})
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
-      args[key] = label.startsWith('--')
+      args[key] = label.includes('-- ')
         ? positionals.splice(0)
         : label.includes('…')
           ? joinWords(positionals.splice(0), label)

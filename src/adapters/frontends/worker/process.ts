@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
+import type { Readable } from 'node:stream'
 import spawn from 'cross-spawn'
 import which from 'which'
 import { quoted } from '../../../domain/core/index.js'
@@ -20,7 +21,8 @@ export interface ProcessRun {
   readonly cwd?: string
   /** Laid over our own environment. An undefined value takes the variable away. */
   readonly env?: NodeJS.ProcessEnv
-  readonly input?: string
+  /** A stream is for a program that is talked to while it runs. */
+  readonly input?: string | Readable
   readonly timeoutMs: number
   /** Ends the program. */
   readonly signal: AbortSignal
@@ -32,6 +34,8 @@ export interface ProcessEnd {
   readonly code: number | null
   /** What went wrong, as the rest of a sentence that starts with "The program". */
   readonly fault: string | undefined
+  /** Whether we ended it, by the time limit or the signal. */
+  readonly wasEnded: boolean
 }
 
 /** Before any work is taken, since a mistyped name would otherwise fail all of it. */
@@ -49,13 +53,15 @@ export function findProgram(name: string): string | undefined {
 
 /** Whatever the program does, it resolves. What the program started ends with it, and with us. */
 export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
-  const { timeoutMs, signal } = run
+  const { input, timeoutMs, signal } = run
   const child = start(run)
   let fault: string | undefined
+  let wasEnded = false
   let grace: NodeJS.Timeout | undefined
 
   const end = (why?: string): void => {
     fault ??= why
+    wasEnded ||= why !== undefined
     if (grace) return
     signalAll(child, 'SIGTERM')
     grace = setTimeout(() => {
@@ -71,7 +77,9 @@ export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
   if (signal.aborted) onAbort()
 
   // A program need not read its input.
-  child.stdin?.on('error', () => undefined).end(run.input)
+  child.stdin?.on('error', () => undefined)
+  if (typeof input !== 'object') child.stdin?.end(input)
+  else if (child.stdin) input.pipe(child.stdin)
   child.stdout?.setEncoding('utf8').on('data', run.onOutput)
   child.stderr?.setEncoding('utf8').on('data', run.onErrors)
   child.on('error', (error) => (fault ??= `could not be started (${error.message})`))
@@ -89,7 +97,7 @@ export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
       signal.removeEventListener('abort', onAbort)
 
       if (code !== 0) fault ??= killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`
-      settle({ code, fault })
+      settle({ code, fault, wasEnded })
     })
   })
 }

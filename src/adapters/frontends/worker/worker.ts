@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type FaultListener, RANGES } from '../../../domain/core/index.js'
-import { type HandedTurn, turnText } from '../../../domain/dispatch/index.js'
+import type { HandedTurn } from '../../../domain/dispatch/index.js'
 import { reportedRefusal, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
-import type { WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
-import { requireProgram } from './process.js'
-import { type Outcome, runProgram } from './program.js'
+import type { Agent, WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
+import type { AgentResult } from './agents/agent.js'
+import { CLIENTS, requireAgent } from './agents/run-agent.js'
+import { addUsage } from './agents/usage.js'
+import { Answerer, type AnswererOptions } from './answerer.js'
+import { type Ending, endingText, errorsText, type Outcome, outcomeOf, sentences } from './turn-texts.js'
 
 const RETRY_MS = 1000
 
@@ -14,11 +17,7 @@ const LONGEST_BEAT_MS = 1000
 
 const DRAIN_WAIT_SECONDS = 0.2
 
-export interface WorkerOptions extends WorkerRequest {
-  /** Given to the program, beside `PLEACH_TASK`. */
-  readonly env: Readonly<Record<string, string>>
-  /** Takes the secrets of its environment out of a text. */
-  readonly redact: (text: string) => string
+export interface WorkerOptions extends WorkerRequest, AnswererOptions {
   /** Take no more turns. */
   readonly stop: AbortSignal
   /** End the running programs too. Their turns lapse, and run again. */
@@ -30,57 +29,66 @@ export interface WorkerOptions extends WorkerRequest {
 export class Worker {
   private readonly running = new Set<Promise<void>>()
   private readonly report: WorkerReport = { done: 0, failed: 0, lost: 0 }
+  /** Its reason is the error with which the worker ends. */
+  private readonly halt = new AbortController()
+  private readonly stop: AbortSignal
 
   constructor(
     private readonly call: Workspace['call'],
     private readonly options: WorkerOptions,
-  ) {}
+  ) {
+    this.stop = AbortSignal.any([options.stop, this.halt.signal])
+  }
 
   async run(): Promise<WorkerReport> {
-    const { command, drain, stop } = this.options
-    requireProgram(command)
-    const { actor } = await this.call('whoami')
+    const { stop } = this
+    const { agent, reach, drain } = this.options
+    requireAgent(agent, reach)
+    const { actor, environment } = await this.call('whoami')
+    const answerer = new Answerer(this.options, { actor, environment })
 
     try {
       for (let wait = 0; !stop.aborted;) {
         const wasIdle = this.running.size === 0
         const turn = await this.next(wait)
-        if (turn) this.start(turn)
+        if (turn) this.start(turn, answerer)
         else if (drain && wasIdle && (await this.patiently(() => this.isDrained(actor.id), stop)))
           break
 
         wait = drain ? DRAIN_WAIT_SECONDS : RANGES.waitSeconds.most
-        await this.waitForRoom()
+        await this.waitForRoom(answerer)
       }
     } finally {
       await Promise.all(this.running)
     }
+    this.halt.signal.throwIfAborted()
     return this.report
   }
 
   private async next(wait: number): Promise<HandedTurn | undefined> {
-    const { leaseMs, maxChars, stop } = this.options
+    const { stop } = this
+    const { leaseMs, maxChars } = this.options
     const args = { wait, lease: leaseMs / 1000, max_chars: maxChars }
     const answer = await this.patiently(() => this.call('task_next', args, { signal: stop }), stop)
     return answer?.task_id ? answer : undefined
   }
 
   /** Ticks meanwhile: `task_next` does the timed work, but a full worker does not call it. */
-  private async waitForRoom(): Promise<void> {
-    const isFull = () => this.running.size >= this.options.parallel
+  private async waitForRoom(answerer: Answerer): Promise<void> {
+    const isFull = () => this.running.size >= this.options.parallel || answerer.isLimited
     while (isFull()) {
       await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })])
       if (isFull()) await this.call('tick').catch(this.options.onFault)
     }
   }
 
-  private start(turn: HandedTurn): void {
-    const ended: Promise<void> = this.runTurn(turn).finally(() => this.running.delete(ended))
+  private start(turn: HandedTurn, answerer: Answerer): void {
+    const ended: Promise<void> = this.runTurn(turn, answerer).catch((error: unknown) => this.halt.abort(error)).finally(() => this.running.delete(ended))
     this.running.add(ended)
   }
 
-  private async runTurn(turn: HandedTurn): Promise<void> {
-    const { command, env, timeoutMs, kill, leaseMs } = this.options
+  private async runTurn(turn: HandedTurn, answerer: Answerer): Promise<void> {
+    const { agent, kill, leaseMs, log } = this.options
     const { task_id, topic_id } = turn
     const lost = new AbortController()
     const signal = AbortSignal.any([lost.signal, kill])
@@ -91,24 +99,27 @@ export class Worker {
     const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
 
     try {
-      const input = `${turnText(turn)}\n\n## How to reply\n\nWhat you print is posted as your reply. To wake another agent, @mention it.\n`
-      const outcome = await runProgram({
-        command,
-        input,
-        env: { ...env, PLEACH_TASK: String(task_id) },
-        redact: this.options.redact,
-        timeoutMs,
-        signal,
-      })
-      const status = signal.aborted ? 'lost' : await this.finish(task_id, outcome)
-      this.report[status] += 1
-      this.options.log(`Turn ${task_id} in topic ${topic_id}: ${endingText(status, outcome)}`)
+      const result = await answerer.answer(turn, signal, this.stop)
+      const outcome = outcomeOf(result, agent)
+      // Not the turn's fault, so it is left to lapse and run again.
+      const isLeft = result.failure !== undefined && result.failure.kind !== 'other'
+      const ending = signal.aborted || isLeft ? 'lost' : await this.finish(task_id, outcome)
+      this.count(ending, result)
+      log(`Turn ${task_id} in topic ${topic_id}: ${endingText(ending, outcome, result)}`)
+      requireSignedIn(agent, result)
     } finally {
       clearInterval(beats)
     }
   }
 
-  private async finish(task_id: number, outcome: Outcome): Promise<keyof WorkerReport> {
+  private count(ending: Ending, { usage, denied }: AgentResult): void {
+    const { report } = this
+    report[ending] += 1
+    if (denied.length > 0) report.denied = (report.denied ?? 0) + denied.length
+    if (usage) report.usage = addUsage(report.usage, usage)
+  }
+
+  private async finish(task_id: number, outcome: Outcome): Promise<Ending> {
     try {
       const answer = await this.patiently(
         () => this.call('task_finish', { task_id, ...outcome }),
@@ -145,9 +156,17 @@ export class Worker {
   }
 }
 
-function endingText(status: keyof WorkerReport, outcome: Outcome): string {
-  if (status === 'lost') return 'cancelled, lapsed or stopped, so nothing was posted'
-  return 'error' in outcome ? `failed. ${outcome.error}` : status
+function requireSignedIn(agent: Agent, { failure, errors }: AgentResult): void {
+  if (failure?.kind !== 'signed-out' || !('client' in agent)) return
+  const { title, signIn } = CLIENTS[agent.client]
+  throw new PleachError(
+    'unauthenticated',
+    sentences(
+      `${title} is signed out, so the worker has stopped, and its turns wait. Sign in with "${signIn}", and start it again.`,
+      failure.message,
+      errorsText(errors),
+    ),
+  )
 }
 
 function isTemporary(error: unknown): error is PleachError {

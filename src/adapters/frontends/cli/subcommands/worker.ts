@@ -1,5 +1,8 @@
 import * as z from 'zod'
-import { field, parametersOf, parseDuration, readArguments } from '../../../../domain/core/index.js'
+import { counted, field, parametersOf, parseDuration, readArguments } from '../../../../domain/core/index.js'
+import { PleachError } from '../../../../ports/index.js'
+import { usageText } from '../../kit/usage-text.js'
+import { HEADLESS_NAMES, type WorkerReport } from '../../kit/worker-terms.js'
 import type { Subcommand } from '../terminal.js'
 
 const DAY_MS = 86_400_000
@@ -24,10 +27,12 @@ const workerFlags = {
   name: 'pleach work',
   input: z.lazy(() =>
     z.object({
+      agent: z.enum(HEADLESS_NAMES).optional().describe('A coding client to start. What follows -- is passed on to it'),
       parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
       drain: field.flag('Stop when nothing is left').default(false),
       timeout: duration('End a program that takes longer', '30m', 100),
       lease: duration("How soon a dead worker's turn runs again", '15s', 1000),
+      verbose: field.flag('Log what the agent says and does').default(false),
       max_chars: field.maxChars(),
     }),
   ),
@@ -35,21 +40,29 @@ const workerFlags = {
 
 export const workerSubcommand: Subcommand = {
   words: 'work',
-  positionals: { program: '-- COMMAND…' },
-  summary: 'Make a program an agent: a turn on its input, the reply on its output',
+  positionals: { program: '[-- COMMAND…]' },
+  summary: 'Have a coding client, or any program, answer the turns of an agent',
   examples: [
-    'work --as reviewer -- claude -p',
-    'work --as builder --parallel 3 --drain -- codex exec',
+    'work --agent claude',
+    'work --agent codex --as builder --parallel 3 --drain',
+    'work --as echo -- cat',
   ],
   get flags() {
     return parametersOf(workerFlags).properties
   },
   async run({ program, ...flags }, terminal) {
-    const { parallel, drain, timeout, lease, max_chars } = readArguments(workerFlags, flags)
-    const command = [program].flat().map(String)
+    const { agent: client, parallel, drain, verbose, timeout, lease, max_chars } = readArguments(workerFlags, flags)
+    const words = [program ?? []].flat().map(String)
+    if (client === undefined && words.length === 0) {
+      throw new PleachError(
+        'invalid',
+        '-- COMMAND… is missing. Give a program after --, or a coding client with --agent.',
+      )
+    }
     const log = (line: string) => terminal.err.text(line)
     const report = await terminal.host.work(terminal.target, {
-      command,
+      agent: client ? { client, args: words } : { command: words },
+      verbose,
       parallel,
       drain,
       timeoutMs: timeout,
@@ -57,9 +70,14 @@ export const workerSubcommand: Subcommand = {
       maxChars: max_chars,
       log,
     })
-    terminal.print(
-      report,
-      ({ done, failed, lost }) => `Turns: ${done} done, ${failed} failed, ${lost} lost.`,
-    )
+    terminal.print(report, reportText)
   },
+}
+
+function reportText({ done, failed, lost, denied, usage }: WorkerReport): string {
+  return [
+    `Turns: ${done} done, ${failed} failed, ${lost} lost.`,
+    ...(denied ? [`Denied: ${counted(denied, 'call')}.`] : []),
+    ...(usage ? [usageText(usage)] : []),
+  ].join(' ')
 }

@@ -2,7 +2,7 @@ import { delimiter } from 'node:path'
 import { formatNumber, LIMITS, parseJson, shorten } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
-import { findProgram, type ProcessRun, requireProgram, runProcess } from '../process.js'
+import { findProgram, type ProcessEnd, type ProcessRun, requireProgram, runProcess } from '../process.js'
 import { withoutSecrets } from '../secrets.js'
 import type { AgentResult, AgentRun, Failure, Session } from './agent.js'
 import { claude } from './claude.js'
@@ -34,6 +34,10 @@ const SERVER_VARIABLE = /^(PLEACH_|PG[A-Z]|NODE_EXTRA_CA_CERTS$|XDG_(CONFIG|STAT
 
 type ClientAgent = Extract<Agent, { client: unknown }>
 
+export function titleOf(agent: Agent): string {
+  return 'client' in agent ? CLIENTS[agent.client].title : 'The program'
+}
+
 /** Before any work is taken, since all of it would fail. */
 export function requireAgent(agent: Agent, { program }: AgentRun['reach']): void {
   if ('command' in agent) return requireProgram(agent.command)
@@ -56,7 +60,7 @@ export async function runAgent(run: AgentRun): Promise<AgentResult> {
   if (resume) {
     const { result, hasBegun } = await runClient(run, agent, resume.prompt, resume.session)
     // Each client has its own words for a session that is gone. None gets as far as the model.
-    if (hasBegun || result.failure?.kind !== 'other' || run.signal.aborted) return result
+    if (hasBegun || result.failure?.kind !== 'other') return result
     run.onLog?.(`Session ${resume.session.id} could not be resumed. Starting a new one.`)
   }
   return (await runClient(run, agent, run.prompt)).result
@@ -107,7 +111,7 @@ async function runClient(
   const start = client.start(job, transcript)
 
   const events = lines(LONGEST_EVENT, (line) => start.read(parseJson(line)))
-  const { code, fault, errors } = await watch(run, {
+  const { fault, wasEnded, errors } = await watch(run, {
     command: [name, ...start.args],
     env: { ...run.env, ...start.env, ...pathWith(commandFolder(program), env) },
     input: start.input,
@@ -126,8 +130,7 @@ async function runClient(
     denied,
     errors,
   }
-  const wasEnded = code === null || fault?.startsWith('took longer')
-  return { result, hasBegun: hasAnswered || Boolean(wasEnded) }
+  return { result, hasBegun: hasAnswered || wasEnded }
 }
 
 function failureOf(
@@ -150,7 +153,7 @@ function failureOf(
 async function watch(
   run: AgentRun,
   own: Pick<ProcessRun, 'command' | 'env' | 'input' | 'signal' | 'onOutput'>,
-): Promise<{ code: number | null; fault: string | undefined; errors: string }> {
+): Promise<ProcessEnd & { errors: string }> {
   const redact = redactor(run)
   const log = logLines(run)
   let errors = ''

@@ -1,0 +1,9 @@
+import { formatNumber } from '../../../domain/core/index.js'
+import type { Usage } from './worker-terms.js'
+
+/** `Tokens: 3,000 in (2,000 cached), 150 out. Cost: $0.0113.` */
+export function usageText({ input_tokens, cached_tokens, output_tokens, cost_usd }: Usage): string {
+  const cached = cached_tokens > 0 ? ` (${formatNumber(cached_tokens)} cached)` : ''
+  const cost = cost_usd === undefined ? '' : ` Cost: $${cost_usd.toFixed(cost_usd < 1 ? 4 : 2)}.`
+  return `Tokens: ${formatNumber(input_tokens)} in${cached}, ${formatNumber(output_tokens)} out.${cost}`
+}
