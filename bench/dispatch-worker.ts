@@ -23,7 +23,11 @@ process.once('disconnect', () => stop.abort())
 process.send?.('started')
 
 await new Worker(call, {
-  command: ['echo', 'Done'],
+  agent: { command: ['echo', 'Done'] },
+  verbose: false,
+  cwd: process.cwd(),
+  reach: { program: [], serverArgs: [], storePaths: [] },
+  pauseMs: 0,
   parallel: 1,
   drain: false,
   leaseMs: 15_000,

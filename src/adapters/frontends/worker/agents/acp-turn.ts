@@ -5,7 +5,8 @@ import { type Job, SERVER_NAME } from './client.js'
 import type { Transcript } from './transcript.js'
 
 const NO_SUCH_METHOD = -32601
-const DENIAL = /denied by policy|path not in workspace/i
+const DENIAL = /denied by policy/i
+const OUTSIDE = /^Path not in workspace: Attempted path "(.*?)"/
 
 const message = z.object({
   id: z.union([z.string(), z.number()]).optional(),
@@ -52,6 +53,7 @@ const ending = z.object({
 /** One prompt over the Agent Client Protocol: three calls in a row, and "no" to every question. */
 export class AcpTurn {
   readonly input = new PassThrough()
+  readonly over = new AbortController()
   private onResult: (result: unknown) => void = () => undefined
   private calls = 0
   /** A session that is loaded replays its history first. */
@@ -109,7 +111,9 @@ export class AcpTurn {
       case 'tool_call_update': {
         this.endMessage()
         const why = update.content.map(({ content }) => content.text).join(' ')
-        if (DENIAL.test(why)) this.transcript.wasDenied(why)
+        const [, path] = OUTSIDE.exec(why) ?? []
+        if (path !== undefined) this.transcript.wasDenied('Reaching', path)
+        else if (DENIAL.test(why)) this.transcript.wasDenied(why)
         return
       }
       case undefined:
@@ -136,13 +140,13 @@ export class AcpTurn {
         output_tokens: usage.outputTokens + usage.thoughtTokens,
       }
     }
-    this.input.end()
+    this.over.abort()
   }
 
   private fail({ code, message: words, data }: { code: number; message: string; data?: unknown }): void {
     const details = data === undefined ? '' : ` ${JSON.stringify(data)}`
     this.transcript.error = `${words}${details} (status ${code})`
-    this.input.end()
+    this.over.abort()
   }
 
   private endMessage(): void {
@@ -156,6 +160,6 @@ export class AcpTurn {
   }
 
   private send(body: object): void {
-    if (this.input.writable) this.input.write(`${JSON.stringify({ jsonrpc: '2.0', ...body })}\n`)
+    this.input.write(`${JSON.stringify({ jsonrpc: '2.0', ...body })}\n`)
   }
 }

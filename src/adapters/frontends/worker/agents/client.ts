@@ -23,8 +23,12 @@ export interface Start {
   readonly args: readonly string[]
   readonly env?: NodeJS.ProcessEnv
   readonly input: string | Readable
+  /** For a client that stays when it has answered: says that it may be ended. */
+  readonly over?: AbortSignal
   /** Takes each line of its output that is JSON. One of an unknown shape is passed over. */
   read(event: unknown): void
+  /** Takes each line of its standard error. */
+  readError?(line: string): void
 }
 
 /** How to run a coding client with nobody at it, and how to read what it prints. */

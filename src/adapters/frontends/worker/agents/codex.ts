@@ -7,6 +7,7 @@ import type { Transcript } from './transcript.js'
 
 /** It has no report of what its sandbox refused, but the system's error is in the output. */
 const SANDBOX_REFUSAL = /Read-only file system|Operation not permitted/i
+const EDIT_REFUSAL = /patch rejected: [^;]*/
 const NOT_APPROVED = /approval|user (cancelled|rejected)/i
 const HTTP_ENTRY = /^\[mcp_servers\.pleach\][^]*?^(?:(url) *=|\[)/m
 
@@ -55,6 +56,9 @@ export const codex: HeadlessClient = {
     const { prompt, sessionId, args, storePaths } = job
     const settings = [
       ...serverSettings(job),
+      'approval_policy="never"',
+      // A login shell would reset the PATH, and lose `pleach`.
+      'allow_login_shell=false',
       ...(storePaths.length === 0 ? ['sandbox_workspace_write.network_access=true'] : []),
     ]
     // It refuses a flag that is given twice.
@@ -72,6 +76,10 @@ export const codex: HeadlessClient = {
       ].flat(),
       input: prompt,
       read: (line) => read(event.safeParse(line).data, transcript),
+      readError(line) {
+        const [refusal] = EDIT_REFUSAL.exec(line) ?? []
+        if (refusal) transcript.wasDenied(refusal)
+      },
     }
   },
 }

@@ -4,11 +4,14 @@ import { AcpTurn } from './acp-turn.js'
 import { type HeadlessClient, SERVER_NAME, SKILL_FOLDERS } from './client.js'
 import { settingsFile } from './own-files.js'
 
-const SKILL_PATHS = SKILL_FOLDERS.map((folder) =>
+const GUARDED = [...SKILL_FOLDERS, '.git', '.gemini'].map((folder) =>
   folder.replace('.', String.raw`\.`).replace('/', String.raw`[\\/]+`),
 )
 
-/** The lowest priorities, so that a rule of the user's own decides first. */
+/**
+ * The lowest priorities, so that a rule of the user's own decides first. The mode `auto_edit` would
+ * pass over every rule for edits.
+ */
 const POLICY = String.raw`
 [[rule]]
 mcpName = "${SERVER_NAME}"
@@ -23,15 +26,15 @@ decision = "allow"
 priority = 0
 
 [[rule]]
-toolName = "web_fetch"
-decision = "ask_user"
+toolName = ["write_file", "replace"]
+decision = "allow"
 priority = 0
 
 [[rule]]
 toolName = ["write_file", "replace"]
-argsPattern = '"file_path":"[^"]*(${SKILL_PATHS.join('|')})[\\/]'
+argsPattern = '"file_path":"[^"]*(${GUARDED.join('|')})[\\/]'
 decision = "ask_user"
-priority = 0
+priority = 1
 `
 
 /**
@@ -51,12 +54,13 @@ export const gemini: HeadlessClient = {
     return {
       args: [
         ['--policy', settingsFile('pleach.toml', POLICY), '--policy', ownPolicies],
-        hasMode ? [] : ['--approval-mode', 'auto_edit'],
+        hasMode ? [] : ['--approval-mode', 'default'],
         ['--acp', ...args],
       ].flat(),
       // It starts no server in a folder that is not trusted. This trust is not saved.
       env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
       input: turn.input,
+      over: turn.over.signal,
       read: (line) => turn.read(line),
     }
   },

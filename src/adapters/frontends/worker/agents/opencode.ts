@@ -7,10 +7,12 @@ import { addUsage } from './usage.js'
 
 const DENIAL = /rejected permission|rule which prevents you/i
 
+const GUARDED = [...SKILL_FOLDERS, '.git', '.opencode'].map((folder) => `*${folder}/*`).concat('*opencode.json*')
+
 /** Left alone it allows everything. The last rule that matches decides. */
 const PERMISSION = {
   bash: { '*': 'deny', 'pleach *': 'allow' },
-  edit: Object.fromEntries(SKILL_FOLDERS.map((folder) => [`*${folder}/*`, 'deny'])),
+  edit: Object.fromEntries(GUARDED.map((pattern) => [pattern, 'deny'])),
   external_directory: 'deny',
   webfetch: 'deny',
   websearch: 'deny',

@@ -10,7 +10,7 @@ import type { HeadlessClient } from './client.js'
 import { codex } from './codex.js'
 import { kindOf } from './failure.js'
 import { gemini } from './gemini.js'
-import { lines } from './lines.js'
+import { type Lines, lines } from './lines.js'
 import { opencode } from './opencode.js'
 import { commandFolder } from './own-files.js'
 import { Transcript } from './transcript.js'
@@ -111,14 +111,16 @@ async function runClient(
   const start = client.start(job, transcript)
 
   const events = lines(LONGEST_EVENT, (line) => start.read(parseJson(line)))
-  const { fault, wasEnded, errors } = await watch(run, {
+  const ended = await watch(run, {
     command: [name, ...start.args],
     env: { ...run.env, ...start.env, ...pathWith(commandFolder(program), env) },
     input: start.input,
-    signal: run.signal,
+    signal: AbortSignal.any([run.signal, start.over ?? []].flat()),
     onOutput: events.write,
-  })
+  }, (line) => start.readError?.(line))
   events.end()
+  const { errors } = ended
+  const { fault, wasEnded } = start.over?.aborted ? { fault: undefined, wasEnded: false } : ended
 
   const { sessionId, totals, reply, denied, hasAnswered } = transcript
   const failure = failureOf(client, transcript, fault, errors, redactor(run))
@@ -153,9 +155,10 @@ function failureOf(
 async function watch(
   run: AgentRun,
   own: Pick<ProcessRun, 'command' | 'env' | 'input' | 'signal' | 'onOutput'>,
+  onErrorLine?: (line: string) => void,
 ): Promise<ProcessEnd & { errors: string }> {
   const redact = redactor(run)
-  const log = logLines(run)
+  const log = logLines(run, onErrorLine)
   let errors = ''
   const end = await runProcess({
     ...own,
@@ -170,9 +173,12 @@ async function watch(
   return { ...end, errors: errors.trim() }
 }
 
-function logLines(run: AgentRun): ReturnType<typeof lines> {
+function logLines(run: AgentRun, onLine?: (line: string) => void): Lines {
   const redact = redactor(run)
-  return lines(LONGEST_LOG_LINE, (line) => run.onLog?.(redact(line)))
+  return lines(LONGEST_LOG_LINE, (line) => {
+ run.onLog?.(redact(line))
+ onLine?.(line)
+})
 }
 
 function redactor(run: AgentRun): (text: string) => string {
