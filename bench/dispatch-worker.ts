@@ -26,7 +26,7 @@ await new Worker(call, {
   agent: { command: ['echo', 'Done'] },
   verbose: false,
   cwd: process.cwd(),
-  reach: { program: [], serverArgs: [], storePaths: [] },
+  reach: { program: [], serverArgs: [], needs: {} },
   pauseMs: 0,
   parallel: 1,
   drain: false,

@@ -1,10 +1,11 @@
 import { realpathSync } from 'node:fs'
-import { basename, dirname, resolve } from 'node:path'
+import { homedir } from 'node:os'
+import { dirname, join, resolve, sep } from 'node:path'
 import type { Opened, Target } from '../adapters/frontends/cli/host.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import type { WorkerReport, WorkerRequest } from '../adapters/frontends/kit/worker-terms.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
-import type { Reach } from '../adapters/frontends/worker/agents/agent.js'
+import type { Needs, Reach } from '../adapters/frontends/worker/agents/agent.js'
 import { Worker } from '../adapters/frontends/worker/worker.js'
 import { parseStoreUrl, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
 import { PleachError } from '../ports/index.js'
@@ -81,17 +82,15 @@ function reachOf({ project, skillsDirs = [], drafts }: Target, store: string | u
       skillsDirs.flatMap((dir) => ['--skills-dir', resolve(dir)]),
       drafts === undefined ? [] : ['--drafts', drafts],
     ].flat(),
-    storePaths: store ? pathsOf(store) : [],
+    needs: store ? needsOf(store) : { network: true },
   }
 }
 
-/** A database may lie in a folder that holds much else, such as the user's home. */
-function pathsOf(store: string): string[] {
+/** A folder that holds the user's home is too much to give. The MCP server does not need it. */
+function needsOf(store: string): Needs {
   const address = parseStoreUrl(store)
-  if (!('path' in address)) return []
+  if (!('path' in address)) return { network: true }
 
-  const { kind, path } = address
-  if (kind === 'dir') return [path]
-  const hasOwnFolder = ['pleach', '.pleach'].includes(basename(dirname(path)))
-  return hasOwnFolder ? [dirname(path)] : [path, `${path}-wal`, `${path}-shm`]
+  const folder = address.kind === 'dir' ? address.path : dirname(address.path)
+  return join(homedir(), sep).startsWith(join(folder, sep)) ? {} : { folder }
 }

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { PASSWORD, postgresBinaries, startPostgres } from '../support/postgres-server.js'
 import { CLIENTS, type ClientSandbox, clientSandbox, jsonIn, type Turn } from './support/sandbox.js'
 import { workerOf } from './support/worker.js'
 
@@ -15,7 +16,9 @@ const SESSIONS = {
 }
 
 const settingsOf = ({ home }: ClientSandbox) =>
-  SETTINGS.map((name) => join(home, name)).map((path) => existsSync(path) && readFileSync(path, 'utf8'))
+  SETTINGS.map((name) => join(home, name)).map(
+    (path) => existsSync(path) && readFileSync(path, 'utf8'),
+  )
 
 /** Makes a task over MCP and one in the shell. */
 async function addTwoTasks(turn: Turn) {
@@ -35,6 +38,30 @@ const commandLines = () =>
         return ''
       }
     })
+
+async function expectHidden(box: ClientSandbox, secret: string) {
+  expect(commandLines().filter((line) => line.includes(secret))).toEqual([])
+  expect((await box.run(['grep', '-rlFf', '-', box.root], { input: secret })).stdout).toBe('')
+}
+
+/** Lets a client run `node` to write in the home, and gives the arguments for that. */
+const ALLOW_NODE = {
+  claude: () => ['--allowedTools', 'Bash(node *)'],
+  codex: ({ home }: ClientSandbox) => ['--add-dir', home],
+  gemini({ root }: ClientSandbox) {
+    const rule =
+      'toolName = "run_shell_command"\ncommandPrefix = "node"\ndecision = "allow"\npriority = 100'
+    writeFileSync(join(root, 'node.toml'), `[[rule]]\n${rule}\n`)
+    return ['--policy', join(root, 'node.toml')]
+  },
+  opencode({ repo }: ClientSandbox) {
+    writeFileSync(
+      join(repo, 'opencode.json'),
+      JSON.stringify({ permission: { bash: { 'node *': 'allow' } } }),
+    )
+    return []
+  },
+}
 
 describe.for(CLIENTS)('pleach work --agent %s', (client) => {
   test('edits its folder and uses pleach, with no settings and no pleach on the PATH', async () => {
@@ -73,7 +100,9 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
     expect(settingsOf(box)).toEqual(settings)
 
     // Each turn has a worker of its own, so the session has outlived one.
-    const hidden = await worker.ask('The code is 4711', () => 'Private answer', { say: ['--private'] })
+    const hidden = await worker.ask('The code is 4711', () => 'Private answer', {
+      say: ['--to', client],
+    })
     expect(hidden.turn.earlier).toEqual([])
     const second = await worker.ask('Go on', () => 'Second answer')
     expect(second.turn.earlier).toContain('First answer')
@@ -89,7 +118,7 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
 
   test('has one server and one name in a connected project, with a store elsewhere or a server', async () => {
     const box = await clientSandbox()
-    const store = join(box.home, 'team.db')
+    const store = join(box.home, 'stores', 'team.db')
     Object.assign(box.env, { PLEACH_STORE: store })
     const worker = await workerOf(box, client, 'builder')
     await box.pleach('connect', client)
@@ -123,12 +152,34 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
         if (client === 'codex') turn.call = (name, args) => codexCall(turn, name, args)
         await addTwoTasks(turn)
         turn.call = call
-        expect(commandLines().filter((line) => line.includes(token))).toEqual([])
+        await expectHidden(box, token)
       },
       { env },
     )
     expect(remote.report.denied).toBeUndefined()
-    expect((await box.run(['grep', '-rlF', token, box.root])).stdout).toBe('')
+    await expectHidden(box, token)
+  })
+
+  test('works on Postgres, and may do more where the manual says how', async ({ skip }) => {
+    skip(!postgresBinaries() && !process.env.PLEACH_TEST_NO_SKIPS, 'Postgres is missing')
+    const postgres = await startPostgres()
+    onTestFinished(() => postgres.remove())
+    const box = await clientSandbox()
+    const PLEACH_STORE = postgres.url.replace(`:${PASSWORD}`, '')
+    Object.assign(box.env, { PLEACH_STORE, PGPASSWORD: PASSWORD })
+    const worker = await workerOf(box, client, 'builder')
+
+    const { report } = await worker.ask(
+      'Add two',
+      async (turn) => {
+        await addTwoTasks(turn)
+        await turn.shell(`node -e "fs.writeFileSync('${box.home}/more.txt', '')"`)
+      },
+      { flags: ['--as', 'builder', '--', ...ALLOW_NODE[client](box)] },
+    )
+    expect(report.denied).toBeUndefined()
+    expect(existsSync(join(box.home, 'more.txt'))).toBe(true)
+    expect((await box.run(['grep', '-rlF', PASSWORD, box.root])).stdout).toBe('')
   })
 
   test('stops when it is signed out, waits when it is rate-limited, and fails no turn', async () => {
@@ -145,11 +196,16 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
 
     box.model.refuse(429, { headers: { 'retry-after': '0', 'retry-after-ms': '1' } })
     const limited = box.start(words, { env })
-    await expect.poll(() => limited.output.stderr).toMatch(/is rate-limited\. Turn \d+ is tried again in 60 s/)
+    await expect
+      .poll(() => limited.output.stderr)
+      .toMatch(/is rate-limited\. Turn \d+ is tried again in 60 s/)
     limited.child.kill('SIGTERM')
     expect(JSON.parse((await limited.ended).stdout)).toMatchObject({ failed: 0, lost: 1 })
   })
 })
 
 const codexCall = (turn: Turn, name: string, args = {}) =>
-  turn.use('exec', `for (const b of (await tools.mcp__pleach_worker__${name}(${JSON.stringify(args)})).content) text(b.text)`)
+  turn.use(
+    'exec',
+    `for (const b of (await tools.mcp__pleach_worker__${name}(${JSON.stringify(args)})).content) text(b.text)`,
+  )

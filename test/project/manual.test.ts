@@ -18,7 +18,7 @@ const NOT_RUN = [
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
   { command: /^npm run bench\b/, why: 'takes minutes, and needs a registry' },
   { command: /^caddy /, why: 'needs Caddy and a public name' },
-  { command: /^pleach work .* -- (claude|codex) /, why: 'needs a coding agent and its account' },
+  { command: /^pleach work .*--agent /, why: 'needs a coding agent: test/clients runs it' },
 ]
 
 /** The reader's own files, of which a page speaks. */

@@ -17,7 +17,8 @@ export async function workerOf(box: ClientSandbox, client: ClientName, name: str
     ...[program, 'work', '--agent', client, '--drain', '--json', '--timeout', '2m'],
     ...flags,
   ]
-  const say = (text: string, ...flags: string[]) => pleach('say', topic, `@${name} ${text}`, ...flags)
+  const say = (text: string, ...flags: string[]) =>
+    pleach('say', topic, `@${name} ${text}`, ...flags)
 
   return {
     topic,

@@ -5,11 +5,14 @@ import type { AgentResult, Reach } from './agents/agent.js'
 import { runAgent, titleOf } from './agents/run-agent.js'
 import { addUsage } from './agents/usage.js'
 import { type KeptSession, Sessions } from './sessions.js'
-import { promptOf } from './turn-texts.js'
+import { errorsText, promptOf, sentences } from './turn-texts.js'
 
 const LONGEST_PAUSE_MS = 15 * 60_000
 
-export interface AnswererOptions extends Pick<WorkerRequest, 'agent' | 'timeoutMs' | 'verbose' | 'log'> {
+export interface AnswererOptions extends Pick<
+  WorkerRequest,
+  'agent' | 'timeoutMs' | 'verbose' | 'log'
+> {
   readonly cwd: string
   /** Given to the agent, beside `PLEACH_TASK`. */
   readonly env: Readonly<Record<string, string>>
@@ -51,9 +54,8 @@ export class Answerer {
     for (let pause = this.options.pauseMs; result.failure?.kind === 'rate-limited'; pause *= 2) {
       const wait = Math.min(pause, LONGEST_PAUSE_MS)
       this.limited.add(turn)
-      log(
-        `${titleOf(agent)} is rate-limited. Turn ${turn.task_id} is tried again in ${wait / 1000} s, and no other is taken. ${result.failure.message}`,
-      )
+      const news = `${titleOf(agent)} is rate-limited. Turn ${turn.task_id} is tried again in ${wait / 1000} s, and no other is taken.`
+      log(sentences(news, result.failure.message, errorsText(result.errors)))
       await sleep(wait, undefined, { signal: giveUp }).catch(() => undefined)
       if (giveUp.aborted) break
 

@@ -10,9 +10,9 @@ const SHORTEST_KEY = 12
 /** A program that fails may well print its environment. */
 export function withoutSecrets(text: string, env: NodeJS.ProcessEnv): string {
   const keys = Object.keys(env).filter(
-(name) => MODEL_KEY.test(name) && (env[name]?.length ?? 0) >= SHORTEST_KEY)
-  return [...SECRET_VARIABLES, ...keys].flatMap((name) => env[name] || []).reduce(
-    (rest, secret) => rest.replaceAll(secret, HIDDEN),
-    withoutPasswords(text),
+    (name) => MODEL_KEY.test(name) && (env[name]?.length ?? 0) >= SHORTEST_KEY,
   )
+  return [...SECRET_VARIABLES, ...keys]
+    .flatMap((name) => env[name] || [])
+    .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), withoutPasswords(text))
 }

@@ -8,7 +8,14 @@ import type { AgentResult } from './agents/agent.js'
 import { CLIENTS, requireAgent } from './agents/run-agent.js'
 import { addUsage } from './agents/usage.js'
 import { Answerer, type AnswererOptions } from './answerer.js'
-import { type Ending, endingText, errorsText, type Outcome, outcomeOf, sentences } from './turn-texts.js'
+import {
+  type Ending,
+  endingText,
+  errorsText,
+  type Outcome,
+  outcomeOf,
+  sentences,
+} from './turn-texts.js'
 
 const RETRY_MS = 1000
 
@@ -83,7 +90,9 @@ export class Worker {
   }
 
   private start(turn: HandedTurn, answerer: Answerer): void {
-    const ended: Promise<void> = this.runTurn(turn, answerer).catch((error: unknown) => this.halt.abort(error)).finally(() => this.running.delete(ended))
+    const ended: Promise<void> = this.runTurn(turn, answerer)
+      .catch((error: unknown) => this.halt.abort(error))
+      .finally(() => this.running.delete(ended))
     this.running.add(ended)
   }
 

@@ -1,5 +1,11 @@
 import * as z from 'zod'
-import { counted, field, parametersOf, parseDuration, readArguments } from '../../../../domain/core/index.js'
+import {
+  counted,
+  field,
+  parametersOf,
+  parseDuration,
+  readArguments,
+} from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { usageText } from '../../kit/usage-text.js'
 import { HEADLESS_NAMES, type WorkerReport } from '../../kit/worker-terms.js'
@@ -27,7 +33,10 @@ const workerFlags = {
   name: 'pleach work',
   input: z.lazy(() =>
     z.object({
-      agent: z.enum(HEADLESS_NAMES).optional().describe('A coding client to start. What follows -- is passed on to it'),
+      agent: z
+        .enum(HEADLESS_NAMES)
+        .optional()
+        .describe('A coding client to start. What follows -- is passed on to it'),
       parallel: z.int().min(1).max(100).default(1).describe('Turns at once, each in another topic'),
       drain: field.flag('Stop when nothing is left').default(false),
       timeout: duration('End a program that takes longer', '30m', 100),
@@ -51,7 +60,15 @@ export const workerSubcommand: Subcommand = {
     return parametersOf(workerFlags).properties
   },
   async run({ program, ...flags }, terminal) {
-    const { agent: client, parallel, drain, verbose, timeout, lease, max_chars } = readArguments(workerFlags, flags)
+    const {
+      agent: client,
+      parallel,
+      drain,
+      verbose,
+      timeout,
+      lease,
+      max_chars,
+    } = readArguments(workerFlags, flags)
     const words = [program ?? []].flat().map(String)
     if (client === undefined && words.length === 0) {
       throw new PleachError(

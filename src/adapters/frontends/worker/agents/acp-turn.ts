@@ -13,7 +13,9 @@ const message = z.object({
   method: z.string().optional(),
   params: z.unknown().optional(),
   result: z.unknown().optional(),
-  error: z.object({ code: z.number(), message: z.string(), data: z.unknown().optional() }).optional(),
+  error: z
+    .object({ code: z.number(), message: z.string(), data: z.unknown().optional() })
+    .optional(),
 })
 
 const text = z.object({ text: z.string().default('') })
@@ -143,7 +145,15 @@ export class AcpTurn {
     this.over.abort()
   }
 
-  private fail({ code, message: words, data }: { code: number; message: string; data?: unknown }): void {
+  private fail({
+    code,
+    message: words,
+    data,
+  }: {
+    code: number
+    message: string
+    data?: unknown
+  }): void {
     const details = data === undefined ? '' : ` ${JSON.stringify(data)}`
     this.transcript.error = `${words}${details} (status ${code})`
     this.over.abort()

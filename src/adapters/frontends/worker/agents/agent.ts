@@ -7,14 +7,19 @@ export interface Session {
   readonly usage?: Usage
 }
 
+/** What a sandbox must grant for `pleach` to reach the workspace from inside it. */
+export interface Needs {
+  readonly folder?: string
+  readonly network?: boolean
+}
+
 /** How a client reaches the workspace. Who it is there, and any secret, is in the variables. */
 export interface Reach {
   /** What starts pleach itself, from any folder. */
   readonly program: readonly string[]
   /** More arguments for `pleach mcp`. */
   readonly serverArgs: readonly string[]
-  /** What a sandbox must let `pleach` write. Without any, it needs the network. */
-  readonly storePaths: readonly string[]
+  readonly needs: Needs
 }
 
 export interface AgentRun {

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream'
+import type { Needs } from './agent.js'
 import type { Transcript } from './transcript.js'
 
 /** One run of a client. */
@@ -16,7 +17,7 @@ export interface Job {
     readonly args: readonly string[]
     readonly variables: readonly string[]
   }
-  readonly storePaths: readonly string[]
+  readonly needs: Needs
 }
 
 export interface Start {

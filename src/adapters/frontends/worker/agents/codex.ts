@@ -53,13 +53,13 @@ export const codex: HeadlessClient = {
   npmPackage: '@openai/codex',
   signIn: 'codex login',
   start(job, transcript) {
-    const { prompt, sessionId, args, storePaths } = job
+    const { prompt, sessionId, args, needs } = job
     const settings = [
       ...serverSettings(job),
       'approval_policy="never"',
       // A login shell would reset the PATH, and lose `pleach`.
       'allow_login_shell=false',
-      ...(storePaths.length === 0 ? ['sandbox_workspace_write.network_access=true'] : []),
+      ...(needs.network ? ['sandbox_workspace_write.network_access=true'] : []),
     ]
     // It refuses a flag that is given twice.
     const unlessGiven = (pattern: RegExp, ...words: string[]) =>
@@ -67,7 +67,7 @@ export const codex: HeadlessClient = {
     return {
       args: [
         ['exec', ...settings.flatMap((setting) => ['--config', setting])],
-        storePaths.flatMap((path) => ['--add-dir', path]),
+        needs.folder === undefined ? [] : ['--add-dir', needs.folder],
         unlessGiven(/^(-s|--sandbox|--approve-for-me)/, '--sandbox', 'workspace-write'),
         unlessGiven(/^--skip-git-repo-check$/, '--skip-git-repo-check'),
         args,
@@ -158,7 +158,11 @@ function readItem(seen: z.infer<typeof item>, transcript: Transcript): void {
       return called('shell', seen.command, seen.status === 'declined' || isRefused)
     }
     case 'file_change':
-      return called('edit', seen.changes.map(({ path }) => path).join(' '), seen.status === 'declined')
+      return called(
+        'edit',
+        seen.changes.map(({ path }) => path).join(' '),
+        seen.status === 'declined',
+      )
     case 'mcp_tool_call':
       return called(seen.tool, seen.arguments, NOT_APPROVED.test(seen.error?.message ?? ''))
   }

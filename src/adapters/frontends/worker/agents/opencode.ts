@@ -7,7 +7,9 @@ import { addUsage } from './usage.js'
 
 const DENIAL = /rejected permission|rule which prevents you/i
 
-const GUARDED = [...SKILL_FOLDERS, '.git', '.opencode'].map((folder) => `*${folder}/*`).concat('*opencode.json*')
+const GUARDED = [...SKILL_FOLDERS, '.git', '.opencode']
+  .map((folder) => `*${folder}/*`)
+  .concat('*opencode.json*')
 
 /** Left alone it allows everything. The last rule that matches decides. */
 const PERMISSION = {
@@ -48,7 +50,9 @@ const event = z.discriminatedUnion('type', [
     type: z.literal('error'),
     error: z.object({
       name: z.string(),
-      data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
+      data: z
+        .object({ message: z.string().optional(), statusCode: z.number().optional() })
+        .optional(),
     }),
   }),
 ])

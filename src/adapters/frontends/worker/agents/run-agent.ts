@@ -2,7 +2,13 @@ import { delimiter } from 'node:path'
 import { formatNumber, LIMITS, parseJson, shorten } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
-import { findProgram, type ProcessEnd, type ProcessRun, requireProgram, runProcess } from '../process.js'
+import {
+  findProgram,
+  type ProcessEnd,
+  type ProcessRun,
+  requireProgram,
+  runProcess,
+} from '../process.js'
 import { withoutSecrets } from '../secrets.js'
 import type { AgentResult, AgentRun, Failure, Session } from './agent.js'
 import { claude } from './claude.js'
@@ -88,7 +94,12 @@ async function runProgram(run: AgentRun, command: readonly string[]): Promise<Ag
   const reply = output.trimEnd()
   const why = flood.signal.aborted || reply.length > LIMITS.text.max ? TOO_LONG : fault
   if (why === undefined) return { reply, denied: [], errors }
-  return { reply: '', failure: { kind: 'other', message: `The program ${why}.` }, denied: [], errors }
+  return {
+    reply: '',
+    failure: { kind: 'other', message: `The program ${why}.` },
+    denied: [],
+    errors,
+  }
 }
 
 async function runClient(
@@ -97,7 +108,7 @@ async function runClient(
   prompt: string,
   resumed?: Session,
 ): Promise<{ result: AgentResult; hasBegun: boolean }> {
-  const { program, serverArgs, storePaths } = run.reach
+  const { program, serverArgs, needs } = run.reach
   const client = CLIENTS[name]
   const env = { ...process.env, ...run.env }
   const [command = '', ...programArgs] = program
@@ -107,17 +118,21 @@ async function runClient(
     variables: Object.keys(env).filter((variable) => SERVER_VARIABLE.test(variable)),
   }
   const transcript = new Transcript(redactor(run), run.onLog)
-  const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, storePaths }
+  const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, needs }
   const start = client.start(job, transcript)
 
   const events = lines(LONGEST_EVENT, (line) => start.read(parseJson(line)))
-  const ended = await watch(run, {
-    command: [name, ...start.args],
-    env: { ...run.env, ...start.env, ...pathWith(commandFolder(program), env) },
-    input: start.input,
-    signal: AbortSignal.any([run.signal, start.over ?? []].flat()),
-    onOutput: events.write,
-  }, (line) => start.readError?.(line))
+  const ended = await watch(
+    run,
+    {
+      command: [name, ...start.args],
+      env: { ...run.env, ...start.env, ...pathWith(commandFolder(program), env) },
+      input: start.input,
+      signal: AbortSignal.any([run.signal, start.over ?? []].flat()),
+      onOutput: events.write,
+    },
+    (line) => start.readError?.(line),
+  )
   events.end()
   const { errors } = ended
   const { fault, wasEnded } = start.over?.aborted ? { fault: undefined, wasEnded: false } : ended
@@ -127,7 +142,8 @@ async function runClient(
   const result = {
     reply: failure ? '' : reply,
     failure,
-    session: sessionId === undefined ? undefined : { id: sessionId, usage: totals ?? resumed?.usage },
+    session:
+      sessionId === undefined ? undefined : { id: sessionId, usage: totals ?? resumed?.usage },
     usage: totals ? usageSince(resumed?.usage, totals) : transcript.usage,
     denied,
     errors,
@@ -143,7 +159,10 @@ function failureOf(
   redact: (text: string) => string,
 ): Failure | undefined {
   if (error !== undefined)
-    return { kind: kindOf(error), message: `${title} failed: ${shorten(redact(error), ERROR_TAIL)}` }
+    return {
+      kind: kindOf(error),
+      message: `${title} failed: ${shorten(redact(error), ERROR_TAIL)}`,
+    }
   // Before the model has answered, its standard error holds only its own words.
   if (fault !== undefined)
     return { kind: hasAnswered ? 'other' : kindOf(errors), message: `${title} ${fault}.` }
@@ -176,9 +195,9 @@ async function watch(
 function logLines(run: AgentRun, onLine?: (line: string) => void): Lines {
   const redact = redactor(run)
   return lines(LONGEST_LOG_LINE, (line) => {
- run.onLog?.(redact(line))
- onLine?.(line)
-})
+    run.onLog?.(redact(line))
+    onLine?.(line)
+  })
 }
 
 function redactor(run: AgentRun): (text: string) => string {

@@ -1,0 +1,190 @@
+// With a script in the client's place. `test/clients` has the real ones.
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { kindOf } from '../../src/adapters/frontends/worker/agents/failure.js'
+import { Worker } from '../../src/adapters/frontends/worker/worker.js'
+import { sandbox } from '../support/program.js'
+import { workplace } from '../support/workers.js'
+
+const PRELUDE = `#!${process.execPath}
+const fs = require('node:fs')
+const args = process.argv.slice(2)
+const prompt = fs.readFileSync(0, 'utf8')
+const resumed = args.includes('--resume') ? args[args.indexOf('--resume') + 1] : null
+fs.appendFileSync(__dirname + '/runs', JSON.stringify({ args, prompt, resumed }) + '\\n')
+const count = fs.readFileSync(__dirname + '/runs', 'utf8').trim().split('\\n').length
+const print = (event) => console.log(JSON.stringify(event))
+const end = (result, more) => print({ type: 'result', subtype: 'success', is_error: false, result, ...more })
+print({ type: 'system', subtype: 'init', session_id: resumed ?? 'session-' + count })
+`
+
+async function withClaude(script: string) {
+  const place = await workplace()
+  const box = sandbox()
+  const bin = join(box.folder, 'programs')
+  mkdirSync(bin)
+  // One by one, since Node's own folder may hold a real client.
+  symlinkSync(process.execPath, join(bin, 'node'))
+  symlinkSync(resolve('dist/program/pleach.js'), join(bin, 'pleach'))
+  writeFileSync(join(bin, 'claude'), PRELUDE + script, { mode: 0o755 })
+  const env = { PATH: bin, XDG_STATE_HOME: join(box.folder, 'state') }
+
+  return {
+    ...place,
+    env,
+    folder: box.folder,
+    work: (flags: string[] = [], more = {}) =>
+      box.run(['work', '--agent', 'claude', '--as', 'bot', '--drain', ...flags], {
+        env: { ...env, PLEACH_STORE: place.store, ...more },
+      }),
+    runs: () =>
+      readFileSync(join(bin, 'runs'), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+  }
+}
+
+test("a program's standard error is logged when its turn is done, and is not posted", async () => {
+  const { post, drain, texts } = await workplace()
+  await post('Hello')
+  const { stderr } = await drain('echo "Permission denied" >&2; echo Fine')
+  expect(stderr).toContain('done. Its standard error ended with:\nPermission denied')
+  expect(await texts()).toEqual(['Hello', 'Fine'])
+})
+
+test('a client that is not installed is named before any turn is taken', async () => {
+  const { post, work, turns, folder } = await withClaude('')
+  await post('Hello')
+  rmSync(join(folder, 'programs', 'claude'))
+  const { code, stderr } = await work()
+  expect(stderr).toContain('Claude Code is not installed')
+  expect(code).not.toBe(0)
+  expect(await turns()).toMatchObject([{ status: 'ready' }])
+})
+
+test('output far longer than a reply may be is read, and arguments are passed on', async () => {
+  const { post, work, texts, runs } = await withClaude(`
+    console.log('Not JSON')
+    print({ type: 'user', message: 'x'.repeat(20_000_000) })
+    print({ type: 'assistant', message: { content: [{ type: 'text', text: 'Thinking' }] } })
+    const modelUsage = { m: { inputTokens: 10, cacheReadInputTokens: 2000, outputTokens: 5 } }
+    end('Fine', { modelUsage, total_cost_usd: 0.25 })`)
+  await post('Hello')
+  const { stdout, stderr } = await work(['--verbose', '--', '--model', 'a b'])
+
+  expect(await texts()).toEqual(['Hello', 'Fine'])
+  expect(runs()[0].args.slice(-2)).toEqual(['--model', 'a b'])
+  expect(stderr).toContain('[1] Thinking\n')
+  expect(stdout).toContain(
+    '1 done, 0 failed, 0 lost. Tokens: 2,010 in (2,000 cached), 5 out. Cost: $0.2500.',
+  )
+})
+
+test('a denied call is named without secrets, and wakes no agent that it mentions', async () => {
+  const { owner, post, work, texts, turns } = await withClaude(`
+    const command = 'echo \` @other ' + process.env.ANTHROPIC_API_KEY
+    end('Fine', { permission_denials: [{ tool_name: 'Bash', tool_input: { command } }] })`)
+  await owner.call('actor_add', { name: 'other', kind: 'agent' })
+  await post('Hello')
+  const { stdout } = await work([], { ANTHROPIC_API_KEY: 'hush-hush-hush' })
+
+  expect((await texts())[1]).toBe(
+    "> Claude Code was denied 1 call: `Bash echo ' @other [secret]`.\n\nFine",
+  )
+  expect(stdout).toContain('Denied: 1 call.')
+  expect(await turns()).toHaveLength(1)
+})
+
+test('a session is resumed only in its topic and for its parties, and not after a failure', async () => {
+  const { owner, topic, addTopic, post, work, runs } = await withClaude(
+    `print({ type: 'assistant', message: { content: [{ type: 'text', text: 'Hm' }] } })
+    end('Fine', { is_error: /To answer[^]*Fail/.test(prompt) })`,
+  )
+  await owner.call('actor_add', { name: 'ana', kind: 'person' })
+  const tell = (to: string) =>
+    owner.call('topic_message_create', { topic_id: topic, content: 'Psst', to })
+  const other = await addTopic()
+  const steps = [
+    () => post('One'),
+    () => tell('bot'),
+    () => tell('bot,ana'),
+    () => tell('bot'),
+    () => post('Two', other),
+    () => post('Fail'),
+    () => post('Three'),
+  ]
+  for (const step of steps) {
+    await step()
+    await work()
+  }
+  expect(runs().map(({ resumed }) => resumed)).toEqual([
+    null,
+    null,
+    null,
+    'session-2',
+    null,
+    'session-1',
+    null,
+  ])
+})
+
+test('a worker that is signed out stops at its first turn, and fails none', async () => {
+  const { post, addTopic, work, turns, runs } = await withClaude(
+    `end('Not logged in · Please run /login', { is_error: true }); process.exitCode = 1`,
+  )
+  await post('One')
+  await post('Two', await addTopic())
+  const { stderr } = await work()
+
+  expect(stderr).toContain('Claude Code is signed out')
+  expect(runs()).toHaveLength(1)
+  expect((await turns()).map(({ status }) => status).sort()).toEqual(['ready', 'running'])
+})
+
+test('a turn that meets a rate limit is tried again, in its session, after longer and longer', async () => {
+  const { owner, post, texts, runs, env, folder } = await withClaude(
+    `count < 3 ? end('API Error: 429', { is_error: true }) : end('Fine')`,
+  )
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await post('Hello')
+  const log: string[] = []
+  const { signal } = new AbortController()
+
+  const report = await new Worker(owner.as('bot').call, {
+    agent: { client: 'claude', args: [] },
+    reach: { program: ['pleach'], serverArgs: [], needs: {} },
+    cwd: folder,
+    env: {},
+    parallel: 1,
+    drain: true,
+    verbose: false,
+    leaseMs: 60_000,
+    timeoutMs: 60_000,
+    pauseMs: 1,
+    maxChars: 40_000,
+    stop: signal,
+    kill: signal,
+    log: (line) => log.push(line),
+    onFault: (error) => log.push(String(error)),
+  }).run()
+
+  expect(report).toMatchObject({ done: 1, failed: 0, lost: 0 })
+  expect(log.join().match(/again in \S+ s/g)).toEqual(['again in 0.001 s', 'again in 0.002 s'])
+  expect(runs().map(({ resumed }) => resumed)).toEqual([null, 'session-1', 'session-1'])
+  expect(await texts()).toEqual(['Hello', 'Fine'])
+})
+
+test.for([
+  ["You've hit your limit · resets 3pm (rate_limit)", 'rate-limited'],
+  ['exceeded retry limit, last status: 429 Too Many Requests', 'rate-limited'],
+  ['Credit balance is too low (billing_error)', 'rate-limited'],
+  ['unexpected status 401 Unauthorized', 'signed-out'],
+  ['Gemini API key is missing or not configured.', 'signed-out'],
+  ['Prompt is too long: 429000 tokens', 'other'],
+  ['No conversation found with session ID: 401-429', 'other'],
+])('"%s" is %s', ([report, kind]) => {
+  expect(kindOf(report)).toBe(kind)
+})
