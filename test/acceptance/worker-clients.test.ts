@@ -98,13 +98,12 @@ test('a denied call is named without secrets, and wakes no agent that it mention
 })
 
 test('a session is resumed only in its topic and for its parties, and not after a failure', async () => {
-  const { owner, topic, addTopic, post, work, runs } = await withClaude(
+  const { owner, topic, addTopic, post, run, work, runs } = await withClaude(
     `print({ type: 'assistant', message: { content: [{ type: 'text', text: 'Hm' }] } })
     end('Fine', { is_error: /To answer[^]*Fail/.test(prompt) })`,
   )
   await owner.call('actor_add', { name: 'ana', kind: 'person' })
-  const tell = (to: string) =>
-    owner.call('topic_message_create', { topic_id: topic, content: 'Psst', to })
+  const tell = (to: string) => run(['say', String(topic), 'Psst', '--to', to])
   const other = await addTopic()
   const steps = [
     () => post('One'),

@@ -118,7 +118,7 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
 
   test('has one server and one name in a connected project, with a store elsewhere or a server', async () => {
     const box = await clientSandbox()
-    const store = join(box.home, 'stores', 'team.db')
+    const store = join(box.home, 'our $tores', 'team.db')
     Object.assign(box.env, { PLEACH_STORE: store })
     const worker = await workerOf(box, client, 'builder')
     await box.pleach('connect', client)

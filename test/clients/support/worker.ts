@@ -13,10 +13,8 @@ export async function workerOf(box: ClientSandbox, client: ClientName, name: str
   await pleach('actor', 'add', name, '--agent')
   const topic = String(JSON.parse(await pleach('add', 'Write the notes', '--json')).id)
 
-  const words = (flags: string[] = []) => [
-    ...[program, 'work', '--agent', client, '--drain', '--json', '--timeout', '2m'],
-    ...flags,
-  ]
+  const usual = ['--drain', '--json', '--timeout', '2m']
+  const words = (flags: string[] = []) => [program, 'work', '--agent', client, ...usual, ...flags]
   const say = (text: string, ...flags: string[]) =>
     pleach('say', topic, `@${name} ${text}`, ...flags)
 

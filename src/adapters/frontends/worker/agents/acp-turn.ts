@@ -79,7 +79,11 @@ export class AcpTurn {
 
   private open(): void {
     const { cwd, sessionId, server, env } = this.job
-    const variables = server.variables.map((name) => ({ name, value: env[name] ?? '' }))
+    // Gemini CLI expands variables in these values.
+    const variables = server.variables.map((name) => ({
+      name,
+      value: (env[name] ?? '').replaceAll('$', '\\$'),
+    }))
     const mcpServers = [
       { name: SERVER_NAME, command: server.command, args: server.args, env: variables },
     ]

@@ -59,6 +59,8 @@ export const codex: HeadlessClient = {
       'approval_policy="never"',
       // A login shell would reset the PATH, and lose `pleach`.
       'allow_login_shell=false',
+      // A snapshot is a file that holds every variable, and so the token.
+      'features.shell_snapshot=false',
       ...(needs.network ? ['sandbox_workspace_write.network_access=true'] : []),
     ]
     // It refuses a flag that is given twice.

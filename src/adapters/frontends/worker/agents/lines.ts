@@ -1,6 +1,6 @@
 export interface Lines {
-  write(text: string): void
-  end(): void
+  readonly write: (text: string) => void
+  readonly end: () => void
 }
 
 /** Cuts a stream of text into lines. One over `longest` is dropped, and never held in memory. */
