@@ -1,7 +1,7 @@
-import { isAbsolute } from 'node:path'
+import { isAbsolute, parse } from 'node:path'
 import type { ClientName } from '../adapters/frontends/cli/host.js'
 import { connectedAgents } from '../adapters/frontends/clients/connected-agents.js'
-import { clientNamed, clientsOfShell } from '../adapters/frontends/clients/signs.js'
+import { clientNamed, clientsOfShell, settingsIn } from '../adapters/frontends/clients/signs.js'
 import { placeOf } from '../adapters/stores/location/store-url.js'
 
 /**
@@ -30,4 +30,14 @@ export function clientOfEarlierSettings(argv: readonly string[]): ClientName | u
 export function withTodaysHook(argv: readonly string[]): readonly string[] {
   const client = argv[0] === 'brief' ? clientOfEarlierSettings(argv) : undefined
   return client ? ['connect', client, '--brief', ...argv.slice(1)] : argv
+}
+
+/** What a worker says if its program is a client whose settings keep the turn from its server. */
+export function workerWarning(program: string, folder: string, isRemote: boolean): string | undefined {
+  const client = clientNamed(parse(program).name)
+  // Codex hands on only the variables that are listed, and Gemini CLI all but secrets.
+  const needed = client === 'codex' ? 'PLEACH_AS' : client === 'gemini' && isRemote && 'PLEACH_TOKEN'
+  const settings = client && settingsIn(folder, client)
+  if (!needed || !settings?.includes('--max-chars') || settings.includes(needed)) return undefined
+  return `The settings of ${client} here keep ${needed} from pleach's MCP server, so it cannot act as this worker. Run: pleach connect ${client}`
 }
