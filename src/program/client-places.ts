@@ -22,8 +22,14 @@ export function placeOfShell(store: StorePlace, from: string): ConnectedAgent | 
     const id = sessionId(client)
     return (id && sessionOf(store, client, id)) || placeByFolder(store, client, from) || []
   })
-  // Of two clients, the one that started later was started from the other's shell.
-  return places.sort((a, b) => b.startedAt - a.startedAt)[0]
+
+  // A client inherits the variables of the one from whose shell it was started. The inner one had
+  // the others' from its start; and where no session tells, it is the one that started last.
+  const depth = ({ client, within }: Started) => {
+    if (!within) return 0
+    return places.every((other) => [client, ...within].includes(other.client)) ? 1 : -1
+  }
+  return places.sort((a, b) => depth(b) - depth(a) || b.startedAt - a.startedAt)[0]
 }
 
 /** Where the client works that starts a server or a hook, whose settings may give a name. */

@@ -9,7 +9,7 @@ import {
   type StorePlace,
 } from '../adapters/frontends/clients/connected-agents.js'
 import type { HookInput } from '../adapters/frontends/clients/hook-input.js'
-import { sessionId } from '../adapters/frontends/clients/signs.js'
+import { clientsOfShell, sessionId } from '../adapters/frontends/clients/signs.js'
 import { gitWorkTree, linkedWorkTreeName } from '../adapters/stores/location/default-store.js'
 import { workTreeKey } from '../adapters/stores/location/worktree-key.js'
 import { foldText } from '../domain/core/index.js'
@@ -102,7 +102,7 @@ function start(
   const place = placeOfSettings(store, client, from, agent)
   // Outside git, a note would be the first file of a workspace that nobody has made yet.
   const hasRoom = store.path === undefined || existsSync(store.path) || gitWorkTree(from)
-  if (hasRoom) noteStart(store, place, session)
+  if (hasRoom) noteStart(store, { ...place, within: clientsOfShell() }, session)
   return place
 }
 

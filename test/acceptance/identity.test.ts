@@ -113,14 +113,22 @@ describe('with committed settings and no connect', () => {
 
   test("a client started from another's shell is itself", async () => {
     const { main, hook, shell } = await project()
-    const both = { ...CLAUDE, CLAUDE_CODE_SESSION_ID: 's1', CODEX_THREAD_ID: 't1' }
-    await hook(main, both)
-    await hook(main, both, 'pleach connect codex --brief', started({ session_id: 't1' }))
+    const outer = { ...CLAUDE, CLAUDE_CODE_SESSION_ID: 's1' }
+    const both = { ...outer, CODEX_THREAD_ID: 't1' }
+    await hook(main, outer, 'pleach connect codex --brief', started({ session_id: 't1' }))
+    await hook(main, outer)
     expect(await shell(main, both)).toBe('codex')
 
     const inner = { ...both, CLAUDE_CODE_SESSION_ID: 's2' }
     await hook(main, inner)
     expect(await shell(main, inner)).toBe('claude')
+
+    // Gemini CLI has no session, and another one may start at any time.
+    const inGemini = { ...outer, CLAUDE_CODE_SESSION_ID: 's3', GEMINI_CLI: '1' }
+    await hook(main, inGemini)
+    await hook(main, {}, 'pleach connect gemini --brief')
+    expect(await shell(main, inGemini)).toBe('claude')
+    expect(await shell(main, { ...outer, GEMINI_CLI: '1' })).toBe('gemini')
   })
 
   test("PLEACH_AS names a client's agent, unless it names a person", async () => {

@@ -38,7 +38,11 @@ export interface Seat {
  */
 export async function ensureClientAgent(team: Team, seat: Seat): Promise<Agent> {
   const key = `${KEY_PREFIX}${seat.client}:${fingerprint(seat.workTree)}`
-  if (seat.name !== undefined) return bind(team, await ensureAgent(team, seat.name), key)
+  if (seat.name !== undefined) {
+    const named = await ensureAgent(team, seat.name)
+    // Its name is enough for now, so a store that can only be read is no fault.
+    return bind(team, named, key).catch(() => named)
+  }
 
   for (let attempt = 0; ; attempt++) {
     // Also one that was deactivated, which is then refused and not replaced.

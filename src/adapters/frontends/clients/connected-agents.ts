@@ -23,6 +23,8 @@ const connectedAgent = z.lazy(() =>
     folder: z.string(),
     /** Only a name that was given, or that release 1 chose. */
     agent: z.string().optional(),
+    /** Of a session: the clients whose variables it had when it started. */
+    within: z.array(z.string()).optional(),
   }),
 )
 
@@ -108,9 +110,9 @@ function read(file: string): Started | undefined {
 }
 
 /** In one step, since a client starts its hook and its server at once. */
-function write(file: string, { client, folder, agent }: ConnectedAgent): void {
+function write(file: string, record: ConnectedAgent): void {
   const draft = `${file}.${process.pid}`
   mkdirSync(dirname(file), { recursive: true })
-  writeFileSync(draft, `${JSON.stringify({ client, folder, agent })}\n`)
+  writeFileSync(draft, `${JSON.stringify(record)}\n`)
   renameSync(draft, file)
 }
