@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Connected, ConnectRequest, Target } from '../adapters/frontends/cli/host.js'
 import { TOKEN_VARIABLE } from '../adapters/frontends/clients/client.js'
-import { saveConnectedAgent } from '../adapters/frontends/clients/connected-agents.js'
+import { noteStart, saveConnectedAgent } from '../adapters/frontends/clients/connected-agents.js'
 import { ignoredAmong } from '../adapters/frontends/clients/git-files.js'
 import { CLIENTS, type Setup } from '../adapters/frontends/clients/index.js'
 import { findInstallation, type Installation } from '../adapters/frontends/clients/installation.js'
@@ -108,7 +108,9 @@ async function joinStore(
   const record = { client, folder, agent: request.agent }
   const { agent, trusted } = await addAgent(target, seatAt(place, record), request.trusted)
   plan.write()
-  saveConnectedAgent(place, { client, folder, agent })
+  // A name that pleach chose is not recorded, so that the agent can be renamed.
+  if (request.agent === undefined) noteStart(place, { client, folder })
+  else saveConnectedAgent(place, { client, folder, agent })
 
   const warnings = [
     ...(withoutPassword(storeOf(target)) === storeOf(target) ? [] : [NO_PASSWORD]),

@@ -33,11 +33,16 @@ export function withTodaysHook(argv: readonly string[]): readonly string[] {
 }
 
 /** What a worker says if its program is a client whose settings keep the turn from its server. */
-export function workerWarning(program: string, folder: string, isRemote: boolean): string | undefined {
-  const client = clientNamed(parse(program).name)
+export function workerWarning(
+  program: string | undefined,
+  folder: string,
+  env: Readonly<Record<string, string>>,
+): string | undefined {
+  const client = clientNamed(parse(program ?? '').name)
   // Codex hands on only the variables that are listed, and Gemini CLI all but secrets.
-  const needed = client === 'codex' ? 'PLEACH_AS' : client === 'gemini' && isRemote && 'PLEACH_TOKEN'
+  const needed =
+    client === 'codex' ? 'PLEACH_AS' : client === 'gemini' && env.PLEACH_URL && 'PLEACH_TOKEN'
   const settings = client && settingsIn(folder, client)
-  if (!needed || !settings?.includes('--max-chars') || settings.includes(needed)) return undefined
+  if (!needed || !settings?.includes('--store') || settings.includes(needed)) return undefined
   return `The settings of ${client} here keep ${needed} from pleach's MCP server, so it cannot act as this worker. Run: pleach connect ${client}`
 }

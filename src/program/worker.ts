@@ -9,7 +9,8 @@ import type { Needs, Reach } from '../adapters/frontends/worker/agents/agent.js'
 import { Worker } from '../adapters/frontends/worker/worker.js'
 import { parseStoreUrl, sharedStoreUrl } from '../adapters/stores/location/store-url.js'
 import { PleachError } from '../ports/index.js'
-import { openAsAgent, storeOf } from './program-workspace.js'
+import { workerWarning } from './earlier-settings.js'
+import { openAsAgent, projectOf, storeOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
@@ -18,6 +19,9 @@ const RATE_LIMIT_PAUSE_MS = 60_000
 /** The first signal lets the running turns finish, and a second one ends them. */
 export async function runWorker(target: Target, request: WorkerRequest): Promise<WorkerReport> {
   const { workspace, env } = await openFor(target, request)
+  const [program] = 'command' in request.agent ? request.agent.command : []
+  const warning = workerWarning(program, projectOf(target), env)
+  if (warning) request.log(warning)
 
   const [stop, kill] = [new AbortController(), new AbortController()]
   const onSignal = (): void => {

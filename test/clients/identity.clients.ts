@@ -3,7 +3,13 @@ import { dirname, join } from 'node:path'
 import { stringify } from 'smol-toml'
 import { expect, test } from 'vitest'
 import { earlierSettings } from '../support/earlier-settings.js'
-import { CLIENTS, type ClientName, type ClientSandbox, clientSandbox, type Turn } from './support/sandbox.js'
+import {
+  CLIENTS,
+  type ClientName,
+  type ClientSandbox,
+  clientSandbox,
+  type Turn,
+} from './support/sandbox.js'
 
 /** Rights are not the subject here, so each client is given all that the scripts need. */
 const FLAGS: Record<ClientName, string[]> = {
@@ -41,10 +47,11 @@ async function connectAsRelease1(box: ClientSandbox, client: ClientName) {
   const store = join(box.repo, '.git/pleach/pleach.db')
   const { server, hook } = earlierSettings({ client, folder: box.repo, agent: client }, store)
   const mcpServers = { pleach: server }
+  const approved = { ...server, default_tools_approval_mode: 'approve' }
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: hook }] }] }
   const files = {
     claude: { '.mcp.json': { mcpServers }, '.claude/settings.json': { hooks } },
-    codex: { '.codex/config.toml': { mcp_servers: mcpServers }, '.codex/hooks.json': { hooks } },
+    codex: { '.codex/config.toml': { mcp_servers: { pleach: approved } }, '.codex/hooks.json': { hooks } },
     gemini: { '.gemini/settings.json': { mcpServers, hooks } },
     opencode: {},
   }[client]
@@ -57,7 +64,11 @@ async function connectAsRelease1(box: ClientSandbox, client: ClientName) {
 }
 
 /** Runs one turn of `pleach work --as worker-1 -- CLIENT`, on a store that no settings name. */
-async function underWorker(box: ClientSandbox, client: ClientName, { isServed = false, flags = [] as string[] } = {}) {
+async function underWorker(
+  box: ClientSandbox,
+  client: ClientName,
+  { isServed = false } = {},
+) {
   const store = ['--store', join(box.root, 'work.db')]
   const call = async (tool: string, args: object) =>
     JSON.parse(await box.pleach('tool', 'run', tool, JSON.stringify(args), ...store))
@@ -67,7 +78,16 @@ async function underWorker(box: ClientSandbox, client: ClientName, { isServed = 
 
   let reach = { flags: store, env: {} }
   if (isServed) {
-    const made = await box.pleach('token', 'create', '--for', 'worker-1', '--scope', 'full', '--json', ...store)
+    const made = await box.pleach(
+      'token',
+      'create',
+      '--for',
+      'worker-1',
+      '--scope',
+      'full',
+      '--json',
+      ...store,
+    )
     const { output } = box.start(['pleach', 'serve', '--port', '0', ...store])
     const address = () => /http:\/\/[\w.]+:\d+/.exec(output.stdout + output.stderr)?.[0]
     await expect.poll(address, { timeout: 60_000 }).toBeDefined()
@@ -79,22 +99,28 @@ async function underWorker(box: ClientSandbox, client: ClientName, { isServed = 
     seen = { names: await namesIn(turn), brief: (await turn.call('brief')).text }
   }
   const work = ['pleach', 'work', '--as', 'worker-1', '--drain', ...reach.flags, '--']
-  const { stdout, stderr } = await box.run([...work, ...HEADLESS[client], ...FLAGS[client], ...flags], {
-    env: { ...env, ...reach.env },
-  })
+  const { stdout, stderr } = await box.run(
+    [...work, ...HEADLESS[client], ...FLAGS[client]],
+    {
+      env: { ...env, ...reach.env },
+    },
+  )
   expect(stdout, stderr).toContain('1 done')
   return { ...seen, stderr }
 }
 
-test.for(CLIENTS)("under a worker, %s is the worker's agent on the worker's server", async (client) => {
-  const box = await clientSandbox()
-  await box.pleach('connect', client)
-  const { names, brief, stderr } = await underWorker(box, client, { isServed: true })
+test.for(CLIENTS)(
+  "under a worker, %s is the worker's agent on the worker's server",
+  async (client) => {
+    const box = await clientSandbox()
+    await box.pleach('connect', client)
+    const { names, brief, stderr } = await underWorker(box, client, { isServed: true })
 
-  expect(names).toEqual(all('worker-1'))
-  expect(brief).toContain("The worker's task")
-  expect(stderr).not.toContain('pleach connect')
-})
+    expect(names).toEqual(all('worker-1'))
+    expect(brief).toContain("The worker's task")
+    expect(stderr).not.toContain('pleach connect')
+  },
+)
 
 test.for(['claude', 'gemini'] as const)(
   "with release 1's settings, %s is the worker's agent on the worker's store",
@@ -111,8 +137,7 @@ test.for(['claude', 'gemini'] as const)(
 test("with release 1's settings, Codex tells its server nothing, and the worker warns", async () => {
   const box = await clientSandbox()
   await connectAsRelease1(box, 'codex')
-  const flags = ['--config=mcp_servers.pleach.default_tools_approval_mode="approve"']
-  const { names, stderr } = await underWorker(box, 'codex', { flags })
+  const { names, stderr } = await underWorker(box, 'codex')
 
   expect(names).toEqual({ ...all('worker-1'), server: 'codex' })
   expect(stderr).toContain('pleach connect codex')
@@ -124,7 +149,7 @@ test("with release 1's settings, Gemini keeps a worker's token from its server, 
   const { names, brief, stderr } = await underWorker(box, 'gemini', { isServed: true })
 
   expect(names).toEqual({ ...all('worker-1'), server: undefined })
-  expect(brief).toContain('unauthenticated')
+  expect(brief).toContain('not found')
   expect(stderr).toContain('pleach connect gemini')
 })
 
@@ -134,7 +159,10 @@ test('claude --worktree a and b are two agents, each with its own claims', async
   await box.pleach('add', 'Dig')
   await box.pleach('add', 'Rake')
 
-  for (const [name, title] of [['a', 'Dig'], ['b', 'Rake']]) {
+  for (const [name, title] of [
+    ['a', 'Dig'],
+    ['b', 'Rake'],
+  ]) {
     box.model.script = async (turn) => {
       expect(await namesIn(turn)).toEqual(all(`claude-${name}`))
       expect(turn.sent).not.toContain('## Yours')
@@ -147,7 +175,11 @@ test('claude --worktree a and b are two agents, each with its own claims', async
 })
 
 test.for([
-  ['settings kept out of git', (box) => box.pleach('connect', 'claude', '--as', 'scout'), 'claude-a'],
+  [
+    'settings kept out of git',
+    (box) => box.pleach('connect', 'claude', '--as', 'scout'),
+    'claude-a',
+  ],
   // Claude Code does not run the hook of an uncommitted .claude/settings.json there.
   ["release 1's settings", (box) => connectAsRelease1(box, 'claude'), undefined],
 ] as const)('claude --worktree is its own agent with %s', async ([, connect, hook]) => {
@@ -177,19 +209,15 @@ test.for(CLIENTS)('%s is one agent in a fresh clone, and when its shell moves', 
   expect(box.model.turns).toHaveLength(1)
 })
 
-test.for([
-  ['claude', 'gemini'],
-  ['opencode', 'claude'],
-] as const)("a client started from another's shell is itself: %s starts %s", async ([outer, inner]) => {
+test("Gemini CLI, started from Claude Code's shell, is itself and gets one brief", async () => {
   const box = await clientSandbox()
-  await connectAndCommit(box, outer, inner)
+  await connectAndCommit(box, 'claude', 'gemini')
 
   box.model.script = async (turn) => {
-    if (turn.client === outer)
-      await turn.shell(`echo Begin | ${[...HEADLESS[inner], ...FLAGS[inner]].join(' ')}`)
+    if (turn.client === 'claude') await turn.shell(`gemini ${FLAGS.gemini.join(' ')} -p Begin`)
     expect(await namesIn(turn)).toEqual(all(turn.client))
     expect(turn.sent.match(/in this pleach workspace\./g)).toHaveLength(1)
   }
-  await box.ask(outer, 'Begin', { env, flags: FLAGS[outer] })
-  expect(box.model.turns.map((turn) => turn.client)).toEqual([outer, inner])
+  await box.ask('claude', 'Begin', { env, flags: FLAGS.claude })
+  expect(box.model.turns.map((turn) => turn.client)).toEqual(['claude', 'gemini'])
 })

@@ -35,7 +35,12 @@ const SIGNS: readonly Signs[] = [
     client: 'opencode',
     shell: ['OPENCODE'],
     session: 'OPENCODE_PID',
-    settings: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json'],
+    settings: [
+      'opencode.json',
+      'opencode.jsonc',
+      '.opencode/opencode.json',
+      '.opencode/opencode.jsonc',
+    ],
   },
 ]
 
