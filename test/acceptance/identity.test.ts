@@ -79,18 +79,25 @@ describe('with committed settings and no connect', () => {
     expect(await shell(at('other', 'main'), env)).toBe('claude')
   })
 
-  test.skipIf(!POSTGRES)('on Postgres, clones of two users that start at once are two agents', async () => {
-    const { box, at, main, shell } = await project()
-    await box.shell('mkdir other && git clone -q main other/main')
-    const env = { ...CLAUDE, PLEACH_STORE: tempPostgresUrl() }
-    await (await box.library(env.PLEACH_STORE)).call('actor_add', { name: 'claude', kind: 'agent' })
-    const both = () =>
-      Promise.all([main, at('other', 'main')].map((cwd) => shell(cwd, { ...env, HOME: tempFolder() })))
+  test.skipIf(!POSTGRES)(
+    'on Postgres, clones of two users that start at once are two agents',
+    async () => {
+      const { box, at, main, shell } = await project()
+      await box.shell('mkdir other && git clone -q main other/main')
+      const env = { ...CLAUDE, PLEACH_STORE: tempPostgresUrl() }
+      await (
+        await box.library(env.PLEACH_STORE)
+      ).call('actor_add', { name: 'claude', kind: 'agent' })
+      const both = () =>
+        Promise.all(
+          [main, at('other', 'main')].map((cwd) => shell(cwd, { ...env, HOME: tempFolder() })),
+        )
 
-    const names = await both()
-    expect(new Set(names)).toEqual(new Set(['claude-main', 'claude-main-2']))
-    expect(await both()).toEqual(names)
-  })
+      const names = await both()
+      expect(new Set(names)).toEqual(new Set(['claude-main', 'claude-main-2']))
+      expect(await both()).toEqual(names)
+    },
+  )
 
   test("a new agent takes nobody's name and no trust, and a deactivated one stays so", async () => {
     const { box, at, main, store, shell } = await project('a')

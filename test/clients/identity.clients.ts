@@ -51,7 +51,10 @@ async function connectAsRelease1(box: ClientSandbox, client: ClientName) {
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: hook }] }] }
   const files = {
     claude: { '.mcp.json': { mcpServers }, '.claude/settings.json': { hooks } },
-    codex: { '.codex/config.toml': { mcp_servers: { pleach: approved } }, '.codex/hooks.json': { hooks } },
+    codex: {
+      '.codex/config.toml': { mcp_servers: { pleach: approved } },
+      '.codex/hooks.json': { hooks },
+    },
     gemini: { '.gemini/settings.json': { mcpServers, hooks } },
     opencode: {},
   }[client]
@@ -64,11 +67,7 @@ async function connectAsRelease1(box: ClientSandbox, client: ClientName) {
 }
 
 /** Runs one turn of `pleach work --as worker-1 -- CLIENT`, on a store that no settings name. */
-async function underWorker(
-  box: ClientSandbox,
-  client: ClientName,
-  { isServed = false } = {},
-) {
+async function underWorker(box: ClientSandbox, client: ClientName, { isServed = false } = {}) {
   const store = ['--store', join(box.root, 'work.db')]
   const call = async (tool: string, args: object) =>
     JSON.parse(await box.pleach('tool', 'run', tool, JSON.stringify(args), ...store))
@@ -99,12 +98,9 @@ async function underWorker(
     seen = { names: await namesIn(turn), brief: (await turn.call('brief')).text }
   }
   const work = ['pleach', 'work', '--as', 'worker-1', '--drain', ...reach.flags, '--']
-  const { stdout, stderr } = await box.run(
-    [...work, ...HEADLESS[client], ...FLAGS[client]],
-    {
-      env: { ...env, ...reach.env },
-    },
-  )
+  const { stdout, stderr } = await box.run([...work, ...HEADLESS[client], ...FLAGS[client]], {
+    env: { ...env, ...reach.env },
+  })
   expect(stdout, stderr).toContain('1 done')
   return { ...seen, stderr }
 }
