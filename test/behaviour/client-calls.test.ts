@@ -71,7 +71,7 @@ test('bytes are sent as base64, from a Buffer too', async () => {
   const images = [svg, new Uint8Array(svg)].map((data) => ({ filename: 'a.svg', data }))
   await call('message_post', { topic_id: id, images })
 
-  const urls = (await call('topic_messages', { topic_ids: id })).match(/pleach:\/\/assets\/\S+/g)
+  const urls = (await call('topic_messages', { topic_ids: id })).match(/http:\S+\/assets\/\S+/g)
   expect(urls).toHaveLength(2)
   for (const url of urls)
     expect((await call('image_read', { url })).data).toBe(svg.toString('base64'))

@@ -13,7 +13,7 @@ export const readImage = defineCommand({
   input: () => ({ url: field.line("From the image's marker in a message") }),
   kind: 'read',
   async run({ url }, scope) {
-    const token = /assets\/([\w-]+)/.exec(url)?.[1] ?? ''
+    const token = /^.*assets\/([\w-]+)/.exec(url)?.[1] ?? ''
     const image = await images.first(scope.tx, { index: 'token', equal: [token] })
     if (!image || !(await isShownTo(scope, image))) {
       throw new PleachError(
@@ -46,10 +46,10 @@ export interface ImageData extends Pick<Image, 'filename' | 'content_type' | 'si
   readonly data: string
 }
 
-async function withData({ tx }: Scope, image: Image): Promise<ImageData> {
+async function withData({ tx, assetsUrl }: Scope, image: Image): Promise<ImageData> {
   const { filename, content_type, size } = image
   const { bytes } = await imageBytes.getKnown(tx, image.id)
-  return { url: imageUrl(image), filename, content_type, size, data: toBase64(bytes) }
+  return { url: imageUrl(image, assetsUrl), filename, content_type, size, data: toBase64(bytes) }
 }
 
 async function isShownTo(scope: Scope, image: Image): Promise<boolean> {

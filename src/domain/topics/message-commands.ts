@@ -20,7 +20,7 @@ export const showMessage = defineCommand({
   kind: 'read',
   async run({ id }, scope) {
     const { message } = await requireMessage(scope, id)
-    const row = present((await messageRows(scope.tx, [message], Infinity))[0], 'message row')
+    const row = present((await messageRows(scope, [message], Infinity))[0], 'message row')
     return { ...messageEntry(row, WHOLE, row.text), topic_id: message.topic_id }
   },
   render: ({ id, author, topic_id, content }) =>

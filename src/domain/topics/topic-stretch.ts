@@ -41,7 +41,7 @@ export const readStretch = defineCommand({
       const { text } = await loadStretch(tx, message, 0, MOST_CHARS + LOOK_AHEAD)
       shown.push({ ...message, head: text.slice(0, clipPoint(text, MOST_CHARS)) })
     }
-    const messages = (await messageRows(tx, shown, 0)).map((row): StretchMessage => {
+    const messages = (await messageRows(scope, shown, 0)).map((row): StretchMessage => {
       const { clip_notice: _, ...entry } = messageEntry(row, WHOLE, row.text)
       return { ...entry, version: row.version }
     })

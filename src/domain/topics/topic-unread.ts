@@ -108,14 +108,14 @@ function hasNotices(topic: Topic, { include_system }: Budget): boolean {
 
 /** A page is filled from its newest message back, so it ends where the first is sure to fit. */
 async function pageOf(
-  { tx, maxBytes }: Scope,
+  scope: Scope,
   { topic }: Bookmark,
   unread: readonly Message[],
   budget: Budget,
 ): Promise<UnreadPage> {
   // All of the page has to reach the reader, who marks it read next.
-  const max_chars = charsWithin(budget.max_chars, maxBytes)
-  const rows = await messageRows(tx, unread, max_chars)
+  const max_chars = charsWithin(budget.max_chars, scope.maxBytes)
+  const rows = await messageRows(scope, unread, max_chars)
 
   let room = max_chars - PAGE_FRAME
   const fitting = rows.filter((row) => {

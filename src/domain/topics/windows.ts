@@ -1,11 +1,13 @@
 import { PleachError, type Reader } from '../../ports/index.js'
 import { actorsById } from '../access/index.js'
 import type { Scope } from '../core/index.js'
-import { loadContents, loadStretch } from './contents.js'
+import { loadContents } from './contents.js'
+import { withUrlsUnder } from './image-markers.js'
 import { audiencesOf, type Message, PRIVATE } from './messages.js'
 import { startOf } from './paging/entries.js'
 import type { MessageRow, PageRequest, TopicError, TopicWindow } from './paging/page.js'
 import { loadRecipients } from './recipients.js'
+import { loadShownStretch } from './shown-text.js'
 import { seeTopics, topicError } from './topics.js'
 import { sumOf, type Total, totalsOf } from './totals.js'
 import { messagesBackFrom } from './walk.js'
@@ -59,7 +61,7 @@ export async function loadWindows(
       totalChars: sum.chars,
       newestId,
       arrival,
-      rows: await withTexts(tx, found, request),
+      rows: await withTexts(scope, found, request),
     })
   }
   return windows
@@ -87,7 +89,7 @@ async function newestFirst(
 }
 
 async function withTexts(
-  tx: Reader,
+  scope: Scope,
   found: readonly Message[],
   request: PageRequest,
 ): Promise<MessageRow[]> {
@@ -95,27 +97,28 @@ async function withTexts(
   if (!first) return []
 
   const { offset } = startOf(first, request)
-  if (offset > 0 && offset >= first.length) {
+  const end = offset + request.maxChars + LOOK_AHEAD
+  const stretch = await loadShownStretch(scope, first, offset, end)
+  if (offset > 0 && offset >= stretch.length) {
     throw new PleachError(
       'invalid',
-      `content_offset is past the end of message ${first.id}, which has ${first.length} characters.`,
+      `content_offset is past the end of message ${first.id}, which has ${stretch.length} characters.`,
     )
   }
-  const stretch = await loadStretch(tx, first, offset, offset + request.maxChars + LOOK_AHEAD)
 
   // The first message's text is loaded already, so here it only uses up the budget.
   const rest = {
     ...first,
     head: stretch.text,
-    length: Math.min(stretch.text.length, first.length - offset),
+    length: Math.min(stretch.text.length, stretch.length - offset),
   }
-  const rows = await messageRows(tx, [rest, ...others], request.maxChars)
-  return rows.map((row, at) => (at === 0 ? { ...row, ...stretch, length: first.length } : row))
+  const rows = await messageRows(scope, [rest, ...others], request.maxChars)
+  return rows.map((row, at) => (at === 0 ? { ...row, ...stretch } : row))
 }
 
 /** As far as the budget goes they have their whole text, and after that its head. */
 export async function messageRows(
-  tx: Reader,
+  { tx, assetsUrl }: Scope,
   found: readonly Message[],
   budget: number,
 ): Promise<MessageRow[]> {
@@ -134,6 +137,8 @@ export async function messageRows(
 
   return found.map((message) => {
     const author = authors.get(message.author_id)
+    const stored = contentOf(message)
+    const text = stored.length === message.length ? withUrlsUnder(assetsUrl, stored) : stored
     return {
       id: message.id,
       version: message.version,
@@ -141,8 +146,8 @@ export async function messageRows(
       private: message.kind === PRIVATE,
       recipients: recipientsOf(message),
       createdAt: message.created_at,
-      length: message.length,
-      text: contentOf(message),
+      length: message.length + text.length - stored.length,
+      text,
       textStart: 0,
     }
   })

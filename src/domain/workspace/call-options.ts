@@ -5,6 +5,7 @@ const KEYS: OptionKeys<CallOptions> = {
   readOnly: true,
   maxChars: true,
   maxBytes: true,
+  assetsUrl: true,
   taskId: true,
   remote: true,
   once: true,

@@ -114,6 +114,7 @@ export function transactionsOf(
       readOnly: options.readOnly ?? false,
       maxChars: options.maxChars,
       maxBytes: options.maxBytes,
+      assetsUrl: options.assetsUrl,
       progress: options.onProgress ?? (() => undefined),
     }
     return withCalls(fields, inner, writing)

@@ -8,7 +8,7 @@ import { readJson, readText } from './body.js'
 import { CrossOrigin, type CrossOriginOptions } from './cross-origin.js'
 import { eventStream } from './event-stream.js'
 import { liveAnswers } from './live-answers.js'
-import { basePathOf, mountOf, routeOf } from './mount.js'
+import { assetsUrlOf, basePathOf, mountOf, routeOf } from './mount.js'
 import { openApiDocument } from './openapi.js'
 import { checkHost, isOwnPage, pageRefusal } from './origins.js'
 import { PAGE_FILES, pageFile } from './page.js'
@@ -179,7 +179,11 @@ export function createHandler(
     return visitor
   }
   const callerFor = (visitor: Visitor, request: Request): Caller =>
-    callerOf(visitor, request, { closing, isSignedIn: () => admission.isStill(visitor, request) })
+    callerOf(visitor, request, {
+      closing,
+      isSignedIn: () => admission.isStill(visitor, request),
+      assetsUrl: assetsUrlOf(request, basePath),
+    })
 
   app.post('/mcp', async (c) => {
     const visitor = visitorOf(c.get('visitor'))
@@ -211,6 +215,7 @@ export function createHandler(
   const watchingOf = (request: Request, visitor: Visitor | undefined): Watching => ({
     request,
     visitor: visitorOf(visitor),
+    assetsUrl: assetsUrlOf(request, basePath),
     identify: () => admission.identify(request),
     credential: options.authenticate ? undefined : JSON.stringify(tokenOf(request)),
     closing,

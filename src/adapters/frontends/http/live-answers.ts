@@ -98,7 +98,7 @@ async function* eventsOf(
   signal: AbortSignal,
 ): AsyncGenerator<string, undefined> {
   const { visitor, request, onFault } = watching
-  const key = viewerKey(visitor, request)
+  const key = viewerKey(visitor, request, watching.assetsUrl)
   try {
     yield ': open\n\n'
     const rounds = viewers.join(visitor.workspace, key, signal)
@@ -130,7 +130,11 @@ async function newsIn(
 
   // By who the visitor is now: a host's login may have changed since the stream began.
   const ofWorkspace = memoized(answers, visitor.workspace, () => new Map<string, Answers>())
-  const known = memoized(ofWorkspace, viewerKey(visitor, request), (): Answers => new Map())
+  const known = memoized(
+    ofWorkspace,
+    viewerKey(visitor, request, watching.assetsUrl),
+    (): Answers => new Map(),
+  )
   let events = ''
   for (const [index, call] of calls.entries()) {
     const answer = await memoized(known, call.key, () =>
@@ -148,13 +152,13 @@ async function newsIn(
 async function answerTo(
   { command, args }: Watched,
   visitor: Visitor,
-  { request: { headers }, onFault }: Watching,
+  { request: { headers }, assetsUrl, onFault }: Watching,
   signal: AbortSignal,
 ): Promise<Answer> {
   // With its signal ended, a call that could wait answers at once.
   // Enforces read-only on a command that opens its own transactions.
   const terms = { waitSignal: AbortSignal.abort(), readOnly: command.kind === 'outside' }
-  const response = await callerOf(visitor, { headers, signal })
+  const response = await callerOf(visitor, { headers, signal }, { assetsUrl })
     .call(command.name, args, terms)
     .then(answerResponse, (error: unknown) => {
       const refusal = reportedRefusal(error, onFault)

@@ -16,6 +16,7 @@ export const HEARTBEAT = ': still here\n\n'
 export interface Watching {
   readonly request: Request
   readonly visitor: Visitor
+  readonly assetsUrl: string
   /** Authenticates the request again, so that a revoked token ends its stream. */
   identify(): Promise<Visitor>
   /** Equal for requests that `identify` cannot tell apart. A host's own login has none. */

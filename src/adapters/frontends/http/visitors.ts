@@ -67,15 +67,23 @@ function termsOf(headers: Headers): CallOptions {
 }
 
 /** Within a workspace, equal for those to whom `callerOf` gives the same answers. */
-export function viewerKey({ actor, readOnly = false }: Visitor, { headers }: Request): string {
-  return JSON.stringify([callerRef(actor), readOnly, termsOf(headers)])
+export function viewerKey(
+  { actor, readOnly = false }: Visitor,
+  { headers }: Request,
+  assetsUrl: string,
+): string {
+  return JSON.stringify([callerRef(actor), readOnly, termsOf(headers), assetsUrl])
+}
+
+interface Serving extends Pick<CallOptions, 'isSignedIn' | 'assetsUrl'> {
+  readonly closing?: AbortSignal
 }
 
 /** The visitor's workspace, in which no option of a call can lift the server's restrictions. */
 export function callerOf(
   { workspace, actor, readOnly }: Visitor,
   request: Pick<Request, 'headers' | 'signal'>,
-  { closing, isSignedIn }: { closing?: AbortSignal } & Pick<CallOptions, 'isSignedIn'> = {},
+  { closing, isSignedIn, assetsUrl }: Serving = {},
 ): Caller {
   const view = workspace.as(actor)
   const terms = termsOf(request.headers)
@@ -94,6 +102,7 @@ export function callerOf(
           signal,
           waitSignal: waits.signal,
           isSignedIn,
+          assetsUrl,
         })
       } finally {
         end()

@@ -104,6 +104,8 @@ export interface Scope<Tx extends Reader = Reader> extends HandlerCalls {
   readonly maxChars?: number
   /** The UTF-8 bytes that the caller's client shows of an answer. */
   readonly maxBytes?: number
+  /** What an image's URL starts with, for a caller behind a server. */
+  readonly assetsUrl?: string
   /** For a write in a turn or a run: how many turns and runs in a row led here. */
   readonly hops?: number
   /** And the chain that they belong to. */
@@ -134,6 +136,8 @@ export interface CallOptions {
   readonly maxChars?: number
   /** The UTF-8 bytes that the client shows of an answer. A brief and a turn keep within them. */
   readonly maxBytes?: number
+  /** What an image's URL starts with in the answer, in place of `pleach://assets/`. */
+  readonly assetsUrl?: string
   /** The turn in which the call is made. Unless given, every turn that the agent holds. */
   readonly taskId?: number
   /** The caller is not on this machine, so what is `local` is refused, and drafts go to the store. */

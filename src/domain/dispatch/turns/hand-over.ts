@@ -59,7 +59,7 @@ export async function buildTurn(
 ): Promise<HandedTurn> {
   const [ancestors, rows, latest] = await Promise.all([
     seeIds(scope, ancestorIds(creative)),
-    messageRows(scope.tx, causes, Infinity),
+    messageRows(scope, causes, Infinity),
     recentOf(scope, turn),
   ])
   const path = [
@@ -102,7 +102,7 @@ export async function buildTurn(
     return entry
   })
 
-  const others = await messageRows(scope.tx, latest, room)
+  const others = await messageRows(scope, latest, room)
   const recent: PageMessage[] = []
   for (const row of others) {
     if (row.text.length < row.length) break
