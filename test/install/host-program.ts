@@ -11,7 +11,7 @@ import { type Client, createClient } from 'pleach/client'
 import { jaccard2Gram } from 'pleach/domain'
 import { FilesystemStore } from 'pleach/filesystem'
 import { createHttpHandler, type Door, type DoorOptions } from 'pleach/http'
-import { createMcpServer } from 'pleach/mcp'
+import { createMcpServer, mcpServerFactory } from 'pleach/mcp'
 import { MemoryStore } from 'pleach/memory'
 import { PostgresStore } from 'pleach/postgres'
 import { SqliteStore } from 'pleach/sqlite'
@@ -38,6 +38,7 @@ const run = await workspace.call('run', { script: 'double', input: { n: 21 }, wa
 
 const caller: Caller = workspace
 await createMcpServer(caller).close()
+await (await mcpServerFactory(caller)({ era: 'modern' })).close()
 // The first release's names for the handler and its options.
 const options: DoorOptions = { workspace, allowedHosts: ['pleach.example'] }
 const handler: Door = createHttpHandler(options)

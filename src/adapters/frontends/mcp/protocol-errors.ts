@@ -9,17 +9,17 @@ const INTERNAL_ERROR = -32603
 /** Up to 2025-11-25. Later revisions have `INVALID_PARAMS` for it, which their SDK puts in its place. */
 export const RESOURCE_NOT_FOUND = -32002
 
-/**
- * A refusal for a method that has no `isError`. Each SDK sends an error's own `code` and `data`.
- * `uri` is that of the resource, if one was asked for.
- */
-export function protocolError(refusal: PleachError, uri?: string): Error {
-  const notFound = uri === undefined ? INVALID_PARAMS : RESOURCE_NOT_FOUND
+/** A refusal for a method that has no `isError`. Each SDK sends an error's own `code` and `data`. */
+export function protocolError(
+  refusal: PleachError,
+  notFound = INVALID_PARAMS,
+  more: object = {},
+): Error {
   const isBadInput = refusal.code === 'invalid' || refusal.code === 'too_large'
   const otherwise = isBadInput ? INVALID_PARAMS : INTERNAL_ERROR
   return Object.assign(new Error(refusal.error), {
     code: refusal.code === 'not_found' ? notFound : otherwise,
-    data: { ...refusal.toJSON(), uri },
+    data: { ...refusal.toJSON(), ...more },
   })
 }
 

@@ -9,7 +9,7 @@ import { AUTHORING_PACK, AUTHORING_PACK_URI } from '../../../domain/scripts/inde
 import { ASSET_PREFIX } from '../../../domain/topics/index.js'
 import type { Caller } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
-import { protocolError, refuseCursor } from './protocol-errors.js'
+import { protocolError, refuseCursor, RESOURCE_NOT_FOUND } from './protocol-errors.js'
 
 const IMAGE_READ: string = 'image_read'
 
@@ -51,7 +51,8 @@ export class ResourceOffer {
     return { resourceTemplates: [IMAGES] }
   }
 
-  async read(uri: string): Promise<ReadResourceResult> {
+  /** `more` goes into the data of an error. */
+  async read(uri: string, more?: object): Promise<ReadResourceResult> {
     if (this.hasPack && uri === AUTHORING_PACK_URI)
       return { contents: [{ uri, mimeType: PACK.mimeType, text: AUTHORING_PACK }] }
     try {
@@ -65,7 +66,7 @@ export class ResourceOffer {
       const { content_type, data } = image.parse(answer)
       return { contents: [{ uri, mimeType: content_type, blob: data }] }
     } catch (error) {
-      throw protocolError(this.refusalOf(error), uri)
+      throw protocolError(this.refusalOf(error), RESOURCE_NOT_FOUND, more)
     }
   }
 }

@@ -57,7 +57,7 @@ export function serverFor(workspace: Caller, options: McpOptions, connection: Co
   server.setRequestHandler('resources/templates/list', ({ params }) =>
     resources.listTemplates(params?.cursor),
   )
-  server.setRequestHandler('resources/read', ({ params }) => resources.read(params.uri))
+  server.setRequestHandler('resources/read', ({ params: { uri } }) => resources.read(uri, { uri }))
 
   if (skills) {
     server.setRequestHandler('prompts/list', ({ params }) => skills.listPrompts(params?.cursor))
@@ -84,10 +84,11 @@ class LegacyServer extends Server {
   }
 }
 
+/** A `uri` in the data would make the official client read it as 2026-07-28 again, and drop the refusal. */
 function withLegacyCode(message: JSONRPCMessage): JSONRPCMessage {
-  if (!('error' in message)) return message
+  if (!('error' in message) || !isRecord(message.error.data)) return message
 
-  const { data } = message.error
-  const isMissing = isRecord(data) && data.code === 'not_found' && data.uri !== undefined
-  return isMissing ? { ...message, error: { ...message.error, code: RESOURCE_NOT_FOUND } } : message
+  const { uri, ...data } = message.error.data
+  if (uri === undefined || data.code !== 'not_found') return message
+  return { ...message, error: { ...message.error, code: RESOURCE_NOT_FOUND, data } }
 }
