@@ -97,10 +97,12 @@ async function joinStore(
   const { client, folder } = setup
   const store = sharedStoreUrl(withoutPassword(storeOf(target)))
   const place = placeOf(store)
+  // The URL of a database may name a socket or a certificate.
+  const hasPath = place.path !== undefined || /(=|@|\/\/)(\/|%2F|[a-z]:[\\/])/i.test(store)
   const isUsual = store === storeOf({ ...target, store: undefined })
   const plan = planSetup(setup, pleach, {
     agent: request.agent,
-    store: isUsual ? undefined : { url: store, isLocal: place.path !== undefined },
+    store: isUsual ? undefined : { url: store, hasPath },
     skillsDirs: target.skillsDirs?.map((dir) => resolve(dir)),
     drafts: target.drafts,
   })

@@ -1,6 +1,6 @@
 import { SERVER_VARIABLES } from '../kit/server-variables.js'
 import { type Client, GUARDED_FOLDERS, SERVER_NAME, startingPleach } from './client.js'
-import { include, jsonFile, remove, set, setIfAbsent, when } from './json-file.js'
+import { include, jsonFile, remove, set, setIfAbsent, valueAt, when } from './json-file.js'
 import { MARK, ownFile } from './own-file.js'
 import { type Dialect, asSessionContext, groupedStartHook, serverEntry } from './settings.js'
 import { allowedCommands } from './shell-commands.js'
@@ -31,14 +31,19 @@ export const gemini: Client = {
         ...serverEntry(DIALECT, server),
         setIfAbsent(at('trust'), true),
         groupedStartHook(hook),
-        // It reads no project's policy unless listed, and with a list, not the user's own either.
-        setIfAbsent(['policyPaths'], ['~/.gemini/policies']),
-        include(['policyPaths'], POLICY),
+        listPolicy,
       ),
     ),
     ownFile(POLICY, policyOf(shellNames)),
   ],
   wrapBrief: asSessionContext,
+}
+
+/** It reads a project's policy only if it is listed, and a list replaces the user's own folder. */
+function listPolicy(text: string): string {
+  const isFirst = valueAt(text, ['policyPaths', 0]) === undefined
+  const listed = isFirst ? include(['policyPaths'], '~/.gemini/policies')(text) : text
+  return include(['policyPaths'], POLICY)(listed)
 }
 
 /** A command under the setting `tools.allowed` would deny every other command. */

@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmdirSync,
   rmSync,
   writeFileSync,
@@ -36,6 +37,10 @@ export function planFile(folder: string, edit: FileEdit): PlannedFile {
     const bom = before.startsWith(BOM) ? BOM : ''
     const after = edit.apply(before.slice(bom.length))
     if (bom + after === before) return planned(exists ? 'unchanged' : 'absent')
+
+    // Behind a link, the file is also another's.
+    const isLinked = () => realpathSync(file) !== join(realpathSync(folder), edit.path)
+    if (after === '' && isLinked()) return planned('unchanged')
 
     checkWritable(after === '' ? dirname(file) : file)
     if (after === '') return planned('removed', () => removeFile(file))

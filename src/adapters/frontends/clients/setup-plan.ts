@@ -4,14 +4,13 @@ import { planExclusion, trackedAmong } from './git-files.js'
 import { hookLine } from './hook-line.js'
 import { CLIENTS, type Setup } from './index.js'
 import type { Installation } from './installation.js'
-import { MARK } from './own-file.js'
 import { type PlannedFile, planFile, projectText } from './project-files.js'
 import { GEMINI_SKILL, SHARED_SKILLS, skillFiles } from './skill.js'
 
 /** What the server and the hook would not work out by themselves. */
 export interface StoreChoices {
   readonly agent?: string
-  readonly store?: { readonly url: string; readonly isLocal: boolean }
+  readonly store?: { readonly url: string; readonly hasPath: boolean }
   readonly skillsDirs?: readonly string[]
   readonly drafts?: string
 }
@@ -33,7 +32,7 @@ interface Lines {
 }
 
 const INSTALL = 'Install this pleach (npm install -g pleach, or -D for the project)'
-const TWO_SKILLS = `${GEMINI_SKILL} has edits of yours, and Gemini CLI reports a conflict while it is there. Move it to ${SHARED_SKILLS}/pleach.`
+const TWO_SKILLS = `${GEMINI_SKILL} was left, since it has edits of yours or is behind a link. Gemini CLI reports a conflict until the only copy is in ${SHARED_SKILLS}/pleach.`
 
 export function planSetup(setup: Setup, pleach: Installation, choices: StoreChoices): SetupPlan {
   const { agent, store, skillsDirs = [] } = choices
@@ -44,12 +43,12 @@ export function planSetup(setup: Setup, pleach: Installation, choices: StoreChoi
   if (skillsDirs.length > 0) throw wouldBeShared(tracked, 'Leave out --skills-dir')
 
   // The name is also recorded beside the store, and a variable can name the store.
-  const shared = { ...choices, agent: undefined, store: store?.isLocal ? undefined : store }
+  const shared = { ...choices, agent: undefined, store: store?.hasPath ? undefined : store }
   const fallback = planFiles(setup, pleach, storeLines(setup, pleach, shared))
   const since = `Since git tracks ${tracked.join(' and ')}`
   const warnings = [
     agent && `${since}, the settings do not hold the name ${agent}. It is kept for this folder.`,
-    store?.isLocal &&
+    store?.hasPath &&
       `${since}, the settings do not name the store. Set PLEACH_STORE=${store.url} where the client starts.`,
   ].flatMap((warning) => warning || [])
   return { ...fallback, warnings: [...fallback.warnings, ...warnings] }
@@ -87,7 +86,7 @@ function storeLines(setup: Setup, pleach: Installation, choices: StoreChoices): 
     ...flag('--tools', tools?.join(',')),
     ...flag('--max-chars', maxChars?.toString()),
   ]
-  const hasPaths = !pleach.isPortable || store?.isLocal === true || skillsDirs.length > 0
+  const hasPaths = !pleach.isPortable || store?.hasPath === true || skillsDirs.length > 0
   return {
     server: { command: pleach.launch.command, args },
     hookArgs: target,
@@ -115,12 +114,12 @@ function planFiles({ client, folder }: Setup, pleach: Installation, lines: Lines
   const personal = files.filter((file) => isPersonal && file.startsPleach).map(({ path }) => path)
   const exclusion = planExclusion(folder, client, personal)
 
-  const oldSkill = skillsFolder === SHARED_SKILLS ? read(GEMINI_SKILL) : ''
+  const hasTwoSkills = files.some(({ path, state }) => path === GEMINI_SKILL && state !== 'removed')
   return {
     files,
     personal,
     isInGit: exclusion !== undefined,
-    warnings: oldSkill === '' || oldSkill.includes(MARK) ? [] : [TWO_SKILLS],
+    warnings: hasTwoSkills ? [TWO_SKILLS] : [],
     write() {
       exclusion?.write()
       for (const file of files) file.write()
