@@ -137,10 +137,12 @@ test.for(CLIENTS)(
       client,
     ])
     await commit(box)
+    write(box.bin, 'npx', `#!/bin/sh\nshift\nexec ${PACKAGE}dist/program/pleach.js "$@"\n`, 0o755)
 
     box.model.script = async (turn) => {
       expect(turn.sent).toContain(TASK)
       expect((await turn.call('creative_ready', { claim: true })).text).toContain(TASK)
+      expect((await turn.shell('npx pleach say 3 Hello')).text).toContain('Posted message')
     }
     await takeStep(box, printed, { cwd: await box.worktree('b') })
   },
@@ -204,8 +206,22 @@ test('Codex keeps its trust for other worktrees, and skips a hook that was not a
     expect(turn.sent).not.toContain(TASK)
     expect((await turn.json('whoami')).actor.name).toContain('codex')
     expect((await turn.shell('pleach say 3 Hello')).text).toContain('Posted message')
+    expect((await turn.shell('touch a && pleach say 3 Again')).isError).toBe(true)
   }
   await box.ask('codex', 'Begin', { flags: ['--trust'] })
   await box.ask('codex', 'Begin', { cwd: await box.worktree('b') })
   expect(box.model.turns).toHaveLength(2)
+})
+
+test('Gemini CLI does the two things that connect warns of', async () => {
+  const box = await withTask()
+  const serverVariables = watchServer(box)
+  const env = { PGPASSWORD: 'pa$word' }
+  write(box.repo, '.gemini/skills/pleach/SKILL.md', '---\nname: pleach\ndescription: Ours\n---\n')
+  const connected = await box.run(['pleach', 'connect', 'gemini'], { env })
+  expect(connected.stderr).toMatch(/conflict[^]*PGPASSWORD/)
+
+  const { stderr } = await takeStep(box, connected.stdout, { env })
+  expect(stderr).toContain('Skill conflict')
+  expect(serverVariables()).toContain('PGPASSWORD=pa')
 })
