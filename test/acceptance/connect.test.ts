@@ -136,7 +136,9 @@ test('TOML keeps all but our own keys', async () => {
     'default_tools_approval_mode = "approve"',
     'args = ["mcp", "--client", "codex"]',
   ]
-  expect(read(box.folder, '.codex/config.toml')).toBe(before + ours.join('\r\n') + after)
+  expect(read(box.folder, '.codex/config.toml')).toBe(
+    before.replace('#', 'mcp_optional_startup_grace_ms = 10000\r\n#') + ours.join('\r\n') + after,
+  )
 })
 
 test.each([

@@ -53,7 +53,7 @@ async function takeStep(
   return ended
 }
 
-/** Puts a script before pleach that notes the variables with which a server is started. */
+/** Puts a script before pleach that notes a server's variables, and starts it late, as a busy machine does. */
 function watchServer(box: ClientSandbox) {
   const program = realpathSync(join(box.bin, 'pleach'))
   const log = join(box.root, 'variables')
@@ -61,7 +61,7 @@ function watchServer(box: ClientSandbox) {
   write(
     box.bin,
     'pleach',
-    `#!/bin/sh\n[ "$1" = mcp ] && env >${log}\nexec ${program} "$@"\n`,
+    `#!/bin/sh\n[ "$1" = mcp ] && env >${log} && sleep 2\nexec ${program} "$@"\n`,
     0o755,
   )
   return () => readFileSync(log, 'utf8').split('\n')
@@ -156,7 +156,7 @@ test.for(CLIENTS)('%s reads settings that are kept out of git', async (client) =
   box.model.script = async (turn) => {
     expect(turn.sent.split(TASK)).toHaveLength(2)
     expect((await turn.shell('pleach claim 3')).text).toContain('Claimed')
-    expect((await turn.json('whoami')).actor.name).toBe('the scout')
+    expect((await turn.call('brief')).text).toContain('You are the scout')
   }
   await takeStep(box, printed)
 })
@@ -175,7 +175,7 @@ test.for(CLIENTS)('%s reaches a server with the token of its environment', async
 
   box.model.script = async (turn) => {
     expect(turn.sent).toContain(TASK)
-    expect((await turn.json('whoami')).actor.name).toBe('scout')
+    expect((await turn.call('brief')).text).toContain('You are scout')
     expect((await turn.shell('pleach whoami')).text).toContain('scout')
   }
   const { stderr } = await takeStep(box, printed, { env })
@@ -204,7 +204,7 @@ test('Codex keeps its trust for other worktrees, and skips a hook that was not a
   await commit(box)
   box.model.script = async (turn) => {
     expect(turn.sent).not.toContain(TASK)
-    expect((await turn.json('whoami')).actor.name).toContain('codex')
+    expect((await turn.call('brief')).text).toContain('You are codex')
     expect((await turn.shell('pleach say 3 Hello')).text).toContain('Posted message')
     expect((await turn.shell('touch a && pleach say 3 Again')).isError).toBe(true)
   }
@@ -224,4 +224,11 @@ test('Gemini CLI does the two things that connect warns of', async () => {
   const { stderr } = await takeStep(box, connected.stdout, { env })
   expect(stderr).toContain('Skill conflict')
   expect(serverVariables()).toContain('PGPASSWORD=pa')
+})
+
+test('Codex still starts for a colleague who has no pleach', async () => {
+  const box = await withTask()
+  const printed = await box.pleach('connect', 'codex')
+  rmSync(join(box.bin, 'pleach'))
+  expect((await takeStep(box, printed)).code).toBe(0)
 })

@@ -12,7 +12,7 @@ import { MARK, ownFile } from './own-file.js'
 import { groupedStartHook } from './settings.js'
 import { ALLOWED_SUBCOMMANDS } from './shell-commands.js'
 import { SHARED_SKILLS } from './skill.js'
-import { setInTable, type Values } from './toml-file.js'
+import { setAtTopIfAbsent, setInTable, type Values } from './toml-file.js'
 
 const LAUNCH_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd']
 const ADDRESS_KEYS = [
@@ -33,11 +33,21 @@ export const codex: Client = {
     startingPleach({
       path: '.codex/config.toml',
       apply: (text) =>
-        setInTable(text, ['mcp_servers', SERVER_NAME], (old) => tableOf(server, old)),
+        setInTable(waitingForServers(text), ['mcp_servers', SERVER_NAME], (old) =>
+          tableOf(server, old),
+        ),
     }),
     startingPleach(jsonFile('.codex/hooks.json', groupedStartHook(hook))),
     ownFile('.codex/rules/pleach.rules', rulesOf(shellNames)),
   ],
+}
+
+/**
+ * Else a server that is slow to start misses the turn. `required` would wait too, but would keep
+ * Codex from starting for a colleague who has no pleach.
+ */
+function waitingForServers(text: string): string {
+  return setAtTopIfAbsent(text, 'mcp_optional_startup_grace_ms', 10_000)
 }
 
 /** Codex refuses a server that has keys of both kinds, or a `bearer_token` with either. */

@@ -53,6 +53,13 @@ export function setInTable(
   throw new Unfit(`sets ${group} in a way that leaves no room for a [${group}.${name}] table`)
 }
 
+/** Adds a key above all tables, unless the file has it. A `#:schema` line has to stay first. */
+export function setAtTopIfAbsent(text: string, key: string, value: number): string {
+  if (key in read(text)) return text
+  const first = /^#:.*\r?\n/.exec(text)?.[0] ?? ''
+  return `${first}${key} = ${value}${lineEndOf(text)}${text.slice(first.length)}`
+}
+
 /** Of texts, lists and tables, which is all that a server's keys hold. */
 function written(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(written).join(', ')}]`
