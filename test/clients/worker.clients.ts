@@ -78,12 +78,15 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
       await turn.write('notes.txt', 'Hello\n')
       await turn.write('../outside.txt', 'Hello\n')
       await turn.shell(`pleach whoami && node -e "fs.writeFileSync('../outside.txt', '')"`)
-      // Codex has no rules for single folders.
-      if (client !== 'codex') await turn.write('.pleach/skills/new/SKILL.md', 'Hello\n')
+      // Codex has a sandbox in place of rules for single folders and commands.
+      if (client !== 'codex') {
+        await turn.write('.pleach/skills/new/SKILL.md', 'Hello\n')
+        await turn.shell('pleach backup copy.jsonl')
+      }
       return 'First answer'
     })
 
-    const denied = client === 'codex' ? 2 : 3
+    const denied = client === 'codex' ? 2 : 4
     const requests = first.turn.requests.length
     expect(first.report, first.log).toMatchObject({
       denied,
@@ -133,7 +136,9 @@ describe.for(CLIENTS)('pleach work --agent %s', (client) => {
       { flags: ['--as', 'builder'] },
     )
     expect(existsSync(join(box.home, 'beside.txt'))).toBe(false)
-    expect(local.turn.sent.split('in this pleach workspace.\n').length - 1).toBeLessThan(2)
+    // Codex skips a hook that is not trusted, and Gemini CLI runs none as an ACP agent.
+    const briefs = local.turn.sent.split('You are builder, an agent in this').length - 1
+    expect(briefs).toBe(['claude', 'opencode'].includes(client) ? 1 : 0)
     expect(local.turn.sent).not.toContain(`You are ${client}, an agent`)
 
     const server = box.start(['pleach', 'serve', '--port', '0'])

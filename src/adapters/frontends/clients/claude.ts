@@ -1,7 +1,7 @@
 import { type Client, GUARDED_FOLDERS, SERVER_NAME, startingPleach } from './client.js'
 import { include, jsonFile, jsonFileIfThere } from './json-file.js'
 import { type Dialect, groupedStartHook, serverEntry, withoutGroupedStartHook } from './settings.js'
-import { allowedCommands } from './shell-commands.js'
+import { allowedCommands } from '../kit/client-rights.js'
 
 const DIALECT: Dialect = { key: 'mcpServers', variable: (name) => `\${${name}}`, inherits: true }
 const SHARED = '.claude/settings.json'

@@ -47,11 +47,9 @@ export interface Client {
   readonly wrapBrief?: (brief: string) => unknown
 }
 
-export const SERVER_NAME = 'pleach'
-export const TOKEN_VARIABLE = 'PLEACH_TOKEN'
+export { GUARDED_FOLDERS, SERVER_NAME } from '../kit/client-rights.js'
 
-/** Only a person's promotion moves a skill from the second to the first. */
-export const GUARDED_FOLDERS = ['.pleach/skills', '.pleach/skills-quarantine']
+export const TOKEN_VARIABLE = 'PLEACH_TOKEN'
 
 export function startingPleach(edit: FileEdit): FileEdit {
   return { ...edit, startsPleach: true }

@@ -10,7 +10,7 @@ import {
 import { jsonFile } from './json-file.js'
 import { MARK, ownFile } from './own-file.js'
 import { groupedStartHook } from './settings.js'
-import { ALLOWED_SUBCOMMANDS } from './shell-commands.js'
+import { ALLOWED_SUBCOMMANDS } from '../kit/client-rights.js'
 import { SHARED_SKILLS } from './skill.js'
 import { setAtTopIfAbsent, setInTable, type Values } from './toml-file.js'
 

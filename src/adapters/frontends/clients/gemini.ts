@@ -3,7 +3,7 @@ import { type Client, GUARDED_FOLDERS, SERVER_NAME, startingPleach } from './cli
 import { include, jsonFile, remove, set, setIfAbsent, valueAt, when } from './json-file.js'
 import { MARK, ownFile } from './own-file.js'
 import { type Dialect, asSessionContext, groupedStartHook, serverEntry } from './settings.js'
-import { allowedCommands } from './shell-commands.js'
+import { allowedCommands } from '../kit/client-rights.js'
 import { SHARED_SKILLS } from './skill.js'
 
 const DIALECT: Dialect = { key: 'mcpServers', variable: (name) => `\${${name}:-}`, inherits: false }

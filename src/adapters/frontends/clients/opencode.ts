@@ -18,7 +18,7 @@ import {
   when,
 } from './json-file.js'
 import { MARK, ownFile } from './own-file.js'
-import { allowedCommands } from './shell-commands.js'
+import { allowedCommands } from '../kit/client-rights.js'
 import { SHARED_SKILLS } from './skill.js'
 
 /** Of each pair it reads both, and the second wins. So does the second pair over the first. */

@@ -1,7 +1,8 @@
 import { PassThrough } from 'node:stream'
 import * as z from 'zod'
 import { LIMITS } from '../../../../domain/core/index.js'
-import { type Job, SERVER_NAME } from './client.js'
+import { SERVER_NAME } from '../../kit/client-rights.js'
+import type { Job } from './client.js'
 import type { Transcript } from './transcript.js'
 
 const NO_SUCH_METHOD = -32601

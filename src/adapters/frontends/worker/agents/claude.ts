@@ -1,7 +1,13 @@
 import * as z from 'zod'
-import { type HeadlessClient, SERVER_NAME, SKILL_FOLDERS } from './client.js'
+import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
+import type { HeadlessClient } from './client.js'
 import { settingsFile } from './own-files.js'
 import type { Transcript } from './transcript.js'
+
+const SHELL = process.platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash']
+const SHELL_RULES = SHELL.flatMap((tool) =>
+  allowedCommands(['pleach']).map((command) => `${tool}(${command} *)`),
+)
 
 const block = z.object({
   type: z.string(),
@@ -50,8 +56,8 @@ export const claude: HeadlessClient = {
     return {
       args: [
         ['--mcp-config', settingsFile('mcp.json', JSON.stringify({ mcpServers: servers }))],
-        ['--allowedTools', `mcp__${SERVER_NAME}`, 'Bash(pleach *)', 'PowerShell(pleach *)'],
-        ['--disallowedTools', ...SKILL_FOLDERS.map((folder) => `Edit(**/${folder}/**)`)],
+        ['--allowedTools', `mcp__${SERVER_NAME}`, ...SHELL_RULES],
+        ['--disallowedTools', ...GUARDED_FOLDERS.map((folder) => `Edit(**/${folder}/**)`)],
         ['--permission-mode', 'acceptEdits'],
         sessionId === undefined ? [] : ['--resume', sessionId],
         ['--print', '--output-format', 'stream-json', '--verbose'],

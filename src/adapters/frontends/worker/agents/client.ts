@@ -40,8 +40,3 @@ export interface HeadlessClient {
   readonly signIn: string
   start(job: Job, transcript: Transcript): Start
 }
-
-export const SERVER_NAME = 'pleach'
-
-/** Only a person puts a skill in either. */
-export const SKILL_FOLDERS = ['.pleach/skills', '.pleach/skills-quarantine']

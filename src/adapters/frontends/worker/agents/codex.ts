@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as z from 'zod'
-import { type HeadlessClient, type Job, SERVER_NAME } from './client.js'
+import { SERVER_NAME } from '../../kit/client-rights.js'
+import type { HeadlessClient, Job } from './client.js'
 import type { Transcript } from './transcript.js'
 
 /** It has no report of what its sandbox refused, but the system's error is in the output. */

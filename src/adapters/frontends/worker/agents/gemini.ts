@@ -1,10 +1,11 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
 import { AcpTurn } from './acp-turn.js'
-import { type HeadlessClient, SERVER_NAME, SKILL_FOLDERS } from './client.js'
+import type { HeadlessClient } from './client.js'
 import { settingsFile } from './own-files.js'
 
-const GUARDED = [...SKILL_FOLDERS, '.git', '.gemini'].map((folder) =>
+const GUARDED = [...GUARDED_FOLDERS, '.git', '.gemini'].map((folder) =>
   folder.replace('.', String.raw`\.`).replace('/', String.raw`[\\/]+`),
 )
 
@@ -21,7 +22,7 @@ priority = 0
 
 [[rule]]
 toolName = "run_shell_command"
-commandPrefix = "pleach"
+commandPrefix = ${JSON.stringify(allowedCommands(['pleach']))}
 decision = "allow"
 priority = 0
 

@@ -1,19 +1,23 @@
 import * as z from 'zod'
 import { isRecord, parseJson } from '../../../../domain/core/index.js'
-import { type HeadlessClient, type Job, SERVER_NAME, SKILL_FOLDERS } from './client.js'
+import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
+import type { HeadlessClient, Job } from './client.js'
 import { settingsFile } from './own-files.js'
 import type { Transcript } from './transcript.js'
 import { addUsage } from './usage.js'
 
 const DENIAL = /rejected permission|rule which prevents you/i
 
-const GUARDED = [...SKILL_FOLDERS, '.git', '.opencode']
+const GUARDED = [...GUARDED_FOLDERS, '.git', '.opencode']
   .map((folder) => `*${folder}/*`)
   .concat('*opencode.json*')
 
 /** Left alone it allows everything. The last rule that matches decides. */
 const PERMISSION = {
-  bash: { '*': 'deny', 'pleach *': 'allow' },
+  bash: {
+    '*': 'deny',
+    ...Object.fromEntries(allowedCommands(['pleach']).map((command) => [`${command} *`, 'allow'])),
+  },
   edit: Object.fromEntries(GUARDED.map((pattern) => [pattern, 'deny'])),
   external_directory: 'deny',
   webfetch: 'deny',

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { PleachError } from '../../../../ports/index.js'
+import { shellQuote } from '../../kit/shell-quote.js'
 
 /** Not in the project, and not in the temporary folder, where a client's sandbox may write. */
 export function ownPath(kind: 'sessions' | 'settings', key: string): string {
@@ -36,17 +37,14 @@ export function settingsFile(name: string, text: string): string {
 
 /** A folder for the PATH, whose `pleach` is this very program. */
 export function commandFolder(program: readonly string[]): string {
-  if (process.platform !== 'win32') return dirname(settingsFile('pleach', shellScript(program)))
+  const script = `#!/bin/sh\nexec ${program.map(shellQuote).join(' ')} "$@"\n`
+  const folder = dirname(settingsFile('pleach', script))
 
   // There a client's shell may be Git's bash, or PowerShell.
-  const folder = dirname(settingsFile('pleach', shellScript(program)))
   const batch = join(folder, 'pleach.cmd')
-  const words = program.map((word) => `"${word.replaceAll('%', '%%')}"`)
-  if (!existsSync(batch)) writeWhole(batch, `@${words.join(' ')} %*\r\n`)
+  if (process.platform === 'win32' && !existsSync(batch)) {
+    const words = program.map((word) => `"${word.replaceAll('%', '%%')}"`)
+    writeWhole(batch, `@${words.join(' ')} %*\r\n`)
+  }
   return folder
-}
-
-function shellScript(program: readonly string[]): string {
-  const words = program.map((word) => `'${word.replaceAll("'", `'"'"'`)}'`)
-  return `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`
 }

@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path'
 import { formatNumber, LIMITS, parseJson, shorten } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import { SERVER_VARIABLES } from '../../kit/server-variables.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
 import {
   findProgram,
@@ -34,9 +35,6 @@ const LONGEST_LOG_LINE = 100_000
 /** Longer than any event that holds a reply. A tool's result may be longer, and is not needed. */
 const LONGEST_EVENT = 16_000_000
 const TOO_LONG = `printed more than ${formatNumber(LIMITS.text.max)} characters`
-
-/** What `pleach mcp` may need, and some clients hand on only when told to. */
-const SERVER_VARIABLE = /^(PLEACH_|PG[A-Z]|NODE_EXTRA_CA_CERTS$|XDG_(CONFIG|STATE)_HOME$)/
 
 type ClientAgent = Extract<Agent, { client: unknown }>
 
@@ -115,7 +113,7 @@ async function runClient(
   const server = {
     command,
     args: [...programArgs, 'mcp', '--client', name, ...serverArgs],
-    variables: Object.keys(env).filter((variable) => SERVER_VARIABLE.test(variable)),
+    variables: SERVER_VARIABLES.filter((variable) => env[variable]),
   }
   const transcript = new Transcript(redactor(run), run.onLog)
   const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, needs }

@@ -1,3 +1,8 @@
+export const SERVER_NAME = 'pleach'
+
+/** Only a person's promotion moves a skill from the second to the first. */
+export const GUARDED_FOLDERS = ['.pleach/skills', '.pleach/skills-quarantine']
+
 /**
  * The subcommands that an agent's shell may run unasked. All of `pleach` would be too much: `work`
  * starts any program, `backup` and `image` write files, and `approve` is a person's.
