@@ -1,4 +1,5 @@
 import { type Host, runTerminal } from '../adapters/frontends/cli/index.js'
+import { clientsOfShell } from '../adapters/frontends/clients/signs.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
@@ -11,6 +12,7 @@ const argv = process.argv.slice(2)
 
 const host: Host = {
   commands: COMMANDS,
+  isAgentShell: () => clientsOfShell().length > 0,
   open(target) {
     const remote = remoteOf(target)
     return remote ? openRemote(remote, target.as) : openAs(target)

@@ -226,3 +226,17 @@ test("outside git, a client's shell is its agent in every folder under its setti
 
   expect((await box.json('whoami', { cwd, env: { OPENCODE: '1' } })).actor.name).toBe('opencode')
 })
+
+test("a page in a client's shell is small enough to be shown, unless a size or JSON is asked for", async () => {
+  const box = sandbox()
+  const workspace = await box.library()
+  const topic_id = await addTask(workspace)
+  await workspace.call('topic_message_create', { topic_id, content: '旬'.repeat(20_000) })
+  const size = async (flags: string, env = {}) =>
+    (await box.run(`read ${topic_id}${flags}`, { env })).stdout.trimEnd().length
+
+  expect(await size('', CLAUDE)).toSatisfy((length) => length > 8000 && length <= 9000)
+  expect(await size(' --max-chars 30000', CLAUDE)).toBeGreaterThan(20_000)
+  expect(await size(' --json', CLAUDE)).toBeGreaterThan(20_000)
+  expect(await size('')).toBeGreaterThan(20_000)
+})

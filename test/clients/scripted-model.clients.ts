@@ -15,6 +15,7 @@ const BY_HAND = {
     files: {},
     flags: [
       '--sandbox=workspace-write',
+      '--config=mcp_servers.pleach.required=true',
       '--config=mcp_servers.pleach.command="pleach"',
       `--config=mcp_servers.pleach.args=${JSON.stringify(SERVER.args)}`,
       '--config=mcp_servers.pleach.default_tools_approval_mode="approve"',

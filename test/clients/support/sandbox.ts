@@ -32,7 +32,12 @@ export { CLIENTS, type ClientName }
 export { jsonIn, type Script, type Turn } from './turn.js'
 export type ClientSandbox = Awaited<ReturnType<typeof clientSandbox>>
 
-type Options = { cwd?: string; env?: Record<string, string | undefined>; input?: string }
+type Options = {
+  cwd?: string
+  env?: Record<string, string | undefined>
+  /** `null` leaves the standard input open. */
+  input?: string | null
+}
 
 const PROGRAM = fileURLToPath(new URL('../../../dist/program/pleach.js', import.meta.url))
 
@@ -71,7 +76,8 @@ export async function clientSandbox() {
   function start([command, ...args]: string[], { cwd = repo, input, ...options }: Options = {}) {
     const child = spawn(command, args, { cwd, env: { ...env, ...options.env }, detached: true })
     if (child.pid) groups.push(child.pid)
-    child.stdin.on('error', () => {}).end(input)
+    child.stdin.on('error', () => {})
+    if (input !== null) child.stdin.end(input)
 
     const output = { stdout: '', stderr: '' }
     child.stdout.setEncoding('utf8').on('data', (chunk) => (output.stdout += chunk))

@@ -94,6 +94,8 @@ export interface LoggedIn {
 /** What the terminal needs from the program around it. */
 export interface Host {
   readonly commands: readonly Command[]
+  /** Whether a coding client's agent runs the command. */
+  isAgentShell(): boolean
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
   work(target: Target, request: WorkerRequest): Promise<WorkerReport>

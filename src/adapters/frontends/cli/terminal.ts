@@ -5,6 +5,7 @@ import { withoutPassword, withoutPasswords } from '../kit/passwords.js'
 import type { Host, Opened, Target } from './host.js'
 import { commandLine } from './next-steps.js'
 import { Output } from './output.js'
+import { withShellBudget } from './shell-budget.js'
 import type { Args, Spelling } from './subcommand.js'
 
 export interface Subcommand extends Spelling {
@@ -51,7 +52,13 @@ export class Terminal {
   }
 
   get workspace(): Opened {
-    return (this.opened ??= this.host.open(this.target))
+    return (this.opened ??= this.open())
+  }
+
+  /** JSON is for a program, which no client cuts short. */
+  private open(): Opened {
+    const workspace = this.host.open(this.target)
+    return !this.isJson && this.host.isAgentShell() ? withShellBudget(workspace) : workspace
   }
 
   /** Makes a call and prints its answer. */

@@ -15,7 +15,7 @@ export const gemini: Client = {
   title: 'Gemini CLI',
   skillsFolder: SHARED_SKILLS,
   lastStep: () =>
-    'Start "gemini" here and trust the folder. Or, headless, with GEMINI_CLI_TRUST_WORKSPACE=true set: gemini -p PROMPT',
+    'Start "gemini" here and trust the folder. It asks again in each worktree outside it. Or, headless, with GEMINI_CLI_TRUST_WORKSPACE=true set: gemini -p PROMPT',
   warningsFor: (env) =>
     SERVER_VARIABLES.filter((name) => /\$[{A-Za-z_]/.test(env[name] ?? '')).map(
       (name) =>
