@@ -1,6 +1,6 @@
-// As published, the MCP SDK builds some 300 schemas before its first answer, which is a sixth of the
-// server's start, and uses a few dozen. In the program's bundle each is built when it is first used.
-// Nothing else about them changes, and the build fails if a new version is laid out otherwise.
+// As published, the MCP SDK builds some 300 schemas before its first answer, which slows the server's
+// start by a tenth, and it uses a few dozen. In the program's bundle each is built when it is first
+// used. What they accept does not change, and the build fails if a new version is laid out otherwise.
 import { readFileSync } from 'node:fs'
 
 /** What the SDK gets in place of a JSON Schema validator and of tracing. The program uses neither. */
@@ -31,7 +31,7 @@ export const lightenMcp = {
       contents: markPure(readFileSync(path, 'utf8')),
     }))
     onLoad({ filter: REVISIONS }, ({ path }) => ({
-      contents: deferRevisions(readFileSync(path, 'utf8')),
+      contents: failSooner(deferRevisions(readFileSync(path, 'utf8'))),
     }))
   },
 }
@@ -72,6 +72,26 @@ function deferSchemas(builder) {
       (_, key, call, own) => `get ${key ?? own}() { return ${call} }`,
     )
   )
+}
+
+/** The key without which a message cannot be of that kind. */
+const KINDS = {
+  Request: 'method',
+  Notification: 'method',
+  ResultResponse: 'result',
+  ErrorResponse: 'error',
+}
+
+/**
+ * The SDK tells what a message is by trying each kind's schema, several times over. Each failure
+ * leaves garbage that outlives a young collection, so a missing key is noticed first.
+ */
+function failSooner(source) {
+  return replace(source, /^const isJSONRPC(\w+) = \(value\) => /gm, (start, kind) => {
+    if (!KINDS[kind]) return start
+    const hasNoId = kind === 'Notification' ? ' value.id === undefined &&' : ''
+    return `${start}value?.${KINDS[kind]} !== undefined &&${hasNoId} `
+  })
 }
 
 function replace(source, pattern, replacement) {

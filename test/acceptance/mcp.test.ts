@@ -280,3 +280,13 @@ test('a client that can speak either gets 2026-07-28, but an earlier revision wi
   expect(await versionWith([])).toBe(MODERN)
   expect(await versionWith(['--channel'])).toBe('2025-11-25')
 })
+
+test('a line of 20 MB is read, and one past 64 MB ends the server with its reason', async () => {
+  const params = { name: CREATE, arguments: { description: 'x'.repeat(20_000_000) } }
+  const call = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })
+  const { stdout, stderr } = await sandbox().run('mcp', {
+    input: `${call}\n${'x'.repeat(68_000_000)}`,
+  })
+  expect(JSON.parse(JSON.parse(stdout).result.content[0].text).code).toBe('too_large')
+  expect(stderr).toContain('A message is longer than')
+})

@@ -43,5 +43,7 @@ test('the licences of what the program and the console bundle are shipped', () =
   const notices = readFileSync('dist/THIRD-PARTY-LICENSES.txt', 'utf8').split(/^-{80}\n/m)
   for (const name of ['zod', '@modelcontextprotocol/server', 'preact'])
     expect(notices.find((notice) => notice.startsWith(`${name} `))).toContain('Copyright')
-  expect(notices.filter((notice) => notice.startsWith('better-sqlite3 '))).toEqual([])
+  // The program has one MCP SDK, and no validator of JSON Schema.
+  for (const name of ['better-sqlite3', '@modelcontextprotocol/sdk', 'ajv'])
+    expect(notices.filter((notice) => notice.startsWith(`${name} `))).toEqual([])
 })
