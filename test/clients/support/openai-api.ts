@@ -47,7 +47,9 @@ function itemOf(reply: Reply) {
     return { type: 'message', id: `msg_${randomUUID()}`, role: 'assistant', content }
   }
 
-  const call = { call_id: reply.id, name: reply.tool }
+  // A model that Codex does not know calls a server's tool as `NAMESPACE/NAME`.
+  const [name, namespace] = reply.tool.split('/').toReversed()
+  const call = { call_id: reply.id, name, namespace }
   return typeof reply.input === 'string'
     ? { type: 'custom_tool_call', ...call, input: reply.input }
     : { type: 'function_call', ...call, arguments: JSON.stringify(reply.input) }
