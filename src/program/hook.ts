@@ -7,6 +7,9 @@ import { openAs } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 import { targetOfClient } from './who-acts.js'
 
+/** Codex cuts a hook's output at 10,000 bytes, which a brief in Japanese can reach. */
+const HOOK_BYTES = 9000
+
 /** Nothing for a client that only borrows the hook: its own one briefs it, under its own name. */
 export async function briefForHook(given: Target, client: ClientName): Promise<string> {
   const input = await readHookInput(client)
@@ -19,7 +22,9 @@ export async function briefForHook(given: Target, client: ClientName): Promise<s
   const target = targetOfClient(given)
   const remote = remoteOf(target)
   const workspace = remote ? openRemote(remote) : openAs(target, { client, input })
-  const brief = await workspace.call('brief').finally(() => workspace.close())
+  const brief = await workspace
+    .call('brief', {}, { maxBytes: HOOK_BYTES })
+    .finally(() => workspace.close())
   const { wrapBrief } = CLIENTS[client]
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
 }

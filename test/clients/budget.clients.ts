@@ -196,3 +196,24 @@ test.for(['claude', 'gemini', 'opencode'] as const)(
     expect(added).toBeLessThanOrEqual(MOST_ADDED)
   },
 )
+
+test.for(['claude', 'codex', 'gemini'] as const)(
+  '%s gets the whole of a full brief in Japanese',
+  async (client) => {
+    const box = await clientSandbox()
+    await box.pleach('connect', client)
+    const words = '語'.repeat(100)
+    const operations = Array.from({ length: 18 }, (_, at) => [
+      { action: 'create', ref: `t${at}`, description: words },
+      ...(at < 9 ? [{ action: 'update', id: `$t${at}`, assignee: client, hold: words }] : []),
+    ]).flat()
+    await box.pleach('creative_batch_service', JSON.stringify({ operations }))
+    const brief = await box.pleach('brief', '--as', client)
+
+    const flags = client === 'codex' ? ['--trust', '--dangerously-bypass-hook-trust'] : []
+    await play(box, client, flags, (turn) => {
+      expect(Buffer.byteLength(brief)).toBeGreaterThan(7000)
+      expect(turn.sent).toContain(brief.trim())
+    })
+  },
+)

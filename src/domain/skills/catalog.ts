@@ -22,7 +22,7 @@ import { mergeDiscoveries } from './sources.js'
 
 /** Some clients cut a tool's description at 2,000 characters. */
 const DESCRIPTION_BUDGET = 1990
-const NAMES_BUDGET = 160
+const NAMES_BUDGET = 120
 const SHORTEST_SUMMARY = 80
 
 export const SKILL_TOOL_INTRO =

@@ -3,7 +3,7 @@ import { MARK, ownFile } from './own-file.js'
 
 const SKILL = `---
 name: pleach
-description: Find, claim and finish work in the team's pleach workspace, and talk with the team there. Use when asked what to do next, to work through a plan or backlog, to record or split tasks, to report progress, or to catch up on messages.
+description: Find, claim and finish work in the team's pleach workspace. Use when asked what to do next, or to work through a backlog, record tasks, report progress or catch up on messages.
 ---
 
 <!-- ${MARK} -->

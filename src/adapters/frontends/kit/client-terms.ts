@@ -15,11 +15,11 @@ interface Terms {
 }
 
 const TERMS: Readonly<Record<string, Terms>> = {
-  // It cuts at 25,000 tokens, and a token is seldom less than 2.4 bytes.
+  // It cuts at 50,000 characters. The bytes stand for its 25,000 tokens, which only its API counts.
   claude: { ceiling: { chars: 24_000, bytes: 60_000 }, announces: 'claude-code' },
   cursor: { ceiling: { chars: 20_000 } },
   vscode: { ceiling: { chars: 7000 } },
-  // It cuts at 10,000 bytes for a model that it does not know.
+  // It cuts at 40,000 bytes, but at 12,000 for a model that it does not know.
   codex: { ceiling: { chars: 9000, bytes: 9000 }, announces: 'codex-mcp-client' },
   // It cuts at 40,000 characters, and at 65,536 bytes.
   gemini: { ceiling: { chars: 36_000, bytes: 60_000 }, announces: 'gemini-cli-mcp-client' },

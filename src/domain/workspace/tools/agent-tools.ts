@@ -6,12 +6,12 @@ import {
 } from '../../core/index.js'
 import type { Parts } from '../parts.js'
 import { reportedRefusal } from '../refusals.js'
+import { callTool } from './connection.js'
 import {
   checkGroups,
   describeTools,
   type ListedTool,
   listTools,
-  toolCall,
   type ToolOptions,
 } from './listing.js'
 import { toolReply } from './reply.js'
@@ -69,7 +69,8 @@ export function toolsOf(
       inputSchema: schemaOf(tool.inputSchema),
       async execute(args, { signal } = {}) {
         const reply = await toolReply(
-          () => call(tool.name, args, toolCall(options, signal)),
+          () =>
+            callTool({ call, commands }, tool.name, args, { ...options, tools: groups }, signal),
           onFault,
         )
         return reply.text

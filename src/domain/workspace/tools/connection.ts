@@ -31,7 +31,10 @@ export async function callTool(
   signal?: AbortSignal,
 ): Promise<unknown> {
   const { ceiling, tools } = connection
-  const options: CallOptions = { ...toolCall(connection, signal), maxBytes: ceiling?.bytes }
+  const options: CallOptions = {
+    ...toolCall(connection, signal),
+    ...(ceiling && { maxBytes: ceiling.bytes }),
+  }
   if (!ceiling && !tools?.includes(DAILY_GROUP)) return caller.call(name, args, options)
 
   const { commands } = caller

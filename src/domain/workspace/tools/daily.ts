@@ -102,7 +102,7 @@ const SHORT_FORMS: Readonly<Record<string, ShortForm>> = {
   meta_tool: {
     description:
       'Find (search), describe (get) and run any tool, also unlisted ones: topics, turns, ' +
-      'batches, imports, scripts. get also shows more arguments of the listed ones.',
+      'batches, imports, scripts. get shows all arguments of a listed one.',
     shows: { action: '', tool_name: '', query: '', arguments: "The tool's, for run" },
   },
 }
