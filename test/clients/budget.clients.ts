@@ -212,7 +212,7 @@ test.for(['claude', 'codex', 'gemini'] as const)(
 
     const flags = client === 'codex' ? ['--trust', '--dangerously-bypass-hook-trust'] : []
     await play(box, client, flags, (turn) => {
-      expect(Buffer.byteLength(brief)).toBeGreaterThan(7000)
+      expect(Buffer.byteLength(brief)).toBeGreaterThan(6000)
       expect(turn.sent).toContain(brief.trim())
     })
   },

@@ -11,7 +11,6 @@ import {
   readArguments,
 } from '../../core/index.js'
 import { hasBudget } from '../budget.js'
-import type { Caller } from '../workspace.js'
 import { type Ceiling, leastBudgetIn, NOTICE_ROOM, pageWithin, withNotice } from './ceiling.js'
 import { DAILY_GROUP } from './daily.js'
 import { listTools, toolCall, type ToolOptions } from './listing.js'
@@ -22,9 +21,14 @@ export interface ConnectionOptions extends ToolOptions {
   readonly ceiling?: Ceiling
 }
 
+interface Callee {
+  readonly commands: readonly Command[]
+  call(name: string, args?: unknown, options?: CallOptions): Promise<unknown>
+}
+
 /** A model's call of a tool, with an answer that its client shows whole and that it can act on. */
 export async function callTool(
-  caller: Pick<Caller, 'call' | 'commands'>,
+  caller: Callee,
   name: string,
   args: unknown,
   connection: ConnectionOptions,

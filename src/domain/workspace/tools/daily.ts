@@ -42,7 +42,7 @@ const SHORT_FORMS: Readonly<Record<string, ShortForm>> = {
     shows: {
       id: '',
       query: '',
-      level: 'Levels to show',
+      level: '',
       tags: TAGS,
       progress_min: '',
       progress_max: '',
@@ -57,7 +57,7 @@ const SHORT_FORMS: Readonly<Record<string, ShortForm>> = {
     description: 'Add a task, or a part of one.',
     shows: {
       description: 'Markdown; the first line is the title',
-      parent_id: 'None for a root',
+      parent_id: '',
       progress: '',
       after_id: '',
       before_id: '',
