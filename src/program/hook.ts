@@ -3,12 +3,16 @@ import type { ClientName, Target } from '../adapters/frontends/cli/host.js'
 import { isRunByAnother, readHookInput } from '../adapters/frontends/clients/hook-input.js'
 import { CLIENTS } from '../adapters/frontends/clients/index.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
+import { callTool, DAILY_GROUP, replyText } from '../domain/workspace/index.js'
 import { openAs } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 import { targetOfClient } from './who-acts.js'
 
-/** Codex cuts a hook's output at 10,000 bytes, which a brief in Japanese can reach. */
-const HOOK_BYTES = 9000
+/**
+ * Every connection can make the calls that suit the short list. Codex cuts a hook's output at
+ * 10,000 bytes, which a brief in Japanese can reach.
+ */
+const HOOK_TERMS = { tools: [DAILY_GROUP], ceiling: { chars: 9000, bytes: 9000 } }
 
 /** Nothing for a client that only borrows the hook: its own one briefs it, under its own name. */
 export async function briefForHook(given: Target, client: ClientName): Promise<string> {
@@ -22,9 +26,9 @@ export async function briefForHook(given: Target, client: ClientName): Promise<s
   const target = targetOfClient(given)
   const remote = remoteOf(target)
   const workspace = remote ? openRemote(remote) : openAs(target, { client, input })
-  const brief = await workspace
-    .call('brief', {}, { maxBytes: HOOK_BYTES })
-    .finally(() => workspace.close())
+  const brief = replyText(
+    await callTool(workspace, 'brief', {}, HOOK_TERMS).finally(() => workspace.close()),
+  )
   const { wrapBrief } = CLIENTS[client]
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
 }

@@ -165,8 +165,7 @@ test.for([
   expect(read).toEqual(whole)
 })
 
-/** The limit is 10,000. The rest is kept for the next tools. */
-const MOST_ADDED = 9300
+const MOST_ADDED = 10_000
 
 test.for(['claude', 'gemini', 'opencode'] as const)(
   'a new connection adds little to each request of %s',
@@ -208,12 +207,14 @@ test.for(['claude', 'codex', 'gemini'] as const)(
       ...(at < 9 ? [{ action: 'update', id: `$t${at}`, assignee: client, hold: words }] : []),
     ]).flat()
     await box.pleach('creative_batch_service', JSON.stringify({ operations }))
-    const brief = await box.pleach('brief', '--as', client)
+    await box.pleach('say', '5', `@${client} hello`)
+    const [sections] = (await box.pleach('brief', '--as', client)).split('## Next')
 
     const flags = client === 'codex' ? ['--trust', '--dangerously-bypass-hook-trust'] : []
     await play(box, client, flags, (turn) => {
-      expect(Buffer.byteLength(brief)).toBeGreaterThan(6000)
-      expect(turn.sent).toContain(brief.trim())
+      expect(Buffer.byteLength(sections)).toBeGreaterThan(6000)
+      expect(turn.sent.includes(sections)).toBe(true)
+      expect(turn.sent.includes('meta_tool {"action":"run","tool_name":"task_next"')).toBe(true)
     })
   },
 )

@@ -39,7 +39,7 @@ export interface ClientOptions extends ToolOptions {
   readonly channel?: boolean
 }
 
-function ceilingOf(client: string): Ceiling {
+export function ceilingOf(client: string): Ceiling {
   const terms = Object.hasOwn(TERMS, client) ? TERMS[client] : undefined
   if (terms) return terms.ceiling
   const known = Object.keys(TERMS).join(', ')
