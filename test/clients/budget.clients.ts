@@ -13,7 +13,11 @@ const ECHO = ['node', fileURLToPath(new URL('support/echo-server.mjs', import.me
 const ENV = { GEMINI_CLI_TRUST_WORKSPACE: 'true', ENABLE_TOOL_SEARCH: 'false' }
 const FLAGS = {
   claude: ['--allowedTools', 'mcp__pleach'],
-  codex: ['--config=mcp_servers.pleach.default_tools_approval_mode="approve"'],
+  codex: [
+    // Else Codex does not wait for a server that is slow to start.
+    '--config=mcp_servers.pleach.required=true',
+    '--config=mcp_servers.pleach.default_tools_approval_mode="approve"',
+  ],
   gemini: ['--approval-mode=yolo'],
   opencode: [],
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { SUBCOMMANDS } from '../../src/adapters/frontends/cli/subcommands/index.js'
-import { skillFile } from '../../src/adapters/frontends/clients/skill.js'
+import { skillFiles } from '../../src/adapters/frontends/clients/skill.js'
 import { instructionsFor } from '../../src/adapters/frontends/mcp/instructions.js'
 import { parametersOf } from '../../src/domain/core/index.js'
 import { COMMANDS, listTools } from '../../src/domain/workspace/index.js'
@@ -68,7 +68,7 @@ test('every "More:" line is made by the function that this check follows', () =>
 })
 
 test.for([
-  ['the skill', skillFile('').apply(''), DAILY_TOOLS],
+  ['the skill', skillFiles('')[0].apply(''), DAILY_TOOLS],
   ['the short instructions', instructionsFor({ tools: ['daily'], channel: true }), DAILY_TOOLS],
   ['the read-only instructions', instructionsFor({ readOnly: true }), DAILY_TOOLS],
   ['the instructions', instructionsFor({})],

@@ -22,7 +22,6 @@ export {
   describeTools,
   type ListedTool,
   listTools,
-  toolCall,
   type ToolOptions,
 } from './tools/listing.js'
 export type { Ceiling } from './tools/ceiling.js'
