@@ -60,6 +60,8 @@ bearer_token = "old"
 oauth_resource = "old"
 `
   const launch = { command: 'node', args: ['pleach.js'] }
-  const after = codex.edits(launch, 'hook')[0]!.apply(before)
-  expect(parse(after)).toEqual({ mcp_servers: { pleach: launch } })
+  const after = codex.edits({ server: launch, hook: 'hook', shellNames: [] })[0]!.apply(before)
+  const { pleach } = parse(after).mcp_servers
+  expect(pleach).toMatchObject(launch)
+  expect(Object.keys(pleach).join()).not.toMatch(/url|bearer_token|oauth/)
 })
