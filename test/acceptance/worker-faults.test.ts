@@ -41,6 +41,22 @@ test.each([
   },
 )
 
+test.runIf(process.platform === 'linux')(
+  'what left the group ends with a program that is cut short, and outlives one that finishes',
+  async () => {
+    const { post, drain, read } = await workplace()
+    const stray = (file) =>
+      `setsid sh -c 'echo $$ > ${file}; ${until('false')}' >/dev/null 2>&1 & ${until(`[ -s ${file} ]`)}`
+    await post('Finish')
+    await drain(`${stray('spared')}; echo Done`)
+    await post('Hang')
+    await drain(`${stray('ended')}; ${until('false')}`, '--timeout', '1500ms')
+
+    await eventually(() => expect(isRunning(Number(read('ended')))).toBe(false))
+    expect(isRunning(Number(read('spared')))).toBe(true)
+  },
+)
+
 test('a program gets variables whose names no shell would take', async () => {
   const { post, texts, store } = await workplace()
   await post('Go')

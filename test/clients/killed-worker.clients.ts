@@ -35,5 +35,8 @@ test.for(CLIENTS)('%s, its server and its command end with a killed worker', asy
   await vi.waitFor(() => expect(existsSync(began), output.stderr).toBe(true), PATIENTLY)
   child.kill('SIGKILL')
 
-  await vi.waitFor(() => expect(processesIn(box.repo)).toEqual([]), { ...PATIENTLY, timeout: 15_000 })
+  await vi.waitFor(() => expect(processesIn(box.repo)).toEqual([]), {
+    ...PATIENTLY,
+    timeout: 15_000,
+  })
 })

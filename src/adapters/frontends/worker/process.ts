@@ -1,20 +1,8 @@
-import type { ChildProcess } from 'node:child_process'
 import type { Readable } from 'node:stream'
-import spawn from 'cross-spawn'
 import which from 'which'
 import { quoted } from '../../../domain/core/index.js'
 import { PleachError } from '../../../ports/index.js'
-
-/** The time between asking a program to stop and killing it. */
-const GRACE_SECONDS = 2
-const IS_WINDOWS = process.platform === 'win32'
-
-/**
- * Leaves a watcher in the process group, then becomes the program. The watcher reads a pipe that
- * only we hold, so it wakes however we end, and it is there before the program is.
- */
-const WATCHER = `read _; kill 0; command -p sleep ${GRACE_SECONDS}; kill -KILL 0`
-const WATCHED = `(trap '' TERM; /bin/sh -c '${WATCHER}' <&3 >/dev/null 2>&1 &); exec "$@" 3<&-`
+import { GRACE_SECONDS, startFamily } from './process-family.js'
 
 export interface ProcessRun {
   readonly command: readonly string[]
@@ -54,7 +42,8 @@ export function findProgram(name: string): string | undefined {
 /** Whatever the program does, it resolves. What the program started ends with it, and with us. */
 export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
   const { input, timeoutMs, signal } = run
-  const child = start(run)
+  const family = startFamily(run.command, run.cwd, { ...process.env, ...run.env })
+  const { child } = family
   let fault: string | undefined
   let wasEnded = false
   let grace: NodeJS.Timeout | undefined
@@ -63,13 +52,15 @@ export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
     fault ??= why
     wasEnded ||= why !== undefined
     if (grace) return
-    signalAll(child, 'SIGTERM')
-    grace = setTimeout(() => {
-      signalAll(child, 'SIGKILL')
-      // A process that left the group may still hold the pipes.
-      child.stdout?.destroy()
-      child.stderr?.destroy()
-    }, GRACE_SECONDS * 1000)
+    family.end({ withStrays: wasEnded })
+    grace = setTimeout(
+      () => {
+        family.kill()
+        // A process that left the group may still hold the pipes.
+        for (const pipe of child.stdio) pipe?.destroy()
+      },
+      GRACE_SECONDS * 1000 + 500,
+    )
   }
   const onAbort = () => end('was stopped')
   const timer = setTimeout(() => end(`took longer than ${timeoutMs / 1000} s`), timeoutMs)
@@ -86,53 +77,17 @@ export function runProcess(run: ProcessRun): Promise<ProcessEnd> {
   child.on('exit', () => {
     clearTimeout(timer)
     end()
-    child.stdio[3]?.destroy()
   })
 
   return new Promise((settle) => {
     child.on('close', (code, killedBy) => {
       clearTimeout(timer)
       clearTimeout(grace)
-      signalAll(child, 'SIGKILL')
+      if (!wasEnded) family.kill()
       signal.removeEventListener('abort', onAbort)
 
       if (code !== 0) fault ??= killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`
       settle({ code, fault, wasEnded })
     })
   })
-}
-
-function start({ command, cwd, env: added }: ProcessRun): ChildProcess {
-  const env = { ...process.env, ...added }
-  const [name = '', ...args] = command
-  if (IS_WINDOWS) return spawn(name, args, { cwd, env, windowsHide: true })
-
-  return spawn('/bin/sh', ['-c', WATCHED, 'pleach', ...keepingOddNames(env), ...command], {
-    cwd,
-    env,
-    detached: true,
-    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-  })
-}
-
-/** Some shells drop a variable whose name has a dot or a dash. */
-function keepingOddNames(env: NodeJS.ProcessEnv): string[] {
-  const odd = Object.entries(env)
-    .filter(([name, value]) => value !== undefined && !/^[A-Za-z_]\w*$/.test(name))
-    .map(([name, value]) => `${name}=${value}`)
-  return odd.length === 0 ? [] : ['/usr/bin/env', ...odd]
-}
-
-function signalAll({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return
-  if (IS_WINDOWS) {
-    // There a `.cmd` shim stands between us and the program, and an ended id may be another's.
-    if (exitCode === null) spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f'])
-    return
-  }
-  try {
-    process.kill(-pid, signal)
-  } catch {
-    // They have all ended.
-  }
 }
