@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } fr
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { CLIENTS, clientSandbox } from './support/sandbox.js'
-import { workerOf } from './support/worker.js'
+import { ALLOW_NODE, workerOf } from './support/worker.js'
 
 const PATIENTLY = { timeout: 60_000, interval: 100 }
 
@@ -22,15 +22,12 @@ test.for(CLIENTS)('%s, its server and its command end with a killed worker', asy
   const box = await clientSandbox()
   onTestFinished(() => processesIn(box.repo).forEach(({ pid }) => process.kill(pid, 'SIGKILL')))
   const worker = await workerOf(box, client)
-  await worker.pleach('actor', 'add', 'helper', '--agent')
-  const other = JSON.parse(await worker.pleach('add', 'Wait', '--json')).id
-  await worker.pleach('say', String(other), '@helper Wait')
   await worker.say('Go')
-  writeFileSync(join(box.repo, 'slow'), `#!/bin/sh\n: > began\nsleep 600\n`, { mode: 0o755 })
-  // A long command that every client may run.
-  box.model.script = async (turn) => (await turn.shell('pleach work --as helper -- ./slow')).text
+  const slow = `require('fs').writeFileSync('began', ''); setTimeout(() => {}, 600_000)`
+  writeFileSync(join(box.repo, 'slow.cjs'), slow)
+  box.model.script = async (turn) => (await turn.shell('node slow.cjs')).text
 
-  const { child, output } = box.start(worker.words(['--verbose']))
+  const { child, output } = box.start(worker.words(['--verbose', '--', ...ALLOW_NODE[client](box)]))
   const began = join(box.repo, 'began')
   await vi.waitFor(() => expect(existsSync(began), output.stderr).toBe(true), PATIENTLY)
   child.kill('SIGKILL')

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { PASSWORD, postgresBinaries, startPostgres } from '../support/postgres-server.js'
 import { CLIENTS, type ClientSandbox, clientSandbox, jsonIn, type Turn } from './support/sandbox.js'
-import { workerOf } from './support/worker.js'
+import { ALLOW_NODE, workerOf } from './support/worker.js'
 
 const SETTINGS = ['.codex/config.toml', '.gemini/settings.json', '.claude/settings.json']
 
@@ -42,25 +42,6 @@ const commandLines = () =>
 async function expectHidden(box: ClientSandbox, secret: string) {
   expect(commandLines().filter((line) => line.includes(secret))).toEqual([])
   expect((await box.run(['grep', '-rlFf', '-', box.root], { input: secret })).stdout).toBe('')
-}
-
-/** Lets a client run `node` to write in the home, and gives the arguments for that. */
-const ALLOW_NODE = {
-  claude: () => ['--allowedTools', 'Bash(node *)'],
-  codex: ({ home }: ClientSandbox) => ['--add-dir', home],
-  gemini({ root }: ClientSandbox) {
-    const rule =
-      'toolName = "run_shell_command"\ncommandPrefix = "node"\ndecision = "allow"\npriority = 100'
-    writeFileSync(join(root, 'node.toml'), `[[rule]]\n${rule}\n`)
-    return ['--policy', join(root, 'node.toml')]
-  },
-  opencode({ repo }: ClientSandbox) {
-    writeFileSync(
-      join(repo, 'opencode.json'),
-      JSON.stringify({ permission: { bash: { 'node *': 'allow' } } }),
-    )
-    return []
-  },
 }
 
 describe.for(CLIENTS)('pleach work --agent %s', (client) => {

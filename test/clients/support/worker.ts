@@ -1,9 +1,28 @@
-import { realpathSync } from 'node:fs'
+import { realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ClientName, ClientSandbox, Script } from './sandbox.js'
 
 type Env = Record<string, string | undefined>
 type Asking = { flags?: string[]; say?: string[]; env?: Env }
+
+/** Lets a client run `node` to write in the home, and gives the arguments for that. */
+export const ALLOW_NODE = {
+  claude: () => ['--allowedTools', 'Bash(node *)'],
+  codex: ({ home }: ClientSandbox) => ['--add-dir', home],
+  gemini({ root }: ClientSandbox) {
+    const rule =
+      'toolName = "run_shell_command"\ncommandPrefix = "node"\ndecision = "allow"\npriority = 100'
+    writeFileSync(join(root, 'node.toml'), `[[rule]]\n${rule}\n`)
+    return ['--policy', join(root, 'node.toml')]
+  },
+  opencode({ repo }: ClientSandbox) {
+    writeFileSync(
+      join(repo, 'opencode.json'),
+      JSON.stringify({ permission: { bash: { 'node *': 'allow' } } }),
+    )
+    return []
+  },
+}
 
 /** A topic in which to ask an agent, and `pleach work --agent` to answer there. */
 export async function workerOf(box: ClientSandbox, client: ClientName, name: string = client) {
