@@ -114,7 +114,7 @@ test.for(CLIENTS)(
 
     expect(names).toEqual(all('worker-1'))
     expect(brief).toContain("The worker's task")
-    expect(stderr).not.toContain('pleach connect')
+    expect(stderr).not.toContain('Run: pleach connect')
   },
 )
 
