@@ -7,7 +7,14 @@ import { lightenMcp } from './lighten-mcp.mjs'
 const FOLDER = 'dist/program'
 
 /** Large, and of no use to most commands. Each is a file that is read when it is needed. */
-const APART = ['croner', 'markdown-it', 'pg', 'sucrase', 'yaml']
+const APART = [
+  '@agentclientprotocol/sdk/unstable',
+  'croner',
+  'markdown-it',
+  'pg',
+  'sucrase',
+  'yaml',
+]
 
 const common = {
   bundle: true,

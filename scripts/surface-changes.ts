@@ -30,7 +30,9 @@ export function additions(promised: readonly string[], current: readonly string[
     ...without(current, promised).map((line) => `"${line}" is new`),
     ...without(promised, current)
       .filter((line) => REQUIRED.test(line))
-      .map((line) => `"${line}" no longer holds`),
+      .map(
+        (line) => `"${line.replace(/ required$/, '')}" has become optional, which breaks nothing`,
+      ),
   ].map((change) => `${change}. To keep it so for ever, run npm run surface.`)
 }
 

@@ -51,6 +51,7 @@ test('a new command, or an argument that became optional, only asks for a new sn
   expect(additions(current, later)).toEqual(
     Array(3).fill(expect.stringContaining('run npm run surface')),
   )
+  expect(additions(current, later).at(-1)).toContain('"command search query" has become optional')
 })
 
 test('an entry point may not export all of a module', () => {

@@ -4,7 +4,7 @@ import { withoutPasswords } from '../kit/passwords.js'
 const SECRET_VARIABLES = ['PLEACH_TOKEN', 'PLEACH_SECRET_KEY', 'PGPASSWORD']
 
 /** What a coding client signs in with. A short value is a placeholder, and may be a common word. */
-const MODEL_KEY = /_(API_KEY|O?AUTH_TOKEN)$/
+const MODEL_KEY = /_(API_KEY|ACCESS_KEY|TOKEN|TOKEN_BEDROCK)$/
 const SHORTEST_KEY = 12
 
 /** A program that fails may well print its environment. */

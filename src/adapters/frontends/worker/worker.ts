@@ -83,7 +83,7 @@ export class Worker {
   /** Ticks meanwhile: `task_next` does the timed work, but a full worker does not call it. */
   private async waitForRoom(answerer: Answerer): Promise<void> {
     const isFull = () => this.running.size >= this.options.parallel || answerer.isLimited
-    while (isFull()) {
+    while (isFull() && this.running.size > 0) {
       await Promise.race([...this.running, sleep(RETRY_MS, undefined, { ref: false })])
       if (isFull()) await this.call('tick').catch(this.options.onFault)
     }

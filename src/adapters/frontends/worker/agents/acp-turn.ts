@@ -1,64 +1,23 @@
-import { PassThrough } from 'node:stream'
-import * as z from 'zod'
+import { PassThrough, Readable, Writable } from 'node:stream'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type {
+  ClientContext,
+  NewSessionResponse,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk/unstable'
 import { LIMITS } from '../../../../domain/core/index.js'
 import { SERVER_NAME } from '../../kit/client-rights.js'
 import type { Job } from './client.js'
 import type { Transcript } from './transcript.js'
 
-const NO_SUCH_METHOD = -32601
 const DENIAL = /denied by policy/i
 const OUTSIDE = /^Path not in workspace: Attempted path "(.*?)"/
 
-const message = z.object({
-  id: z.union([z.string(), z.number()]).optional(),
-  method: z.string().optional(),
-  params: z.unknown().optional(),
-  result: z.unknown().optional(),
-  error: z
-    .object({ code: z.number(), message: z.string(), data: z.unknown().optional() })
-    .optional(),
-})
-
-const text = z.object({ text: z.string().default('') })
-const titled = z.object({ title: z.string().default('') })
-
-const notice = z.object({
-  update: z.discriminatedUnion('sessionUpdate', [
-    z.object({ sessionUpdate: z.literal('agent_message_chunk'), content: text }),
-    z.object({
-      sessionUpdate: z.literal('agent_thought_chunk'),
-      _meta: z.object({ retry: z.boolean().optional() }).optional(),
-    }),
-    titled.extend({ sessionUpdate: z.literal('tool_call') }),
-    z.object({
-      sessionUpdate: z.literal('tool_call_update'),
-      status: z.literal('failed'),
-      content: z.array(z.object({ content: text })),
-    }),
-  ]),
-})
-
-const question = z.object({ toolCall: titled })
-const opened = z.object({ sessionId: z.string() })
-
-const ending = z.object({
-  stopReason: z.string(),
-  usage: z
-    .object({
-      inputTokens: z.number(),
-      outputTokens: z.number(),
-      cachedReadTokens: z.number().default(0),
-      thoughtTokens: z.number().default(0),
-    })
-    .optional(),
-})
-
-/** One prompt over the Agent Client Protocol: three calls in a row, and "no" to every question. */
+/** One prompt over the Agent Client Protocol, with "no" to every question. */
 export class AcpTurn {
   readonly input = new PassThrough()
   readonly over = new AbortController()
-  private onResult: (result: unknown) => void = () => undefined
-  private calls = 0
+  private readonly output = new PassThrough()
   /** A session that is loaded replays its history first. */
   private hasPrompted = false
   private saying = ''
@@ -67,18 +26,61 @@ export class AcpTurn {
     private readonly job: Job,
     private readonly transcript: Transcript,
   ) {
-    this.call('initialize', { protocolVersion: 1, clientCapabilities: {} }, () => this.open())
+    void this.connect()
+      .catch((error: unknown) => (transcript.error = String(error)))
+      .finally(() => this.over.abort())
   }
 
-  read(line: unknown): void {
-    const { id, method, params, result, error } = message.safeParse(line).data ?? {}
-    if (method === 'session/update') this.follow(notice.safeParse(params).data?.update)
-    else if (method !== undefined && id !== undefined) this.refuse(id, method, params)
-    else if (id === this.calls && error) this.fail(error)
-    else if (id === this.calls) this.onResult(result)
+  read(message: unknown): void {
+    if (message !== undefined) this.output.write(`${JSON.stringify(message)}\n`)
   }
 
-  private open(): void {
+  private async connect(): Promise<void> {
+    // Only its unstable part has the usage.
+    const { client, ndJsonStream, RequestError } = await import('@agentclientprotocol/sdk/unstable')
+    await client()
+      .onNotification('session/update', ({ params }) => this.follow(params.update))
+      .onRequest('session/request_permission', ({ params }) => {
+        this.transcript.wasDenied(params.toolCall.title ?? 'a call')
+        return { outcome: { outcome: 'cancelled' } }
+      })
+      .connectWith(ndJsonStream(Writable.toWeb(this.input), Readable.toWeb(this.output)), (agent) =>
+        this.converse(agent),
+      )
+      .catch((error: unknown) => {
+        if (!(error instanceof RequestError)) throw error
+        const details = error.data === undefined ? '' : ` ${JSON.stringify(error.data)}`
+        this.transcript.error = `${error.message}${details} (status ${error.code})`
+      })
+  }
+
+  private async converse(agent: ClientContext): Promise<void> {
+    const { job, transcript } = this
+    await agent.request('initialize', { protocolVersion: 1, clientCapabilities: {} })
+    const sessionId = await this.open(agent)
+    transcript.sessionId = sessionId
+
+    // An answer can overtake the updates that came before it.
+    await nextTurn()
+    this.hasPrompted = true
+    const { stopReason, usage } = await agent.request('session/prompt', {
+      sessionId,
+      prompt: [{ type: 'text', text: job.prompt }],
+    })
+    await nextTurn()
+
+    this.endMessage()
+    transcript.hasFinished = true
+    if (stopReason !== 'end_turn') transcript.error = `It stopped early (${stopReason}).`
+    if (!usage) return
+    transcript.usage = {
+      input_tokens: usage.inputTokens,
+      cached_tokens: usage.cachedReadTokens ?? 0,
+      output_tokens: usage.outputTokens + (usage.thoughtTokens ?? 0),
+    }
+  }
+
+  private async open(agent: ClientContext): Promise<string> {
     const { cwd, sessionId, server, env } = this.job
     // Gemini CLI expands variables in these values.
     const variables = server.variables.map((name) => ({
@@ -86,95 +88,41 @@ export class AcpTurn {
       value: (env[name] ?? '').replaceAll('$', '\\$'),
     }))
     const mcpServers = [
-      { name: SERVER_NAME, command: server.command, args: server.args, env: variables },
+      { name: SERVER_NAME, command: server.command, args: [...server.args], env: variables },
     ]
-    if (sessionId !== undefined)
-      this.call('session/load', { sessionId, cwd, mcpServers }, () => this.prompt(sessionId))
-    else
-      this.call('session/new', { cwd, mcpServers }, (result) =>
-        this.prompt(opened.safeParse(result).data?.sessionId),
-      )
+    if (sessionId === undefined) {
+      const opened: NewSessionResponse = await agent.request('session/new', { cwd, mcpServers })
+      return opened.sessionId
+    }
+    await agent.request('session/load', { sessionId, cwd, mcpServers })
+    return sessionId
   }
 
-  private prompt(sessionId: string | undefined): void {
-    this.transcript.sessionId = sessionId
-    this.hasPrompted = true
-    const prompt = [{ type: 'text', text: this.job.prompt }]
-    this.call('session/prompt', { sessionId, prompt }, (result) => this.finish(result))
-  }
-
-  private follow(update: z.infer<typeof notice>['update'] | undefined): void {
+  private follow(update: SessionUpdate): void {
     if (!this.hasPrompted) return
-    switch (update?.sessionUpdate) {
-      case 'agent_message_chunk':
-        if (this.saying.length <= LIMITS.text.max) this.saying += update.content.text
-        return
-      case 'agent_thought_chunk':
-        if (update._meta?.retry) this.saying = ''
-        return
-      case 'tool_call':
-        this.endMessage()
-        return this.transcript.called(update.title)
-      case 'tool_call_update': {
-        this.endMessage()
-        const why = update.content.map(({ content }) => content.text).join(' ')
-        const [, path] = OUTSIDE.exec(why) ?? []
-        if (path !== undefined) this.transcript.wasDenied('Reaching', path)
-        else if (DENIAL.test(why)) this.transcript.wasDenied(why)
-        return
-      }
-      case undefined:
-        return
+    const kind = update.sessionUpdate
+    if (kind === 'agent_message_chunk' && update.content.type === 'text') {
+      if (this.saying.length <= LIMITS.text.max) this.saying += update.content.text
+    } else if (kind === 'agent_thought_chunk' && update._meta?.retry) {
+      this.saying = ''
+    } else if (kind === 'tool_call') {
+      this.endMessage()
+      this.transcript.called(update.title)
+    } else if (kind === 'tool_call_update' && update.status === 'failed') {
+      this.endMessage()
+      const why = (update.content ?? [])
+        .map((part) =>
+          part.type === 'content' && part.content.type === 'text' ? part.content.text : '',
+        )
+        .join(' ')
+      const [, path] = OUTSIDE.exec(why) ?? []
+      if (path !== undefined) this.transcript.wasDenied('Reaching', path)
+      else if (DENIAL.test(why)) this.transcript.wasDenied(why)
     }
-  }
-
-  private refuse(id: string | number, method: string, params: unknown): void {
-    if (method !== 'session/request_permission')
-      return this.send({ id, error: { code: NO_SUCH_METHOD, message: 'Method not found' } })
-
-    this.transcript.wasDenied(question.safeParse(params).data?.toolCall.title ?? 'a call')
-    this.send({ id, result: { outcome: { outcome: 'cancelled' } } })
-  }
-
-  private finish(result: unknown): void {
-    const { stopReason = 'unknown', usage } = ending.safeParse(result).data ?? {}
-    this.endMessage()
-    if (stopReason !== 'end_turn') this.transcript.error = `It stopped early (${stopReason}).`
-    if (usage) {
-      this.transcript.usage = {
-        input_tokens: usage.inputTokens,
-        cached_tokens: usage.cachedReadTokens,
-        output_tokens: usage.outputTokens + usage.thoughtTokens,
-      }
-    }
-    this.over.abort()
-  }
-
-  private fail({
-    code,
-    message: words,
-    data,
-  }: {
-    code: number
-    message: string
-    data?: unknown
-  }): void {
-    const details = data === undefined ? '' : ` ${JSON.stringify(data)}`
-    this.transcript.error = `${words}${details} (status ${code})`
-    this.over.abort()
   }
 
   private endMessage(): void {
     this.transcript.said(this.saying)
     this.saying = ''
-  }
-
-  private call(method: string, params: object, onResult: (result: unknown) => void): void {
-    this.onResult = onResult
-    this.send({ id: ++this.calls, method, params })
-  }
-
-  private send(body: object): void {
-    this.input.write(`${JSON.stringify({ jsonrpc: '2.0', ...body })}\n`)
   }
 }

@@ -99,6 +99,7 @@ function readResult(seen: z.infer<typeof result>, transcript: Transcript): void 
     transcript.wasDenied(tool_name, gistOf(tool_input))
 
   if (!seen.is_error) {
+    transcript.hasFinished = true
     transcript.error = undefined
     if (seen.result !== undefined && seen.result.trim() !== transcript.reply)
       transcript.said(seen.result)

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { parse } from 'smol-toml'
 import * as z from 'zod'
 import { SERVER_NAME } from '../../kit/client-rights.js'
 import type { HeadlessClient, Job } from './client.js'
@@ -10,7 +11,10 @@ import type { Transcript } from './transcript.js'
 const SANDBOX_REFUSAL = /Read-only file system|Operation not permitted/i
 const EDIT_REFUSAL = /patch rejected: [^;]*/
 const NOT_APPROVED = /approval|user (cancelled|rejected)/i
-const HTTP_ENTRY = /^\[mcp_servers\.pleach\][^]*?^(?:(url) *=|\[)/m
+
+const httpEntry = z.object({
+  mcp_servers: z.object({ [SERVER_NAME]: z.object({ url: z.string() }) }),
+})
 
 const item = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
@@ -119,9 +123,16 @@ function hasHttpEntry({ cwd, env }: Job): boolean {
   const homes = [env.CODEX_HOME || join(homedir(), '.codex')]
   for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder))
     homes.push(join(folder, '.codex'))
-  return homes
-    .map((home) => join(home, 'config.toml'))
-    .some((path) => existsSync(path) && HTTP_ENTRY.exec(readFileSync(path, 'utf8'))?.[1])
+  return homes.some((home) => httpEntry.safeParse(settingsIn(home)).success)
+}
+
+function settingsIn(home: string): unknown {
+  try {
+    return parse(readFileSync(join(home, 'config.toml'), 'utf8'))
+  } catch {
+    // If Codex needs a file that cannot be read, it says so itself.
+    return undefined
+  }
 }
 
 function read(seen: z.infer<typeof event> | undefined, transcript: Transcript): void {
@@ -139,6 +150,7 @@ function read(seen: z.infer<typeof event> | undefined, transcript: Transcript): 
     case 'turn.completed': {
       const { input_tokens, cached_input_tokens, output_tokens } = seen.usage
       transcript.totals = { input_tokens, cached_tokens: cached_input_tokens, output_tokens }
+      transcript.hasFinished = true
       return
     }
     case undefined:

@@ -1,5 +1,6 @@
+import { parse } from 'jsonc-parser'
 import * as z from 'zod'
-import { isRecord, parseJson } from '../../../../domain/core/index.js'
+import { isRecord } from '../../../../domain/core/index.js'
 import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
 import type { HeadlessClient, Job } from './client.js'
 import { settingsFile } from './own-files.js'
@@ -41,6 +42,7 @@ const event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('step_finish'),
     part: z.object({
+      reason: z.string().optional(),
       cost: z.number().default(0),
       tokens: z.object({
         input: z.number(),
@@ -82,7 +84,7 @@ export const opencode: HeadlessClient = {
  * OPENCODE_CONFIG_CONTENT, so our server takes the place of theirs.
  */
 function settingsOf({ server, env }: Job): NodeJS.ProcessEnv {
-  const parsed = parseJson(env.OPENCODE_CONFIG_CONTENT ?? '')
+  const parsed: unknown = parse(env.OPENCODE_CONFIG_CONTENT ?? '')
   const own = isRecord(parsed) ? parsed : {}
   const ours = { type: 'local', command: [server.command, ...server.args], enabled: true }
   const content = { ...own, mcp: { ...(isRecord(own.mcp) && own.mcp), [SERVER_NAME]: ours } }
@@ -104,6 +106,8 @@ function read(seen: z.infer<typeof event> | undefined, transcript: Transcript): 
       transcript.sessionId = seen.sessionID
       return
     case 'text':
+      // It may exit before it has printed the end of the last step.
+      transcript.hasFinished = true
       return transcript.said(seen.part.text)
     case 'tool_use': {
       const { tool, state } = seen.part
@@ -113,7 +117,8 @@ function read(seen: z.infer<typeof event> | undefined, transcript: Transcript): 
       return
     }
     case 'step_finish': {
-      const { cost, tokens } = seen.part
+      const { reason, cost, tokens } = seen.part
+      transcript.hasFinished = reason !== 'tool-calls'
       transcript.usage = addUsage(transcript.usage, {
         input_tokens: tokens.input + tokens.cache.read + tokens.cache.write,
         cached_tokens: tokens.cache.read,

@@ -151,7 +151,7 @@ async function runClient(
 
 function failureOf(
   { title }: HeadlessClient,
-  { error, reply, hasAnswered }: Transcript,
+  { error, reply, hasAnswered, hasFinished }: Transcript,
   fault: string | undefined,
   errors: string,
   redact: (text: string) => string,
@@ -165,6 +165,7 @@ function failureOf(
   if (fault !== undefined)
     return { kind: hasAnswered ? 'other' : kindOf(errors), message: `${title} ${fault}.` }
   if (reply.length > LIMITS.text.max) return { kind: 'other', message: `${title} ${TOO_LONG}.` }
+  if (!hasFinished) return { kind: 'other', message: `${title} ended before it had finished.` }
   return undefined
 }
 

@@ -13,6 +13,8 @@ export class Transcript {
   error: string | undefined
   /** Whether the model got as far as to say or call anything. */
   hasAnswered = false
+  /** Without it, the last message may only say what the model was about to do. */
+  hasFinished = false
   reply = ''
   readonly denied: string[] = []
 
