@@ -53,10 +53,18 @@ export function whoActs(
     })
 }
 
-/** In a worker's turn, its store or server and its name replace those in a client's settings. */
+/**
+ * In a worker's turn, its store or server and its name replace those in a client's settings. The
+ * profile in the variable is that of the person who started the client, and never its agent's.
+ */
 export function targetOfClient(target: Target): Target {
   const as = workerName()
-  if (as === undefined) return target
+  if (as === undefined) {
+    const { server } = target
+    const isInherited =
+      server && 'profile' in server && server.profile === process.env.PLEACH_PROFILE
+    return isInherited ? { ...target, server: undefined } : target
+  }
 
   const { PLEACH_URL, PLEACH_TOKEN = '', PLEACH_STORE } = process.env
   if (PLEACH_URL) return { ...target, as, server: { url: PLEACH_URL, token: PLEACH_TOKEN } }
@@ -84,6 +92,12 @@ export function seatAt(store: StorePlace, { client, folder, agent }: ConnectedAg
 }
 
 function agentAt(store: StorePlace, place: ConnectedAgent): Exclude<Acting, string> {
+  const { client, folder, agent } = place
+  const isRecorded = (one: ConnectedAgent) =>
+    one.client === client && one.folder === folder && one.agent === agent
+  // Only `connect` gives a worktree another agent. Any other name holds for this start alone.
+  if (agent !== undefined && !connectedAgents(store).some(isRecorded))
+    return (team) => ensureAgent(team, agent)
   return (team) => ensureClientAgent(team, seatAt(store, place))
 }
 

@@ -47,6 +47,17 @@ describe('with committed settings and no connect', () => {
     )
   })
 
+  test("a name given once, or the person's profile, leaves the worktree its agent", async () => {
+    const { main, shell, server, hook } = await project()
+    expect(await hook(main)).toBe('claude')
+
+    expect(await hook(main, {}, `${HOOK} --as bob`)).toBe('bob')
+    expect(await shell(main)).toBe('claude')
+
+    const env = { PLEACH_PROFILE: 'default' }
+    expect([await server(main, env), await hook(main, env)]).toEqual(['claude', 'claude'])
+  })
+
   test('worktrees of like names that start at once get one agent each, which a move keeps', async () => {
     const { box, at, main, store, server, hook, shell } = await project('Fix Login', 'fix-login')
     const owner = await box.library(store)
