@@ -100,6 +100,16 @@ test('--skills-dir comes before the project, and the project before home', async
   expect(skipped).toHaveLength(3)
 })
 
+test("two clients' copies of pleach's own skill are reported only once they differ", async () => {
+  const box = sandbox()
+  await box.run('connect claude')
+  await box.run('connect codex')
+  expect((await box.json('skills list')).skipped).toEqual([])
+
+  putSkill(join(box.folder, '.claude/skills'), 'pleach')
+  expect((await box.json('skills list')).skipped).toMatchObject([{ shadowed: true }])
+})
+
 test('a broken skill is listed as skipped and fails the check, and a shadowed one passes', async () => {
   const box = sandbox()
   for (const dir of ['.pleach', '.claude']) putSkill(join(box.folder, dir, 'skills'), 'notes')

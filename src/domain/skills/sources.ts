@@ -20,7 +20,7 @@ export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
     for (const skill of skills) {
       const winner = served.get(skill.name)
       if (!winner) served.set(skill.name, skill)
-      else if ((winner.realPath ?? winner.path) !== (skill.realPath ?? skill.path))
+      else if (!isSameSkill(winner, skill))
         skipped.push({
           path: skill.path,
           reason: `It is shadowed by ${winner.path}.`,
@@ -29,4 +29,10 @@ export function mergeDiscoveries(discoveries: readonly Discovery[]): Discovery {
     }
   }
   return { skills: [...served.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), skipped }
+}
+
+/** One folder by two paths, or two copies of the skill that `connect` gives each client. */
+function isSameSkill(one: Skill, other: Skill): boolean {
+  if ((one.realPath ?? one.path) === (other.realPath ?? other.path)) return true
+  return one.name === 'pleach' && one.description === other.description && one.body === other.body
 }

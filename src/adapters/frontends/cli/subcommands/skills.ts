@@ -99,7 +99,8 @@ export const skillSubcommands: readonly Subcommand[] = [
 
 async function list(args: Args, terminal: Terminal): Promise<void> {
   const { out, err } = terminal
-  const { tool_description: _, ...answer } = await terminal.workspace.call('skill_list', args)
+  const listed = await terminal.workspace.call('skill_list', args)
+  const { tool_description: _, short_tool_description: _short, ...answer } = listed
   if (terminal.isJson) return terminal.print(answer)
 
   const width = out.isTerminal
