@@ -248,6 +248,24 @@ test('a group that is asked for beside daily is listed in full', () => {
   expect(search(['daily', 'topics']).inputSchema.properties).not.toHaveProperty('under')
 })
 
+test.for([
+  ['codex', 'list', 9000],
+  ['vscode', 'list', 7000],
+  ['vscode', 'list_summary', 7000],
+])("%s gets every tool of meta_tool's %s, in pages", async ([client, action, most]) => {
+  const { owner, through } = await team()
+
+  const pages: string[] = []
+  for (let call = { tool: 'meta_tool', arguments: { action } }; call;) {
+    pages.push(await through({ client })(call.tool, call.arguments))
+    call = JSON.parse(pages.at(-1)).next?.[0]
+  }
+
+  const { tools } = await owner.call('meta_tool', { action })
+  expect(pages.flatMap((page) => JSON.parse(page).tools)).toEqual(tools)
+  for (const page of pages) expect(page.length).toBeLessThanOrEqual(most)
+})
+
 test('the summaries of all tools fit the smallest budget in bytes', async () => {
   const { through } = await team()
 

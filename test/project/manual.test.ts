@@ -16,6 +16,7 @@ const RUN = /^(pleach|curl|grep|export|for|echo|mkdir) /
 const NOT_RUN = [
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
+  { command: /^npm run build && npm run test:clients/, why: 'is a suite of its own' },
   { command: /^npm run bench\b/, why: 'takes minutes, and needs a registry' },
   { command: /^caddy /, why: 'needs Caddy and a public name' },
   { command: /^pleach work .*--agent /, why: 'needs a coding agent: test/clients runs it' },

@@ -44,6 +44,7 @@ export const metaTool = defineCommand({
       .meta({ type: 'object' })
       .optional()
       .describe("The tool's arguments, for run"),
+    offset: z.int().min(0).optional().describe('How many tools to skip, for the lists and search'),
   }),
   kind: 'outside',
   // The tool that it runs is checked like any other call.
@@ -60,11 +61,16 @@ export const metaTool = defineCommand({
 
     switch (input.action) {
       case 'list':
-        return { tools: tools.map(detailsOf) }
+        return { tools: tools.slice(input.offset).map(detailsOf) }
       case 'list_summary':
-        return { tools: tools.map(summarise) }
+        return { tools: tools.slice(input.offset).map(summarise) }
       case 'search':
-        return { tools: tools.filter(holdsWords(required('query'))).map(summarise) }
+        return {
+          tools: tools
+            .filter(holdsWords(required('query')))
+            .slice(input.offset)
+            .map(summarise),
+        }
       case 'get':
         return describe(requireCommand(scope.commands, required('tool_name')))
       case 'run':

@@ -15,6 +15,7 @@ import { type Ceiling, leastBudgetIn, NOTICE_ROOM, pageWithin, withNotice } from
 import { DAILY_GROUP } from './daily.js'
 import { listTools, toolCall, type ToolOptions } from './listing.js'
 import { refusalWithCallableSteps, withCallableSteps } from './suggestions.js'
+import { toolsWithin } from './tool-pages.js'
 
 export interface ConnectionOptions extends ToolOptions {
   /** What the client shows of an answer, if that is known. It caps every `max_chars`. */
@@ -52,6 +53,9 @@ export async function callTool(
       throw error instanceof PleachError ? refusalWithCallableSteps(error, offer) : error
     }
   }
+
+  if (ceiling && target?.command.name === 'meta_tool')
+    return toolsWithin(ceiling, await send(args), target.args)
 
   const budget = ceiling && target && budgetOf(target, connection.maxChars ?? ceiling.chars)
   if (!budget) return send(args)

@@ -103,7 +103,7 @@ const SHORT_FORMS: Readonly<Record<string, ShortForm>> = {
     description:
       'Find (search), describe (get) and run any tool, also unlisted ones: topics, turns, ' +
       'batches, imports, scripts. get shows all arguments of a listed one.',
-    shows: { action: '', tool_name: '', query: '', arguments: "The tool's, for run" },
+    shows: { action: '', tool_name: '', query: '', offset: '', arguments: "The tool's, for run" },
   },
 }
 
