@@ -38,7 +38,8 @@ export function startFamily(
 ): Family {
   if (process.platform === 'win32') return startOnWindows(command, cwd, env)
 
-  const mark = `PLEACH_RUN_${randomBytes(8).toString('hex')}`
+  // In lower case, since it is no setting of the program.
+  const mark = `pleach_run_${randomBytes(8).toString('hex')}`
   const child = spawn('/bin/sh', ['-c', WATCHED, mark, ...keepingOddNames(env), ...command], {
     cwd,
     env,
