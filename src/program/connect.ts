@@ -84,7 +84,7 @@ function sharingOf(
   const paths = files.filter(({ state }) => state !== 'removed').map(({ path }) => path)
   const ignored = ignoredAmong(folder, paths)
   const note = ignored.length > 0 ? ` git ignores ${ignored.join(', ')}: use git add -f.` : ''
-  return `These settings hold no path and no name. Commit them, and every worktree and clone has them.${note}`
+  return `These settings hold no path and no name. Commit them, and every worktree and clone has them. The tasks stay in the store, so clones share them only through Postgres or a server.${note}`
 }
 
 /** Makes the client's agent too. */

@@ -119,8 +119,9 @@ test('files with a path stay out of git, until pleach is installed and connected
   expect((await box.shell(hook, box.bare)).stdout).toContain('claude')
 
   for (const client of CLIENT_NAMES) await box.run(`connect ${client}`)
-  expect(read(box.folder, '.git/info/exclude')).toBe('own\n')
+  expect(read(box.folder, '.git/info/exclude')).toMatch(/^own\n/)
   expect(await box.toCommit()).toContain('.mcp.json')
+  expect(await box.toCommit()).not.toContain('.claude/settings.local.json')
   expect((await box.shell('git grep --untracked -l pleach.js')).stdout).toBe('')
 })
 

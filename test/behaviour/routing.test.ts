@@ -193,3 +193,13 @@ test("a message that was moved out of the agent's sight leaves its turn, with a 
     expect.stringContaining(`message ${gone}, which will not be answered`),
   )
 })
+
+test('a message that opens with a name that nobody has says that it woke no one', async () => {
+  const { owner, topic } = await dispatchTeam()
+  const warningsOf = async (content) =>
+    (await owner.call('topic_message_create', { topic_id: topic, content })).warnings
+
+  expect(await warningsOf('@bto look')).toEqual([expect.stringContaining('Nobody was woken')])
+  for (const content of ['@bot look', '@editor look', 'Update @types/node', '@bto and @bot'])
+    expect(await warningsOf(content)).toBeUndefined()
+})

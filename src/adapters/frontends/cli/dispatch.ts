@@ -4,7 +4,7 @@ import { COMPLETE, completions } from './completion.js'
 import { familyOf, findSubcommand, wordPlaces } from './find-subcommand.js'
 import { GLOBAL_FLAGS, parseFlags } from './flags.js'
 import { listHelp, overview, subcommandHelp } from './help.js'
-import { EATEN_ID, ourWordsFor, withHint } from './hints.js'
+import { hintForMissing, ourWordsFor, withHint } from './hints.js'
 import { readText, STDIN } from './input.js'
 import { type Args, flagsOf, isOn, textOf, usageOf } from './subcommand.js'
 import { GROUPS, SUBCOMMANDS } from './subcommands/index.js'
@@ -104,8 +104,7 @@ export function readCommandLine(
           ? joinWords(positionals.splice(0), label)
           : positionals.shift()
     else if (!label.startsWith('[')) {
-      const hint = /^(ID|TOPIC|RUN|WORDS)/.test(label) ? ` ${EATEN_ID}` : ''
-      throw new PleachError('invalid', `${label} is missing.${hint} ${usage}`)
+      throw new PleachError('invalid', `${label} is missing.${hintForMissing(label)} ${usage}`)
     }
   }
   if (positionals[0] === undefined) return args

@@ -1,4 +1,5 @@
 import { PleachError, type RefusalCode } from '../../../ports/index.js'
+import { CLIENT_NAMES } from './host.js'
 
 const AS_AN_AGENT = 'To act as an agent, add --as NAME.'
 
@@ -11,6 +12,11 @@ const HINTS: Readonly<Record<string, Partial<Record<RefusalCode, string>>>> = {
 
 /** For where an id is missing. The program never sees what the shell took for a comment. */
 export const EATEN_ID = 'A shell drops an unquoted # and all after it: write 150 or "#150".'
+
+export function hintForMissing(label: string): string {
+  if (label === 'CLIENT') return ` It is one of ${CLIENT_NAMES.join(', ')}.`
+  return /^(ID|TOPIC|RUN|WORDS)/.test(label) ? ` ${EATEN_ID}` : ''
+}
 
 /** What other trackers and shells call our subcommands. */
 const OUR_WORDS: ReadonlyMap<string, string> = new Map(

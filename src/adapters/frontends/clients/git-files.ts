@@ -15,12 +15,14 @@ export function ignoredAmong(folder: string, paths: readonly string[]): string[]
 
 /**
  * Makes these the paths that `info/exclude` lists for a client in this worktree. All worktrees
- * share that file, so each line of ours has a comment that says whose it is. Outside git, nothing.
+ * share that file, so each line of ours has a comment that says whose it is. Of those that it
+ * listed before, the `staying` stay. Outside git, nothing.
  */
 export function planExclusion(
   folder: string,
   client: string,
-  paths: readonly string[],
+  personal: readonly string[],
+  staying: readonly string[],
 ): PlannedFile | undefined {
   const [place] = git(folder, ['rev-parse', '--git-path', 'info/exclude'])
   if (place === undefined) return undefined
@@ -31,6 +33,8 @@ export function planExclusion(
     const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? []
     const isLabel = (at: number) => lines[at]?.trimEnd() === label
     const others = lines.filter((_, at) => !isLabel(at) && !isLabel(at - 1)).join('')
+    const listed = lines.filter((_, at) => isLabel(at - 1)).map((line) => line.trimEnd().slice(1))
+    const paths = [...personal, ...staying.filter((path) => listed.includes(path))]
     if (paths.length === 0) return others
 
     const end = lineEndOf(text)

@@ -112,7 +112,9 @@ function planFiles({ client, folder }: Setup, pleach: Installation, lines: Lines
     .map((edit) => planFile(folder, edit))
     .filter(({ state }) => state !== 'absent')
   const personal = files.filter((file) => isPersonal && file.startsPleach).map(({ path }) => path)
-  const exclusion = planExclusion(folder, client, personal)
+  // Such as Claude Code's personal settings, once the hook has moved to the shared ones.
+  const leftOver = files.filter((file) => !file.startsPleach).map(({ path }) => path)
+  const exclusion = planExclusion(folder, client, personal, leftOver)
 
   const hasTwoSkills = files.some(({ path, state }) => path === GEMINI_SKILL && state !== 'removed')
   return {

@@ -33,6 +33,9 @@ export interface Sent extends Addressed, Partial<Cause>, Pick<SeenTopic, 'topic'
 
 const WITH_A_RULE = { index: 'rule', equal: [true] } as const
 
+const NO_SUCH_NAME =
+  'Nobody was woken: no one here has the name after the first @. Check the name, or add that agent and post again.'
+
 /** What `route` will read for a message that names nobody. */
 export function prefetchListeners({ tx }: WriteScope, { topic }: SeenTopic): void {
   const pinned = { index: 'id', equal: [topic.primary_agent_id] } as const
@@ -53,9 +56,10 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
     })
 
   const accessOf = accessLoader(scope, sent)
-  const mentioned = await mentionedAgents(scope, sent, accessOf)
+  const { mentioned, opensWithStranger } = await mentionedAgents(scope, sent, accessOf)
   const { agents, wereAsked } = await addressees(scope, sent, mentioned, accessOf)
-  if (agents.length + mentioned.length === 0) return { dispatched: [] }
+  if (agents.length + mentioned.length === 0)
+    return { dispatched: [], ...(opensWithStranger && { warnings: [NO_SUCH_NAME] }) }
 
   const rule = await accessOf(agents)
   const able = agents.filter((agent) => canAnswer(rule, agent, sent))
@@ -122,15 +126,17 @@ function isSentTo({ id }: StoredActor, { audiences }: Addressed): boolean {
   return audiences.includes(PUBLIC) || audiences.includes(id)
 }
 
-/** Other than the author. */
+/** Other than the author. Only an opening @ is surely meant as a name, and not as `@types/node`. */
 async function mentionedAgents(
   { tx, actor }: WriteScope,
   { text, topic, creative, audiences }: Sent,
   accessOf: AccessOf,
-): Promise<StoredActor[]> {
+): Promise<{ mentioned: StoredActor[]; opensWithStranger: boolean }> {
   const mentions = mentionsIn(text)
+  const opening = text.startsWith('@') ? mentions.slice(0, 1) : []
   const candidates = await mentionable(tx, mentions)
-  if (!candidates.some(({ kind }) => kind === 'agent')) return []
+  if (opening.length === 0 && !candidates.some(({ kind }) => kind === 'agent'))
+    return { mentioned: [], opensWithStranger: false }
 
   const access = await accessOf(candidates)
   const known = candidates.filter(
@@ -139,7 +145,10 @@ async function mentionedAgents(
       one.id === topic.primary_agent_id ||
       isKnownAt(actor, one, access, creative),
   )
-  return namedBy(mentions, known).filter((one) => one.kind === 'agent' && one.id !== actor.id)
+  return {
+    mentioned: namedBy(mentions, known).filter(({ kind, id }) => kind === 'agent' && id !== actor.id),
+    opensWithStranger: namedBy(opening, known).length < opening.length,
+  }
 }
 
 /** Those mentioned; failing that, the pinned agent alone; failing that, those whose rule matches. */

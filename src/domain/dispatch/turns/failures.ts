@@ -87,7 +87,8 @@ export const failedTurns: AttentionKind = {
       since: ended_at,
       about: { topic_id, message_id: first_message_id, turn: id },
       next: [
-        step('Read the topic, and ask again', 'topic_messages', { topic_ids: String(topic_id) }),
+        step('Read the topic, and ask again', 'topic_messages', {
+ topic_ids: String(topic_id), include_system: true }),
       ],
     }))
   },
