@@ -65,7 +65,10 @@ async function openFor(
   }
   const name = target.as ?? ('client' in agent ? agent.client : undefined)
   if (name === undefined)
-    throw new PleachError('invalid', 'Say which agent the program is, with --as NAME.')
+    throw new PleachError(
+      'invalid',
+      'Say which agent the program is, with --as NAME. For a coding client, use --agent, as in: pleach work --agent claude',
+    )
 
   // A client's server must be able to open it too.
   if ('client' in agent) sharedStoreUrl(storeOf(target))

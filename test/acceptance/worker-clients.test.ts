@@ -221,6 +221,18 @@ test('a worker that is signed out stops at its first turn, and fails none', asyn
   expect((await turns()).map(({ status }) => status).sort()).toEqual(['ready', 'running'])
 })
 
+test('a client that refuses its arguments stops the worker, and fails no turn', async () => {
+  const { post, work, turns, env } = await withClaude('')
+  const refusing = `#!/bin/sh\necho "unknown option $*" >&2; exit 1`
+  writeFileSync(join(env.PATH, 'claude'), refusing)
+  await post('One')
+  const { code, stderr } = await work(['--', '--modle', 'x'])
+
+  expect(code).not.toBe(0)
+  expect(stderr).toMatch(/Claude Code did not start[^]*--modle x/)
+  expect(await turns()).toMatchObject([{ status: 'running' }])
+})
+
 /** In this process, where the pause can be short. */
 function workWithoutPause({ owner, env, folder }, log: string[] = []) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)

@@ -98,6 +98,8 @@ test.each([
   ['work --as bot -- no-such-program', /no program "no-such-program"/],
   ['work --as bot', /COMMAND/],
   ['work -- cat', /--as NAME/],
+  ['work claude', /--agent claude/],
+  ['work --agent claude --model opus', /go after --/],
   ['work --as bot --lease 10ms -- cat', /lease.*must be a time/],
 ])('pleach %s is refused, and takes no turn', async (line, words) => {
   const { post, run, turns } = await workplace()

@@ -89,7 +89,7 @@ export function readCommandLine(
   commands: readonly Command[],
 ): Args {
   const flags = [...flagsOf(subcommand, commands), ...GLOBAL_FLAGS]
-  const { values, positionals } = parseFlags(argv, flags, `pleach ${subcommand.words}`)
+  const { values, positionals } = parseFlags(argv, flags, ownerOf(subcommand))
 
   const args: Args = { ...values }
   if (isOn(args.help)) return args
@@ -112,6 +112,12 @@ export function readCommandLine(
     'invalid',
     `${quoted(positionals[0])} is one argument too many; put a text in quotes. ${usage}`,
   )
+}
+
+/** How a refusal of an unknown flag names the subcommand, before it lists those that it takes. */
+function ownerOf({ words, positionals = {} }: Subcommand): string {
+  const runsProgram = Object.values(positionals).some((label) => label.includes('-- '))
+  return runsProgram ? `A program's own flags go after --. pleach ${words}` : `pleach ${words}`
 }
 
 /** Ids may be typed with spaces between them, or commas, or both. */

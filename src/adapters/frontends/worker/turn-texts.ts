@@ -38,7 +38,8 @@ export function outcomeOf(result: AgentResult, agent: Agent): Outcome {
 export function endingText(ending: Ending, outcome: Outcome, result: AgentResult): string {
   const { usage, denied, errors } = result
   const used = usage && usageText(usage)
-  if (ending === 'lost') return clauses('cancelled, lapsed or stopped, so nothing was posted', used)
+  if (ending === 'lost')
+    return clauses('stopped, so nothing was posted. Unless it was cancelled, it runs again', used)
   if ('error' in outcome) return clauses('failed', used, outcome.error)
 
   const status = denied.length > 0 ? `${ending}, but it ${denialText(denied)}` : ending

@@ -53,6 +53,8 @@ export class Worker {
     requireAgent(agent, reach)
     const { actor, environment } = await this.call('whoami')
     const answerer = new Answerer(this.options, { actor, environment })
+    if (!drain)
+      this.options.log(`${actor.name} is waiting. Mention @${actor.name} to give it a turn.`)
 
     try {
       for (let wait = 0; !stop.aborted;) {
@@ -108,6 +110,7 @@ export class Worker {
     const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
 
     try {
+      if ('client' in agent) log(`Turn ${task_id} in topic ${topic_id}: started`)
       const result = await answerer.answer(turn, signal, this.stop)
       const outcome = outcomeOf(result, agent)
       // Not the turn's fault, so it is left to lapse and run again.
@@ -115,7 +118,7 @@ export class Worker {
       const ending = signal.aborted || isLeft ? 'lost' : await this.finish(task_id, outcome)
       this.count(ending, result)
       log(`Turn ${task_id} in topic ${topic_id}: ${endingText(ending, outcome, result)}`)
-      requireSignedIn(agent, result)
+      requireUsable(agent, result)
     } finally {
       clearInterval(beats)
     }
@@ -165,17 +168,22 @@ export class Worker {
   }
 }
 
-function requireSignedIn(agent: Agent, { failure, errors }: AgentResult): void {
-  if (failure?.kind !== 'signed-out' || !('client' in agent)) return
+function requireUsable(agent: Agent, { failure, errors }: AgentResult): void {
+  if (!failure || !('client' in agent)) return
   const { title, signIn } = CLIENTS[agent.client]
-  throw new PleachError(
-    'unauthenticated',
+  const stopped = (cause: string, wayOut: string) =>
     sentences(
-      `${title} is signed out, so the worker has stopped, and its turns wait. Sign in with "${signIn}", and start it again.`,
+      `${title} ${cause}, so the worker has stopped, and its turns wait. ${wayOut}, and start it again.`,
       failure.message,
       errorsText(errors),
-    ),
-  )
+    )
+  if (failure.kind === 'signed-out')
+    throw new PleachError('unauthenticated', stopped('is signed out', `Sign in with "${signIn}"`))
+  if (failure.kind === 'not-started')
+    throw new PleachError(
+      'invalid',
+      stopped('did not start', 'Check its settings and what follows --'),
+    )
 }
 
 function isTemporary(error: unknown): error is PleachError {

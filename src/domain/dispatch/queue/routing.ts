@@ -146,7 +146,9 @@ async function mentionedAgents(
       isKnownAt(actor, one, access, creative),
   )
   return {
-    mentioned: namedBy(mentions, known).filter(({ kind, id }) => kind === 'agent' && id !== actor.id),
+    mentioned: namedBy(mentions, known).filter(
+      ({ kind, id }) => kind === 'agent' && id !== actor.id,
+    ),
     opensWithStranger: namedBy(opening, known).length < opening.length,
   }
 }

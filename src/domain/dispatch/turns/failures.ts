@@ -88,7 +88,9 @@ export const failedTurns: AttentionKind = {
       about: { topic_id, message_id: first_message_id, turn: id },
       next: [
         step('Read the topic, and ask again', 'topic_messages', {
- topic_ids: String(topic_id), include_system: true }),
+          topic_ids: String(topic_id),
+          include_system: true,
+        }),
       ],
     }))
   },

@@ -50,10 +50,11 @@ const workerFlags = {
 export const workerSubcommand: Subcommand = {
   words: 'work',
   positionals: { program: '[-- COMMAND…]' },
-  summary: 'Have a coding client, or any program, answer the turns of an agent',
+  summary: 'Have a coding client, or any program, answer the messages that @mention an agent',
   examples: [
     'work --agent claude',
     'work --agent codex --as builder --parallel 3 --drain',
+    'work --agent claude -- --model opus',
     'work --as echo -- cat',
   ],
   get flags() {

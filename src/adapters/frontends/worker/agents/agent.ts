@@ -39,8 +39,8 @@ export interface AgentRun {
 }
 
 export interface Failure {
-  /** The first two are no fault of the work: any other prompt would fail too. */
-  readonly kind: 'rate-limited' | 'signed-out' | 'other'
+  /** All but `other` are no fault of the work: any other prompt would fail too. */
+  readonly kind: 'rate-limited' | 'signed-out' | 'not-started' | 'other'
   /** Whole sentences, without secrets. */
   readonly message: string
 }

@@ -1,5 +1,11 @@
 import { delimiter } from 'node:path'
-import { formatNumber, LIMITS, parseJson, shorten } from '../../../../domain/core/index.js'
+import {
+  formatNumber,
+  isRecord,
+  LIMITS,
+  parseJson,
+  shorten,
+} from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { SERVER_VARIABLES } from '../../kit/server-variables.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
@@ -64,7 +70,8 @@ export async function runAgent(run: AgentRun): Promise<AgentResult> {
   if (resume) {
     const { result, hasBegun } = await runClient(run, agent, resume.prompt, resume.session)
     // Each client has its own words for a session that is gone. None gets as far as the model.
-    if (hasBegun || result.failure?.kind !== 'other') return result
+    const kind = result.failure?.kind
+    if (hasBegun || (kind !== 'other' && kind !== 'not-started')) return result
     run.onLog?.(`Session ${resume.session.id} could not be resumed. Starting a new one.`)
   }
   return (await runClient(run, agent, run.prompt)).result
@@ -119,7 +126,12 @@ async function runClient(
   const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, needs }
   const start = client.start(job, transcript)
 
-  const events = lines(LONGEST_EVENT, (line) => start.read(parseJson(line)))
+  let hasReported = false
+  const events = lines(LONGEST_EVENT, (line) => {
+    const event = parseJson(line)
+    hasReported ||= isRecord(event)
+    start.read(event)
+  })
   const ended = await watch(
     run,
     {
@@ -136,7 +148,10 @@ async function runClient(
   const { fault, wasEnded } = start.over?.aborted ? { fault: undefined, wasEnded: false } : ended
 
   const { sessionId, totals, reply, denied, hasAnswered } = transcript
-  const failure = failureOf(client, transcript, fault, errors, redactor(run))
+  const found = failureOf(client, transcript, fault, errors, redactor(run))
+  // Such as for an argument that it does not know.
+  const hasNotStarted = found?.kind === 'other' && !hasReported && !wasEnded
+  const failure = hasNotStarted ? { ...found, kind: 'not-started' as const } : found
   const result = {
     reply: failure ? '' : reply,
     failure,
