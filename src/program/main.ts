@@ -6,7 +6,7 @@ import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
 import { openAs, openAsAgent } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
-import { targetOfClient } from './who-acts.js'
+import { isUnderWorker, targetOfClient } from './who-acts.js'
 
 const argv = process.argv.slice(2)
 
@@ -32,8 +32,8 @@ const host: Host = {
     const approver = {
       call: typedCall<never>(async (name, args) => (await workspace.asOwner()).call(name, args)),
     }
-    // In a worker's turn no person sits at the client, so whatever answered would not be the owner.
-    const isAttended = !process.env.PLEACH_TASK
+    // Under a worker no person sits at the client, so whatever answered would not be the owner.
+    const isAttended = !isUnderWorker()
     await serveStdio(workspace, { ...flags, ...(isAttended && { approver }) }, async () => {
       // Left alone, V8 gives a busy server's short-lived garbage 32 MB, to no gain in speed.
       setUntilExit('semi-space-growth-factor', 1, 2)

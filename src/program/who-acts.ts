@@ -54,7 +54,7 @@ export function whoActs(
 }
 
 /**
- * In a worker's turn, its store or server and its name replace those in a client's settings. The
+ * Under a worker, its store or server and its name replace those in a client's settings. The
  * profile in the variable is that of the person who started the client, and never its agent's.
  */
 export function targetOfClient(target: Target): Target {
@@ -120,8 +120,11 @@ function start(
   return place
 }
 
-/** Only a worker sets both. */
+/** Whether a worker started this process, for a turn or an attempt. */
+export function isUnderWorker(): boolean {
+  return Boolean(process.env.PLEACH_TASK || process.env.PLEACH_CREATIVE)
+}
+
 function workerName(): string | undefined {
-  const { PLEACH_AS, PLEACH_TASK } = process.env
-  return PLEACH_AS && PLEACH_TASK ? PLEACH_AS : undefined
+  return (isUnderWorker() && process.env.PLEACH_AS) || undefined
 }

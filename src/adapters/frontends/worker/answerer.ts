@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { HandedTurn } from '../../../domain/dispatch/index.js'
 import type { WorkerRequest } from '../kit/worker-terms.js'
 import type { AgentResult, Reach } from './agents/agent.js'
 import { runAgent, titleOf } from './agents/run-agent.js'
 import { addUsage } from './agents/usage.js'
+import { nap, pauseAfter } from './patience.js'
 import { type KeptSession, Sessions } from './sessions.js'
 import { errorsText, promptOf, sentences } from './turn-texts.js'
-
-const LONGEST_PAUSE_MS = 15 * 60_000
 
 export interface AnswererOptions extends Pick<
   WorkerRequest,
@@ -51,12 +49,12 @@ export class Answerer {
     const giveUp = AbortSignal.any([signal, stop])
     let result = await this.tryOnce(turn, signal)
 
-    for (let pause = this.options.pauseMs; result.failure?.kind === 'rate-limited'; pause *= 2) {
-      const wait = Math.min(pause, LONGEST_PAUSE_MS)
+    for (let times = 1; result.failure?.kind === 'rate-limited'; times++) {
+      const wait = pauseAfter(times, this.options.pauseMs)
       this.limited.add(turn)
       const news = `${titleOf(agent)} is rate-limited. Turn ${turn.task_id} is tried again in ${wait / 1000} s, and no other is taken.`
       log(sentences(news, result.failure.message, errorsText(result.errors)))
-      await sleep(wait, undefined, { signal: giveUp }).catch(() => undefined)
+      await nap(wait, giveUp)
       if (giveUp.aborted) break
 
       const again = await this.tryOnce(turn, signal)

@@ -8,6 +8,7 @@ import type { AgentResult } from './agents/agent.js'
 import { CLIENTS, requireAgent } from './agents/run-agent.js'
 import { addUsage } from './agents/usage.js'
 import { Answerer, type AnswererOptions } from './answerer.js'
+import { patiently, RETRY_MS, startHeartbeats } from './patience.js'
 import {
   type Ending,
   endingText,
@@ -16,11 +17,6 @@ import {
   outcomeOf,
   sentences,
 } from './turn-texts.js'
-
-const RETRY_MS = 1000
-
-/** A cancel is noticed at the next heartbeat. */
-const LONGEST_BEAT_MS = 1000
 
 const DRAIN_WAIT_SECONDS = 0.2
 
@@ -101,13 +97,9 @@ export class Worker {
   private async runTurn(turn: HandedTurn, answerer: Answerer): Promise<void> {
     const { agent, kill, leaseMs, log } = this.options
     const { task_id, topic_id } = turn
-    const lost = new AbortController()
-    const signal = AbortSignal.any([lost.signal, kill])
-    const beat = () =>
-      this.call('task_heartbeat', { task_id }).catch((error: unknown) => {
-        if (!isTemporary(reportedRefusal(error, this.options.onFault))) lost.abort()
-      })
-    const beats = setInterval(() => void beat(), Math.min(LONGEST_BEAT_MS, leaseMs / 3))
+    const beat = () => this.call('task_heartbeat', { task_id })
+    const beats = startHeartbeats(beat, leaseMs, this.options.onFault)
+    const signal = AbortSignal.any([beats.lost, kill])
 
     try {
       if ('client' in agent) log(`Turn ${task_id} in topic ${topic_id}: started`)
@@ -120,7 +112,7 @@ export class Worker {
       log(`Turn ${task_id} in topic ${topic_id}: ${endingText(ending, outcome, result)}`)
       requireUsable(agent, result)
     } finally {
-      clearInterval(beats)
+      beats.stop()
     }
   }
 
@@ -153,18 +145,8 @@ export class Worker {
     return turns.length === 0
   }
 
-  /** Retries while the store is unavailable. */
-  private async patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
-    for (let attempt = 0; !signal.aborted; attempt++) {
-      try {
-        return await work()
-      } catch (error) {
-        if (!isTemporary(error)) throw error
-        if (attempt === 0) this.options.log(`${error.message} Waiting for it.`)
-      }
-      await sleep(RETRY_MS)
-    }
-    return undefined
+  private patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+    return patiently(work, signal, this.options.log)
   }
 }
 
@@ -184,8 +166,4 @@ function requireUsable(agent: Agent, { failure, errors }: AgentResult): void {
       'invalid',
       stopped('did not start', 'Check its settings and what follows --'),
     )
-}
-
-function isTemporary(error: unknown): error is PleachError {
-  return error instanceof PleachError && error.code === 'unavailable'
 }

@@ -31,6 +31,8 @@ export interface AgentRun {
   /** Laid over our own environment. */
   readonly env: Readonly<Record<string, string>>
   readonly reach: Reach
+  /** A shell line of the user's that a client may run unasked, as far as it is plain words. */
+  readonly mayRun?: string
   readonly timeoutMs: number
   /** Ends the agent. */
   readonly signal: AbortSignal

@@ -1,13 +1,10 @@
 import * as z from 'zod'
-import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
+import { GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
 import type { HeadlessClient } from './client.js'
 import { settingsFile } from './own-files.js'
 import type { Transcript } from './transcript.js'
 
 const SHELL = process.platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash']
-const SHELL_RULES = SHELL.flatMap((tool) =>
-  allowedCommands(['pleach']).map((command) => `${tool}(${command} *)`),
-)
 
 const block = z.object({
   type: z.string(),
@@ -50,13 +47,14 @@ export const claude: HeadlessClient = {
   title: 'Claude Code',
   npmPackage: '@anthropic-ai/claude-code',
   signIn: 'claude auth login',
-  start({ prompt, sessionId, args, server }, transcript) {
+  start({ prompt, sessionId, args, server, commands }, transcript) {
     // It takes the place of a project's server of that name, and inherits all variables.
     const servers = { [SERVER_NAME]: { command: server.command, args: server.args } }
+    const shellRules = SHELL.flatMap((tool) => commands.map((command) => `${tool}(${command} *)`))
     return {
       args: [
         ['--mcp-config', settingsFile('mcp.json', JSON.stringify({ mcpServers: servers }))],
-        ['--allowedTools', `mcp__${SERVER_NAME}`, ...SHELL_RULES],
+        ['--allowedTools', `mcp__${SERVER_NAME}`, ...shellRules],
         ['--disallowedTools', ...GUARDED_FOLDERS.map((folder) => `Edit(**/${folder}/**)`)],
         ['--permission-mode', 'acceptEdits'],
         sessionId === undefined ? [] : ['--resume', sessionId],

@@ -18,6 +18,8 @@ export interface Job {
     readonly variables: readonly string[]
   }
   readonly needs: Needs
+  /** The starts of the shell commands that it may run unasked. */
+  readonly commands: readonly string[]
 }
 
 export interface Start {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
+import { GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
 import { AcpTurn } from './acp-turn.js'
 import type { HeadlessClient } from './client.js'
 import { settingsFile } from './own-files.js'
@@ -13,7 +13,7 @@ const GUARDED = [...GUARDED_FOLDERS, '.git', '.gemini'].map((folder) =>
  * The lowest priorities, so that a rule of the user's own decides first. The mode `auto_edit` would
  * pass over every rule for edits.
  */
-const POLICY = String.raw`
+const policyOf = (commands: readonly string[]): string => String.raw`
 [[rule]]
 mcpName = "${SERVER_NAME}"
 toolName = "*"
@@ -22,7 +22,7 @@ priority = 0
 
 [[rule]]
 toolName = "run_shell_command"
-commandPrefix = ${JSON.stringify(allowedCommands(['pleach']))}
+commandPrefix = ${JSON.stringify(commands)}
 decision = "allow"
 priority = 0
 
@@ -47,14 +47,14 @@ export const gemini: HeadlessClient = {
   npmPackage: '@google/gemini-cli',
   signIn: 'gemini',
   start(job, transcript) {
-    const { args, env } = job
+    const { args, env, commands } = job
     const turn = new AcpTurn(job, transcript)
     // Any --policy takes the place of the user's own folder.
     const ownPolicies = join(env.GEMINI_CLI_HOME || homedir(), '.gemini', 'policies')
     const hasMode = args.some((arg) => /^(--approval-mode|--yolo|-y$)/.test(arg))
     return {
       args: [
-        ['--policy', settingsFile('pleach.toml', POLICY), '--policy', ownPolicies],
+        ['--policy', settingsFile('pleach.toml', policyOf(commands)), '--policy', ownPolicies],
         hasMode ? [] : ['--approval-mode', 'default'],
         ['--acp', ...args],
       ].flat(),

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser'
 import * as z from 'zod'
 import { isRecord } from '../../../../domain/core/index.js'
-import { allowedCommands, GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
+import { GUARDED_FOLDERS, SERVER_NAME } from '../../kit/client-rights.js'
 import type { HeadlessClient, Job } from './client.js'
 import { settingsFile } from './own-files.js'
 import type { Transcript } from './transcript.js'
@@ -14,17 +14,17 @@ const GUARDED = [...GUARDED_FOLDERS, '.git', '.opencode']
   .concat('*opencode.json*')
 
 /** Left alone it allows everything. The last rule that matches decides. */
-const PERMISSION = {
+const permissionOf = (commands: readonly string[]): object => ({
   bash: {
     '*': 'deny',
-    ...Object.fromEntries(allowedCommands(['pleach']).map((command) => [`${command} *`, 'allow'])),
+    ...Object.fromEntries(commands.map((command) => [`${command} *`, 'allow'])),
   },
   edit: Object.fromEntries(GUARDED.map((pattern) => [pattern, 'deny'])),
   external_directory: 'deny',
   webfetch: 'deny',
   websearch: 'deny',
   [`${SERVER_NAME}_*`]: 'allow',
-}
+})
 
 const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('step_start'), sessionID: z.string() }),
@@ -83,17 +83,20 @@ export const opencode: HeadlessClient = {
  * A project's settings come after OPENCODE_CONFIG, so they can allow more. They come before
  * OPENCODE_CONFIG_CONTENT, so our server takes the place of theirs.
  */
-function settingsOf({ server, env }: Job): NodeJS.ProcessEnv {
+function settingsOf({ server, env, commands }: Job): NodeJS.ProcessEnv {
   const parsed: unknown = parse(env.OPENCODE_CONFIG_CONTENT ?? '')
   const own = isRecord(parsed) ? parsed : {}
   const ours = { type: 'local', command: [server.command, ...server.args], enabled: true }
   const content = { ...own, mcp: { ...(isRecord(own.mcp) && own.mcp), [SERVER_NAME]: ours } }
   if (env.OPENCODE_CONFIG) {
-    const permission = { ...PERMISSION, ...(isRecord(own.permission) && own.permission) }
+    const permission = {
+      ...permissionOf(commands),
+      ...(isRecord(own.permission) && own.permission),
+    }
     return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...content, permission }) }
   }
 
-  const rules = { $schema: 'https://opencode.ai/config.json', permission: PERMISSION }
+  const rules = { $schema: 'https://opencode.ai/config.json', permission: permissionOf(commands) }
   return {
     OPENCODE_CONFIG: settingsFile('opencode.json', JSON.stringify(rules)),
     OPENCODE_CONFIG_CONTENT: JSON.stringify(content),

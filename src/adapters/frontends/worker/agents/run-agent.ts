@@ -7,6 +7,7 @@ import {
   shorten,
 } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import { allowedCommands } from '../../kit/client-rights.js'
 import { SERVER_VARIABLES } from '../../kit/server-variables.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
 import {
@@ -123,7 +124,8 @@ async function runClient(
     variables: SERVER_VARIABLES.filter((variable) => env[variable]),
   }
   const transcript = new Transcript(redactor(run), run.onLog)
-  const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, needs }
+  const commands = [...allowedCommands(['pleach']), ...plainCommandsOf(run.mayRun)]
+  const job = { cwd: run.cwd, prompt, sessionId: resumed?.id, args, env, server, needs, commands }
   const start = client.start(job, transcript)
 
   let hasReported = false
@@ -162,6 +164,14 @@ async function runClient(
     errors,
   }
   return { result, hasBegun: hasAnswered || wasEnded }
+}
+
+/** Each client has its own syntax for rules, in which these characters mean only themselves. */
+function plainCommandsOf(line = ''): string[] {
+  return line
+    .split('&&')
+    .map((command) => command.trim())
+    .filter((command) => /^[\w./][\w ./:=@+-]*$/.test(command))
 }
 
 function failureOf(
