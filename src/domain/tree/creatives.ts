@@ -57,6 +57,8 @@ export const creatives = defineTable('creatives', {
      * with every edit.
      */
     progress_sum: text,
+    /** What attempts on it and under it have used, by agent; see `spendingsIn`. Empty for nothing. */
+    spent: text,
     priority: integer,
     assignee_id: integer,
     /** The assignee took it itself, so it can lapse. */
@@ -113,6 +115,7 @@ export const BLANK = {
   counted_children: 0,
   done_children: 0,
   progress_sum: '0',
+  spent: '',
   priority: USUAL_PRIORITY,
   assignee_id: 0,
   claimed: false,

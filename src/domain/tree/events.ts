@@ -31,6 +31,7 @@ export const creativeEvents = eventKind(creatives, {
     assignee_id: 'assignee',
     claimed: 'assignee',
     stopped_above: 'state',
+    spent: 'cost',
     least_id: null,
     own_progress: null,
     children: null,

@@ -11,6 +11,18 @@ export {
 } from './claims.js'
 export { addContents, addInbox, setDescription } from './contents.js'
 export {
+  addCost,
+  agentCostLines,
+  type Cost,
+  type CostByAgent,
+  costField,
+  costMark,
+  costWithin,
+  loadCostOf,
+  loadCosts,
+  WITH_ROOTS,
+} from './costs.js'
+export {
   BLANK,
   type Creative,
   creatives,
@@ -70,6 +82,7 @@ export {
 export { hasAnyTag, retag, taggedIds, taggedNewestFirst, tagsAfter } from './tags.js'
 export { seeTrashed, type Trashed } from './seen-trash.js'
 export { creativesInOrder, fewAssigned, shortcutsFor } from './shortcuts.js'
+export { addSpent, dollars, MICROS_IN_A_DOLLAR, type Spending, spentCell } from './spending.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
 export { fewTrashed, mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
 export { untrash } from './untrash.js'

@@ -57,6 +57,7 @@ export const treeModule = defineModule({
       name: 'least-ids',
       changes: [addColumn(creatives, 'least_id', 0), rewrite(fillLeastIds)],
     },
+    { format: 2, name: 'costs', changes: [addColumn(creatives, 'spent', '')] },
   ],
   events: [creativeEvents, shareEvents],
   commands: [],

@@ -10,12 +10,14 @@ export interface Weight {
   readonly archived: boolean
   readonly counted: boolean
   readonly progress: number
+  /** A link has none, so nothing counts twice. */
+  readonly spent: string
 }
 
 export function weightOf(creative: Creative | undefined): Weight | undefined {
   if (!creative || creative.parent_id === 0 || isTrashed(creative)) return undefined
-  const { parent_id, archived, progress } = creative
-  return { parentId: parent_id, archived, counted: isCounted(creative), progress }
+  const { parent_id, archived, progress, spent } = creative
+  return { parentId: parent_id, archived, counted: isCounted(creative), progress, spent }
 }
 
 /** A note is no work itself, but counts for the work under it. */
@@ -34,7 +36,8 @@ export function isSameWeight(a: Weight | undefined, b: Weight | undefined): bool
     a?.parentId === b?.parentId &&
     a?.archived === b?.archived &&
     a?.counted === b?.counted &&
-    a?.progress === b?.progress
+    a?.progress === b?.progress &&
+    a?.spent === b?.spent
   )
 }
 

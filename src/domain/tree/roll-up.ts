@@ -10,6 +10,7 @@ import {
   type Weight,
   weightOf,
 } from './progress.js'
+import { addSpent } from './spending.js'
 import type { WorkingSet } from './working-set.js'
 
 /**
@@ -36,8 +37,10 @@ export async function rollUp(set: WorkingSet): Promise<void> {
       const weight = weightOf(row)
       for (const [part, sign] of [[held(row), -1] as const, [weight, 1] as const]) {
         if (!part) continue
-        addWeight(set.get(part.parentId), part, sign)
-        next.add(set.get(part.parentId))
+        const parent = set.get(part.parentId)
+        addWeight(parent, part, sign)
+        parent.spent = addSpent(parent.spent, part.spent, sign)
+        next.add(parent)
       }
       accounted.set(row, weight)
     }

@@ -20,6 +20,7 @@ const DERIVED = new Set<string>([
   'description_length',
   'progress',
   'progress_sum',
+  'spent',
   'children',
   'archived_children',
   'counted_children',

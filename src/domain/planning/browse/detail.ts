@@ -20,6 +20,8 @@ import {
 } from '../../core/index.js'
 import {
   blockings,
+  type CostByAgent,
+  costWithin,
   type Creative,
   creatives,
   descriptions,
@@ -41,6 +43,7 @@ const FIRST_SIBLINGS = 4
 
 /** The candidates are for those with write access. */
 export interface CreativeDetail extends CreativeRow, HostData, Partial<Candidates> {
+  readonly cost?: CostByAgent
   readonly description: string
   readonly version: number
   /** An archived note is one too, which `state` does not tell. */
@@ -87,9 +90,11 @@ export const showDetail = defineCommand({
     const { node, content } = seen
     const mayAssign = !scope.readOnly && allows(seen.contentLevel, 'write')
     const blocks = await blockedBy(scope, content)
+    const { cost: total, ...row } = present((await rowsOf(scope, [seen]))[0], 'row of a Creative')
 
     return {
-      ...present((await rowsOf(scope, [seen]))[0], 'row of a Creative'),
+      ...row,
+      ...(total && { cost: await costWithin(scope, content) }),
       description: (await descriptions.getOne(tx, content.id))?.text ?? '',
       version: content.version,
       ...hostDataOf(content),

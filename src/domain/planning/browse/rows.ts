@@ -2,9 +2,12 @@ import { allows, isInbox, lower } from '../../access/index.js'
 import { byId, type Level, type Scope, unique } from '../../core/index.js'
 import { topicPayloads, topics } from '../../topics/index.js'
 import {
+  type Cost,
+  costField,
   isLeaf,
   isLink,
   loadArchivers,
+  loadCosts,
   loadTaskFacts,
   type Seen,
   type TaskFacts,
@@ -21,6 +24,8 @@ export interface CreativeRow extends TaskFacts {
   readonly title: string
   readonly state: Standing
   readonly progress: number
+  /** Of the attempts on it and under it, if there were any. */
+  readonly cost?: Cost
   readonly leaf: boolean
   /** It, or something above it, is archived. */
   readonly in_archive?: true
@@ -51,6 +56,7 @@ export async function rowsOf(
 ): Promise<CreativeRow[]> {
   const contents = found.map(({ content }) => content)
   const factsOf = await loadTaskFacts(scope, contents)
+  const costOf = await loadCosts(scope, contents)
   const countOf = await loadChildCounts(scope, contents, includeArchived)
   const archiverOf = await loadArchivers(scope.tx, contents)
   const mains = await topics.get(scope.tx, unique(contents.map(({ id }) => id)))
@@ -66,6 +72,7 @@ export async function rowsOf(
       title: content.title,
       state: isInArchive ? 'archived' : standingOf(seen, facts.assignee !== undefined),
       progress: content.progress,
+      ...costField(costOf(content)),
       leaf: isLeaf(content),
       ...(isInArchive && { in_archive: true }),
       tags: content.tags,

@@ -1,10 +1,12 @@
 import { byId, isoTime, type Scope, toJson, unique } from '../../core/index.js'
 import { type RecentComment, recentComments } from '../../topics/index.js'
 import {
+  type CostByAgent,
   descriptions,
   type HostData,
   hostDataOf,
   isLink,
+  loadCosts,
   loadTaskFacts,
   type TaskFacts,
 } from '../../tree/index.js'
@@ -22,6 +24,8 @@ export interface CreativeJson extends TaskFacts, HostData {
   readonly description_length?: number
   readonly description_html?: string
   readonly progress: number
+  /** Of the attempts on it and under it, if there were any. */
+  readonly cost?: CostByAgent
   readonly parent_id: number | null
   readonly tags: readonly string[]
   readonly note: boolean
@@ -63,12 +67,14 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
       const ids = unique(contents.map(({ id }) => id))
       const texts = byId(await descriptions.get(scope.tx, ids))
       const factsOf = await loadTaskFacts(scope, contents)
+      const costOf = await loadCosts(scope, contents)
       const countOf = await loadChildCounts(scope, contents, options.include_archived ?? false)
       const comments = options.include_comments ? await recentComments(scope, ids) : undefined
 
       return (entry) => {
         const { node, content } = entry
         const text = texts.get(content.id)?.text ?? ''
+        const cost = costOf(content)
         return {
           text,
           async piece({ start, end, isPart }) {
@@ -81,6 +87,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
                 description_html: await scope.services.markdown.toHtml(description),
               }),
               progress: content.progress,
+              ...(cost && { cost }),
               parent_id: entry.parentId,
               tags: content.tags,
               note: content.note,

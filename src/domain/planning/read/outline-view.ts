@@ -1,11 +1,14 @@
 import { moreLine, oneLine, prefixLines, type Scope, unique } from '../../core/index.js'
 import { recentComments } from '../../topics/index.js'
 import {
+  agentCostLines,
+  costMark,
   type Creative,
   descriptions,
   hostDataLines,
   hostDataOf,
   isLink,
+  loadCosts,
   loadTaskFacts,
   progressMark,
   taskMarks,
@@ -34,10 +37,9 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
     async load(entries) {
       const ids = unique(entries.map(({ content }) => content.id))
       const comments = include_comments ? await recentComments(scope, ids) : undefined
-      const factsOf = await loadTaskFacts(
-        scope,
-        entries.map(({ content }) => content),
-      )
+      const contents = entries.map(({ content }) => content)
+      const factsOf = await loadTaskFacts(scope, contents)
+      const costOf = await loadCosts(scope, contents)
       const opened = entries.find(showsBody)
       const description = opened
         ? (await descriptions.getKnown(scope.tx, opened.content.id)).text
@@ -46,18 +48,26 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
       return (entry) => {
         const text = entry === opened ? bodyOf(description, entry.content) : ''
         const indent = '  '.repeat(entry.trail.length)
+        const cost = costOf(entry.content)
+        const marks = [...taskMarks(factsOf(entry.content)), ...(cost ? [costMark(cost)] : [])]
         return {
           text,
           async piece({ start, end }) {
             const said = end === text.length ? (comments?.get(entry.content.id) ?? []) : []
-            const data = entry === opened && start === 0 ? hostDataOf(entry.content) : {}
+            const facts =
+              entry === opened && start === 0
+                ? [
+                    ...hostDataLines(hostDataOf(entry.content)),
+                    ...(cost ? agentCostLines(cost) : []),
+                  ]
+                : []
             const item = [
-              lineOf(entry, taskMarks(factsOf(entry.content))) +
+              lineOf(entry, marks) +
                 (options.include_version && entry.trail.length === 1
                   ? ` version ${entry.content.version}`
                   : '') +
                 (start > 0 ? ` continued from character ${start}` : ''),
-              ...hostDataLines(data).map((line) => indent + line),
+              ...facts.map((line) => indent + line),
               ...(end > start ? [prefixLines(text.slice(start, end), `${indent}> `)] : []),
               ...said.map(
                 (comment) =>

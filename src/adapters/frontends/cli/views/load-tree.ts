@@ -1,6 +1,6 @@
 import { RANGES } from '../../../../domain/core/index.js'
 import type { CreativeJson } from '../../../../domain/planning/index.js'
-import { taskMarks, titleOf } from '../../../../domain/tree/index.js'
+import { costMark, taskMarks, titleOf } from '../../../../domain/tree/index.js'
 import type { Args } from '../subcommand.js'
 import type { Terminal } from '../terminal.js'
 import type { TreeNode } from './tree-view.js'
@@ -53,6 +53,7 @@ function toNode(entry: CreativeJson, isDeepest: boolean): Loading {
   const { id, progress, note, origin_id, archived, tags, children_count } = entry
   const marks = [
     ...(progress < 1 ? taskMarks(entry) : []),
+    entry.cost && costMark(entry.cost),
     origin_id && `link to ${origin_id}`,
     archived && 'archived',
     ...tags.map((tag) => `#${tag}`),
