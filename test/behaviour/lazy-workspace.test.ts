@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { openWorkspace } from '../../src/composition/index.js'
+import { ensureAgent } from '../../src/domain/team/index.js'
 import { LazyWorkspace } from '../../src/program/lazy-workspace.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { refusalOf, tempFolder } from '../support/workspace.js'
@@ -11,7 +12,7 @@ const CREATE = 'creative_create_service'
 function lazyBot(kind) {
   const path = join(tempFolder(), 'store')
   const [store, onCreated] = [`${kind}:${path}`, vi.fn<() => void>()]
-  const bot = new LazyWorkspace({ store, actor: { name: 'bot', isAgent: true }, onCreated })
+  const bot = new LazyWorkspace({ store, actor: (team) => ensureAgent(team, 'bot'), onCreated })
   onTestFinished(() => bot.close())
   return { bot, path, store, onCreated }
 }
