@@ -8,6 +8,7 @@ export const MODULES = [
   'topics',
   'dispatch',
   'approvals',
+  'attempts',
   'planning',
   'team',
   'skills',

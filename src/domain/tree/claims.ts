@@ -157,6 +157,7 @@ export async function settleClaims(set: WorkingSet): Promise<void> {
     )
 }
 
-function canLapse(creative: Creative): boolean {
-  return creative.claimed && creative.hold === '' && creative.state !== 'closed'
+/** An attempt has a lease of its own, and may wait for a person for days. */
+export function canLapse({ claimed, hold, state, attempt_id }: Creative): boolean {
+  return claimed && hold === '' && state !== 'closed' && attempt_id === 0
 }

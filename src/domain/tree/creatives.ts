@@ -22,6 +22,10 @@ import {
  */
 export type Readiness = 'workable' | 'waiting' | 'closed'
 
+/** The last three are ends. */
+export type AttemptStage =
+  | 'working' | 'checking' | 'in_review' | 'landing' | 'asking' | 'landed' | 'failed' | 'abandoned'
+
 /** 0 is the highest. */
 export const PRIORITIES = [0, 1, 2, 3, 4]
 export const USUAL_PRIORITY = 2
@@ -63,6 +67,10 @@ export const creatives = defineTable('creatives', {
     assignee_id: integer,
     /** The assignee took it itself, so it can lapse. */
     claimed: boolean,
+    /** The open attempt on it, or 0. */
+    attempt_id: integer,
+    /** The stage of its last attempt, which may have ended; empty if it had none. */
+    attempt_stage: oneOf<AttemptStage | ''>(),
     /** Why it is on hold; empty when it is not. */
     hold: text,
     blocked_by: json<readonly number[]>(),
@@ -119,6 +127,8 @@ export const BLANK = {
   priority: USUAL_PRIORITY,
   assignee_id: 0,
   claimed: false,
+  attempt_id: 0,
+  attempt_stage: '',
   hold: '',
   blocked_by: [],
   open_blockers: 0,

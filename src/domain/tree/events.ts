@@ -32,6 +32,8 @@ export const creativeEvents = eventKind(creatives, {
     claimed: 'assignee',
     stopped_above: 'state',
     spent: 'cost',
+    attempt_id: 'attempt',
+    attempt_stage: 'attempt',
     least_id: null,
     own_progress: null,
     children: null,

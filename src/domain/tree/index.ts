@@ -1,4 +1,5 @@
 export { loadArchivers } from './archive.js'
+export { agentAmong } from './attempted.js'
 export { blockings, isFinished } from './blockers.js'
 export {
   claim,
@@ -23,6 +24,7 @@ export {
   WITH_ROOTS,
 } from './costs.js'
 export {
+  type AttemptStage,
   BLANK,
   type Creative,
   creatives,
@@ -67,6 +69,7 @@ export {
 } from './progress.js'
 export { leastWorkableInReach, rootsInReach, smallReach } from './reach.js'
 export { isStopped } from './readiness.js'
+export { type ReadyFilter, readyTasks } from './ready-queue.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'
 export {

@@ -58,6 +58,11 @@ export const treeModule = defineModule({
       changes: [addColumn(creatives, 'least_id', 0), rewrite(fillLeastIds)],
     },
     { format: 2, name: 'costs', changes: [addColumn(creatives, 'spent', '')] },
+    {
+      format: 2,
+      name: 'attempts',
+      changes: [addColumn(creatives, 'attempt_id', 0), addColumn(creatives, 'attempt_stage', '')],
+    },
   ],
   events: [creativeEvents, shareEvents],
   commands: [],

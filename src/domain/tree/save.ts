@@ -1,5 +1,6 @@
 import { isTrashed } from '../access/index.js'
 import { causeOf } from '../core/index.js'
+import { settleAttempts } from './attempted.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
 import { settleExternalIds } from './external-ids.js'
@@ -18,6 +19,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await settleBlockers(set)
   await settleReadiness(set)
   settleLeastIds(set)
+  await settleAttempts(set)
   await settleClaims(set)
   await releaseFormerAssignees(set)
   await recordHistory(set)

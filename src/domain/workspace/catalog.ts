@@ -1,5 +1,6 @@
 import { accessModule } from '../access/index.js'
 import { approvalsModule } from '../approvals/index.js'
+import { attemptsModule } from '../attempts/index.js'
 import { attentionModule } from '../attention/index.js'
 import {
   asModule,
@@ -43,6 +44,7 @@ const features = (all: () => readonly Module[]) =>
     topicsModule,
     dispatchModule,
     approvalsModule,
+    attemptsModule,
     teamModule(all),
     skillsModule,
     scriptsModule,

@@ -25,6 +25,8 @@ const DERIVED = new Set<string>([
   'archived_children',
   'counted_children',
   'done_children',
+  'attempt_id',
+  'attempt_stage',
   'open_blockers',
   'stopped_above',
   'state',

@@ -78,6 +78,8 @@ export type Happening =
       readonly hops?: number
       readonly chain?: string
     }
+  /** A change to its task has ended the attempt of this id. */
+  | { readonly kind: 'interrupted'; readonly id: number; readonly why: string }
   /**
    * A script's write. It is part of a step of its run, and so is not reported to the host as a
    * call.

@@ -1,18 +1,7 @@
 import * as z from 'zod'
 import { isWithin } from '../../access/index.js'
 import { defineCommand, field, takeFirst, type Scope } from '../../core/index.js'
-import {
-  type Creative,
-  creatives,
-  creativesInOrder,
-  fewAssigned,
-  isLeaf,
-  loadHolders,
-  type Readiness,
-  requireCreative,
-  type Seen,
-} from '../../tree/index.js'
-import { readyTasks } from '../ready/ready-queue.js'
+import { type Creative, creatives, creativesInOrder, fewAssigned, isLeaf, loadHolders, type Readiness, readyTasks, requireCreative, type Seen } from '../../tree/index.js'
 import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
 import { seeInUse } from './scan.js'

@@ -3,9 +3,8 @@ import { allows } from '../../access/index.js'
 import { type Scope, step } from '../../core/index.js'
 import { findStandstill } from '../../dispatch/index.js'
 import type { UnreadPage } from '../../topics/index.js'
-import { isLeaf, seeIds, type Seen } from '../../tree/index.js'
+import { isLeaf, readyTasks, seeIds, type Seen } from '../../tree/index.js'
 import type { Brief, Section } from './brief-text.js'
-import { readyTasks } from './ready-queue.js'
 
 /** Messages before the first unread one, which come with it if there is room. */
 const CONTEXT = 5

@@ -12,10 +12,9 @@ import {
 } from '../../core/index.js'
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
 import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
-import { loadTaskFacts, openTasksOf, see } from '../../tree/index.js'
+import { loadTaskFacts, openTasksOf, readyTasks, see } from '../../tree/index.js'
 import { loadOpenings, nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
-import { readyTasks } from './ready-queue.js'
 
 const BUDGET = 4000
 const MOST_PER_SECTION = 8

@@ -1,17 +1,12 @@
-import { allows, isWithin, type loadOwnAccess } from '../../access/index.js'
-import { takeFirst, type Level, type Scope } from '../../core/index.js'
-import {
-  type Creative,
-  creatives,
-  creativesInOrder,
-  hasAnyTag,
-  leastIdWithin,
-  leastWorkableInReach,
-  PRIORITIES,
-  see,
-  type Seen,
-  silentClaimants,
-} from '../../tree/index.js'
+import { allows, isWithin, type loadOwnAccess } from '../access/index.js'
+import { takeFirst, type Level, type Scope } from '../core/index.js'
+import { canLapse, silentClaimants } from './claims.js'
+import { type Creative, creatives, PRIORITIES } from './creatives.js'
+import { leastIdWithin } from './least-ids.js'
+import { leastWorkableInReach } from './reach.js'
+import { see, type Seen } from './seen.js'
+import { creativesInOrder } from './shortcuts.js'
+import { hasAnyTag } from './tags.js'
 
 type Position = Pick<Creative, 'priority' | 'id'>
 
@@ -71,7 +66,7 @@ function inQueueOrder(a: Position, b: Position): number {
 
 async function lapsed(scope: Scope): Promise<Creative[]> {
   const equal = [(await silentClaimants(scope)).map(({ id }) => id), 'workable']
-  return (await creatives.find(scope.tx, { index: 'work', equal })).filter((row) => row.claimed)
+  return (await creatives.find(scope.tx, { index: 'work', equal })).filter(canLapse)
 }
 
 /** The next stretch of the queue, without the tasks below `leastId`. */

@@ -1,0 +1,8 @@
+export { type Attempt, attempts, lastAttemptOn } from './attempts.js'
+export { attemptsModule } from './module.js'
+export type { NoAttempt, Taken } from './next.js'
+export type { AttemptPayload, HandedAttempt } from './payload.js'
+export { noteQuestion, resumeWithAnswer } from './questions.js'
+export type { Reported } from './report.js'
+export type { FeedbackKind } from './rules.js'
+export type { Standing } from './standing.js'

@@ -1,0 +1,19 @@
+import { addTable, defineModule } from '../core/index.js'
+import { attempts } from './attempts.js'
+import { attemptEvents } from './events.js'
+import { heartbeat } from './heartbeat.js'
+import { abandonInterrupted } from './interruptions.js'
+import { nextAttempt } from './next.js'
+import { reportCommand } from './report.js'
+import { reviewCommand } from './review.js'
+import { stopCommand } from './stop.js'
+
+/** Agents' work on tasks, from the claim through check and review to landing. */
+export const attemptsModule = defineModule({
+  name: 'attempts',
+  tables: [attempts],
+  migrations: [{ format: 2, name: 'attempts', changes: [addTable(attempts)] }],
+  events: [attemptEvents],
+  commands: [nextAttempt, heartbeat, reportCommand, reviewCommand, stopCommand],
+  beforeCommit: abandonInterrupted,
+})

@@ -1,0 +1,40 @@
+import { defineCommand, field, LIMITS, shorten } from '../core/index.js'
+import { requireCreative, saveTree, WorkingSet } from '../tree/index.js'
+import { applyEvent } from './apply.js'
+import { requireOpenAttempt } from './open-attempt.js'
+import { attemptLine, attemptPayload } from './payload.js'
+
+export const stopCommand = defineCommand({
+  name: 'attempt_stop',
+  description:
+    "Abandon a task's attempt, which stops its agent. Its work stays on its branch. " +
+    'The task is put on hold, so that no worker takes it again at once.',
+  group: 'tasks',
+  reach: 'unlisted',
+  destructive: true,
+  input: () => ({
+    id: field.id('The task'),
+    reason: field.line('Why', LIMITS.reason).optional(),
+    retry: field.flag('Leave the task ready for a new attempt').default(false),
+  }),
+  kind: 'write',
+  async run({ id, reason, retry }, scope) {
+    const task = await requireCreative(scope, id, 'write')
+    const why = shorten(
+      `${scope.actor.name} stopped the attempt${reason ? `: ${reason}` : '.'}`,
+      LIMITS.reason.max,
+    )
+    const open = await requireOpenAttempt(scope, task)
+    const attempt = await applyEvent(scope, open, { kind: 'abandoned', why })
+
+    if (!retry) {
+      const set = new WorkingSet(scope)
+      await set.load([task.id])
+      set.revise(set.get(task.id)).hold = why
+      await saveTree(set)
+    }
+    return { success: true, attempt: await attemptPayload(scope, attempt), on_hold: !retry }
+  },
+  render: ({ attempt, on_hold }) =>
+    `${attemptLine(attempt)}\n${on_hold ? 'The task is on hold. End the hold to have it tried again.' : 'The task is ready for a new attempt.'}`,
+})
