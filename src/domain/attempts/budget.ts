@@ -62,7 +62,10 @@ export async function unpricedAgents(scope: Scope, request: Request): Promise<re
 }
 
 /** A guest is not told what others have spent. */
-function totalOfPlace({ tx, actor }: Scope, { place }: Request): Promise<{ count: number; sum: number }> {
+function totalOfPlace(
+  { tx, actor }: Scope,
+  { place }: Request,
+): Promise<{ count: number; sum: number }> {
   const range = isGuest(actor)
     ? { index: 'agent', equal: [actor.id, place] }
     : { index: 'queue', equal: [place] }

@@ -34,7 +34,12 @@ export async function nextTask(scope: Scope, request: Request): Promise<Creative
   const { tx, actor } = scope
   const own = await creatives.find(tx, { index: 'work', equal: [actor.id, 'workable'] })
   const waiting = own.filter(({ attempt_id }) => attempt_id === 0)
-  const [assigned] = await wantedAmong(scope, request, waiting.filter(({ claimed }) => !claimed), 'write')
+  const [assigned] = await wantedAmong(
+    scope,
+    request,
+    waiting.filter(({ claimed }) => !claimed),
+    'write',
+  )
   if (assigned) return assigned
 
   const { top: under, tags } = request
@@ -74,5 +79,7 @@ async function freeAmong(
     (one) =>
       one.agent_id === scope.actor.id && !isLeased(one, scope.now) && canTakeOn(one, request),
   )
-  return (await wantedAttempts(scope, request, free, 'write')).filter(({ task }) => !isStopped(task))
+  return (await wantedAttempts(scope, request, free, 'write')).filter(
+    ({ task }) => !isStopped(task),
+  )
 }

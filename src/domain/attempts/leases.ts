@@ -28,7 +28,11 @@ export function newLease(
 }
 
 /** The caller's own attempt, for which it has or had this token. */
-export async function requireOwn({ tx, actor }: Scope, id: number, token: string): Promise<Attempt> {
+export async function requireOwn(
+  { tx, actor }: Scope,
+  id: number,
+  token: string,
+): Promise<Attempt> {
   const attempt = await attempts.getOne(tx, id)
   if (attempt?.agent_id === actor.id && attempt.tokens.includes(token)) return attempt
   throw new PleachError(

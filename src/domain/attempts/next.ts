@@ -1,5 +1,5 @@
 import { PleachError } from '../../ports/index.js'
-import { findActorFor, refuseDeactivated, isKnownTo, unknownActor } from '../access/index.js'
+import { findActorFor, isKnownTo, refuseDeactivated, unknownActor } from '../access/index.js'
 import { defineCommand, present, type Scope, type WriteScope } from '../core/index.js'
 import { claim, type Creative, creatives, saveTree, WorkingSet } from '../tree/index.js'
 import { applyEvent } from './apply.js'

@@ -8,6 +8,8 @@ export async function requireOpenAttempt({ tx }: Scope, task: Creative): Promise
   if (attempt_id !== 0) return attempts.getKnown(tx, attempt_id)
 
   const cause =
-    attempt_stage === '' ? 'has had no attempt' : `has no open attempt: the last is ${attempt_stage}`
+    attempt_stage === ''
+      ? 'has had no attempt'
+      : `has no open attempt: the last is ${attempt_stage}`
   throw new PleachError('conflict', `Creative ${id} ${cause}.`)
 }

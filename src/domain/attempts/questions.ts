@@ -28,7 +28,12 @@ export async function resumeWithAnswer(
 
   const all = [attempt.answers, text].filter(Boolean)
   const fits = attempt.answers.length + text.length < LIMITS.attemptText.max
-  await applyEvent(scope, attempt, { kind: 'answered' }, { answers: fits ? all.join('\n\n') : text })
+  await applyEvent(
+    scope,
+    attempt,
+    { kind: 'answered' },
+    { answers: fits ? all.join('\n\n') : text },
+  )
   return true
 }
 

@@ -1,13 +1,24 @@
 import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
 import { allows, isWithin } from '../access/index.js'
-import { byId, field, type InputOf, type Level, LIMITS, type Scope } from '../core/index.js'
+import {
+  byId,
+  field,
+  type InputOf,
+  type Level,
+  type Limit,
+  LIMITS,
+  type Scope,
+} from '../core/index.js'
 import { type Creative, creatives, hasAnyTag, requireCreative, see } from '../tree/index.js'
 import type { Attempt } from './attempts.js'
 
+const name = (description: string, limit: Limit) =>
+  field.line(description, limit).refine((text) => text !== '', 'must hold some text')
+
 export const nextFields = () => ({
-  place: field.line('Names the repository and the target, the same for all its workers', LIMITS.reason).min(1),
-  into: field.line('The target branch').min(1),
+  place: name('Names the repository and the target, the same for all its workers', LIMITS.reason),
+  into: name('The target branch', LIMITS.name),
   review: field.actorRef('"person", "none", or an agent').default('person'),
   runs_reviewer: field.flag('You run that agent yourself, and report its review').default(false),
   rounds: z.int().min(1).max(100).default(3).describe('How often the agent may try'),
@@ -52,7 +63,10 @@ export async function readRequest(scope: Scope, input: NextInput): Promise<Reque
     )
   }
   const { under } = input
-  return { ...input, top: under === undefined ? under : await requireCreative(scope, under, 'read') }
+  return {
+    ...input,
+    top: under === undefined ? under : await requireCreative(scope, under, 'read'),
+  }
 }
 
 /** Those of the tasks that the request is about, and on which the caller has the level. */

@@ -47,7 +47,10 @@ function requireReviewer({ actor }: Scope, seen: Seen, attempt: Attempt): void {
   if (!agentAmong(actor)) return requireLevel(seen.contentLevel, 'write', id)
 
   if (agentAmong(actor, attempt.agent_id))
-    throw new PleachError('forbidden', `The work on Creative ${id} is yours, so another reviews it.`)
+    throw new PleachError(
+      'forbidden',
+      `The work on Creative ${id} is yours, so another reviews it.`,
+    )
   const isNamed = reviewOf(attempt) === 'agent' && actor.id === attempt.reviewer_id
   if (isNamed) return requireLevel(seen.contentLevel, 'feedback', id)
   throw new PleachError(

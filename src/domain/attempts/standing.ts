@@ -54,7 +54,8 @@ export interface Standing {
   readonly unreported_by?: readonly string[]
 }
 
-type Group = 'running' | 'queued' | 'in_review' | 'asking' | 'failed' | 'held' | 'blocked' | 'taken' | 'ready'
+type Group =
+  'running' | 'queued' | 'in_review' | 'asking' | 'failed' | 'held' | 'blocked' | 'taken' | 'ready'
 
 export async function canMove(scope: Scope, request: Request): Promise<boolean> {
   for (const one of await openAttempts(scope, request))
@@ -70,7 +71,8 @@ export async function standingOf(scope: Scope, request: Request): Promise<Standi
   const groups = new Map<number, Group>(open.map((one) => [one.task.id, groupOf(scope, one)]))
   for (const task of tasks) {
     const isOwn = task.assignee_id === scope.actor.id && !task.claimed && task.attempt_id === 0
-    if (!groups.has(task.id)) groups.set(task.id, restingGroup(task, !isOwn && holderOf(task) !== 0))
+    if (!groups.has(task.id))
+      groups.set(task.id, restingGroup(task, !isOwn && holderOf(task) !== 0))
   }
   const tasksIn = (group: Group): Tasks => {
     const ids = [...groups].flatMap(([id, its]) => (its === group ? id : [])).sort((a, b) => a - b)
@@ -124,7 +126,9 @@ async function budgetInTheWay(
 ): Promise<Budget | undefined> {
   if (request.max_cost === undefined && request.max_attempts === undefined) return undefined
   if (await nextTask(scope, request)) return attemptBudget(scope, request)
-  const waits = open.some(({ attempt }) => attempt.stage === 'working' && !isLeased(attempt, scope.now))
+  const waits = open.some(
+    ({ attempt }) => attempt.stage === 'working' && !isLeased(attempt, scope.now),
+  )
   return waits ? roundBudget(scope, request) : undefined
 }
 
@@ -136,7 +140,11 @@ async function openTasks(
   const { top } = request
   const limit = MOST_COUNTED
   const lists = top
-    ? [[top, ...(await descendantsOf(tx, top, 4 * limit))].filter(({ state }) => state !== 'closed')]
+    ? [
+        [top, ...(await descendantsOf(tx, top, 4 * limit))].filter(
+          ({ state }) => state !== 'closed',
+        ),
+      ]
     : await Promise.all(
         ['waiting', 'workable'].map((state) =>
           creatives.find(tx, { index: 'recent', equal: [state, 0], descending: true, limit }),

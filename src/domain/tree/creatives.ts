@@ -24,7 +24,7 @@ export type Readiness = 'workable' | 'waiting' | 'closed'
 
 /** The last three are ends. */
 export type AttemptStage =
-  | 'working' | 'checking' | 'in_review' | 'landing' | 'asking' | 'landed' | 'failed' | 'abandoned'
+  'working' | 'checking' | 'in_review' | 'landing' | 'asking' | 'landed' | 'failed' | 'abandoned'
 
 /** 0 is the highest. */
 export const PRIORITIES = [0, 1, 2, 3, 4]

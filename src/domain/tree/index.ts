@@ -85,7 +85,14 @@ export {
 export { hasAnyTag, retag, taggedIds, taggedNewestFirst, tagsAfter } from './tags.js'
 export { seeTrashed, type Trashed } from './seen-trash.js'
 export { creativesInOrder, fewAssigned, shortcutsFor } from './shortcuts.js'
-export { addSpent, dollars, MICROS_IN_A_DOLLAR, type Spending, spentCell } from './spending.js'
+export {
+  addSpent,
+  dollars,
+  MICROS_IN_A_DOLLAR,
+  type Spending,
+  spendingsIn,
+  spentCell,
+} from './spending.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
 export { fewTrashed, mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
 export { untrash } from './untrash.js'

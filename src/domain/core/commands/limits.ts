@@ -40,7 +40,10 @@ export const LIMITS = {
     of: "characters in a run's input or result, or in one call's arguments or answer",
   },
   question: { max: 100_000, of: "characters in a script's question" },
-  attemptText: { max: 100_000, of: "characters in an attempt's report, a check's output or a review" },
+  attemptText: {
+    max: 100_000,
+    of: "characters in an attempt's report, a check's output or a review",
+  },
   logChunk: { max: 200_000, of: "characters added to an attempt's log at once" },
   diffFiles: { max: 1_000, of: "files in an attempt's diff" },
   responseBytes: { max: 1024 * 1024, of: 'bytes in the answer to a request on a connection' },

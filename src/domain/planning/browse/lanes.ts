@@ -1,7 +1,18 @@
 import * as z from 'zod'
 import { isWithin } from '../../access/index.js'
 import { defineCommand, field, takeFirst, type Scope } from '../../core/index.js'
-import { type Creative, creatives, creativesInOrder, fewAssigned, isLeaf, loadHolders, type Readiness, readyTasks, requireCreative, type Seen } from '../../tree/index.js'
+import {
+  type Creative,
+  creatives,
+  creativesInOrder,
+  fewAssigned,
+  isLeaf,
+  loadHolders,
+  type Readiness,
+  readyTasks,
+  requireCreative,
+  type Seen,
+} from '../../tree/index.js'
 import { cursorAt, readCursor, type SortKey } from './cursor.js'
 import { type RowPage, rowsOf } from './rows.js'
 import { seeInUse } from './scan.js'

@@ -30,8 +30,9 @@ export const completeCommand = defineCommand({
       if (!seen) throw unknownCreative(id)
       const leaf = set.edit(contentAt(seen, 'write'))
       requireTask(leaf)
-      if (leaf.own_progress !== 1) set.revise(leaf)
+      const was = leaf.own_progress
       leaves.push({ seen, leaf, taken: await completeLeaf(scope, leaf) })
+      if (leaf.own_progress !== was) set.revise(leaf)
     }
     await saveTree(set)
 
@@ -42,5 +43,10 @@ export const completeCommand = defineCommand({
     }
     return { success: true, results }
   },
-  render: ({ results }) => results.map((result) => `Completed ${changedLine(result)}`).join('\n'),
+  render: ({ results }) =>
+    results
+      .map(
+        (result) => `${result.progress === 1 ? 'Completed' : 'Submitted'} ${changedLine(result)}`,
+      )
+      .join('\n'),
 })

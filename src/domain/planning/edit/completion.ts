@@ -1,5 +1,6 @@
 import type { Reader } from '../../../ports/index.js'
 import { actors } from '../../access/index.js'
+import { onlySubmits, submittedWarning, unlandedWarning } from '../../attempts/index.js'
 import type { Actor, Scope, WriteScope } from '../../core/index.js'
 import {
   type Creative,
@@ -13,8 +14,11 @@ import { tellHolder } from './tell-holder.js'
 /** Completes a working copy. If another has it, they are told and the caller is warned. */
 export async function completeLeaf(scope: WriteScope, leaf: Creative): Promise<string[]> {
   if (leaf.own_progress === 1) return []
+  if (await onlySubmits(scope, leaf)) return [submittedWarning(leaf)]
+
   const holder = await otherHolder(scope, leaf)
   leaf.own_progress = 1
+  if (leaf.attempt_id !== 0) return [unlandedWarning(leaf)]
   if (!holder) return []
 
   const notice = `${scope.actor.name} completed Creative ${leaf.id}, which you had.`

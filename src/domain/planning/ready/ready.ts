@@ -18,7 +18,18 @@ import {
   unseal,
   type WriteScope,
 } from '../../core/index.js'
-import { claim, type Creative, creatives as creativesTable, descriptions, isOnlyTitle, type ReadyFilter, readyTasks, requireCreative, saveTree, WorkingSet } from '../../tree/index.js'
+import {
+  claim,
+  type Creative,
+  creatives as creativesTable,
+  descriptions,
+  isOnlyTitle,
+  type ReadyFilter,
+  readyTasks,
+  requireCreative,
+  saveTree,
+  WorkingSet,
+} from '../../tree/index.js'
 import { describeReady, readyLine, type ReadyTask } from './ready-task.js'
 
 /** What an answer takes beside its tasks, at most. */
