@@ -117,5 +117,11 @@ async function seedTurns(owner: Workspace, parent_id: number): Promise<Read[]> {
     timezone: 'Asia/Seoul',
   })
   await builder.call('session_mark')
+  await owner
+    .as('asker')
+    .call('question_ask', { id, text: 'Which week?', choices: ['This', 'Next'] })
+  await owner
+    .as('asker')
+    .call('topic_message_create', { topic_id: id, content: '@owner Have a look' })
   return [['cron_list', {}]]
 }

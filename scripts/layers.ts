@@ -9,6 +9,7 @@ export const MODULES = [
   'dispatch',
   'approvals',
   'attempts',
+  'questions',
   'planning',
   'team',
   'skills',

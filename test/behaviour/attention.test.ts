@@ -67,13 +67,13 @@ describe('the list of what waits', () => {
     const kindsOf = async (by) => (await by.call('attention_list')).items.map(({ kind }) => kind)
     expect(await kindsOf(t.owner)).toEqual([
       'approval',
-      'skill_version',
       'question',
+      'skill_version',
       'lost_write',
       'paused_run',
       'connection',
     ])
-    expect(await kindsOf(t.ana)).toEqual(['skill_version', 'question'])
+    expect(await kindsOf(t.ana)).toEqual(['question', 'skill_version'])
     for (const other of [t.guest, t.bot])
       expect(await other.call('attention_list')).toEqual({ count: 0, kinds: [], items: [] })
     expect(await t.owner.call('brief')).toMatch(

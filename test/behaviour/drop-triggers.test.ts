@@ -89,3 +89,45 @@ test('a trigger needs write access, and an agent that can answer', async () => {
   await expectRefused(owner, set('editor'), 'invalid', /person/)
   await expectRefused(owner, set('none'), 'invalid', /trigger_clear/)
 })
+
+test('a loop waits for a blocker without using a round, and starts when it is gone', async () => {
+  const { owner, bot, creative, dropped, addCreative, loopsOf, texts, turn } = await withLoop()
+  const blocked = await addCreative({ parent_id: creative, blocked_by: [dropped] })
+  const [loop] = await loopsOf(blocked)
+  const said = () => texts({ topic_ids: loop.id, include_system: true })
+  await turn()
+  expect(await said()).toEqual([expect.stringContaining('loop waits')])
+
+  await owner.call('creative_complete', { ids: [dropped] })
+  await turn()
+  expect((await said()).at(-1)).toContain('Round 1 of 3')
+  expect((await bot.call('task_next')).topic_id).toBe(loop.id)
+})
+
+test('a loop waits through a hold above it, and ends if its Creative is done meanwhile', async () => {
+  const { owner, bot, creative, dropped, turn, lastText, expectEnded } = await withLoop()
+  const hold = (why) => owner.call('creative_update_service', { id: creative, hold: why })
+  await hold('Not now')
+  await turn()
+  expect((await bot.call('task_next')).task_id).toBeNull()
+  await hold('')
+  expect(await lastText()).toContain('Round 2 of 3')
+
+  await hold('Not now')
+  await turn()
+  await owner.call('creative_complete', { ids: [dropped] })
+  await expectEnded(`after 2 rounds: Creative ${dropped} is done`)
+})
+
+test("the answer to its agent's question brings one round, and no turn beside it", async () => {
+  const { owner, bot, dropped, turn, lastText } = await withLoop()
+  const { task_id } = await bot.call('task_next')
+  expect(await bot.call('question_ask', { text: 'Which bug?' })).toMatchObject({ id: dropped })
+  await bot.call('task_finish', { task_id, reply: 'I asked' })
+  expect((await bot.call('task_next')).task_id).toBeNull()
+
+  await owner.call('question_answer', { id: dropped, answer: 'The first' })
+  expect(await lastText()).toMatch(/Round 2 of 3[^]*has its answer/)
+  await turn({ error: 'Too hard' })
+  expect((await bot.call('task_next')).task_id).toBeNull()
+})

@@ -79,6 +79,29 @@ describe.skipIf(!CHROMIUM)('what waits, in the console', () => {
     await page.getByRole('img', { name: 'Step 2 is said to have arrived' }).waitFor()
   })
 
+  it("answers an agent's question with one click, and shows a mention until it is dismissed", async () => {
+    const { owner, signIn } = await servedConsole()
+    await owner.call('actor_add', { name: 'coder', kind: 'agent' })
+    const coder = owner.as('coder')
+    const { id } = await owner.call('creative_create_service', { description: 'Store the orders' })
+    await coder.call('creative_update_service', { id, assignee: 'me' })
+    const choices = [
+      'SQLite',
+      'Postgres, with a replica in each of the three regions that we serve',
+    ]
+    await coder.call('question_ask', { text: 'Which **database**?', choices })
+    await coder.call('message_post', { topic_id: id, content: '@owner The schema is drafted.' })
+
+    const { page, see, button } = await signIn('waiting')
+    await see('The schema is drafted.')
+    await button('SQLite').waitFor()
+    await expectFit(page, 'questions')
+    await button('SQLite').click()
+    await button('Dismiss').click()
+    await see('Nothing waits for you')
+    expect(JSON.stringify(await coder.call('task_next'))).toMatch(/"content":"SQLite"/)
+  })
+
   it('does not let a late answer settle the next question', async () => {
     const body = "await ctx.ask('Deploy to staging?')\nreturn ctx.ask('Wipe the cache?')"
     const { owner, signIn } = await withDesk(body)

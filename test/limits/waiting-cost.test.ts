@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { approvals } from '../../src/domain/approvals/index.js'
+import { questions } from '../../src/domain/questions/index.js'
 import { runs } from '../../src/domain/scripts/runs/run-table.js'
 import { create, park } from '../support/growth-workspace.js'
 import { meter } from '../support/meter.js'
@@ -18,13 +19,14 @@ async function crowded(level: string) {
   const ask = async (name) => {
     const id = Number((await owner.call('run', { script: name })).run)
     const stored = () => owner.store.read((tx) => runs.getKnown(tx, id))
-    await expect.poll(stored, { timeout: 20_000 }).toMatchObject({ attention: 'question' })
+    await expect.poll(stored, { timeout: 20_000 }).toMatchObject({ wait: { for: 'answer' } })
     return id
   }
 
   const models = [
     [approvals, await park(owner.as('bot'), other)],
     [runs, await ask('far')],
+    [questions, 1],
   ]
   const crowd = () =>
     owner.store.write(async (tx) => {
@@ -37,7 +39,7 @@ async function crowded(level: string) {
   return { owner, guest: owner.as('gil'), shared, ask, crowd }
 }
 
-test.each(['brief', 'attention_list', 'approval_list', 'run_questions'])(
+test.each(['brief', 'attention_list', 'approval_list', 'run_questions', 'question_list'])(
   "a guest's %s reads no more when more waits for others",
   async (name) => {
     const { owner, guest, crowd } = await crowded('write')

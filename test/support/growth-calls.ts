@@ -148,6 +148,11 @@ const OWN = {
   approval_effect: approval,
   approval_approve: approval,
   approval_reject: approval,
+  question_ask: ({ sibling }) => ({ with: { id: sibling }, id: sibling, choices: ['Yes', 'No'] }),
+  question_answer: async ({ owner, agent, sibling: id }) => {
+    const { question } = await owner.as(agent).call('question_ask', { id, text: 'Which?' })
+    return { with: { id }, id, question }
+  },
   actor_find: ({ guest }) => ({ external_id: guest }),
   actor_update: ({ guest, agent }) => ({ actor: new Set([guest, agent]) }),
   actor_deactivate: ({ guest, agent }) => ({ actor: new Set([guest, agent]), successor: 'owner' }),

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import { skillFolders } from '../../src/adapters/services/skill-folders/index.js'
 import { openWorkspace } from '../../src/composition/index.js'
 import { undoneEdits } from '../../src/domain/planning/edit/undone-edits.js'
+import { questions } from '../../src/domain/questions/index.js'
 import { runs } from '../../src/domain/scripts/runs/run-table.js'
 import { runDocuments, runSteps } from '../../src/domain/scripts/runs/runs.js'
 import { activeVersion, skillVersions } from '../../src/domain/skills/lifecycle.js'
@@ -193,7 +194,7 @@ async function addTalk(owner, { topic, guest }, numbers) {
   for (const n of numbers) {
     const worker = owner.as(`agent-${n}`)
     await post(`@agent-${n} the needle 日本`, { images: [DOT], once: `post-${n}` })
-    await post('The needle, aside. '.padEnd(4100, '.'), { to: [guest] })
+    await post(`@${guest} the needle, aside. `.padEnd(4100, '.'), { to: [guest] })
     await owner.call('message_delete', { id: (await post('Never mind')).id })
     await worker.call('image_upload', { topic_id: topic, ...DOT })
     await worker.call('message_post', { topic_id: topic, content: 'Noted' })
@@ -244,6 +245,16 @@ async function addScripts(owner, { name, run }, numbers, store) {
     const ids = await runs.insert(
       tx,
       numbers.flatMap(() => kinds),
+    )
+    const { id: ___, ...question } = await questions.first(tx, {
+      index: 'run',
+      equal: [Number(run)],
+    })
+    await questions.insert(
+      tx,
+      ids
+        .filter((_id, at) => kinds[at % kinds.length] === asking)
+        .map((run_id) => ({ ...question, run_id })),
     )
     const document = await runDocuments.getKnown(tx, Number(run))
     const { id: __, ...step } = await runSteps.first(tx, { index: 'run', equal: [Number(run)] })

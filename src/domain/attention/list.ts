@@ -21,7 +21,10 @@ const PAGE = { least: 1, usual: 20, most: 100 }
 const TITLE_LENGTH = 200
 const DETAIL_LENGTH = 500
 
-export interface ListedItem extends Pick<AttentionItem, 'title' | 'detail' | 'about' | 'next'> {
+export interface ListedItem extends Pick<
+  AttentionItem,
+  'title' | 'detail' | 'choices' | 'about' | 'next'
+> {
   readonly key: string
   readonly kind: string
   readonly since?: string
@@ -115,12 +118,13 @@ function countOf({ kind, heading }: AttentionKind, found: number): KindCount {
 }
 
 function listed(kind: AttentionKind, item: AttentionItem): ListedItem {
-  const { id, title, detail, since, about, next } = item
+  const { id, title, detail, choices, since, about, next } = item
   return {
     key: keyOf(kind, id),
     kind: kind.kind,
     title: shorten(oneLine(title), TITLE_LENGTH),
     ...(detail && { detail: shorten(detail, DETAIL_LENGTH) }),
+    ...(choices && { choices }),
     ...(since && { since: isoTime(since) }),
     ...(about && { about }),
     ...('dismiss' in kind && { dismissible: true }),
@@ -130,10 +134,13 @@ function listed(kind: AttentionKind, item: AttentionItem): ListedItem {
 
 export function attentionText({ kinds, items }: AttentionList): string {
   const sections = kinds.flatMap(({ kind, heading, count, more }) => {
-    const lines = items
-      .filter((item) => item.kind === kind)
-      .map(({ key, title, detail }) => `  [${key}] ${title}${detail ? ` ${oneLine(detail)}` : ''}`)
+    const lines = items.filter((item) => item.kind === kind).map(itemLine)
     return [`${heading}: ${count}${more ? '+' : ''}`, ...lines]
   })
   return sections.join('\n') || 'Nothing waits for you.'
+}
+
+function itemLine({ key, title, detail, choices }: ListedItem): string {
+  const offered = choices && `Choices: ${choices.join(' | ')}`
+  return `  ${[`[${key}]`, title, detail && oneLine(detail), offered].filter(Boolean).join(' ')}`
 }

@@ -1,7 +1,7 @@
 export { nextTime, RETRY_MS, scheduleFault } from './cron/next-time.js'
 export { type Scheduled, ScheduleWatch } from './cron/schedule-watch.js'
 export { putBack } from './cron/wrong-clocks.js'
-export { fireDropTriggers } from './drop-triggers/drop-triggers.js'
+export { fireDropTriggers, passAnswerToLoop, resumeLoops } from './drop-triggers/drop-triggers.js'
 export { dispatchModule } from './module.js'
 export { admit, announceEnd } from './queue/chains.js'
 export { currentTurns } from './queue/current-turn.js'

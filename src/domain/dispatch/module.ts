@@ -5,11 +5,12 @@ import { ScheduleWatch } from './cron/schedule-watch.js'
 import { endDispatch } from './departure.js'
 import { checkDispatch } from './doctor.js'
 import { clearDropTrigger, setDropTrigger } from './drop-triggers/commands.js'
-import { dropTriggers, loops } from './drop-triggers/drop-triggers.js'
+import { dropTriggers, loops, resumeLoops } from './drop-triggers/drop-triggers.js'
 import { cronEvents, dropTriggerEvents, turnEvents } from './events.js'
 import { condemnDispatch, purgeDispatch } from './purge.js'
 import { chains } from './queue/chains.js'
 import { causeInTurn } from './queue/current-turn.js'
+import { followEdits } from './queue/edits.js'
 import { createMessage, postMessage } from './queue/post-commands.js'
 import { turns } from './queue/turns.js'
 import { nextDue, tickDispatch } from './tick.js'
@@ -50,6 +51,11 @@ export const dispatchModule = defineModule({
       name: 'shortcuts',
       changes: [addIndex(cronJobs, 'creator'), addIndex(turns, 'offered')],
     },
+    {
+      format: 2,
+      name: 'waiting-loops',
+      changes: [addColumn(loops, 'waits', false), addColumn(loops, 'answered', false)],
+    },
   ],
   events: [turnEvents, cronEvents, dropTriggerEvents],
   commands: [
@@ -78,6 +84,11 @@ export const dispatchModule = defineModule({
     return tickDispatch(outside)
   },
   causeOf: causeInTurn,
+  async beforeCommit(scope) {
+    await followEdits(scope)
+    const freed = scope.happened.flatMap((one) => (one.kind === 'wait_ended' ? one.ids : []))
+    if (freed.length > 0) await resumeLoops(scope, freed)
+  },
   doctor: checkDispatch,
   deactivate: endDispatch,
   condemn: condemnDispatch,

@@ -1,13 +1,16 @@
 import { actors } from '../access/index.js'
 import type { Findings, Services } from '../core/index.js'
 import { scheduleFault } from '../dispatch/index.js'
+import { checkRunQuestions } from '../questions/index.js'
 import { readTrigger } from './definitions/definitions.js'
 import { entities, type Entity, entityVersions, labelOf } from './definitions/entities.js'
+import { askedByRuns } from './runs/questions.js'
 import { runs } from './runs/run-table.js'
-import { askedIn, attentionFor } from './runs/runs.js'
+import { attentionFor } from './runs/runs.js'
 
 export async function checkScripts(findings: Findings, services: Services): Promise<void> {
   await checkCronTriggers(findings, services)
+  await checkRunQuestions(findings, await askedByRuns(findings.tx))
 
   // Whether a failure is still on the list is a person's choice, and derives from nothing.
   for await (const chunk of runs.scan(findings.tx))
@@ -15,13 +18,7 @@ export async function checkScripts(findings: Findings, services: Services): Prom
       runs,
       chunk
         .filter(({ status }) => status !== 'failed')
-        .map((run) => [
-          run,
-          {
-            attention: attentionFor(run.wait),
-            ...(run.wait.for === 'answer' && { asked_in: askedIn(run.wait) }),
-          },
-        ]),
+        .map((run) => [run, { attention: attentionFor(run.wait) }]),
     )
 }
 

@@ -31,7 +31,6 @@ export const runEvents = eventKind(runs, {
     steps: null,
     allowed_steps: null,
     wait: null,
-    asked_in: null,
     pending: null,
     holder: null,
     due_at: null,

@@ -1,5 +1,6 @@
-import { addColumn, addIndex, backfill, defineModule } from '../core/index.js'
+import { addColumn, addIndex, backfill, defineModule, rewrite } from '../core/index.js'
 import { ScheduleWatch } from '../dispatch/index.js'
+import { openRunQuestions } from '../questions/index.js'
 import { applyCommand } from './definitions/apply.js'
 import { unreadyConnections } from './definitions/attention.js'
 import {
@@ -20,16 +21,16 @@ import { eraseFromScripts } from './erase-person.js'
 import { condemnRuns, purgeRuns } from './purge.js'
 import { runAttention } from './runs/attention.js'
 import { authoringPack } from './runs/authoring-pack.js'
-import { continueCommand } from './runs/continue.js'
+import { continueCommand, resumeRun } from './runs/continue.js'
 import { abortCommand, openRunsCommand, positionCommand } from './runs/debugger.js'
 import { describeCommand } from './runs/describe.js'
 import { Driver, dueRuns } from './runs/driver.js'
 import { inputCommand, inspectCommand, journalCommand } from './runs/journal-commands.js'
-import { countQuestions, listQuestions } from './runs/questions.js'
+import { askedByRuns, countQuestions, listQuestions } from './runs/questions.js'
 import { retryCommand } from './runs/retry.js'
 import { runCommand, waitForRun } from './runs/run-command.js'
 import { runs } from './runs/run-table.js'
-import { askedIn, attentionFor, runDocuments, runSteps } from './runs/runs.js'
+import { attentionFor, runDocuments, runSteps } from './runs/runs.js'
 import {
   cronsAfter,
   fireDueCrons,
@@ -81,12 +82,8 @@ export const scriptsModule = defineModule({
     },
     {
       format: 2,
-      name: 'asked-in',
-      changes: [
-        addColumn(runs, 'asked_in', 0),
-        addIndex(runs, 'asked'),
-        backfill(runs, 'asked_in', ({ wait }) => askedIn(wait)),
-      ],
+      name: 'questions',
+      changes: [rewrite(async (tx) => openRunQuestions(tx, await askedByRuns(tx)))],
     },
   ],
   events: [entityEvents, runEvents, fileEvents],
@@ -146,6 +143,7 @@ export const scriptsModule = defineModule({
   afterCommit(happened, { driver }) {
     for (const one of happened) if (one.kind === 'run') driver.attend(one.id)
   },
+  resumeRun,
   doctor: checkScripts,
   deactivate: endScripts,
   condemn: condemnRuns,

@@ -12,6 +12,7 @@ import {
   parseJson,
   type WriteScope,
 } from '../core/index.js'
+import { closeRunQuestion } from '../questions/index.js'
 import { condemnCopies, condemnedMessages, type Message, wholeContent } from '../topics/index.js'
 import { condemnRunsOf } from './erase-person.js'
 import { runs } from './runs/run-table.js'
@@ -49,7 +50,7 @@ const RUN_TEXTS = [
 ]
 
 /** The items of `attention_list` that quote a run. */
-const ATTENTION_KEY = /^(?:question|lost_write|failed_run):(\d+)$/g
+const ATTENTION_KEY = /^(?:lost_write|failed_run):(\d+)$/g
 
 export async function condemnRuns(tx: Reader, erasure: Erasure): Promise<void> {
   const runIds = erasure.idsIn(runs.schema)
@@ -87,6 +88,7 @@ export async function purgeRuns({ tx, now }: WriteScope, erasure: Erasure): Prom
   for (const id of runIds) {
     const run = await runs.getKnown(tx, id)
     if (!isOver(run)) aborted_runs += 1
+    await closeRunQuestion(tx, id)
     // A driver that has the run finds its lease gone, and writes no more.
     const end = isOver(run)
       ? { error: run.error && 'A purge erased its error.' }

@@ -8,6 +8,7 @@ import {
   requireBookmark,
   unreadAt,
 } from './bookmark.js'
+import { settleMentions } from './mentions.js'
 import { requireMessages } from './messages.js'
 import { sumOf } from './totals.js'
 
@@ -38,15 +39,16 @@ export const markRead = defineCommand({
     const bookmark = await requireBookmark(scope, topic_id)
     const upTo = Math.min(message_id, sumOf(bookmark.counters).newestId ?? 0)
 
-    if (from_id !== undefined) {
-      if (upTo <= bookmark.read.message_id) return marked(bookmark)
-
+    if (from_id !== undefined && upTo > bookmark.read.message_id) {
       const first = await firstUnread(scope.tx, bookmark)
       if (first && first.id < from_id) {
         const warning = `Nothing was marked in topic ${bookmark.topic.id}: its unread messages start at ${first.id}, before those that you saw.`
         return { ...marked(bookmark), warnings: [warning] }
       }
     }
+
+    await settleMentions(scope.tx, bookmark.read, upTo)
+    if (from_id !== undefined && upTo <= bookmark.read.message_id) return marked(bookmark)
     return marked(await moveBookmark(scope.tx, bookmark, upTo))
   },
   render: renderMarked,

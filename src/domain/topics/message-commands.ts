@@ -54,7 +54,11 @@ export const editMessage = defineCommand({
     const attached = (await loadImages(scope.tx, [id]))(id)
     refuseEmpty(content, attached)
     const edited = withMarkers(withoutMarkers(content, attached), attached)
-    if (edited !== contentOf(message)) await rewriteMessage(scope.tx, addressed, edited)
+    const before = contentOf(message)
+    if (edited !== before) {
+      await rewriteMessage(scope.tx, addressed, edited)
+      scope.happened.push({ kind: 'message_changed', id, before, content: edited })
+    }
     return { success: true, id, topic_id: message.topic_id }
   },
   render: ({ id }) => `Edited message ${id}.`,
@@ -78,6 +82,7 @@ export const deleteMessage = defineCommand({
 
     await removeMessages(scope.tx, [addressed])
     await eraseBelongings(scope.tx, 'message', addressed.message.id)
+    scope.happened.push({ kind: 'message_changed', id })
     return { success: true, id, topic_id }
   },
   render: ({ id }) => `Deleted message ${id}.`,

@@ -2,6 +2,7 @@ import type { Writer } from '../../ports/index.js'
 import { present } from '../core/index.js'
 import { dropContents, headOf, storeContents } from './contents.js'
 import { attachments, detachImages, type Image } from './images.js'
+import { dropMentions, moveMentions, settleMentions } from './mentions.js'
 import { type Addressed, type Message, messages, parties, PRIVATE } from './messages.js'
 import { adjustReads, countAsOwn, reads } from './reads.js'
 import { Ledger, totals } from './totals.js'
@@ -25,7 +26,12 @@ export function prefetchCounters(tx: Writer, topicId: number, authorId: number):
   reads.prefetch(tx, { index: 'topic', equal: [topicId, authorId] })
 }
 
-export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Promise<Message[]> {
+/** `isReply` is for what a person has just written in one topic, which settles their mentions there. */
+export async function addMessages(
+  tx: Writer,
+  drafts: readonly NewMessage[],
+  { isReply = false } = {},
+): Promise<Message[]> {
   const ledger = await Ledger.open(
     tx,
     drafts.map((draft) => draft.topic_id),
@@ -60,7 +66,8 @@ export async function addMessages(tx: Writer, drafts: readonly NewMessage[]): Pr
       images.map(({ id }) => ({ message_id: message.id, image_id: id })),
     ),
   )
-  await countAsOwn(tx, added)
+  const own = await countAsOwn(tx, added)
+  if (isReply) for (const read of own) await settleMentions(tx, read)
   for (const addressed of added) ledger.add(addressed)
   await ledger.save()
   return added.map(({ message }) => message)
@@ -86,6 +93,10 @@ export async function removeMessages(tx: Writer, removed: readonly Addressed[]):
   await messages.delete(tx, rows)
   await dropContents(tx, rows)
   await dropParties(tx, rows)
+  await dropMentions(
+    tx,
+    rows.map(({ id }) => id),
+  )
   await detachImages(
     tx,
     rows.map(({ id }) => id),
@@ -120,6 +131,11 @@ export async function moveMessages(
   await dropParties(tx, rows)
   await parties.insert(tx, arrived.flatMap(partiesOf))
   await adjustReads(tx, arrived, moved)
+  await moveMentions(
+    tx,
+    rows.map(({ id }) => id),
+    topicId,
+  )
   for (const addressed of moved) ledger.remove(addressed)
   for (const addressed of arrived) ledger.add(addressed)
   await ledger.save()

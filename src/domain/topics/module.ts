@@ -8,6 +8,7 @@ import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead, markUnread } from './mark-read.js'
+import { checkMentions, mentions, waitingMentions } from './mentions.js'
 import { deleteMessage, editMessage, showMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
 import { condemnMessages, purgeTopics } from './purge.js'
@@ -35,6 +36,7 @@ export const topicsModule = defineModule({
     contentParts,
     totals,
     reads,
+    mentions,
     images,
     imageBytes,
     attachments,
@@ -45,6 +47,11 @@ export const topicsModule = defineModule({
     { format: 2, name: 'uploads', changes: [addTable(uploads)] },
     { format: 2, name: 'namers', changes: [addColumn(topics, 'named_by', 0)] },
     { format: 2, name: 'split-times', changes: [addColumn(totals, 'newest_rest', 0)] },
+    {
+      format: 2,
+      name: 'mentions',
+      changes: [addTable(mentions), addColumn(reads, 'mentioned', false)],
+    },
   ],
   commands: [
     listTopics,
@@ -64,7 +71,11 @@ export const topicsModule = defineModule({
     readImage,
     readAsset,
   ],
-  doctor: checkTopics,
+  attention: [waitingMentions],
+  async doctor(findings) {
+    await checkTopics(findings)
+    await checkMentions(findings)
+  },
   deactivate: releasePins,
   condemn: condemnMessages,
   purge: purgeTopics,

@@ -39,7 +39,7 @@ export async function addPost(scope: WriteScope, seen: SeenTopic, post: Post): P
     created_at: scope.now,
     audiences,
   }
-  const [message] = await addMessages(scope.tx, [draft])
+  const [message] = await addMessages(scope.tx, [draft], { isReply: !scope.hops })
   return { message: present(message, 'posted message'), audiences }
 }
 

@@ -1,5 +1,13 @@
 import type { Reader, Writer } from '../../ports/index.js'
-import { type Actor, defineTable, groupBy, integer, type RowOf, unique } from '../core/index.js'
+import {
+  type Actor,
+  boolean,
+  defineTable,
+  groupBy,
+  integer,
+  type RowOf,
+  unique,
+} from '../core/index.js'
 import { type Addressed, NOTICE, PUBLIC } from './messages.js'
 
 /**
@@ -13,6 +21,8 @@ export const reads = defineTable('topic_reads', {
     message_id: integer,
     known_messages: integer,
     known_notices: integer,
+    /** A mention of the actor may wait here. Each post reads this row, and so knows whether to look. */
+    mentioned: boolean,
   },
   unique: { topic: ['topic_id', 'actor_id'] },
 })
@@ -21,7 +31,14 @@ export type Read = RowOf<typeof reads>
 export type NewRead = Omit<Read, 'id'> & { id?: number }
 
 export function noneRead(topic_id: number, actor_id: number): NewRead {
-  return { topic_id, actor_id, message_id: 0, known_messages: 0, known_notices: 0 }
+  return {
+    topic_id,
+    actor_id,
+    message_id: 0,
+    known_messages: 0,
+    known_notices: 0,
+    mentioned: false,
+  }
 }
 
 export async function readsOf(
@@ -42,16 +59,16 @@ export function countIn(read: NewRead, { message, audiences }: Addressed, sign: 
   return true
 }
 
-/** A new message is past every cursor, so it counts as read for its author alone. */
-export async function countAsOwn(tx: Writer, added: readonly Addressed[]): Promise<void> {
+/**
+ * A new message is past every cursor, so it counts as read for its author alone. Gives the rows that
+ * the authors had.
+ */
+export async function countAsOwn(tx: Writer, added: readonly Addressed[]): Promise<Read[]> {
   const topicIds = unique(added.map(({ message }) => message.topic_id))
   const authorIds = unique(added.map(({ message }) => message.author_id)).filter((id) => id !== 0)
-  await recount(
-    tx,
-    await reads.find(tx, { index: 'topic', equal: [topicIds, authorIds] }),
-    added,
-    [],
-  )
+  const own = await reads.find(tx, { index: 'topic', equal: [topicIds, authorIds] })
+  await recount(tx, own, added, [])
+  return own
 }
 
 /** Keeps the readers' counts true while messages come into topics and leave them. */

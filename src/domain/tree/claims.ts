@@ -158,6 +158,6 @@ export async function settleClaims(set: WorkingSet): Promise<void> {
 }
 
 /** An attempt has a lease of its own, and may wait for a person for days. */
-export function canLapse({ claimed, hold, state, attempt_id }: Creative): boolean {
-  return claimed && hold === '' && state !== 'closed' && attempt_id === 0
+export function canLapse({ claimed, hold, open_questions, state, attempt_id }: Creative): boolean {
+  return claimed && hold === '' && open_questions === 0 && state !== 'closed' && attempt_id === 0
 }

@@ -17,7 +17,7 @@ import {
 
 /**
  * - `workable`: an open leaf that nothing stops.
- * - `waiting`: open, but a parent, blocked or on hold.
+ * - `waiting`: open, but a parent, blocked, on hold or waiting for an answer.
  * - `closed`: done, archived, deleted or a note.
  */
 export type Readiness = 'workable' | 'waiting' | 'closed'
@@ -73,6 +73,8 @@ export const creatives = defineTable('creatives', {
     attempt_stage: oneOf<AttemptStage | ''>(),
     /** Why it is on hold; empty when it is not. */
     hold: text,
+    /** It waits for a person's answer to so many. What is under it does not. */
+    open_questions: integer,
     blocked_by: json<readonly number[]>(),
     open_blockers: integer,
     /** An ancestor is blocked, on hold or archived. */
@@ -130,6 +132,7 @@ export const BLANK = {
   attempt_id: 0,
   attempt_stage: '',
   hold: '',
+  open_questions: 0,
   blocked_by: [],
   open_blockers: 0,
   stopped_above: false,

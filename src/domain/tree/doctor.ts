@@ -84,6 +84,23 @@ export async function checkTree(findings: Findings): Promise<void> {
   )
 }
 
+/** For the module that keeps the questions, and so knows how many each task has. */
+export async function checkOpenQuestions(
+  findings: Findings,
+  countOf: (id: number) => number,
+): Promise<void> {
+  for await (const chunk of creatives.scan(findings.tx)) {
+    const wrong = chunk.filter((row) => row.open_questions !== countOf(row.id))
+    await findings.columns(
+      creatives,
+      wrong.map((row) => {
+        const open_questions = countOf(row.id)
+        return [row, { open_questions, state: stateOf({ ...row, open_questions }) }]
+      }),
+    )
+  }
+}
+
 /** Depth first without recursion, since links can make a chain of any length. */
 function settleProgress(
   all: readonly Creative[],

@@ -45,6 +45,7 @@ export { refuseCycle } from './cycles.js'
 export { awaitedBy, refuseDeadlock } from './deadlocks.js'
 export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
+export { checkOpenQuestions } from './doctor.js'
 export { holderOfExternalId } from './external-ids.js'
 export { loadSightings } from './events.js'
 export {
@@ -68,8 +69,8 @@ export {
   weightOf,
 } from './progress.js'
 export { leastWorkableInReach, rootsInReach, smallReach } from './reach.js'
-export { isStopped } from './readiness.js'
 export { type ReadyFilter, readyTasks } from './ready-queue.js'
+export { isStopped, isWaiting } from './readiness.js'
 export { moveCreative, refuseInbox } from './relocate.js'
 export { saveTree } from './save.js'
 export {

@@ -51,6 +51,7 @@ export const treeModule = defineModule({
         addTable(externalIds),
       ],
     },
+    { format: 2, name: 'questions', changes: [addColumn(creatives, 'open_questions', 0)] },
     { format: 2, name: 'split-times', changes: [addColumn(claimants, 'active_rest', 0)] },
     {
       format: 2,

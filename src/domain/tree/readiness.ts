@@ -9,9 +9,14 @@ export function isStopped(creative: Creative): boolean {
   return stopped_above || open_blockers > 0 || hold !== '' || archived
 }
 
+/** Whether no work may go on at this Creative itself. */
+export function isWaiting(creative: Creative): boolean {
+  return isStopped(creative) || creative.open_questions > 0
+}
+
 export function stateOf(creative: Creative): Readiness {
   if (isFinished(creative) || isLink(creative)) return 'closed'
-  return isLeaf(creative) && !isStopped(creative) ? 'workable' : 'waiting'
+  return isLeaf(creative) && !isWaiting(creative) ? 'workable' : 'waiting'
 }
 
 /**
@@ -31,6 +36,20 @@ export async function settleReadiness(set: WorkingSet): Promise<void> {
   }
 
   for (const row of reloaded.size > 0 ? inherit(set) : set.all()) row.state = stateOf(row)
+}
+
+/** Tells the modules that come later of the waits that a saved change has ended. */
+export function announceWaits(set: WorkingSet): void {
+  const ids: number[] = []
+  for (const row of set.all()) {
+    const before = set.before(row)
+    if (!before || !isWaiting(before) || isFinished(before)) continue
+
+    if (!isWaiting(row) || isFinished(row) || row.parent_id !== before.parent_id) ids.push(row.id)
+    if (row.open_questions > 0 && isFinished(row))
+      set.scope.happened.push({ kind: 'finished_asking', id: row.id })
+  }
+  if (ids.length > 0) set.scope.happened.push({ kind: 'wait_ended', ids })
 }
 
 /** Returns the rows from the top down. A child's path is always longer than its parent's. */

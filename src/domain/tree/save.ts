@@ -8,7 +8,7 @@ import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
 import { touchIndirectChanges } from './indirect-changes.js'
 import { settleLeastIds } from './least-ids.js'
-import { settleReadiness } from './readiness.js'
+import { announceWaits, settleReadiness } from './readiness.js'
 import { rollUp } from './roll-up.js'
 import type { WorkingSet } from './working-set.js'
 
@@ -25,6 +25,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await recordHistory(set)
   await set.write()
   await touchIndirectChanges(set)
+  announceWaits(set)
 
   for (const row of set.all()) {
     const before = set.before(row) ?? row

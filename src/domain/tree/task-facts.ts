@@ -11,6 +11,8 @@ export interface TaskFacts {
   /** A name. */
   readonly assignee?: string
   readonly hold?: string
+  /** How many of its questions a person has yet to answer. */
+  readonly open_questions?: number
   readonly blocked_by?: readonly number[]
   /** Those of `blocked_by` that are not finished. */
   readonly open_blockers?: readonly number[]
@@ -37,6 +39,7 @@ export async function loadTaskFacts(
       priority: creative.priority,
       ...(assignee !== undefined && { assignee }),
       ...(creative.hold !== '' && { hold: creative.hold }),
+      ...(creative.open_questions > 0 && { open_questions: creative.open_questions }),
       ...(seen.length > 0 && { blocked_by: seen.map(({ id }) => id) }),
       ...(open.length > 0 && { open_blockers: open.map(({ id }) => id) }),
     }
@@ -44,11 +47,13 @@ export async function loadTaskFacts(
 }
 
 /** The facts that are worth a reader's attention, each in a few characters. */
-export function taskMarks({ priority, assignee, hold, open_blockers }: TaskFacts): string[] {
+export function taskMarks(facts: TaskFacts): string[] {
+  const { priority, assignee, hold, open_questions, open_blockers } = facts
   return [
     priority !== USUAL_PRIORITY && `P${priority}`,
     assignee !== undefined && `@${assignee}`,
     hold !== undefined && `on hold: ${quoted(hold)}`,
+    open_questions !== undefined && 'waits for an answer',
     open_blockers !== undefined && `blocked by ${open_blockers.join(',')}`,
   ].filter((mark) => mark !== false)
 }

@@ -18,6 +18,7 @@ import {
 import { dispatchModule } from '../dispatch/index.js'
 import { eventsModule } from '../events/index.js'
 import { planningModule } from '../planning/index.js'
+import { questionsModule } from '../questions/index.js'
 import { scriptsModule } from '../scripts/index.js'
 import { skillsModule } from '../skills/index.js'
 import { teamModule } from '../team/index.js'
@@ -45,6 +46,7 @@ const features = (all: () => readonly Module[]) =>
     dispatchModule,
     approvalsModule,
     attemptsModule,
+    questionsModule(all),
     teamModule(all),
     skillsModule,
     scriptsModule,

@@ -32,6 +32,7 @@ const ACTIVE = [
   'beforeWrite',
   'beforeCommit',
   'afterCommit',
+  'resumeRun',
   'park',
 ] as const
 

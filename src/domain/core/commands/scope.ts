@@ -80,6 +80,17 @@ export type Happening =
     }
   /** A change to its task has ended the attempt of this id. */
   | { readonly kind: 'interrupted'; readonly id: number; readonly why: string }
+  /** Creatives that waited for a blocker, a hold or an answer are free now, or finished, or moved. */
+  | { readonly kind: 'wait_ended'; readonly ids: readonly number[] }
+  /** A task was finished or put away with a question open. */
+  | { readonly kind: 'finished_asking'; readonly id: number }
+  /** Its author edited a message. Without `content`, it was deleted. */
+  | {
+      readonly kind: 'message_changed'
+      readonly id: number
+      readonly before?: string
+      readonly content?: string
+    }
   /**
    * A script's write. It is part of a step of its run, and so is not reported to the host as a
    * call.

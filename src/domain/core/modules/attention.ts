@@ -10,6 +10,8 @@ export interface AttentionItem {
   readonly title: string
   /** The question, the error or the reason. A long one is shortened. */
   readonly detail?: string
+  /** The answers that a question offers. */
+  readonly choices?: readonly string[]
   /** When it began to wait. */
   readonly since?: number
   /** Where to look. The console links to each. */
@@ -75,6 +77,6 @@ export const WITH_OTHERS_APPROVALS: Growth = {
 export const WITH_OTHERS_QUESTIONS: Growth = {
   with: 'target',
   forGuests: true,
-  in: ['runs.attention', 'topics.id'],
+  in: ['questions.open', 'questions.run', 'topics.id'],
   why: "It reads the topics shared with a person or passes over others' questions, whichever is less.",
 }

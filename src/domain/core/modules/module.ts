@@ -71,6 +71,8 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** Closes every write, which `scope.happened` describes. */
   beforeCommit?(scope: WriteScope): Promise<void>
   afterCommit?(happened: readonly Happening[], state: State): void
+  /** Gives a run the answer to its open question, which the scope's actor may answer. */
+  readonly resumeRun?: (scope: WriteScope, runId: number, answer: string) => Promise<void>
   /** Keeps a call that needs approval, and gives the refusal that tells its caller so. */
   park?(
     outside: OutsideScope,

@@ -1,5 +1,6 @@
 import { actors, loadAccessOf } from '../../access/index.js'
 import {
+  boolean,
   byId,
   causeOf,
   counted,
@@ -27,6 +28,7 @@ import {
   creatives,
   isFinished,
   isLink,
+  isWaiting,
   loadArchivers,
   type WorkingSet,
 } from '../../tree/index.js'
@@ -49,6 +51,10 @@ export const loops = defineTable('trigger_loops', {
     chain: text,
     /** While its next round waits for other turns: when to see whether anybody takes them. */
     resume_at: integer,
+    /** Its next round waits for its Creative's blockers, hold or questions. */
+    waits: boolean,
+    /** Its agent's question has an answer, of which the next round tells. */
+    answered: boolean,
   },
   indexes: { trigger: ['trigger_id'], creative: ['creative_id'], resume: ['resume_at'] },
 })
@@ -93,6 +99,8 @@ export async function fireDropTriggers(scope: WriteScope, set: WorkingSet): Prom
       creative_id: creative.id,
       round: 0,
       resume_at: 0,
+      waits: false,
+      answered: false,
       hops: scope.hops ?? 0,
       chain: scope.chain || scope.services.random.token(),
     }
@@ -131,6 +139,34 @@ export async function resumeLoop(scope: WriteScope, loop: Loop): Promise<void> {
   if (!own && !waitsOn) await nextRound(scope, loop)
 }
 
+/** Takes up the loops that waited for these Creatives. Each sees for itself whether it may go on. */
+export async function resumeLoops(
+  scope: WriteScope,
+  creativeIds: readonly number[],
+): Promise<void> {
+  const found = await loops.find(scope.tx, { index: 'creative', equal: [unique(creativeIds)] })
+  for (const loop of found.filter(({ waits }) => waits)) {
+    await loops.update(scope.tx, [{ id: loop.id, waits: false }])
+    await resumeLoop(scope, { ...loop, waits: false })
+  }
+}
+
+/** Whether the agent has a round to come at the Creative. That round then tells it of an answer. */
+export async function passAnswerToLoop(
+  { tx }: WriteScope,
+  creativeId: number,
+  agentId: number,
+): Promise<boolean> {
+  for (const loop of await loops.find(tx, { index: 'creative', equal: [creativeId] })) {
+    const { agent_id, max_rounds } = await dropTriggers.getKnown(tx, loop.trigger_id)
+    if (agent_id !== agentId || loop.round >= max_rounds) continue
+
+    await loops.update(tx, [{ id: loop.id, answered: true }])
+    return true
+  }
+  return false
+}
+
 export async function endLoop(scope: WriteScope, loop: Loop, why: string): Promise<void> {
   await loops.delete(scope.tx, [loop])
   await leaveNotice(
@@ -162,11 +198,13 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
       `${author.name}, who set the Drop Trigger, lacks feedback access here`,
   ].find((reason) => reason !== false)
   if (why !== undefined) return endLoop(scope, loop, why)
+  if (isWaiting(creative)) return pauseLoop(scope, loop)
 
   const round = loop.round + 1
   const lead = `Round ${round} of ${trigger.max_rounds}: Creative ${creative.id}, ${quoted(creative.title, 200)}, is ${round === 1 ? 'yours to do' : 'not done yet'}.`
   const close = 'You are asked again until it is done. To give up, end your turn with an error.'
-  const content = [lead, trigger.prompt, close].filter(Boolean).join('\n\n')
+  const news = loop.answered && `Your question has its answer. Read it in topic ${creative.id}.`
+  const content = [lead, trigger.prompt, news, close].filter(Boolean).join('\n\n')
   const [message] = await addMessages(tx, [
     { topic_id: topic.id, author_id: author.id, content, created_at: now, audiences: [PUBLIC] },
   ])
@@ -176,7 +214,19 @@ async function nextRound(scope: WriteScope, loop: Loop): Promise<void> {
     { message: present(message, 'prompt'), audiences: [PUBLIC], ...causeOf(loop) },
     [agent],
   )
-  if (dispatched.length > 0) await loops.update(tx, [{ id: loop.id, round }])
+  if (dispatched.length > 0)
+    await loops.update(tx, [{ id: loop.id, round, waits: false, answered: false }])
   else if (loop.round === 0) await loops.delete(tx, [loop])
   else await endLoop(scope, loop, 'its chain reached the total limit')
+}
+
+async function pauseLoop(scope: WriteScope, loop: Loop): Promise<void> {
+  if (loop.waits) return
+
+  await loops.update(scope.tx, [{ id: loop.id, waits: true }])
+  await leaveNotice(
+    scope,
+    { topic_id: loop.id },
+    `The Drop Trigger loop waits while Creative ${loop.creative_id} is blocked, on hold or waiting for an answer. That uses no round.`,
+  )
 }

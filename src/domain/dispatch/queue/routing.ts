@@ -7,7 +7,13 @@ import {
   type StoredActor,
 } from '../../access/index.js'
 import { type Cause, causeOf, type WriteScope } from '../../core/index.js'
-import { type Addressed, canAnswer, PUBLIC, type SeenTopic } from '../../topics/index.js'
+import {
+  addMentions,
+  type Addressed,
+  canAnswer,
+  PUBLIC,
+  type SeenTopic,
+} from '../../topics/index.js'
 import { holdsKeyword, mentionsIn, namedBy } from './addressing.js'
 import { admit, announceEnd } from './chains.js'
 import { mentionable } from './mentionable.js'
@@ -56,7 +62,10 @@ export async function route(scope: WriteScope, sent: Sent): Promise<Routed> {
     })
 
   const accessOf = accessLoader(scope, sent)
-  const { mentioned, opensWithStranger } = await mentionedAgents(scope, sent, accessOf)
+  const { named, opensWithStranger } = await mentionedIn(scope, sent, accessOf)
+  await addMentions(scope.tx, sent.message, await peopleToTell(scope, sent, named, accessOf))
+
+  const mentioned = named.filter((one) => one.kind === 'agent' && one.id !== scope.actor.id)
   const { agents, wereAsked } = await addressees(scope, sent, mentioned, accessOf)
   if (agents.length + mentioned.length === 0)
     return { dispatched: [], ...(opensWithStranger && { warnings: [NO_SUCH_NAME] }) }
@@ -126,17 +135,44 @@ function isSentTo({ id }: StoredActor, { audiences }: Addressed): boolean {
   return audiences.includes(PUBLIC) || audiences.includes(id)
 }
 
-/** Other than the author. Only an opening @ is surely meant as a name, and not as `@types/node`. */
-async function mentionedAgents(
+/** The ids of the people who are named in a text, and see its message. */
+export async function mentionedPeople(scope: WriteScope, sent: Sent): Promise<number[]> {
+  const accessOf = accessLoader(scope, sent)
+  const { named } = await mentionedIn(scope, sent, accessOf)
+  return peopleToTell(scope, sent, named, accessOf)
+}
+
+/** Not the author, unless a script wrote in their name. */
+async function peopleToTell(
+  { actor, hops }: WriteScope,
+  sent: Sent,
+  named: readonly StoredActor[],
+  accessOf: AccessOf,
+): Promise<number[]> {
+  const people = named.filter(
+    (one) =>
+      one.kind === 'person' &&
+      !isDeactivated(one) &&
+      isSentTo(one, sent) &&
+      (one.id !== actor.id || Boolean(hops)),
+  )
+  if (people.length === 0) return []
+
+  const access = await accessOf(people)
+  return people.filter((one) => access.allows(one, sent.creative, 'read')).map(({ id }) => id)
+}
+
+/** Only an opening @ is surely meant as a name, and not as `@types/node`. */
+async function mentionedIn(
   { tx, actor }: WriteScope,
   { text, topic, creative, audiences }: Sent,
   accessOf: AccessOf,
-): Promise<{ mentioned: StoredActor[]; opensWithStranger: boolean }> {
+): Promise<{ named: StoredActor[]; opensWithStranger: boolean }> {
   const mentions = mentionsIn(text)
   const opening = text.startsWith('@') ? mentions.slice(0, 1) : []
   const candidates = await mentionable(tx, mentions)
-  if (opening.length === 0 && !candidates.some(({ kind }) => kind === 'agent'))
-    return { mentioned: [], opensWithStranger: false }
+  if (opening.length === 0 && candidates.length === 0)
+    return { named: [], opensWithStranger: false }
 
   const access = await accessOf(candidates)
   const known = candidates.filter(
@@ -146,9 +182,7 @@ async function mentionedAgents(
       isKnownAt(actor, one, access, creative),
   )
   return {
-    mentioned: namedBy(mentions, known).filter(
-      ({ kind, id }) => kind === 'agent' && id !== actor.id,
-    ),
+    named: namedBy(mentions, known),
     opensWithStranger: namedBy(opening, known).length < opening.length,
   }
 }

@@ -93,7 +93,7 @@ export function standingOf({ node, content }: Seen, isTaken: boolean): Standing 
   if (node.archived || content.archived) return 'archived'
   if (content.note) return 'note'
   if (content.progress === 1) return 'done'
-  if (content.hold !== '') return 'held'
+  if (content.hold !== '' || content.open_questions > 0) return 'held'
   if (content.open_blockers > 0 || content.stopped_above) return 'blocked'
   if (!isLeaf(content)) return 'group'
   return isTaken ? 'active' : 'ready'

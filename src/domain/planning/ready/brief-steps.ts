@@ -90,7 +90,9 @@ async function activeTask(
   scope: Scope,
   claims: Brief['claims'],
 ): Promise<Brief['claims'][number] | undefined> {
-  const free = claims.filter((task) => task.hold === undefined && task.open_blockers === undefined)
+  const free = claims.filter(
+    (task) => (task.hold ?? task.open_questions ?? task.open_blockers) === undefined,
+  )
   const seen = await seeIds(
     scope,
     free.map(({ id }) => id),

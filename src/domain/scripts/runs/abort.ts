@@ -1,5 +1,6 @@
 import { withdrawApproval } from '../../approvals/index.js'
 import type { WriteScope } from '../../core/index.js'
+import { closeRunQuestion } from '../../questions/index.js'
 import { recordCutOff } from './journal.js'
 import { runs } from './run-table.js'
 import { NO_WAIT, type Run, UNHELD } from './runs.js'
@@ -8,6 +9,7 @@ import { NO_WAIT, type Run, UNHELD } from './runs.js'
 export async function abortRun(scope: WriteScope, run: Run, why: string): Promise<Run> {
   if (run.wait.for === 'approval')
     await withdrawApproval(scope, run.wait.approval_id, 'Its run was aborted.')
+  if (run.wait.for === 'answer') await closeRunQuestion(scope.tx, run.id)
 
   const steps = await recordCutOff(scope, run)
   const aborted = {

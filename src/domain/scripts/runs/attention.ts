@@ -10,35 +10,11 @@ import {
 import { entities } from '../definitions/entities.js'
 import { openRuns } from './open-runs.js'
 import { answerSteps, NO_PROCESS } from './payload.js'
-import { openQuestions } from './questions.js'
 import { type Attention, runs } from './run-table.js'
 import type { Run } from './runs.js'
 
 /** Longer than a lease and any wait for a free thread that is usual. */
 const STRANDED_MS = 60_000
-
-const questions: AttentionKind = {
-  kind: 'question',
-  heading: 'Questions',
-  async find(scope, page) {
-    if (scope.actor.kind !== 'person') return []
-
-    const found = await openQuestions(scope, page)
-    return found.map(({ run, script, topic_id, question, question_number }) => ({
-      id: run,
-      title: `The script ${script} asks:`,
-      detail: question,
-      about: { topic_id },
-      next: [
-        step('Answer it', 'continue', {
-          run: String(run),
-          question: String(question_number),
-          answer: '…',
-        }),
-      ],
-    }))
-  },
-}
 
 const lostWrites: AttentionKind = {
   kind: 'lost_write',
@@ -108,7 +84,7 @@ const failedRuns: AttentionKind = {
     ),
 }
 
-export const runAttention = [questions, lostWrites, pausedRuns, strandedRuns, failedRuns]
+export const runAttention = [lostWrites, pausedRuns, strandedRuns, failedRuns]
 
 /**
  * A schedule does the same job each time, so only its latest failure is news. Any other trigger's

@@ -17,7 +17,7 @@ export const CONTEXT_TYPES = `interface Context {
   /** Milliseconds, or '500ms', '30s', '2h', '1d'. */
   sleep(time: number | string): Promise<void>
   /** Posts the question, in an inbox unless a topic is given, and resolves to a person's answer. */
-  ask(question: string, options?: { topic_id?: number }): Promise<string>
+  ask(question: string, options?: { topic_id?: number; choices?: string[] }): Promise<string>
   files: {
     put(store: string, name: string, text: string): Promise<{ size: number }>
     get(store: string, name: string): Promise<string>
@@ -82,7 +82,7 @@ failed step again and repeats no other, also with a fixed script if that still m
 | --- | --- |
 | File a task, which is called a Creative | \`ctx.call('creative_create_service', { description, parent_id, tags })\`. The first line is its title. The \`id\` in the answer is also that of its Main topic |
 | Hand it to an agent | \`ctx.call('topic_message_create', { topic_id: id, content: '@builder …' })\`. The agent's turn holds the topic's messages and the title, not the description. \`dispatched\` in the answer is empty if there is no such agent; an operator adds one with \`pleach actor add\` |
-| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. A person answers in the console, or by giving \`continue\` the \`question\`'s number and an \`answer\`; a message in the topic does not count |
+| Ask a person | \`ctx.ask('…')\`. \`sessions\` lists the questions. A person answers, with one of the \`choices\` or any other text: in the console, with \`pleach answer\`, or by giving \`continue\` the \`question\`'s number and an \`answer\`; a message in the topic does not count |
 
 ## How runs behave
 

@@ -1,9 +1,17 @@
 import * as z from 'zod'
 import { PleachError } from '../../../ports/index.js'
-import { defineCommand, field, parseJson, quoted, type Scope, step } from '../../core/index.js'
+import {
+  defineCommand,
+  field,
+  parseJson,
+  quoted,
+  type Scope,
+  step,
+  type WriteScope,
+} from '../../core/index.js'
+import { answerable, closeRunQuestion, questions } from '../../questions/index.js'
 import { NEVER } from '../definitions/entities.js'
 import { answerSteps, type RunPayload, runText } from './payload.js'
-import { questionsFor } from './questions.js'
 import { followRun } from './run-command.js'
 import { runs, type Wait } from './run-table.js'
 import { maySee, NO_WAIT, openQuestion, refuseEnded, requireRun, type Run, UNHELD } from './runs.js'
@@ -31,33 +39,44 @@ export const continueCommand = defineCommand({
     const isOwn = await outside.write(async (scope) => {
       const run =
         (answer !== undefined && (await askedOf(scope, id))) || (await requireRun(scope, id))
-      const own = maySee(scope.actor, run)
-      const wait = releasedWait(scope, refuseEnded(run), answer, question)
-      const allowed_steps = own && toEnd ? NEVER : Math.max(run.allowed_steps, run.steps + 1)
-      const last_answer = {
-        actor_id: scope.actor.id,
-        to: run.wait.for,
-        is_named: question !== undefined,
-      }
-      await runs.update(scope.tx, [
-        {
-          id,
-          allowed_steps,
-          ...(openQuestion(run) !== undefined && { last_answer }),
-          ...(wait && { ...UNHELD, wait, status: 'running', due_at: scope.now }),
-        },
-      ])
-      scope.happened.push({ kind: 'run', id })
-      return own
+      await release(scope, run, { toEnd, answer, question })
+      return maySee(scope.actor, run)
     })
     return isOwn ? followRun(outside, id, WAIT_SECONDS) : { success: true, run: id }
   },
   render: (answer) => ('status' in answer ? runText(answer) : `Run ${answer.run} has your answer.`),
 })
 
+export async function resumeRun(scope: WriteScope, id: number, answer: string): Promise<void> {
+  const run = await runs.getKnown(scope.tx, id)
+  await release(scope, run, { answer, question: run.questions })
+}
+
+async function release(
+  scope: WriteScope,
+  run: Run,
+  { toEnd, answer, question }: { toEnd?: boolean; answer?: string; question?: number },
+): Promise<void> {
+  const { tx, actor, now } = scope
+  const wait = releasedWait(scope, refuseEnded(run), answer, question)
+  const allowed_steps =
+    maySee(actor, run) && toEnd ? NEVER : Math.max(run.allowed_steps, run.steps + 1)
+  const last_answer = { actor_id: actor.id, to: run.wait.for, is_named: question !== undefined }
+  await runs.update(tx, [
+    {
+      id: run.id,
+      allowed_steps,
+      ...(openQuestion(run) !== undefined && { last_answer }),
+      ...(wait && { ...UNHELD, wait, status: 'running', due_at: now }),
+    },
+  ])
+  if (wait && run.wait.for === 'answer') await closeRunQuestion(tx, run.id)
+  scope.happened.push({ kind: 'run', id: run.id })
+}
+
 async function askedOf(scope: Scope, id: number): Promise<Run | undefined> {
-  const found = await runs.get(scope.tx, [id])
-  return (await questionsFor(scope, found)).length > 0 ? found[0] : undefined
+  const asked = await questions.find(scope.tx, { index: 'run', equal: [id] })
+  return (await answerable(scope, asked)).length > 0 ? runs.getOne(scope.tx, id) : undefined
 }
 
 /** What the run goes on with; nothing if it waits for something that `continue` cannot give. */

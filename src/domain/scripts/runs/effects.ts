@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { PleachError, type ScriptCall } from '../../../ports/index.js'
-import { checkLimit, LIMITS, parseDuration, parseJson } from '../../core/index.js'
+import { checkLimit, field, LIMITS, parseDuration, parseJson } from '../../core/index.js'
 
 /** What each method of `ctx` takes, and how its use is written. */
 function buildEffects() {
@@ -8,6 +8,10 @@ function buildEffects() {
     method: z.string().optional(),
     headers: z.record(z.string(), z.string()).optional(),
     body: z.unknown().optional(),
+  })
+  const asking = z.strictObject({
+    topic_id: z.int().optional(),
+    choices: z.array(field.line('')).max(LIMITS.choices.max).optional(),
   })
   const duration = z
     .union([z.number().min(0), z.string().transform(parseDuration).pipe(z.number())])
@@ -21,8 +25,8 @@ function buildEffects() {
     ],
     sleep: [z.tuple([duration]), "'500ms' or '2h', up to a year"],
     ask: [
-      z.tuple([z.string().min(1), z.strictObject({ topic_id: z.int().optional() }).nullish()]),
-      'question, { topic_id? }?',
+      z.tuple([z.string().min(1), asking.nullish()]),
+      `question, { topic_id?, choices?: up to ${LIMITS.choices.max} lines }?`,
     ],
     log: [z.array(z.unknown()), '…'],
     'files.get': [z.tuple([z.string(), z.string()]), 'store, name'],

@@ -9,7 +9,6 @@ import {
 } from '../../core/index.js'
 import { runs, type Wait } from './run-table.js'
 import {
-  askedIn,
   attentionFor,
   isQuestion,
   NO_WAIT,
@@ -116,7 +115,6 @@ export function parkedAt(call: ScriptCall, wait: Wait): Partial<Run> {
     ...(wait.for === 'sleep' && { due_at: wait.until }),
     needs_approval: wait.for === 'approval',
     attention: attentionFor(wait),
-    asked_in: askedIn(wait),
     status: wait.for === 'continue' ? 'paused' : 'waiting',
     wait,
     pending: pendingOf(call),

@@ -1,19 +1,14 @@
 import type { Reader } from '../../../ports/index.js'
-import { allows } from '../../access/index.js'
 import {
-  type AttentionPage,
+  byId,
   defineCommand,
   field,
-  firstById,
-  ifFewer,
-  inOrder,
   RANGES,
   type Scope,
   step,
-  takeFirst,
   WITH_OTHERS_QUESTIONS,
 } from '../../core/index.js'
-import { fewTopicIds, seeTopics } from '../../topics/index.js'
+import { listAnswerable, type RunQuestion } from '../../questions/index.js'
 import { stepsOf } from './journal.js'
 import { runs } from './run-table.js'
 import { isQuestion, maySee, type Run } from './runs.js'
@@ -26,6 +21,7 @@ export interface Question {
   readonly topic_id: number
   /** Its first 2,000 characters. The message in the topic has all of it. */
   readonly question: string
+  readonly choices?: readonly string[]
   /** What an answer gives as its `question`. */
   readonly question_number: number
   /** The caller started it, or is an operator. */
@@ -40,7 +36,7 @@ export const listQuestions = defineCommand({
   input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {
-    const found = await openQuestions(scope, { after: after_id, limit: PAGE + 1 })
+    const found = await openQuestions(scope, after_id)
     const more = step('There are more', 'run_questions', { after_id: found[PAGE - 1]?.run })
     return { questions: found.slice(0, PAGE), ...(found.length > PAGE && { next: [more] }) }
   },
@@ -53,59 +49,38 @@ export const listQuestions = defineCommand({
       .join('\n') || 'No script is waiting for an answer.',
 })
 
-/** Those that a person may answer, oldest first. */
-export function openQuestions(scope: Scope, { after, limit }: AttentionPage): Promise<Question[]> {
-  const all = inOrder<{ id: number }, Run, Question>({
-    stretch: (last, most) =>
-      runs.find(scope.tx, {
-        index: 'attention',
-        equal: ['question'],
-        gt: [last?.id ?? 0],
-        limit: most,
-      }),
-    compare: (a, b) => a.id - b.id,
-    keep: (rows) => questionsFor(scope, rows),
-    after: { id: after },
-    count: limit,
-    shortcuts: scope.actor.operator ? [] : [(most) => askedInReach(scope, most)],
-  })
-  return takeFirst(all, limit)
-}
-
-/** The runs that ask in a guest's topics, or that it started. */
-async function askedInReach(scope: Scope, most: number): Promise<Run[] | undefined> {
-  const { tx, actor } = scope
-  const topicIds = await fewTopicIds(scope, { sessionIds: async () => [] }, most)
-  if (!topicIds) return undefined
-
-  const found = await Promise.all([
-    runs.find(tx, { index: 'asked', equal: ['question', topicIds], limit: most }),
-    runs.find(tx, { index: 'starter_attention', equal: [actor.id, 'question'], limit: most }),
-  ])
-  return ifFewer(firstById(found), most)
-}
-
-/** Whoever may post where a question was asked may answer it, without seeing the run. */
-export async function questionsFor(scope: Scope, rows: readonly Run[]): Promise<Question[]> {
-  const asked = rows.flatMap((row) => (row.wait.for === 'answer' ? { row, wait: row.wait } : []))
-  const seen = await seeTopics(
-    scope,
-    asked.map(({ wait }) => wait.topic_id),
+async function openQuestions(scope: Scope, after: number): Promise<Question[]> {
+  const found = await listAnswerable(scope, { after, limit: PAGE + 1 }, { by: 'run_id' })
+  const asked = found.map(({ question }) => question)
+  const askers = byId(
+    await runs.get(
+      scope.tx,
+      asked.map(({ run_id }) => run_id),
+    ),
   )
-  return asked
-    .filter(
-      ({ row, wait }) =>
-        maySee(scope.actor, row) ||
-        allows(seen.get(wait.topic_id)?.level ?? 'no_access', 'feedback'),
-    )
-    .map(({ row, wait: { topic_id, question } }) => ({
-      run: row.id,
-      script: row.script,
+  return asked.flatMap(({ run_id, topic_id, text, choices }) => {
+    const run = askers.get(run_id)
+    if (!run) return []
+    return {
+      run: run_id,
+      script: run.script,
       topic_id,
-      question,
-      question_number: row.questions,
-      ...(maySee(scope.actor, row) && { may_see_run: true }),
-    }))
+      question: text,
+      ...(choices.length > 0 && { choices }),
+      question_number: run.questions,
+      ...(maySee(scope.actor, run) && { may_see_run: true }),
+    }
+  })
+}
+
+/** What the waiting runs themselves know of their questions, which in format 1 was all. */
+export async function askedByRuns(tx: Reader): Promise<RunQuestion[]> {
+  const waiting = await runs.find(tx, { index: 'status', equal: ['waiting'] })
+  return waiting.flatMap(({ id, script, starter_id, wait, created_at }) => {
+    if (wait.for !== 'answer') return []
+    const asked = { topic_id: wait.topic_id, message_id: 0, text: wait.question, choices: [] }
+    return { ...asked, run_id: id, script, asker_id: starter_id, created_at }
+  })
 }
 
 /** For a run from before they were numbered. One that has ended for good needs no count. */

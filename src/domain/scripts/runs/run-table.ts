@@ -25,8 +25,8 @@ export interface LastAnswer {
   readonly is_named: boolean
 }
 
-/** Why it is on the list of what waits for a person. */
-export type Attention = '' | 'question' | 'lost' | 'paused' | 'failed'
+/** Why it is on the list of what waits for a person. A question is there by itself. */
+export type Attention = '' | 'lost' | 'paused' | 'failed'
 
 export const runs = defineTable('runs', {
   columns: {
@@ -60,8 +60,6 @@ export const runs = defineTable('runs', {
     /** 1, and one more with each retry. */
     attempt: integer,
     attention: oneOf<Attention>(),
-    /** The topic of the question that it is parked at. It means nothing at other times. */
-    asked_in: integer,
     /** Until then its starter is taken to be looking on, so a failure needs no notice. */
     watched_until: integer,
     error: text,
@@ -75,7 +73,6 @@ export const runs = defineTable('runs', {
     approval: ['needs_approval'],
     starter: ['starter_id'],
     attention: ['attention'],
-    asked: ['attention', 'asked_in'],
     starter_attention: ['starter_id', 'attention'],
     script: ['script'],
     trigger: ['trigger', 'status'],

@@ -81,13 +81,8 @@ export function refuseEnded(run: Run): Run {
 
 /** Of a run that is parked with this wait. */
 export function attentionFor(wait: Wait): Attention {
-  if (wait.for === 'answer') return 'question'
   if (wait.for === 'continue') return 'paused'
   return wait.for === 'lost' ? 'lost' : ''
-}
-
-export function askedIn(wait: Wait): number {
-  return wait.for === 'answer' ? wait.topic_id : 0
 }
 
 export function isQuestion(wait: Wait): boolean {
@@ -141,7 +136,6 @@ export async function startRun(
       ? { status: 'running', due_at: now, ended_at: 0 }
       : { status: 'failed', ended_at: now, attention: trigger ? 'failed' : '' }),
     questions: 0,
-    asked_in: 0,
     attempt: 1,
     last_answer: null,
     watched_until: isWatched ? now + WATCHED_MS : 0,

@@ -44,7 +44,7 @@ interface Armed {
   readonly script?: { readonly entity: Entity; readonly author: Actor }
 }
 
-type Heard = Exclude<Happening, { kind: 'call' | 'interrupted' }>
+type Heard = Extract<Happening, { kind: 'message' | 'completed' | 'run' }>
 
 /** Starts the runs of what has happened in a transaction, in that same transaction. */
 export async function fireOnHappenings(scope: WriteScope): Promise<void> {

@@ -5,9 +5,12 @@ import {
   cleanText,
   LIMITS,
   parseJson,
+  present,
   shorten,
+  unique,
   type WriteScope,
 } from '../../core/index.js'
+import { choicesText, openRunQuestions } from '../../questions/index.js'
 import { addMessages, PUBLIC, requireOpenTopic } from '../../topics/index.js'
 import { isWrite, prepareRequest, sendRequest } from '../definitions/requests.js'
 import { type Effect, readEffect } from './effects.js'
@@ -133,9 +136,23 @@ async function ask(
       ? asked.inbox_id
       : (await requireOpenTopic(scope, options.topic_id)).topic.id
 
-  const content = `${cleanText(question)}\n\nThe script ${run.script} asks this. A person answers in the console, or with "pleach continue ${run.id} --question ${run.questions + 1}".`
-  await addMessages(tx, [
+  const text = cleanText(question)
+  const choices = unique((options?.choices ?? []).map(cleanText))
+  const content = `${text}${choicesText(choices)}\n\nThe script ${run.script} asks this. A person answers in the console, or with "pleach continue ${run.id} --question ${run.questions + 1}".`
+  const [message] = await addMessages(tx, [
     { topic_id, author_id: actor.id, content, created_at: now, audiences: [PUBLIC] },
+  ])
+  await openRunQuestions(tx, [
+    {
+      topic_id,
+      message_id: present(message, 'question').id,
+      asker_id: run.starter_id,
+      run_id: run.id,
+      script: run.script,
+      text,
+      choices,
+      created_at: now,
+    },
   ])
   return { for: 'answer', topic_id, question: shorten(question, 2000) }
 }

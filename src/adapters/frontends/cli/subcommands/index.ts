@@ -1,5 +1,6 @@
 import { completionSubcommand } from '../completion.js'
 import type { Subcommand } from '../terminal.js'
+import { questionSubcommands } from './ask.js'
 import { fileSubcommands } from './files.js'
 import { scriptSubcommands } from './scripts.js'
 import { serverSubcommands } from './server.js'
@@ -15,7 +16,7 @@ import { turnSubcommands } from './turns.js'
 export const GROUPS: Readonly<Record<string, readonly Subcommand[]>> = {
   Plan: treeSubcommands,
   Work: taskSubcommands,
-  Talk: topicSubcommands,
+  Talk: [...topicSubcommands, ...questionSubcommands],
   Team: teamSubcommands,
   Agents: toolSubcommands,
   Turns: turnSubcommands,

@@ -91,6 +91,7 @@ export function Marks({ row }: { row: CreativeRow }): VNode {
           +{tags.length - TAGS_SHOWN}
         </span>
       )}
+      {isOpen && row.open_questions && <Pill tone="amber">Waits for an answer</Pill>}
       {isOpen && row.hold && (
         <Pill tone="amber" title={row.hold}>
           on hold

@@ -1,4 +1,4 @@
-import { Bell, CircleAlert } from 'lucide-preact'
+import { AtSign, Bell, CircleAlert } from 'lucide-preact'
 import type { VNode } from 'preact'
 import type { ListedItem } from '../../../../domain/attention/index.js'
 import { change } from '../api/live.js'
@@ -38,7 +38,7 @@ export function ItemCards({ kind }: { kind: string }): VNode {
 function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNode {
   const { key, kind, title, detail, since, about = {}, dismissible } = item
   const { run, topic_id, message_id, creative_id, turn } = about
-  const Icon = dismissible ? Bell : CircleAlert
+  const Icon = kind === 'mention' ? AtSign : dismissible ? Bell : CircleAlert
   const cancel = (): void =>
     confirmFirst(
       `Cancel turn ${turn}?`,
@@ -80,7 +80,7 @@ function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNod
         )}
         {creative_id && (
           <a class="button" href={linkTo('tree', null, { open: creative_id })}>
-            Open it
+            Open #{creative_id}
           </a>
         )}
         {mayAct && kind === 'untaken_turn' && <Button onClick={cancel}>Cancel the turn</Button>}

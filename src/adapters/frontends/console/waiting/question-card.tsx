@@ -1,43 +1,71 @@
 import { MessageCircleQuestion } from 'lucide-preact'
 import type { VNode } from 'preact'
-import type { Question } from '../../../../domain/scripts/index.js'
+import type { ListedQuestion } from '../../../../domain/questions/index.js'
+import { change } from '../api/live.js'
 import { useViewer } from '../api/viewer.js'
+import { Button } from '../parts/button.js'
 import { Form, TextField } from '../parts/form.js'
+import { When } from '../parts/labels.js'
 import { Markdown } from '../parts/markdown.js'
+import { tell } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
-import { carryOn } from '../runs/carry-on.js'
 
-export function QuestionCard({
-  question: { run, script, topic_id, question, question_number, may_see_run },
-}: {
-  question: Question
-}): VNode {
+/** The question of an agent or a script. A choice answers with one click. */
+export function QuestionCard({ asked }: { asked: ListedQuestion }): VNode {
+  const { question, topic_id, message_id, asker, text, choices, asked_at, task, run } = asked
   const mayAnswer = useViewer().scope === 'full'
+  const send = async (answer: string): Promise<void> =>
+    tell((await change('question_answer', { question, answer })).note)
+
   return (
-    <article class="card decision" aria-label={`Question of run ${run}`}>
+    <article
+      class="card decision"
+      aria-label={task ? `Question about ${task.title}` : `Question of run ${run}`}
+    >
       <header>
         <span class="badge">
           <MessageCircleQuestion size={18} />
         </span>
         <div class="grow">
-          <h3>The script {script} asks</h3>
+          <h3 dir="auto">{task ? asker : `The script ${asker}`} asks</h3>
           <small>
-            {may_see_run ? <a href={linkTo('runs', run)}>Run {run}</a> : `Run ${run}`} waits · asked{' '}
-            <a href={linkTo('topics', topic_id)}>in this topic</a>
+            <Waiter asked={asked} /> waits · asked{' '}
+            <a href={linkTo('topics', topic_id, { at: message_id })}>in this topic</a> ·{' '}
+            <When time={asked_at} />
           </small>
         </div>
       </header>
-      <Markdown text={question} />
+      <Markdown text={text} />
+      {choices.length > 0 && (
+        <div class="actions choices" role="group" aria-label="Choices">
+          {choices.map((choice) => (
+            <Button key={choice} disabled={!mayAnswer} onClick={() => send(choice)}>
+              <bdi>{choice}</bdi>
+            </Button>
+          ))}
+        </div>
+      )}
       {mayAnswer && (
-        <Form
-          submit="Answer"
-          onSubmit={(values) =>
-            carryOn(run, { question: question_number, answer: values.text('answer') })
-          }
-        >
-          <TextField name="answer" label="Your answer" rows={2} required />
+        <Form submit="Answer" onSubmit={(values) => send(values.text('answer'))}>
+          <TextField
+            name="answer"
+            label={choices.length > 0 ? 'Or your own answer' : 'Your answer'}
+            rows={2}
+            required
+          />
         </Form>
       )}
     </article>
   )
+}
+
+function Waiter({ asked: { task, run, may_see_run } }: { asked: ListedQuestion }): VNode {
+  if (task) {
+    return (
+      <a href={linkTo('tree', null, { open: task.id })}>
+        <bdi>{task.title}</bdi>
+      </a>
+    )
+  }
+  return may_see_run ? <a href={linkTo('runs', run)}>Run {run}</a> : <>Run {run}</>
 }

@@ -23,7 +23,7 @@ export function WaitingPage(): VNode {
         {answer?.count === 0 && (
           <Empty icon={CheckCheck} title="Nothing waits for you">
             <p>
-              When an agent or a script needs your decision, or fails while nobody is looking, you
+              When an agent or a script needs your decision or fails, or someone mentions you, you
               find it here.
             </p>
           </Empty>
@@ -52,11 +52,9 @@ function Cards({ kind }: Pick<KindCount, 'kind'>): VNode {
       )
     case 'question':
       return (
-        <Paged command="run_questions" args={{}} byHand>
+        <Paged command="question_list" args={{}} byHand>
           {({ questions }) =>
-            questions.map((one) => (
-              <QuestionCard key={`${one.run} ${one.question_number}`} question={one} />
-            ))
+            questions.map((one) => <QuestionCard key={one.question} asked={one} />)
           }
         </Paged>
       )
