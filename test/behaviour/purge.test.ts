@@ -117,6 +117,13 @@ async function plantAndTrash(team) {
   }
   await call('cron_create', { topic_id, schedule: '0 9 1 1 *', content: text('cron'), once: 'c' })
 
+  // One question is answered, and one stays open.
+  const asking = await create(text('asking'))
+  const question = { id: asking, text: text('question'), choices: [text('choice')] }
+  await bot('question_ask', question)
+  const second = await bot('question_ask', { ...question, text: text('another') })
+  await call('question_answer', { question: second.question, answer: text('answer') })
+
   // Each way in which a run reads or writes such a text.
   for (const [tool, args] of [
     ['creative_retrieval_service', { id: top }],

@@ -80,8 +80,8 @@ export const askCommand = defineCommand({
       )
     }
 
-    const { topic } = seen.topic.id === task.id ? seen : await requireOpenTopic(scope, task.id)
-    const message = await say(scope, { ...seen, topic }, text + choicesText(choices))
+    const main = seen.topic.id === task.id ? seen : await requireOpenTopic(scope, task.id)
+    const message = await say(scope, main, text + choicesText(choices))
     await setOpenCount(scope, task.id, open.length + 1)
 
     // An attempt waits once for all the questions, and gets their answers together.

@@ -24,15 +24,16 @@ export async function recogniseQuestions(_: Reader, erasure: Erasure): Promise<v
 
 export async function purgeQuestions(scope: WriteScope, erasure: Erasure): Promise<void> {
   const { topicIds, messageIds, person } = erasure
+  if (person) {
+    await reviseRows(scope.tx, questions, ({ text, choices, asker_id }) => ({
+      text: person.scrub(text, asker_id),
+      choices: person.scrubJson(choices, asker_id),
+    }))
+  }
+
   const isGone = ({ topic_id, message_id }: Question) =>
     topicIds.has(topic_id) || messageIds.has(message_id)
   await withdraw(scope, (await questions.find(scope.tx, { index: 'id' })).filter(isGone))
-
-  if (!person) return
-  await reviseRows(scope.tx, questions, ({ text, choices, asker_id }) => ({
-    text: person.scrub(text, asker_id),
-    choices: person.scrubJson(choices, asker_id),
-  }))
 }
 
 /** Each task counts its open questions. */

@@ -8,7 +8,7 @@ import {
   requireBookmark,
   unreadAt,
 } from './bookmark.js'
-import { settleMentions } from './mentions.js'
+import { settleMentions, WITH_OWN_MENTIONS } from './mentions.js'
 import { requireMessages } from './messages.js'
 import { sumOf } from './totals.js'
 
@@ -27,6 +27,7 @@ export const markRead = defineCommand({
     'Mark a topic as read, which reading alone does not do. Your own messages never count as unread.',
   group: 'topics',
   reach: 'unlisted',
+  grows: [WITH_OWN_MENTIONS],
   input: () => ({
     topic_id: field.id('The topic'),
     message_id: field.id('Up to this message; the newest unless given').optional(),

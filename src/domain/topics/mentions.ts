@@ -8,6 +8,7 @@ import {
   defineTable,
   fillPage,
   type Findings,
+  type Growth,
   integer,
   quoted,
   type RowOf,
@@ -29,6 +30,12 @@ export const mentions = defineTable('mentions', {
 })
 
 type Mention = RowOf<typeof mentions>
+
+export const WITH_OWN_MENTIONS: Growth = {
+  with: 'target',
+  in: ['mentions'],
+  why: 'It clears the mentions of the caller that wait in the topic, each of them once.',
+}
 
 /** The people have to be among those who see the message. */
 export async function addMentions(

@@ -77,6 +77,6 @@ export const WITH_OTHERS_APPROVALS: Growth = {
 export const WITH_OTHERS_QUESTIONS: Growth = {
   with: 'target',
   forGuests: true,
-  in: ['questions.open', 'questions.run', 'topics.id'],
+  in: ['questions.open', 'topics.id'],
   why: "It reads the topics shared with a person or passes over others' questions, whichever is less.",
 }

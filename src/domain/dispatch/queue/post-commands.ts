@@ -19,6 +19,7 @@ import {
   refuseEmpty,
   requireOpenTopic,
   textBesideImages,
+  WITH_OWN_MENTIONS,
 } from '../../topics/index.js'
 import { currentTurns, refuseOwnTopic } from './current-turn.js'
 import { prefetchListeners, route, type Routed } from './routing.js'
@@ -38,6 +39,7 @@ export const createMessage = defineCommand({
     "@mentions, or else to the topic's pinned agent. Different topics run at once. It is refused " +
     'in the topic of your current turn: reply there with task_finish. Needs feedback access.',
   group: 'topics',
+  grows: [WITH_OWN_MENTIONS],
   input: () => ({
     topic_id: topicId(),
     content: field.longText('The message, in Markdown'),
@@ -53,6 +55,7 @@ export const postMessage = defineCommand({
   description:
     'Post a message in a topic, in public or privately, with images if you like. Only its author and recipients see a private one.',
   group: 'topics',
+  grows: [WITH_OWN_MENTIONS],
   reach: 'unlisted',
   input: () => ({
     topic_id: topicId(),

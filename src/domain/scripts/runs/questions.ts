@@ -32,7 +32,7 @@ export const listQuestions = defineCommand({
   name: 'run_questions',
   description: "List the scripts' questions that you may answer, oldest first.",
   reach: 'person',
-  grows: [WITH_OTHERS_QUESTIONS],
+  grows: [{ ...WITH_OTHERS_QUESTIONS, in: ['questions.run', 'topics.id'] }],
   input: () => ({ after_id: field.id(`Go on after this run; a list holds ${PAGE}`).optional() }),
   kind: 'read',
   async run({ after_id = 0 }, scope) {
