@@ -2,6 +2,7 @@ import type { Scope } from '../core/index.js'
 import { type Creative, creatives, isStopped, readyTasks } from '../tree/index.js'
 import { type Attempt, attempts, isLeased } from './attempts.js'
 import { attemptBudget, roundBudget } from './budget.js'
+import { isHeldWith } from './leases.js'
 import { reviewOf } from './payload.js'
 import { type Attempted, type Request, wantedAmong, wantedAttempts } from './request.js'
 
@@ -14,6 +15,8 @@ export interface Choice {
 /** What is nearest to landing comes first, so that work is finished before more is begun. */
 export async function choose(scope: Scope, request: Request): Promise<Choice | undefined> {
   const { take } = request
+  if (take === 'none') return undefined
+
   const landing = take === 'work' ? undefined : await nextToLand(scope, request)
   if (landing || take === 'landing') return landing
 
@@ -75,9 +78,11 @@ async function freeAmong(
   request: Request,
   open: readonly Attempt[],
 ): Promise<Attempted[]> {
+  // After a machine's sleep, a worker would otherwise take over from itself.
+  const isHeld = (one: Attempt) =>
+    isLeased(one, scope.now) || request.holding?.some((token) => isHeldWith(one, token))
   const free = open.filter(
-    (one) =>
-      one.agent_id === scope.actor.id && !isLeased(one, scope.now) && canTakeOn(one, request),
+    (one) => one.agent_id === scope.actor.id && !isHeld(one) && canTakeOn(one, request),
   )
   return (await wantedAttempts(scope, request, free, 'write')).filter(
     ({ task }) => !isStopped(task),

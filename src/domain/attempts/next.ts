@@ -30,7 +30,7 @@ export const nextAttempt = defineCommand({
     'With nothing to take, it says where the tasks stand.',
   group: 'tasks',
   reach: 'direct',
-  secrets: ['token'],
+  secrets: ['token', 'holding'],
   input: nextFields,
   kind: 'outside',
   readOnly: false,
