@@ -1,3 +1,4 @@
+import type { Standing } from '../../../domain/attempts/index.js'
 import type { Usage, WorkerRequest } from './worker-terms.js'
 
 /** What `pleach work --ready` is asked to do. */
@@ -87,4 +88,6 @@ export interface PlanReport {
   readonly usage?: Usage
   /** Why the worker was paused when it ended. */
   readonly paused: readonly string[]
+  /** Where the open tasks stand. There is none if the store was away. */
+  readonly standing?: Standing
 }
