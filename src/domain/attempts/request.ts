@@ -37,12 +37,17 @@ export const nextFields = () => ({
     .min(0)
     .optional()
     .describe('No attempt begins once the subtree, or else the place, has had this many'),
-  take: z.enum(['work', 'landing', 'any', 'none']).default('any').describe('The steps that you want'),
+  take: z
+    .enum(['work', 'landing', 'any', 'none'])
+    .default('any')
+    .describe('The steps that you want'),
   holding: z
     .array(field.secret('A token'))
     .max(MOST_HELD)
     .optional()
-    .describe('The tokens of the steps that you are at. They are not handed to you again, even if their leases have run out'),
+    .describe(
+      'The tokens of the steps that you are at. They are not handed to you again, even if their leases have run out',
+    ),
   drain: field.flag('End the wait once nothing can move without a person').default(false),
   wait: field.wait('Seconds to wait for one').optional(),
   lease: z.number().min(1).max(86_400).default(60).describe('Seconds for which it is yours'),
