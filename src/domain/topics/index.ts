@@ -30,6 +30,7 @@ export { addPost, leaveNotice, notify, type Post, requireOpenTopic } from './pos
 export { condemnCopies, condemnedMessages, wholeContent } from './purge.js'
 export { loadRecipients, privateTo, type Recipients } from './recipients.js'
 export { type RecentComment, recentComments } from './recent.js'
+export { topicEnd } from './topic-end.js'
 export type { StretchMessage } from './topic-stretch.js'
 export { type UnreadPage, unreadPage } from './topic-unread.js'
 export {
