@@ -1,3 +1,4 @@
+export { layOut, type Section } from './context/layout.js'
 export type { CreativeDetail } from './browse/detail.js'
 export type { Lane } from './browse/lanes.js'
 export type { CreativeRow, Standing } from './browse/rows.js'

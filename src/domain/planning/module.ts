@@ -4,6 +4,7 @@ import { listChildren } from './browse/children.js'
 import { showDetail } from './browse/detail.js'
 import { listLane } from './browse/lanes.js'
 import { recentTopics } from './browse/recent-topics.js'
+import { contextCommand } from './context/context.js'
 import { batchCommand } from './edit/batch.js'
 import { completeCommand } from './edit/complete.js'
 import { createCommand } from './edit/create.js'
@@ -46,6 +47,7 @@ export const planningModule = defineModule({
     similarCommand,
     retrieveCommand,
     findCommand,
+    contextCommand,
     historyCommand,
     versionCommand,
     revertCommand,

@@ -15,6 +15,7 @@ export const LATER_COMMANDS: readonly string[] = [
   'attempt_stop',
   'attention_dismiss',
   'attention_list',
+  'creative_context',
   'creative_find',
   'creative_list',
   'creative_revert',

@@ -9,7 +9,7 @@ export const GUARDED_FOLDERS = ['.pleach/skills', '.pleach/skills-quarantine']
  */
 export const ALLOWED_SUBCOMMANDS = [
   ['--help', 'help', 'whoami', 'brief', 'ready', 'list', 'search', 'similar', 'tasks'],
-  ['claim', 'release', 'hold', 'done', 'undone', 'reopen'],
+  ['claim', 'release', 'hold', 'done', 'undone', 'reopen', 'context'],
   ['tree', 'show', 'add', 'edit', 'log', 'say', 'ask', 'read', 'topic', 'tool'],
   // The tools of the work loop, which a "More:" line or the skill names.
   ['creative_ready', 'creative_retrieval_service', 'creative_create_service'],

@@ -41,7 +41,7 @@ export async function roundSections({ tx }: Scope, task: Creative): Promise<Sect
   if (answers !== '') {
     const more = moreLine('topic_messages', { topic_ids: String(task.id) })
     const quote = { text: answers, keep: 'end', more } as const
-    sections.push({ heading: '## The answer to your question', quote, share: ANSWERS_SHARE })
+    sections.push({ heading: '## The answer to the agent\'s question', quote, share: ANSWERS_SHARE })
   }
   return sections
 }

@@ -12,6 +12,8 @@ export interface Offer {
 
 /** It ends the page, or one topic of it. Anywhere else such a line is somebody's text. */
 const MORE_LINE = /(?<=\nMore: )([\w-]+) (\{.*\})(?=$|\n\n## Topic )/g
+/** `creative_context` quotes all of its users' lines, so every such line is ours. */
+const ANY_MORE_LINE = /(?<=^More: )([\w-]+) (\{.*\})$/gm
 const BRIEF_STEPS = '\n## Next\n'
 const BRIEF_STEP = /(?<=: )([\w-]+) (\{.*\})$/gm
 
@@ -62,7 +64,7 @@ function inText(text: string, name: string, offer: Offer): string {
   }
   const start = name === 'brief' ? text.lastIndexOf(BRIEF_STEPS) : -1
   return start === -1
-    ? text.replace(MORE_LINE, rewrite)
+    ? text.replace(name === 'creative_context' ? ANY_MORE_LINE : MORE_LINE, rewrite)
     : text.slice(0, start) + text.slice(start).replace(BRIEF_STEP, rewrite)
 }
 

@@ -44,6 +44,13 @@ export const taskSubcommands: readonly Subcommand[] = [
     },
   },
   listSubcommand,
+  {
+    words: 'context',
+    positionals: { id: 'ID' },
+    summary: 'Show what an agent is told of a task',
+    examples: ['context 7', 'context 7 --max-chars 4000'],
+    command: 'creative_context',
+  },
   change('Claimed', {
     words: 'claim',
     summary: 'Take a task, unless another has it',
