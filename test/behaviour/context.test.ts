@@ -1,11 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import {
-  allPages,
-  contextWorkspace,
-  MERGE,
-  moreCalls,
-  WORK,
-} from '../support/context-calls.js'
+import { allPages, contextWorkspace, MERGE, moreCalls, WORK } from '../support/context-calls.js'
 import { lines } from '../support/creative-calls.js'
 
 const headings = (text: string) => text.match(/^#.*/gm)
@@ -67,7 +61,9 @@ describe('creative_context', () => {
     await (await w.take(task)).submit('Done.', { passed: false, output })
 
     const text = await w.context(task, { max_chars: 1000 })
-    expect(text).toMatch(/## The check failed\n[^]*> 1 failed\nThe first [\d,]+ characters are left/)
+    expect(text).toMatch(
+      /## The check failed\n[^]*> 1 failed\nThe first [\d,]+ characters are left/,
+    )
     expect(text).not.toContain('FIRST')
     expect(text.length).toBeGreaterThan(990)
     expect(moreCalls(text)).toEqual([['attempt_show', { id: task, attempt: 1 }]])
@@ -78,7 +74,11 @@ describe('creative_context', () => {
     const task = await w.add('Cart')
     const approve = { id: task, commit: WORK, verdict: 'approve' }
     await (await w.take(task, { review: 'person' })).submit()
-    await w.call('attempt_review', { ...approve, verdict: 'send_back', comments: 'Name it better.' })
+    await w.call('attempt_review', {
+      ...approve,
+      verdict: 'send_back',
+      comments: 'Name it better.',
+    })
     expect(await w.context(task)).toMatch(/## The review sent[^]*> Name it better\./)
 
     await (await w.take(task)).submit()
@@ -97,7 +97,7 @@ describe('creative_context', () => {
     await w.take(task)
 
     const text = await w.context(task)
-    expect(text).toMatch(/## An earlier attempt failed\n.*on the branch pleach\/\S+/)
+    expect(text).toMatch(/## An earlier attempt failed\n.*the commit c{40}/)
     expect(text).toMatch(/Its agent reported: Half way\.[^]*> Red\./)
   })
 
@@ -113,7 +113,7 @@ describe('creative_context', () => {
       const guest = await w.agent('guest', { access: 'no_access' })
       await w.share(part, 'guest', 'write')
       await w.share(note, 'guest', 'no_access')
-      await w.call('topic_message_create', { topic_id: task, content: `@bot ${hidden}`, private: true })
+      await w.call('message_post', { topic_id: task, content: hidden, to: 'bot' })
       await w.refuses('not_found', () => w.context(root, {}, guest))
       return w.context(task, { max_chars: 400 }, guest)
     }
@@ -132,7 +132,9 @@ describe('creative_context', () => {
     const text = (await allPages(w.bot, { id: task })).join('\n')
     expect(text.match(/^## Comes after .* Chore/gm)).toHaveLength(60)
     expect(text).toContain('Only the first 30 Creatives under it were looked at.')
-    expect(await w.context(ids[0])).toContain('Only the first 50 Creatives under it were looked at.')
+    expect(await w.context(ids[0])).toContain(
+      'Only the first 50 Creatives under it were looked at.',
+    )
     await w.refuses('invalid', () => w.context(task, { cursor: 'x' }))
   })
 })

@@ -31,7 +31,10 @@ describe('the prompts of a plan', () => {
     const { attempt } = await w.take(await w.add('Cart'))
     const work = { ...attempt, commit: WORK, base: BASE, changed: true, report: 'Added it.' }
     const small = (_, at) => ({ path: `${at}.ts`, patch: `+small ${at}\n` })
-    const diff = [{ path: 'lock', patch: '+x\n'.repeat(9000) }, ...Array.from({ length: 300 }, small)]
+    const diff = [
+      { path: 'lock', patch: '+x\n'.repeat(9000) },
+      ...Array.from({ length: 300 }, small),
+    ]
 
     const few = await reviewerPrompt(w.bot, work, diff.slice(0, 4), OPTIONS)
     expect(few).toMatch(/Cart[^]*> Added it\.[^]*left out\.\nRun: git diff[^]*> \+small 2\n/)

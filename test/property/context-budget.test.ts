@@ -3,7 +3,17 @@ import { expect, it } from 'vitest'
 import { allPages, contextWorkspace, moreCalls } from '../support/context-calls.js'
 import { times } from '../support/fuzz-dice.js'
 
-const PIECES = ['word ', '\n', '\r\n', '界', '👨‍👩‍👧', '\n# Task [1] x', '\nMore: brief {}', '"', '\u2028']
+const PIECES = [
+  'word ',
+  '\n',
+  '\r\n',
+  '界',
+  '👨‍👩‍👧',
+  '\n# Task [1] x',
+  '\nMore: brief {}',
+  '"',
+  '\u2028',
+]
 const text = fc
   .tuple(fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }), fc.constantFrom(1, 10, 300))
   .map(([pieces, repeats]) => pieces.join('').repeat(repeats))
@@ -30,7 +40,8 @@ async function build({ task, output, above, reports, said }) {
   }
   const id = await w.add(marked(task), parent, { blocked_by })
   await (await w.take(id)).submit('Done.', { passed: false, output: marked(output) })
-  for (const body of said) await w.call('topic_message_create', { topic_id: id, content: `M${body}` })
+  for (const body of said)
+    await w.call('topic_message_create', { topic_id: id, content: `M${body}` })
   return { w, id, count }
 }
 
@@ -57,7 +68,8 @@ it('keeps every page of a context within any budget, and cuts nothing silently',
 
       const shown = Array.from({ length: count }, (_, at) => [`<${at}<`, `>${at}>`])
       const cut = shown.filter((marks) => !marks.every((mark) => all.includes(mark)))
-      const notices = all.match(/^The (first|last) [\d,]+ characters are left out\.\nMore: /gm) ?? []
+      const notices =
+        all.match(/^The (first|last) [\d,]+ characters are left out\.\nMore: /gm) ?? []
       expect(notices.length).toBeGreaterThanOrEqual(cut.length)
     }
   })

@@ -68,6 +68,7 @@ const among = ({ sibling }) => ({ after_id: sibling })
 const OWN = {
   search: () => ({ query: new Set(['needle', '日本']) }),
   creative_list: () => ({ state: new Set(['open', 'all', 'done', 'blocked']), priority: '1' }),
+  creative_context: ({ id }) => ({ id: new Set([id, new Along({ id, cursor: 'part-1.0' })]) }),
   creative_retrieval_service: () => ({
     anywhere: new Along({ anywhere: true, progress_min: 0 }),
   }),

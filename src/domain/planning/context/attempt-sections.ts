@@ -41,7 +41,7 @@ export async function roundSections({ tx }: Scope, task: Creative): Promise<Sect
   if (answers !== '') {
     const more = moreLine('topic_messages', { topic_ids: String(task.id) })
     const quote = { text: answers, keep: 'end', more } as const
-    sections.push({ heading: '## The answer to the agent\'s question', quote, share: ANSWERS_SHARE })
+    sections.push({ heading: "## The answer to the agent's question", quote, share: ANSWERS_SHARE })
   }
   return sections
 }
@@ -117,7 +117,7 @@ async function reportSection({ tx }: Scope, lead: string, task: Creative): Promi
 
 function whereItsWorkIs(attempt: Attempt): string {
   if (attempt.stage !== 'landed')
-    return `Its work did not land. Whatever it wrote is on the branch ${attemptBranch(attempt)}, from which you may take what is good.`
+    return `Its work did not land.${attempt.commit && ` It last submitted the commit ${attempt.commit}.`}`
   return attempt.changed ? `Its work landed as ${attempt.landed_commit}.` : 'It changed nothing.'
 }
 

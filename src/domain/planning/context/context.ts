@@ -45,12 +45,12 @@ export const contextCommand = defineCommand({
     const loaded = await Promise.all(sources.slice(first, end).map((load) => load()))
     const placed = loaded.flatMap((sections, at) =>
       sections
-        .map((section, index) => ({ section, cursor: `${first + at}.${index}` }))
+        .map((section, index) => ({ section, cursor: cursorAt(first + at, index) }))
         .slice(at === 0 ? skipped : 0),
     )
 
     const ending = (shown: number) => {
-      const next = placed[shown]?.cursor ?? (end < sources.length ? `${end}.0` : undefined)
+      const next = placed[shown]?.cursor ?? (end < sources.length ? cursorAt(end, 0) : undefined)
       return next && moreLine('creative_context', { id, short, max_chars, cursor: next })
     }
     const sections = placed.map(({ section }) => section)
@@ -103,8 +103,12 @@ async function readable(scope: Scope, ids: readonly number[]): Promise<Creative[
   return unique(ids).flatMap((id) => seen.get(id)?.content ?? [])
 }
 
-function readCursor(cursor = '0.0'): [source: number, section: number] {
-  const match = /^(\d{1,6})\.(\d{1,6})$/.exec(cursor)
+function cursorAt(source: number, section: number): string {
+  return `part-${source}.${section}`
+}
+
+function readCursor(cursor = cursorAt(0, 0)): [source: number, section: number] {
+  const match = /^part-(\d{1,6})\.(\d{1,6})$/.exec(cursor)
   if (!match) throw damagedCursor()
   return [Number(match[1]), Number(match[2])]
 }

@@ -84,7 +84,9 @@ export async function reviewerPrompt(
   const sections = [...words, ...diff.map((file) => fileSection(file, seeAll))]
   const work = layOut(sections, Math.max(LEAST_CHARS, maxChars - context.length - 2), (shown) => {
     const left = diff.length - Math.max(0, shown - words.length)
-    return shown < sections.length ? `Left out: ${counted(left, 'file')}. Run: ${seeAll}` : undefined
+    return shown < sections.length
+      ? `Left out: ${counted(left, 'file')}. Run: ${seeAll}`
+      : undefined
   })
 
   return withInstructions(`${context}\n\n${work}`, 'How to review', [
