@@ -1,7 +1,7 @@
 import { PleachError } from '../../ports/index.js'
 import type { WriteScope } from '../core/index.js'
 import { saveTree, UNASSIGNED, WorkingSet } from '../tree/index.js'
-import { type Attempt, attempts } from './attempts.js'
+import { type Attempt, attempts, lastAttemptOn } from './attempts.js'
 import { noticeOf, tell } from './notices.js'
 import { withdrawReview } from './review-turns.js'
 import { advance, type AttemptEvent, isOpen } from './rules.js'
@@ -53,13 +53,13 @@ export async function saveAttempt(
 async function updateTask(scope: WriteScope, attempt: Attempt): Promise<void> {
   const set = new WorkingSet(scope)
   await set.load([attempt.creative_id])
-  // A change to the task has taken it out already, and that change stands.
-  if (!set.has(attempt.creative_id) || set.get(attempt.creative_id).attempt_id !== attempt.id)
-    return
-
   const task = set.get(attempt.creative_id)
+  // If a change to the task has taken it out of the attempt already, that change stands.
+  const isIn = task.attempt_id === attempt.id
+  if (!isIn && (await lastAttemptOn(scope.tx, task.id))?.id !== attempt.id) return
+
   task.attempt_stage = attempt.stage
-  if (!isOpen(attempt)) {
+  if (isIn && !isOpen(attempt)) {
     set.revise(task).attempt_id = 0
     if (attempt.stage === 'landed') task.own_progress = 1
     else if (task.claimed) Object.assign(task, UNASSIGNED)

@@ -86,3 +86,8 @@ export function lastAttemptOn(tx: Reader, creativeId: number): Promise<Attempt |
 export function allOpenAttempts(tx: Reader): Promise<Attempt[]> {
   return attempts.find(tx, { index: 'stage', equal: [OPEN_STAGES] })
 }
+
+/** In the order in which they came to it. */
+export function landingQueue(tx: Reader, place: string): Promise<Attempt[]> {
+  return attempts.find(tx, { index: 'queue', equal: [place, 'landing'] })
+}

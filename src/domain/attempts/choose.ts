@@ -1,10 +1,12 @@
 import type { Scope } from '../core/index.js'
 import { type Creative, creatives, isStopped, readyTasks } from '../tree/index.js'
-import { type Attempt, attempts, isLeased } from './attempts.js'
+import { type Attempt, attempts, isLeased, landingQueue } from './attempts.js'
 import { attemptBudget, roundBudget } from './budget.js'
 import { isHeldWith } from './leases.js'
 import { reviewOf } from './payload.js'
 import { type Attempted, type Request, wantedAmong, wantedAttempts } from './request.js'
+
+const FIRST_ASSIGNED = 32
 
 /** An open attempt to go on with, or a task to begin one on. */
 export interface Choice {
@@ -35,15 +37,13 @@ export async function choose(scope: Scope, request: Request): Promise<Choice | u
  */
 export async function nextTask(scope: Scope, request: Request): Promise<Creative | undefined> {
   const { tx, actor } = scope
-  const own = await creatives.find(tx, { index: 'work', equal: [actor.id, 'workable'] })
-  const waiting = own.filter(({ attempt_id }) => attempt_id === 0)
-  const [assigned] = await wantedAmong(
-    scope,
-    request,
-    waiting.filter(({ claimed }) => !claimed),
-    'write',
-  )
-  if (assigned) return assigned
+  for (let limit = FIRST_ASSIGNED; ; limit *= 8) {
+    const own = await creatives.find(tx, { index: 'work', equal: [actor.id, 'workable'], limit })
+    const waiting = own.filter(({ attempt_id, claimed }) => attempt_id === 0 && !claimed)
+    const [assigned] = await wantedAmong(scope, request, waiting, 'write')
+    if (assigned) return assigned
+    if (own.length < limit) break
+  }
 
   const { top: under, tags } = request
   return (await readyTasks(scope, { under, tags, level: 'write' }, 1))[0]?.node
@@ -58,7 +58,7 @@ export function canTakeOn(attempt: Attempt, request: Request): boolean {
 
 /** One attempt of a place lands at a time, whoever's it is. */
 async function nextToLand(scope: Scope, request: Request): Promise<Attempted | undefined> {
-  const queue = await attempts.find(scope.tx, { index: 'queue', equal: [request.place, 'landing'] })
+  const queue = await landingQueue(scope.tx, request.place)
   if (queue.some((attempt) => isLeased(attempt, scope.now))) return undefined
   return (await freeAmong(scope, request, queue))[0]
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
+import { allows } from '../access/index.js'
 import { field, LIMITS, type Scope } from '../core/index.js'
+import { seeIds } from '../tree/index.js'
 import { type Attempt, attempts } from './attempts.js'
 
 /** A worker that has been taken over may still report what it spent. */
@@ -44,4 +46,10 @@ export async function requireOwn(
 /** A lease that has run out still holds, until another takes the attempt. */
 export function isHeldWith({ tokens, lease_until }: Attempt, token: string): boolean {
   return tokens[0] === token && lease_until !== 0
+}
+
+/** Whether the caller still has the access that it needed to begin the attempt. */
+export async function mayGoOn(scope: Scope, { creative_id }: Attempt): Promise<boolean> {
+  const seen = (await seeIds(scope, [creative_id])).get(creative_id)
+  return seen !== undefined && allows(seen.contentLevel, 'write')
 }

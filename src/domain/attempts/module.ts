@@ -1,8 +1,10 @@
 import { addTable, defineModule } from '../core/index.js'
 import { attempts } from './attempts.js'
+import { endAttemptsOf } from './departure.js'
+import { checkAttempts } from './doctor.js'
 import { attemptEvents } from './events.js'
 import { heartbeat } from './heartbeat.js'
-import { abandonInterrupted } from './interruptions.js'
+import { followHappenings } from './interruptions.js'
 import { nextAttempt } from './next.js'
 import { reportCommand } from './report.js'
 import { reviewCommand } from './review.js'
@@ -15,5 +17,7 @@ export const attemptsModule = defineModule({
   migrations: [{ format: 2, name: 'attempts', changes: [addTable(attempts)] }],
   events: [attemptEvents],
   commands: [nextAttempt, heartbeat, reportCommand, reviewCommand, stopCommand],
-  beforeCommit: abandonInterrupted,
+  doctor: checkAttempts,
+  deactivate: endAttemptsOf,
+  beforeCommit: followHappenings,
 })

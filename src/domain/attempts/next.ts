@@ -3,7 +3,7 @@ import { findActorFor, isKnownTo, refuseDeactivated, unknownActor } from '../acc
 import { defineCommand, present, type Scope, type WriteScope } from '../core/index.js'
 import { claim, type Creative, creatives, saveTree, WorkingSet } from '../tree/index.js'
 import { applyEvent } from './apply.js'
-import { type Attempt, attempts } from './attempts.js'
+import { type Attempt, attempts, landingQueue } from './attempts.js'
 import { choose } from './choose.js'
 import { newLease } from './leases.js'
 import { attemptLine, handedAttempt, type HandedAttempt } from './payload.js'
@@ -63,11 +63,22 @@ async function take(scope: WriteScope, input: NextInput): Promise<Taken | undefi
   const choice = await choose(scope, request)
   if (!choice) return undefined
 
+  if (choice.attempt?.stage === 'landing') await revokeLandings(scope, choice.attempt)
   const lease = newLease(scope, choice.attempt?.tokens ?? [], Math.round(input.lease * 1000))
   const attempt = choice.attempt
     ? await applyEvent(scope, choice.attempt, { kind: 'taken' }, lease)
     : await begin(scope, request, choice.task, lease)
   return { attempt: await handedAttempt(scope, attempt), token: present(lease.tokens[0], 'token') }
+}
+
+/** A worker whose lease on a landing has run out must not come back beside the next one. */
+async function revokeLandings({ tx }: WriteScope, next: Attempt): Promise<void> {
+  const queue = await landingQueue(tx, next.place)
+  const lapsed = queue.filter(({ id, lease_until }) => id !== next.id && lease_until !== 0)
+  await attempts.update(
+    tx,
+    lapsed.map(({ id }) => ({ id, lease_until: 0 })),
+  )
 }
 
 async function begin(

@@ -1,7 +1,7 @@
 import { LIMITS, type WriteScope } from '../core/index.js'
 import { agentAmong, type Creative } from '../tree/index.js'
 import { applyEvent } from './apply.js'
-import { type Attempt, attempts, isLeased } from './attempts.js'
+import { type Attempt, attempts } from './attempts.js'
 
 /**
  * Tells the task's attempt that its agent has asked something, so that it waits once its round
@@ -13,7 +13,7 @@ export async function noteQuestion(scope: WriteScope, creative: Creative): Promi
   if (!attempt || !agentAmong(scope.actor, attempt.agent_id)) return false
 
   const asked = await applyEvent(scope, attempt, { kind: 'asked' })
-  if (!isLeased(asked, scope.now)) await applyEvent(scope, asked, { kind: 'released', why: '' })
+  if (asked.lease_until === 0) await applyEvent(scope, asked, { kind: 'released', why: '' })
   return true
 }
 

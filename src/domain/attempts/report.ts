@@ -2,7 +2,7 @@ import { defineCommand, fingerprint, type WriteScope } from '../core/index.js'
 import { creatives, isStopped, seeIds } from '../tree/index.js'
 import { applyEvent, saveAttempt } from './apply.js'
 import type { Attempt } from './attempts.js'
-import { isHeldWith, requireOwn } from './leases.js'
+import { isHeldWith, mayGoOn, requireOwn } from './leases.js'
 import { attemptLine, handedAttempt, type HandedAttempt, reviewOf } from './payload.js'
 import { eventOf, type Report, reportFields } from './report-input.js'
 import { askForReview } from './review-turns.js'
@@ -64,6 +64,10 @@ async function moveOn(
     event.kind === 'landed' && event.commit === before.merge && before.stage !== 'landed'
   if (!hasLanded && !isHeld) return before
   if (!hasLanded && !isOpen(before)) return setLease(scope, before, 0)
+  if (!hasLanded && !(await mayGoOn(scope, before))) {
+    const why = 'Its agent no longer has write access to the task.'
+    return applyEvent(scope, before, { kind: 'abandoned', why }, { lease_until: 0 })
+  }
 
   const after = await applyEvent(scope, before, event, {
     report: report.report ?? before.report,

@@ -1,6 +1,6 @@
 import { actors, loadAccessOf } from '../access/index.js'
 import { causeOf, present, type Scope, toJson, type WriteScope } from '../core/index.js'
-import { cancelTurn, isOpenTurn, OFFER_MS, turns, wake } from '../dispatch/index.js'
+import { cancelTurn, OFFER_MS, OPEN_STATES, type Turn, turns, wake } from '../dispatch/index.js'
 import { addMessages, canAnswer, PUBLIC, topics } from '../topics/index.js'
 import { creatives } from '../tree/index.js'
 import type { Attempt } from './attempts.js'
@@ -32,19 +32,27 @@ export async function askForReview(scope: WriteScope, attempt: Attempt): Promise
   return (await wake(scope, sent, [reviewer])).dispatched[0]?.task_id ?? 0
 }
 
+/** The reviewer's open turn in the task's topic. One that lapses goes on under another id. */
+export async function reviewerTurn({ tx }: Scope, attempt: Attempt): Promise<Turn | undefined> {
+  const { turn_id, creative_id, reviewer_id } = attempt
+  if (turn_id === 0) return undefined
+  return turns.first(tx, { index: 'waiting', equal: [creative_id, reviewer_id, OPEN_STATES] })
+}
+
 /** Cancels the turn of a review that is no longer wanted, unless it is under way or holds more. */
-export async function withdrawReview(scope: WriteScope, { turn_id }: Attempt): Promise<void> {
-  const turn = await turns.getOne(scope.tx, turn_id)
-  if (turn && isOpenTurn(turn) && turn.state !== 'running' && turn.message_ids.length === 1)
+export async function withdrawReview(scope: WriteScope, attempt: Attempt): Promise<void> {
+  const turn = await reviewerTurn(scope, attempt)
+  if (turn?.id === attempt.turn_id && turn.state !== 'running' && turn.message_ids.length === 1)
     await cancelTurn(scope, turn, 'The review is no longer needed.')
 }
 
-/** Whether the reviewing agent is at it, or has only just been asked. */
-export async function isBeingReviewed({ tx, now }: Scope, { turn_id }: Attempt): Promise<boolean> {
-  const turn = turn_id === 0 ? undefined : await turns.getOne(tx, turn_id)
-  if (!turn || !isOpenTurn(turn)) return false
-  if (turn.state === 'running' || now < turn.created_at + OFFER_MS) return true
+/** Whether the reviewing agent has only just been asked, or is at work on this or another turn. */
+export async function isBeingReviewed(scope: Scope, attempt: Attempt): Promise<boolean> {
+  const { tx, now } = scope
+  const turn = await reviewerTurn(scope, attempt)
+  if (!turn) return false
+  if (now < turn.created_at + OFFER_MS) return true
 
-  const other = await turns.first(tx, { index: 'agent', equal: [turn.agent_id, 'running'] })
-  return other !== undefined && other.lease_until > now
+  const running = await turns.find(tx, { index: 'agent', equal: [turn.agent_id, 'running'] })
+  return running.some(({ lease_until }) => lease_until > now)
 }

@@ -1,4 +1,4 @@
-import { actorsById } from '../access/index.js'
+import { actorsById, isGuest } from '../access/index.js'
 import { type Scope, unique } from '../core/index.js'
 import {
   type Creative,
@@ -8,6 +8,7 @@ import {
   isStopped,
   loadArchivers,
   loadHolders,
+  type Readiness,
 } from '../tree/index.js'
 import { attempts, isLeased } from './attempts.js'
 import { attemptBudget, type Budget, roundBudget, unpricedAgents } from './budget.js'
@@ -19,6 +20,7 @@ import { OPEN_STAGES } from './rules.js'
 
 const MOST_NAMED = 10
 const MOST_COUNTED = 500
+const MOST_IN_A_SUBTREE = 2000
 
 export interface Tasks {
   readonly count: number
@@ -138,23 +140,21 @@ async function openTasks(
 ): Promise<{ tasks: Creative[]; isAll: boolean }> {
   const { tx } = scope
   const { top } = request
-  const limit = MOST_COUNTED
-  const lists = top
-    ? [
-        [top, ...(await descendantsOf(tx, top, 4 * limit))].filter(
-          ({ state }) => state !== 'closed',
-        ),
-      ]
-    : await Promise.all(
-        ['waiting', 'workable'].map((state) =>
-          creatives.find(tx, { index: 'recent', equal: [state, 0], descending: true, limit }),
-        ),
-      )
-  const leaves = await wantedAmong(scope, request, lists.flat().filter(isLeaf), 'read')
+  const limit = top ? MOST_IN_A_SUBTREE : MOST_COUNTED
+  const newest = (state: Readiness) =>
+    creatives.find(tx, { index: 'recent', equal: [state, 0], descending: true, limit })
+  const lists = await Promise.all(
+    top ? [descendantsOf(tx, top, limit)] : [newest('waiting'), newest('workable')],
+  )
+  const open = [...(top ? [top] : []), ...lists.flat()].filter(
+    (row) => row.state !== 'closed' && isLeaf(row),
+  )
+  const leaves = await wantedAmong(scope, request, open, 'read')
   const archiverOf = await loadArchivers(tx, leaves)
   return {
     tasks: leaves.filter((task) => !archiverOf(task)),
-    isAll: leaves.length < limit,
+    // A guest is not told how much there is besides.
+    isAll: (isGuest(scope.actor) && !top ? [leaves] : lists).every(({ length }) => length < limit),
   }
 }
 

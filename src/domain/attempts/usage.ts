@@ -1,5 +1,5 @@
 import type { WriteScope } from '../core/index.js'
-import { addCost, MICROS_IN_A_DOLLAR, spendingsIn, spentCell } from '../tree/index.js'
+import { addCost, MICROS_IN_A_DOLLAR, type Spending, spendingsIn, spentCell } from '../tree/index.js'
 import { saveAttempt } from './apply.js'
 import type { Attempt } from './attempts.js'
 import type { Report } from './report-input.js'
@@ -25,13 +25,16 @@ export async function countUsage(
     priced: cost_usd === undefined ? 0 : 1,
     unpriced: cost_usd === undefined ? 1 : 0,
   }
-  const counted = {
-    ...attempt,
-    spendings: spendingsIn(spentCell([...attempt.spendings, spending])),
-    micros: attempt.micros + spending.micros,
-    unpriced: attempt.unpriced || cost_usd === undefined,
-  }
+  const spendings = spendingsIn(spentCell([...attempt.spendings, spending]))
+  const counted = { ...attempt, spendings, ...totalsOf(spendings) }
   await saveAttempt(scope, attempt, counted)
   await addCost(scope, attempt.creative_id, spending)
   return counted
+}
+
+export function totalsOf(spendings: readonly Spending[]): Pick<Attempt, 'micros' | 'unpriced'> {
+  return {
+    micros: spendings.reduce((sum, { micros }) => sum + micros, 0),
+    unpriced: spendings.some(({ unpriced }) => unpriced > 0),
+  }
 }

@@ -1,30 +1,20 @@
-import { PleachError } from '../../ports/index.js'
 import { ancestorIds, isTrashed } from '../access/index.js'
-import type { Actor } from '../core/index.js'
+import type { Findings } from '../core/index.js'
+import {
+  agentAmong,
+  guardEndedAttempts,
+  type Interruption,
+  refuseFreeingDependants,
+  refuseOwnMove,
+  refuseShortcut,
+} from './attempt-guards.js'
 import { UNASSIGNED } from './claims.js'
-import { type Creative, isLeaf } from './creatives.js'
+import { type Creative, creatives, isLeaf } from './creatives.js'
 import { isStopped } from './readiness.js'
 import type { WorkingSet } from './working-set.js'
 
 // What a change to the tree means for the attempts on it. Every change passes here, so no command
 // can get round it. The module `attempts` takes a task out of its attempt before it ends one.
-
-type Interruption =
-  | 'completed'
-  | 'deleted'
-  | 'archived'
-  | 'made a note'
-  | 'given subtasks'
-  | 'put on hold'
-  | 'released'
-  | 'given to another'
-
-/** The agents that a call is made by: a script's run may act for several actors. */
-export function agentAmong(actor: Actor, id?: number): Actor | undefined {
-  return [actor, ...(actor.limitedBy ?? [])].find(
-    (one) => one.kind === 'agent' && (id === undefined || one.id === id),
-  )
-}
 
 /** Takes each task that can no longer be worked on out of its attempt, and says so in `happened`. */
 export async function settleAttempts(set: WorkingSet): Promise<void> {
@@ -35,11 +25,17 @@ export async function settleAttempts(set: WorkingSet): Promise<void> {
       await set.loadDescendants(row)
   }
 
+  if (agentAmong(set.scope.actor)) {
+    guardEndedAttempts(set)
+    await refuseFreeingDependants(set)
+  }
+
   const attempted = set.all().filter((row) => row.attempt_id !== 0 && set.before(row)?.attempt_id)
   await set.loadAncestors(attempted.filter((row) => row.stopped_above))
   for (const row of attempted) {
     const before = set.before(row) ?? row
     const what = interruptionOf(set, before, row)
+    if (row.parent_id !== before.parent_id && !what) refuseOwnMove(set, before)
     if (!what) continue
 
     refuseShortcut(set.scope.actor, before, what)
@@ -47,6 +43,19 @@ export async function settleAttempts(set: WorkingSet): Promise<void> {
     set.scope.happened.push({ kind: 'interrupted', id: row.attempt_id, why })
     Object.assign(row, { attempt_id: 0, attempt_stage: 'abandoned' })
     if (row.claimed && row.assignee_id === before.assignee_id) Object.assign(row, UNASSIGNED)
+  }
+}
+
+/** For `doctor`. `marks` has those of each task that had an attempt. */
+export async function checkAttemptMarks(
+  findings: Findings,
+  marks: ReadonlyMap<number, Pick<Creative, 'attempt_id' | 'attempt_stage'>>,
+): Promise<void> {
+  for await (const rows of creatives.scan(findings.tx)) {
+    await findings.columns(
+      creatives,
+      rows.map((row) => [row, marks.get(row.id) ?? { attempt_id: 0, attempt_stage: '' }]),
+    )
   }
 }
 
@@ -68,23 +77,4 @@ function interruptionOf(
   if (row.assignee_id !== before.assignee_id)
     return row.assignee_id === 0 ? 'released' : 'given to another'
   return chain.some(({ hold }) => hold !== '') ? 'put on hold' : undefined
-}
-
-/** No agent finishes a task in an attempt. Its own agent may not put it away either, which would free its dependants. */
-function refuseShortcut(actor: Actor, task: Creative, what: Interruption): void {
-  const { id, assignee_id } = task
-  if (what === 'given subtasks' && agentAmong(actor)) {
-    throw new PleachError(
-      'conflict',
-      `Creative ${id} is in an attempt, so an agent cannot give it subtasks. Add them beside it, or add a note under it.`,
-    )
-  }
-
-  const closes = what === 'deleted' || what === 'archived' || what === 'made a note'
-  if (what === 'completed' ? agentAmong(actor) : closes && agentAmong(actor, assignee_id)) {
-    throw new PleachError(
-      'conflict',
-      `Creative ${id} is in an attempt, and is done when its work lands. It cannot be ${what} by you. If it needs no work, change nothing and say why in your reply.`,
-    )
-  }
 }

@@ -1,5 +1,6 @@
 export { loadArchivers } from './archive.js'
-export { agentAmong } from './attempted.js'
+export { agentAmong } from './attempt-guards.js'
+export { checkAttemptMarks } from './attempted.js'
 export { blockings, isFinished } from './blockers.js'
 export {
   claim,

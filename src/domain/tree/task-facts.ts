@@ -2,7 +2,7 @@ import { actorsById } from '../access/index.js'
 import { quoted, type Scope } from '../core/index.js'
 import { isFinished } from './blockers.js'
 import { loadHolders } from './claims.js'
-import { type Creative, USUAL_PRIORITY } from './creatives.js'
+import { type AttemptStage, type Creative, USUAL_PRIORITY } from './creatives.js'
 import { seeIds } from './seen.js'
 
 /** Who has a Creative and what it waits for, as far as the caller may know. */
@@ -10,6 +10,8 @@ export interface TaskFacts {
   readonly priority: number
   /** A name. */
   readonly assignee?: string
+  /** The stage of the open attempt on it. */
+  readonly attempt?: AttemptStage
   readonly hold?: string
   /** How many of its questions a person has yet to answer. */
   readonly open_questions?: number
@@ -32,12 +34,14 @@ export async function loadTaskFacts(
   ])
 
   return (creative) => {
+    const { attempt_id, attempt_stage } = creative
     const assignee = holders.get(holderOf(creative))?.name
     const seen = creative.blocked_by.flatMap((id) => blockers.get(id)?.content ?? [])
     const open = seen.filter((blocker) => !isFinished(blocker))
     return {
       priority: creative.priority,
       ...(assignee !== undefined && { assignee }),
+      ...(attempt_id !== 0 && attempt_stage !== '' && { attempt: attempt_stage }),
       ...(creative.hold !== '' && { hold: creative.hold }),
       ...(creative.open_questions > 0 && { open_questions: creative.open_questions }),
       ...(seen.length > 0 && { blocked_by: seen.map(({ id }) => id) }),

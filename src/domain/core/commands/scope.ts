@@ -91,6 +91,10 @@ export type Happening =
       readonly before?: string
       readonly content?: string
     }
+  /** These agents have closed the task of this id, whose last attempt was abandoned. */
+  | { readonly kind: 'closed_unlanded'; readonly id: number; readonly by: readonly number[] }
+  /** In the topic of this id. */
+  | { readonly kind: 'turn_ended'; readonly id: number }
   /**
    * A script's write. It is part of a step of its run, and so is not reported to the host as a
    * call.

@@ -100,6 +100,7 @@ function charsOf(rows: readonly Message[]): number {
 }
 
 async function moveOn(scope: WriteScope, ended: Turn): Promise<void> {
+  scope.happened.push({ kind: 'turn_ended', id: ended.topic_id })
   if (ended.state !== 'cancelled') await noteOutcome(scope, ended)
   await continueLoop(scope, ended, await passSlot(scope, ended.topic_id))
 }
