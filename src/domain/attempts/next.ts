@@ -31,6 +31,13 @@ export const nextAttempt = defineCommand({
   group: 'tasks',
   reach: 'direct',
   secrets: ['token', 'holding'],
+  grows: [
+    {
+      with: 'workspace',
+      in: ['attempts', 'creatives', 'shares', 'claimants'],
+      why: "It reads the place's open attempts, and for a budget all of them. To say where things stand, it reads up to 2,000 tasks.",
+    },
+  ],
   input: nextFields,
   kind: 'outside',
   readOnly: false,

@@ -52,10 +52,11 @@ export async function loadTaskFacts(
 
 /** The facts that are worth a reader's attention, each in a few characters. */
 export function taskMarks(facts: TaskFacts): string[] {
-  const { priority, assignee, hold, open_questions, open_blockers } = facts
+  const { priority, assignee, attempt, hold, open_questions, open_blockers } = facts
   return [
     priority !== USUAL_PRIORITY && `P${priority}`,
     assignee !== undefined && `@${assignee}`,
+    attempt !== undefined && `attempt: ${attempt.replace('_', ' ')}`,
     hold !== undefined && `on hold: ${quoted(hold)}`,
     open_questions !== undefined && 'waits for an answer',
     open_blockers !== undefined && `blocked by ${open_blockers.join(',')}`,

@@ -34,7 +34,8 @@ export async function loadOpenings(
     sections.ready.then((ready) => mayClaimTask(scope, ready)),
     sections.tasks.then((tasks) => mayTakeTurn(scope, tasks)),
   ])
-  return { active, mayClaim: !active && mayClaim, mayTake }
+  const isInAttempt = (await sections.claims).some(({ attempt }) => attempt === 'working')
+  return { active, mayClaim: !active && !isInAttempt && mayClaim, mayTake }
 }
 
 /** Only calls that the caller's access lets succeed. */
@@ -85,13 +86,16 @@ async function mayTakeTurn(scope: Scope, tasks: Brief['tasks']): Promise<boolean
   return tasks.length > 0 && (await findStandstill(scope)) !== undefined
 }
 
-/** A task that was split does not count: it can only be finished through its children. */
+/**
+ * A task that was split does not count: it can only be finished through its children. Nor does one
+ * in an attempt, which may be that of another lane.
+ */
 async function activeTask(
   scope: Scope,
   claims: Brief['claims'],
 ): Promise<Brief['claims'][number] | undefined> {
   const free = claims.filter(
-    (task) => (task.hold ?? task.open_questions ?? task.open_blockers) === undefined,
+    (task) => (task.hold ?? task.open_questions ?? task.open_blockers ?? task.attempt) === undefined,
   )
   const seen = await seeIds(
     scope,

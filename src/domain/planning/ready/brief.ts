@@ -115,9 +115,10 @@ async function claimsOf(scope: Scope): Promise<Brief['claims']> {
   return rows
     .sort((a, b) => a.priority - b.priority || a.id - b.id)
     .flatMap((row) => {
-      const { assignee, priority, hold, open_questions, open_blockers } = factsOf(row)
+      const { assignee, priority, attempt, hold, open_questions, open_blockers } = factsOf(row)
       const facts = {
         priority,
+        attempt,
         hold: hold && shorten(hold, TITLE_LENGTH),
         open_questions,
         open_blockers: open_blockers?.slice(0, 5),

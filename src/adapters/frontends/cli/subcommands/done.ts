@@ -27,14 +27,15 @@ async function complete({ ids }: Args, terminal: Terminal): Promise<void> {
   const { out, workspace } = terminal
   const { results } = await workspace.call('creative_complete', { ids: list })
   for (const result of results) {
+    const mark = result.progress === 1 ? out.paint.green('✓') : 'Submitted'
     out.raw(
-      `${out.paint.green('✓')} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`,
+      `${mark} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`,
     )
     terminal.printAdvice(result)
   }
   await printAncestors(results.at(-1)?.parent_id, terminal)
 
-  const doubtful = results.filter(({ warnings }) => warnings)
+  const doubtful = results.filter(({ warnings, progress }) => warnings && progress === 1)
   terminal.printSteps(
     out,
     doubtful.map(({ id }) => step('Take it back', 'creative_undo_complete', { id })),

@@ -92,6 +92,11 @@ export function Marks({ row }: { row: CreativeRow }): VNode {
         </span>
       )}
       {isOpen && row.open_questions && <Pill tone="amber">Waits for an answer</Pill>}
+      {row.attempt && (
+        <Pill tone="blue" title="The stage of its attempt">
+          {row.attempt.replace('_', ' ')}
+        </Pill>
+      )}
       {isOpen && row.hold && (
         <Pill tone="amber" title={row.hold}>
           on hold
