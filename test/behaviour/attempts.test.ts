@@ -19,7 +19,11 @@ describe('taking work', () => {
       blocked: { ids: [second] },
     })
 
-    await owner.call('attempt_review', { id: first, commit: commit.slice(0, 7), verdict: 'approve' })
+    await owner.call('attempt_review', {
+      id: first,
+      commit: commit.slice(0, 7),
+      verdict: 'approve',
+    })
     expect(await ann.next({ take: 'work' })).toMatchObject({ standing: { can_move: true } })
     await (await ann.take({ take: 'landing' })).land()
 
@@ -55,7 +59,10 @@ describe('taking work', () => {
     expect(heir).toMatchObject({ id: dead.id, round: 1 })
 
     expect(await messageOf(dead.heartbeat())).toMatch(/no longer yours/)
-    expect(await dead.work({ cost_usd: 2 })).toMatchObject({ held: false, attempt: { stage: 'working' } })
+    expect(await dead.work({ cost_usd: 2 })).toMatchObject({
+      held: false,
+      attempt: { stage: 'working' },
+    })
     expect((await show(first)).cost.usd).toBe(2)
     expect(await heir.work()).toMatchObject({ held: true, attempt: { stage: 'checking' } })
   })
@@ -160,7 +167,10 @@ describe('done means landed', () => {
     ['unblock its dependant', ({ second }) => update(second, { blocked_by: [] })],
     [
       'give it a child that is done',
-      ({ first }) => ['creative_create_service', { parent_id: first, description: 'A', progress: 1 }],
+      ({ first }) => [
+        'creative_create_service',
+        { parent_id: first, description: 'A', progress: 1 },
+      ],
     ],
     [
       'import children',
@@ -193,7 +203,9 @@ describe('done means landed', () => {
   test("a person's completion stands, with a warning", async () => {
     const { ann, first, update: change } = await attemptTeam()
     const { heartbeat } = await ann.take()
-    expect((await change(first, { progress: 1 })).warnings).toEqual([expect.stringMatching(/has not landed/)])
+    expect((await change(first, { progress: 1 })).warnings).toEqual([
+      expect.stringMatching(/has not landed/),
+    ])
     expect(await messageOf(heartbeat())).toMatch(/abandoned\. The task was completed/)
   })
 
@@ -214,7 +226,9 @@ describe('done means landed', () => {
     expect(last).toMatchObject({ round: 2, feedback: { kind: 'check', text: '1 test' } })
     expect((await last.submit(false)).stage).toBe('failed')
 
-    expect((await show(first)).hold).toBe('Its attempt failed. In round 2, the last, the check failed.')
+    expect((await show(first)).hold).toBe(
+      'Its attempt failed. In round 2, the last, the check failed.',
+    )
     expect(await ann.standing()).toMatchObject({ can_move: false, failed: { ids: [first] } })
     expect(await messageOf(change(first, { progress: 1 }, ann))).toMatch(/until a person decides/)
     await change(first, { hold: '' })
@@ -262,7 +276,10 @@ describe('review', () => {
   })
 
   test("a worker that runs the reviewer keeps its lease, and the cost is the reviewer's", async () => {
-    const { ann, bob, clock, first, show } = await attemptTeam({ review: 'bob', runs_reviewer: true })
+    const { ann, bob, clock, first, show } = await attemptTeam({
+      review: 'bob',
+      runs_reviewer: true,
+    })
     const { commit } = await (await ann.take()).submit(true, { cost_usd: 2 })
     expect((await bob.call('task_next')).task_id).toBeNull()
     clock.advance(2 * MINUTE)
@@ -355,7 +372,9 @@ describe('abandoning', () => {
     [
       'deleted',
       ({ owner, plan: id }) =>
-        owner.call('creative_batch_service', { operations: [{ action: 'delete', id, subtree: true }] }),
+        owner.call('creative_batch_service', {
+          operations: [{ action: 'delete', id, subtree: true }],
+        }),
     ],
   ])('the agent is stopped when its task is %s (%#)', async (what, change) => {
     const team = await attemptTeam()
@@ -363,7 +382,10 @@ describe('abandoning', () => {
     await change(team)
 
     expect(await messageOf(heartbeat())).toContain(`abandoned. The task was ${what}.`)
-    expect(await work({ cost_usd: 1 })).toMatchObject({ held: false, attempt: { stage: 'abandoned' } })
+    expect(await work({ cost_usd: 1 })).toMatchObject({
+      held: false,
+      attempt: { stage: 'abandoned' },
+    })
     expect((await team.owner.call('doctor')).problems).toEqual([])
   })
 

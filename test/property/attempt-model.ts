@@ -8,7 +8,16 @@ import { seededDice } from '../support/fuzz-dice.js'
 
 const AGENTS = ['ann', 'bob', 'cyd']
 const LEASE_MS = 60_000
-const OUTCOMES = ['worked', 'agent_failed', 'checked', 'reviewed', 'conflict', 'merged_check', 'landed', 'released']
+const OUTCOMES = [
+  'worked',
+  'agent_failed',
+  'checked',
+  'reviewed',
+  'conflict',
+  'merged_check',
+  'landed',
+  'released',
+]
 
 export async function playPlan(owner, clock, seed: number, steps: number) {
   const dice = seededDice(seed)
@@ -34,7 +43,8 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
   let dollars = 0
 
   const newCommit = () => commits[commits.push(hash(commits.length)) - 1]
-  const oftenRight = (commit) => (commit && dice.chance(0.75) ? commit : dice.pick(commits.slice(-6)))
+  const oftenRight = (commit) =>
+    commit && dice.chance(0.75) ? commit : dice.pick(commits.slice(-6))
   const tasks = () => [...groupOf.keys()]
   const isClosed = (id) =>
     groupOf.has(id)
@@ -61,14 +71,24 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     for (const name of AGENTS)
       await owner.call('actor_add', { name, kind: 'agent', access: 'write', trusted: true })
     const add = async (more, blocked_by) => {
-      const { id } = await owner.call('creative_create_service', { description: 'A', blocked_by, ...more })
+      const { id } = await owner.call('creative_create_service', {
+        description: 'A',
+        blocked_by,
+        ...more,
+      })
       blockers.set(id, blocked_by)
       return id
     }
     const early = await add({}, [])
     for (const parent_id of [early, await add({}, dice.chance(0.5) ? [early] : [])])
       for (let count = 0; count < 4; count++)
-        groupOf.set(await add({ parent_id }, tasks().filter(() => dice.chance(0.2))), parent_id)
+        groupOf.set(
+          await add(
+            { parent_id },
+            tasks().filter(() => dice.chance(0.2)),
+          ),
+          parent_id,
+        )
   }
 
   function noteLanding({ id, creative_id, stage, landed_commit }, isLate = false) {
@@ -108,7 +128,8 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
   function soundReport({ attempt, merge }) {
     if (attempt.stage === 'working')
       return { outcome: 'worked', commit: newCommit(), base: hash(0), changed: true }
-    if (attempt.stage === 'checking') return { outcome: 'checked', commit: attempt.commit, passed: true }
+    if (attempt.stage === 'checking')
+      return { outcome: 'checked', commit: attempt.commit, passed: true }
     if (attempt.stage === 'in_review')
       return { outcome: 'reviewed', commit: attempt.commit, verdict: 'approve' }
     return merge
@@ -121,7 +142,9 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     const isNew = outcome === 'worked' || outcome === 'merged_check'
     return {
       outcome,
-      commit: isNew ? newCommit() : oftenRight(outcome === 'landed' ? lease.merge : lease.attempt.commit),
+      commit: isNew
+        ? newCommit()
+        : oftenRight(outcome === 'landed' ? lease.merge : lease.attempt.commit),
       base: hash(0),
       changed: dice.chance(0.7),
       passed: dice.chance(0.5),
@@ -135,7 +158,12 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     const { agent, token, attempt: before } = lease
     const { outcome, commit } = args
     const [was] = (await rows()).filter(({ id }) => id === before.creative_id)
-    const answer = await tryCall(agent, 'attempt_report', { id: before.id, token, cost_usd: 1, ...args })
+    const answer = await tryCall(agent, 'attempt_report', {
+      id: before.id,
+      token,
+      cost_usd: 1,
+      ...args,
+    })
     if (!answer) return
 
     sent.push([lease, args])
@@ -156,7 +184,8 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     }
 
     Object.assign(lease, answer)
-    const isLatest = leases.findLast((one) => one.attempt.creative_id === was.id).attempt.id === before.id
+    const isLatest =
+      leases.findLast((one) => one.attempt.creative_id === was.id).attempt.id === before.id
     noteLanding(answer.attempt, !isLatest || was.attempt === undefined)
   }
 
@@ -170,7 +199,8 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     noteLanding(answer.attempt)
   }
 
-  const lastWorkOn = (id) => workOf.get(leases.findLast((one) => one.attempt.creative_id === id)?.attempt.id)
+  const lastWorkOn = (id) =>
+    workOf.get(leases.findLast((one) => one.attempt.creative_id === id)?.attempt.id)
   const someLease = () => {
     const held = leases.filter((one) => one.held)
     return dice.pick(held.length > 0 && dice.chance(0.85) ? held : leases.slice(-6))
@@ -204,13 +234,16 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
       () => edit('owner', id, { assignee: dice.pick([...AGENTS, 'none']) }),
       () => tryCall('owner', 'attempt_stop', { id, retry: dice.chance(0.5) }),
       () => edit('owner', id, { description: 'Reworded' }),
-      async () => dice.chance(0.4) && (await edit('owner', id, { progress: 1 })) && closedByHand.add(id),
+      async () =>
+        dice.chance(0.4) && (await edit('owner', id, { progress: 1 })) && closedByHand.add(id),
       async () => {
         await edit('owner', id, { reopen: true })
         for (const closed of [landed, closedByHand]) closed.delete(id)
       },
       async () =>
-        earlier && (await edit('owner', id, { add_blockers: [earlier] })) && blockers.get(id).push(earlier),
+        earlier &&
+        (await edit('owner', id, { add_blockers: [earlier] })) &&
+        blockers.get(id).push(earlier),
     ])()
   }
 
@@ -225,29 +258,51 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
     [10, (lease = someLease()) => lease && report(lease, soundReport(lease))],
     [7, (lease = someLease()) => lease && report(lease, carelessReport(lease))],
     [2, () => sent.length > 0 && report(...dice.pick(sent.slice(-5)))],
-    [5, async () => {
-      const { id } = dice.pick((await rows()).filter(({ attempt }) => attempt === 'in_review')) ?? { id: dice.pick(tasks()) }
-      const verdict = dice.chance(0.75) ? 'approve' : 'send_back'
-      await review(dice.pick(['owner', 'owner', ...AGENTS]), id, oftenRight(lastWorkOn(id)), verdict)
-    }],
+    [
+      5,
+      async () => {
+        const { id } = dice.pick(
+          (await rows()).filter(({ attempt }) => attempt === 'in_review'),
+        ) ?? { id: dice.pick(tasks()) }
+        const verdict = dice.chance(0.75) ? 'approve' : 'send_back'
+        await review(
+          dice.pick(['owner', 'owner', ...AGENTS]),
+          id,
+          oftenRight(lastWorkOn(id)),
+          verdict,
+        )
+      },
+    ],
     [1, () => clock.advance(dice.pick([LEASE_MS, 200 * LEASE_MS]))],
     [3, cheat],
     [2, meddle],
     [1, endHolds],
-    [1, async () => {
-      const task = dice.pick((await rows()).filter(({ attempt }) => attempt === 'working'))
-      if (task && !task.open_questions) await tryCall(task.assignee, 'question_ask', { id: task.id, text: 'Sure?' })
-    }],
-    [1, async () => {
-      for (const { id, open_questions } of await rows()) if (open_questions) await answer(id)
-    }],
+    [
+      1,
+      async () => {
+        const task = dice.pick((await rows()).filter(({ attempt }) => attempt === 'working'))
+        if (task && !task.open_questions)
+          await tryCall(task.assignee, 'question_ask', { id: task.id, text: 'Sure?' })
+      },
+    ],
+    [
+      1,
+      async () => {
+        for (const { id, open_questions } of await rows()) if (open_questions) await answer(id)
+      },
+    ],
   ].flatMap(([weight, move]) => Array.from({ length: weight }, () => move))
 
   async function checkTasks() {
     const all = await rows()
-    expect(all.map(({ id }) => id).sort((a, b) => a - b), 'put away by an agent').toEqual(tasks())
+    expect(
+      all.map(({ id }) => id).sort((a, b) => a - b),
+      'put away by an agent',
+    ).toEqual(tasks())
     for (const { id, state } of all)
-      expect(state === 'done', `task ${id} is done unlanded, or landed and not done`).toBe(isClosed(id))
+      expect(state === 'done', `task ${id} is done unlanded, or landed and not done`).toBe(
+        isClosed(id),
+      )
   }
 
   /** Whatever went before, careful workers and a helpful person get the plan done. */
@@ -265,7 +320,10 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
       }
     }
     await checkTasks()
-    expect(tasks().filter((id) => !isClosed(id)), 'never landed').toEqual([])
+    expect(
+      tasks().filter((id) => !isClosed(id)),
+      'never landed',
+    ).toEqual([])
   }
 
   await plant()
@@ -278,7 +336,10 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
   const groups = await Promise.all(
     [...new Set(groupOf.values())].map((id) => owner.call('creative_detail', { id })),
   )
-  expect(groups.reduce((sum, { cost }) => sum + (cost?.usd ?? 0), 0), 'a dollar a report').toBe(dollars)
+  expect(
+    groups.reduce((sum, { cost }) => sum + (cost?.usd ?? 0), 0),
+    'a dollar a report',
+  ).toBe(dollars)
   expect((await owner.call('doctor')).problems).toEqual([])
   return seen
 }

@@ -20,7 +20,16 @@ test('no task is done unlanded, starts before its blockers land, or lands withou
   for (let seed = FIRST_SEED; seed < FIRST_SEED + times(12); seed++)
     for (const one of await play(seed, 200)) seen.add(one)
 
-  const stages = ['working', 'checking', 'in_review', 'landing', 'asking', 'landed', 'failed', 'abandoned']
+  const stages = [
+    'working',
+    'checking',
+    'in_review',
+    'landing',
+    'asking',
+    'landed',
+    'failed',
+    'abandoned',
+  ]
   expect(seen).toEqual(new Set([...stages, 'takeover', 'stale', 'repeat', 'cheat']))
 })
 

@@ -40,7 +40,12 @@ export function workerOf(owner, name: string, policy = {}) {
     }
   }
 
-  return { call: agent.call.bind(agent), next, take, standing: async (more) => (await next(more)).standing }
+  return {
+    call: agent.call.bind(agent),
+    next,
+    take,
+    standing: async (more) => (await next(more)).standing,
+  }
 }
 
 /** A plan of two tasks, the second blocked by the first, and two trusted agents with a worker each. */

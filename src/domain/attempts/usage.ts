@@ -1,5 +1,11 @@
 import type { WriteScope } from '../core/index.js'
-import { addCost, MICROS_IN_A_DOLLAR, type Spending, spendingsIn, spentCell } from '../tree/index.js'
+import {
+  addCost,
+  MICROS_IN_A_DOLLAR,
+  type Spending,
+  spendingsIn,
+  spentCell,
+} from '../tree/index.js'
 import { saveAttempt } from './apply.js'
 import type { Attempt } from './attempts.js'
 import type { Report } from './report-input.js'

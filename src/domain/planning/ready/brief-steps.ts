@@ -95,7 +95,8 @@ async function activeTask(
   claims: Brief['claims'],
 ): Promise<Brief['claims'][number] | undefined> {
   const free = claims.filter(
-    (task) => (task.hold ?? task.open_questions ?? task.open_blockers ?? task.attempt) === undefined,
+    (task) =>
+      (task.hold ?? task.open_questions ?? task.open_blockers ?? task.attempt) === undefined,
   )
   const seen = await seeIds(
     scope,

@@ -28,9 +28,7 @@ async function complete({ ids }: Args, terminal: Terminal): Promise<void> {
   const { results } = await workspace.call('creative_complete', { ids: list })
   for (const result of results) {
     const mark = result.progress === 1 ? out.paint.green('✓') : 'Submitted'
-    out.raw(
-      `${mark} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`,
-    )
+    out.raw(`${mark} ${out.paint.dim(`[${result.id}]`)} ${out.paint.bold(result.title)}`)
     terminal.printAdvice(result)
   }
   await printAncestors(results.at(-1)?.parent_id, terminal)
