@@ -1,6 +1,18 @@
 export type { Calendar } from './calendar.js'
 export type { Clock } from './clock.js'
 export type { Digest } from './digest.js'
+export type {
+  AttemptName,
+  Conflict,
+  FileChange,
+  Git,
+  Landing,
+  Merge,
+  Repository,
+  RepositoryOptions,
+  SavedWork,
+  Worktree,
+} from './git.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
 export type { HttpFailure, HttpRequest, HttpResponse, Network } from './network.js'
 export type {
