@@ -117,9 +117,11 @@ function assemble(hosted: readonly HostModule[], without: readonly string[]): Ca
   const modules: readonly Module[] = [...keptUp, upkeepModule(keptUp)]
 
   const format = formatOf(FORMAT_VERSION, modules, formats)
+  const quiet = modules.flatMap(({ tables }) => tables.filter((table) => table.quiet))
+  const watched = format.backedUp.filter((table) => !quiet.some(({ schema }) => schema === table))
   const commands = [
     ...modules.flatMap((module) => module.commands),
-    changeWait(format.backedUp.map(({ name }) => name)),
+    changeWait(watched.map(({ name }) => name)),
   ]
   return { modules, format, commands }
 }

@@ -22,6 +22,7 @@ export type RowOf<T> = T extends Table<infer Fields, string> ? Stored<Fields> : 
 export interface TableFacts {
   readonly schema: port.TableSchema
   readonly transient?: boolean
+  readonly quiet?: boolean
   /** By column, what the id in it names. */
   readonly belongsTo?: Readonly<Record<string, Owner>>
 }
@@ -35,6 +36,8 @@ export interface Definition<C extends Columns, Index extends string, Unique exte
   searchable?: keyof C & string
   /** Backups leave its rows out, and a store that has some may still be restored into. */
   transient?: boolean
+  /** It is written often, and a write to it alone does not refresh a server's live answers at once. */
+  quiet?: boolean
 }
 
 export function defineTable<
@@ -66,6 +69,7 @@ export function defineTable<
     Object.fromEntries(
       columns.flatMap(([column, { belongsTo }]) => (belongsTo ? [[column, belongsTo]] : [])),
     ),
+    definition.quiet,
   )
 }
 
@@ -76,6 +80,7 @@ export class Table<Fields extends object, Index extends string> implements Table
     private readonly jsonColumns: readonly string[],
     readonly transient: boolean,
     readonly belongsTo: Readonly<Record<string, Owner>>,
+    readonly quiet = false,
   ) {}
 
   async get(tx: port.Reader, ids: readonly number[]): Promise<Stored<Fields>[]> {

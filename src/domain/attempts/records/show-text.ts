@@ -1,0 +1,60 @@
+import { formatNumber, prefixLines } from '../../core/index.js'
+import { agentCostLines } from '../../tree/index.js'
+import { shortCommit } from '../notices.js'
+import { attemptLine } from '../payload.js'
+import { sizeText } from './diff-text.js'
+import { remarksText } from './remarks.js'
+import type { AttemptRecord } from './show.js'
+import type { ShownStep } from './shown-steps.js'
+import type { StepKind } from './steps.js'
+
+const WORDS: Record<StepKind, (by: string) => string> = {
+  worked: (by) => `${by} submitted`,
+  agent_failed: (by) => `${by} failed`,
+  asked: (by) => `${by} asked a question`,
+  answered: (by) => `${by} settled the question`,
+  check_passed: () => 'The check passed',
+  check_failed: () => 'The check failed',
+  approved: (by) => `${by} approved`,
+  sent_back: (by) => `${by} sent back`,
+  no_verdict: (by) => `${by} gave no verdict`,
+  conflict: () => 'It conflicts with the target',
+  merged_check_passed: () => 'Merged with the target, it passed',
+  merged_check_failed: () => 'Merged with the target, it failed',
+  landed: () => 'It landed',
+  released: () => 'It had to wait',
+  abandoned: () => 'It was abandoned',
+}
+
+export function stepTitle({ kind, by, commit }: ShownStep): string {
+  return WORDS[kind](by) + (commit ? ` (${shortCommit(commit)})` : '')
+}
+
+/** Each line of the text is marked, so that none can pass for one of ours. */
+export function stepText(step: ShownStep): string {
+  const { text = '', line_comments = [], text_offset = 0, text_length } = step
+  const said = remarksText({ comments: text, line_comments }).trimEnd()
+  const range = `${formatNumber(text_offset + 1)} to ${formatNumber(text_offset + text.length)}`
+  return [
+    ...(said === '' ? [] : [prefixLines(said, '  > ')]),
+    ...(text_length ? [`  Step ${step.id}: characters ${range} of ${formatNumber(text_length)}`] : []),
+  ].join('\n')
+}
+
+/** All but the steps. */
+export function attemptFacts(record: AttemptRecord, time = (iso: string) => iso): string[] {
+  const { id, agent, into, commit, base = '', diff, cost, why, ended_at, other_attempts } = record
+  const size = record.changed && diff ? sizeText(diff) : 'it changes nothing'
+  return [
+    `Attempt ${id} by ${agent} for ${into}, begun ${time(record.created_at)}${ended_at ? `, ended ${time(ended_at)}` : ''}`,
+    ...(commit ? [`Commit ${shortCommit(commit)} on ${shortCommit(base)}: ${size}`] : []),
+    ...(why ? [prefixLines(why, '  > ')] : []),
+    ...(cost ? agentCostLines(cost) : []),
+    ...(other_attempts ? [`The task's other attempts: ${other_attempts.join(', ')}`] : []),
+  ]
+}
+
+export function attemptText(record: AttemptRecord): string {
+  const history = record.steps.flatMap((step) => [`Round ${step.round}: ${stepTitle(step)}`, stepText(step)])
+  return [attemptLine(record), ...attemptFacts(record), ...history].filter(Boolean).join('\n')
+}
