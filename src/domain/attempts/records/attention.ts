@@ -1,0 +1,128 @@
+import {
+  type AttentionItem,
+  type AttentionKind,
+  codePointStart,
+  quoted,
+  type Scope,
+  step,
+} from '../../core/index.js'
+import { isStopped } from '../../tree/index.js'
+import { type Attempt, attempts, isLeased } from '../attempts.js'
+import { reviewOf } from '../payload.js'
+import { isBeingReviewed } from '../review-turns.js'
+import { findAttempts, type Found } from './find.js'
+import { plainOutput } from './logs.js'
+
+/** A worker that runs takes approved work well within this time. */
+const PATIENCE_MS = 60_000
+const QUEUE_START = 20
+/** A check's result is at the end of its output. */
+const OUTPUT_END = 300
+
+const waitingReviews: AttentionKind = {
+  kind: 'review',
+  heading: 'Reviews',
+  async find(scope, page) {
+    const level = scope.actor.kind === 'person' ? 'write' : 'feedback'
+    const keep = ({ attempt }: Found) => isReviewerOf(scope, attempt)
+    const found = await findAttempts(scope, { ...page, stages: ['in_review'], level, keep })
+
+    return found.map((one) => {
+      const { changed, why } = one.attempt
+      const id = one.task.id
+      return {
+        ...itemOf(one, changed ? 'waits for your review' : 'changed nothing, and waits for your review', why),
+        next: [
+          step('Read its report and checks', 'attempt_show', { id }),
+          ...(changed ? [step('Read the change', 'attempt_diff', { id })] : []),
+        ],
+      }
+    })
+  },
+}
+
+const failedAttempts: AttentionKind = {
+  kind: 'failed_attempt',
+  heading: 'Failed attempts',
+  async find(scope, page) {
+    if (scope.actor.kind !== 'person') return []
+
+    const found = await findAttempts(scope, { ...page, isUnsettled: true, level: 'write' })
+    return found.map((one) => {
+      const { id } = one.task
+      return {
+        ...itemOf(one, 'ran out of rounds, and is on hold', `${one.attempt.why} ${causeOf(one.attempt)}`.trim()),
+        next: [
+          step('See what happened', 'attempt_show', { id }),
+          step('Have it tried again', 'creative_update_service', { id, hold: '' }),
+        ],
+      }
+    })
+  },
+}
+
+const waitingLandings: AttentionKind = {
+  kind: 'landing',
+  heading: 'Landings that wait',
+  async find(scope, page) {
+    if (scope.actor.kind !== 'person') return []
+
+    const causes = new Map<number, string>()
+    const isWorkedOn = queueWatcher(scope)
+    const keep = async ({ attempt, task }: Found) => {
+      const isLeft = async () => scope.now > attempt.updated_at + PATIENCE_MS && !(await isWorkedOn(attempt))
+      if (isStopped(task)) causes.set(attempt.id, 'The task is blocked, and lands once it is free.')
+      else if (attempt.why !== '') causes.set(attempt.id, attempt.why)
+      else if (await isLeft()) causes.set(attempt.id, 'No worker is landing it. Start one.')
+      return causes.has(attempt.id)
+    }
+    const found = await findAttempts(scope, { ...page, stages: ['landing'], level: 'write', keep })
+
+    return found.map((one) => ({
+      ...itemOf(one, `waits to land on ${one.attempt.into}`, causes.get(one.attempt.id)),
+      next: [step('See its attempt', 'attempt_show', { id: one.task.id })],
+    }))
+  },
+}
+
+export const attemptAttention = [waitingReviews, failedAttempts, waitingLandings]
+
+/** An agent's review is a person's too once that agent does not get to it. */
+async function isReviewerOf(scope: Scope, attempt: Attempt): Promise<boolean> {
+  const { actor, now } = scope
+  const isAgents = reviewOf(attempt) === 'agent'
+  if (actor.kind === 'agent')
+    return isAgents && attempt.reviewer_id === actor.id && !attempt.runs_reviewer
+  if (!isAgents) return true
+
+  const isAwaited = attempt.runs_reviewer && now < attempt.updated_at + PATIENCE_MS
+  return !(isAwaited || isLeased(attempt, now) || (await isBeingReviewed(scope, attempt)))
+}
+
+function itemOf({ attempt, task }: Found, what: string, detail?: string): AttentionItem {
+  return {
+    id: attempt.id,
+    title: `[${task.id}] ${quoted(task.title)} ${what}.`,
+    detail,
+    since: attempt.updated_at,
+    about: { creative_id: task.id },
+  }
+}
+
+function causeOf({ feedback_kind, feedback }: Attempt): string {
+  const text = plainOutput(feedback).trim()
+  const isLongOutput = feedback_kind.includes('check') && text.length > OUTPUT_END
+  return isLongOutput ? `…${text.slice(codePointStart(text, text.length - OUTPUT_END))}` : text
+}
+
+/** Gives whether a worker is landing anything in an attempt's place, and asks once for each. */
+function queueWatcher({ tx, now }: Scope): (attempt: Attempt) => Promise<boolean> {
+  const known = new Map<string, Promise<Attempt[]>>()
+  return async ({ place }) => {
+    const queue =
+      known.get(place) ??
+      attempts.find(tx, { index: 'queue', equal: [place, 'landing'], limit: QUEUE_START })
+    known.set(place, queue)
+    return (await queue).some((one) => isLeased(one, now))
+  }
+}
