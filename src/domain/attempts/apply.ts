@@ -3,18 +3,20 @@ import type { WriteScope } from '../core/index.js'
 import { saveTree, UNASSIGNED, WorkingSet } from '../tree/index.js'
 import { type Attempt, attempts, lastAttemptOn } from './attempts.js'
 import { noticeOf, tell } from './notices.js'
+import { recordStep, type StepNotes } from './records/steps.js'
 import { withdrawReview } from './review-turns.js'
 import { advance, type AttemptEvent, isOpen } from './rules.js'
 
 /**
  * The one way in which an attempt moves on: by the rules, and with all that follows for its task.
- * `more` is written along with it.
+ * `more` is written along with it, and `notes` go into its record.
  */
 export async function applyEvent(
   scope: WriteScope,
   before: Attempt,
   event: AttemptEvent,
   more: Partial<Attempt> = {},
+  notes: StepNotes = {},
 ): Promise<Attempt> {
   const change = advance(before, event)
   if ('refused' in change) {
@@ -33,6 +35,7 @@ export async function applyEvent(
     after.turn_id = 0
   }
   await saveAttempt(scope, before, after)
+  await recordStep(scope, before, event, notes)
 
   if (after.stage !== before.stage) await updateTask(scope, after)
   await tell(scope, after, await noticeOf(scope, before, event, after))

@@ -37,6 +37,8 @@ export const attempts = defineTable('attempts', {
     why: text,
 
     approved_by: integer,
+    /** It has failed, and its task is still on hold for that. */
+    unsettled: boolean,
     /** The turn in which an agent was asked for its review, or 0. */
     turn_id: integer,
     /** The agent's last words. */
@@ -67,6 +69,7 @@ export const attempts = defineTable('attempts', {
   indexes: {
     creative: ['creative_id'],
     stage: ['stage'],
+    unsettled: ['unsettled'],
     queue: ['place', 'stage', 'updated_at'],
     agent: ['agent_id', 'place', 'stage', 'updated_at'],
     unpriced: ['place', 'unpriced'],

@@ -1,6 +1,8 @@
 import { eventKind } from '../core/index.js'
 import { loadSightings } from '../tree/index.js'
 import { attempts } from './attempts.js'
+import { diffFiles } from './records/diffs.js'
+import { steps } from './records/steps.js'
 
 export const attemptEvents = eventKind(attempts, {
   subject: 'attempt',
@@ -11,6 +13,7 @@ export const attemptEvents = eventKind(attempts, {
     micros: 'cost',
     unpriced: 'cost',
     has_news: null,
+    unsettled: null,
     turn_id: null,
     tokens: null,
     reports: null,
@@ -20,6 +23,7 @@ export const attemptEvents = eventKind(attempts, {
     updated_at: null,
   },
   isExact: true,
+  records: { steps: [steps, 'attempt_id'], diff: [diffFiles, 'attempt_id'] },
   locate: (rows) => rows.map(({ id, creative_id }) => ({ id, creative_id })),
   async see(scope, all) {
     const sightingOf = await loadSightings(

@@ -6,6 +6,15 @@ import { attemptEvents } from './events.js'
 import { heartbeat } from './heartbeat.js'
 import { followHappenings } from './interruptions.js'
 import { nextAttempt } from './next.js'
+import {
+  attemptAttention,
+  checkRecords,
+  condemnRecords,
+  followFailures,
+  purgeRecords,
+  recordCommands,
+  recordTables,
+} from './records/index.js'
 import { reportCommand } from './report.js'
 import { reviewCommand } from './review.js'
 import { stopCommand } from './stop.js'
@@ -13,11 +22,23 @@ import { stopCommand } from './stop.js'
 /** Agents' work on tasks, from the claim through check and review to landing. */
 export const attemptsModule = defineModule({
   name: 'attempts',
-  tables: [attempts],
-  migrations: [{ format: 2, name: 'attempts', changes: [addTable(attempts)] }],
+  tables: [attempts, ...recordTables],
+  migrations: [
+    { format: 2, name: 'attempts', changes: [addTable(attempts)] },
+    { format: 2, name: 'records', changes: recordTables.map((table) => addTable(table)) },
+  ],
   events: [attemptEvents],
-  commands: [nextAttempt, heartbeat, reportCommand, reviewCommand, stopCommand],
-  doctor: checkAttempts,
+  commands: [nextAttempt, heartbeat, reportCommand, reviewCommand, stopCommand, ...recordCommands],
+  attention: attemptAttention,
+  condemn: condemnRecords,
+  purge: purgeRecords,
   deactivate: endAttemptsOf,
-  beforeCommit: followHappenings,
+  async doctor(findings) {
+    await checkAttempts(findings)
+    await checkRecords(findings)
+  },
+  async beforeCommit(scope) {
+    await followHappenings(scope)
+    await followFailures(scope)
+  },
 })

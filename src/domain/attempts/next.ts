@@ -114,6 +114,7 @@ async function begin(
     spendings: [],
     micros: 0,
     unpriced: false,
+    unsettled: false,
     ...lease,
     reports: [],
     created_at: now,

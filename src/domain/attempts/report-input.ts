@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
 import { field, type InputOf, LIMITS, shorten } from '../core/index.js'
 import { leaseFields, logField } from './leases.js'
+import { lineCommentsField, remarksOf, remarksText } from './records/remarks.js'
 import type { AttemptEvent } from './rules.js'
 
 const OUTCOMES = [
@@ -73,6 +74,7 @@ export const reportFields = () => ({
     .describe('For conflict: the files that conflict'),
   verdict: verdictField().optional().describe('For reviewed; without one, a person reviews'),
   comments: commentsField(),
+  line_comments: lineCommentsField(),
   why: longText('For agent_failed and released, and a review with no verdict'),
   log: logField(),
   input_tokens: tokens("Of this run of the agent; for reviewed, of the reviewer's"),
@@ -84,7 +86,7 @@ export const reportFields = () => ({
 export type Report = InputOf<ReturnType<typeof reportFields>>
 
 export function eventOf(report: Report): AttemptEvent {
-  const { outcome: kind, output = '', why = '', comments = '', verdict } = report
+  const { outcome: kind, output = '', why = '', verdict } = report
   const needed = <Key extends keyof Report>(key: Key): NonNullable<Report[Key]> => {
     const value = report[key]
     if (value !== undefined && value !== null) return value
@@ -99,7 +101,7 @@ export function eventOf(report: Report): AttemptEvent {
       return { kind, commit: needed('commit'), passed: needed('passed'), output }
     case 'reviewed':
       if (verdict === undefined) return { kind: 'no_verdict', why: reason(why) }
-      return verdictEvent(verdict, needed('commit'), comments)
+      return verdictEvent(verdict, needed('commit'), remarksText(remarksOf(report)))
     case 'conflict':
       return { kind, files: needed('files') }
     case 'landed':

@@ -4,6 +4,9 @@ import { applyEvent, saveAttempt } from './apply.js'
 import type { Attempt } from './attempts.js'
 import { isHeldWith, mayGoOn, requireOwn } from './leases.js'
 import { attemptLine, handedAttempt, type HandedAttempt, reviewOf } from './payload.js'
+import { storeDiff } from './records/diffs.js'
+import { appendLog } from './records/logs.js'
+import { remarksOf } from './records/remarks.js'
 import { eventOf, type Report, reportFields } from './report-input.js'
 import { askForReview } from './review-turns.js'
 import { type AttemptEvent, isOpen } from './rules.js'
@@ -36,6 +39,7 @@ export const reportCommand = defineCommand({
     // Each round has a lease of its own, so no two of a lease's reports share this key.
     const key = fingerprint([token, outcome, commit, report.passed].join())
     if (!attempt.reports.includes(key)) {
+      await appendLog(scope.tx, id, report.log ?? '')
       const counted = await countUsage(scope, attempt, report)
       const moved = await moveOn(scope, counted, event, report)
       attempt = { ...moved, reports: [key, ...moved.reports].slice(0, REPORTS_KEPT) }
@@ -69,11 +73,18 @@ async function moveOn(
     return applyEvent(scope, before, { kind: 'abandoned', why }, { lease_until: 0 })
   }
 
-  const after = await applyEvent(scope, before, event, {
-    report: report.report ?? before.report,
-    session: report.session ?? before.session,
-    ...(event.kind === 'approved' && { approved_by: before.reviewer_id }),
-  })
+  const after = await applyEvent(
+    scope,
+    before,
+    event,
+    {
+      report: report.report ?? before.report,
+      session: report.session ?? before.session,
+      ...(event.kind === 'approved' && { approved_by: before.reviewer_id }),
+    },
+    { report: report.report, remarks: report.verdict && remarksOf(report) },
+  )
+  if (event.kind === 'worked') await storeDiff(scope.tx, after, report)
   if (await leaseGoesOn(scope, event, after))
     return setLease(scope, after, scope.now + after.lease_ms)
 

@@ -1,11 +1,13 @@
 import { PleachError } from '../../ports/index.js'
 import { requireLevel } from '../access/index.js'
-import { defineCommand, field, type Scope } from '../core/index.js'
+import { defineCommand, field, type Scope, step } from '../core/index.js'
 import { agentAmong, isStopped, requireSeen, type Seen } from '../tree/index.js'
 import { applyEvent } from './apply.js'
 import type { Attempt } from './attempts.js'
 import { requireOpenAttempt } from './open-attempt.js'
 import { attemptLine, attemptPayload, reviewOf } from './payload.js'
+import { isOnlySubmission } from './records/diffs.js'
+import { lineCommentsField, remarksOf, remarksText } from './records/remarks.js'
 import { commentsField, commitField, verdictEvent, verdictField } from './report-input.js'
 
 export const reviewCommand = defineCommand({
@@ -17,21 +19,35 @@ export const reviewCommand = defineCommand({
   reach: 'unlisted',
   input: () => ({
     id: field.id('The task'),
-    commit: commitField('The commit that you reviewed'),
+    commit: commitField(
+      'The commit that you reviewed. A person may leave it out while the task has had no other',
+    ).optional(),
     verdict: verdictField().describe('What becomes of it'),
     comments: commentsField(),
+    line_comments: lineCommentsField(),
   }),
   kind: 'write',
-  async run({ id, commit, verdict, comments = '' }, scope) {
+  async run({ id, commit, verdict, ...said }, scope) {
     const seen = await requireSeen(scope, id)
     const attempt = await requireOpenAttempt(scope, seen.content)
     requireReviewer(scope, seen, attempt)
-    const whole = attempt.commit.startsWith(commit) ? attempt.commit : commit
+    const remarks = remarksOf(said)
+    const event = verdictEvent(
+      verdict,
+      await reviewedCommit(scope, attempt, commit),
+      remarksText(remarks),
+    )
 
-    const after = await applyEvent(scope, attempt, verdictEvent(verdict, whole, comments), {
-      lease_until: 0,
-      ...(verdict === 'approve' && { approved_by: scope.actor.id }),
-    })
+    const after = await applyEvent(
+      scope,
+      attempt,
+      event,
+      {
+        lease_until: 0,
+        ...(verdict === 'approve' && { approved_by: scope.actor.id }),
+      },
+      { remarks },
+    )
     const isHeldUp = after.stage === 'landing' && isStopped(seen.content)
     return {
       success: true,
@@ -41,6 +57,25 @@ export const reviewCommand = defineCommand({
   },
   render: ({ attempt, warnings = [] }) => [attemptLine(attempt), ...warnings].join('\n'),
 })
+
+/** With none given, it has to be the only one that the reviewer can have seen. */
+async function reviewedCommit(scope: Scope, attempt: Attempt, given?: string): Promise<string> {
+  const { commit, stage, creative_id: id } = attempt
+  // In any other stage, the rules refuse the review.
+  if (stage !== 'in_review' || (given && commit.startsWith(given))) return commit
+  const isAgent = agentAmong(scope.actor) !== undefined
+  if (!given && !isAgent && (await isOnlySubmission(scope.tx, attempt))) return commit
+
+  const next = [step('Read the change as it is now', 'attempt_diff', { id })]
+  if (given) {
+    const message = `The work on Creative ${id} is at commit ${commit}, not ${given}. Look at it again first.`
+    throw new PleachError('conflict', message, { next })
+  }
+  const cause = isAgent
+    ? 'A review is of one commit'
+    : `Creative ${id} has had more than one commit`
+  throw new PleachError('invalid', `${cause}, so name the commit that you reviewed.`, { next })
+}
 
 function requireReviewer({ actor }: Scope, seen: Seen, attempt: Attempt): void {
   const { id } = seen.content

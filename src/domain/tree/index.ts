@@ -48,6 +48,7 @@ export { rootsOwnedBy } from './departure.js'
 export { checkDepth, type Destination, requireDestination } from './destination.js'
 export { checkOpenQuestions } from './doctor.js'
 export { holderOfExternalId } from './external-ids.js'
+export { isHeldByFailure } from './failures.js'
 export { loadSightings } from './events.js'
 export {
   type CreativeEvent,

@@ -4,6 +4,7 @@ import { settleAttempts } from './attempted.js'
 import { settleBlockers } from './blockers.js'
 import { settleClaims } from './claims.js'
 import { settleExternalIds } from './external-ids.js'
+import { announceFailures } from './failures.js'
 import { releaseFormerAssignees } from './former-assignees.js'
 import { recordHistory } from './history.js'
 import { touchIndirectChanges } from './indirect-changes.js'
@@ -26,6 +27,7 @@ export async function saveTree(set: WorkingSet): Promise<void> {
   await set.write()
   await touchIndirectChanges(set)
   announceWaits(set)
+  announceFailures(set)
 
   for (const row of set.all()) {
     const before = set.before(row) ?? row

@@ -11,6 +11,7 @@ export const ALLOWED_SUBCOMMANDS = [
   ['--help', 'help', 'whoami', 'brief', 'ready', 'list', 'search', 'similar', 'tasks'],
   ['claim', 'release', 'hold', 'done', 'undone', 'reopen', 'context'],
   ['tree', 'show', 'add', 'edit', 'log', 'say', 'ask', 'read', 'topic', 'tool'],
+  ['attempts', 'diff', 'review'],
   // The tools of the work loop, which a "More:" line or the skill names.
   ['creative_ready', 'creative_retrieval_service', 'creative_create_service'],
   ['creative_update_service', 'topic_messages', 'topic_message_create'],

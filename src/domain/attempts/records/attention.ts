@@ -31,7 +31,11 @@ const waitingReviews: AttentionKind = {
       const { changed, why } = one.attempt
       const id = one.task.id
       return {
-        ...itemOf(one, changed ? 'waits for your review' : 'changed nothing, and waits for your review', why),
+        ...itemOf(
+          one,
+          changed ? 'waits for your review' : 'changed nothing, and waits for your review',
+          why,
+        ),
         next: [
           step('Read its report and checks', 'attempt_show', { id }),
           ...(changed ? [step('Read the change', 'attempt_diff', { id })] : []),
@@ -51,7 +55,11 @@ const failedAttempts: AttentionKind = {
     return found.map((one) => {
       const { id } = one.task
       return {
-        ...itemOf(one, 'ran out of rounds, and is on hold', `${one.attempt.why} ${causeOf(one.attempt)}`.trim()),
+        ...itemOf(
+          one,
+          'ran out of rounds, and is on hold',
+          `${one.attempt.why} ${causeOf(one.attempt)}`.trim(),
+        ),
         next: [
           step('See what happened', 'attempt_show', { id }),
           step('Have it tried again', 'creative_update_service', { id, hold: '' }),
@@ -70,7 +78,8 @@ const waitingLandings: AttentionKind = {
     const causes = new Map<number, string>()
     const isWorkedOn = queueWatcher(scope)
     const keep = async ({ attempt, task }: Found) => {
-      const isLeft = async () => scope.now > attempt.updated_at + PATIENCE_MS && !(await isWorkedOn(attempt))
+      const isLeft = async () =>
+        scope.now > attempt.updated_at + PATIENCE_MS && !(await isWorkedOn(attempt))
       if (isStopped(task)) causes.set(attempt.id, 'The task is blocked, and lands once it is free.')
       else if (attempt.why !== '') causes.set(attempt.id, attempt.why)
       else if (await isLeft()) causes.set(attempt.id, 'No worker is landing it. Start one.')

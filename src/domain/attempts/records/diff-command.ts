@@ -63,7 +63,9 @@ interface Spot {
 
 const diffFields = () => ({
   ...attemptFields(),
-  path: field.line('Only this file, or the files in this folder', { max: 4096, of: 'characters in a path' }).optional(),
+  path: field
+    .line('Only this file, or the files in this folder', { max: 4096, of: 'characters in a path' })
+    .optional(),
   stat: field.flag('Only name the files and count their lines').optional(),
   cursor: field.cursor(),
   max_chars: field.maxChars(),
@@ -83,9 +85,13 @@ export const readDiff = defineCommand({
     const { id, creative_id, stage } = await requireAttempt(scope, asked)
     const diff = await diffs.getOne(scope.tx, id)
     if (!diff) {
-      throw new PleachError('conflict', `Attempt ${id} on Creative ${asked.id} has submitted no work.`, {
-        next: [step('Read its log', 'attempt_log', { id: asked.id, attempt: id })],
-      })
+      throw new PleachError(
+        'conflict',
+        `Attempt ${id} on Creative ${asked.id} has submitted no work.`,
+        {
+          next: [step('Read its log', 'attempt_log', { id: asked.id, attempt: id })],
+        },
+      )
     }
 
     const page = (files: readonly ChangedFile[], rest: Spot | undefined): DiffPage => {
@@ -128,11 +134,18 @@ async function fill(
   if (!first) return { files: [] }
 
   const farthest = { position: diff.files, offset: Number.MAX_SAFE_INTEGER }
-  const part = { ...entryOf(diff, first), patch: '', patch_offset: first.patch_length, patch_length: first.patch_length }
+  const part = {
+    ...entryOf(diff, first),
+    patch: '',
+    patch_offset: first.patch_length,
+    patch_length: first.patch_length,
+  }
   const roomForPart = roomBeside(page([part], farthest), asked.max_chars)
   let room = roomForPart + toJson(part).length
 
-  const texts = byId(await patches.get(scope.tx, asked.stat ? [] : likelyToFit(rows, room + start.offset)))
+  const texts = byId(
+    await patches.get(scope.tx, asked.stat ? [] : likelyToFit(rows, room + start.offset)),
+  )
   const files: ChangedFile[] = []
   for (const row of rows) {
     const offset = row === first ? start.offset : 0
@@ -208,7 +221,11 @@ function startOf(diff: Diff, { id, cursor }: Asked): Spot {
   const [, stamp, position, offset] = /^(\d+-[0-9a-f]+)\.(\d{1,9})\.(\d{1,9})$/.exec(cursor) ?? []
   if (stamp === undefined) throw damagedCursor()
   if (stamp === stampOf(diff)) return { position: Number(position), offset: Number(offset) }
-  throw new PleachError('conflict', `The work on Creative ${id} has changed since the page before.`, {
-    next: [step('Read it from the start', 'attempt_diff', { id })],
-  })
+  throw new PleachError(
+    'conflict',
+    `The work on Creative ${id} has changed since the page before.`,
+    {
+      next: [step('Read it from the start', 'attempt_diff', { id })],
+    },
+  )
 }

@@ -61,6 +61,7 @@ async function checkOwners(findings: Findings, attemptIds: ReadonlySet<number>):
   }
   for (const [table, owners] of [[diffs, attemptIds] as const, [patches, fileIds] as const]) {
     for await (const rows of table.scan(tx))
-      for (const { id } of rows) if (!owners.has(id)) await findings.stray(table.schema, id, problem)
+      for (const { id } of rows)
+        if (!owners.has(id)) await findings.stray(table.schema, id, problem)
   }
 }

@@ -24,8 +24,7 @@ export async function eraseFromAttempts(tx: Writer, person: ErasedPerson): Promi
   await reviseRows(tx, steps, (row) => {
     const { attempt_id, kind, actor_id } = row
     if (kind === 'sent_back') authors.set(attempt_id, actor_id)
-    if (!isWrittenBy(person, row))
-      return scrubStep(person, row)
+    if (!isWrittenBy(person, row)) return scrubStep(person, row)
 
     erased.set(attempt_id, [...(erased.get(attempt_id) ?? []), row])
     return { text: ERASED, line_comments: [] }
@@ -46,12 +45,18 @@ export async function eraseFromAttempts(tx: Writer, person: ErasedPerson): Promi
       feedback: scrub(feedback, feedback_kind === 'review' ? authors.get(id) : undefined),
       why: scrub(why, BY_PLEACH),
       // A worker finds its open attempts by these.
-      ...(!isOpen(row) && { place: person.scrub(place, BY_PLEACH), into: person.scrub(into, BY_PLEACH) }),
+      ...(!isOpen(row) && {
+        place: person.scrub(place, BY_PLEACH),
+        into: person.scrub(into, BY_PLEACH),
+      }),
     }
   })
 
   for (const id of attemptIds) await rewriteLog(tx, id, (log) => person.scrub(log))
-  await reviseRows(tx, diffFiles, ({ path, old_path }) => ({ path: person.scrub(path), old_path: person.scrub(old_path) }))
+  await reviseRows(tx, diffFiles, ({ path, old_path }) => ({
+    path: person.scrub(path),
+    old_path: person.scrub(old_path),
+  }))
   await scrubPatches(tx, person)
 }
 
@@ -66,7 +71,11 @@ function scrubStep(person: ErasedPerson, step: Step): Partial<Step> {
     person.scrub(text, step.kind === 'abandoned' ? BY_PLEACH : step.actor_id)
   return {
     text: scrub(step.text),
-    line_comments: step.line_comments.map((one) => ({ ...one, path: scrub(one.path), text: scrub(one.text) })),
+    line_comments: step.line_comments.map((one) => ({
+      ...one,
+      path: scrub(one.path),
+      text: scrub(one.text),
+    })),
   }
 }
 

@@ -22,7 +22,7 @@ import { type Attempt, attempts, lastAttemptOn } from '../attempts.js'
 
 export const attemptFields = () => ({
   id: field.id('The task'),
-  attempt: field.id("One of its attempts, if not the last").optional(),
+  attempt: field.id('One of its attempts, if not the last').optional(),
 })
 
 /** The named attempt on a task that the caller may read, or else its last. */
@@ -64,7 +64,16 @@ export interface Search {
 /** Attempts in the order of their ids. Where none is in these stages, it is one look at an index for each. */
 export function findAttempts(scope: Scope, search: Search): Promise<Found[]> {
   const { tx } = scope
-  const { stages, isUnsettled, top, level, descending = false, after, limit, keep = () => true } = search
+  const {
+    stages,
+    isUnsettled,
+    top,
+    level,
+    descending = false,
+    after,
+    limit,
+    keep = () => true,
+  } = search
 
   const attemptsOn = async (tasks: Creative[] | undefined, most: number) => {
     if (!tasks) return undefined
@@ -74,15 +83,23 @@ export function findAttempts(scope: Scope, search: Search): Promise<Found[]> {
 
   const found = inOrder<{ id: number }, Attempt, Found>({
     async stretch(last, count) {
-      const page = { ...(last && { [descending ? 'lt' : 'gt']: [last.id] }), descending, limit: count }
+      const page = {
+        ...(last && { [descending ? 'lt' : 'gt']: [last.id] }),
+        descending,
+        limit: count,
+      }
       if (isUnsettled) return attempts.find(tx, { index: 'unsettled', equal: [true], ...page })
       if (!stages) return attempts.find(tx, { index: 'id', ...page })
-      const lists = stages.map((stage) => attempts.find(tx, { index: 'stage', equal: [stage], ...page }))
+      const lists = stages.map((stage) =>
+        attempts.find(tx, { index: 'stage', equal: [stage], ...page }),
+      )
       return firstById(await Promise.all(lists), page)
     },
     compare: (a, b) => (descending ? b.id - a.id : a.id - b.id),
     async keep(rows) {
-      const staged = rows.filter(({ stage, unsettled }) => (isUnsettled ? unsettled : (stages?.includes(stage) ?? true)))
+      const staged = rows.filter(({ stage, unsettled }) =>
+        isUnsettled ? unsettled : (stages?.includes(stage) ?? true),
+      )
       const seen = await seeIds(
         scope,
         staged.map((row) => row.creative_id),

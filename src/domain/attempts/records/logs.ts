@@ -46,7 +46,10 @@ export async function appendLog(tx: Writer, attemptId: number, output: string): 
       ? []
       : await logParts.find(tx, { index: 'attempt', equal: [attemptId], lte: [keptFrom] })
 
-  await logParts.delete(tx, last && !dropped.some(({ id }) => id === last.id) ? [...dropped, last] : dropped)
+  await logParts.delete(
+    tx,
+    last && !dropped.some(({ id }) => id === last.id) ? [...dropped, last] : dropped,
+  )
   await logParts.insertLater(
     tx,
     partsOf(attemptId, start, whole).filter((part) => part.start > keptFrom),
@@ -105,7 +108,7 @@ function lastPart(tx: Reader, attemptId: number): Promise<LogPart | undefined> {
 
 function partsOf(attempt_id: number, start: number, log: string): Omit<LogPart, 'id'>[] {
   const parts = []
-  for (let at = 0; at < log.length; ) {
+  for (let at = 0; at < log.length;) {
     const end = codePointStart(log, at + PART_LENGTH)
     parts.push({ attempt_id, start: start + at, text: log.slice(at, end) })
     at = end

@@ -33,7 +33,10 @@ export async function condemnRecords(tx: Reader, erasure: Erasure): Promise<void
   for await (const message of condemnedMessages(tx, erasure)) {
     if (erasure.topicIds.has(message.topic_id)) continue
     // Questions are asked in a task's Main topic, which has the task's id.
-    for (const { id, answers } of await attempts.find(tx, { index: 'creative', equal: [message.topic_id] }))
+    for (const { id, answers } of await attempts.find(tx, {
+      index: 'creative',
+      equal: [message.topic_id],
+    }))
       if (answers !== '' && repeats(answers, await wholeContent(tx, message))) copyIds.add(id)
   }
 

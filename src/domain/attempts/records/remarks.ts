@@ -29,6 +29,10 @@ export const lineCommentsField = () =>
     .optional()
     .describe('Comments on single files or lines')
 
+export function remarksOf({ comments = '', line_comments = [] }: Partial<Remarks>): Remarks {
+  return { comments, line_comments }
+}
+
 /** As one text, such as the next round is told. */
 export function remarksText({ comments, line_comments }: Remarks): string {
   const lines = line_comments.map(

@@ -37,7 +37,9 @@ export function stepText(step: ShownStep): string {
   const range = `${formatNumber(text_offset + 1)} to ${formatNumber(text_offset + text.length)}`
   return [
     ...(said === '' ? [] : [prefixLines(said, '  > ')]),
-    ...(text_length ? [`  Step ${step.id}: characters ${range} of ${formatNumber(text_length)}`] : []),
+    ...(text_length
+      ? [`  Step ${step.id}: characters ${range} of ${formatNumber(text_length)}`]
+      : []),
   ].join('\n')
 }
 
@@ -55,6 +57,9 @@ export function attemptFacts(record: AttemptRecord, time = (iso: string) => iso)
 }
 
 export function attemptText(record: AttemptRecord): string {
-  const history = record.steps.flatMap((step) => [`Round ${step.round}: ${stepTitle(step)}`, stepText(step)])
+  const history = record.steps.flatMap((step) => [
+    `Round ${step.round}: ${stepTitle(step)}`,
+    stepText(step),
+  ])
   return [attemptLine(record), ...attemptFacts(record), ...history].filter(Boolean).join('\n')
 }

@@ -1,14 +1,7 @@
 import * as z from 'zod'
 import { type NextStep, PleachError } from '../../../ports/index.js'
 import { actorsById } from '../../access/index.js'
-import {
-  defineCommand,
-  field,
-  type InputOf,
-  isoTime,
-  type Scope,
-  step,
-} from '../../core/index.js'
+import { defineCommand, field, type InputOf, isoTime, type Scope, step } from '../../core/index.js'
 import { type CostByAgent, loadCostOf } from '../../tree/index.js'
 import { type Attempt, attempts } from '../attempts.js'
 import { attemptPayload } from '../payload.js'
@@ -62,10 +55,18 @@ export const showAttempt = defineCommand({
       scope.tx,
       rows.map((row) => row.actor_id),
     )
-    const entries = rows.map((row) => ({ row, bare: bareStep(row, actors.get(row.actor_id)?.name) }))
+    const entries = rows.map((row) => ({
+      row,
+      bare: bareStep(row, actors.get(row.actor_id)?.name),
+    }))
 
     const again = (why: string, args: { before?: number; step?: number; offset?: number }) =>
-      step(why, 'attempt_show', { id: asked.id, attempt: attempt.id, ...args, max_chars: asked.max_chars })
+      step(why, 'attempt_show', {
+        id: asked.id,
+        attempt: attempt.id,
+        ...args,
+        max_chars: asked.max_chars,
+      })
     const farthest = Number.MAX_SAFE_INTEGER
     const longest = again('Read a text that is cut', { step: farthest, offset: farthest })
     const frame = { ...head, steps: entries.slice(0, 1).map(asPart), next: [longest, longest] }
@@ -98,7 +99,12 @@ async function headOf(scope: Scope, attempt: Attempt): Promise<Omit<AttemptRecor
     loadCostOf(scope, spendings),
     diffs.getOne(tx, id),
     logBounds(tx, id),
-    attempts.find(tx, { index: 'creative', equal: [creative_id], descending: true, limit: MOST_OTHERS + 1 }),
+    attempts.find(tx, {
+      index: 'creative',
+      equal: [creative_id],
+      descending: true,
+      limit: MOST_OTHERS + 1,
+    }),
   ])
   const cost = costOf(spendings)
   const others = all.map((other) => other.id).filter((other) => other !== id)
@@ -116,7 +122,13 @@ async function headOf(scope: Scope, attempt: Attempt): Promise<Omit<AttemptRecor
 async function stepsOf({ tx }: Scope, { id }: Attempt, asked: Asked): Promise<Step[]> {
   if (asked.step === undefined) {
     const before = asked.before === undefined ? {} : { lt: [asked.before] }
-    return steps.find(tx, { index: 'attempt', equal: [id], ...before, descending: true, limit: MOST_STEPS + 1 })
+    return steps.find(tx, {
+      index: 'attempt',
+      equal: [id],
+      ...before,
+      descending: true,
+      limit: MOST_STEPS + 1,
+    })
   }
   const row = await steps.getOne(tx, asked.step)
   if (row?.attempt_id === id) return [row]

@@ -43,7 +43,11 @@ export function asPart({ row, bare }: Entry): ShownStep {
 }
 
 function whole({ row: { text, line_comments }, bare }: Entry): ShownStep {
-  return { ...bare, ...(text !== '' && { text }), ...(line_comments.length > 0 && { line_comments }) }
+  return {
+    ...bare,
+    ...(text !== '' && { text }),
+    ...(line_comments.length > 0 && { line_comments }),
+  }
 }
 
 /** The room that its whole text needs. */

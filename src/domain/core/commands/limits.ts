@@ -44,6 +44,7 @@ export const LIMITS = {
     of: "characters in an attempt's report, a check's output or a review",
   },
   logChunk: { max: 200_000, of: "characters added to an attempt's log at once" },
+  lineComments: { max: 50, of: 'comments on files and lines in a review' },
   diffFiles: { max: 1_000, of: "files in an attempt's diff" },
   question: { max: 100_000, of: "characters in a question, or in the answer to a task's" },
   choices: { max: 10, of: 'choices of a question' },

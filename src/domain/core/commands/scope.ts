@@ -80,6 +80,8 @@ export type Happening =
     }
   /** A change to its task has ended the attempt of this id. */
   | { readonly kind: 'interrupted'; readonly id: number; readonly why: string }
+  /** The task of this id has begun or ceased to be held by the failure of its attempt. */
+  | { readonly kind: 'failure'; readonly id: number; readonly waits: boolean }
   /** Creatives that waited for a blocker, a hold or an answer are free now, or finished, or moved. */
   | { readonly kind: 'wait_ended'; readonly ids: readonly number[] }
   /** A task was finished or put away with a question open. */
