@@ -10,6 +10,7 @@ import {
 } from '../access/index.js'
 import {
   byId,
+  type Findings,
   firstFew,
   formatNumber,
   type Growth,
@@ -19,7 +20,14 @@ import {
 import { type Creative, creatives } from './creatives.js'
 import { saveTree } from './save.js'
 import { see } from './seen.js'
-import { dollars, MICROS_IN_A_DOLLAR, type Spending, spendingsIn, spentCell } from './spending.js'
+import {
+  addSpent,
+  dollars,
+  MICROS_IN_A_DOLLAR,
+  type Spending,
+  spendingsIn,
+  spentCell,
+} from './spending.js'
 import { WorkingSet } from './working-set.js'
 
 const MOST_AGENTS = 20
@@ -146,6 +154,25 @@ export function agentCostLines({ agents, more_agents }: CostByAgent): string[] {
     return `Cost of ${agent}: ${usd === undefined ? 'not reported' : dollars(usd) + lacking}${tokens}`
   })
   return more_agents ? [...lines, `and of ${formatNumber(more_agents)} more agents`] : lines
+}
+
+/** For `doctor`, given each task's own `spent`. What is in the trash has only its own cost, as it has no children there. */
+export async function checkCosts(
+  findings: Findings,
+  own: ReadonlyMap<number, string>,
+): Promise<void> {
+  const sums = new Map<number, string>()
+  for (const task of await creatives.get(findings.tx, [...own.keys()])) {
+    for (const id of [task.id, ...(isTrashed(task) ? [] : ancestorIds(task))])
+      sums.set(id, addSpent(sums.get(id) ?? '', own.get(task.id) ?? '', 1))
+  }
+
+  for await (const rows of creatives.scan(findings.tx)) {
+    await findings.columns(
+      creatives,
+      rows.map((row) => [row, { spent: sums.get(row.id) ?? '' }]),
+    )
+  }
 }
 
 function amountsOf(spendings: readonly Spending[]): Amounts {

@@ -15,6 +15,7 @@ export { addContents, addInbox, setDescription } from './contents.js'
 export {
   addCost,
   agentCostLines,
+  checkCosts,
   type Cost,
   type CostByAgent,
   costField,

@@ -1,4 +1,4 @@
-import { type NextStep, PleachError } from '../../../ports/index.js'
+import { PleachError } from '../../../ports/index.js'
 import {
   byId,
   damagedCursor,
@@ -9,51 +9,13 @@ import {
   step,
   toJson,
 } from '../../core/index.js'
-import type { AttemptStage } from '../../tree/index.js'
-import { diffText, gitDiff } from './diff-text.js'
-import { type Diff, type DiffFile, diffFiles, diffs, type Omission, patches } from './diffs.js'
+import { type ChangedFile, type DiffPage, type DiffSize, diffText, gitDiff } from './diff-page.js'
+import { type Diff, type DiffFile, diffFiles, diffs, patches } from './diffs.js'
 import { attemptFields, requireAttempt } from './find.js'
 import { roomBeside, startWithin } from './fitting.js'
 
 /** No entry of a file is shorter. */
 const LEAST_ENTRY = 35
-
-export interface DiffSize {
-  readonly file_count: number
-  readonly added: number
-  readonly removed: number
-  /** Changed files beyond `file_count`, which only the repository has. */
-  readonly more_files?: number
-}
-
-export interface ChangedFile {
-  readonly path: string
-  readonly old_path?: string
-  readonly status?: string
-  readonly added: number
-  readonly removed: number
-  /** As git writes it, with its header. */
-  readonly patch?: string
-  /** These two come with a part of a patch that is spread over pages. */
-  readonly patch_offset?: number
-  readonly patch_length?: number
-  /** Why it has no patch, and the command that shows it in the worker's repository. */
-  readonly omitted?: Omission
-  readonly git?: string
-}
-
-export interface DiffPage extends DiffSize {
-  readonly attempt: number
-  readonly creative_id: number
-  readonly stage: AttemptStage
-  readonly commit: string
-  readonly base: string
-  readonly files: readonly ChangedFile[]
-  /** With `more_files`: the command that shows the whole change. */
-  readonly git?: string
-  readonly next_cursor?: string
-  readonly next?: readonly NextStep[]
-}
 
 /** A file, and a place in its patch. */
 interface Spot {

@@ -1,6 +1,5 @@
-import { ancestorIds, isTrashed } from '../../access/index.js'
 import type { Findings } from '../../core/index.js'
-import { addSpent, creatives, isHeldByFailure, spentCell } from '../../tree/index.js'
+import { addSpent, checkCosts, creatives, isHeldByFailure, spentCell } from '../../tree/index.js'
 import { attempts } from '../attempts.js'
 import { diffFiles, diffs, patches } from './diffs.js'
 import { logParts } from './logs.js'
@@ -20,22 +19,6 @@ export async function checkRecords(findings: Findings): Promise<void> {
   await checkCosts(findings, own)
   await checkFailures(findings)
   await checkOwners(findings, attemptIds)
-}
-
-/** What is in the trash has only its own cost, as it has no children there. */
-async function checkCosts(findings: Findings, own: ReadonlyMap<number, string>): Promise<void> {
-  const sums = new Map<number, string>()
-  for (const task of await creatives.get(findings.tx, [...own.keys()])) {
-    for (const id of [task.id, ...(isTrashed(task) ? [] : ancestorIds(task))])
-      sums.set(id, addSpent(sums.get(id) ?? '', own.get(task.id) ?? '', 1))
-  }
-
-  for await (const rows of creatives.scan(findings.tx)) {
-    await findings.columns(
-      creatives,
-      rows.map((row) => [row, { spent: sums.get(row.id) ?? '' }]),
-    )
-  }
 }
 
 async function checkFailures(findings: Findings): Promise<void> {

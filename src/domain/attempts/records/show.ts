@@ -1,34 +1,21 @@
 import * as z from 'zod'
-import { type NextStep, PleachError } from '../../../ports/index.js'
+import { PleachError } from '../../../ports/index.js'
 import { actorsById } from '../../access/index.js'
 import { defineCommand, field, type InputOf, isoTime, type Scope, step } from '../../core/index.js'
-import { type CostByAgent, loadCostOf } from '../../tree/index.js'
+import { loadCostOf } from '../../tree/index.js'
 import { type Attempt, attempts } from '../attempts.js'
 import { attemptPayload } from '../payload.js'
-import { type DiffSize, sizeOf } from './diff-command.js'
+import { sizeOf } from './diff-command.js'
 import { diffs } from './diffs.js'
 import { attemptFields, requireAttempt } from './find.js'
 import { roomBeside } from './fitting.js'
-import type { ListedAttempt } from './list.js'
 import { logBounds } from './logs.js'
-import { attemptText } from './show-text.js'
-import { asPart, bareStep, shareRoom, type ShownStep, withText } from './shown-steps.js'
+import { type AttemptRecord, attemptText } from './record.js'
+import { asPart, bareStep, shareRoom, withText } from './shown-steps.js'
 import { type Step, steps } from './steps.js'
 
 const MOST_STEPS = 30
 const MOST_OTHERS = 10
-
-export interface AttemptRecord extends ListedAttempt {
-  readonly cost?: CostByAgent
-  /** Of the work that it last submitted. */
-  readonly diff?: DiffSize
-  readonly log_length: number
-  /** The last 10 of the task's other attempts, newest first. */
-  readonly other_attempts?: readonly number[]
-  /** The newest that fit, oldest first. */
-  readonly steps: readonly ShownStep[]
-  readonly next?: readonly NextStep[]
-}
 
 const showFields = () => ({
   ...attemptFields(),

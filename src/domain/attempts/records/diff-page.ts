@@ -1,6 +1,45 @@
+import type { NextStep } from '../../../ports/index.js'
+import type { AttemptStage } from '../../tree/index.js'
 import { counted, formatNumber, toJson } from '../../core/index.js'
 import { shortCommit } from '../notices.js'
-import type { ChangedFile, DiffPage, DiffSize } from './diff-command.js'
+import type { Omission } from './diffs.js'
+
+export interface DiffSize {
+  readonly file_count: number
+  readonly added: number
+  readonly removed: number
+  /** Changed files beyond `file_count`, which only the repository has. */
+  readonly more_files?: number
+}
+
+export interface ChangedFile {
+  readonly path: string
+  readonly old_path?: string
+  readonly status?: string
+  readonly added: number
+  readonly removed: number
+  /** As git writes it, with its header. */
+  readonly patch?: string
+  /** These two come with a part of a patch that is spread over pages. */
+  readonly patch_offset?: number
+  readonly patch_length?: number
+  /** Why it has no patch, and the command that shows it in the worker's repository. */
+  readonly omitted?: Omission
+  readonly git?: string
+}
+
+export interface DiffPage extends DiffSize {
+  readonly attempt: number
+  readonly creative_id: number
+  readonly stage: AttemptStage
+  readonly commit: string
+  readonly base: string
+  readonly files: readonly ChangedFile[]
+  /** With `more_files`: the command that shows the whole change. */
+  readonly git?: string
+  readonly next_cursor?: string
+  readonly next?: readonly NextStep[]
+}
 
 const PLAIN_PATH = /^[\w./@+-]+$/
 

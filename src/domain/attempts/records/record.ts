@@ -1,12 +1,25 @@
+import type { NextStep } from '../../../ports/index.js'
 import { formatNumber, prefixLines } from '../../core/index.js'
-import { agentCostLines } from '../../tree/index.js'
+import { agentCostLines, type CostByAgent } from '../../tree/index.js'
 import { shortCommit } from '../notices.js'
 import { attemptLine } from '../payload.js'
-import { sizeText } from './diff-text.js'
+import { type DiffSize, sizeText } from './diff-page.js'
+import type { ListedAttempt } from './list.js'
 import { remarksText } from './remarks.js'
-import type { AttemptRecord } from './show.js'
 import type { ShownStep } from './shown-steps.js'
 import type { StepKind } from './steps.js'
+
+export interface AttemptRecord extends ListedAttempt {
+  readonly cost?: CostByAgent
+  /** Of the work that it last submitted. */
+  readonly diff?: DiffSize
+  readonly log_length: number
+  /** The last 10 of the task's other attempts, newest first. */
+  readonly other_attempts?: readonly number[]
+  /** The newest that fit, oldest first. */
+  readonly steps: readonly ShownStep[]
+  readonly next?: readonly NextStep[]
+}
 
 const WORDS: Record<StepKind, (by: string) => string> = {
   worked: (by) => `${by} submitted`,
