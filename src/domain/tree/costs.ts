@@ -1,9 +1,7 @@
 import {
   actorsById,
-  allows,
   ancestorIds,
   isTrashed,
-  LEVELS,
   loadAccess,
   ownsAlone,
   sharedAt,
@@ -13,13 +11,11 @@ import {
   type Findings,
   firstFew,
   formatNumber,
-  type Growth,
   type Scope,
   type WriteScope,
 } from '../core/index.js'
 import { type Creative, creatives } from './creatives.js'
 import { saveTree } from './save.js'
-import { see } from './seen.js'
 import {
   addSpent,
   dollars,
@@ -81,18 +77,8 @@ export async function loadCosts(
   return (creative) => costOf(spentOn(creative))
 }
 
-/** The cost of a subtree; or with no top, of all that the caller may read, for which it reads the roots. */
-export async function costWithin(scope: Scope, top?: Creative): Promise<CostByAgent | undefined> {
-  const tops = top ? [top] : await costlyTops(scope)
-  const spendings = tops.flatMap(await loadSpendings(scope, tops))
-  return (await loadCostOf(scope, spendings))(spendings)
-}
-
-/** For `costWithin` with no top. */
-export const WITH_ROOTS: Growth = {
-  with: 'workspace',
-  in: ['creatives', 'shares'],
-  why: 'The cost of the whole workspace is summed over its roots.',
+export async function costWithin(scope: Scope, top: Creative): Promise<CostByAgent | undefined> {
+  return (await loadCosts(scope, [top]))(top)
 }
 
 /** Gives the sum of any of these spendings, with the agents' names. */
@@ -211,17 +197,4 @@ async function hiddenCosts({ tx, actor }: Scope): Promise<Creative[]> {
   const costly = denied.filter((row) => row.spent !== '' && !isTrashed(row))
   const access = await loadAccess(tx, costly, actor)
   return costly.filter((row) => !access.allows(actor, row, 'read'))
-}
-
-/** Where the tree begins for the caller: its roots, and what is shared below a hidden parent. */
-async function costlyTops(scope: Scope): Promise<Creative[]> {
-  const { tx, actor } = scope
-  const readable = LEVELS.filter((level) => allows(level, 'read'))
-  const [roots, sharedIds] = await Promise.all([
-    creatives.find(tx, { index: 'parent', equal: [0, 0] }),
-    sharedAt(tx, actor, readable),
-  ])
-  const rows = byId([...roots, ...(await creatives.get(tx, sharedIds))])
-  const costly = [...rows.values()].filter(({ spent }) => spent !== '')
-  return (await see(scope, costly)).filter(({ parentId }) => !parentId).map(({ node }) => node)
 }

@@ -23,7 +23,6 @@ export {
   costWithin,
   loadCostOf,
   loadCosts,
-  WITH_ROOTS,
 } from './costs.js'
 export {
   type AttemptStage,
