@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { attemptTeam } from '../support/attempt-team.js'
 import { scriptWorkspace, whenRun } from '../support/scripts.js'
 import { dump, fakeClock, refusalOf, testWorkspace } from '../support/workspace.js'
 
@@ -149,6 +150,52 @@ describe("an agent's question", () => {
     await t.owner.call('purge', { message_id })
     expect(JSON.stringify(await dump(t.owner.store))).not.toContain('hunter2')
     expect((await t.row()).state).toBe('active')
+  })
+})
+
+describe('a question in an attempt', () => {
+  async function asking() {
+    const t = await attemptTeam()
+    const round = await t.ann.take()
+    const asked = await t.ann.call('question_ask', { text: 'Which database?' })
+    const answer = (args) => t.owner.call('question_answer', { id: t.first, ...args })
+    return { ...t, round, asked, answer }
+  }
+
+  it('frees the lane, and the last answer brings the same round with them all', async () => {
+    const { ann, round, asked, answer } = await asking()
+    expect(asked.note).toContain('End your turn')
+    await ann.call('question_ask', { text: 'Which region?' })
+    expect((await round.work()).attempt.stage).toBe('asking')
+
+    await answer({ question: asked.question, answer: 'SQLite' })
+    expect((await ann.next()).attempt).toBeNull()
+    await answer({ answer: 'Oslo' })
+    expect(await ann.take()).toMatchObject({
+      id: round.id,
+      stage: 'working',
+      round: 1,
+      answers: expect.stringMatching(/database[^]*SQLite[^]*region[^]*Oslo/),
+    })
+    expect((await ann.call('task_next')).task_id).toBeNull()
+  })
+
+  it('loses no answer that comes before the round has ended', async () => {
+    const { ann, round, answer } = await asking()
+    await answer({ answer: 'SQLite' })
+    await round.work()
+    expect(await ann.take()).toMatchObject({
+      stage: 'working',
+      answers: expect.stringContaining('SQLite'),
+    })
+  })
+
+  it('outlasts its attempt, and holds up the next until it is answered', async () => {
+    const { bob, first, update, answer } = await asking()
+    await update(first, { assignee: 'bob' })
+    expect((await bob.next()).attempt).toBeNull()
+    await answer({ answer: 'SQLite' })
+    expect((await bob.take()).stage).toBe('working')
   })
 })
 

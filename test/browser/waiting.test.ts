@@ -107,12 +107,12 @@ describe.skipIf(!CHROMIUM)('what waits, in the console', () => {
     const { owner, signIn } = await withDesk(body)
     const { page, see, button, field } = await signIn('waiting')
     await field('Your answer').fill('yes')
-    await page.route('**/api/continue', async (route) => {
+    await page.route('**/api/question_answer', async (route) => {
       await owner.call('continue', { run: 1, answer: 'no' })
       await route.continue()
     })
     await button('Answer').click()
-    await see('came too late')
+    await see('may have been answered already')
     expect((await owner.call('position', { run: 1 })).waiting_for).toContain('Wipe the cache?')
   })
 

@@ -1,5 +1,5 @@
 import { addTable, defineModule, eventKind, type Module } from '../core/index.js'
-import { seeInTopics } from '../topics/index.js'
+import { seeInTopics, waitingMentions } from '../topics/index.js'
 import { answerCommand } from './answer.js'
 import { askCommand } from './ask.js'
 import { followChanges } from './follow.js'
@@ -22,7 +22,8 @@ export function questionsModule(all: () => readonly Module[]) {
     migrations: [{ format: 2, name: 'questions', changes: [addTable(questions)] }],
     events: [questionEvents],
     commands: [askCommand, answerCommand(resumer), listCommand(resumer)],
-    attention: [waitingQuestions(resumer)],
+    // Mentions are listed here, so that a flood of them hides no approval or question.
+    attention: [waitingQuestions(resumer), waitingMentions],
     beforeCommit: followChanges,
     doctor: checkQuestions,
     condemn: recogniseQuestions,

@@ -8,7 +8,7 @@ export { imagesField, readUpload, refuseEmpty, textBesideImages } from './image-
 export { ASSET_PREFIX, splitMarkers } from './image-markers.js'
 export { IMAGE_START_BYTES, requireImageType } from './image-type.js'
 export { matchingMessages } from './matches.js'
-export { addMentions, dropMentions, WITH_OWN_MENTIONS } from './mentions.js'
+export { addMentions, dropMentions, waitingMentions, WITH_OWN_MENTIONS } from './mentions.js'
 export { addMessages, prefetchCounters } from './message-writes.js'
 export {
   address,

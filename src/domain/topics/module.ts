@@ -8,7 +8,7 @@ import { readAsset, readImage } from './image-read.js'
 import { uploadImage } from './image-upload.js'
 import { attachments, imageBytes, images } from './images.js'
 import { markRead, markUnread } from './mark-read.js'
-import { checkMentions, mentions, waitingMentions } from './mentions.js'
+import { checkMentions, mentions } from './mentions.js'
 import { deleteMessage, editMessage, showMessage } from './message-commands.js'
 import { messages, parties } from './messages.js'
 import { condemnMessages, purgeTopics } from './purge.js'
@@ -71,7 +71,6 @@ export const topicsModule = defineModule({
     readImage,
     readAsset,
   ],
-  attention: [waitingMentions],
   async doctor(findings) {
     await checkTopics(findings)
     await checkMentions(findings)

@@ -14,7 +14,7 @@ export const ALLOWED_SUBCOMMANDS = [
   ['attempts', 'diff', 'review'],
   // The tools of the work loop, which a "More:" line or the skill names.
   ['creative_ready', 'creative_retrieval_service', 'creative_create_service'],
-  ['creative_update_service', 'topic_messages', 'topic_message_create'],
+  ['creative_update_service', 'topic_messages', 'topic_message_create', 'topic_wait'],
 ].flat()
 
 /** The starts of the allowed lines, such as `pleach ready`. */

@@ -7,15 +7,16 @@ import { Button } from '../parts/button.js'
 import { Form, TextField } from '../parts/form.js'
 import { When } from '../parts/labels.js'
 import { Markdown } from '../parts/markdown.js'
-import { tell } from '../parts/toasts.js'
+import { attempt, tell } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
 
 /** The question of an agent or a script. A choice answers with one click. */
 export function QuestionCard({ asked }: { asked: ListedQuestion }): VNode {
   const { question, topic_id, message_id, asker, text, choices, asked_at, task, run } = asked
   const mayAnswer = useViewer().scope === 'full'
-  const send = async (answer: string): Promise<void> =>
-    tell((await change('question_answer', { question, answer })).note)
+  // A toast tells of a refusal, since the card goes if another has answered first.
+  const send = (answer: string): Promise<void> =>
+    attempt(async () => tell((await change('question_answer', { question, answer })).note))
 
   return (
     <article
@@ -37,7 +38,7 @@ export function QuestionCard({ asked }: { asked: ListedQuestion }): VNode {
       </header>
       <Markdown text={text} />
       {choices.length > 0 && (
-        <div class="actions choices" role="group" aria-label="Choices">
+        <div class="actions answers" role="group" aria-label="Choices">
           {choices.map((choice) => (
             <Button key={choice} disabled={!mayAnswer} onClick={() => send(choice)}>
               <bdi>{choice}</bdi>
