@@ -21,8 +21,8 @@ export const questionSubcommands: readonly Subcommand[] = [
     summary: "Answer a task's question, or a script's",
     description:
       'Answer the question of an agent or a script, so that its work goes on. ID is that of the task, ' +
-      'or the key that "pleach waiting" shows.',
-    examples: ['answer 7 Postgres', 'answer question:2 "Yes, drop it"'],
+      'or the key that "pleach waiting" shows, such as question:2.',
+    examples: ['answer 7 Postgres', 'answer 7 "Yes, drop it" --question 2'],
     command: 'question_answer',
     run({ id, ...args }, terminal) {
       const [, question] = /^question:(\d+)$/.exec(textOf(id) ?? '') ?? []
