@@ -1,8 +1,11 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
+import { commandLine } from '../../src/adapters/frontends/cli/next-steps.js'
+import { SUBCOMMANDS } from '../../src/adapters/frontends/cli/subcommands/index.js'
 import { widthOf } from '../../src/adapters/frontends/cli/views/layout.js'
 import { Board } from '../../src/adapters/frontends/cli/views/plan/board.js'
 import { planDisplay } from '../../src/adapters/frontends/cli/views/plan/display.js'
+import { summaryLines } from '../../src/adapters/frontends/cli/views/plan/summary.js'
 
 const paint = new Proxy({}, { get: () => (text: string) => text })
 const task = (id = 5, title = 'Scale a recipe', round = 1) => ({ id, title, round })
@@ -121,5 +124,96 @@ describe('the display of a plan', () => {
       expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(columns)
     })
     fc.assert(fits, { seed: 1 })
+  })
+})
+
+describe('the summary of a run', () => {
+  const tasks = (...ids: number[]) => ({ count: ids.length, ids })
+  const groups = ['running', 'queued', 'asking', 'failed', 'held', 'blocked', 'taken', 'ready']
+  const NOTHING_OPEN = {
+    ...Object.fromEntries(groups.map((group) => [group, tasks()])),
+    in_review: { ...tasks(), by: [] },
+  }
+  const summary = (report, standing = {}, parts = {}) =>
+    summaryLines(
+      {
+        agent: 'codex',
+        into: 'pleach/landed',
+        landed_count: 0,
+        landed: [],
+        rounds: 0,
+        paused: [],
+        standing: { ...NOTHING_OPEN, ...standing },
+        ...report,
+      },
+      {
+        details: new Map(),
+        paint,
+        lineOf: (step) => `${step.why}: ${commandLine(step, SUBCOMMANDS, [])}`,
+        ...parts,
+      },
+    ).join('\n')
+
+  it('says what landed, how to merge it and what it cost', () => {
+    const usage = { input_tokens: 3000, cached_tokens: 0, output_tokens: 150, cost_usd: 1.5 }
+    const report = { landed_count: 2, landed: [task(), task(6, 'List')], rounds: 3, usage }
+    expect(summary(report)).toBe(`
+2 tasks landed on pleach/landed
+  ✓ [5] Scale a recipe
+  ✓ [6] List
+  Take it into another branch: git merge pleach/landed
+
+No task is left.
+
+codex ran 3 times. Tokens: 3,000 in, 150 out. Cost: $1.50.`)
+    expect(summary(report, {}, { remote: 'origin' })).toContain('git pull origin pleach/landed')
+  })
+
+  it('gives the command that settles each thing that waits', () => {
+    const standing = {
+      in_review: { ...tasks(5), by: ['person'] },
+      asking: { count: 12, ids: [6] },
+      failed: tasks(7),
+      blocked: tasks(8, 9),
+      budget: { limit: 'max_cost', used: 5.2, max: 5 },
+    }
+    const details = new Map([
+      [5, { title: 'Scale', commit: 'c'.repeat(40), changed: true }],
+      [6, { title: 'Cups', text: 'Which\x1b[2J\ncup?' }],
+    ])
+    expect(summary({}, standing, { details })).toBe(`
+Nothing landed on pleach/landed in this run.
+
+Waiting for review
+  [5] Scale
+    Read the change: pleach diff 5
+    Approve it: pleach review 5 --commit cccccccccc --approve
+
+Waiting for an answer
+  [6] Cups
+    Which cup?
+    Answer it: pleach answer 6 '…'
+  And 11 more: pleach waiting
+
+Failed, and on hold
+  [7]
+    See what happened: pleach attempts 7
+    Have it tried again: pleach release 7
+
+Other open tasks
+  2 blocked (8, 9). See them: pleach list --state blocked
+  No round starts, since $5.20 is spent of $5.00. Run it again with a higher --max-cost.`)
+  })
+
+  it("names an agent that reports no cost, also beside a reviewer's cost", () => {
+    const usage = { input_tokens: 1, cached_tokens: 0, output_tokens: 1, cost_usd: 2 }
+    expect(summary({ rounds: 1 })).toMatch(/codex ran 1 time\. codex reports no cost\.$/)
+    expect(summary({ rounds: 1, usage }, { unreported_by: ['codex'] })).toMatch(
+      /Cost: \$2\.00\. codex reports no cost\.$/,
+    )
+  })
+
+  it('does not call a plan finished when the store was away', () => {
+    expect(summary({ standing: undefined })).toMatch(/what waits is not known\.$/)
   })
 })

@@ -99,19 +99,17 @@ export class Terminal {
 
   /** `asOwner` is for steps that the one who acts now could not take. */
   printSteps(output: Output, steps: readonly NextStep[], asOwner = false): void {
+    for (const step of steps) output.raw(this.stepLine(output, step, asOwner))
+  }
+
+  stepLine({ paint }: Output, step: NextStep, asOwner = false): string {
     const given = asOwner ? { ...this.given, as: undefined } : this.given
     const flags = Object.entries(given).flatMap(([key, value]) =>
       typeof value === 'string' ? [`--${key}`, withoutPassword(value)] : [],
     )
     const prefix = asOwner && process.env.PLEACH_AS ? 'PLEACH_AS= ' : ''
-    for (const step of steps) {
-      const line = commandLine(step, this.subcommands, [...flags, ...this.skillFlags(step)])
-      output.raw(
-        line
-          ? `${output.paint.dim(`${step.why}:`)} ${output.paint.cyan(prefix + line)}`
-          : output.paint.dim(step.why),
-      )
-    }
+    const line = commandLine(step, this.subcommands, [...flags, ...this.skillFlags(step)])
+    return line ? `${paint.dim(`${step.why}:`)} ${paint.cyan(prefix + line)}` : paint.dim(step.why)
   }
 
   /** Only a step about skills has to find the same ones. */

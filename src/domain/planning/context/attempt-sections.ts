@@ -57,7 +57,9 @@ export async function earlierSections({ tx }: Scope, task: Creative): Promise<Se
   const heading = [
     `## An earlier attempt ${last.stage === 'abandoned' ? 'was abandoned' : last.stage}`,
     whereItsWorkIs(last),
-    ...(older ? ['There were others before it.', moreLine('attempt_list', { id: task.id })] : []),
+    ...(older
+      ? ['There were others before it.', moreLine('attempt_list', { under: task.id })]
+      : []),
   ]
   const text = [last.why, last.report && `Its agent reported: ${last.report}`].filter(Boolean)
   const quote = { text: text.join('\n\n'), keep: 'start', more: showLine(last) } as const
