@@ -1,5 +1,6 @@
 import type { Workspace } from '../src/composition/index.js'
 import { beads } from '../test/support/tracker-files.js'
+import { seedAttempts } from './fixtures-attempts.js'
 import { seedRuns } from './fixtures-runs.js'
 import type { Read, Stage } from './fixtures-stage.js'
 import { seedApprovals, seedSkills, seedTasks, seedTokens } from './fixtures-states.js'
@@ -73,6 +74,7 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
     ...(await seedTurns(owner, id)),
     ...(await seedSkills(owner)),
     ...(await seedTokens(owner)),
+    ...(await seedAttempts(owner)),
     ...(await seedRuns(owner, stage)),
   ]
 

@@ -1,5 +1,6 @@
 import { parametersOf } from '../../src/domain/core/commands/parameters.js'
-import { activate, create, DOT, draft, FOLDER, park, YEARLY } from './growth-workspace.js'
+import { hash, POLICY, workerOf } from './attempt-team.js'
+import { activate, create, DOT, draft, FOLDER, park, WORK, YEARLY } from './growth-workspace.js'
 import { script } from './scripts.js'
 import { beads } from './tracker-files.js'
 
@@ -46,6 +47,11 @@ const turn = async ({ owner, agent }) => ({
   task_id: (await owner.as(agent).call('task_next')).task_id,
 })
 const approval = async ({ owner, agent, leaf }) => ({ id: await park(owner.as(agent), leaf) })
+const attempt = ({ owner, agent, sibling }) => workerOf(owner, agent).take({ under: sibling })
+const submitted = async (at) => {
+  const { creative_id: id, commit } = await (await attempt(at)).submit(true, WORK)
+  return { id, commit }
+}
 const token = ({ owner, guest }) => owner.call('token_create', { for: guest, scope: 'full' })
 const link = async ({ owner }) => ({
   secret: (await owner.call('sign_in_link', { actor: 'owner' })).secret,
@@ -140,6 +146,40 @@ const OWN = {
   task_finish: turn,
   task_heartbeat: turn,
   task_cancel: turn,
+  attempt_next: () => ({
+    with: POLICY,
+    ...POLICY,
+    review: 'none',
+    max_cost: 1e6,
+    max_attempts: 1e6,
+  }),
+  attempt_heartbeat: async (at) => (await attempt(at)).lease,
+  attempt_report: async ({ owner, agent, id }) => {
+    const worker = workerOf(owner, agent, { review: 'none' })
+    const begin = async (more) =>
+      worker.take({ under: await create(owner, { parent_id: id }), ...more })
+    const [working, checking, approved] = [await begin(), await begin(), await begin()]
+    const reviewing = await begin({ review: 'agent-0', runs_reviewer: true })
+    const commit = hash(1)
+    await checking.work({ commit })
+    for (const one of [reviewing, approved]) await one.submit(true, { commit })
+    const landing = await worker.take({ take: 'landing' })
+    await landing.report('merged_check', { commit, passed: true })
+
+    const holders = {
+      checked: checking,
+      reviewed: reviewing,
+      worked: working,
+      agent_failed: working,
+    }
+    const given = { commit, base: hash(0), changed: true, passed: true, files: ['a.txt'], ...WORK }
+    const outcomes = [...Object.keys(holders), 'conflict', 'merged_check', 'landed', 'released']
+    const whole = (outcome) =>
+      new Whole({ ...(holders[outcome] ?? landing).lease, ...given, outcome })
+    return { ...working.lease, ...given, outcome: new Set(outcomes.map(whole)) }
+  },
+  attempt_review: async (at) => ({ ...(await submitted(at)), with: { comments: 'Hm' } }),
+  attempt_stop: submitted,
   cron_cancel: async ({ caller, topic }) => ({
     id: (await caller.call('cron_create', { topic_id: topic, schedule: YEARLY, content: 'Hi' })).id,
   }),

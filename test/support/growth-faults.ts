@@ -1,7 +1,15 @@
 import { parametersOf } from '../../src/domain/core/commands/parameters.js'
 
 /** The owner is refused these, so an agent's calls stand for them. */
-const FOR_AGENTS = ['task_next', 'task_finish', 'task_heartbeat', 'session_mark']
+const FOR_AGENTS = [
+  'attempt_next',
+  'attempt_heartbeat',
+  'attempt_report',
+  'task_next',
+  'task_finish',
+  'task_heartbeat',
+  'session_mark',
+]
 
 /** What may differ by chance, such as the tidying of the log. A cliff adds `SIZE` or more. */
 const SLACK = { calls: 10, rows: 50 }

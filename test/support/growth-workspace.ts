@@ -7,6 +7,7 @@ import { questions } from '../../src/domain/questions/index.js'
 import { runs } from '../../src/domain/scripts/runs/run-table.js'
 import { runDocuments, runSteps } from '../../src/domain/scripts/runs/runs.js'
 import { activeVersion, skillVersions } from '../../src/domain/skills/lifecycle.js'
+import { workerOf } from './attempt-team.js'
 import { SCRIPT_FOLDER } from './fuzz-arguments.js'
 import { sealedOff } from './fuzz-workspace.js'
 import { CountingStore } from './growth-store.js'
@@ -23,6 +24,12 @@ export const FOLDER = [
     headers: { A: '{credential}' },
   }),
 ]
+export const WORK = {
+  diff: [{ path: 'a.txt', added: 1, removed: 0, patch: '+The needle' }],
+  log: 'The needle',
+  report: 'Done',
+  cost_usd: 1,
+}
 export const YEARLY = '0 9 1 6 *'
 
 /** Time stands still and nothing polls, so that no count depends on the machine's speed. */
@@ -114,8 +121,17 @@ export async function plant(owner, store, name) {
 /** Adds `count` of everything, both in the project `large` and beside it. */
 export async function grow(owner, store, large, from, count) {
   const numbers = Array.from({ length: count }, (_, index) => from + index)
-  for (const fill of [addTasks, addActors, addTurns, addTalk, addApprovals, addSkills, addScripts])
-    await fill(owner, large, numbers, store)
+  const fills = [
+    addTasks,
+    addActors,
+    addTurns,
+    addTalk,
+    addAttempts,
+    addApprovals,
+    addSkills,
+    addScripts,
+  ]
+  for (const fill of fills) await fill(owner, large, numbers, store)
 
   // The first pages of the top level then show nothing that grows.
   await owner.call('creative_update_service', { id: large.id, after_id: await create(owner) })
@@ -201,6 +217,13 @@ async function addTalk(owner, { topic, guest }, numbers) {
     await worker.call('creative_ready', { claim: true })
   }
   await owner.call('task_cancel', { topic_id: topic })
+}
+
+async function addAttempts(owner, { id }, numbers) {
+  for (const n of numbers) {
+    const under = await create(owner, { parent_id: id })
+    await (await workerOf(owner, `agent-${n}`).take({ under })).submit(true, WORK)
+  }
 }
 
 async function addApprovals(owner, { sibling }, numbers) {
