@@ -37,6 +37,28 @@ async function expectNoMarker(team) {
   if (file) expect(isMarked(readFileSync(file))).toBe(false)
 }
 
+/** An attempt that is sent back, and stopped in its second round. */
+async function plantAttempt({ call, bot, create, viaRun }) {
+  const id = await create(text('attempted'))
+  const commit = 'c'.repeat(40)
+  const policy = { under: id, place: text('place'), into: text('into'), has_check: true }
+  const { attempt, token } = await bot('attempt_next', policy)
+  const lease = { id: attempt.id, token }
+  const report = (outcome, more) => bot('attempt_report', { ...lease, outcome, commit, ...more })
+  const remarks = { comments: text('review'), line_comments: [{ path: MARK, text: text('line') }] }
+
+  await bot('attempt_heartbeat', { ...lease, log: text('log') })
+  const file = { path: MARK, old_path: MARK, status: MARK, patch: MARK, added: 1, removed: 0 }
+  const said = { report: text('report'), session: MARK, log: text('more'), why: text('why') }
+  await report('worked', { base: commit, changed: true, diff: [file], ...said })
+  await report('checked', { passed: true, output: text('output'), files: [MARK], ...remarks })
+  await call('attempt_review', { id, verdict: 'send_back', ...remarks })
+  await call('attempt_stop', { id, reason: text('stop') })
+
+  for (const tool of ['attempt_show', 'attempt_diff', 'attempt_log']) await viaRun(tool, { id })
+  await viaRun('attempt_list', {})
+}
+
 /** Writes the marker in every way there is, lets the product copy it, and deletes all that has it. */
 async function plantAndTrash(team) {
   const { call, bot, create, post, park, viaRun } = team
@@ -123,6 +145,8 @@ async function plantAndTrash(team) {
   await bot('question_ask', question)
   const second = await bot('question_ask', { ...question, text: text('another') })
   await call('question_answer', { question: second.question, answer: text('answer') })
+
+  await plantAttempt(team)
 
   // Each way in which a run reads or writes such a text.
   for (const [tool, args] of [
