@@ -25,7 +25,7 @@ export const NOT_PROSE = [
   '* cursor blocked_by assignee agent actor primary_agent comment_ids ids to run wait',
   'attention_dismiss keys kind',
   'continue question',
-  'attempt_next review tags lease',
+  'attempt_next review tags lease holding',
   'attempt_heartbeat token',
   'attempt_report token commit base',
   'attempt_review commit',
