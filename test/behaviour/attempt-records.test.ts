@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { toJson } from '../../src/domain/core/index.js'
 import { BASE, MERGE, WORK } from '../support/context-calls.js'
 import { changedFile, LATER, recordsWorkspace } from '../support/record-calls.js'
@@ -152,6 +152,15 @@ describe('the log', () => {
   })
 })
 
+it("a server's live answers are not refreshed for each write to a log", async () => {
+  const { call, workspace } = await recordsWorkspace()
+  const watch = vi.spyOn(workspace.store, 'watch')
+  await call('change_wait')
+
+  expect(watch.mock.lastCall[0]).toContain('attempts')
+  expect(watch.mock.lastCall[0]).not.toContain('attempt_logs')
+})
+
 describe('the diff', () => {
   const diff = [
     ...Array.from({ length: 200 }, (_, at) => changedFile(`src/${at}.ts`)),
@@ -293,6 +302,19 @@ describe('erasing', () => {
 
     expect(JSON.stringify(await dump(workspace.store))).not.toContain('zebra')
     expect((await call('doctor')).problems).toEqual([])
+  })
+
+  it('a purged answer goes from the attempt that was told it', async () => {
+    const { add, call, take, workspace } = await recordsWorkspace()
+    const id = await add('Task')
+    await take(id)
+    await workspace.as('bot').call('question_ask', { id, text: 'Which?' })
+    await call('question_answer', { id, answer: 'zebra' })
+    const { messages, attempts } = await dump(workspace.store)
+    expect(attempts[0].answers).toContain('zebra')
+    await call('purge', { message_id: messages.find(({ head }) => head.includes('zebra')).id })
+
+    expect(JSON.stringify(await dump(workspace.store))).not.toContain('zebra')
   })
 
   it('a person takes their name out of attempts, and with their writings their reviews', async () => {

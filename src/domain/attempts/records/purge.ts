@@ -8,7 +8,7 @@ import {
   type KeptCall,
   type WriteScope,
 } from '../../core/index.js'
-import { condemnCopies, condemnedMessages, type Message, wholeContent } from '../../topics/index.js'
+import { condemnCopies, condemnedMessages, type Message } from '../../topics/index.js'
 import { attempts } from '../attempts.js'
 import { deleteDiffs } from './diffs.js'
 import { eraseFromAttempts, stepsWrittenBy } from './erase-person.js'
@@ -31,13 +31,12 @@ export async function condemnRecords(tx: Reader, erasure: Erasure): Promise<void
     await condemnCopies(tx, erasure, (message) => isAmong(reviewedIds, quotedAttempt(message)))
 
   for await (const message of condemnedMessages(tx, erasure)) {
-    if (erasure.topicIds.has(message.topic_id)) continue
-    // Questions are asked in a task's Main topic, which has the task's id.
-    for (const { id, answers } of await attempts.find(tx, {
-      index: 'creative',
-      equal: [message.topic_id],
-    }))
-      if (answers !== '' && repeats(answers, await wholeContent(tx, message))) copyIds.add(id)
+    if (message.author_id === 0 || erasure.topicIds.has(message.topic_id)) continue
+    // Questions are asked in a task's Main topic, which has the task's id. The message may have
+    // been edited since it was copied, so its text decides nothing.
+    const tried = await attempts.find(tx, { index: 'creative', equal: [message.topic_id] })
+    for (const { id, answers, created_at } of tried)
+      if (answers !== '' && created_at <= message.created_at) copyIds.add(id)
   }
 
   const changed = await attempts.get(tx, [...copyIds, ...reviewedIds])
@@ -67,11 +66,6 @@ export async function purgeRecords(scope: WriteScope, erasure: Erasure): Promise
 function quotedAttempt({ author_id, head }: Message): number | undefined {
   const [, id] = (author_id === 0 && QUOTING_NOTICE.exec(head)) || []
   return id === undefined ? undefined : Number(id)
-}
-
-/** A question's message has its choices under the text that the answers repeat. */
-function repeats(answers: string, content: string): boolean {
-  return content.split('\n').some((line) => line.trim() !== '' && answers.includes(line.trim()))
 }
 
 /** Every answer about an attempt has its task's id beside its stage. */
