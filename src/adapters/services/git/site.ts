@@ -1,0 +1,47 @@
+import { join } from 'node:path'
+import type { AttemptName } from '../../../ports/index.js'
+import type { GitCommand } from './command.js'
+import { withLock } from './locks.js'
+
+/** A repository, and where we keep what belongs to it. */
+export interface Site {
+  readonly git: GitCommand
+  /** The git folder that all of its worktrees share. */
+  readonly common: string
+  /** The git folder of the checkout that the worker was started in. */
+  readonly gitDir: string
+  /** Ours, in the user's state folder. */
+  readonly home: string
+}
+
+export function locked<T>(site: Site, key: string, work: () => Promise<T>): Promise<T> {
+  return withLock(join(site.home, 'locks', key), work)
+}
+
+export function keyOf({ task, attempt, began }: AttemptName): string {
+  return `task-${task}-${attempt}-${began.toString(36)}`
+}
+
+export function nameIn(key: string): AttemptName | undefined {
+  const [, task, attempt, began] = /^task-(\d+)-(\d+)-([0-9a-z]+)$/.exec(key) ?? []
+  if (began === undefined) return undefined
+  return { task: Number(task), attempt: Number(attempt), began: parseInt(began, 36) }
+}
+
+export function branchOf(name: AttemptName): string {
+  return `pleach/${keyOf(name)}`
+}
+
+/** For a commit that the attempt's own branch cannot hold. */
+export function sideBranch(branch: string, commit: string): string {
+  return `${branch}-kept-${commit.slice(0, 10)}`
+}
+
+export async function commitAt(git: GitCommand, ref: string): Promise<string | undefined> {
+  const { ok, out } = await git.try(['rev-parse', '--quiet', '--verify', `${ref}^{commit}`])
+  return ok ? out : undefined
+}
+
+export async function isIn(git: GitCommand, commit: string, history: string): Promise<boolean> {
+  return (await git.try(['merge-base', '--is-ancestor', commit, history])).ok
+}
