@@ -59,7 +59,12 @@ async function findSite(folder: string, stateFolder: string | undefined): Promis
       `This is ${version}. Install git ${OLDEST.major}.${OLDEST.minor} or later.`,
     )
 
-  const found = await git.try(['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir'])
+  const found = await git.try([
+    'rev-parse',
+    '--path-format=absolute',
+    '--git-common-dir',
+    '--git-dir',
+  ])
   if (!found.ok)
     throw new PleachError(
       'invalid',

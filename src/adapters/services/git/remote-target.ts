@@ -82,7 +82,11 @@ export class RemoteTarget implements Target {
       )
       if (!fetched.ok) throw new PleachError('unavailable', this.unreachable(fetched))
 
-      const listed = await git.run(['for-each-ref', '--format=%(refname) %(objectname)', `${copy}*`])
+      const listed = await git.run([
+        'for-each-ref',
+        '--format=%(refname) %(objectname)',
+        `${copy}*`,
+      ])
       if (listed === '') return undefined
       const refs = listed.split('\n')
       const input = refs.map((ref) => `delete ${ref}\n`).join('')

@@ -37,7 +37,11 @@ export async function updateSubmodules(site: Site, git: GitCommand): Promise<voi
  * A worktree's submodules are clones that go with it. So each commit that only they have is copied
  * to a branch of the repository itself.
  */
-export async function keepSubmoduleWork(site: Site, git: GitCommand, branch: string): Promise<void> {
+export async function keepSubmoduleWork(
+  site: Site,
+  git: GitCommand,
+  branch: string,
+): Promise<void> {
   for (const { path } of await submodulesOf(git)) {
     const inner = git.in(join(git.folder, path))
     if (!existsSync(join(inner.folder, '.git'))) continue

@@ -82,7 +82,8 @@ export class AttemptWorktree implements Worktree {
   open(commit: string | undefined): Promise<void> {
     return this.step(async () => {
       if (this.record.phase === 'absent') return this.create(commit)
-      if (commit !== undefined && !(await isIn(this.git, commit, this.ref))) await this.adopt(commit)
+      if (commit !== undefined && !(await isIn(this.git, commit, this.ref)))
+        await this.adopt(commit)
       await this.backToWork()
     })
   }
@@ -154,7 +155,13 @@ export class AttemptWorktree implements Worktree {
       this.note({ base, rebased: undefined })
 
       const { files } = diff
-      return { commit, base, changed: files.length > 0, files, fault: faults.join('\n') || undefined }
+      return {
+        commit,
+        base,
+        changed: files.length > 0,
+        files,
+        fault: faults.join('\n') || undefined,
+      }
     })
   }
 
