@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import { allPages, contextWorkspace, MERGE, moreCalls, WORK } from '../support/context-calls.js'
+import { COMMANDS } from '../../src/domain/workspace/index.js'
+import { withCallableSteps } from '../../src/domain/workspace/tools/suggestions.js'
+import { allPages, BASE, contextWorkspace, MERGE, moreCalls, WORK } from '../support/context-calls.js'
 import { lines } from '../support/creative-calls.js'
+import { callFault, callsIn, DAILY_TOOLS } from '../support/suggested-calls.js'
 
 const headings = (text: string) => text.match(/^#.*/gm)
 
@@ -99,6 +102,39 @@ describe('creative_context', () => {
     const text = await w.context(task)
     expect(text).toMatch(/## An earlier attempt failed\n.*the commit c{40}/)
     expect(text).toMatch(/Its agent reported: Half way\.[^]*> Red\./)
+  })
+
+  it('suggests only calls that work, and that a client with the short list can make', async () => {
+    const w = await contextWorkspace()
+    const long = 'word '.repeat(1000)
+    const blocker = await w.add('Schema')
+    const task = await w.add(`Cart\n${long}`, undefined, { blocked_by: [blocker] })
+    await w.add(long, task, { note: true })
+    await w.land(blocker, long)
+    await w.call('topic_message_create', { topic_id: task, content: long })
+    for (const output of ['Red.', long]) {
+      await (await w.take(task, { rounds: 1 })).submit(long, { passed: false, output })
+      await w.update(task, { hold: '' })
+    }
+
+    const pages = await allPages(w.bot, { id: task, max_chars: 2000 })
+    const calls = pages.flatMap(moreCalls)
+    expect(new Set(calls.map(([tool]) => tool)).size).toBe(5)
+    for (const [tool, args] of calls) await w.bot.call(tool, args)
+
+    const offer = { commands: COMMANDS, listed: DAILY_TOOLS }
+    const offered = pages.flatMap((page) => callsIn(withCallableSteps(page, 'creative_context', offer)))
+    expect(offered.map((call) => callFault(call, DAILY_TOOLS))).toEqual(calls.map(() => undefined))
+  })
+
+  it('tells the round after a question its answer', async () => {
+    const w = await contextWorkspace()
+    const id = await w.add('Cart')
+    const { report } = await w.take(id)
+    await w.bot.call('question_ask', { id, text: 'Which tax?' })
+    await report('worked', { commit: BASE, base: BASE, changed: false })
+    await w.call('question_answer', { id, answer: 'None.' })
+    expect(await w.context(id, { short: true })).toMatch(/^## The answer.*\n>.*Which tax\?[^#]*None\./m)
   })
 
   it('is the same for a guest whatever is hidden from it', async () => {
