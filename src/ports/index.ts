@@ -13,6 +13,7 @@ export type {
   SavedWork,
   Worktree,
 } from './git.js'
+export { branchOf, keyOf, nameIn } from './attempt-names.js'
 export type { Block, Markdown, MarkdownDocument, MarkdownLimits } from './markdown.js'
 export type { HttpFailure, HttpRequest, HttpResponse, Network } from './network.js'
 export type {

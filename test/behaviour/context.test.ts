@@ -1,7 +1,14 @@
 import { describe, expect, it } from 'vitest'
 import { COMMANDS } from '../../src/domain/workspace/index.js'
 import { withCallableSteps } from '../../src/domain/workspace/tools/suggestions.js'
-import { allPages, BASE, contextWorkspace, MERGE, moreCalls, WORK } from '../support/context-calls.js'
+import {
+  allPages,
+  BASE,
+  contextWorkspace,
+  MERGE,
+  moreCalls,
+  WORK,
+} from '../support/context-calls.js'
 import { lines } from '../support/creative-calls.js'
 import { callFault, callsIn, DAILY_TOOLS } from '../support/suggested-calls.js'
 
@@ -100,7 +107,7 @@ describe('creative_context', () => {
     await w.take(task)
 
     const text = await w.context(task)
-    expect(text).toMatch(/## An earlier attempt failed\n.*the commit c{40}/)
+    expect(text).toMatch(/## An earlier attempt failed\n.*on the branch pleach\/task-3-1-\w+/)
     expect(text).toMatch(/Its agent reported: Half way\.[^]*> Red\./)
   })
 
@@ -123,7 +130,9 @@ describe('creative_context', () => {
     for (const [tool, args] of calls) await w.bot.call(tool, args)
 
     const offer = { commands: COMMANDS, listed: DAILY_TOOLS }
-    const offered = pages.flatMap((page) => callsIn(withCallableSteps(page, 'creative_context', offer)))
+    const offered = pages.flatMap((page) =>
+      callsIn(withCallableSteps(page, 'creative_context', offer)),
+    )
     expect(offered.map((call) => callFault(call, DAILY_TOOLS))).toEqual(calls.map(() => undefined))
   })
 
@@ -134,7 +143,9 @@ describe('creative_context', () => {
     await w.bot.call('question_ask', { id, text: 'Which tax?' })
     await report('worked', { commit: BASE, base: BASE, changed: false })
     await w.call('question_answer', { id, answer: 'None.' })
-    expect(await w.context(id, { short: true })).toMatch(/^## The answer.*\n>.*Which tax\?[^#]*None\./m)
+    expect(await w.context(id, { short: true })).toMatch(
+      /^## The answer.*\n>.*Which tax\?[^#]*None\./m,
+    )
   })
 
   it('is the same for a guest whatever is hidden from it', async () => {

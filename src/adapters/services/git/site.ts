@@ -1,7 +1,8 @@
 import { join } from 'node:path'
-import type { AttemptName } from '../../../ports/index.js'
 import type { GitCommand } from './command.js'
 import { withLock } from './locks.js'
+
+export { branchOf, keyOf, nameIn } from '../../../ports/index.js'
 
 /** A repository, and where we keep what belongs to it. */
 export interface Site {
@@ -16,20 +17,6 @@ export interface Site {
 
 export function locked<T>(site: Site, key: string, work: () => Promise<T>): Promise<T> {
   return withLock(join(site.home, 'locks', key), work)
-}
-
-export function keyOf({ task, attempt, began }: AttemptName): string {
-  return `task-${task}-${attempt}-${began.toString(36)}`
-}
-
-export function nameIn(key: string): AttemptName | undefined {
-  const [, task, attempt, began] = /^task-(\d+)-(\d+)-([0-9a-z]+)$/.exec(key) ?? []
-  if (began === undefined) return undefined
-  return { task: Number(task), attempt: Number(attempt), began: parseInt(began, 36) }
-}
-
-export function branchOf(name: AttemptName): string {
-  return `pleach/${keyOf(name)}`
 }
 
 /** For a commit that the attempt's own branch cannot hold. */

@@ -1,3 +1,4 @@
+import { branchOf } from '../../../ports/index.js'
 import { type Attempt, attempts, type FeedbackKind, lastAttemptOn } from '../../attempts/index.js'
 import { moreLine, type Scope } from '../../core/index.js'
 import { type Creative, isFinished, isLeaf } from '../../tree/index.js'
@@ -118,9 +119,12 @@ async function reportSection({ tx }: Scope, lead: string, task: Creative): Promi
 }
 
 function whereItsWorkIs(attempt: Attempt): string {
-  if (attempt.stage !== 'landed')
-    return `Its work did not land.${attempt.commit && ` It last submitted the commit ${attempt.commit}.`}`
-  return attempt.changed ? `Its work landed as ${attempt.landed_commit}.` : 'It changed nothing.'
+  const { id, creative_id, created_at, stage, changed, landed_commit } = attempt
+  if (stage === 'landed')
+    return changed ? `Its work landed as ${landed_commit}.` : 'It changed nothing.'
+
+  const branch = branchOf({ task: creative_id, attempt: id, began: created_at })
+  return `Its work did not land. If it wrote anything, that is on the branch ${branch}.`
 }
 
 function showLine({ id, creative_id }: Attempt): string {
