@@ -107,7 +107,8 @@ describe('creative_context', () => {
     await w.take(task)
 
     const text = await w.context(task)
-    expect(text).toMatch(/## An earlier attempt failed\n.*on the branch pleach\/task-3-1-\w+/)
+    expect(text).toContain('## An earlier attempt failed\n')
+    expect(text).toContain(`on the branch pleach/task-${task}-1-`)
     expect(text).toMatch(/Its agent reported: Half way\.[^]*> Red\./)
   })
 
