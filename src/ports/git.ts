@@ -81,7 +81,8 @@ export interface Worktree {
   setUp(run: () => Promise<boolean>): Promise<boolean>
   /**
    * Runs the user's check on what `save` or `merge` gave last, or on `commit`. What it writes is
-   * undone afterwards, except for ignored files.
+   * undone afterwards, except for ignored files. If `run` throws, that is left to the next operation,
+   * since the worktree may be another worker's by then.
    */
   check<T>(run: () => Promise<T>, commit?: string): Promise<T>
 

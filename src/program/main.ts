@@ -50,6 +50,7 @@ const host: Host = {
   openConsole: async (target, request) =>
     (await import('./open-console.js')).openConsole(target, request),
   work: async (target, request) => (await import('./worker.js')).runWorker(target, request),
+  workPlan: async (target, request) => (await import('./plan.js')).runPlan(target, request),
   connect: async (target, request) => (await import('./connect.js')).connect(target, request),
   briefForHook: async (target, client) => (await import('./hook.js')).briefForHook(target, client),
 }

@@ -67,8 +67,13 @@ export async function listeningServer(options) {
 }
 
 /** The built program's `serve`, on a free port. */
-export async function programServer(store: string, flags: string[] = [], home = tempFolder()) {
-  const args = ['serve', '--port', '0', '--store', store, ...flags]
+export async function programServer(
+  store: string,
+  flags: string[] = [],
+  home = tempFolder(),
+  port = '0',
+) {
+  const args = ['serve', '--port', port, '--store', store, ...flags]
   const { ready, stop } = await startServer(args, home)
   return { ...clientOf(ready.url), setupToken: ready.setup_token, stop }
 }

@@ -15,6 +15,8 @@ export interface Taken {
   readonly attempt: HandedAttempt
   /** The secret of this lease. Keep it from the agent's program. */
   readonly token: string
+  /** Its last worker did not let go of it: that one's lease ran out. */
+  readonly taken_over?: true
 }
 
 export interface NoAttempt {
@@ -75,7 +77,11 @@ async function take(scope: WriteScope, input: NextInput): Promise<Taken | undefi
   const attempt = choice.attempt
     ? await applyEvent(scope, choice.attempt, { kind: 'taken' }, lease)
     : await begin(scope, request, choice.task, lease)
-  return { attempt: await handedAttempt(scope, attempt), token: present(lease.tokens[0], 'token') }
+  return {
+    attempt: await handedAttempt(scope, attempt),
+    token: present(lease.tokens[0], 'token'),
+    ...(choice.attempt && choice.attempt.lease_until !== 0 && { taken_over: true }),
+  }
 }
 
 /** A worker whose lease on a landing has run out must not come back beside the next one. */

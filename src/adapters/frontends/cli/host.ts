@@ -1,6 +1,7 @@
 import type { Command } from '../../../domain/core/index.js'
 import type { Workspace } from '../../../domain/workspace/index.js'
 import type { NextStep } from '../../../ports/index.js'
+import type { PlanReport, PlanRequest } from '../kit/plan-terms.js'
 import type { WorkerReport, WorkerRequest } from '../kit/worker-terms.js'
 
 /** Which store, and who acts, as far as flags and variables say. */
@@ -99,6 +100,7 @@ export interface Host {
   open(target: Target): Opened
   serveMcp(target: Target, flags: McpFlags): Promise<void>
   work(target: Target, request: WorkerRequest): Promise<WorkerReport>
+  workPlan(target: Target, request: PlanRequest): Promise<PlanReport>
   serve(target: Target, request: ServeRequest): Promise<void>
   openConsole(target: Target, request: ConsoleRequest): Promise<void>
   login(request: LoginRequest): Promise<LoggedIn>

@@ -18,8 +18,8 @@ export interface PlanRequest extends Omit<WorkerRequest, 'log' | 'verbose'> {
   readonly tell: (event: PlanEvent) => void
 }
 
-/** A lane's number from 1, the one queue of landings, or the worker's own reviewer. */
-export type Lane = number | 'landing' | 'review'
+/** A lane's number from 1, or the one queue of landings. */
+export type Lane = number | 'landing'
 
 export type Step = 'preparing' | 'setup' | 'working' | 'checking' | 'reviewing' | 'landing'
 

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
+import { readdirSync, readFileSync } from 'node:fs'
 import { Writable } from 'node:stream'
 import spawn from 'cross-spawn'
 
@@ -59,6 +60,20 @@ export function startFamily(
         // They have all ended.
       }
     },
+  }
+}
+
+/** Kills every process that was started with this variable. Only Linux can tell which they are. */
+export function endMarked(variable: string): void {
+  if (process.platform !== 'linux') return
+  const others = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
+  for (const pid of others.map(Number).filter((id) => id !== process.pid)) {
+    try {
+      const variables = readFileSync(`/proc/${pid}/environ`, 'latin1').split('\0')
+      if (variables.includes(`${variable}=1`)) process.kill(pid, 'SIGKILL')
+    } catch {
+      // It has ended, or is another user's.
+    }
   }
 }
 

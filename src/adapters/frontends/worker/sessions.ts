@@ -17,11 +17,21 @@ const keptSession = z.object({
       })
       .optional(),
   }),
-  /** The last message that it was given. */
+  /** In a topic, the last message that it was given. */
   seen: z.number(),
 })
 
 export type KeptSession = z.infer<typeof keptSession>
+
+export function readSession(path: string): KeptSession | undefined {
+  if (!existsSync(path)) return undefined
+  return keptSession.safeParse(parseJson(readFileSync(path, 'utf8'))).data
+}
+
+export function keepSession(path: string, kept: KeptSession | undefined): void {
+  if (kept) writeWhole(path, JSON.stringify(kept))
+  else rmSync(path, { force: true })
+}
 
 /**
  * Which session answers in each topic. They are files on this machine, as the client's own records
@@ -34,15 +44,12 @@ export class Sessions {
 
   find(turn: HandedTurn): KeptSession | undefined {
     const path = this.pathOf(turn)
-    if (path === undefined || !existsSync(path)) return undefined
-    return keptSession.safeParse(parseJson(readFileSync(path, 'utf8'))).data
+    return path === undefined ? undefined : readSession(path)
   }
 
   keep(turn: HandedTurn, kept: KeptSession | undefined): void {
     const path = this.pathOf(turn)
-    if (path === undefined) return
-    if (kept) writeWhole(path, JSON.stringify(kept))
-    else rmSync(path, { force: true })
+    if (path !== undefined) keepSession(path, kept)
   }
 
   private pathOf({ topic_id, messages }: HandedTurn): string | undefined {

@@ -111,12 +111,10 @@ export class AttemptWorktree implements Worktree {
       return phase === 'working'
     })
 
-    try {
-      return await run()
-    } finally {
-      // A merge is mostly removed next, so its mess is left for whoever needs the worktree again.
-      if (wasWorking) await this.step(() => this.backToWork())
-    }
+    const result = await run()
+    // A merge is mostly removed next, so its mess is left for whoever needs the worktree again.
+    if (wasWorking) await this.step(() => this.backToWork())
+    return result
   }
 
   catchUp(): Promise<{ base: string; conflicts: readonly string[] }> {

@@ -129,8 +129,7 @@ function laneLines(
 }
 
 function rank(lane: Lane): number {
-  if (typeof lane === 'number') return lane
-  return Number.MAX_SAFE_INTEGER - (lane === 'review' ? 1 : 0)
+  return lane === 'landing' ? Number.MAX_SAFE_INTEGER : lane
 }
 
 /** `0:07`, `12:30`, `1:02:03`. */
