@@ -67,6 +67,12 @@ function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNod
           {detail}
         </p>
       )}
+      {kind === 'review' && (
+        <p class="muted">
+          In a terminal, <code>pleach diff {creative_id}</code> shows the change, and{' '}
+          <code>pleach review {creative_id}</code> decides on it.
+        </p>
+      )}
       <div class="actions">
         {run && (
           <a class="button" href={linkTo('runs', run)}>
