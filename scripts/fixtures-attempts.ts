@@ -21,7 +21,8 @@ export async function seedAttempts(owner: Workspace): Promise<Read[]> {
   const landed = await begin('Landed', { review: 'person' })
   const work = { ...USAGE, diff: DIFF, report: 'Added a', log: 'Writing a\n', session: 's-1' }
   const { commit, creative_id: id } = await landed.submit(true, work)
-  await owner.call('attempt_review', { id, commit, verdict: 'approve', comments: 'Good' })
+  const line_comments = [{ path: 'a.txt', line: 1, text: 'Short' }]
+  await owner.call('attempt_review', { id, commit, verdict: 'approve', comments: 'Good', line_comments })
   await (await coder.take({ under: id })).land()
 
   await (await begin('Failed')).submit(false)
@@ -34,5 +35,5 @@ export async function seedAttempts(owner: Workspace): Promise<Read[]> {
   await asking.work()
   await begin('Working')
 
-  return [['creative_retrieval_service', { id: plan, format: 'json' }]]
+  return [['creative_retrieval_service', { id: plan, format: 'json' }], ['attempt_list', {}], ['attempt_show', { id }], ['attempt_diff', { id }], ['attempt_log', { id }]]
 }

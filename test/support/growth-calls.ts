@@ -52,6 +52,10 @@ const submitted = async (at) => {
   const { creative_id: id, commit } = await (await attempt(at)).submit(true, WORK)
   return { id, commit }
 }
+const lastAttempt = async (at) => {
+  const { id } = await submitted(at)
+  return { id, attempt: (await at.owner.call('attempt_show', { id })).id }
+}
 const token = ({ owner, guest }) => owner.call('token_create', { for: guest, scope: 'full' })
 const link = async ({ owner }) => ({
   secret: (await owner.call('sign_in_link', { actor: 'owner' })).secret,
@@ -180,6 +184,14 @@ const OWN = {
   },
   attempt_review: async (at) => ({ ...(await submitted(at)), with: { comments: 'Hm' } }),
   attempt_stop: submitted,
+  attempt_list: () => ({ stage: new Set(['in_review', 'working,failed']), before: 1e6 }),
+  attempt_show: async (at) => {
+    const { id } = await submitted(at)
+    const { id: attempt, steps } = await at.owner.call('attempt_show', { id })
+    return { id, attempt, step: steps[0].id, before: steps[1].id }
+  },
+  attempt_log: lastAttempt,
+  attempt_diff: async (at) => ({ ...(await lastAttempt(at)), path: WORK.diff[0].path }),
   cron_cancel: async ({ caller, topic }) => ({
     id: (await caller.call('cron_create', { topic_id: topic, schedule: YEARLY, content: 'Hi' })).id,
   }),
