@@ -22,7 +22,13 @@ export async function seedAttempts(owner: Workspace): Promise<Read[]> {
   const work = { ...USAGE, diff: DIFF, report: 'Added a', log: 'Writing a\n', session: 's-1' }
   const { commit, creative_id: id } = await landed.submit(true, work)
   const line_comments = [{ path: 'a.txt', line: 1, text: 'Short' }]
-  await owner.call('attempt_review', { id, commit, verdict: 'approve', comments: 'Good', line_comments })
+  await owner.call('attempt_review', {
+    id,
+    commit,
+    verdict: 'approve',
+    comments: 'Good',
+    line_comments,
+  })
   await (await coder.take({ under: id })).land()
 
   await (await begin('Failed')).submit(false)
@@ -35,5 +41,11 @@ export async function seedAttempts(owner: Workspace): Promise<Read[]> {
   await asking.work()
   await begin('Working')
 
-  return [['creative_retrieval_service', { id: plan, format: 'json' }], ['attempt_list', {}], ['attempt_show', { id }], ['attempt_diff', { id }], ['attempt_log', { id }]]
+  return [
+    ['creative_retrieval_service', { id: plan, format: 'json' }],
+    ['attempt_list', {}],
+    ['attempt_show', { id }],
+    ['attempt_diff', { id }],
+    ['attempt_log', { id }],
+  ]
 }

@@ -191,7 +191,11 @@ const OWN = {
     return { id, attempt, step: steps[0].id, before: steps[1].id }
   },
   attempt_log: lastAttempt,
-  attempt_diff: async (at) => ({ ...(await lastAttempt(at)), path: WORK.diff[0].path }),
+  attempt_diff: async (at) => {
+    const diff = [{ ...WORK.diff[0], patch: '+The needle\n'.repeat(300) }]
+    const { id, creative_id } = await (await attempt(at)).submit(true, { diff })
+    return { id: creative_id, attempt: id, path: diff[0].path }
+  },
   cron_cancel: async ({ caller, topic }) => ({
     id: (await caller.call('cron_create', { topic_id: topic, schedule: YEARLY, content: 'Hi' })).id,
   }),

@@ -72,8 +72,13 @@ export async function loadCosts(
   scope: Scope,
   rows: readonly Creative[],
 ): Promise<(creative: Creative) => CostByAgent | undefined> {
+  if (rows.every(({ spent }) => spent === '')) return () => undefined
+
   const spentOn = await loadSpendings(scope, rows)
-  const costOf = await loadCostOf(scope, rows.flatMap(spentOn))
+  const costOf = await loadCostOf(
+    scope,
+    rows.flatMap((row) => namedAmong(spentOn(row))),
+  )
   return (creative) => costOf(spentOn(creative))
 }
 
@@ -93,13 +98,13 @@ export async function loadCostOf(
   const nameOf = ({ agent_id }: Spending) => actors.get(agent_id)?.name ?? ''
 
   return (some) => {
-    const sums = spendingsIn(spentCell(some)).sort((a, b) => b.micros - a.micros)
+    const sums = dearestFirst(some)
     if (sums.length === 0) return undefined
 
-    const silent = sums.filter(({ unpriced }) => unpriced > 0)
+    const silent = firstSilent(sums)
     return {
       ...amountsOf(sums),
-      ...(silent.length > 0 && { unreported_by: silent.slice(0, MOST_AGENTS).map(nameOf) }),
+      ...(silent.length > 0 && { unreported_by: silent.map(nameOf) }),
       agents: sums.slice(0, MOST_AGENTS).map((one) => ({
         agent: nameOf(one),
         ...amountsOf([one]),
@@ -159,6 +164,21 @@ export async function checkCosts(
       rows.map((row) => [row, { spent: sums.get(row.id) ?? '' }]),
     )
   }
+}
+
+function dearestFirst(spendings: readonly Spending[]): Spending[] {
+  return spendingsIn(spentCell(spendings)).sort((a, b) => b.micros - a.micros)
+}
+
+function firstSilent(sums: readonly Spending[]): Spending[] {
+  return sums.filter(({ unpriced }) => unpriced > 0).slice(0, MOST_AGENTS)
+}
+
+/** Those whose agents an answer names, however many have worked there. */
+function namedAmong(spendings: readonly Spending[]): Spending[] {
+  if (spendings.length <= MOST_AGENTS) return [...spendings]
+  const sums = dearestFirst(spendings)
+  return [...sums.slice(0, MOST_AGENTS), ...firstSilent(sums)]
 }
 
 function amountsOf(spendings: readonly Spending[]): Amounts {
