@@ -36,7 +36,7 @@ export const nextAttempt = defineCommand({
   grows: [
     {
       with: 'workspace',
-      in: ['attempts', 'creatives', 'shares', 'claimants', 'actors'],
+      in: ['attempts', 'creatives', 'shares'],
       why: "It reads the place's open attempts, and for a budget all of them. To say where things stand, it reads up to 2,000 tasks.",
     },
   ],
