@@ -4,17 +4,10 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, writeFileSync } from
 import { join } from 'node:path'
 import type { GitCommand } from './command.js'
 import { digestOf } from './files.js'
+import type { ByProduct } from './record.js'
 import type { Change } from './status.js'
 
-export interface ByProduct {
-  readonly path: string
-  readonly stamp: string
-  readonly isTracked: boolean
-  /** For an edit of a tracked file, which a checkout undoes: the file's id before, and its bytes after. */
-  readonly edit?: { readonly blob: string; readonly base64: string }
-}
-
-export function stampOf(folder: string, path: string): string {
+function stampOf(folder: string, path: string): string {
   const file = join(folder, path)
   if (!existsSync(file)) return 'none'
   const stats = lstatSync(file)
@@ -35,6 +28,15 @@ export function byProductOf(folder: string, { path, kind, blob, within }: Change
 export function untouched(folder: string, products: readonly ByProduct[]): Set<string> {
   const same = products.filter(({ path, stamp }) => stampOf(folder, path) === stamp)
   return new Set(same.map(({ path }) => path))
+}
+
+/** As a check has left them, since it may write to a cache among them. */
+export function restamped(folder: string, products: readonly ByProduct[]): ByProduct[] {
+  return products.flatMap((product) => {
+    if (product.isTracked) return product
+    const stamp = stampOf(folder, product.path)
+    return stamp === 'none' ? [] : { ...product, stamp }
+  })
 }
 
 /** After a checkout, for each file that is again what the setup found. */

@@ -129,9 +129,16 @@ export function fieldsOf(output: string): string[] {
   return output.split('\0').filter(Boolean)
 }
 
+/** For a worker's own variables, so that the git of its agents and checks stays in their worktrees. */
+export function dropRepositoryVariables(env: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(env)) if (MISLEADING.test(name)) delete env[name]
+}
+
 function environment(): NodeJS.ProcessEnv {
+  const env = { ...process.env }
+  dropRepositoryVariables(env)
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !MISLEADING.test(name))),
+    ...env,
     LC_ALL: 'C',
     GIT_EDITOR: ':',
     GIT_TERMINAL_PROMPT: '0',

@@ -19,7 +19,7 @@ export async function diffOf(git: GitCommand, base: string, commit: string): Pro
   const isCut = output.length >= MAX_CHARS - 1
   const end = output.indexOf('\0\0')
   const listing = end < 0 && isCut ? await git.run([...args, ...range]) : output.slice(0, end)
-  const patches = end < 0 ? [] : output.slice(end + 2).split(/(?<=\n)(?=diff --git )/)
+  const patches = end < 0 ? [] : `${output.slice(end + 2)}\n`.split(/(?<=\n)(?=diff --git )/)
 
   const fields = listing.split('\0').values()
   const next = (): string => fields.next().value ?? ''
@@ -48,7 +48,7 @@ export async function diffOf(git: GitCommand, base: string, commit: string): Pro
       added: Number(added) || 0,
       removed: Number(removed) || 0,
       isBinary: added === '-',
-      patch: patches.slice(first, taken).join('').replace(/\n$/, ''),
+      patch: patches.slice(first, taken).join(''),
       isCut: isCut && taken >= patches.length,
     })
   }

@@ -15,6 +15,8 @@ import { RemoteTarget } from './remote-target.js'
 import { GitRepository } from './repository.js'
 import { commitAt, locked, type Site } from './site.js'
 
+export { dropRepositoryVariables } from './command.js'
+
 const DEFAULT_TARGET = 'pleach/landed'
 const OLDEST = { major: 2, minor: 34 }
 const IDENTITY = { 'user.name': 'pleach', 'user.email': 'pleach@localhost' }

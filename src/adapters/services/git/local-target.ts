@@ -110,7 +110,7 @@ export class LocalTarget implements Target {
   /** On a branch of the user's, only a lock that was taken for this very commit is ours. */
   private clearStaleLock(commit: string): void {
     const lock = join(this.site.common, `${this.ref}.lock`)
-    const stats = statSync(lock, { throwIfNoEntry: false })
+    const stats = existsSync(lock) && statSync(lock, { throwIfNoEntry: false })
     if (!stats) return
     const isOld = Date.now() - stats.mtimeMs > STALE_MS
     if (isOld && (this.into.startsWith('pleach/') || textAt(lock) === commit))

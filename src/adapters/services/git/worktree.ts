@@ -9,7 +9,8 @@ import {
   type SavedWork,
   type Worktree,
 } from '../../../ports/index.js'
-import { type ByProduct, byProductOf, redoEdits, stampOf, untouched } from './by-products.js'
+import { removeLandedBranches } from './branches.js'
+import { byProductOf, redoEdits, restamped, untouched } from './by-products.js'
 import {
   addWorktree,
   clearLocks,
@@ -23,31 +24,13 @@ import { asMessage, commitAll, commitIndex, flatten, PATHS_ON_INPUT } from './co
 import { type Diff, diffOf } from './diff.js'
 import { faultsOf } from './faults.js'
 import { removeAll, textAt, writeWhole } from './files.js'
+import { ABSENT, type ByProduct, recordAt, type WorktreeRecord } from './record.js'
 import { branchOf, commitAt, isIn, keyOf, locked, sideBranch, type Site } from './site.js'
 import { type Status, statusOf } from './status.js'
 import { keepSubmoduleWork, submodulesOf, updateSubmodules } from './submodules.js'
 import type { Target } from './target.js'
 
 const UNSUBMITTED = 'Keep what was left in the worktree'
-
-/** What a restart needs to know of a worktree. It is written before the step that it tells of. */
-interface Progress {
-  /**
-   * `absent`: half made or half removed. `working`: it may hold work that no branch has.
-   * `scratch`: the branch has all the work, and what differs here is from a merge or a check.
-   */
-  readonly phase: 'absent' | 'working' | 'scratch'
-  readonly gitDir: string
-  readonly base: string
-  readonly isSetUp: boolean
-  readonly byProducts: readonly ByProduct[]
-  /** While the setup runs: the work that was uncommitted before it. */
-  readonly beforeSetup?: readonly string[] | undefined
-  /** Where a rebase began that the agent left half done, until `save` has said so. */
-  readonly rebased?: string | undefined
-}
-
-const ABSENT: Progress = { phase: 'absent', gitDir: '', base: '', isSetUp: false, byProducts: [] }
 
 export class AttemptWorktree implements Worktree {
   readonly path: string
@@ -90,6 +73,7 @@ export class AttemptWorktree implements Worktree {
 
   async setUp(run: () => Promise<boolean>): Promise<boolean> {
     await this.step(async () => {
+      await this.undoCheck()
       const { changes } = await statusOf(this.git)
       const spared = untouched(this.path, this.record.byProducts)
       const work = changes.map(({ path }) => path).filter((path) => !spared.has(path))
@@ -103,11 +87,13 @@ export class AttemptWorktree implements Worktree {
   async check<T>(run: () => Promise<T>, commit?: string): Promise<T> {
     const wasWorking = await this.step(async () => {
       const { phase } = this.record
+      await this.undoCheck()
       const head = await this.toScratch()
       if (commit !== undefined && commit !== (head ?? (await commitAt(this.git, 'HEAD')))) {
         await this.git.run(['checkout', '--quiet', '--force', '--detach', commit])
         await this.furnish()
       }
+      this.note({ isChecked: true })
       return phase === 'working'
     })
 
@@ -166,7 +152,7 @@ export class AttemptWorktree implements Worktree {
   merge(commit: string, message: string): Promise<Merge | Conflict> {
     return this.step(async () => {
       await this.target.refresh()
-      if (this.record.phase === 'scratch') await this.clean(await statusOf(this.git))
+      await this.undoCheck()
       await this.toScratch()
       await this.git.run(['checkout', '--quiet', '--force', '--detach', this.target.ref])
 
@@ -189,21 +175,9 @@ export class AttemptWorktree implements Worktree {
       this.note(ABSENT)
       await dropWorktree(this.site, this.path)
 
-      const { git } = this.site
-      const list = async (filter: string): Promise<string[][]> => {
-        const format = '--format=%(refname:strip=2) %(objectname)'
-        const refs = [this.ref, `${this.ref}-kept-*`]
-        const out = await git.run(['for-each-ref', format, `${filter}=${this.target.ref}`, ...refs])
-        return out ? out.split('\n').map((line) => line.split(' ')) : []
-      }
-      for (const [branch = '', commit = ''] of await list('--merged')) {
-        await this.target.withdraw(branch, commit)
-        await git.try(['update-ref', '-d', `refs/heads/${branch}`, commit])
-      }
-
-      const kept = await list('--no-merged')
+      const kept = await removeLandedBranches(this.site.git, this.target, this.branch)
       rmSync(this.recordPath, { force: true })
-      return kept.map(([branch = '']) => branch)
+      return kept
     })
   }
 
@@ -223,9 +197,8 @@ export class AttemptWorktree implements Worktree {
     })
   }
 
-  private readRecord(): Progress {
-    const text = textAt(this.recordPath)
-    const record: Progress | undefined = text ? JSON.parse(text) : undefined
+  private readRecord(): WorktreeRecord {
+    const record = recordAt(this.recordPath)
     if (record?.phase === 'absent' || !existsSync(this.path)) return ABSENT
     if (record && existsSync(join(record.gitDir, 'HEAD'))) return record
 
@@ -234,7 +207,7 @@ export class AttemptWorktree implements Worktree {
     return ABSENT
   }
 
-  private note(change: Partial<Progress>): void {
+  private note(change: Partial<WorktreeRecord>): void {
     this.record = { ...this.record, ...change }
     writeWhole(this.recordPath, JSON.stringify(this.record))
   }
@@ -275,7 +248,7 @@ export class AttemptWorktree implements Worktree {
     await this.moveBranch(commit)
     await this.checkOutBranch()
     await this.furnish()
-    this.note({ phase: 'working', base: await this.baseOf(commit) })
+    this.note({ phase: 'working', base: await this.baseOf(commit), isChecked: false })
   }
 
   private async requireCommit(commit: string): Promise<void> {
@@ -320,6 +293,12 @@ export class AttemptWorktree implements Worktree {
     const spared = untouched(this.path, byProducts)
     const { head, branch, changes } = await statusOf(this.git)
     const work = changes.filter(({ path }) => !spared.has(path))
+
+    // One that the agent has changed is its work from now on.
+    const left = byProducts.filter(
+      ({ path }) => spared.has(path) || !existsSync(join(this.path, path)),
+    )
+    if (left.length < byProducts.length) this.note({ byProducts: left })
 
     const nested = work.filter(({ path }) => path.endsWith('/'))
     for (const { path } of nested) flatten(join(this.path, path), this.shelf())
@@ -392,7 +371,16 @@ export class AttemptWorktree implements Worktree {
       // The work's own .gitignore may hide less than the merge's did.
       await this.clean(await statusOf(this.git))
     }
-    this.note({ phase: 'working', byProducts })
+    this.note({ phase: 'working', byProducts, isChecked: false })
+  }
+
+  /** HEAD stays where it is, which may be a merge. */
+  private async undoCheck(): Promise<void> {
+    if (!this.record.isChecked) return
+    const byProducts = await this.clean(await statusOf(this.git))
+    await this.git.run(['reset', '--quiet', '--hard'])
+    await this.furnish()
+    this.note({ byProducts, isChecked: false })
   }
 
   /** Removes the untracked files of a check. Those of the setup stay, as the check has left them. */
@@ -402,9 +390,7 @@ export class AttemptWorktree implements Worktree {
     for (const { path, kind } of changes) {
       if (kind === 'untracked' && !spared.has(path)) await removeAll(join(this.path, path))
     }
-    return byProducts.map((product) =>
-      product.isTracked ? product : { ...product, stamp: stampOf(this.path, product.path) },
-    )
+    return restamped(this.path, byProducts)
   }
 
   private async checkOutBranch(): Promise<void> {
