@@ -6,7 +6,7 @@ import { type Agent, HEADLESS_NAMES } from '../adapters/frontends/kit/worker-ter
 import { requireAgent } from '../adapters/frontends/worker/agents/run-agent.js'
 import type { PlanOptions } from '../adapters/frontends/worker/plan/options.js'
 import { workOnPlan } from '../adapters/frontends/worker/plan/run-plan.js'
-import { systemGit } from '../adapters/services/git/index.js'
+import { dropRepositoryVariables, systemGit } from '../adapters/services/git/index.js'
 import { foldText } from '../domain/core/index.js'
 import { openAsAgent } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
@@ -22,6 +22,7 @@ export async function runPlan(given: Target, request: PlanRequest): Promise<Plan
   const client = HEADLESS_NAMES.find((name) => name === review.toLowerCase())
   const reviewer = client && { client, args: [] }
 
+  dropRepositoryVariables(process.env)
   // Before anything is made: the target branch, the store or an agent.
   for (const one of [agent, reviewer ?? []].flat()) requireAgent(one, reachOf(given, undefined))
   const repository = await systemGit().open({ folder: resolve(given.project ?? '.'), into, remote })
