@@ -40,6 +40,7 @@ const README = `# Recipe kit
 /** The millilitres in a cup, by the choice that stands for it. */
 const CUPS = { US: 237, metric: 250 }
 
+/** What the demo's person answers. */
 export const ANSWER = 'metric'
 
 /** The task that a prompt is about. @param {string} prompt */

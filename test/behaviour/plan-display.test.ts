@@ -191,7 +191,8 @@ Waiting for review
 
 Waiting for an answer
   [6] Cups
-    Which cup?
+    > Which
+    > cup?
     Answer it: pleach answer 6 '…'
   And 11 more: pleach waiting
 

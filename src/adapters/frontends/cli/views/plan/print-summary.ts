@@ -54,7 +54,7 @@ async function lastMessage(
   const [topic] = (await workspace.call('topic_messages', asked).catch(none))?.topics ?? []
   const messages = topic && 'messages' in topic ? topic.messages : []
   const content = messages.findLast(({ author }) => author === agent)?.content
-  return content && `${agent}: ${content.replace(/\s+/g, ' ')}`
+  return content && `${agent}: ${content}`
 }
 
 /** The summary can do without a detail, so a store that has gone away does not fail the run. */

@@ -1,14 +1,22 @@
 import type { Standing } from '../../../../../domain/attempts/index.js'
-import { counted, firstFew, formatNumber, step, unique } from '../../../../../domain/core/index.js'
+import {
+  counted,
+  firstFew,
+  formatNumber,
+  shorten,
+  step,
+  unique,
+} from '../../../../../domain/core/index.js'
 import type { NextStep } from '../../../../../ports/index.js'
 import type { PlanReport, PlanRequest } from '../../../kit/plan-terms.js'
 import { shellQuote } from '../../../kit/shell-quote.js'
 import { dollars, usageText } from '../../../kit/usage-text.js'
 import { type Paint, printable } from '../../output.js'
-import { plainLine, taskName } from './event-lines.js'
+import { logLines, plainLine, taskName } from './event-lines.js'
 
 const MOST_LANDED = 20
-const DETAIL_LENGTH = 300
+const DETAIL_LENGTH = 600
+const DETAIL_LINES = 8
 const COMMIT_LENGTH = 10
 
 /** What is known of a task that waits for a person, beyond its id. */
@@ -99,15 +107,20 @@ function eachTask(
   if (count === 0) return []
 
   const tasks = ids.flatMap((id) => {
-    const { title = '', text } = details.get(id) ?? {}
+    const { title = '', text = '' } = details.get(id) ?? {}
     return [
       `  ${taskName({ id, title }).trimEnd()}`,
-      ...(text ? [`    ${plainLine(text, DETAIL_LENGTH)}`] : []),
+      ...detailLines(text).map((line) => `    > ${line}`),
       ...stepsFor(id, details.get(id)).map((one) => `    ${lineOf(one)}`),
     ]
   })
   const more = step(`And ${formatNumber(count - ids.length)} more`, 'attention_list')
   return [paint.bold(heading), ...tasks, ...(count > ids.length ? [`  ${lineOf(more)}`] : [])]
+}
+
+function detailLines(text: string): string[] {
+  const lines = logLines(shorten(text, DETAIL_LENGTH))
+  return lines.length > DETAIL_LINES ? [...lines.slice(0, DETAIL_LINES - 1), '…'] : lines
 }
 
 /** The tasks that wait for something else than a word on their own attempt. */
