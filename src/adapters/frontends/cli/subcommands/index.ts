@@ -1,7 +1,6 @@
 import { completionSubcommand } from '../completion.js'
 import type { Subcommand } from '../terminal.js'
 import { questionSubcommands } from './ask.js'
-import { attemptSubcommands } from './attempts.js'
 import { fileSubcommands } from './files.js'
 import { scriptSubcommands } from './scripts.js'
 import { serverSubcommands } from './server.js'
@@ -17,7 +16,6 @@ import { turnSubcommands } from './turns.js'
 export const GROUPS: Readonly<Record<string, readonly Subcommand[]>> = {
   Plan: treeSubcommands,
   Work: taskSubcommands,
-  Review: attemptSubcommands,
   Talk: [...topicSubcommands, ...questionSubcommands],
   Team: teamSubcommands,
   Agents: toolSubcommands,

@@ -1,8 +1,10 @@
 import type { Subcommand } from '../terminal.js'
+import { attemptSubcommands } from './attempts.js'
 import { workerSubcommand } from './worker.js'
 
 export const turnSubcommands: readonly Subcommand[] = [
   workerSubcommand,
+  ...attemptSubcommands,
   {
     words: 'tasks',
     positionals: { topic_id: '[TOPIC]' },
