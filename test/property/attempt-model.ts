@@ -44,7 +44,7 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
 
   const newCommit = () => commits[commits.push(hash(commits.length)) - 1]
   const oftenRight = (commit) =>
-    commit && dice.chance(0.75) ? commit : dice.pick(commits.slice(-6))
+    commit && dice.chance(0.6) ? commit : dice.pick(commits.slice(-6))
   const tasks = () => [...groupOf.keys()]
   const isClosed = (id) =>
     groupOf.has(id)
@@ -93,15 +93,16 @@ export async function playPlan(owner, clock, seed: number, steps: number) {
 
   function noteLanding({ id, creative_id, stage, landed_commit }, isLate = false) {
     seen.add(stage)
-    if (stage !== 'landed') return
+    if (stage !== 'landing' && stage !== 'landed') return
 
     const work = workOf.get(id)
     if (reviewed.get(id) || unchanged.has(work))
-      expect(approved, 'landed with no review of that work').toContain(work)
-    if (!unchanged.has(work)) {
-      expect(passed, 'landed with no check of that work').toContain(work)
+      expect(approved, 'lands with no review of that work').toContain(work)
+    if (!unchanged.has(work)) expect(passed, 'lands with no check of that work').toContain(work)
+    if (stage === 'landing') return
+
+    if (!unchanged.has(work))
       expect(merges.get(landed_commit), 'landed with no check of that merge').toBe(work)
-    }
     if (!isLate) landed.add(creative_id)
   }
 

@@ -17,7 +17,7 @@ async function play(seed: number, steps: number, options = {}) {
 
 test('no task is done unlanded, starts before its blockers land, or lands without the check and review of that work', async () => {
   const seen = new Set()
-  for (let seed = FIRST_SEED; seed < FIRST_SEED + times(12); seed++)
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + Math.max(12, times(12)); seed++)
     for (const one of await play(seed, 200)) seen.add(one)
 
   const stages = [

@@ -12,7 +12,8 @@ import { askForReview } from './review-turns.js'
 import { type AttemptEvent, isOpen } from './rules.js'
 import { countUsage } from './usage.js'
 
-const REPORTS_KEPT = 16
+/** Enough for all the leases whose tokens are kept. */
+const REPORTS_KEPT = 128
 
 export interface Reported {
   /** As it is now. */

@@ -166,6 +166,7 @@ function groupOf({ now }: Scope, { attempt, task }: Attempted): Group {
 
 function restingGroup(task: Creative, isTaken: boolean): Group {
   if (task.hold !== '') return task.attempt_stage === 'failed' ? 'failed' : 'held'
+  if (task.open_questions > 0) return 'asking'
   if (isStopped(task)) return 'blocked'
   return isTaken ? 'taken' : 'ready'
 }
