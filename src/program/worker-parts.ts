@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
@@ -20,6 +21,8 @@ export async function withSignals<T>(
   work: (signals: { stop: AbortSignal; kill: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   const [stop, kill] = [new AbortController(), new AbortController()]
+  // Each lane may wait on them.
+  setMaxListeners(0, stop.signal, kill.signal)
   const onSignal = (): void => {
     if (stop.signal.aborted) return kill.abort()
     onStop()

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { workOnPlan } from '../../src/adapters/frontends/worker/plan/run-plan.js'
+import { systemGit } from '../../src/adapters/services/git/index.js'
 import { ADDS_FILE, plannedRepository } from '../support/planned-repository.js'
 import { sandbox } from '../support/program.js'
 import { programServer, tokenFor } from '../support/server.js'
@@ -97,6 +99,35 @@ test('work waits for a person, and lands once they have approved it', async () =
   await owner.call('attempt_review', { id, commit, verdict: 'approve' })
   expect((await drain('false')).code).toBe(0)
   expect(landedFiles()).toEqual(['README', `task-${id}`])
+})
+
+test('an agent that asks is started again with the answer, in the same round', async () => {
+  const { add, drain, run, attempt, landedFiles } = await plannedRepository()
+  const id = await add('Task')
+  const agent = `if grep -q Postgres; then touch final; else touch draft; pleach ask "Which one?"; fi`
+  expect((await drain(agent, ...NO_REVIEW)).code).toBe(6)
+  await run(['answer', id, 'Postgres'])
+  expect((await drain(agent, ...NO_REVIEW)).code).toBe(0)
+  expect(await attempt(id)).toMatchObject({ round: 1 })
+  expect(landedFiles()).toEqual(['README', 'draft', 'final'])
+})
+
+test('a setup that stops working pauses the worker, and fails no task', async () => {
+  const { add, drain, attempt, has } = await plannedRepository()
+  const id = await add('Task')
+  const { code, stderr } = await drain('touch "$OUT/ran"', '--setup', 'mkdir "$OUT/once"')
+  expect(stderr).toContain('The setup fails in a new worktree')
+  expect([code, has('ran')]).toEqual([6, false])
+  expect(await attempt(id)).toMatchObject({ stage: 'working', round: 1 })
+})
+
+test('the worktree of an attempt that ended with no worker at it is removed at the next start', async () => {
+  const { add, drain, owner, attempt, worktrees } = await plannedRepository()
+  const id = await add('Nothing to do')
+  await drain('true')
+  expect(worktrees()).toBe(1)
+  await owner.call('attempt_review', { id, commit: (await attempt(id)).commit, verdict: 'approve' })
+  expect([(await drain('false')).code, worktrees()]).toEqual([0, 0])
 })
 
 test('a conflict goes back to the agent, with the target merged in', async () => {
@@ -264,6 +295,40 @@ describe('with a script in the place of a client', () => {
     const env = client('claude', `touch code; ${says('Fine')}`)
     expect((await run([...WORK, '--review', 'claude'], env)).code).toBe(6)
     expect(await attempt(id)).toMatchObject({ stage: 'in_review', review: 'person' })
+  })
+
+  test('one that is rate-limited pauses the worker, which then goes on in the same round', async () => {
+    const { add, client, attempt, owner, out, box } = await plannedRepository()
+    const id = await add('Task')
+    await owner.call('actor_add', { name: 'bot', kind: 'agent' })
+    const script = `if [ -f draft ]; then ${says('Done')}; else touch draft; ${fails('Rate limit')}; fi`
+    vi.stubEnv('PATH', client('claude', script).PATH)
+    vi.stubEnv('XDG_STATE_HOME', out)
+    onTestFinished(() => void vi.unstubAllEnvs())
+
+    const told: string[] = []
+    const { signal } = new AbortController()
+    await workOnPlan({
+      call: owner.as('bot').call,
+      repository: await systemGit().open({ folder: box.folder }),
+      agent: { client: 'claude', args: [] },
+      env: {},
+      reach: { program: ['pleach'], serverArgs: [], needs: {} },
+      review: 'none',
+      rounds: 1,
+      parallel: 2,
+      drain: true,
+      leaseMs: 60_000,
+      timeoutMs: 60_000,
+      maxChars: 4000,
+      pauseMs: 10,
+      stop: signal,
+      kill: signal,
+      onFault: (fault) => told.push(String(fault)),
+      tell: (event) => told.push(event.type),
+    })
+    expect(told.filter((type) => /paused|resumed|Error/.test(type))).toEqual(['paused', 'resumed'])
+    expect(await attempt(id)).toMatchObject({ stage: 'landed', round: 1 })
   })
 
   test('one that is signed out pauses the worker, and uses no round and no other task', async () => {

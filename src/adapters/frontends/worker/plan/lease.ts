@@ -73,8 +73,8 @@ export class Lease {
 
   begin(step: Step, why?: string): void {
     if (this.isQuiet) return
-    this.options.tell({ type: 'step', lane: this.lane, task: this.task, step, why })
     this.keep(`--- Round ${this.attempt.round}: ${step}\n`)
+    this.options.tell({ type: 'step', lane: this.lane, task: this.task, step, why })
   }
 
   /** Takes whole lines, without secrets. */

@@ -1,9 +1,14 @@
+import { setMaxListeners } from 'node:events'
 import type { AttemptPayload } from '../../../../domain/attempts/index.js'
 import type { Workspace } from '../../../../domain/workspace/index.js'
 import { type AttemptName, PleachError, type Repository } from '../../../../ports/index.js'
 import type { PlanRequest } from '../../kit/plan-terms.js'
 import { ownPath } from '../agents/own-files.js'
+import { nap } from '../patience.js'
 import { keepSession } from '../sessions.js'
+
+/** Right after a landing, the tasks that waited for it need the machine. */
+const DELAY_MS = 1000
 
 interface Options extends Pick<PlanRequest, 'tell' | 'leaseMs'>, Pick<Workspace, 'call'> {
   readonly repository: Repository
@@ -21,11 +26,15 @@ export function sessionPath({ task, attempt, began }: AttemptName): string {
 /** Removes the worktrees of attempts that have ended: one at a time, and behind the work that waits. */
 export class Leftovers {
   private queue: Promise<void> = Promise.resolve()
+  private readonly closing = new AbortController()
 
-  constructor(private readonly options: Options) {}
+  constructor(private readonly options: Options) {
+    setMaxListeners(0, this.closing.signal)
+  }
 
   remove(attempt: AttemptPayload): void {
-    this.later(() => this.removeNow(nameOf(attempt)))
+    const due = nap(DELAY_MS, this.closing.signal)
+    this.later(() => due.then(() => this.removeNow(nameOf(attempt))))
   }
 
   /** For the attempts that ended with no worker at them, or whose worker died. */
@@ -36,7 +45,8 @@ export class Leftovers {
     })
   }
 
-  settled(): Promise<void> {
+  close(): Promise<void> {
+    this.closing.abort()
     return this.queue
   }
 

@@ -10,8 +10,8 @@ import type { Plan } from './options.js'
 /** While draining, it looks this often at what the store cannot know: whether landing is stuck. */
 const DRAIN_WAIT_SECONDS = 2
 
-/** Nothing tells us when a checkout is clean again, or a remote is back. */
-const LANDING_RETRY_MS = 2000
+/** Nothing tells us when a checkout is clean again, or a remote is back. The waits double. */
+const LANDING_RETRY_MS = { first: 500, longest: 15_000 }
 
 /** How long a worker that ends waits for a store that is away, to say where the tasks stand. */
 const STANDING_MS = 2000
@@ -112,6 +112,7 @@ export class PlanWorker {
 
   private async landAll(): Promise<void> {
     const over = AbortSignal.any([this.stop, this.drained.signal])
+    let retryMs = 0
 
     while (!this.stop.aborted) {
       const isLast = this.drained.signal.aborted
@@ -122,7 +123,9 @@ export class PlanWorker {
       else if (next) this.noteObstacle(undefined)
 
       if (isLast && (!next?.attempt || this.obstacle?.needsPerson)) return
-      if (this.obstacle) await nap(LANDING_RETRY_MS, isLast ? this.stop : over)
+      const { first, longest } = LANDING_RETRY_MS
+      retryMs = this.obstacle ? Math.min(retryMs * 2 || first, longest) : 0
+      if (this.obstacle) await nap(retryMs, isLast ? this.stop : over)
     }
   }
 

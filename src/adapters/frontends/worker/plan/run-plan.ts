@@ -43,7 +43,7 @@ export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
     return { agent: actor.name, into, ...tally.totals, ...ending }
   } finally {
     clearInterval(sweeps)
-    await leftovers.settled()
+    await leftovers.close()
   }
 }
 
