@@ -69,6 +69,19 @@ describe('from the terminal', () => {
     expect(await followed).toMatchObject({ status: 'succeeded', result: 'yes' })
   })
 
+  test('answer takes the key of a question, and carries its run on with no server', async () => {
+    const box = sandbox()
+    const owner = await box.library()
+    await owner.call('apply', { files: [script('ask', "return ctx.ask('Ship it?')")] })
+    await owner.call('run', { script: 'ask' })
+    await whenRun(owner, 1, 'waiting')
+    await owner.close()
+    expect(await box.json('answer question:1 yes')).toMatchObject({
+      status: 'succeeded',
+      result: 'yes',
+    })
+  })
+
   test('what is piped to run is the document, and never the name of a file', async () => {
     const box = sandbox()
     await (await box.library()).call('apply', { files: [ECHO] })

@@ -13,7 +13,7 @@ import {
   type WriteScope,
 } from '../core/index.js'
 import { requireOpenTopic, requireTopic, seeTopics } from '../topics/index.js'
-import { answerable } from './answerable.js'
+import { answerable, maySeeRun } from './answerable.js'
 import { isOpen, type Question, questions } from './questions.js'
 import { type Resumer, resumeTask } from './resume.js'
 import { say } from './say.js'
@@ -30,6 +30,8 @@ export interface Answered {
   readonly message_id?: number
   /** That to a script's goes to its run. */
   readonly run?: number
+  /** The caller started that run, or is an operator. */
+  readonly may_see_run?: true
   /** What follows from it. */
   readonly note: string
 }
@@ -62,7 +64,13 @@ export const answerCommand = (resumer: () => Resumer | undefined) =>
           `A script asks question ${question.id}, and scripts are turned off here.`,
         )
       await resume(scope, run_id, answer)
-      return { ...done, run: run_id, note: `Run ${run_id} has your answer.` }
+      const maySee = maySeeRun(scope.actor, question)
+      return {
+        ...done,
+        run: run_id,
+        ...(maySee && { may_see_run: true }),
+        note: `Run ${run_id} has your answer.`,
+      }
     },
     render: ({ question, note }) => `Answered question ${question}. ${note}`,
   })

@@ -1,5 +1,6 @@
 import { allows } from '../access/index.js'
 import {
+  type Actor,
   type AttentionPage,
   firstById,
   ifFewer,
@@ -36,9 +37,13 @@ export async function answerable(scope: Scope, rows: readonly Question[]): Promi
     const mayAnswer =
       question.run_id === 0
         ? mayPost && !archiverOf(place.creative)
-        : mayPost || actor.operator || question.asker_id === actor.id
+        : mayPost || maySeeRun(actor, question)
     return mayAnswer ? { question, place } : []
   })
+}
+
+export function maySeeRun(actor: Actor, { run_id, asker_id }: Question): boolean {
+  return run_id !== 0 && (actor.operator || asker_id === actor.id)
 }
 
 /** The open questions that a person may answer, in the order of their own ids or of their runs'. */

@@ -10,7 +10,7 @@ import {
   step,
   WITH_OTHERS_QUESTIONS,
 } from '../core/index.js'
-import { type Answerable, listAnswerable } from './answerable.js'
+import { type Answerable, listAnswerable, maySeeRun } from './answerable.js'
 import { choicesText } from './questions.js'
 import type { Resumer } from './resume.js'
 
@@ -101,7 +101,6 @@ async function describe(
   )
   return found.map(({ question, place }) => {
     const { id, topic_id, message_id, asker_id, run_id, script, text, choices } = question
-    const maySeeRun = run_id !== 0 && (actor.operator || asker_id === actor.id)
     return {
       question: id,
       topic_id,
@@ -113,7 +112,7 @@ async function describe(
       ...(run_id === 0
         ? { task: { id: topic_id, title: place?.creative.title ?? '' } }
         : { run: run_id }),
-      ...(maySeeRun && { may_see_run: true }),
+      ...(maySeeRun(actor, question) && { may_see_run: true }),
     }
   })
 }

@@ -1,5 +1,7 @@
-import { textOf } from '../subcommand.js'
+import { RANGES } from '../../../../domain/core/index.js'
+import { idOf, textOf } from '../subcommand.js'
 import type { Subcommand } from '../terminal.js'
+import { followRun } from './follow-run.js'
 
 export const questionSubcommands: readonly Subcommand[] = [
   {
@@ -24,9 +26,21 @@ export const questionSubcommands: readonly Subcommand[] = [
       'or the key that "pleach waiting" shows, such as question:2.',
     examples: ['answer 7 Postgres', 'answer 7 "Yes, drop it" --question 2'],
     command: 'question_answer',
-    run({ id, ...args }, terminal) {
+    async run({ id, ...args }, terminal) {
+      const { workspace } = terminal
       const [, question] = /^question:(\d+)$/.exec(textOf(id) ?? '') ?? []
-      return terminal.answer('question_answer', { ...(question ? { question } : { id }), ...args })
+      const answered = await workspace.call('question_answer', {
+        ...(question ? { question: idOf(question) } : { id: idOf(id) }),
+        ...args,
+        answer: textOf(args.answer) ?? '',
+      })
+      const { run, may_see_run, note } = answered
+      if (run === undefined || !may_see_run)
+        return terminal.print(answered, () => `Answered question ${answered.question}. ${note}`)
+
+      // Without a server, the run goes on only while this command does.
+      const payload = await workspace.call('run_wait', { run, wait: RANGES.waitSeconds.most })
+      return followRun(payload, false, terminal)
     },
   },
 ]
