@@ -14,6 +14,7 @@ import { backlogTask, beads, taskMaster } from '../support/tracker-files.js'
 const RUN = /^(pleach|curl|grep|export|for|echo|mkdir) /
 
 const NOT_RUN = [
+  { command: /^pleach (review|diff) \d/, why: 'needs work that waits: review-terminal runs it' },
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
   { command: /^npm run build && npm run test:clients/, why: 'is a suite of its own' },
