@@ -175,6 +175,7 @@ codex ran 3 times. Tokens: 3,000 in, 150 out. Cost: $1.50.`)
       asking: { count: 12, ids: [6] },
       failed: tasks(7),
       blocked: tasks(8, 9),
+      queued: tasks(4),
       budget: { limit: 'max_cost', used: 5.2, max: 5 },
     }
     const details = new Map([
@@ -202,6 +203,7 @@ Failed, and on hold
     Have it tried again: pleach release 7
 
 Other open tasks
+  1 under way, for the next worker to go on with (4). See them: pleach attempts
   2 blocked (8, 9). See them: pleach list --state blocked
   No round starts, since $5.20 is spent of $5.00. Run it again with a higher --max-cost.`)
   })

@@ -40,10 +40,12 @@ export const attemptSubcommands: readonly Subcommand[] = [
         description: 'Show the end of the log, and more as it comes, until the attempt ends',
       },
     },
-    spell: (tool, args) =>
-      tool === 'attempt_log' && hasOnly(args, 'id', 'attempt')
+    spell(tool, args) {
+      if (tool === 'attempt_list' && hasOnly(args)) return []
+      return tool === 'attempt_log' && hasOnly(args, 'id', 'attempt')
         ? [args.id, '--attempt', args.attempt, '--log']
-        : undefined,
+        : undefined
+    },
     async run({ log, follow, ...args }, terminal) {
       if (isOn(log) || isOn(follow)) return printLog(args, isOn(follow), terminal)
 

@@ -127,7 +127,7 @@ function detailLines(text: string): string[] {
 function restLines(standing: Standing, { under, paint, lineOf }: SummaryParts): string[] {
   const { running, queued, held, blocked, taken, ready, budget, has_more } = standing
   const listed = (state: string) => step('See them', 'creative_list', { state, under })
-  const attempts = step('See them', 'attempt_list', { under })
+  const attempts = step('See them', 'attempt_list')
   const groups: [Tasks, string, NextStep | undefined][] = [
     [running, 'with a worker', attempts],
     [queued, 'under way, for the next worker to go on with', attempts],
