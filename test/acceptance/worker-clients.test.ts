@@ -144,7 +144,10 @@ test("Gemini's reply is whole when it comes with the turn's end, and is none wit
 
 function startOf(client, cwd: string, env: object) {
   const server = { command: 'pleach', args: [], variables: [] }
-  return client.start({ cwd, prompt: '', args: [], env, server, needs: {} }, new Transcript(String))
+  return client.start(
+    { cwd, prompt: '', args: [], env, server, needs: {}, commands: [] },
+    new Transcript(String),
+  )
 }
 
 test.for([
@@ -222,7 +225,7 @@ test('a worker that is signed out stops at its first turn, and fails none', asyn
 })
 
 test('a client that refuses its arguments stops the worker, and fails no turn', async () => {
-  const { post, work, turns, env } = await withClaude('')
+  const { post, work, turns, env } = await withClient('')
   const refusing = `#!/bin/sh\necho "unknown option $*" >&2; exit 1`
   writeFileSync(join(env.PATH, 'claude'), refusing)
   await post('One')
