@@ -23,9 +23,15 @@ const NOT_RUN = [
   { command: /^pleach work .*--agent /, why: 'needs a coding agent: test/clients runs it' },
 ]
 
+const TASKS = { path: 'tasks.md', content: '- [ ] Add a cart\n- [ ] Add a checkout\n' }
+
 /** The reader's own files, of which a page speaks. */
 const FILES = {
-  'README.md': [{ path: 'examples/plan.md', content: readFileSync('examples/plan.md', 'utf8') }],
+  'README.md': [
+    { path: 'examples/plan.md', content: readFileSync('examples/plan.md', 'utf8') },
+    TASKS,
+  ],
+  'docs/plans.md': [TASKS],
   'docs/scripts.md': [{ path: 'token.txt', content: 'help-desk-token\n' }],
   'docs/trackers.md': [
     { ...beads({ id: 'bd-a1b2' })[0], path: '.beads/issues.jsonl' },
