@@ -17,7 +17,6 @@ const NOT_RUN = [
   { command: /^pleach (review|diff) \d/, why: 'needs work that waits: review-terminal runs it' },
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
-  { command: /^npm run build && npm run test:clients/, why: 'is a suite of its own' },
   { command: /^npm run bench\b/, why: 'takes minutes, and needs a registry' },
   { command: /^caddy /, why: 'needs Caddy and a public name' },
   { command: /^pleach work .*--agent /, why: 'needs a coding agent: test/clients runs it' },

@@ -28,7 +28,7 @@ export interface ToolDetails extends ToolSummary {
 export const metaTool = defineCommand({
   name: 'meta_tool',
   description:
-    'Find, inspect and run any tool, also those that are not listed. ' +
+    'Find, inspect and run any tool, also unlisted ones. ' +
     'Actions: list_summary (a line each), list (with parameters), search (by query), ' +
     'get (one tool in full), run (tool_name with arguments, under the same checks).',
   group: 'meta',
@@ -44,7 +44,7 @@ export const metaTool = defineCommand({
       .meta({ type: 'object' })
       .optional()
       .describe("The tool's arguments, for run"),
-    offset: z.int().min(0).optional().describe('How many tools to skip, for the lists and search'),
+    offset: z.int().min(0).optional().describe('Tools to skip in a list'),
   }),
   kind: 'outside',
   // The tool that it runs is checked like any other call.

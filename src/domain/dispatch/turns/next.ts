@@ -26,9 +26,9 @@ export interface NoTurn {
 export const nextTurn = defineCommand({
   name: 'task_next',
   description:
-    'Take your next turn: messages in a topic that wait for your answer, with the conversation ' +
+    'Take your next turn: messages in a topic that wait for your answer, and those ' +
     'around them. End it with task_finish. If the lease runs out first, the turn goes back to the ' +
-    'queue; task_heartbeat renews it. task_id is the id of the turn, or null with nothing to do.',
+    'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
   group: 'tasks',
   input: () => ({
     wait: field.wait('Seconds to wait for one').optional(),
