@@ -78,6 +78,8 @@ export const attempts = defineTable('attempts', {
 
 export type Attempt = RowOf<typeof attempts>
 
+export const BY_A_PERSON = { review: 'person', reviewer_id: 0, runs_reviewer: false } as const
+
 export function isLeased({ lease_until }: Attempt, now: number): boolean {
   return lease_until > now
 }

@@ -7,12 +7,16 @@ import {
   loadCostOf,
   MICROS_IN_A_DOLLAR,
   see,
+  seeTrashed,
+  spendingsIn,
+  trashedUnder,
 } from '../tree/index.js'
 import { attempts } from './attempts.js'
 import { type Request, wantedAttempts } from './request.js'
+import { totalsOf } from './usage.js'
 
 // Both budgets count all that the subtree, or else the place, has ever had, from every worker.
-// So running the same command again, or on a second machine, spends no more.
+// So running the same command again, or on a second machine, spends no more, and nor does deleting.
 
 const LAST_UNPRICED = 20
 const IDS_AT_ONCE = 500
@@ -30,9 +34,8 @@ export async function roundBudget(scope: Scope, request: Request): Promise<Budge
   const { max_cost: max, top } = request
   if (max === undefined) return undefined
 
-  const used = top
-    ? ((await costWithin(scope, top))?.usd ?? 0)
-    : (await totalOfPlace(scope, request)).sum / MICROS_IN_A_DOLLAR
+  const micros = top ? await microsWithin(scope, top) : (await totalOfPlace(scope, request)).sum
+  const used = micros / MICROS_IN_A_DOLLAR
   return used >= max ? { limit: 'max_cost', used, max } : undefined
 }
 
@@ -72,16 +75,31 @@ function totalOfPlace(
   return tx.total(attempts.schema, range, 'micros')
 }
 
+async function microsWithin(scope: Scope, top: Creative): Promise<number> {
+  const inTree = Math.round(((await costWithin(scope, top))?.usd ?? 0) * MICROS_IN_A_DOLLAR)
+  // In the trash, each has only its own cost.
+  const deleted = (await deletedTasks(scope, top)).flatMap(({ spent }) => spendingsIn(spent))
+  return inTree + totalsOf(deleted).micros
+}
+
 async function countWithin(scope: Scope, top: Creative): Promise<number> {
   const rows = [top, ...(await descendantsOf(scope.tx, top))]
-  const tried = await see(
-    scope,
-    rows.filter(({ attempt_stage }) => attempt_stage !== ''),
-  )
+  const inTree = (await see(scope, rows.filter(wasTried))).map(({ node }) => node)
+  const tried = [...inTree, ...(await deletedTasks(scope, top))]
   let count = 0
   for (const some of chunks(tried, IDS_AT_ONCE)) {
-    const ids = some.map(({ node }) => node.id)
+    const ids = some.map(({ id }) => id)
     count += await attempts.count(scope.tx, { index: 'creative', equal: [ids] })
   }
   return count
+}
+
+/** Those that had an attempt, and that the caller may read. */
+async function deletedTasks(scope: Scope, top: Creative): Promise<Creative[]> {
+  const tried = (await trashedUnder(scope.tx, top)).filter(wasTried)
+  return tried.length === 0 ? [] : (await seeTrashed(scope, tried)).map(({ creative }) => creative)
+}
+
+function wasTried({ attempt_stage }: Creative): boolean {
+  return attempt_stage !== ''
 }

@@ -1,6 +1,6 @@
 import { type Consequence, consequence, type Departure, type WriteScope } from '../core/index.js'
 import { applyEvent, saveAttempt } from './apply.js'
-import { allOpenAttempts } from './attempts.js'
+import { allOpenAttempts, BY_A_PERSON } from './attempts.js'
 
 /** The leaver's attempts end, and what it was to review is left to a person. */
 export async function endAttemptsOf(
@@ -13,8 +13,11 @@ export async function endAttemptsOf(
 
   for (const attempt of own)
     await applyEvent(scope, attempt, { kind: 'abandoned', why: 'Its agent was deactivated.' })
-  for (const attempt of reviewed)
-    await saveAttempt(scope, attempt, { ...attempt, review: 'person', reviewer_id: 0, turn_id: 0 })
+  for (const attempt of reviewed) {
+    // A worker that is running the leaver's review may no longer report its verdict.
+    const lease_until = attempt.stage === 'in_review' ? 0 : attempt.lease_until
+    await saveAttempt(scope, attempt, { ...attempt, ...BY_A_PERSON, turn_id: 0, lease_until })
+  }
 
   const labels = (some: typeof open) => some.map(({ creative_id }) => `#${creative_id}`)
   return [

@@ -3,7 +3,7 @@ import { findActorFor, isKnownTo, refuseDeactivated, unknownActor } from '../acc
 import { defineCommand, present, type Scope, type WriteScope } from '../core/index.js'
 import { claim, type Creative, creatives, saveTree, WorkingSet } from '../tree/index.js'
 import { applyEvent } from './apply.js'
-import { type Attempt, attempts, landingQueue } from './attempts.js'
+import { type Attempt, attempts, BY_A_PERSON, landingQueue } from './attempts.js'
 import { choose } from './choose.js'
 import { newLease } from './leases.js'
 import { attemptLine, handedAttempt, type HandedAttempt } from './payload.js'
@@ -80,7 +80,12 @@ async function take(scope: WriteScope, input: NextInput): Promise<Taken | undefi
   if (choice.attempt?.stage === 'landing') await revokeLandings(scope, choice.attempt)
   const lease = newLease(scope, choice.attempt?.tokens ?? [], Math.round(input.lease * 1000))
   const attempt = choice.attempt
-    ? await applyEvent(scope, choice.attempt, { kind: 'taken' }, lease)
+    ? await applyEvent(
+        scope,
+        choice.attempt,
+        { kind: 'taken' },
+        { ...lease, ...(await reviewOnTaking(scope, request, choice.attempt)) },
+      )
     : await begin(scope, request, choice.task, lease)
   return {
     attempt: await handedAttempt(scope, attempt),
@@ -139,6 +144,17 @@ async function begin(
   Object.assign(copy, { attempt_id: attempt.id, attempt_stage: attempt.stage })
   await saveTree(set)
   return attempt
+}
+
+/** A reviewer that the last worker ran gives way to the one that this worker runs, or else to a person. */
+async function reviewOnTaking(
+  scope: Scope,
+  request: Request,
+  { stage, review, runs_reviewer }: Attempt,
+): Promise<Partial<Attempt>> {
+  if (stage === 'landing' || review !== 'agent' || !runs_reviewer) return {}
+  const asked = await requireReview(scope, request)
+  return request.runs_reviewer && asked.review === 'agent' ? asked : BY_A_PERSON
 }
 
 async function requireReview(

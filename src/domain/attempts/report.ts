@@ -3,7 +3,13 @@ import { creatives, isStopped, seeIds } from '../tree/index.js'
 import { applyEvent, saveAttempt } from './apply.js'
 import type { Attempt } from './attempts.js'
 import { isHeldWith, mayGoOn, requireOwn } from './leases.js'
-import { attemptLine, handedAttempt, type HandedAttempt, reviewOf } from './payload.js'
+import {
+  attemptLine,
+  attemptPayload,
+  handedAttempt,
+  type HandedAttempt,
+  reviewOf,
+} from './payload.js'
 import { storeDiff } from './records/diffs.js'
 import { appendLog } from './records/logs.js'
 import { remarksOf } from './records/remarks.js'
@@ -14,6 +20,8 @@ import { countUsage } from './usage.js'
 
 /** Enough for all the leases whose tokens are kept. */
 const REPORTS_KEPT = 128
+
+const NO_ACCESS = 'Its agent no longer has write access to the task.'
 
 export interface Reported {
   /** As it is now. */
@@ -47,10 +55,11 @@ export const reportCommand = defineCommand({
       await saveAttempt(scope, moved, attempt)
     }
 
-    const handed = await handedAttempt(scope, attempt)
     const isSeen = (await seeIds(scope, [attempt.creative_id])).size > 0
     return {
-      attempt: isSeen ? handed : { ...handed, title: '' },
+      attempt: isSeen
+        ? await handedAttempt(scope, attempt)
+        : { ...(await attemptPayload(scope, { ...attempt, why: NO_ACCESS })), title: '' },
       held: isOpen(attempt) && isHeldWith(attempt, token),
     }
   },
@@ -70,8 +79,7 @@ async function moveOn(
   if (!hasLanded && !isHeld) return before
   if (!hasLanded && !isOpen(before)) return setLease(scope, before, 0)
   if (!hasLanded && !(await mayGoOn(scope, before))) {
-    const why = 'Its agent no longer has write access to the task.'
-    return applyEvent(scope, before, { kind: 'abandoned', why }, { lease_until: 0 })
+    return applyEvent(scope, before, { kind: 'abandoned', why: NO_ACCESS }, { lease_until: 0 })
   }
 
   const after = await applyEvent(

@@ -1,5 +1,6 @@
+import { PleachError } from '../../ports/index.js'
 import { defineCommand, field, LIMITS, shorten } from '../core/index.js'
-import { requireCreative, saveTree, WorkingSet } from '../tree/index.js'
+import { agentAmong, requireCreative, saveTree, WorkingSet } from '../tree/index.js'
 import { applyEvent } from './apply.js'
 import { requireOpenAttempt } from './open-attempt.js'
 import { attemptLine, attemptPayload } from './payload.js'
@@ -25,6 +26,12 @@ export const stopCommand = defineCommand({
       LIMITS.reason.max,
     )
     const open = await requireOpenAttempt(scope, task)
+    if (retry && agentAmong(scope.actor, open.agent_id)) {
+      throw new PleachError(
+        'forbidden',
+        `The attempt on Creative ${id} is yours, so another decides whether it begins afresh. Stop it without retry.`,
+      )
+    }
     const attempt = await applyEvent(scope, open, { kind: 'abandoned', why })
 
     if (!retry) {

@@ -3,7 +3,7 @@ import { chainOf } from '../access/index.js'
 import type { Actor } from '../core/index.js'
 import { isFinished } from './blockers.js'
 import { openTasksOf } from './claims.js'
-import type { Creative } from './creatives.js'
+import { type Creative, isLeaf } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
 // Done means landed. These close the other ways in which an agent could finish its task, or let
@@ -26,7 +26,10 @@ export function agentAmong(actor: Actor, id?: number): Actor | undefined {
   )
 }
 
-/** No agent finishes a task in an attempt. Its own agent may not put it away either, which would free its dependants. */
+/**
+ * No agent finishes a task in an attempt. Its own agent may not put it away either, which would free
+ * its dependants, nor release it, since its worker would begin it again without end.
+ */
 export function refuseShortcut(actor: Actor, task: Creative, what: Interruption): void {
   const { id, assignee_id } = task
   if (what === 'given subtasks' && agentAmong(actor)) {
@@ -37,27 +40,33 @@ export function refuseShortcut(actor: Actor, task: Creative, what: Interruption)
   }
 
   const closes = what === 'deleted' || what === 'archived' || what === 'made a note'
-  if (what === 'completed' ? agentAmong(actor) : closes && agentAmong(actor, assignee_id)) {
+  const isBarred = closes || what === 'released'
+  if (what === 'completed' ? agentAmong(actor) : isBarred && agentAmong(actor, assignee_id)) {
     throw new PleachError(
       'conflict',
-      `Creative ${id} is in an attempt, and is done when its work lands. It cannot be ${what} by you. If it needs no work, change nothing and say why in your reply.`,
+      `Creative ${id} is in an attempt, and is done when its work lands. It cannot be ${what} by you. If it needs no work or cannot be done, change nothing and say why in your reply.`,
     )
   }
 }
 
-/** The group that it leaves could be done without it. */
+/** A group that it leaves, at any height, could be done without it. */
 export function refuseOwnMove({ scope }: WorkingSet, { id, assignee_id }: Creative): void {
   if (!agentAmong(scope.actor, assignee_id)) return
   throw new PleachError(
     'conflict',
-    `Creative ${id} is in your attempt, so you cannot move it until its work has landed.`,
+    `Creative ${id} is in your attempt, so you cannot move it, or move or delete a group above it, until its work has landed.`,
   )
 }
 
 export async function refuseFreeingDependants(set: WorkingSet): Promise<void> {
   const dropped = set.all().flatMap((row) => {
-    const before = set.before(row)?.blocked_by ?? row.blocked_by
-    return before === row.blocked_by ? [] : before.filter((id) => !row.blocked_by.includes(id))
+    const before = set.before(row) ?? row
+    const unlisted =
+      before.blocked_by === row.blocked_by
+        ? []
+        : before.blocked_by.filter((id) => !row.blocked_by.includes(id))
+    // A note blocks nothing, whatever is under it.
+    return row.note && !before.note && !isLeaf(row) ? [row.id, ...unlisted] : unlisted
   })
   const agent = agentAmong(set.scope.actor)
   if (!agent || dropped.length === 0) return
@@ -68,7 +77,7 @@ export async function refuseFreeingDependants(set: WorkingSet): Promise<void> {
   if (!own) return
   throw new PleachError(
     'conflict',
-    `Creative ${own.id} is in your attempt, so what it blocks waits until its work has landed. Leave that blocker, or ask a person to remove it.`,
+    `Creative ${own.id} is in your attempt, so what it or a group above it blocks waits until its work has landed. Leave that as it is, or ask a person to change it.`,
   )
 }
 

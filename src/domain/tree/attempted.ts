@@ -35,7 +35,7 @@ export async function settleAttempts(set: WorkingSet): Promise<void> {
   for (const row of attempted) {
     const before = set.before(row) ?? row
     const what = interruptionOf(set, before, row)
-    if (row.parent_id !== before.parent_id && !what) refuseOwnMove(set, before)
+    if (row.path !== before.path && !what) refuseOwnMove(set, before)
     if (!what) continue
 
     refuseShortcut(set.scope.actor, before, what)

@@ -97,6 +97,13 @@ export {
   spentCell,
 } from './spending.js'
 export { loadTaskFacts, type TaskFacts, taskMarks } from './task-facts.js'
-export { fewTrashed, mayWriteAll, trashCreative, trashings, trashSubtree } from './trash.js'
+export {
+  fewTrashed,
+  mayWriteAll,
+  trashCreative,
+  trashedUnder,
+  trashings,
+  trashSubtree,
+} from './trash.js'
 export { untrash } from './untrash.js'
 export { WorkingSet } from './working-set.js'

@@ -8,7 +8,7 @@ import {
   type Scope,
   type WriteScope,
 } from '../core/index.js'
-import { type Creative, creatives, linksTo } from './creatives.js'
+import { type Creative, creatives, descendantsOf, linksTo } from './creatives.js'
 import { rememberPlaces } from './former-places.js'
 import { makeRoom } from './positions.js'
 import { refuseInbox, refuseWidening, rehome } from './relocate.js'
@@ -76,6 +76,11 @@ export async function mayWriteAll(
 /** All that is in the trash, if that is fewer than `most`. No other path sorts as high. */
 export async function fewTrashed(tx: Reader, most: number): Promise<Creative[] | undefined> {
   return ifFewer(await creatives.find(tx, { index: 'path', gte: [TRASH], limit: most }), most)
+}
+
+/** What was under a Creative when it was deleted, while that Creative is where it was then. */
+export function trashedUnder(tx: Reader, top: Creative): Promise<Creative[]> {
+  return descendantsOf(tx, { ...top, path: TRASH + top.path })
 }
 
 /** The entry that holds a trashed Creative: its own, or that of the subtree it went with. */

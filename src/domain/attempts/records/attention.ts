@@ -1,3 +1,5 @@
+import type { Query } from '../../../ports/index.js'
+import { actorsById } from '../../access/index.js'
 import {
   type AttentionItem,
   type AttentionKind,
@@ -16,6 +18,7 @@ import { plainOutput } from './logs.js'
 /** A worker that runs takes approved work well within this time. */
 const PATIENCE_MS = 60_000
 const QUEUE_START = 20
+const IN_A_LANE = ['working', 'checking'] as const
 /** A check's result is at the end of its output. */
 const OUTPUT_END = 300
 
@@ -76,7 +79,7 @@ const waitingLandings: AttentionKind = {
     if (scope.actor.kind !== 'person') return []
 
     const causes = new Map<number, string>()
-    const isWorkedOn = queueWatcher(scope)
+    const isWorkedOn = leaseWatcher(scope, 'queue', ({ place }) => [place, 'landing'])
     const keep = async ({ attempt, task }: Found) => {
       const isLeft = async () =>
         scope.now > attempt.updated_at + PATIENCE_MS && !(await isWorkedOn(attempt))
@@ -94,7 +97,42 @@ const waitingLandings: AttentionKind = {
   },
 }
 
-export const attemptAttention = [waitingReviews, failedAttempts, waitingLandings]
+/** The task of an open attempt stays its agent's, so no other worker would ever take it. */
+const stalledAttempts: AttentionKind = {
+  kind: 'stalled_attempt',
+  heading: 'Attempts with no worker',
+  async find(scope, page) {
+    const { tx, actor, now } = scope
+    if (actor.kind !== 'person') return []
+    if (!(await attempts.first(tx, { index: 'stage', equal: [IN_A_LANE] }))) return []
+
+    const isAtWork = leaseWatcher(scope, 'agent', (one) => [one.agent_id, one.place, IN_A_LANE])
+    const keep = async ({ attempt, task }: Found) =>
+      !isStopped(task) &&
+      now > Math.max(attempt.updated_at, attempt.lease_until) + PATIENCE_MS &&
+      !(await isAtWork(attempt))
+    const found = await findAttempts(scope, { ...page, stages: IN_A_LANE, level: 'write', keep })
+    const agents = await actorsById(
+      tx,
+      found.map(({ attempt }) => attempt.agent_id),
+    )
+
+    return found.map((one) => {
+      const { agent_id, has_check, why } = one.attempt
+      const { id } = one.task
+      const advice = `No worker of ${agents.get(agent_id)?.name} goes on with it. Start one${has_check ? ' with a check' : ''}, or raise its limit.`
+      return {
+        ...itemOf(one, 'waits for a worker', `${why} ${advice}`.trim()),
+        next: [
+          step('See its attempt', 'attempt_show', { id }),
+          step('Free it for any agent', 'attempt_stop', { id, retry: true }),
+        ],
+      }
+    })
+  },
+}
+
+export const attemptAttention = [waitingReviews, failedAttempts, waitingLandings, stalledAttempts]
 
 /** An agent's review is a person's too once that agent does not get to it. */
 async function isReviewerOf(scope: Scope, attempt: Attempt): Promise<boolean> {
@@ -124,14 +162,18 @@ function causeOf({ feedback_kind, feedback }: Attempt): string {
   return isLongOutput ? `…${text.slice(codePointStart(text, text.length - OUTPUT_END))}` : text
 }
 
-/** Gives whether a worker is landing anything in an attempt's place, and asks once for each. */
-function queueWatcher({ tx, now }: Scope): (attempt: Attempt) => Promise<boolean> {
+/** Gives whether a worker holds any attempt in the same range as one, and asks once for each range. */
+function leaseWatcher(
+  { tx, now }: Scope,
+  index: 'queue' | 'agent',
+  rangeOf: (attempt: Attempt) => NonNullable<Query['equal']>,
+): (attempt: Attempt) => Promise<boolean> {
   const known = new Map<string, Promise<Attempt[]>>()
-  return async ({ place }) => {
-    const queue =
-      known.get(place) ??
-      attempts.find(tx, { index: 'queue', equal: [place, 'landing'], limit: QUEUE_START })
-    known.set(place, queue)
-    return (await queue).some((one) => isLeased(one, now))
+  return async (attempt) => {
+    const equal = rangeOf(attempt)
+    const key = JSON.stringify(equal)
+    const rows = known.get(key) ?? attempts.find(tx, { index, equal, limit: QUEUE_START })
+    known.set(key, rows)
+    return (await rows).some((one) => isLeased(one, now))
   }
 }

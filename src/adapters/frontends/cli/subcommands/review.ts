@@ -6,7 +6,7 @@ import type { Subcommand, Terminal } from '../terminal.js'
 import { printAttempt, verdictSteps } from '../views/attempt.js'
 import { printStat } from '../views/patch.js'
 
-const KINDS = ['review', 'failed_attempt', 'landing']
+const KINDS = ['review', 'failed_attempt', 'landing', 'stalled_attempt']
 const MOST_FILES = 40
 /** A passed check's last lines, which hold its result. */
 const CHECK_LINES = 5
