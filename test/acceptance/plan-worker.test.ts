@@ -43,6 +43,7 @@ describe('before any agent starts', () => {
     [['--review', 'nobody'], /nobody/],
     [['--review', 'worker'], /cannot review its own work/],
     [['--under', '99'], /99/],
+    [['--tags', 'fronted'], /No task has the tag "fronted"/],
     [['--check', ' '], /must hold a command/],
   ])('%j is refused', async (flags, message) => {
     const { add, drain, has, worktrees } = await plannedRepository()

@@ -125,7 +125,6 @@ async function begin(
     approved_by: 0,
     turn_id: 0,
     report: '',
-    answers: '',
     session: '',
     spendings: [],
     micros: 0,

@@ -1,7 +1,12 @@
-import { PleachError } from '../../ports/index.js'
-import type { Scope } from '../core/index.js'
+import { type NextStep, PleachError } from '../../ports/index.js'
+import { type Scope, step } from '../core/index.js'
 import type { Creative } from '../tree/index.js'
 import { type Attempt, attempts } from './attempts.js'
+
+/** For a task that is on hold after its attempt. */
+export function tryAgain(id: number): NextStep {
+  return step('Have it tried again', 'creative_update_service', { id, hold: '', assignee: 'none' })
+}
 
 export async function requireOpenAttempt({ tx }: Scope, task: Creative): Promise<Attempt> {
   const { id, attempt_id, attempt_stage } = task
@@ -11,5 +16,6 @@ export async function requireOpenAttempt({ tx }: Scope, task: Creative): Promise
     attempt_stage === ''
       ? 'has had no attempt'
       : `has no open attempt: the last is ${attempt_stage}`
-  throw new PleachError('conflict', `Creative ${id} ${cause}.`)
+  const next = task.hold === '' ? undefined : [tryAgain(id)]
+  throw new PleachError('conflict', `Creative ${id} ${cause}.`, { next })
 }

@@ -119,7 +119,8 @@ export function verdictEvent(
   comments: string,
 ): AttemptEvent {
   if (verdict === 'approve') return { kind: 'approved', commit }
-  if (comments.trim() !== '') return { kind: 'sent_back', commit, comments }
+  // The ellipsis is what a suggested call holds in their place.
+  if (!['', '…'].includes(comments.trim())) return { kind: 'sent_back', commit, comments }
   throw new PleachError('invalid', 'To send work back, say in "comments" what has to change.')
 }
 

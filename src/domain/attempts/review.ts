@@ -10,6 +10,8 @@ import { isOnlySubmission } from './records/diffs.js'
 import { lineCommentsField, remarksOf, remarksText } from './records/remarks.js'
 import { commentsField, commitField, verdictEvent, verdictField } from './report-input.js'
 
+const NEEDS_WORKER = 'A worker takes it from here. If none is running, start yours again.'
+
 export const reviewCommand = defineCommand({
   name: 'attempt_review',
   description:
@@ -31,6 +33,10 @@ export const reviewCommand = defineCommand({
     const seen = await requireSeen(scope, id)
     const attempt = await requireOpenAttempt(scope, seen.content)
     requireReviewer(scope, seen, attempt)
+    if (attempt.stage === 'landing') {
+      const message = `The work on Creative ${id} is past its review, and waits to land. To keep it out, stop its attempt.`
+      throw new PleachError('conflict', message)
+    }
     const remarks = remarksOf(said)
     const event = verdictEvent(
       verdict,
@@ -55,7 +61,8 @@ export const reviewCommand = defineCommand({
       ...(isHeldUp && { warnings: ['The task is blocked, and lands once its blockers are done.'] }),
     }
   },
-  render: ({ attempt, warnings = [] }) => [attemptLine(attempt), ...warnings].join('\n'),
+  render: ({ attempt, warnings = [] }) =>
+    [attemptLine(attempt), ...(attempt.ended_at ? [] : [NEEDS_WORKER]), ...warnings].join('\n'),
 })
 
 /** With none given, it has to be the only one that the reviewer can have seen. */

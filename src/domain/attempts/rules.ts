@@ -34,6 +34,8 @@ export interface State {
   readonly feedback: string
   /** How many questions of its agent are open. */
   readonly questions: number
+  /** What they were answered. */
+  readonly answers: string
   /** An answer has come that the running round was not told. */
   readonly has_news: boolean
   /** Why it ended unlanded, or why its worker let go of it. */
@@ -75,6 +77,7 @@ export const FIRST_STATE: State = {
   feedback_kind: '',
   feedback: '',
   questions: 0,
+  answers: '',
   has_news: false,
   why: '',
 }
@@ -123,7 +126,9 @@ export function advance(now: State & Policy, event: AttemptEvent): Partial<State
     case 'worked': {
       const { commit, base, changed } = event
       const work = { commit, base, changed, checked: '', approved: '', merge: '' }
-      return { ...work, ...(interlude(now) ?? afterWork(now, changed)) }
+      const isSame = now.feedback_kind === 'review' && commit === now.commit && now.answers === ''
+      const note = isSame && { why: 'It is the work that was sent back, unchanged.' }
+      return { ...work, ...(interlude(now) ?? { ...afterWork(now, changed), ...note }) }
     }
     case 'agent_failed':
       return interlude(now) ?? back(now, 'agent_failed', event.why)

@@ -2,7 +2,7 @@ import { PleachError } from '../../ports/index.js'
 import { defineCommand, field, LIMITS, shorten } from '../core/index.js'
 import { agentAmong, requireCreative, saveTree, WorkingSet } from '../tree/index.js'
 import { applyEvent } from './apply.js'
-import { requireOpenAttempt } from './open-attempt.js'
+import { requireOpenAttempt, tryAgain } from './open-attempt.js'
 import { attemptLine, attemptPayload } from './payload.js'
 
 export const stopCommand = defineCommand({
@@ -40,8 +40,13 @@ export const stopCommand = defineCommand({
       set.revise(set.get(task.id)).hold = why
       await saveTree(set)
     }
-    return { success: true, attempt: await attemptPayload(scope, attempt), on_hold: !retry }
+    return {
+      success: true,
+      attempt: await attemptPayload(scope, attempt),
+      on_hold: !retry,
+      ...(!retry && { next: [tryAgain(task.id)] }),
+    }
   },
   render: ({ attempt, on_hold }) =>
-    `${attemptLine(attempt)}\n${on_hold ? 'The task is on hold. End the hold to have it tried again.' : 'The task is ready for a new attempt.'}`,
+    `${attemptLine(attempt)}\n${on_hold ? 'The task is on hold.' : 'The task is ready for a new attempt.'}`,
 })

@@ -50,6 +50,8 @@ export const answerCommand = (resumer: () => Resumer | undefined) =>
     }),
     kind: 'write',
     async run({ id, answer, question: named }, scope): Promise<Answered> {
+      if (answer.trim() === '…')
+        throw new PleachError('invalid', 'Put your answer in place of the "…".')
       const question = await (id === undefined
         ? requireNamed(scope, named)
         : requireOpen(scope, id, named))

@@ -5,6 +5,9 @@ const AS_AN_AGENT = 'To act as an agent, add --as NAME.'
 
 /** By subcommand or tool. The domain names no flag, since its refusals also reach other front ends. */
 const HINTS: Readonly<Record<string, Partial<Record<RefusalCode, string>>>> = {
+  approve: { not_found: "To approve an agent's work on a task: pleach review ID --approve" },
+  reject: { not_found: 'To send back work on a task: pleach review ID --send-back "why"' },
+  retry: { not_found: 'To have a failed task tried again: pleach release ID' },
   restore: { conflict: 'Choose the store with --store URL.' },
   task_next: { forbidden: AS_AN_AGENT },
   work: { forbidden: AS_AN_AGENT },

@@ -47,7 +47,10 @@ async function open(options: RepositoryOptions, stateFolder?: string): Promise<R
     await target.create(own)
   }
 
-  const notes = own === undefined ? [] : await notesOn(site.git, into, target.ref)
+  const notes = [
+    ...(exists ? [] : [`Made the new branch ${into} from HEAD.`]),
+    ...(own === undefined ? [] : await notesOn(site.git, into, target.ref)),
+  ]
   return new GitRepository(site, target, { place: digestOf(`${address} ${into}`), into, notes })
 }
 
@@ -152,6 +155,10 @@ async function notesOn(git: GitCommand, into: string, ref: string): Promise<stri
   const commits = ahead === 1 ? '1 commit' : `${ahead} commits`
   return [
     ...(edits.out ? [`Agents start from ${into}, and do not see your uncommitted edits.`] : []),
-    ...(ahead > 0 ? [`Agents start from ${into}, which lacks ${commits} of your HEAD.`] : []),
+    ...(ahead > 0
+      ? [
+          `Agents start from ${into}, which lacks ${commits} of your HEAD. Merge yours into it first, if they need that.`,
+        ]
+      : []),
   ]
 }

@@ -10,6 +10,7 @@ import {
 } from '../../core/index.js'
 import { isStopped } from '../../tree/index.js'
 import { type Attempt, attempts, isLeased } from '../attempts.js'
+import { tryAgain } from '../open-attempt.js'
 import { reviewOf } from '../payload.js'
 import { isBeingReviewed } from '../review-turns.js'
 import { findAttempts, type Found } from './find.js'
@@ -63,10 +64,7 @@ const failedAttempts: AttentionKind = {
           'ran out of rounds, and is on hold',
           `${one.attempt.why} ${causeOf(one.attempt)}`.trim(),
         ),
-        next: [
-          step('See what happened', 'attempt_show', { id }),
-          step('Have it tried again', 'creative_update_service', { id, hold: '' }),
-        ],
+        next: [step('See what happened', 'attempt_show', { id }), tryAgain(id)],
       }
     })
   },

@@ -32,7 +32,7 @@ const WORDS: Record<StepKind, (by: string) => string> = {
   sent_back: (by) => `${by} sent back`,
   no_verdict: (by) => `${by} gave no verdict`,
   conflict: () => 'It conflicts with the target',
-  merged_check_passed: () => 'Merged with the target, it passed',
+  merged_check_passed: () => 'Its merge with the target may land',
   merged_check_failed: () => 'Merged with the target, it failed',
   landed: () => 'It landed',
   released: () => 'It had to wait',
@@ -65,7 +65,9 @@ export function attemptFacts(record: AttemptRecord, time = (iso: string) => iso)
     ...(commit ? [`Commit ${shortCommit(commit)} on ${shortCommit(base)}: ${size}`] : []),
     ...(why ? [prefixLines(why, '  > ')] : []),
     ...(cost ? agentCostLines(cost) : []),
-    ...(other_attempts ? [`The task's other attempts: ${other_attempts.join(', ')}`] : []),
+    ...(other_attempts
+      ? [`The task also had: ${other_attempts.map((id) => `attempt ${id}`).join(', ')}`]
+      : []),
   ]
 }
 

@@ -56,7 +56,7 @@ const workerFlags = {
       timeout: duration('End a program that takes longer', '30m', 100),
       lease: duration("How soon a dead worker's work is taken over", '15s', 1000),
       verbose: field.flag('Log what the agent says and does').default(false),
-      max_chars: field.maxChars(),
+      max_chars: field.maxChars().describe("Characters in the agent's prompt"),
     }),
   ),
 }

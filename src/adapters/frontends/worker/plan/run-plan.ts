@@ -1,3 +1,5 @@
+import { existsSync, statSync } from 'node:fs'
+import { isAbsolute } from 'node:path'
 import { quoted } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import type { PlanEvent, PlanReport } from '../../kit/plan-terms.js'
@@ -31,7 +33,9 @@ export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
   // This refuses an unknown reviewer or subtree, before the check takes its time.
   await call('attempt_next', { ...asked, take: 'none' })
   const { actor } = await call('whoami')
-  for (const text of repository.notes) tell({ type: 'notice', text })
+  for (const text of [...repository.notes, ...notesOnArguments(plan)])
+    tell({ type: 'notice', text })
+  await requireKnownTags(plan)
   await requireSoundTarget(plan)
   if (!stop.aborted) tell({ type: 'started', agent: actor.name, into, lanes: parallel })
 
@@ -62,6 +66,27 @@ function askedOf(options: PlanOptions): Plan['asked'] {
     max_attempts: options.maxAttempts,
     lease: options.leaseMs / 1000,
   }
+}
+
+/** A mistyped tag would otherwise pass for a finished plan. */
+async function requireKnownTags({ call, tags, under, drain, tell }: Plan): Promise<void> {
+  if (!tags) return
+  const { creatives } = await call('creative_list', { tags, under, state: 'all', limit: 1 })
+  if (creatives.length > 0) return
+
+  const text = `No task has the tag ${tags.map((tag) => quoted(tag)).join(' or ')}. Check --tags.`
+  if (drain) throw new PleachError('not_found', text)
+  tell({ type: 'notice', text })
+}
+
+function notesOnArguments({ agent }: Plan): string[] {
+  const [, ...args] = 'command' in agent ? agent.command : []
+  return args
+    .filter((arg) => !isAbsolute(arg) && existsSync(arg) && statSync(arg).isFile())
+    .map(
+      (arg) =>
+        `${quoted(arg)} will be looked for in each worktree. Unless it is committed, give its full path.`,
+    )
 }
 
 /** A setup or check that fails on the target would fail every task, each after all its rounds. */

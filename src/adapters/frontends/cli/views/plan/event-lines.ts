@@ -10,8 +10,8 @@ const LOG_LENGTH = 2000
 const ENDINGS: Readonly<Record<Ending, readonly [words: string, style: keyof Paint]>> = {
   landed: ['landed', 'green'],
   queued: ['waits to land', 'dim'],
-  in_review: ['waits for review', 'yellow'],
-  asking: ['waits for an answer', 'yellow'],
+  in_review: ['waits for review (pleach review)', 'yellow'],
+  asking: ['waits for an answer (pleach waiting)', 'yellow'],
   sent_back: ['goes back to the agent', 'yellow'],
   failed: ['failed', 'red'],
   released: ['put aside', 'yellow'],

@@ -137,7 +137,7 @@ function restLines(standing: Standing, { under, paint, lineOf }: SummaryParts): 
       'on hold',
       step('Free one', 'creative_update_service', { id: held.ids[0], hold: '', assignee: 'none' }),
     ],
-    [taken, 'taken by others', listed('active')],
+    [taken, 'taken by others, or for another target', listed('active')],
     [blocked, 'blocked', listed('blocked')],
   ]
 
