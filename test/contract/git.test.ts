@@ -235,6 +235,27 @@ describe('landing', () => {
     expect(readdirSync(folder)).toEqual(['.git', '.gitignore', 'a.txt'])
   })
 
+  it("keeps a person's edits of a merge on a branch, and out of the check", async () => {
+    const { folder, open } = gitProject()
+    const repository = await open()
+    const work = await worked(repository, 1, { b: 'work' })
+    const { path } = work.worktree
+    const merge = await merged(work)
+    write(path, { b: 'early' })
+    const seen = await work.worktree.check(async () => {
+      write(path, { report: '' })
+      return read(path, 'b')
+    })
+    expect(seen).toBe('work')
+
+    write(path, { b: 'late', c: '' })
+    expect(await repository.land(merge)).toEqual(LANDED)
+    const kept = await repository.remove(named(1))
+    const held = kept.map((ref) => [git(folder, 'show', `${ref}:b`), ...filesAt(folder, ref).slice(3)])
+    expect(held.map(String).toSorted()).toEqual(['early', 'late,c'])
+    expect(await repository.head()).toBe(merge.commit)
+  })
+
   it('hands back a conflict that editing the files resolves', async () => {
     const repository = await gitProject().open()
     const { worktree, commit: first } = await worked(repository, 1, { 'a.txt': 'mine\n' })

@@ -4,10 +4,10 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, writeFileSync } from
 import { join } from 'node:path'
 import type { GitCommand } from './command.js'
 import { digestOf } from './files.js'
-import type { ByProduct } from './record.js'
+import type { ByProduct, Stamped } from './record.js'
 import type { Change } from './status.js'
 
-function stampOf(folder: string, path: string): string {
+export function stampOf(folder: string, path: string): string {
   const file = join(folder, path)
   if (!existsSync(file)) return 'none'
   const stats = lstatSync(file)
@@ -25,7 +25,7 @@ export function byProductOf(folder: string, { path, kind, blob, within }: Change
 }
 
 /** The paths of those that nobody has changed since. */
-export function untouched(folder: string, products: readonly ByProduct[]): Set<string> {
+export function untouched(folder: string, products: readonly Stamped[]): Set<string> {
   const same = products.filter(({ path, stamp }) => stampOf(folder, path) === stamp)
   return new Set(same.map(({ path }) => path))
 }

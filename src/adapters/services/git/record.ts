@@ -26,6 +26,13 @@ const worktreeRecord = z.lazy(() =>
     byProducts: z.array(byProduct),
     /** Whether a check has run since the files were last put right. */
     isChecked: z.boolean(),
+    /** How a merge was left when nothing of ours ran on it, so that a person's edits show. */
+    resting: z
+      .object({
+        commit: z.string(),
+        files: z.array(z.object({ path: z.string(), stamp: z.string() })),
+      })
+      .optional(),
     /** While the setup runs: the work that was uncommitted before it. */
     beforeSetup: z.array(z.string()).optional(),
     /** Where a rebase began that the agent left half done, until `save` has said so. */
@@ -34,6 +41,7 @@ const worktreeRecord = z.lazy(() =>
 )
 
 export type ByProduct = z.infer<typeof byProduct>
+export type Stamped = Pick<ByProduct, 'path' | 'stamp'>
 export type WorktreeRecord = z.infer<typeof worktreeRecord>
 
 export const ABSENT: WorktreeRecord = {

@@ -10,7 +10,7 @@ import {
   type Worktree,
 } from '../../../ports/index.js'
 import { removeLandedBranches } from './branches.js'
-import { byProductOf, redoEdits, restamped, untouched } from './by-products.js'
+import { byProductOf, redoEdits, restamped, stampOf, untouched } from './by-products.js'
 import {
   addWorktree,
   clearLocks,
@@ -24,7 +24,7 @@ import { asMessage, commitAll, commitIndex, flatten, PATHS_ON_INPUT } from './co
 import { type Diff, diffOf } from './diff.js'
 import { faultsOf } from './faults.js'
 import { removeAll, textAt, writeWhole } from './files.js'
-import { ABSENT, type ByProduct, recordAt, type WorktreeRecord } from './record.js'
+import { ABSENT, type ByProduct, recordAt, type Stamped, type WorktreeRecord } from './record.js'
 import { branchOf, commitAt, isIn, keyOf, locked, sideBranch, type Site } from './site.js'
 import { type Status, statusOf } from './status.js'
 import { keepSubmoduleWork, submodulesOf, updateSubmodules } from './submodules.js'
@@ -80,7 +80,10 @@ export class AttemptWorktree implements Worktree {
       this.note({ beforeSetup: work, isSetUp: false })
     })
     const isSetUp = await run()
-    await this.step(async () => this.note({ isSetUp }))
+    await this.step(async () => {
+      this.note({ isSetUp })
+      await this.rest()
+    })
     return isSetUp
   }
 
@@ -99,7 +102,7 @@ export class AttemptWorktree implements Worktree {
 
     const result = await run()
     // A merge is mostly removed next, so its mess is left for whoever needs the worktree again.
-    if (wasWorking) await this.step(() => this.backToWork())
+    await this.step(() => (wasWorking ? this.backToWork() : this.rest()))
     return result
   }
 
@@ -165,6 +168,7 @@ export class AttemptWorktree implements Worktree {
       await this.furnish()
       const made = await this.git.run(['rev-list', '--parents', '-1', 'HEAD', '--'])
       const [merge = '', first = merge, second] = made.split(' ')
+      this.note({ resting: { commit: merge, files: this.record.byProducts.map(({ path, stamp }) => ({ path, stamp })) } })
       return { outcome: 'merged', commit: merge, onto: second === commit ? first : merge }
     })
   }
@@ -187,11 +191,12 @@ export class AttemptWorktree implements Worktree {
       rmSync(join(this.site.common, `${this.ref}.lock`), { force: true })
       this.record = this.readRecord()
 
-      const { phase, gitDir, beforeSetup } = this.record
+      const { phase, gitDir, beforeSetup, resting } = this.record
       if (phase !== 'absent') {
         clearLocks(gitDir)
         this.relink(gitDir)
         if (beforeSetup) await this.noteByProducts(new Set(beforeSetup))
+        if (resting) await this.keepHandEdits(resting.commit, resting.files)
       }
       return work()
     })
@@ -291,7 +296,7 @@ export class AttemptWorktree implements Worktree {
   private async commitWork(message: string): Promise<string | undefined> {
     const { gitDir, byProducts } = this.record
     const spared = untouched(this.path, byProducts)
-    const { head, branch, changes } = await statusOf(this.git)
+    const { head, branch, changes } = await this.flatStatus(spared)
     const work = changes.filter(({ path }) => !spared.has(path))
 
     // One that the agent has changed is its work from now on.
@@ -299,10 +304,6 @@ export class AttemptWorktree implements Worktree {
       ({ path }) => spared.has(path) || !existsSync(join(this.path, path)),
     )
     if (left.length < byProducts.length) this.note({ byProducts: left })
-
-    const nested = work.filter(({ path }) => path.endsWith('/'))
-    for (const { path } of nested) flatten(join(this.path, path), this.shelf())
-    if (nested.length > 0) return this.commitWork(message)
 
     const rebased = rebasedCommit(gitDir)
     if (rebased) {
@@ -317,6 +318,40 @@ export class AttemptWorktree implements Worktree {
     if (hasWork) await commitAll(this.git, changes, spared, message)
     await keepSubmoduleWork(this.site, this.git, this.branch)
     return hasWork ? undefined : head
+  }
+
+  /** A merge may wait long to land. What differs from now on is a person's doing. */
+  private async rest(): Promise<void> {
+    if (this.record.phase !== 'scratch') return
+    const { head, changes } = await statusOf(this.git)
+    const files = changes.map(({ path }) => ({ path, stamp: stampOf(this.path, path) }))
+    if (head) this.note({ resting: { commit: head, files } })
+  }
+
+  /** Nobody has checked or reviewed them, so they get a branch of their own and leave the merge. */
+  private async keepHandEdits(merge: string, files: readonly Stamped[]): Promise<void> {
+    const spared = untouched(this.path, files)
+    const { head, changes } = await this.flatStatus(spared)
+    const hasEdits = head !== merge || changes.some(({ path }) => !spared.has(path))
+    if (hasEdits) {
+      // Whichever branch has been checked out here must not get the commit.
+      await this.git.run(['update-ref', '--no-deref', 'HEAD', head ?? merge])
+      await commitAll(this.git, changes, spared, UNSUBMITTED)
+      await keepSubmoduleWork(this.site, this.git, this.branch)
+      await this.keepAside(await commitAt(this.git, 'HEAD'), merge)
+    }
+    this.note({ resting: undefined })
+    if (!hasEdits) return
+    await this.git.run(['checkout', '--quiet', '--force', '--detach', merge])
+    await this.furnish()
+  }
+
+  /** The status, once each repository that was made in the worktree is a plain folder. */
+  private async flatStatus(spared: ReadonlySet<string>): Promise<Status> {
+    const status = await statusOf(this.git)
+    const nested = status.changes.filter(({ path }) => path.endsWith('/') && !spared.has(path))
+    for (const { path } of nested) flatten(join(this.path, path), this.shelf())
+    return nested.length > 0 ? this.flatStatus(spared) : status
   }
 
   /** The files are the work, wherever HEAD went. A history of its own could never be merged. */
