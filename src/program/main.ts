@@ -3,6 +3,7 @@ import { clientsOfShell } from '../adapters/frontends/clients/signs.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
+import { requireOwnName } from './own-name.js'
 import { openAs, openAsAgent } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
@@ -14,6 +15,7 @@ const host: Host = {
   commands: COMMANDS,
   isAgentShell: () => clientsOfShell().length > 0,
   open(target) {
+    requireOwnName(target)
     const remote = remoteOf(target)
     return remote ? openRemote(remote, target.as) : openAs(target)
   },

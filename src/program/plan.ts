@@ -8,6 +8,7 @@ import type { PlanOptions } from '../adapters/frontends/worker/plan/options.js'
 import { workOnPlan } from '../adapters/frontends/worker/plan/run-plan.js'
 import { dropRepositoryVariables, systemGit } from '../adapters/services/git/index.js'
 import { foldText } from '../domain/core/index.js'
+import { withOwnName } from './own-name.js'
 import { openAsAgent } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
 import { openFor, RATE_LIMIT_PAUSE_MS, reachOf, withSignals } from './worker-parts.js'
@@ -43,7 +44,7 @@ export async function runPlan(given: Target, request: PlanRequest): Promise<Plan
           call: workspace.call,
           repository,
           agent,
-          env,
+          env: withOwnName(env),
           reach: reachOf(target, env.PLEACH_STORE),
           pauseMs: RATE_LIMIT_PAUSE_MS,
           onFault: logFault,
@@ -70,9 +71,9 @@ async function ownReviewer(
   const isAuthor = foldText(env.PLEACH_AS ?? '') === agent.client
   const review = isAuthor ? `${agent.client}-reviewer` : agent.client
   // On a server, only an operator adds agents, and the one token that we have is the author's.
-  if (remoteOf(target)) return { review, reviewer: { agent, env } }
+  if (remoteOf(target)) return { review, reviewer: { agent, env: withOwnName(env) } }
 
   const workspace = openAsAgent(target, review)
   await workspace.open().finally(() => workspace.close())
-  return { review, reviewer: { agent, env: { ...env, PLEACH_AS: review } } }
+  return { review, reviewer: { agent, env: withOwnName({ ...env, PLEACH_AS: review }) } }
 }

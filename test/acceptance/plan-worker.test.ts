@@ -290,6 +290,16 @@ describe('with a script in the place of a client', () => {
     expect(landedFiles()).toEqual(['README', 'code', 'test'])
   })
 
+  test('an agent acts as nobody else, except in a store of its own', async () => {
+    const { add, drain, read } = await plannedRepository()
+    await add('Task')
+    await drain(`exec > "$OUT/said" 2>&1
+      pleach review --as owner; PLEACH_AS= pleach review; pleach review --as Worker > /dev/null
+      PLEACH_STORE="$OUT/own.db" pleach add Mine --as owner > /dev/null 2>&1; echo $?`)
+    const refusal = expect.stringContaining('you are "worker", and may act as nobody else')
+    expect(read('said').split('\n')).toEqual([refusal, refusal, '0'])
+  })
+
   test('a reviewer with no verdict leaves the review to a person', async () => {
     const { add, run, client, attempt } = await plannedRepository()
     const id = await add('Task')

@@ -251,7 +251,10 @@ describe('landing', () => {
     write(path, { b: 'late', c: '' })
     expect(await repository.land(merge)).toEqual(LANDED)
     const kept = await repository.remove(named(1))
-    const held = kept.map((ref) => [git(folder, 'show', `${ref}:b`), ...filesAt(folder, ref).slice(3)])
+    const held = kept.map((ref) => [
+      git(folder, 'show', `${ref}:b`),
+      ...filesAt(folder, ref).slice(3),
+    ])
     expect(held.map(String).toSorted()).toEqual(['early', 'late,c'])
     expect(await repository.head()).toBe(merge.commit)
   })

@@ -168,7 +168,12 @@ export class AttemptWorktree implements Worktree {
       await this.furnish()
       const made = await this.git.run(['rev-list', '--parents', '-1', 'HEAD', '--'])
       const [merge = '', first = merge, second] = made.split(' ')
-      this.note({ resting: { commit: merge, files: this.record.byProducts.map(({ path, stamp }) => ({ path, stamp })) } })
+      this.note({
+        resting: {
+          commit: merge,
+          files: this.record.byProducts.map(({ path, stamp }) => ({ path, stamp })),
+        },
+      })
       return { outcome: 'merged', commit: merge, onto: second === commit ? first : merge }
     })
   }
