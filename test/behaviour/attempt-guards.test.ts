@@ -99,12 +99,38 @@ describe('a worker', () => {
   })
 })
 
+describe('a prompt', () => {
+  test('holds no private message', async () => {
+    const { owner, ann, first: id } = await attemptTeam()
+    await owner.call('message_post', { topic_id: id, content: 'Open' })
+    await owner.call('message_post', { topic_id: id, content: 'Secret', to: ['ann'] })
+    expect(await ann.call('topic_messages', { topic_ids: [id] })).toContain('Secret')
+
+    const context = await ann.call('creative_context', { id })
+    expect(context).toContain('Open')
+    expect(context).not.toContain('Secret')
+  })
+
+  test('keeps no copy of an answer that was deleted', async () => {
+    const { owner, ann, first: id } = await attemptTeam()
+    const { work } = await ann.take()
+    await ann.call('question_ask', { id, text: 'Which key?' })
+    await work()
+    const { message_id } = await owner.call('question_answer', { id, answer: 'Secret' })
+    await owner.call('message_delete', { id: message_id })
+    expect(await ann.call('creative_context', { id })).not.toContain('Secret')
+    expect(JSON.stringify(await ann.take())).not.toContain('Secret')
+  })
+})
+
 test.each([{ max_cost: 3 }, { max_attempts: 1 }])(
   'deleting a task frees nothing of the budget %o',
   async (budget) => {
-    const { owner, ann, plan, first } = await attemptTeam(budget)
+    const { owner, ann, add, plan, first, update: change } = await attemptTeam(budget)
+    const group = await add('Group', { parent_id: plan })
+    await change(first, { parent_id: group })
     await (await ann.take()).work({ commit: hash(1), cost_usd: 3 })
-    await owner.call(...remove(first))
+    await owner.call(...remove(group, true))
 
     const [[limit, used]] = Object.entries(budget)
     for (const under of [plan, undefined])

@@ -6,11 +6,13 @@ import { attempts, isLeased, lastAttemptOn } from './attempts.js'
 import { reviewerTurn } from './review-turns.js'
 import { isOpen } from './rules.js'
 
-/** Does what follows for attempts from a write to the tree or the queue of turns. */
+/** Does what follows for attempts from a write to the tree, a topic or the queue of turns. */
 export async function followHappenings(scope: WriteScope): Promise<void> {
   for (const one of scope.happened) {
     if (one.kind === 'interrupted') await abandon(scope, one.id, one.why)
     if (one.kind === 'closed_unlanded') await refuseStoppedAgent(scope, one.id, one.by)
+    if (one.kind === 'message_changed' && one.content === undefined)
+      await forgetAnswers(scope, one.topic_id)
     if (one.kind === 'turn_ended') await noteMissingVerdict(scope, one.id)
   }
 }
@@ -31,6 +33,15 @@ async function refuseStoppedAgent(
   throw new PleachError(
     'conflict',
     `Your attempt on Creative ${taskId} was abandoned, so your work has not landed and the task is not yours to close. Stop working on it.`,
+  )
+}
+
+/** A deleted message is gone for good, so its copy goes too. The other answers are still in the topic. */
+async function forgetAnswers({ tx }: WriteScope, topicId: number): Promise<void> {
+  const tried = await attempts.find(tx, { index: 'creative', equal: [topicId] })
+  await attempts.update(
+    tx,
+    tried.filter(({ answers }) => answers !== '').map(({ id }) => ({ id, answers: '' })),
   )
 }
 

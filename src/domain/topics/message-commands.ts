@@ -57,7 +57,13 @@ export const editMessage = defineCommand({
     const before = contentOf(message)
     if (edited !== before) {
       await rewriteMessage(scope.tx, addressed, edited)
-      scope.happened.push({ kind: 'message_changed', id, before, content: edited })
+      scope.happened.push({
+        kind: 'message_changed',
+        id,
+        topic_id: message.topic_id,
+        before,
+        content: edited,
+      })
     }
     return { success: true, id, topic_id: message.topic_id }
   },
@@ -82,7 +88,7 @@ export const deleteMessage = defineCommand({
 
     await removeMessages(scope.tx, [addressed])
     await eraseBelongings(scope.tx, 'message', addressed.message.id)
-    scope.happened.push({ kind: 'message_changed', id })
+    scope.happened.push({ kind: 'message_changed', id, topic_id })
     return { success: true, id, topic_id }
   },
   render: ({ id }) => `Deleted message ${id}.`,

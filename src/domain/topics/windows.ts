@@ -24,12 +24,13 @@ export async function loadWindows(
   topicIds: readonly number[],
   request: PageRequest,
   maxMessageId: number | undefined,
+  audiences = audiencesOf(scope.actor, request.includeSystem),
 ): Promise<(TopicWindow | TopicError)[]> {
-  const { tx, actor } = scope
+  const { tx } = scope
   const { cursor, limit } = request
   const seen = await seeTopics(scope, topicIds)
   const ids = [...seen.values()].map(({ topic }) => topic.id)
-  const counters = await totalsOf(tx, ids, audiencesOf(actor, request.includeSystem))
+  const counters = await totalsOf(tx, ids, audiences)
 
   const windows: (TopicWindow | TopicError)[] = []
   for (const id of topicIds) {

@@ -90,6 +90,7 @@ export type Happening =
   | {
       readonly kind: 'message_changed'
       readonly id: number
+      readonly topic_id: number
       readonly before?: string
       readonly content?: string
     }
