@@ -72,6 +72,7 @@ export function sandbox(storeUrl?: string) {
 
   return {
     folder,
+    home,
     store,
     storeEnv,
     run,
