@@ -59,14 +59,18 @@ export function refuseOwnMove({ scope }: WorkingSet, { id, assignee_id }: Creati
 }
 
 export async function refuseFreeingDependants(set: WorkingSet): Promise<void> {
+  // A note blocks nothing, whatever is under it. What waited for a new one is in the set.
+  const newNotes = new Set(
+    set
+      .all()
+      .flatMap((row) =>
+        row.note && set.before(row)?.note === false && !isLeaf(row) ? row.id : [],
+      ),
+  )
   const dropped = set.all().flatMap((row) => {
-    const before = set.before(row) ?? row
-    const unlisted =
-      before.blocked_by === row.blocked_by
-        ? []
-        : before.blocked_by.filter((id) => !row.blocked_by.includes(id))
-    // A note blocks nothing, whatever is under it.
-    return row.note && !before.note && !isLeaf(row) ? [row.id, ...unlisted] : unlisted
+    const before = set.before(row)?.blocked_by ?? row.blocked_by
+    if (before === row.blocked_by && newNotes.size === 0) return []
+    return before.filter((id) => newNotes.has(id) || !row.blocked_by.includes(id))
   })
   const agent = agentAmong(set.scope.actor)
   if (!agent || dropped.length === 0) return
