@@ -12,6 +12,7 @@ import { importRows, proseRows } from './import.js'
 import type { Row } from './measure.js'
 import { pagingRows } from './paging.js'
 import { peerRows } from './peers.js'
+import { planRows } from './plan.js'
 import { PROGRAM } from './program.js'
 import { faultLine, HEADER, lineOf } from './report.js'
 import { scriptRows } from './scripts.js'
@@ -35,6 +36,7 @@ const BY_DEFAULT: Groups = {
   cliffs: cliffRows,
   dispatch: dispatchRows,
   events: eventRows,
+  plan: planRows,
   scripts: scriptRows,
   trips: tripRows,
   writers: writerRows,
