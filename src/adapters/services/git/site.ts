@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { GitCommand } from './command.js'
+import { textAt } from './files.js'
 import { withLock } from './locks.js'
 
 export { branchOf, keyOf, nameIn } from '../../../ports/index.js'
@@ -27,6 +28,15 @@ export function sideBranch(branch: string, commit: string): string {
 export async function commitAt(git: GitCommand, ref: string): Promise<string | undefined> {
   const { ok, out } = await git.try(['rev-parse', '--quiet', '--verify', `${ref}^{commit}`])
   return ok ? out : undefined
+}
+
+/** A branch that has moved lately has a file of its own, and reading that saves starting git. */
+export function looseTipOf({ common }: Site, ref: string): string | undefined {
+  return textAt(join(common, ref))?.match(/^[0-9a-f]{40,64}$/)?.[0]
+}
+
+export async function tipOf(site: Site, ref: string): Promise<string> {
+  return looseTipOf(site, ref) ?? site.git.run(['rev-parse', '--verify', ref])
 }
 
 export async function isIn(git: GitCommand, commit: string, history: string): Promise<boolean> {

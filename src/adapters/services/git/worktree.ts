@@ -25,7 +25,7 @@ import { type Diff, diffOf } from './diff.js'
 import { faultsOf } from './faults.js'
 import { removeAll, textAt, writeWhole } from './files.js'
 import { ABSENT, type ByProduct, recordAt, type Stamped, type WorktreeRecord } from './record.js'
-import { branchOf, commitAt, isIn, keyOf, locked, sideBranch, type Site } from './site.js'
+import { branchOf, commitAt, isIn, keyOf, locked, looseTipOf, sideBranch, type Site, tipOf } from './site.js'
 import { type Status, statusOf } from './status.js'
 import { keepSubmoduleWork, submodulesOf, updateSubmodules } from './submodules.js'
 import type { Target } from './target.js'
@@ -65,8 +65,7 @@ export class AttemptWorktree implements Worktree {
   open(commit: string | undefined): Promise<void> {
     return this.step(async () => {
       if (this.record.phase === 'absent') return this.create(commit)
-      if (commit !== undefined && !(await isIn(this.git, commit, this.ref)))
-        await this.adopt(commit)
+      if (commit !== undefined && !(await this.holds(commit))) await this.adopt(commit)
       await this.backToWork()
     })
   }
@@ -110,7 +109,7 @@ export class AttemptWorktree implements Worktree {
     return this.step(async () => {
       await this.target.refresh()
       await this.backToWork()
-      const head = await this.git.run(['rev-parse', '--verify', this.target.ref])
+      const head = await tipOf(this.site, this.target.ref)
       await this.toScratch()
 
       if (!(await isIn(this.git, head, this.ref))) {
@@ -240,7 +239,7 @@ export class AttemptWorktree implements Worktree {
     if (commit !== undefined) await this.requireCommit(commit)
     const own = await commitAt(git, this.ref)
     const earlier = own ?? commit ?? published
-    const start = earlier ?? (await git.run(['rev-parse', '--verify', this.target.ref]))
+    const start = earlier ?? (await tipOf(this.site, this.target.ref))
 
     this.note(ABSENT)
     const gitDir = await addWorktree(this.site, this.path, start)
@@ -259,6 +258,10 @@ export class AttemptWorktree implements Worktree {
     await this.checkOutBranch()
     await this.furnish()
     this.note({ phase: 'working', base: await this.baseOf(commit), isChecked: false })
+  }
+
+  private async holds(commit: string): Promise<boolean> {
+    return looseTipOf(this.site, this.ref) === commit || isIn(this.git, commit, this.ref)
   }
 
   private async requireCommit(commit: string): Promise<void> {
@@ -285,7 +288,7 @@ export class AttemptWorktree implements Worktree {
   }
 
   private async describe(): Promise<{ commit: string; base: string; diff: Diff }> {
-    const commit = await this.git.run(['rev-parse', '--verify', this.ref])
+    const commit = await tipOf(this.site, this.ref)
     const base = await this.baseOf(commit)
     return { commit, base, diff: await diffOf(this.git, base, commit) }
   }
