@@ -236,6 +236,23 @@ test('a client that refuses its arguments stops the worker, and fails no turn', 
   expect(await turns()).toMatchObject([{ status: 'running' }])
 })
 
+test('OpenCode is started again when another copy of it had its database', async () => {
+  const { post, work, texts, runs } = await withClient(
+    `${PRELUDE.replace(/^print.*\n/m, '')}
+    if (count > 1) print({ type: 'text', part: { text: 'Fine' } })
+    else {
+      console.error('Error: Unexpected error\\n\\ndatabase is locked')
+      process.exitCode = 1
+    }`,
+    'opencode',
+  )
+  await post('Hello')
+  await work()
+
+  expect(await texts()).toEqual(['Hello', 'Fine'])
+  expect(runs()).toHaveLength(2)
+})
+
 /** In this process, where the pause can be short. */
 function workWithoutPause({ owner, env, folder }, log: string[] = []) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)

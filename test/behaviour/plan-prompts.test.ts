@@ -37,12 +37,14 @@ describe('the prompts of a plan', () => {
     ]
 
     const few = await reviewerPrompt(w.bot, work, diff.slice(0, 4), OPTIONS)
-    expect(few).toMatch(/Cart[^]*> Added it\.[^]*left out\.\nRun: git diff[^]*> \+small 2\n/)
+    expect(few).toMatch(/Cart[^]*> Added it\.[^]*left out\.\nRun: pleach diff[^]*> \+small 2\n/)
     expect(few.endsWith(`\nVERDICT: approve ${WORK}\nVERDICT: send_back ${WORK}\n`)).toBe(true)
 
     const many = await reviewerPrompt(w.bot, work, diff, OPTIONS)
     const shown = many.match(/^## Change to/gm).length
-    expect(many).toContain(`Left out: ${301 - shown} files. Run: git diff ${BASE} ${WORK}`)
+    expect(many).toContain(
+      `Left out: ${301 - shown} files. Run: pleach diff ${attempt.creative_id}`,
+    )
     for (const prompt of [few, many])
       expect(prompt.indexOf('\n\n## How to review')).toBeLessThanOrEqual(OPTIONS.maxChars)
   })

@@ -120,7 +120,9 @@ async function checkAndSubmit(turn: Turn, id: number) {
   expect((await turn.shell(CHECK)).text).toContain('All checks passed.')
 
   const submitted = `Creative ${id} is submitted, and not done yet.`
-  expect((await turn.call('creative_update_service', { id, progress: 1 })).text).toContain(submitted)
+  expect((await turn.call('creative_update_service', { id, progress: 1 })).text).toContain(
+    submitted,
+  )
   expect((await turn.shell(`pleach done ${id}`)).text).toContain(submitted)
 }
 
@@ -207,7 +209,9 @@ describe.for(CLIENTS)('%s, in a project that is not connected,', (client) => {
     await limited.ended
 
     box.model.refuse(429, { times: 0 })
-    box.model.script = async (turn) => void (await turn.write('notes.txt', 'Hello\n'))
+    box.model.script = async (turn) => {
+      await turn.write('notes.txt', 'Hello\n')
+    }
     await work(box, flags)
     const attempt = await attemptOn(box, id)
     expect(attempt).toMatchObject({ stage: 'landed', round: 1 })

@@ -40,5 +40,7 @@ export interface HeadlessClient {
   readonly npmPackage: string
   /** The command with which a person signs in. */
   readonly signIn: string
+  /** A line of its standard error which says that another copy of it was in its way. */
+  readonly collision?: RegExp
   start(job: Job, transcript: Transcript): Start
 }

@@ -67,6 +67,8 @@ export const opencode: HeadlessClient = {
   title: 'OpenCode',
   npmPackage: 'opencode-ai',
   signIn: 'opencode auth login',
+  // All copies share one database, and each sets it up as it starts, without waiting for the others.
+  collision: /^(database is locked|Failed query:)/,
   start(job, transcript) {
     const { cwd, prompt, sessionId, args } = job
     return {

@@ -10,6 +10,7 @@ import { PleachError } from '../../../../ports/index.js'
 import { allowedCommands } from '../../kit/client-rights.js'
 import { SERVER_VARIABLES } from '../../kit/server-variables.js'
 import type { Agent, HeadlessName } from '../../kit/worker-terms.js'
+import { nap } from '../patience.js'
 import {
   findProgram,
   type ProcessEnd,
@@ -43,7 +44,15 @@ const LONGEST_LOG_LINE = 100_000
 const LONGEST_EVENT = 16_000_000
 const TOO_LONG = `printed more than ${formatNumber(LIMITS.text.max)} characters`
 
+const MOST_STARTS = 5
+const RESTART_MS = 1000
+
 type ClientAgent = Extract<Agent, { client: unknown }>
+
+interface ClientEnd {
+  readonly result: AgentResult
+  readonly hasBegun: boolean
+}
 
 export function titleOf(agent: Agent): string {
   return 'client' in agent ? CLIENTS[agent.client].title : 'The program'
@@ -108,12 +117,29 @@ async function runProgram(run: AgentRun, command: readonly string[]): Promise<Ag
   }
 }
 
+/** Lanes start together, so a client may meet a copy of itself. That is no fault of the task. */
 async function runClient(
+  run: AgentRun,
+  agent: ClientAgent,
+  prompt: string,
+  resumed?: Session,
+): Promise<ClientEnd> {
+  for (let starts = 1; ; starts++) {
+    const end = await startClient(run, agent, prompt, resumed)
+    if (!end.result.failure || end.hasBegun || !end.hasCollided || starts === MOST_STARTS)
+      return end
+
+    run.onLog?.(`Another ${titleOf(agent)} was in its way. Starting it again.`)
+    await nap(starts * RESTART_MS * Math.random(), run.signal)
+  }
+}
+
+async function startClient(
   run: AgentRun,
   { client: name, args }: ClientAgent,
   prompt: string,
   resumed?: Session,
-): Promise<{ result: AgentResult; hasBegun: boolean }> {
+): Promise<ClientEnd & { hasCollided: boolean }> {
   const { program, serverArgs, needs } = run.reach
   const client = CLIENTS[name]
   const env = { ...process.env, ...run.env }
@@ -129,6 +155,7 @@ async function runClient(
   const start = client.start(job, transcript)
 
   let hasReported = false
+  let hasCollided = false
   const events = lines(LONGEST_EVENT, (line) => {
     const event = parseJson(line)
     hasReported ||= isRecord(event)
@@ -143,7 +170,10 @@ async function runClient(
       signal: AbortSignal.any([run.signal, start.over ?? []].flat()),
       onOutput: events.write,
     },
-    (line) => start.readError?.(line),
+    (line) => {
+      hasCollided ||= client.collision?.test(line) ?? false
+      start.readError?.(line)
+    },
   )
   events.end()
   const { errors } = ended
@@ -163,7 +193,7 @@ async function runClient(
     denied,
     errors,
   }
-  return { result, hasBegun: hasAnswered || wasEnded }
+  return { result, hasBegun: hasAnswered || wasEnded, hasCollided }
 }
 
 /** Each client has its own syntax for rules, in which these characters mean only themselves. */

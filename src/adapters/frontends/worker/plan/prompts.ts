@@ -75,11 +75,12 @@ export async function reviewerPrompt(
   diff: readonly ChangedFile[],
   { maxChars, check }: PromptOptions,
 ): Promise<string> {
-  const { creative_id: id, commit = '', base = '', changed } = attempt
+  const { creative_id: id, commit = '', changed } = attempt
   const max_chars = Math.max(LEAST_CHARS, Math.floor(maxChars * REVIEW_CONTEXT_SHARE))
   const context = await workspace.call('creative_context', { id, max_chars })
 
-  const seeAll = `git diff ${base} ${commit}`
+  // Not `git diff`, which some clients may not run unasked.
+  const seeAll = `pleach diff ${id}`
   const words = wordSections(attempt)
   const sections = [...words, ...diff.map((file) => fileSection(file, seeAll))]
   const work = layOut(sections, Math.max(LEAST_CHARS, maxChars - context.length - 2), (shown) => {
