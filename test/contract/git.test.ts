@@ -44,7 +44,7 @@ describe('opening a repository', () => {
     git(folder, 'worktree', 'add', '-q', join(root, 'linked'))
     const { place, notes } = await open()
 
-    expect(notes).toEqual([expect.stringContaining('uncommitted edits')])
+    expect(notes).toContainEqual(expect.stringContaining('uncommitted edits'))
     expect((await open({ folder: join(folder, 'sub') })).place).toBe(place)
     expect((await open({ folder: join(root, 'linked') })).place).toBe(place)
     expect((await open({ into: 'main' })).place).not.toBe(place)

@@ -25,7 +25,17 @@ import { type Diff, diffOf } from './diff.js'
 import { faultsOf } from './faults.js'
 import { removeAll, textAt, writeWhole } from './files.js'
 import { ABSENT, type ByProduct, recordAt, type Stamped, type WorktreeRecord } from './record.js'
-import { branchOf, commitAt, isIn, keyOf, locked, looseTipOf, sideBranch, type Site, tipOf } from './site.js'
+import {
+  branchOf,
+  commitAt,
+  isIn,
+  keyOf,
+  locked,
+  looseTipOf,
+  sideBranch,
+  type Site,
+  tipOf,
+} from './site.js'
 import { type Status, statusOf } from './status.js'
 import { keepSubmoduleWork, submodulesOf, updateSubmodules } from './submodules.js'
 import type { Target } from './target.js'
