@@ -18,9 +18,15 @@ await writing(`task-${task}`)()
 const { commit } = await worktree.save('Work')
 await worktree.check(writing('from-check'))
 
-const merge = await worktree.merge(commit, `Land ${task}`)
-if (merge.outcome === 'conflict') throw new Error('A conflict')
-await worktree.check(writing('from-check'), merge.commit)
-const landing = await repository.land(merge)
+async function land() {
+  const merge = await worktree.merge(commit, `Land ${task}`)
+  if (merge.outcome === 'conflict') throw new Error('A conflict')
+  await worktree.check(writing('from-check'), merge.commit)
+  return repository.land(merge)
+}
+
+// A dead worker's git may land its own merge after ours was made.
+const first = await land()
+const landing = first.outcome === 'moved' ? await land() : first
 if (landing.outcome !== 'landed') throw new Error(JSON.stringify(landing))
 await repository.remove(name)
