@@ -370,3 +370,14 @@ test('through a server, a worker waits while that is away', async () => {
   expect((await worker.ended).code).toBe(0)
   expect(landedFiles()).toEqual(['README', 'draft'])
 })
+
+test('work that passed an earlier, weaker check does not land without the present one', async () => {
+  const { add, drain, owner, landedFiles } = await plannedRepository()
+  const id = await add('Task')
+  await drain(ADDS_FILE, '--check', 'true', '--rounds', '1')
+  await owner.call('attempt_review', { id, verdict: 'approve' })
+  await drain(ADDS_FILE, '--check', `test ! -f task-${id}`)
+
+  expect(await owner.call('attempt_show', { id })).toMatchObject({ stage: 'failed' })
+  expect(landedFiles()).toEqual(['README'])
+})

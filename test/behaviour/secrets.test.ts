@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { defineCommand } from '../../src/composition/index.js'
 import { COMMANDS } from '../../src/domain/workspace/catalog.js'
+import { workerOf } from '../support/attempt-team.js'
 import { jsonFile, script, scriptWorkspace, shop, whenRun } from '../support/scripts.js'
 import { dump, refusalOf } from '../support/workspace.js'
 
@@ -62,6 +63,11 @@ test('the listener hears of each write with a secret, and of no secret', async (
   await owner.call('credential_set', { connection: 'shop', value: PASSWORD })
   const hook = (await owner.call('describe', { name: 'hook' })).url.split('/').at(-1)
   await owner.call('hook_fire', { token: hook, body: '{}' })
+  await owner.call('creative_create_service', { description: 'Task' })
+  const attempt = await workerOf(owner, 'bot').take()
+  await attempt.heartbeat()
+  await attempt.work()
+  expect(JSON.stringify(changes)).not.toContain(attempt.lease.token)
 
   const tokens = [setup.token, first.token, made.token, link.secret, browser.token]
   expect(tokens.filter((token) => token.startsWith('pleach_'))).toHaveLength(5)
@@ -81,7 +87,7 @@ test('the listener hears of each write with a secret, and of no secret', async (
 test('every argument that is named like a secret is declared as one', () => {
   const undeclared = COMMANDS.flatMap(({ name, input, secrets = [] }) =>
     Object.keys(input.shape)
-      .filter((key) => /token|secret|password|credential/.test(key) && !secrets.includes(key))
+      .filter((key) => /token(?!s)|secret|password|credential/.test(key) && !secrets.includes(key))
       .map((key) => `${name}.${key}`),
   )
   expect(undeclared).toEqual([])

@@ -71,7 +71,8 @@ test('every command answers or refuses cleanly, suggests sound calls, and change
     async function call(name, args, { who, caller, readOnly }) {
       const given = { who, name, args }
       // Every wait ends at once, and one that has ended would be given no turn.
-      const stays = name === 'task_next' && !args?.wait && typeof args !== 'string'
+      const stays =
+        ['task_next', 'attempt_next'].includes(name) && !args?.wait && typeof args !== 'string'
       const options = { readOnly, waitSignal: stays ? undefined : AbortSignal.abort() }
       const { answer, refusal } = await faults.attempt(given, () =>
         caller.call(name, args, options),

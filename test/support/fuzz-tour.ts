@@ -1,3 +1,4 @@
+import { hash } from './attempt-team.js'
 import { SCRIPT_FOLDER } from './fuzz-arguments.js'
 import { beads } from './tracker-files.js'
 
@@ -57,6 +58,23 @@ export async function tour(owner, agent) {
   await agent('task_heartbeat', { task_id })
   await agent('task_finish', { task_id, reply: 'Done' })
   await owner('task_cancel', { topic_id })
+
+  const task = await owner('creative_create_service', { description: 'Build' })
+  const { attempt, token: lease } = await agent('attempt_next', {
+    place: 'tour',
+    into: 'main',
+    under: task.id,
+  })
+  const held = { id: attempt?.id, token: lease }
+  const work = { commit: hash(1), base: hash(0), changed: true }
+  const diff = [{ path: 'a.txt', added: 1, removed: 0, patch: '+A' }]
+  await agent('attempt_heartbeat', { ...held, log: 'Working' })
+  await agent('attempt_report', { ...held, outcome: 'worked', ...work, diff })
+  await owner('attempt_diff', { id: task.id })
+  await owner('attempt_review', { id: task.id, commit: work.commit, verdict: 'approve' })
+  await owner('attempt_stop', { id: task.id, retry: true })
+  await agent('question_ask', { id: task.id, text: 'Which?' })
+  await owner('question_answer', { id: task.id, answer: 'This' })
 
   const { digest } = await owner('skill_review', { name: 'fresh' })
   await owner('skill_compare', { name: 'fresh' })

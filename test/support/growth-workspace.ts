@@ -122,11 +122,12 @@ export async function plant(owner, store, name) {
 export async function grow(owner, store, large, from, count) {
   const numbers = Array.from({ length: count }, (_, index) => from + index)
   const fills = [
-    addTasks,
     addActors,
+    // Before the other tasks, or these would fill the active lane's first page at once.
+    addAttempts,
+    addTasks,
     addTurns,
     addTalk,
-    addAttempts,
     addApprovals,
     addSkills,
     addScripts,

@@ -65,9 +65,9 @@ export class Lander {
 
   private async check(lease: Lease, bench: Bench, { onto }: Merge): Promise<ShellResult> {
     const { setup, check } = this.plan
-    const { has_check, base } = lease.attempt
+    const { id, commit, base } = lease.attempt
     if (check === undefined) return { passed: true, output: '' }
-    if (has_check && onto === base)
+    if (this.plan.passed.get(id) === commit && onto === base)
       return {
         passed: true,
         output: 'The target has not moved, so these files have passed already.',

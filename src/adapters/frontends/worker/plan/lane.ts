@@ -131,6 +131,7 @@ class Lane {
 
     const { passed, output } = await bench.check(commit)
     if (lease.signal.aborted) return lease.release(lease.interruption)
+    if (passed) this.plan.passed.set(lease.attempt.id, commit)
     await lease.report({ outcome: 'checked', commit, passed, output })
   }
 

@@ -36,4 +36,6 @@ export interface Plan extends PlanOptions {
   readonly asked: ArgsFor<'attempt_next'>
   readonly pause: Pause
   readonly leftovers: Leftovers
+  /** By attempt, the work that has passed this worker's check. Another worker's may have differed. */
+  readonly passed: Map<number, string>
 }

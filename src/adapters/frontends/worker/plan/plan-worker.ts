@@ -103,6 +103,7 @@ export class PlanWorker {
 
   private letGo(lease: Lease): void {
     lease.end()
+    if (lease.attempt.ended_at) this.plan.passed.delete(lease.attempt.id)
     if (lease.attempt.ended_at && !lease.isTakenOver) this.plan.leftovers.remove(lease.attempt)
   }
 

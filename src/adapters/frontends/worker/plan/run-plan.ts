@@ -28,7 +28,14 @@ export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
   }
   const asked = askedOf(options)
   const leftovers = new Leftovers(options)
-  const plan: Plan = { ...options, tell, asked, leftovers, pause: new Pause(options.pauseMs, tell) }
+  const plan: Plan = {
+    ...options,
+    tell,
+    asked,
+    leftovers,
+    passed: new Map(),
+    pause: new Pause(options.pauseMs, tell),
+  }
 
   // This refuses an unknown reviewer or subtree, before the check takes its time.
   await call('attempt_next', { ...asked, take: 'none' })
