@@ -39,11 +39,6 @@ export const nextAttempt = defineCommand({
       in: ['attempts', 'creatives', 'shares'],
       why: "It reads the place's open attempts, and for a budget all of them. To say where things stand, it reads up to 2,000 tasks.",
     },
-    {
-      with: 'target',
-      in: ['claimants'],
-      why: 'It looks up whose claims on those tasks have lapsed.',
-    },
   ],
   input: nextFields,
   kind: 'outside',
