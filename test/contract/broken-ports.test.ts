@@ -439,6 +439,9 @@ const WITHOUT_SUITE = {
   Machine: 'A part of Sandbox',
   Schema: 'pleach implements it, and hands it to a store',
   Upgrade: 'pleach implements it, and hands it to a store',
+  Git: 'It is not exported, so no host has an adapter. git.test.ts tests ours',
+  Repository: 'A part of Git',
+  Worktree: 'A part of Git',
 }
 
 /** The names of the exported types that are functions, or have one as a member. */
