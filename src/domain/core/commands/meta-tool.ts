@@ -36,7 +36,7 @@ export const metaTool = defineCommand({
   input: () => ({
     action: z.enum(['list', 'list_summary', 'search', 'get', 'run']).describe('What to do'),
     tool_name: field.line('The tool, for get and run').optional(),
-    query: field.query('Words to look for, for search').optional(),
+    query: field.query('The words, for search').optional(),
     // Not `z.record`, which would drop a `__proto__` key that the tool has to refuse.
     arguments: field
       .unchecked<Record<string, unknown>>()

@@ -27,12 +27,12 @@ export const nextTurn = defineCommand({
   name: 'task_next',
   description:
     'Take your next turn: messages in a topic that wait for your answer, and those ' +
-    'around them. End it with task_finish. If the lease runs out first, the turn goes back to the ' +
+    'around them. End it with task_finish. If the lease runs out, the turn goes back to the ' +
     'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
   group: 'tasks',
   input: () => ({
     wait: field.wait('Seconds to wait for one').optional(),
-    lease: z.number().min(1).max(86_400).default(600).describe('Seconds for which it is yours'),
+    lease: z.number().min(1).max(86_400).default(600).describe('Seconds that it is yours'),
     max_chars: field.maxChars(),
   }),
   kind: 'outside',

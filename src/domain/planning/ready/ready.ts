@@ -68,7 +68,7 @@ export const readyCommand = defineCommand({
   name: 'creative_ready',
   description:
     'List the free tasks: open, unassigned leaves, not blocked or on hold, by priority and then age. ' +
-    'A claim lapses if you write nothing for two hours (by default), unless the task is on hold.',
+    'A claim lapses if you write nothing for two hours (by default), unless it is held.',
   group: 'tree',
   grows: [
     {
