@@ -11,6 +11,7 @@ export const MODULES = [
   'attempts',
   'questions',
   'planning',
+  'sync',
   'team',
   'skills',
   'scripts',

@@ -25,3 +25,12 @@ export {
 } from './trackers/formats.js'
 export type { TrackerFile } from './trackers/item.js'
 export { reportText } from './trackers/report.js'
+export type {
+  FileItem,
+  ItemValues,
+  PlanFile,
+  Reading,
+  Rewritten,
+  Unwritten,
+  WantedItem,
+} from './plan-file/plan-file.js'
