@@ -21,6 +21,7 @@ import { planningModule } from '../planning/index.js'
 import { questionsModule } from '../questions/index.js'
 import { scriptsModule } from '../scripts/index.js'
 import { skillsModule } from '../skills/index.js'
+import { syncModule } from '../sync/index.js'
 import { teamModule } from '../team/index.js'
 import { messages, topics, topicsModule } from '../topics/index.js'
 import { creatives, treeModule } from '../tree/index.js'
@@ -47,6 +48,7 @@ const features = (all: () => readonly Module[]) =>
     approvalsModule,
     attemptsModule,
     questionsModule(all),
+    syncModule,
     teamModule(all),
     skillsModule,
     scriptsModule,

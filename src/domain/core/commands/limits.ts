@@ -7,6 +7,7 @@ export const LIMITS = {
   name: { max: 200, of: 'characters in a name or tag' },
   query: { max: 500, of: 'characters in a query' },
   reason: { max: 1_000, of: 'characters in a reason' },
+  path: { max: 500, of: 'characters in the path of a synced file' },
   tags: { max: 50, of: 'tags on a Creative' },
   blockers: { max: 100, of: 'blockers of a Creative' },
   externalId: { max: 255, of: 'characters in an external id' },

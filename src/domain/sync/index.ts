@@ -1,0 +1,9 @@
+export type {
+  ListedTie,
+  SyncAnswer,
+  SyncChange,
+  SyncDifference,
+  TieList,
+  Untied,
+} from './answer.js'
+export { syncModule } from './module.js'
