@@ -209,7 +209,7 @@ export {
   toJson,
   withoutNulls,
 } from './text/json.js'
-export { common, wordScores } from './text/likeness.js'
+export { common, pairScorer, plainText, wordScorer, wordScores } from './text/likeness.js'
 export { firstLine, oneLine, prefixLines } from './text/lines.js'
 export { nearest } from './text/nearest.js'
 export { parseDuration, parseTimestamp } from './text/time.js'

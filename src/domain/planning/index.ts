@@ -5,6 +5,7 @@ export type { CreativeRow, Standing } from './browse/rows.js'
 export { changedLine } from './edit/changed.js'
 export { trashCommand } from './edit/trash-commands.js'
 export { type Finding, findingLines, Findings } from './import/findings.js'
+export { keyOf, labelOf } from './import/labels.js'
 export { type ImportedNode, type ImportReport, planText } from './import/report.js'
 export { type ListedCreative, listMarks } from './list/listed.js'
 export { planningModule } from './module.js'
@@ -14,6 +15,8 @@ export type { CreativeJson } from './read/json-view.js'
 export { briefText } from './ready/brief-text.js'
 export { readyLine, type ReadyTask } from './ready/ready-task.js'
 export type { Hit } from './search/hits.js'
+export { areNumberedApart } from './similar/likeness.js'
+export { type Terms, termsOf } from './similar/terms.js'
 export {
   BACKLOG_CONFIG,
   BACKLOG_FOLDERS,

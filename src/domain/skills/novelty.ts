@@ -1,5 +1,5 @@
 import type { SkillSummary } from '../../ports/index.js'
-import { common, wordScores } from '../core/index.js'
+import { pairScorer, plainText, wordScores } from '../core/index.js'
 import { DEFAULT_SIMILARITY_THRESHOLD } from './constants.js'
 
 /** Character pairs are noisy on long text, so rare words give a second opinion from this score on. */
@@ -35,21 +35,6 @@ export function jaccard2Gram(a: string, b: string): number {
   return pairScorer(a)(b)
 }
 
-function pairScorer(draft: string): (other: string) => number {
-  const text = normalise(draft)
-  const pairs = pairsOf(text)
-
-  return (other) => {
-    const otherText = normalise(other)
-    // Equal texts score 1 even when they are too short to have a pair.
-    if (otherText === text) return 1
-
-    const otherPairs = pairsOf(otherText)
-    const shared = common(otherPairs, pairs).length
-    return shared === 0 ? 0 : shared / (pairs.size + otherPairs.size - shared)
-  }
-}
-
 function ranked(skills: readonly SkillSummary[], scores: number[], least: number): string[] {
   return skills
     .map(({ name }, at) => ({ name, score: scores[at] ?? 0 }))
@@ -58,21 +43,6 @@ function ranked(skills: readonly SkillSummary[], scores: number[], least: number
     .map(({ name }) => name)
 }
 
-/** Case and spacing do not count. Greek has a second lower-case sigma, for the end of a word. */
-function normalise(text: string): string {
-  return text.toLowerCase().replaceAll('ς', 'σ').trim().replace(/\s+/g, ' ')
-}
-
-function pairsOf(text: string): Set<string> {
-  const pairs = new Set<string>()
-  let previous = ''
-  for (const character of text) {
-    if (previous) pairs.add(previous + character)
-    previous = character
-  }
-  return pairs
-}
-
 function wordsOf(text: string): Set<string> {
-  return new Set(normalise(text).match(/[\p{L}\p{M}\p{N}]+/gu))
+  return new Set(plainText(text).match(/[\p{L}\p{M}\p{N}]+/gu))
 }

@@ -44,6 +44,6 @@ function overlap(a: Terms, b: Terms): boolean {
 }
 
 /** As `Step 1` and `Step 2` are: each has a number that the other lacks. */
-function areNumberedApart({ numbering: a }: Terms, { numbering: b }: Terms): boolean {
+export function areNumberedApart({ numbering: a }: Terms, { numbering: b }: Terms): boolean {
   return common(a, b).length < Math.min(a.size, b.size)
 }

@@ -1,16 +1,67 @@
-import type { KnownItem, Matching, MatchOptions, ReadItem } from './matching.js'
+import { indexBy, pair, sideOf, type Sides, unpaired } from './entry.js'
+import { evidenceFinder } from './evidence.js'
+import type { Doubt, KnownItem, Matching, MatchOptions, ReadItem } from './matching.js'
+import { BY_TEXT, byEarlierText, pairSiblings, pairUnique } from './same-text.js'
+import { doubtsIn, isBetweenNotes, judge, type Verdict } from './verdict.js'
 
-/** Tells which known item each item of a file is. Both lists are in the order of the document. */
+/** Each round's pairs tell more about their parents, children and neighbours. */
+const ROUNDS = 8
+
+/** Tells which known item each item of a file is. Siblings are in the order of the document. */
 export function matchItems(
   items: readonly ReadItem[],
   known: readonly KnownItem[],
-  { same = new Map<number, number>() }: MatchOptions = {},
+  { same = new Map<number, number>(), hashOf }: MatchOptions = {},
 ): Matching {
-  const taken = new Set(same.values())
-  const take = ({ text }: ReadItem): number | undefined => {
-    const found = known.findIndex(({ texts }, at) => !taken.has(at) && texts.includes(text))
-    taken.add(found)
-    return found < 0 ? undefined : found
+  const sides = {
+    file: sideOf(items.map(({ text, ...rest }) => ({ ...rest, texts: [text] }))),
+    known: sideOf(known),
   }
-  return { known: items.map((item, at) => same.get(at) ?? take(item)), doubts: [] }
+  pair(sides.file.top, sides.known.top)
+  pairNamed(sides, same)
+
+  const samenesses = [BY_TEXT, byEarlierText(hashOf)]
+  for (const sameness of samenesses) {
+    pairUnique(sides, sameness)
+    pairSiblings(sides, sameness)
+  }
+  const doubts = pairReworded(sides, () => {
+    for (const sameness of samenesses) pairSiblings(sides, sameness)
+  })
+  return { known: sides.file.entries.map(({ partner }) => partner?.index), doubts }
+}
+
+/** By the caller, or by the `id` of an annotation. */
+function pairNamed({ file, known }: Sides, same: ReadonlyMap<number, number>): void {
+  for (const [item, index] of same) {
+    const [line, named] = [file.entries[item], known.entries[index]]
+    if (line && named && !named.partner) pair(line, named)
+  }
+
+  const byKey = indexBy(known.entries, ({ item }) => [item.key])
+  for (const line of unpaired(file.entries)) {
+    const [named] = unpaired(byKey.get(line.item.key ?? NaN) ?? [])
+    if (named) pair(line, named)
+  }
+}
+
+function pairReworded(sides: Sides, pairChildren: () => void): Doubt[] {
+  const isSettled = () => [sides.file, sides.known].some(({ entries }) => !unpaired(entries)[0])
+  if (isSettled()) return []
+
+  const findEvidence = evidenceFinder(sides)
+  for (let round = 1; !isSettled(); round++) {
+    const verdicts = judge(findEvidence())
+    const proved = verdicts.filter(({ objection }) => objection === undefined)
+    const taken = proved.length > 0 ? proved : verdicts.filter(isNoteInPlace)
+    if (taken.length === 0 || round > ROUNDS) return doubtsIn(verdicts)
+
+    for (const { line, known } of taken) if (!line.partner && !known.partner) pair(line, known)
+    pairChildren()
+  }
+  return []
+}
+
+function isNoteInPlace(verdict: Verdict): boolean {
+  return isBetweenNotes(verdict) && verdict.line.parent?.partner === verdict.known.parent
 }

@@ -5,6 +5,8 @@ export interface ReadItem {
   readonly parent: number | undefined
   /** The `id` of its annotation. */
   readonly key?: number | undefined
+  readonly done?: boolean
+  readonly note?: boolean
 }
 
 /** An item that the last sync saw, or that is new in the tree. Others name it by its index. */
@@ -22,6 +24,11 @@ export interface KnownItem {
    * line is a rewording of it, and it takes more to match it.
    */
   readonly isAbsent?: boolean
+  /** It is absent, and no version of the file has had it. */
+  readonly isNew?: boolean
+  /** As the file last had them. */
+  readonly done?: boolean
+  readonly note?: boolean
 }
 
 export interface MatchOptions {
