@@ -38,3 +38,4 @@ export type {
   Unwritten,
   WantedItem,
 } from './plan-file/plan-file.js'
+export { readPlanFile } from './plan-file/read-plan-file.js'

@@ -22,7 +22,8 @@ const annotationSchema = z.lazy(() =>
         .string()
         .max(LIMITS.reason.max)
         .regex(/^[^\n\r]*$/, 'must be one line'),
-      blocked_by: z.array(key).max(LIMITS.blockers.max),
+      /** Each is an `id`, or else a label or a title. */
+      blocked_by: z.array(z.union([key, z.string().min(1)])).max(LIMITS.blockers.max),
       archived: z.boolean(),
       /** The quote under the title is the rest of the description, letter for letter. */
       quoted: z.boolean(),
@@ -56,7 +57,8 @@ export function takeAnnotation(text: string): { text: string; annotation?: Annot
   if (json === undefined) throw badAnnotation(title || line, 'is not valid JSON')
 
   const parsed = annotationSchema.safeParse(json)
-  if (parsed.success) return { text: title + text.slice(firstLine.length), annotation: parsed.data }
+  // Spaces after the comment may be a line break.
+  if (parsed.success) return { text: title + text.slice(line.length), annotation: parsed.data }
 
   const [issue] = parsed.error.issues
   const known = Object.keys(annotationSchema.unwrap().shape).join(', ')
@@ -66,6 +68,27 @@ export function takeAnnotation(text: string): { text: string; annotation?: Annot
       ? `has the unknown key ${quoted(issue.keys[0] ?? '')} (it takes ${known})`
       : `has a wrong ${String(issue?.path[0])} (${issue?.message})`,
   )
+}
+
+/** Whether an import might take a part of the line for an annotation. */
+export function looksAnnotated(line: string): boolean {
+  return line.includes(OPENING)
+}
+
+/** A title's line, which has been read before, in two: the comment comes with the spaces before it. */
+export function splitAnnotation(line: string): { title: string; comment: string } {
+  const title = takeAnnotation(line).text
+  return { title, comment: line.slice(title.length) }
+}
+
+/** The comment with these keys set, or taken out if undefined. The others stay in their order. */
+export function changeAnnotation(comment: string, changes: Annotation): string {
+  const old = takeAnnotation(comment).annotation ?? {}
+  const keys = Array.from(comment.matchAll(/"(\w+)"\s*:/g), ([, name = '']) => [name, undefined])
+  const order: Annotation = Object.fromEntries(keys)
+  const written = writeAnnotation({ ...order, ...old, ...changes })
+  if (written === writeAnnotation({ ...order, ...old })) return comment
+  return written && (/^\s+/.exec(comment)?.[0] ?? ' ') + written
 }
 
 export function badAnnotation(title: string, fault: string): PleachError {

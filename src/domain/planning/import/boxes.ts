@@ -47,6 +47,36 @@ export function takeBox(text: string): Box | undefined {
   }
 }
 
+/** The text, which opens with a box, with that box ticked or empty. One character changes. */
+export function withTick(text: string, isTicked: boolean): string {
+  const [whole = '', , inBrackets, symbol] = OPENING_BOX.exec(text) ?? []
+  const rest = text.slice(whole.length)
+  if (symbol) return whole.replace(symbol, isTicked ? '☑' : '☐') + rest
+
+  const sign = inBrackets ? /(?<=[[［]\s*)\S\ufe0f?/u : /(?<=[[［])\s?/u
+  const changed = whole.replace(sign, isTicked ? 'x' : ' ')
+  return changed.replace(/(?<=[[［])\s{4,}/u, ' ') + rest
+}
+
+/** The text, which opens with a box, without the star that makes it optional. */
+export function withoutStar(text: string): string {
+  const [whole = '', , , , star] = OPENING_BOX.exec(text) ?? []
+  return star ? whole.replace(/\\?\*(?=\s*$)/, '') + text.slice(whole.length) : text
+}
+
+/** Another title after the text's box, if it has one. */
+export function withTitle(text: string, title: string): string {
+  const [whole, emphasis = ''] = OPENING_BOX.exec(text) ?? []
+  if (whole === undefined) return title
+
+  const spaced = (box: string, rest: string) =>
+    rest === '' ? box.trimEnd() : box + (/\s$/.test(box) ? '' : ' ') + rest
+  if (text.startsWith(emphasis, whole.length)) return spaced(whole + emphasis, title)
+  return title.startsWith(emphasis)
+    ? spaced(whole, title.slice(emphasis.length))
+    : spaced(whole.slice(emphasis.length), title)
+}
+
 /** The lines of a text that hold something like a box, each with its distance from the first. */
 export function boxLikeLines(text: string): { offset: number; text: string }[] {
   if (!/[[［☐☑☒⬜□◻🔲<]/u.test(text)) return []

@@ -2,7 +2,7 @@ import { checkLimit, groupBy, LIMITS, present, quoted, unique } from '../../core
 import type { Creative, WorkingSet } from '../../tree/index.js'
 import type { Seed } from '../edit/seeds.js'
 import { atLine, type Findings } from './findings.js'
-import { possibleWaits } from './possible-waits.js'
+import { possibleWaits, type Wait } from './possible-waits.js'
 import type { SeedWait } from './stated-waits.js'
 
 const TITLE_SHOWN = 40
@@ -22,12 +22,17 @@ export async function linkWaits(
   }))
 
   const possible = new Set(await possibleWaits(set, waits))
-  for (const { waiter, blocker, line } of waits.filter((wait) => !possible.has(wait))) {
-    const titles = [waiter, blocker].map(({ title }) => quoted(title, TITLE_SHOWN))
-    findings.add('impossible_blocker', atLine(line, titles.join(' → ')))
-  }
+  for (const wait of waits) if (!possible.has(wait)) reportImpossible(wait, findings)
   for (const [waiter, own] of groupBy(possible, (wait) => wait.waiter)) {
     waiter.blocked_by = unique([...waiter.blocked_by, ...own.map(({ blocker }) => blocker.id)])
     checkLimit(LIMITS.blockers, `The item ${quoted(waiter.title)}`, waiter.blocked_by.length)
   }
+}
+
+export function reportImpossible(
+  { waiter, blocker, line }: Wait & Pick<SeedWait, 'line'>,
+  findings: Findings,
+): void {
+  const titles = [waiter, blocker].map(({ title }) => quoted(title, TITLE_SHOWN))
+  findings.add('impossible_blocker', atLine(line, titles.join(' → ')))
 }

@@ -17,6 +17,14 @@ export interface Passage {
   readonly line: number | undefined
 }
 
+/** The blocks that a seed was read from, apart from those of its children. */
+export interface Source {
+  readonly form: 'heading' | 'item' | 'block'
+  /** A list item that opens with a list, code or a quote has none. */
+  readonly title: Block | undefined
+  readonly body: Block[]
+}
+
 /** The Creatives that a Markdown document stands for, and what it says of each. */
 export class Outline {
   readonly seeds: Seed[]
@@ -25,7 +33,8 @@ export class Outline {
   readonly headings = new Set<Seed>()
   /** The seeds that leave nothing to do. */
   readonly done = new Set<Seed>()
-  private readonly annotations = new Map<Seed, Annotation>()
+  readonly annotations = new Map<Seed, Annotation>()
+  readonly sources = new Map<Seed, Source>()
   private readonly prose = new Map<Seed, Passage[]>()
   /** The seeds whose description came letter for letter from a quote. */
   private readonly verbatim = new Set<Seed>()
@@ -80,7 +89,7 @@ export class Outline {
       const parent = open.at(-1)?.seed ?? container
 
       if (block.kind === 'heading') {
-        const seed = this.titled({ text: block.text, line: block.line }, blocks[index + 1])
+        const seed = this.titled('heading', block, blocks[index + 1])
         parent.children.push(seed)
         this.headings.add(seed)
         open.push({ level: block.level, seed })
@@ -91,10 +100,12 @@ export class Outline {
         const between = parent.children.splice(0).map((definition) => definition.description)
         parent.description += `\n\n${[...between, block.source].join('\n\n')}`
         this.addProse(parent, { text: block.source, line: block.line })
+        this.sources.get(parent)?.body.push(block)
       } else if (block.kind !== 'rule') {
         const note = newSeed(block.source, { note: true })
         const passage = { text: block.source, line: block.line }
         parent.children.push(note)
+        this.sources.set(note, { form: 'block', title: undefined, body: [block] })
         if (block.kind === 'definition') this.definitions.push(note)
         if (block.kind === 'paragraph') this.addProse(note, passage)
         else this.reportBoxesIn(passage)
@@ -107,17 +118,22 @@ export class Outline {
   }
 
   private item(blocks: readonly Block[]): Seed {
-    const title = blocks[0] && titleIn(blocks[0])
-    const seed = this.titled({ text: title ?? '', line: blocks[0]?.line }, blocks[1])
-    this.fill(seed, title === undefined ? blocks : blocks.slice(1), title !== undefined)
+    const seed = this.titled('item', blocks[0], blocks[1])
+    const hasTitle = this.sources.get(seed)?.title !== undefined
+    this.fill(seed, hasTitle ? blocks.slice(1) : blocks, hasTitle)
     return seed
   }
 
-  private titled({ text: source, line }: Passage, next: Block | undefined): Seed {
+  private titled(form: Source['form'], first: Block | undefined, next: Block | undefined): Seed {
+    const written = first && titleIn(first)
+    const source = written ?? ''
+    const line = first?.line
     const { text, annotation } = takeAnnotation(source)
     const box = takeBox(text)
     const title = (box?.title ?? text).trimStart()
     const seed = newSeed(title, box?.fields)
+    const body: Block[] = []
+    this.sources.set(seed, { form, title: written === undefined ? undefined : first, body })
     if (box) this.boxes.add(seed)
     const linesBefore = text.split('\n').length - title.split('\n').length
     this.addProse(seed, { text: title, line: line && line + linesBefore })
@@ -126,6 +142,7 @@ export class Outline {
       if (next?.kind !== 'quote')
         throw badAnnotation(title || source, 'says "quoted", but no block quote follows it')
       seed.description += (title && '\n\n') + fromQuote(next.source)
+      body.push(next)
       this.takenQuotes.add(next)
       this.verbatim.add(seed)
     }

@@ -18,7 +18,16 @@ export async function possibleWaits<W extends Wait>(
       !chainOf(waiter).includes(blocker.id) && !chainOf(blocker).includes(waiter.id),
   )
   const added = byId(set.all().filter((row) => !set.before(row)))
-  const components = componentsOf(await momentsFrom(set, added, apart))
+  return outsideCircles(apart, await momentsFrom(set, added, apart), added)
+}
+
+/** Those that close no circle among the moments, which the waits are already part of. */
+export function outsideCircles<W extends Wait>(
+  waits: readonly W[],
+  moments: ReadonlyMap<number, readonly number[]>,
+  added: ReadonlyMap<number, Creative>,
+): W[] {
+  const components = componentsOf(moments)
   const isFree = (row: Creative | undefined) => row?.blocked_by.length === 0 && !isLink(row)
   const withTies = new Set(
     Array.from(components)
@@ -27,7 +36,7 @@ export async function possibleWaits<W extends Wait>(
   )
 
   // New ids follow the order of the tree, so waits for lower ones alone can close no circle.
-  return apart.filter(({ waiter, blocker }) => {
+  return waits.filter(({ waiter, blocker }) => {
     const component = components.get(blocker.id) ?? 0
     if (component !== components.get(-waiter.id)) return true
     return !withTies.has(component) && blocker.id < waiter.id

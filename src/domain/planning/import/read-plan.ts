@@ -1,4 +1,4 @@
-import { PleachError } from '../../../ports/index.js'
+import { type MarkdownDocument, PleachError } from '../../../ports/index.js'
 import { checkLimit, LIMITS, overLimit, quoted, type Services } from '../../core/index.js'
 import { titleOf } from '../../tree/index.js'
 import { flatten, type Seed } from '../edit/seeds.js'
@@ -28,11 +28,35 @@ export interface Plan {
   readonly findings: readonly Finding[]
 }
 
+/** A plan with all that was learnt of its document. */
+export interface ReadDocument extends Plan {
+  readonly outline: Outline
+  readonly document: MarkdownDocument
+  /** The text that was parsed. It has the same lines as the one that was given. */
+  readonly cleaned: string
+  /** The seeds that name a blocker which fits no one item. */
+  readonly unsure: ReadonlySet<Seed>
+}
+
 export async function readPlan(
-  { markdown, clock }: Services,
+  services: Services,
   text: string,
   options: { allTasks: boolean; inOrder: boolean },
 ): Promise<Plan> {
+  const { seeds, stated, inOrder, findings } = await readDocument(services, text, options)
+  if (seeds.length === 0)
+    throw new PleachError(
+      'invalid',
+      'There is nothing to import in this. Check that it is the right file.',
+    )
+  return { seeds, stated, inOrder, findings }
+}
+
+export async function readDocument(
+  { markdown, clock }: Pick<Services, 'markdown' | 'clock'>,
+  text: string,
+  options: { allTasks: boolean; inOrder: boolean },
+): Promise<ReadDocument> {
   checkImportSize(text)
   const cleaned = cleanDocument(text)
   // The parser takes memory for every line, however short.
@@ -51,9 +75,10 @@ export async function readPlan(
   checkSeeds(outline.seeds)
 
   await pause()
-  const stated = statedWaits(outline, findings)
+  const { waits: stated, unsure } = statedWaits(outline, findings)
   const inOrder = options.inOrder ? [...waitsInOrder(outline, stated)] : []
-  return { seeds: outline.seeds, stated, inOrder, findings: findings.list() }
+  const plan = { seeds: outline.seeds, stated, inOrder, findings: findings.list() }
+  return { ...plan, outline, document, cleaned, unsure }
 }
 
 /** The same text, however an editor saved it. */
@@ -81,11 +106,6 @@ function checkImportSize(text: string): void {
 
 function checkSeeds(seeds: readonly Seed[]): void {
   const all = flatten(seeds).map(({ seed }) => seed)
-  if (all.length === 0)
-    throw new PleachError(
-      'invalid',
-      'There is nothing to import in this. Check that it is the right file.',
-    )
   checkLimit(LIMITS.importCreatives, 'This import', all.length)
   checkLimit(
     SPREAD_LIMIT,

@@ -3,6 +3,7 @@ import { flatten, type Seed } from '../edit/seeds.js'
 import { type Statement, statementsIn } from './dependencies.js'
 import { atLine, type Findings } from './findings.js'
 import { keyOf, labelOf, prefixOf, type Span } from './labels.js'
+import { Names } from './names.js'
 import type { Outline } from './outline.js'
 
 /** Ranges multiply, so a short document could name billions. */
@@ -17,11 +18,17 @@ export interface SeedWait {
 
 type Reference = Pick<Span, 'first' | 'last'>
 
-/** The waits that a plan states in words. A reference that fits no one task is reported. */
-export function statedWaits(outline: Outline, findings: Findings): SeedWait[] {
+export interface Stated {
+  readonly waits: SeedWait[]
+  /** The seeds with a reference that fits no one task. */
+  readonly unsure: Set<Seed>
+}
+
+/** The waits that a plan states in words or by name. A reference that fits no one task is reported. */
+export function statedWaits(outline: Outline, findings: Findings): Stated {
   const labels = new Labels(outline, findings)
   const parents = new Map<Seed, Seed>()
-  const waits: SeedWait[] = []
+  const { waits, unsure } = namedWaits(outline, findings)
 
   /** A remark refers to the task above it, or to none under a heading that holds only notes. */
   const ownerOf = (seed: Seed, isOpening: boolean): Seed | undefined => {
@@ -45,18 +52,46 @@ export function statedWaits(outline: Outline, findings: Findings): SeedWait[] {
     for (const passage of outline.proseOf(seed)) {
       for (const statement of statementsIn(passage.text)) {
         const line = passage.line && passage.line + statement.offset
-        const waiters = waitersOf(seed, statement, line)
+        const waiters = waitersOf(seed, statement, line).filter(
+          (waiter) => !outline.annotations.get(waiter)?.blocked_by,
+        )
         if (waiters.length === 0) continue
 
         const named = statement.blockers.length > 0 ? statement.blockers : listedUnder(seed)
         const blockers = labels.find(named, line)
+        if (!labels.knowsAll(named)) for (const waiter of waiters) unsure.add(waiter)
         checkLimit(STATED_LIMIT, 'This document', waits.length + waiters.length * blockers.length)
         for (const waiter of waiters)
           for (const blocker of blockers) waits.push({ waiter, blocker, line })
       }
     }
   }
-  return waits
+  return { waits, unsure }
+}
+
+/** Those that annotations give by a label or a title. */
+function namedWaits(outline: Outline, findings: Findings): Stated {
+  const stated: Stated = { waits: [], unsure: new Set() }
+  const names = new Names(() =>
+    flatten(outline.seeds).map(({ seed }) => ({
+      item: seed,
+      text: seed.description,
+      isWork: outline.isWork(seed),
+    })),
+  )
+  for (const [waiter, { blocked_by = [] }] of outline.annotations) {
+    const line = outline.lineOf(waiter)
+    for (const name of blocked_by.filter((one) => typeof one === 'string')) {
+      const [blocker, other] = names.find(name)
+      if (blocker && !other) {
+        stated.waits.push({ waiter, blocker, line })
+      } else {
+        findings.add(other ? 'ambiguous_id' : 'missing_id', atLine(line, name))
+        stated.unsure.add(waiter)
+      }
+    }
+  }
+  return stated
 }
 
 /** The notes that complete a "Depends on:", each opening with a label. */
@@ -100,6 +135,10 @@ class Labels {
 
   hasKindOf({ first }: Reference): boolean {
     return this.byPrefix.has(prefixOf(keyOf(first)))
+  }
+
+  knowsAll(references: readonly Reference[]): boolean {
+    return references.every((reference) => typeof this.seedsOf(reference) !== 'string')
   }
 
   find(references: readonly Reference[], line: number | undefined): Seed[] {

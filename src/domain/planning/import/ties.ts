@@ -36,7 +36,8 @@ export function tieSeeds(seeds: readonly Seed[], annotations: ReadonlyMap<Seed, 
   const all = flatten(seeds).map(({ seed }) => seed)
   const numberOf = numbering(all, annotations)
   for (const [seed, { link, blocked_by }] of annotations) {
-    if (blocked_by) seed.fields.blocked_by = unique(blocked_by).map((id) => numberOf(id, seed))
+    const ids = blocked_by?.filter((name) => typeof name === 'number')
+    if (ids) seed.fields.blocked_by = unique(ids).map((id) => numberOf(id, seed))
     if (link !== undefined) seed.fields.origin_id = numberOf(link, seed)
   }
 
@@ -93,7 +94,7 @@ function numbering(
 }
 
 /** The rows that the seeds would be, with their numbers for ids. */
-function rowsOf(seeds: readonly Seed[]): Creative[] {
+export function rowsOf(seeds: readonly Seed[]): Creative[] {
   const latestAt = [0]
   return flatten(seeds).map(({ seed, depth }, index) => {
     const id = (latestAt[depth] = index + 1)

@@ -14,9 +14,40 @@ const RULED = /^[-=_*|:\s]*$/
 /** Brackets that are surely no link definition. */
 const CLOSED_BRACKETS = /^\[[^[\]\\]*\](?!:)/
 
+/** A description as the title of an item, and the lines under it. */
+export interface Layout {
+  readonly title: string
+  readonly below: readonly string[]
+  readonly quoted: boolean
+}
+
+export function layOut(description: string): Layout {
+  const [title = '', ...below] = description.split('\n')
+  return isPlain(description)
+    ? { title, below, quoted: false }
+    : inQuote(description, isPlain(title))
+}
+
+/** Only a title that is a paragraph of its own can stay outside the quote. */
+export function inQuote(description: string, canBeTitle: boolean): Layout {
+  const [title = '', ...rest] = description.split('\n')
+  return rest.length > 1 && rest[0] === '' && canBeTitle
+    ? { title, below: toQuote(rest.slice(1).join('\n')), quoted: true }
+    : { title: '', below: toQuote(description), quoted: true }
+}
+
+export function linkLabel(title: string): string {
+  return isPlain(title) ? title : 'Link'
+}
+
+/** Whether cleaning a document leaves the text as it is, and a reader sees all of it. */
+export function isVisible(text: string): boolean {
+  return !INVISIBLE.test(text) && isComposed(text)
+}
+
 /** Whether the text is just paragraphs, which come back from an import as they are. */
 export function isPlain(text: string): boolean {
-  if (INVISIBLE.test(text) || text.includes('<!--') || !isComposed(text)) return false
+  if (!isVisible(text) || text.includes('<!--')) return false
   return text.split('\n\n').every((paragraph) => paragraph.split('\n').every(isPlainLine))
 }
 
@@ -27,7 +58,7 @@ function isPlainLine(line: string): boolean {
 }
 
 /** The lines of a block quote. What would not survive in one is a character reference. */
-export function toQuote(text: string): string[] {
+function toQuote(text: string): string[] {
   return text
     .replace(/&(?=#)/g, reference)
     .replace(new RegExp(INVISIBLE, 'gu'), reference)

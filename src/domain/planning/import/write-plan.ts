@@ -2,7 +2,7 @@ import { isLink, USUAL_PRIORITY } from '../../tree/index.js'
 import { type Annotation, writeAnnotation } from './annotation.js'
 import { statementsIn } from './dependencies.js'
 import type { Branch, ExportTree } from './export-tree.js'
-import { isPlain, toQuote } from './verbatim.js'
+import { layOut, linkLabel } from './verbatim.js'
 
 /** A nested checklist that imports to the same tree. */
 export function writePlan(tree: ExportTree): string {
@@ -78,8 +78,7 @@ const OPEN = '[ ]'
 
 function linkItem({ node, content }: Branch): Item {
   const annotation = { link: content.id, ...(node.archived && { archived: true }) }
-  const label = isPlain(content.title) ? content.title : 'Link'
-  return { head: [label, writeAnnotation(annotation)], below: [] }
+  return { head: [linkLabel(content.title), writeAnnotation(annotation)], below: [] }
 }
 
 /** A group's progress follows from its children, so it has a box only if it was ticked itself. */
@@ -97,13 +96,4 @@ function ownProgressOf(branch: Branch): number {
 
 function isGroup({ children }: Branch): boolean {
   return children.some((child) => !child.node.archived && (!child.node.note || isGroup(child)))
-}
-
-function layOut(description: string): { title: string; below: string[]; quoted: boolean } {
-  const [title = '', ...rest] = description.split('\n')
-  if (isPlain(description)) return { title, below: rest, quoted: false }
-
-  return rest.length > 1 && rest[0] === '' && isPlain(title)
-    ? { title, below: toQuote(rest.slice(1).join('\n')), quoted: true }
-    : { title: '', below: toQuote(description), quoted: true }
 }

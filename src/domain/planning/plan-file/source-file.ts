@@ -1,0 +1,66 @@
+import type { MarkdownDocument } from '../../../ports/index.js'
+import type { Services } from '../../core/index.js'
+import { USUAL_PRIORITY } from '../../tree/index.js'
+import { flatten, type Seed } from '../edit/seeds.js'
+import { type Finding, Findings } from '../import/findings.js'
+import { readDocument } from '../import/read-plan.js'
+import { findPlaces, type Places } from './places.js'
+import type { FileItem, ItemValues, Reading } from './plan-file.js'
+import { Waits } from './waits.js'
+
+export type Readers = Pick<Services, 'markdown' | 'clock'>
+
+/** A file's items, each with its place. */
+export interface SourceFile extends Places {
+  readonly text: string
+  readonly reading: Reading
+  readonly items: readonly FileItem[]
+  readonly findings: readonly Finding[]
+  readonly document: MarkdownDocument
+}
+
+export async function readSource(
+  services: Readers,
+  text: string,
+  reading: Reading,
+): Promise<SourceFile> {
+  const read = await readDocument(services, text, reading)
+  const { places, tail } = findPlaces(text, read)
+  const flat = flatten(read.seeds)
+
+  const findings = new Findings(read.findings)
+  const seeds = flat.map(({ seed }) => seed)
+  const waits = new Waits(read.seeds, seeds, findings)
+  const stated = waits.add(read.stated)
+  const unsure = new Set([...read.unsure, ...waits.inCircle])
+  const all = waits.add(read.inOrder)
+
+  const latestAt: number[] = []
+  const items = flat.map(({ seed, depth }, index): FileItem => {
+    latestAt[depth] = index
+    const blockers = stated[index] ?? []
+    return {
+      values: valuesOf(seed),
+      parent: latestAt[depth - 1],
+      line: (places[index]?.start ?? 0) + 1,
+      key: places[index]?.annotation.id,
+      origin: seed.fields.origin_id ? seed.fields.origin_id - 1 : undefined,
+      blockers,
+      hasUnknownBlocker: unsure.has(seed),
+      follows: all[index]?.slice(blockers.length) ?? [],
+    }
+  })
+  return { text, reading, items, places, tail, findings: findings.list(), document: read.document }
+}
+
+export function valuesOf({ description, fields }: Omit<Seed, 'children'>): ItemValues {
+  return {
+    text: description,
+    done: fields.own_progress === 1,
+    note: fields.note ?? false,
+    priority: fields.priority ?? USUAL_PRIORITY,
+    tags: fields.tags?.toSorted() ?? [],
+    hold: fields.hold ?? '',
+    archived: fields.archived ?? false,
+  }
+}
