@@ -4,7 +4,7 @@ import { openRemote } from '../adapters/frontends/remote/workspace.js'
 import { COMMANDS, typedCall } from '../domain/workspace/index.js'
 import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
 import { requireOwnName } from './own-name.js'
-import { openAs, openAsAgent } from './program-workspace.js'
+import { openAs, openAsAgent, topOf } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
 import { setUntilExit } from './v8-flags.js'
 import { isUnderWorker, targetOfClient } from './who-acts.js'
@@ -46,6 +46,10 @@ const host: Host = {
     })
     await workspace.close()
   },
+
+  topOf,
+  historyAt: async (folder) =>
+    (await import('../adapters/services/git/history.js')).historyAt(folder),
 
   login,
   serve: async (target, request) => (await import('./serve.js')).serve(target, request),

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Target } from '../adapters/frontends/cli/host.js'
+import { TIED_LIST } from '../adapters/frontends/cli/sync/list-place.js'
 import { logFault } from '../adapters/frontends/kit/fault-log.js'
 import { skillFolders } from '../adapters/services/skill-folders/resolve-sources.js'
 import { failsafeYaml } from '../adapters/services/yaml/index.js'
@@ -9,6 +10,8 @@ import {
   defaultStorePath,
   gitWorkTree,
   keepOutOfGit,
+  localStorePath,
+  upward,
 } from '../adapters/stores/location/default-store.js'
 import { placeOf } from '../adapters/stores/location/store-url.js'
 import { idOf, parseDuration, quoted, type UpgradeReport } from '../domain/core/index.js'
@@ -31,6 +34,14 @@ export function storeOf(target: Target): string {
 export function projectOf(target: Target): string {
   const folder = startFolder(target)
   return gitWorkTree(folder) ?? folder
+}
+
+/** The worktree. Outside git, the nearest folder upward with a workspace or a list of tied files. */
+export function topOf(target: Target): string {
+  const folder = startFolder(target)
+  const isTop = (place: string) =>
+    existsSync(join(place, TIED_LIST)) || existsSync(localStorePath(place))
+  return gitWorkTree(folder) ?? upward(folder).find(isTop) ?? folder
 }
 
 function startFolder({ project }: Target): string {

@@ -22,7 +22,9 @@ test.each(SUBCOMMANDS)('$words has examples, which it can read', (form) => {
 
     const command = COMMANDS.find(({ name }) => name === form.command)
     if (!command) continue
-    const own = Object.entries({ ...args, ...form.fixed }).filter(
+    // A subcommand that takes several files makes a call for each.
+    const [file] = [args.file].flat()
+    const own = Object.entries({ ...args, file, ...form.fixed }).filter(
       ([key]) => key in command.input.shape,
     )
     readArguments({ ...command, input: command.input.partial() }, Object.fromEntries(own))

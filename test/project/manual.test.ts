@@ -31,6 +31,7 @@ const FILES = {
     TASKS,
   ],
   'docs/plans.md': [TASKS],
+  'docs/sync.md': [TASKS],
   'docs/scripts.md': [{ path: 'token.txt', content: 'help-desk-token\n' }],
   'docs/trackers.md': [
     { ...beads({ id: 'bd-a1b2' })[0], path: '.beads/issues.jsonl' },

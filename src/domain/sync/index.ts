@@ -7,3 +7,4 @@ export type {
   Untied,
 } from './answer.js'
 export { syncModule } from './module.js'
+export { tiedPath } from './path.js'

@@ -8,6 +8,7 @@ import { hintForMissing, ourWordsFor, withHint } from './hints.js'
 import { readText, STDIN } from './input.js'
 import { type Args, flagsOf, isOn, textOf, usageOf } from './subcommand.js'
 import { GROUPS, SUBCOMMANDS } from './subcommands/index.js'
+import { sayHowToStart } from './sync/start-hint.js'
 import type { Subcommand, Terminal } from './terminal.js'
 
 /** Finds the subcommand that the words name, reads its arguments and runs it. */
@@ -64,8 +65,11 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
   try {
     await (subcommand.run?.(all, terminal) ?? terminal.answer(subcommand.command ?? '', all))
   } catch (error) {
+    if (error instanceof PleachError && error.code === 'not_found')
+      await sayHowToStart(subcommand, terminal).catch(() => undefined)
     throw withHint(error, textOf(all.tool_name) ?? subcommand.words)
   }
+  await sayHowToStart(subcommand, terminal)
 }
 
 function unknownSubcommand(words: string, { host }: Terminal): PleachError {
@@ -98,11 +102,12 @@ export function readCommandLine(
   const slots = Object.entries(subcommand.positionals ?? {})
   for (const [key, label] of slots.filter(([slot]) => !(slot in values))) {
     if (positionals.length > 0)
-      args[key] = label.includes('-- ')
-        ? positionals.splice(0)
-        : label.includes('…')
-          ? joinWords(positionals.splice(0), label)
-          : positionals.shift()
+      args[key] =
+        label.includes('-- ') || label.includes('FILE…')
+          ? positionals.splice(0)
+          : label.includes('…')
+            ? joinWords(positionals.splice(0), label)
+            : positionals.shift()
     else if (!label.startsWith('[')) {
       throw new PleachError('invalid', `${label} is missing.${hintForMissing(label)} ${usage}`)
     }

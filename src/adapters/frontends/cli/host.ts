@@ -92,12 +92,37 @@ export interface LoggedIn {
   readonly path: string
 }
 
+/** What git knows of a worktree. Paths start at its top. */
+export interface History {
+  readonly top: string
+  /** Git's files that change when another branch is checked out, or `unfinished` does. */
+  readonly signs: readonly string[]
+  /** The folder that all worktrees of the repository share. */
+  readonly commonFolder: string
+  head(): Promise<string | undefined>
+  /** None in a shallow clone, or before the first commit. */
+  rootCommit(): Promise<string | undefined>
+  /** `dropped`: no branch or worktree has it any more. `unknown`: it was never fetched. */
+  standingOf(commit: string): Promise<'merged' | 'apart' | 'dropped' | 'unknown'>
+  /** The last commit that HEAD shares with any of these. */
+  forkPoint(commits: readonly string[]): Promise<string | undefined>
+  bytesAt(commit: string, path: string): Promise<Uint8Array | undefined>
+  /** What the file was or will be called, by the renames of any branch and of the index. */
+  otherNames(path: string): Promise<string[]>
+  /** What git is in the middle of, such as `a rebase`. */
+  unfinished(): string | undefined
+}
+
 /** What the terminal needs from the program around it. */
 export interface Host {
   readonly commands: readonly Command[]
   /** Whether a coding client's agent runs the command. */
   isAgentShell(): boolean
   open(target: Target): Opened
+  /** The folder from which tied files are named. */
+  topOf(target: Target): string
+  /** None outside git. */
+  historyAt(folder: string): Promise<History | undefined>
   serveMcp(target: Target, flags: McpFlags): Promise<void>
   work(target: Target, request: WorkerRequest): Promise<WorkerReport>
   workPlan(target: Target, request: PlanRequest): Promise<PlanReport>

@@ -38,6 +38,8 @@ export interface Options {
   readonly settings?: readonly string[]
   /** Output past this many characters is dropped. */
   readonly maxChars?: number
+  /** How the output is given, where it may not be UTF-8. */
+  readonly encoding?: 'base64'
   /** An open file that gets all output. With a pipe, git would die of writing once we are dead. */
   readonly outputTo?: number
 }
@@ -80,7 +82,7 @@ export class GitCommand {
   }
 
   private once(args: readonly string[], options: Options): Promise<Result> {
-    const { input, maxChars = Infinity, outputTo = 'pipe' } = options
+    const { input, maxChars = Infinity, outputTo = 'pipe', encoding = 'utf8' } = options
     const settings = [...SETTINGS, ...this.settings, ...(options.settings ?? [])]
     const child = spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: this.folder,
@@ -96,7 +98,7 @@ export class GitCommand {
     let out = ''
     let errors = ''
     child.stdin?.on('error', () => undefined).end(input)
-    child.stdout?.setEncoding('utf8').on('data', (text: string) => {
+    child.stdout?.setEncoding(encoding).on('data', (text: string) => {
       if (out.length < maxChars) out += text
     })
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (errors += text))

@@ -6,15 +6,19 @@ import { basename, dirname, join, resolve } from 'node:path'
  * `git clean` spares. Elsewhere the nearest `.pleach/pleach.db` upward, or a new one here.
  */
 export function defaultStorePath(folder: string): string {
-  const local = (place: string) => join(place, '.pleach', 'pleach.db')
   const places = upward(folder)
   const workTree = gitWorkTree(folder)
-  if (!workTree) return local(places.find((place) => existsSync(local(place))) ?? folder)
+  if (!workTree)
+    return places.map(localStorePath).find((path) => existsSync(path)) ?? localStorePath(folder)
 
   // A workspace that was there before `git init` stays in use.
-  const inWorkTree = places.slice(0, places.indexOf(workTree) + 1).map(local)
+  const inWorkTree = places.slice(0, places.indexOf(workTree) + 1).map(localStorePath)
   const inGit = join(commonDirectory(workTree), 'pleach', 'pleach.db')
   return [inGit, ...inWorkTree].find((path) => existsSync(path)) ?? inGit
+}
+
+export function localStorePath(folder: string): string {
+  return join(folder, '.pleach', 'pleach.db')
 }
 
 /** `.pleach` also holds skills, which are meant to be committed; the store and its key are not. */

@@ -46,6 +46,7 @@ export const importSubcommand: Subcommand = {
     }
 
     if ('markdown' in source) {
+      await (await import('../sync/unsynced.js')).refuseImportOfTied(textOf(file) ?? '', terminal)
       const report = await withProgressLine(process.stderr, (options) =>
         workspace.call(IMPORT, { ...args, ...source }, options),
       )

@@ -1,18 +1,21 @@
 import { LIMITS, step } from '../../../../domain/core/index.js'
 import { historyCommand, trashCommand } from '../../../../domain/planning/index.js'
 import { hasOnly, idOf, isOn } from '../subcommand.js'
+import { hasTiedList } from '../sync/list-place.js'
 import type { Subcommand } from '../terminal.js'
 import { localTime } from '../views/layout.js'
 import { loadTree } from '../views/load-tree.js'
 import { treeLines } from '../views/tree-view.js'
 import { exportSubcommand } from './export.js'
 import { importSubcommand } from './import.js'
+import { syncSubcommand } from './sync.js'
 
 const RETRIEVE = 'creative_retrieval_service'
 
 export const treeSubcommands: readonly Subcommand[] = [
   importSubcommand,
   exportSubcommand,
+  syncSubcommand,
   {
     words: 'tree',
     positionals: { id: '[ID]' },
@@ -35,9 +38,10 @@ export const treeSubcommands: readonly Subcommand[] = [
       const roots = await loadTree(terminal, asked)
       if (roots.length > 0)
         return terminal.out.raw(treeLines(roots, terminal.out, isOn(notes)).join('\n'))
+      if (Object.keys(args).length > 0) return terminal.out.text('Nothing matches.')
       terminal.out.text(
-        Object.keys(args).length > 0
-          ? 'Nothing matches.'
+        hasTiedList(terminal.host.topOf(terminal.target))
+          ? 'The tree is empty.'
           : 'The tree is empty. Start it with: pleach import plan.md, or pleach add "Title"',
       )
     },

@@ -1,0 +1,77 @@
+import * as fs from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { decodeText, encodingOf, LIMITS } from '../../../../domain/core/index.js'
+import { readBytes } from '../input.js'
+import { codeOf, unwritable } from './file-faults.js'
+import { statOf } from './listing.js'
+
+const BYTE_ORDER_MARK = '\ufeff'
+
+/** A file as it was read. Its text has no byte order mark. */
+export interface TextFile {
+  readonly text: string
+  readonly bytes: Buffer
+}
+
+/** None if there is no such file. */
+export async function readTextFile(path: string): Promise<TextFile | undefined> {
+  if (!statOf(path)) return undefined
+  const bytes = await readBytes(path, LIMITS.importBytes)
+  return { text: decodeText(bytes, path), bytes }
+}
+
+/**
+ * Replaces a file whole or not at all, and keeps its encoding, its mode and any link to it.
+ * False, with nothing written, if the file is no longer as it was read.
+ */
+export function saveTextFile(path: string, text: string, read: TextFile | undefined): boolean {
+  const place = realPathOf(path)
+  const draft = join(dirname(place), `.pleach-${crypto.randomUUID()}.tmp`)
+  try {
+    if (!read) fs.mkdirSync(dirname(place), { recursive: true })
+    // A rename would get past a file that is read-only.
+    else fs.accessSync(place, fs.constants.W_OK)
+    writeDraft(draft, encodedLike(read?.bytes, text), statOf(place))
+
+    const isAsRead = read ? fs.readFileSync(place).equals(read.bytes) : !fs.existsSync(place)
+    if (isAsRead) fs.renameSync(draft, place)
+    return isAsRead
+  } catch (error) {
+    if (read && codeOf(error) === 'ENOENT') return false
+    throw unwritable(path, codeOf(error), error)
+  } finally {
+    if (fs.existsSync(draft)) fs.rmSync(draft)
+  }
+}
+
+/** With every link followed, also for a file that is not there. */
+export function realPathOf(path: string): string {
+  try {
+    return fs.realpathSync.native(path)
+  } catch {
+    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path))
+  }
+}
+
+function writeDraft(path: string, bytes: Buffer, like: fs.Stats | undefined): void {
+  const file = fs.openSync(path, 'wx', like?.mode)
+  try {
+    if (like) fs.fchmodSync(file, like.mode)
+    if (like && process.getuid?.() === 0) fs.fchownSync(file, like.uid, like.gid)
+    fs.writeFileSync(file, bytes)
+    fs.fsyncSync(file)
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
+function encodedLike(model: Buffer | undefined, text: string): Buffer {
+  const encoding = model ? encodingOf(model) : 'utf-8'
+  const encode = (part: string): Buffer => {
+    const bytes = Buffer.from(part, encoding === 'utf-8' ? 'utf8' : 'utf16le')
+    return encoding === 'utf-16be' ? bytes.swap16() : bytes
+  }
+
+  const mark = encode(BYTE_ORDER_MARK)
+  return encode(model?.subarray(0, mark.length).equals(mark) ? BYTE_ORDER_MARK + text : text)
+}

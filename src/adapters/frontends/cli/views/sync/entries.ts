@@ -1,0 +1,75 @@
+import { step } from '../../../../../domain/core/index.js'
+import type { SyncAnswer, SyncChange, SyncDifference } from '../../../../../domain/sync/index.js'
+import type { NextStep } from '../../../../../ports/index.js'
+import type { SyncRequest } from '../../sync/request.js'
+
+export function changeLine(change: SyncChange): string {
+  const { field, from, to } = change
+  if (field === 'item') return `${to === undefined ? '-' : '+'} ${nameOf(change)}`
+  if (field === 'text') return `~ ${nameOf(change)}: was ${valueOf(from)}`
+  return `~ ${nameOf(change)}: ${field} ${valueOf(from)} → ${valueOf(to)}`
+}
+
+export function differenceLine(difference: SyncDifference): string {
+  const { line } = difference
+  return `${line === undefined ? '' : `line ${line}: `}${nameOf(difference)}: ${meaningOf(difference)}`
+}
+
+function meaningOf({ kind, field, file, tree, why = '', candidates = [] }: SyncDifference): string {
+  const values = `${valueOf(file)} in the file, ${valueOf(tree)} in the tree`
+  switch (kind) {
+    case 'both_changed':
+      return `both sides changed its ${field}: ${values}`
+    case 'doubtful':
+      return `it may be ${candidates.map(nameOf).join(', or ')}, or a new task`
+    case 'refused':
+      return `the tree cannot take its ${field}. ${why}`
+    case 'unticked':
+      return 'it is done in the tree, so its box stays ticked'
+    case 'earlier_text':
+      return `the file has an earlier text: ${values}`
+    case 'behind':
+      return field === 'item'
+        ? 'only an older version of the file has it'
+        : `the file is an older version. Its ${field}: ${values}`
+    case 'line_gone':
+      return 'its line is gone, and the task stays'
+    case 'moved_out':
+      return 'its task was moved out of the subtree, and the line stays'
+    case 'unwritten':
+      return `the file cannot say its ${field}. ${why}`
+  }
+}
+
+/** The commands that settle what is left. */
+export function waysOut(answer: SyncAnswer, path: string, { check }: SyncRequest): NextStep[] {
+  const { counts, conflicts, held } = answer
+  const sync = (why: string, more: object) => step(why, 'creative_sync', { file: path, ...more })
+  const differences = [...conflicts, ...held]
+  const has = (...kinds: SyncDifference['kind'][]) =>
+    differences.some(({ kind }) => kinds.includes(kind))
+  const doubt = conflicts.find(({ kind }) => kind === 'doubtful')
+  const [candidate] = doubt?.candidates ?? []
+
+  return [
+    check && counts.tree_changes + counts.file_changes > 0 && sync('Bring them in step', {}),
+    candidate &&
+      sync(`If line ${doubt?.line} is [${candidate.id}]`, {
+        same: `${doubt?.line}=${candidate.id}`,
+      }),
+    has('both_changed', 'doubtful', 'unticked', 'earlier_text', 'behind') &&
+      sync('If the file is right', { take: 'file' }),
+    has('both_changed', 'refused', 'earlier_text', 'behind', 'line_gone') &&
+      sync('If the tree is right', { take: 'tree' }),
+    has('line_gone') && sync('Archive the tasks whose lines are gone', { prune: true }),
+    has('moved_out') && sync('Remove the lines of tasks that moved out', { prune: true }),
+  ].filter((one) => typeof one === 'object')
+}
+
+function nameOf({ id, title }: { readonly id?: number; readonly title: string }): string {
+  return id === undefined ? title : `[${id}] ${title}`
+}
+
+function valueOf(value: string | undefined): string {
+  return value ? `"${value}"` : 'nothing'
+}
