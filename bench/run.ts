@@ -19,6 +19,7 @@ import { scriptRows } from './scripts.js'
 import { searchRows } from './search.js'
 import { skillRows } from './skills.js'
 import { startRows } from './start.js'
+import { syncRows } from './sync.js'
 import { treeRows } from './tree.js'
 import { tripRows } from './trips.js'
 import { writerRows } from './writers.js'
@@ -37,6 +38,7 @@ const BY_DEFAULT: Groups = {
   dispatch: dispatchRows,
   events: eventRows,
   plan: planRows,
+  sync: syncRows,
   scripts: scriptRows,
   trips: tripRows,
   writers: writerRows,
