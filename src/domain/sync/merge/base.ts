@@ -10,13 +10,15 @@ export interface Memory {
   readonly held?: Readonly<Record<string, Facts[string] | null>>
   /** As `after`, in an order that the file has only because it is old. */
   readonly heldAfter?: number
-  /** It had no line while it was out of the plan, so it is written again when it comes back. */
-  readonly retired?: true
+  /** The file's text, if it is not the agreed one. */
+  readonly said?: string
+  /** It had no line. One that was `retired`, being out of the plan, gets one when it comes back. */
+  readonly missing?: 'gone' | 'retired'
 }
 
 /**
  * One row of the base, as plain JSON. An item that did not change gives a row with the same JSON
- * text. `agreed`, `held` and `unsaved` hold users' text.
+ * text. `agreed`, `held`, `said` and `unsaved` hold users' text.
  */
 export interface BaseItem extends Memory {
   readonly id: number
@@ -43,6 +45,8 @@ export interface BaseFile {
   readonly versions: readonly string[]
   /** The checksum of the text that the last sync was given, if it gave another. */
   readonly replaced?: string
+  /** The checksum of the `since` that the last sync was given. */
+  readonly since?: string
   /** Checksums of the items that the file now has only because it is old. */
   readonly oldLines?: readonly string[]
 }

@@ -1,10 +1,11 @@
 export { type Base, type BaseFile, type BaseItem, NO_BASE } from './base.js'
+export type { Field } from './facts.js'
+export { mergePlan } from './merge-plan.js'
 export type {
   Applied,
   Change,
   ConflictReason,
   Difference,
-  Field,
   HeldReason,
   Merge,
   Outcome,
@@ -12,5 +13,3 @@ export type {
   TreeEdit,
 } from './outcome.js'
 export type { Absence, MergeInput, MergeOptions, Side, TreeItem, TreeSide } from './sides.js'
-
-// The entry point, `mergePlan(input: MergeInput): Promise<Merge>`, calls `file.rewrite` itself.

@@ -1,5 +1,6 @@
 import type { ItemValues, PlanFile } from '../../planning/index.js'
 import type { Base } from './base.js'
+import type { Field } from './facts.js'
 
 /** Where an item goes. Siblings that the merge was not shown may stay where they are. */
 export interface Place {
@@ -22,9 +23,6 @@ export type TreeEdit =
   /** One field in each edit, so that one can be refused alone. `tags` is the whole new list. */
   | { readonly kind: 'set'; readonly id: number; readonly values: Partial<ItemValues> }
   | { readonly kind: 'block' | 'unblock'; readonly id: number; readonly blocker: number }
-
-/** `item` is the item as a whole: it is added, removed, or on one side only. */
-export type Field = keyof ItemValues | 'parent' | 'order' | 'blockers' | 'item'
 
 /** What an entry of the report is about. Texts are not cut short. */
 export interface Subject {

@@ -1,0 +1,119 @@
+import { PleachError } from '../../../ports/index.js'
+import { fingerprint } from '../../core/index.js'
+import type { FileItem, PlanFile } from '../../planning/index.js'
+import { matchItems } from '../match/match.js'
+import type { KnownItem, ReadItem } from '../match/matching.js'
+import type { BaseItem } from './base.js'
+import { parentOf, TOP } from './facts.js'
+import { type Doubt, inDocumentOrder, rememberedOrder } from './item.js'
+import { append, weave } from './lists.js'
+import type { MergeInput, TreeItem } from './sides.js'
+
+export interface Identities {
+  /** For each item of the file, its Creative, or a negative id. */
+  readonly ids: readonly number[]
+  /** By the id of the doubtful line. */
+  readonly doubts: ReadonlyMap<number, Doubt>
+}
+
+interface Known {
+  readonly rows: ReadonlyMap<number, BaseItem>
+  readonly creatives: ReadonlyMap<number, TreeItem>
+}
+
+/** Tells which Creative each item of the file is. */
+export function identify(input: MergeInput, { rows, creatives }: Known): Identities {
+  const { file, base, options } = input
+  const isAdoption = base.file.versions.length === 0
+  const parentIdOf = (id: number): number =>
+    parentOf(rows.get(id)?.agreed) ?? creatives.get(id)?.parent ?? TOP
+  const knownIds = inKnownOrder({ rows, creatives }, parentIdOf)
+  const places = new Map(knownIds.map((id, place) => [id, place]))
+
+  const known = knownIds.map((id, place): KnownItem => {
+    const row = rows.get(id)
+    const texts = [row?.said, row?.agreed.text, row?.unsaved?.said, row?.unsaved?.agreed.text]
+    const parent = places.get(parentIdOf(id))
+    return {
+      texts: [...new Set([...texts, creatives.get(id)?.values.text])].filter(
+        (text) => typeof text === 'string',
+      ),
+      earlier: row?.earlier ?? [],
+      parent: parent !== undefined && parent < place ? parent : undefined,
+      // Only an export of this very tree names its items by their ids.
+      key: isAdoption ? id : row?.key,
+      isAbsent: row ? row.missing !== undefined : !isAdoption,
+    }
+  })
+
+  const same = settledPairs(input, places)
+  const matching = matchItems(file.items.map(readItem), known, { same, hashOf: fingerprint })
+  const ids = matching.known.map((place, index) => knownIds[place ?? -1] ?? newId(index))
+  const doubts = (options.take === 'file' ? [] : matching.doubts).map(
+    ({ item, candidates, why }): [number, Doubt] => [
+      newId(item),
+      { candidates: candidates.flatMap((place) => knownIds[place] ?? []), why },
+    ],
+  )
+  return { ids, doubts: new Map(doubts) }
+}
+
+/** For each item of the older version, the id of the file's item that it became. */
+export function identifySince(since: PlanFile, file: PlanFile, ids: readonly number[]): number[] {
+  const known = since.items.map(({ values, parent, key }) => ({
+    texts: [values.text],
+    parent,
+    key,
+  }))
+  const found = since.items.map((_, index) => newId(file.items.length + index))
+
+  matchItems(file.items.map(readItem), known).known.forEach((place, index) => {
+    if (place !== undefined) found[place] = ids[index] ?? newId(index)
+  })
+  return found
+}
+
+function newId(index: number): number {
+  return -(index + 1)
+}
+
+function readItem({ values, parent, key }: FileItem): ReadItem {
+  return { text: values.text, parent, key }
+}
+
+/** As the file had them at the last sync, with what is new in the tree among them. */
+function inKnownOrder({ rows, creatives }: Known, parentIdOf: (id: number) => number): number[] {
+  const all = new Set([...creatives.keys(), ...rows.keys()])
+  const families = new Map<number, number[]>()
+  for (const id of all) append(families, parentIdOf(id), id)
+
+  const memories = Array.from(rows.values(), (row) => ({ id: row.id, memory: row }))
+  const remembered = rememberedOrder(memories, 'after')
+  const ordered = Array.from(families, ([parent, ids]): [number, readonly number[]] => [
+    parent,
+    weave(remembered.get(parent) ?? [], ids),
+  ])
+  return [...new Set([...inDocumentOrder(new Map(ordered)), ...all])]
+}
+
+function settledPairs(
+  { file, tree, options }: MergeInput,
+  places: ReadonlyMap<number, number>,
+): Map<number, number> {
+  const pairs = new Map<number, number>()
+  for (const [line, id] of options.same ?? []) {
+    const index = file.items.findIndex((item) => item.line === line)
+    const place = tree.absent.get(id) === 'hidden' ? undefined : places.get(id)
+    const refusal = (cause: string): PleachError =>
+      new PleachError(
+        'invalid',
+        `Line ${line} cannot be #${id}: ${cause}. A dry run lists the doubtful lines and what each may be.`,
+      )
+
+    if (index === -1) throw refusal('no item starts on that line')
+    if (place === undefined) throw refusal('that Creative is not in this plan')
+    if ([...pairs.values()].includes(place)) throw refusal('another line is said to be that one')
+    pairs.set(index, place)
+  }
+  return pairs
+}

@@ -1,0 +1,42 @@
+import { parentOf, TOP } from './facts.js'
+import type { Item, Plan } from './item.js'
+import type { List } from './lists.js'
+import type { Orders } from './order.js'
+import { archivedIn } from './presence.js'
+import type { Written } from './rewrite.js'
+
+// The blockers that a plan has only because it is read in order. The file never states them.
+
+/** For each item of the tree, those that it is to have after this sync. */
+export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<number, List> {
+  const isArchived = archivedIn(plan)
+  const isOneSided = (id: number): boolean => {
+    const item = plan.items.get(id)
+    if (!item?.planned) return item?.absence === 'hidden' || (id < 0 && written.lines.has(id))
+    return !isArchived(item) && parentOf(written.lines.get(id)?.facts) !== parentOf(item.planned)
+  }
+
+  const followsOf = (item: Item): List => {
+    const own = written.lines.get(item.id)
+    if (!own) return item.follows
+    const implied = own.line.follows.flatMap((index) => written.ids[index] ?? [])
+    if (implied.length === 0 && item.follows.length === 0) return implied
+
+    // While the file's order is not the tree's, it does not say what the tree should wait for.
+    const isUnsure =
+      orders.disorders.has(parentOf(item.planned) ?? TOP) ||
+      [item.id, ...item.follows, ...implied].some(isOneSided)
+    if (isUnsure && item.creative) return item.follows
+
+    const isOnlyTicked = (id: number): boolean => {
+      const blocker = written.lines.get(id)?.line
+      if (!blocker || blocker.parent !== own.line.parent) return false
+      return blocker.line < own.line.line && (blocker.values.done || own.line.values.done)
+    }
+    const ids = new Set([...item.follows.filter(isOnlyTicked), ...implied])
+    return [...ids].filter((id) => plan.items.get(id)?.planned)
+  }
+
+  const planned = [...plan.items.values()].filter((item) => item.planned)
+  return new Map(planned.map((item) => [item.id, followsOf(item)]))
+}
