@@ -29,13 +29,18 @@ export class Wording {
   }
 
   get terms(): Terms {
-    return (this.titleTerms ??= termsOf(this.title))
+    return (this.titleTerms ??= termsIn(this.title))
   }
 
   get wholeTerms(): Terms {
     if (this.title === this.bare) return this.terms
-    return (this.allTerms ??= termsOf(this.bare.slice(0, COMPARED_CHARS)))
+    return (this.allTerms ??= termsIn(this.bare.slice(0, COMPARED_CHARS)))
   }
+}
+
+/** `useWaitlist` and `useWaitlistSettings` would have one stem. */
+function termsIn(text: string): Terms {
+  return termsOf(text.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' '))
 }
 
 /** An item of either list, and the item of the other list that it has been found to be. */

@@ -54,3 +54,15 @@ export function amidRenumbering({ file, known }: Sides): Set<Entry> {
 export function shareLabel(a: Entry, b: Entry): boolean {
   return a.wordings.some(({ label }) => label && b.wordings.some((other) => other.label === label))
 }
+
+/** They follow or precede the same item. */
+export function shareNeighbour(a: Place | undefined, b: Place | undefined): boolean {
+  return !!a && !!b && (a.gap.after === b.gap.after || a.gap.before === b.gap.before)
+}
+
+/** The length of their run, if one stands just where the other stood. Otherwise 0. */
+export function sharedRun(a: Place | undefined, b: Place | undefined): number {
+  if (!a || !b || a.gap.after !== b.gap.after || a.gap.before !== b.gap.before) return 0
+  const { length } = a.gap.members
+  return a.offset === b.offset && length === b.gap.members.length ? length : 0
+}

@@ -44,7 +44,7 @@ function objectionTo(one: Evidence, rivals: readonly Evidence[]): string | undef
   if (one.dependsOnParents) return WHY.parent
   if (rivals.some((rival) => contradict(one, rival) || contradict(rival, one))) return WHY.label
   if (rivals.some((rival) => rival.weight > weight - MARGIN)) return WHY.rivals
-  if (weight < SURE) return WHY.weak
+  if (weight < SURE || one.isOneOfFamily) return WHY.weak
   if (known.item.done && line.item.done === false && likeness < STILL_DONE) return WHY.reopened
   return undefined
 }
