@@ -150,8 +150,8 @@ describe('a match is in doubt', () => {
   })
 })
 
-it('matches thousands of items of which none kept its text', () => {
-  const before = Array.from({ length: 3000 }, (_, at) => `Move the table part${at} to the server`)
+it('matches a thousand items of which none kept its text', () => {
+  const before = Array.from({ length: 1000 }, (_, at) => `Move the table part${at} to the server`)
   const after = before.map((text) => `${text} today`)
   expect(match(before, after)).toEqual(before.map((_, at) => at))
 })

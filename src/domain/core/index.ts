@@ -211,7 +211,7 @@ export {
 } from './text/json.js'
 export { common, pairScorer, plainText, wordScorer, wordScores } from './text/likeness.js'
 export { firstLine, oneLine, prefixLines } from './text/lines.js'
-export { nearest } from './text/nearest.js'
+export { editDistance, nearest } from './text/nearest.js'
 export { parseDuration, parseTimestamp } from './text/time.js'
 export { counted, firstFew, formatNumber, isoTime, quoted } from './text/words.js'
 export { byteLength, charsWithin } from './text/size.js'

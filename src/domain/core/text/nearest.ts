@@ -23,7 +23,7 @@ function distanceTo(target: string, candidate: string): number {
 }
 
 /** Two swapped letters are one typo. */
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let earlier: number[] = []
   let previous = Array.from({ length: b.length + 1 }, (_, index) => index)
   for (let row = 1; row <= a.length; row++) {

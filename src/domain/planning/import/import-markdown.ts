@@ -10,6 +10,7 @@ import {
 import { fireDropTriggers } from '../../dispatch/index.js'
 import { requireDestination, saveTree, WorkingSet } from '../../tree/index.js'
 import { insertSeeds } from '../edit/seeds.js'
+import { refuseMarkers } from './conflict-markers.js'
 import { findingLines, Findings } from './findings.js'
 import { linkWaits } from './link-waits.js'
 import { previewImport } from './preview.js'
@@ -81,6 +82,7 @@ export const importCommand = defineCommand({
 const parsed = new WeakMap<object, Promise<Plan>>()
 
 function planOf(args: InputOf<ReturnType<typeof input>>, { services }: Scope): Promise<Plan> {
+  if (!parsed.has(args)) refuseMarkers(args.markdown)
   const options = { allTasks: args.all_tasks, inOrder: args.in_order ?? false }
   const plan = parsed.get(args) ?? readPlan(services, args.markdown, options)
   parsed.set(args, plan)

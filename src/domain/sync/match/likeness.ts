@@ -1,10 +1,11 @@
-import { common, pairScorer, wordScorer } from '../../core/index.js'
+import { common, editDistance, pairScorer, wordScorer } from '../../core/index.js'
 import { areNumberedApart } from '../../planning/index.js'
 import type { Entry, Wording } from './entry.js'
 
 /** Titles of so few words are compared by their letters too, since one slip changes a whole word. */
 const FEW_WORDS = 2
 const ALIKE_LETTERS = 0.4
+const SLIP = { shortest: 5, longest: 20 }
 /** How many siblings on each side show whether an item is one of a family. */
 const KIN = 4
 
@@ -44,6 +45,10 @@ function isExtended({ terms: a }: Wording, { terms: b }: Wording): boolean {
 function byLetters(a: Wording, b: Wording): number {
   const isShort = Math.max(a.terms.words.size, b.terms.words.size) <= FEW_WORDS
   if (!isShort || areNumberedApart(a.terms, b.terms)) return 0
+  const length = Math.min(a.title.length, b.title.length)
+  const mayBeSlip = length >= SLIP.shortest && length <= SLIP.longest
+  if (mayBeSlip && editDistance(a.title, b.title) === 1) return 1 - 2 / length
+
   const share = pairScorer(a.title)(b.title)
   return share >= ALIKE_LETTERS ? share : 0
 }

@@ -1,3 +1,4 @@
+import type { FileItem } from '../../planning/index.js'
 import { indexBy, pair, sideOf, type Sides, unpaired } from './entry.js'
 import { evidenceFinder } from './evidence.js'
 import type { Doubt, KnownItem, Matching, MatchOptions, ReadItem } from './matching.js'
@@ -14,7 +15,7 @@ export function matchItems(
   { same = new Map<number, number>(), hashOf }: MatchOptions = {},
 ): Matching {
   const sides = {
-    file: sideOf(items.map(({ text, ...rest }) => ({ ...rest, texts: [text] }))),
+    file: sideOf(items.map(asKnown)),
     known: sideOf(known),
   }
   pair(sides.file.top, sides.known.top)
@@ -29,6 +30,14 @@ export function matchItems(
     for (const sameness of samenesses) pairSiblings(sides, sameness)
   })
   return { known: sides.file.entries.map(({ partner }) => partner?.index), doubts }
+}
+
+export function readItem({ values, parent, key }: FileItem): ReadItem {
+  return { text: values.text, parent, key, done: values.done, note: values.note }
+}
+
+export function asKnown({ text, ...rest }: ReadItem): KnownItem {
+  return { ...rest, texts: [text] }
 }
 
 /** By the caller, or by the `id` of an annotation. */
