@@ -28,6 +28,7 @@ const COMMAND: OptionKeys<Command> = {
   readOnly: true,
   abortable: true,
   preview: true,
+  isHarmless: true,
   asRead: true,
   render: true,
   group: true,

@@ -32,6 +32,7 @@ export interface SyncChange extends SyncEntry {
 /**
  * Conflicts:
  * - `both_changed`: each side has a new value.
+ * - `cycle`: with the moves of both sides, it would contain itself.
  * - `doubtful`: the line may be this Creative, or another, or new.
  * - `refused`: the tree's rules do not allow what the file says.
  *
@@ -41,10 +42,13 @@ export interface SyncChange extends SyncEntry {
  * - `behind`: the file is an older version.
  * - `line_gone`: the task has no line any more.
  * - `moved_out`: the line's task is no longer in the subtree.
+ * - `trashed`: the line's task was deleted.
+ * - `no_parent`: its parent is on one side only.
  * - `unwritten`: the file cannot say this without saying something else.
  */
 export type DifferenceKind =
   | 'both_changed'
+  | 'cycle'
   | 'doubtful'
   | 'refused'
   | 'unticked'
@@ -52,6 +56,8 @@ export type DifferenceKind =
   | 'behind'
   | 'line_gone'
   | 'moved_out'
+  | 'trashed'
+  | 'no_parent'
   | 'unwritten'
 
 /** Something on which the two sides still differ. */
@@ -94,6 +100,8 @@ export interface SyncAnswer {
   readonly held: readonly SyncDifference[]
   /** What reading the file could not map. Only when there is something to report. */
   readonly unmapped?: readonly Finding[]
+  /** What it took from others, or that a first sync repeats tasks. Only when there are any. */
+  readonly warnings?: readonly string[]
   readonly counts: SyncCounts
 }
 

@@ -31,7 +31,7 @@ export const syncInput = () => ({
     .describe("The file's text, up to 10 MB. Leave it out if there is no file yet"),
   id: field.id('First sync: tie the file to this subtree, in place of an import').optional(),
   parent_id: field
-    .parentId('First sync: import under this Creative, even if the plan was imported before')
+    .parentId('First sync: import under this Creative, unless an earlier import is there')
     .optional(),
   in_order: field
     .flag('Each item waits for the one before it, unless both are marked [P]. It is remembered')

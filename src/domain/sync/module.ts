@@ -1,9 +1,19 @@
-import { defineModule } from '../core/index.js'
-import { listCommand, syncCommand, untieCommand } from './commands.js'
+import { addTable, defineModule } from '../core/index.js'
+import { syncCommand } from './command.js'
+import { listCommand } from './list.js'
+import { tieItems, ties, tieTops } from './ties/tables.js'
+import { untieCommand } from './untie.js'
+import { checkTies, purgeTies, recogniseSyncs } from './upkeep.js'
 
 /** Markdown files that are kept in step with subtrees. */
 export const syncModule = defineModule({
   name: 'sync',
-  tables: [],
+  tables: [ties, tieTops, tieItems],
+  migrations: [
+    { format: 2, name: 'ties', changes: [addTable(ties), addTable(tieTops), addTable(tieItems)] },
+  ],
   commands: [syncCommand, listCommand, untieCommand],
+  doctor: checkTies,
+  condemn: recogniseSyncs,
+  purge: purgeTies,
 })

@@ -27,11 +27,22 @@ export async function setDescription(
   description: string,
 ): Promise<void> {
   const { text } = await descriptions.getKnown(set.tx, creative.id)
-  if (text === description) return
+  if (text !== description) await replaceDescriptions(set, [{ creative, from: text, description }])
+}
 
-  set.replacedTexts.set(creative.id, text)
-  Object.assign(creative, described(description))
-  await descriptions.update(set.tx, [{ id: creative.id, text: description }])
+/** For working copies whose stored descriptions the caller has read. */
+export async function replaceDescriptions(
+  set: WorkingSet,
+  changes: readonly { creative: Creative; from: string; description: string }[],
+): Promise<void> {
+  for (const { creative, from, description } of changes) {
+    set.replacedTexts.set(creative.id, from)
+    Object.assign(creative, described(description))
+  }
+  await descriptions.update(
+    set.tx,
+    changes.map(({ creative, description }) => ({ id: creative.id, text: description })),
+  )
 }
 
 export async function addInbox(

@@ -11,7 +11,7 @@ export {
   silentClaimants,
   UNASSIGNED,
 } from './claims.js'
-export { addContents, addInbox, setDescription } from './contents.js'
+export { addContents, addInbox, replaceDescriptions, setDescription } from './contents.js'
 export {
   addCost,
   agentCostLines,
@@ -49,6 +49,7 @@ export { checkDepth, type Destination, requireDestination } from './destination.
 export { checkOpenQuestions } from './doctor.js'
 export { holderOfExternalId } from './external-ids.js'
 export { isHeldByFailure } from './failures.js'
+export { forgetPlace } from './former-places.js'
 export { loadSightings } from './events.js'
 export {
   type CreativeEvent,
@@ -73,7 +74,7 @@ export {
 export { leastWorkableInReach, rootsInReach, smallReach } from './reach.js'
 export { type ReadyFilter, readyTasks } from './ready-queue.js'
 export { isStopped, isWaiting } from './readiness.js'
-export { moveCreative, refuseInbox } from './relocate.js'
+export { moveCreative, refuseInbox, refuseWidening } from './relocate.js'
 export { saveTree } from './save.js'
 export {
   contentAt,

@@ -1,5 +1,5 @@
 import { chainOf } from '../access/index.js'
-import { unique } from '../core/index.js'
+import { groupBy, unique } from '../core/index.js'
 import { type Creative, isLink, linksTo } from './creatives.js'
 import {
   addWeight,
@@ -60,7 +60,13 @@ function setProgress(set: WorkingSet, row: Creative, progress: number): void {
 class Links {
   private readonly byOrigin = new Map<number, Creative[]>()
 
-  constructor(private readonly set: WorkingSet) {}
+  /** By origin, the links that the store does not have yet. */
+  private readonly added: ReadonlyMap<number, Creative[]>
+
+  constructor(private readonly set: WorkingSet) {
+    const added = set.all().filter((row) => isLink(row) && !set.before(row))
+    this.added = groupBy(added, (link) => link.origin_id)
+  }
 
   /** Brings the links to these rows up to date, and returns those that changed. */
   async mirror(rows: readonly Creative[]): Promise<Creative[]> {
@@ -68,7 +74,7 @@ class Links {
 
     return rows.flatMap((origin) => {
       const { progress, note } = mirrorOf(origin)
-      const links = this.byOrigin.get(origin.id) ?? []
+      const links = [...(this.byOrigin.get(origin.id) ?? []), ...(this.added.get(origin.id) ?? [])]
       const behind = links.filter((link) => link.progress !== progress || link.note !== note)
       for (const link of behind) {
         link.note = note

@@ -99,7 +99,7 @@ async function answerCall(
       case 'write': {
         if (reading) return await outside.read(reading)
         const ran = await outside.write(async (scope) =>
-          mustWait(scope.actor, command)
+          (await mustWait(scope, command, input))
             ? earlierAnswer(scope, command, input, key)
             : { answer: await runOnce(scope, command, input, key) },
         )

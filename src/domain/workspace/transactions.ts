@@ -194,6 +194,6 @@ async function runInside(
       `${command.name} cannot run inside this transaction. Call it from a command of kind ${command.kind}.`,
     )
   }
-  if (mustWait(scope.actor, command)) throw needsOwnCall(command)
+  if (await mustWait(scope, command, input)) throw needsOwnCall(command)
   return runOnce(writeScope, command, input)
 }

@@ -3,7 +3,7 @@ import { type NextStep, PleachError } from '../../../ports/index.js'
 import { toJson } from '../text/json.js'
 import type { HandlerCalls } from './handler-call.js'
 import type { Via } from './middleware.js'
-import type { Actor, CallOptions, Scope, Services, WriteScope } from './scope.js'
+import type { CallOptions, Scope, Services, WriteScope } from './scope.js'
 import type { Tick } from './tick.js'
 
 /** For a handler that waits or touches the outside. It holds no transaction in between. */
@@ -80,6 +80,8 @@ type Handler<Input, Answer> =
       run(input: Input, scope: WriteScope): Promise<Answer>
       /** With this, an agent's call waits for a person's approval. */
       preview?(input: Input, scope: Scope): Promise<Preview>
+      /** With a preview: whether this very call changes nothing that needs approval, and so runs at once. */
+      isHarmless?(input: Input, scope: Scope): Promise<boolean>
       /** For arguments with which it only reads: the handler to run instead, with no write lock. */
       asRead?(input: Input): ((scope: Scope) => Promise<Answer>) | undefined
     }
@@ -211,10 +213,16 @@ export function needsOwnCall({ name }: Command): PleachError {
 }
 
 /** Whether a person has to approve this actor's call first. */
-export function mustWait(actor: Actor, command: WriteCommand): boolean {
+export async function mustWait(
+  scope: Scope,
+  command: WriteCommand,
+  input: unknown,
+): Promise<boolean> {
+  const { actor } = scope
   return (
     command.preview !== undefined &&
-    [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted)
+    [actor, ...(actor.limitedBy ?? [])].some(({ kind, trusted }) => kind === 'agent' && !trusted) &&
+    !(await command.isHarmless?.(input, scope))
   )
 }
 

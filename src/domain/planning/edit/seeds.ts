@@ -1,5 +1,5 @@
 import { addShares, OWNER_ID, pathUnder } from '../../access/index.js'
-import { chunks, present, type WriteScope } from '../../core/index.js'
+import { type Actor, chunks, present, type WriteScope } from '../../core/index.js'
 import { addMainTopics, reserveCreativeIds } from '../../topics/index.js'
 import {
   addContents,
@@ -54,8 +54,7 @@ export async function insertSeeds(
 
   const ids = reservedIds ?? (await reserveCreativeIds(tx, flat.length))
   const positions = await makeRoom(set, pathUnder(parent), destination, seeds.length)
-  const isAgentsRoot = !parent && actor.kind === 'agent'
-  const owner_id = parent?.owner_id ?? (isAgentsRoot ? OWNER_ID : actor.id)
+  const owner_id = parent?.owner_id ?? ownerOfRoot(actor)
 
   const inserted = new Map<Seed, Creative>()
   const grow = (
@@ -85,28 +84,44 @@ export async function insertSeeds(
   }
   grow(seeds, parent, positions)
 
+  await storeAdded(
+    scope,
+    Array.from(inserted, ([{ description }, row]) => ({ row, description })),
+  )
+  return inserted
+}
+
+/** Who owns a root that this actor makes. */
+export function ownerOfRoot(actor: Actor): number {
+  return actor.kind === 'agent' ? OWNER_ID : actor.id
+}
+
+/** Stores all that new Creatives have beside their rows, which `saveTree` writes. */
+export async function storeAdded(
+  scope: WriteScope,
+  added: readonly { readonly row: Creative; readonly description: string }[],
+): Promise<void> {
+  const { tx, actor, now } = scope
   let done = 0
-  for (const chunk of chunks([...inserted], CHUNK)) {
-    const withContent = chunk.filter(([, row]) => !isLink(row))
+  for (const chunk of chunks(added, CHUNK)) {
     await addContents(
       tx,
-      withContent.map(([{ description }, row]) => ({ row, description })),
+      chunk.filter(({ row }) => !isLink(row)),
     )
     await addMainTopics(
       tx,
-      chunk.map(([, { id }]) => id),
+      chunk.map(({ row }) => row.id),
       now,
     )
     done += chunk.length
-    scope.progress({ stage: 'Writing', done, total: inserted.size })
+    scope.progress({ stage: 'Writing', done, total: added.length })
   }
 
-  if (isAgentsRoot) {
-    const roots = [...inserted.values()].filter((row) => row.parent_id === 0)
+  const roots = added.filter(({ row }) => row.parent_id === 0)
+  if (actor.kind === 'agent' && roots.length > 0) {
     await addShares(
       tx,
-      roots.map(({ id }) => ({ creative_id: id, actor_id: actor.id, level: 'admin' as const })),
+      roots.map(({ row }) => ({ creative_id: row.id, actor_id: actor.id, level: 'admin' as const })),
     )
   }
-  return inserted
 }

@@ -75,7 +75,10 @@ export async function toolStep(
     if (untrusted) {
       const others = [run.starter_id, ...run.limited_by].filter((id) => id !== untrusted.id)
       const agent = actAs(untrusted.id, others, causedBy(run))
-      return commandStep(agent, command, args, () => askApproval(lease, agent, call, command, args))
+      if (await waitsForApproval(agent, command, args))
+        return commandStep(agent, command, args, () =>
+          askApproval(lease, agent, call, command, args),
+        )
     }
   }
   if (command.kind !== 'outside')
@@ -87,6 +90,16 @@ export async function toolStep(
   if (!isReadOnly(command)) await lease.markSent(call)
   const answer = hideSecrets(command, await outside.call(name, args))
   return lease.record(call, async () => answer)
+}
+
+async function waitsForApproval(
+  agent: OutsideScope,
+  command: WriteCommand,
+  args: unknown,
+): Promise<boolean> {
+  if (!command.isHarmless) return true
+  const input = readArguments(command, args)
+  return !command.asRead?.(input) && agent.read((scope) => mustWait(scope, command, input))
 }
 
 /** A step that runs a command in the step's own transaction, with middleware around both. */
@@ -116,7 +129,7 @@ async function runTool(
   const reading = command.asRead?.(input)
   if (reading) return hideSecrets(command, await reading(scope))
 
-  if (mustWait(scope.actor, command)) throw needsOwnCall(command)
+  if (await mustWait(scope, command, input)) throw needsOwnCall(command)
   const answer = hideSecrets(command, await runOnce(scope, command, input))
   scope.happened.push({ kind: 'call', command: command.name, arguments: args, answer })
   return answer

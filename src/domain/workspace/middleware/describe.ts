@@ -33,7 +33,10 @@ export async function describeCall(
   const repeat =
     writes && (await unlessRefused(() => earlierAnswer(scope, command, input, key))) !== undefined
   const asksForApproval =
-    circumstances.via !== 'approval' && command.kind === 'write' && mustWait(scope.actor, command)
+    writes &&
+    circumstances.via !== 'approval' &&
+    command.kind === 'write' &&
+    (await unlessRefused(() => mustWait(scope, command, input))) === true
   const isDryRun = isRecord(input) && input.dry_run === true
 
   return {
@@ -42,7 +45,7 @@ export async function describeCall(
     actor: { id, name, kind, operator },
     ...circumstances,
     writes,
-    rehearsal: scope.rehearsal === true || isDryRun || (writes && asksForApproval && !repeat),
+    rehearsal: scope.rehearsal === true || isDryRun || (asksForApproval && !repeat),
     repeat,
   }
 }

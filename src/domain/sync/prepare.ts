@@ -1,0 +1,83 @@
+import { PleachError } from '../../ports/index.js'
+import { quoted, type Scope, step } from '../core/index.js'
+import type { PlanFile, Reading } from '../planning/index.js'
+import { type CheckedEdits, checkEdits } from './apply/check.js'
+import type { SyncInput } from './input.js'
+import { type Merge, mergePlan, NO_BASE } from './merge/index.js'
+import { readFiles } from './read-files.js'
+import { findTie, requireWritable, type SeenTie } from './ties/find.js'
+import { type FirstFooting, firstFooting } from './ties/first-footing.js'
+import { footingOf } from './ties/footing.js'
+import { baseOf, loadTie, type StoredTie } from './ties/stored.js'
+import { loadPlanTree } from './tree-side.js'
+
+/** All that a sync is going to do, worked out without a write. */
+export interface Prepared extends CheckedEdits {
+  readonly input: SyncInput
+  /** None for a first sync. */
+  readonly stored: StoredTie | undefined
+  readonly reading: Reading
+  readonly footing: FirstFooting
+  readonly file: PlanFile
+  readonly merge: Merge
+}
+
+export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepared> {
+  refuseContradictions(input)
+  const seen = await findTie(scope, input, input.id)
+  const stored = seen && (await loadTie(scope.tx, requireWritable(seen)))
+  if (seen && stored) refuseOtherId(input, seen, stored)
+
+  const reading = {
+    inOrder: input.in_order ?? stored?.tie.in_order ?? false,
+    allTasks: input.all_tasks ?? stored?.tie.all_tasks ?? false,
+  }
+  const { file, since } = await readFiles(scope.services, input, reading)
+  const footing = stored
+    ? await footingOf(scope, stored)
+    : await firstFooting(scope, input, file.items)
+
+  const base = stored ? baseOf(stored) : NO_BASE
+  const knownIds = base.items.map(({ id }) => id)
+  const tree = await loadPlanTree(scope, footing, stored?.tie.id, knownIds)
+  const { take, prune } = input
+  const same = input.same && new Map(input.same.map(({ line, id }) => [line, id]))
+  const options = { inOrder: reading.inOrder, take, prune, same, since }
+  const merge = await mergePlan({ file, tree: tree.side, base, options })
+
+  const checked = await checkEdits(scope, tree, merge.edits, take)
+  return { input, stored, reading, footing, file, merge, ...checked }
+}
+
+/** Whether it leaves the tree, and how the file is read, as they are. */
+export function changesOnlyFile({ stored, reading, allowed }: Prepared): boolean {
+  return (
+    allowed.length === 0 &&
+    stored?.tie.in_order === reading.inOrder &&
+    stored.tie.all_tasks === reading.allTasks
+  )
+}
+
+function refuseContradictions({ id, parent_id, prune, markdown }: SyncInput): void {
+  if (id !== undefined && parent_id !== undefined) {
+    throw new PleachError(
+      'invalid',
+      'Give id to tie the file to a subtree that is there, or parent_id to import it; not both.',
+    )
+  }
+  if (prune && markdown === undefined) {
+    throw new PleachError(
+      'invalid',
+      "Without the file's text, prune would archive every task. Give the text as markdown.",
+    )
+  }
+}
+
+function refuseOtherId({ id, file }: SyncInput, seen: SeenTie, { tie, tops }: StoredTie): void {
+  if (id === undefined || id === tie.home_id || tops.some((top) => top.creative_id === id)) return
+  throw new PleachError(
+    'conflict',
+    `${quoted(file)} is tied to Creative ${seen.tops[0]?.id} already, not to ${id}. Leave id out, or untie the file first (--untie).`,
+    { next: [step('Untie it', 'sync_untie', { file })] },
+  )
+}
