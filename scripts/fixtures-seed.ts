@@ -37,6 +37,13 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
     await owner.call('creative_share', { id: shares[level], actor: 'guest', level })
   await owner.call('tracker_import', { parent_id: id, files: beads({ id: 'old-1' }) })
   await builder.call('creative_ready', { claim: true })
+  await owner.call('creative_sync', {
+    file: 'specs/tasks.md',
+    markdown: '# Synced plan\n\n- [x] T1 Draft\n- [ ] T2 Print\n',
+    repository: 'a1b2c3',
+    revision: 'd4e5f6',
+    in_order: true,
+  })
 
   const { id: topic_id } = await owner.call('topic_create', { creative_id: id, name: 'Design' })
   const images = [{ filename: 'logo.svg', data: Buffer.from(SVG).toString('base64') }]

@@ -34,5 +34,7 @@ export function withoutWords(
   })
 
   const cleaned = { ...clean(row), unsaved: row.unsaved && clean(row.unsaved) }
-  return gone.length > 0 ? { ...cleaned, earlier: unique([...(row.earlier ?? []), ...gone]) } : cleaned
+  return gone.length > 0
+    ? { ...cleaned, earlier: unique([...(row.earlier ?? []), ...gone]) }
+    : cleaned
 }

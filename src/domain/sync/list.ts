@@ -1,4 +1,12 @@
-import { damagedCursor, defineCommand, field, isoTime, type Scope, seal, unseal } from '../core/index.js'
+import {
+  damagedCursor,
+  defineCommand,
+  field,
+  isoTime,
+  type Scope,
+  seal,
+  unseal,
+} from '../core/index.js'
 import type { ListedTie, TieList } from './answer.js'
 import { tieFields } from './input.js'
 import { tieListText } from './text.js'
@@ -18,11 +26,17 @@ export const listCommand = defineCommand({
   }),
   kind: 'read',
   async run({ file, repository, limit, cursor }, scope): Promise<TieList> {
-    const range = file === undefined ? ({ index: 'id' } as const) : ({ index: 'file', equal: [file] } as const)
+    const range =
+      file === undefined ? ({ index: 'id' } as const) : ({ index: 'file', equal: [file] } as const)
     const found: SeenTie[] = []
     for (let after = idIn(cursor); found.length <= limit;) {
       const rows = await ties.find(scope.tx, { ...range, gt: [after], limit: limit + 1 })
-      found.push(...(await seeTies(scope, rows.filter((tie) => isOfRepository(tie, repository)))))
+      found.push(
+        ...(await seeTies(
+          scope,
+          rows.filter((tie) => isOfRepository(tie, repository)),
+        )),
+      )
       if (rows.length <= limit) break
       after = rows.at(-1)?.id ?? after
     }

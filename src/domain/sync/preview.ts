@@ -25,7 +25,9 @@ export async function previewSync(scope: Scope, input: SyncInput): Promise<Previ
 
   const lines = treeChanges.slice(0, PREVIEW_LINES).map((change) => changeText(changeOf(change)))
   if (treeChanges.length > lines.length)
-    lines.push(`and ${formatNumber(treeChanges.length - lines.length)} more, which the whole effect shows`)
+    lines.push(
+      `and ${formatNumber(treeChanges.length - lines.length)} more, which the whole effect shows`,
+    )
 
   const creative_ids = touchedBy(prepared)
   return {
@@ -34,7 +36,10 @@ export async function previewSync(scope: Scope, input: SyncInput): Promise<Previ
       (reading.inOrder && !stored?.tie.in_order ? ' Each item waits for the one before it.' : ''),
     lines,
     creative_ids,
-    facts: [syncFact(input.file), fingerprint(toJson([stored?.tie.id, creative_ids, reading, allowed]))],
+    facts: [
+      syncFact(input.file),
+      fingerprint(toJson([stored?.tie.id, creative_ids, reading, allowed])),
+    ],
   }
 }
 
@@ -53,6 +58,10 @@ function touchedBy({ footing, ground, allowed, stored }: Prepared): number[] {
   const tops = footing.tops.map(({ id }) => id).filter((id) => ground.shown.has(id))
   if (!stored || allowed.length === 0) return tops
   const rows = allowed.flatMap((edit) => (isPlacing(edit) ? [edit.id, edit.parent ?? 0] : edit.id))
-  const above = new Set(unique(rows).flatMap((id) => ground.rows.get(id) ?? []).flatMap(chainOf))
+  const above = new Set(
+    unique(rows)
+      .flatMap((id) => ground.rows.get(id) ?? [])
+      .flatMap(chainOf),
+  )
   return tops.filter((id) => above.has(id))
 }

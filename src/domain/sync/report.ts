@@ -61,7 +61,8 @@ export function reportSync(
   }
 }
 
-const LIST_NAMES = ',"file_changes":,"tree_changes":,"held":,"conflicts":,"unmapped":,"warnings":'.length
+const LIST_NAMES = ',"file_changes":,"tree_changes":,"held":,"conflicts":,"unmapped":,"warnings":'
+  .length
 
 function stateOf({ stored, file, ground }: Prepared): SyncAnswer['state'] {
   if (stored) return 'synced'

@@ -48,8 +48,16 @@ export function syncText(answer: SyncAnswer): string {
   const would = answer.dry_run ? 'would change' : 'changed'
   return [
     headOf(answer),
-    ...changeLines(`The tree ${would}`, state === 'imported' ? [] : answer.tree_changes, state === 'imported' ? 0 : counts.tree_changes),
-    ...changeLines(`The file ${would}`, state === 'written' ? [] : answer.file_changes, state === 'written' ? 0 : counts.file_changes),
+    ...changeLines(
+      `The tree ${would}`,
+      state === 'imported' ? [] : answer.tree_changes,
+      state === 'imported' ? 0 : counts.tree_changes,
+    ),
+    ...changeLines(
+      `The file ${would}`,
+      state === 'written' ? [] : answer.file_changes,
+      state === 'written' ? 0 : counts.file_changes,
+    ),
     ...differenceLines('Conflicts, where each side keeps its own', conflicts, counts.conflicts),
     ...differenceLines('Held back', held, counts.held),
     ...(answer.warnings ?? []),
@@ -93,10 +101,13 @@ function deedOf({ field, from, to }: SyncChange): string {
 
 function differenceLines(head: string, all: readonly SyncDifference[], count: number): string[] {
   if (count === 0) return []
-  const lines = Array.from(groupBy(all, ({ kind }) => kind), ([kind, some]) => [
-    ...some.map((one) => `  ${subjectOf(one)}: ${troubleOf(one)}`),
-    `  ${WAYS_OUT[kind]}`,
-  ])
+  const lines = Array.from(
+    groupBy(all, ({ kind }) => kind),
+    ([kind, some]) => [
+      ...some.map((one) => `  ${subjectOf(one)}: ${troubleOf(one)}`),
+      `  ${WAYS_OUT[kind]}`,
+    ],
+  )
   return [`${head}:`, ...lines.flat(), ...more(count - all.length)]
 }
 
@@ -154,5 +165,7 @@ export function tieListText({ ties, next_cursor }: TieList): string {
     const reading = [in_order && 'in order', all_tasks && 'all tasks', `synced ${synced_at}`]
     return `${file}: ${top} (${reading.filter(Boolean).join(', ')})`
   })
-  return [...lines, ...(next_cursor ? [moreLine('sync_list', { cursor: next_cursor })] : [])].join('\n')
+  return [...lines, ...(next_cursor ? [moreLine('sync_list', { cursor: next_cursor })] : [])].join(
+    '\n',
+  )
 }

@@ -55,7 +55,9 @@ export async function loadPlanTree(
   }
   show(home?.id ?? 0)
 
-  const longer = [...shown.values()].map(({ content }) => content).filter((row) => !isOnlyTitle(row))
+  const longer = [...shown.values()]
+    .map(({ content }) => content)
+    .filter((row) => !isOnlyTitle(row))
   const texts = byId(await descriptions.get(tx, unique(longer.map((row) => row.id))))
   const textOf = (row: Creative) => texts.get(row.id)?.text ?? row.title
 

@@ -28,11 +28,14 @@ export function syncFact(file: string): string {
 export async function recogniseSyncs(tx: Reader, erasure: Erasure): Promise<void> {
   const ids = [...erasure.quotedIds()]
   const items = await tieItems.find(tx, { index: 'creative', equal: [ids] })
-  const files = (await ties.get(tx, unique(items.map((item) => item.tie_id)))).map(({ file }) => file)
+  const files = (await ties.get(tx, unique(items.map((item) => item.tie_id)))).map(
+    ({ file }) => file,
+  )
   const above = new Set((await creatives.get(tx, ids)).flatMap(chainOf))
 
   const isAnswer = (record: Record<string, unknown>) =>
-    'tree_changes' in record && (files.some((file) => file === record.file) || isAmong(above, record.id))
+    'tree_changes' in record &&
+    (files.some((file) => file === record.file) || isAmong(above, record.id))
   const isPreview = ({ facts, creative_ids }: Record<string, unknown>) => {
     const fact: unknown = Array.isArray(facts) ? facts[0] : undefined
     if (typeof fact !== 'string' || !fact.startsWith(syncFact(''))) return false

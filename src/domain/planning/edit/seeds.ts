@@ -121,7 +121,11 @@ export async function storeAdded(
   if (actor.kind === 'agent' && roots.length > 0) {
     await addShares(
       tx,
-      roots.map(({ row }) => ({ creative_id: row.id, actor_id: actor.id, level: 'admin' as const })),
+      roots.map(({ row }) => ({
+        creative_id: row.id,
+        actor_id: actor.id,
+        level: 'admin' as const,
+      })),
     )
   }
 }

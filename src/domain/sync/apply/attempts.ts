@@ -31,7 +31,6 @@ export async function barredToAgents(
     (row) => row.attempt_id !== 0 || row.attempt_stage === 'failed',
   )
 
-
   const taskIds = new Set(tasks.map(({ id }) => id))
   const around = new Set(tasks.flatMap(chainOf))
   const touchesAttempt = (edit: TreeEdit): boolean =>

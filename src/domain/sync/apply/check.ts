@@ -56,7 +56,11 @@ async function groundOf(scope: Scope, tree: PlanTree, edits: readonly TreeEdit[]
   const level = home ? (await loadAccess(tx, [home], actor)).level(actor, home) : actor.access
   // A plan that has no item yet goes after the last child.
   const last = tree.rows.size === 0 && { descending: true, limit: 1 }
-  const homeChildren = await creatives.find(tx, { index: 'path', equal: [pathUnder(home)], ...last })
+  const homeChildren = await creatives.find(tx, {
+    index: 'path',
+    equal: [pathUnder(home)],
+    ...last,
+  })
   return { ...tree, homeChildren, mayWriteHome: allows(level, 'write') }
 }
 
@@ -72,7 +76,11 @@ function tooDeep(draft: Draft, edits: readonly TreeEdit[]): Map<TreeEdit, string
       .map((edit) => [draft.idOf(edit.id), edit]),
   )
   const why = `The tree would have more than ${LIMITS.depth.max} levels.`
-  const blamed = deep.flatMap((row) => chainOf(row).flatMap((id) => placings.get(id) ?? []).slice(0, 1))
+  const blamed = deep.flatMap((row) =>
+    chainOf(row)
+      .flatMap((id) => placings.get(id) ?? [])
+      .slice(0, 1),
+  )
   return new Map(blamed.map((edit) => [edit, why]))
 }
 
@@ -83,7 +91,10 @@ async function widenings(draft: Draft, edits: readonly TreeEdit[]): Promise<Map<
   if (moves.length === 0) return refused
 
   const children = groupBy(set.all(), (row) => row.parent_id)
-  const subtree = (row: Creative): Creative[] => [row, ...(children.get(row.id) ?? []).flatMap(subtree)]
+  const subtree = (row: Creative): Creative[] => [
+    row,
+    ...(children.get(row.id) ?? []).flatMap(subtree),
+  ]
   for (const edit of moves) {
     const moved = set.get(draft.idOf(edit.id))
     const stored = subtree(moved).filter((row) => set.before(row))

@@ -30,7 +30,9 @@ export async function deadlocksIn(
     ({ waiter, awaited }) => components.get(waiter) === components.get(awaited),
   )
   const blockers = closing.filter(({ edit }) => edit.kind === 'block')
-  return new Map((blockers.length > 0 ? blockers : closing).map(({ edit }) => [edit, WAITS_FOR_ITSELF]))
+  return new Map(
+    (blockers.length > 0 ? blockers : closing).map(({ edit }) => [edit, WAITS_FOR_ITSELF]),
+  )
 }
 
 function waitsOf(draft: Draft, edit: TreeEdit): NewWait[] {

@@ -183,7 +183,9 @@ export class Draft {
     let siblings = this.siblings.get(parentId)
     if (!siblings) {
       const isHome = parentId === this.homeId
-      siblings = new Siblings(isHome ? this.ground.homeChildren : (this.children.get(parentId) ?? []))
+      siblings = new Siblings(
+        isHome ? this.ground.homeChildren : (this.children.get(parentId) ?? []),
+      )
       this.siblings.set(parentId, siblings)
     }
     return siblings

@@ -24,7 +24,10 @@ export interface Made {
 }
 
 /** Makes the allowed edits as one change: one version for each Creative, and one roll-up. */
-export async function makeEdits(scope: WriteScope, { ground, allowed }: CheckedEdits): Promise<Made> {
+export async function makeEdits(
+  scope: WriteScope,
+  { ground, allowed }: CheckedEdits,
+): Promise<Made> {
   const creations = allowed.filter((edit) => edit.kind === 'create')
   const reserved = creations.length > 0 ? await reserveCreativeIds(scope.tx, creations.length) : []
   const ids = new Map(creations.map(({ id }, at) => [id, present(reserved[at], 'reserved id')]))
@@ -68,12 +71,14 @@ async function changeValues(
   for (const { id, values } of edits) {
     const { text, tags, done } = values
     const creative = set.get(id)
-    if (text !== undefined) texts.push({ creative, from: ground.textOf(creative), description: text })
+    if (text !== undefined)
+      texts.push({ creative, from: ground.textOf(creative), description: text })
     if (tags) {
       const kept = creative.tags.filter((tag) => tags.includes(tag))
       await retag(tx, creative, [...kept, ...tags.filter((tag) => !kept.includes(tag))])
     }
-    if (done !== undefined) warnings.push(...(await (done ? completeLeaf : reopenLeaf)(scope, creative)))
+    if (done !== undefined)
+      warnings.push(...(await (done ? completeLeaf : reopenLeaf)(scope, creative)))
   }
   await replaceDescriptions(set, texts)
   return warnings

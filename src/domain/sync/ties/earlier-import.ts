@@ -30,7 +30,10 @@ export interface Resemblance extends Footing {
 }
 
 /** A plan has no ids to be known by, so a few of its tasks are looked up, and what is above them compared. */
-export async function resemblancesOf(scope: Scope, items: readonly FileItem[]): Promise<Resemblance[]> {
+export async function resemblancesOf(
+  scope: Scope,
+  items: readonly FileItem[],
+): Promise<Resemblance[]> {
   const tops = await seeIds(scope, await likelyTops(scope, items))
   const rows = Array.from(tops.values(), ({ node }) => node)
   const archiverOf = await loadArchivers(scope.tx, rows)

@@ -56,7 +56,8 @@ export async function findTie(
     ({ tie }: SeenTie) => tie.home_id === id,
     ({ tie }: SeenTie) => tie.repository === repository,
   ]
-  for (const isPreferred of preferences) if (found.some(isPreferred)) found = found.filter(isPreferred)
+  for (const isPreferred of preferences)
+    if (found.some(isPreferred)) found = found.filter(isPreferred)
   if (found.length <= 1) return found[0]
 
   const ids = found.flatMap(({ tops }) => tops.slice(0, 1).map((top) => top.id))

@@ -52,7 +52,9 @@ export async function firstFooting(
   const { parent } = await requireDestination(scope, { parent_id })
   const warnings = alike
     .slice(0, 1)
-    .map(({ top }) => `The tree has tasks of this plan already, at ${named(top)}. This repeats them.`)
+    .map(
+      ({ top }) => `The tree has tasks of this plan already, at ${named(top)}. This repeats them.`,
+    )
   return { ...(await widened(scope, { home: parent, tops: [] }, items)), warnings }
 }
 
@@ -91,7 +93,8 @@ async function widened(
   items: readonly FileItem[],
 ): Promise<Footing> {
   const { home, tops } = footing
-  if (!home || isInbox(home) || home.children !== tops.length || topTitles(items).length <= 1) return footing
+  if (!home || isInbox(home) || home.children !== tops.length || topTitles(items).length <= 1)
+    return footing
 
   const level = (await loadAccess(tx, [home], actor)).level(actor, home)
   return allows(level, 'write') && !(await tieAround(tx, home)) ? { home, tops: 'all' } : footing
@@ -101,7 +104,8 @@ async function writable<Found extends { readonly tops: readonly Creative[] }>(
   scope: Scope,
   found: Found,
 ): Promise<Found> {
-  for (const { node, nodeLevel } of await see(scope, found.tops)) requireLevel(nodeLevel, 'write', node.id)
+  for (const { node, nodeLevel } of await see(scope, found.tops))
+    requireLevel(nodeLevel, 'write', node.id)
   return found
 }
 
@@ -142,7 +146,8 @@ function renamed(file: string, tie: Tie, top: Creative): PleachError {
   )
 }
 
-const IMPORT_ANEW = 'To import it as a second tree, give parent_id (--parent), which is 0 for the top level.'
+const IMPORT_ANEW =
+  'To import it as a second tree, give parent_id (--parent), which is 0 for the top level.'
 
 function doubtful(file: string, found: readonly Resemblance[]): PleachError {
   const tops = found.map(({ top }) => top)

@@ -3,7 +3,15 @@ import { asRows, toJson, unique, type WriteScope } from '../../core/index.js'
 import type { Reading } from '../../planning/index.js'
 import type { SyncInput } from '../input.js'
 import type { Base, BaseItem } from '../merge/index.js'
-import { type Shape, type Tie, type TieItem, tieItems, ties, type TieTop, tieTops } from './tables.js'
+import {
+  type Shape,
+  type Tie,
+  type TieItem,
+  tieItems,
+  ties,
+  type TieTop,
+  tieTops,
+} from './tables.js'
 
 const REVISIONS_KEPT = 8
 

@@ -36,6 +36,12 @@ function meaningOf({ kind, field, file, tree, why = '', candidates = [] }: SyncD
       return 'its line is gone, and the task stays'
     case 'moved_out':
       return 'its task was moved out of the subtree, and the line stays'
+    case 'cycle':
+      return `with the moves of both sides it would contain itself. Its parent: ${values}`
+    case 'trashed':
+      return 'its task was deleted, and the line stays'
+    case 'no_parent':
+      return 'its parent is on one side only'
     case 'unwritten':
       return `the file cannot say its ${field}. ${why}`
   }
