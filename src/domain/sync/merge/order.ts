@@ -40,10 +40,11 @@ export function mergeOrders(plan: Plan): Orders {
 
   for (const parent of new Set([...inFile.keys(), ...inTree.keys()])) {
     const [file, tree] = [inFile.get(parent) ?? [], inTree.get(parent) ?? []]
+    const common = within(file, tree).filter((id) => plan.items.get(id)?.wanted)
     const siblings: Siblings = {
       base: base.get(parent) ?? [],
-      file: within(file, tree),
-      tree: within(tree, file),
+      file: common,
+      tree: within(tree, common),
       held: held.get(parent) ?? [],
       since: plan.sinceOrder.get(parent) ?? [],
     }

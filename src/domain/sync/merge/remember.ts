@@ -96,7 +96,9 @@ function placesIn(result: Result, lines: Lines, agreements: ReadonlyMap<number, 
     const isSettled = !disorder && !result.unplaced.has(parent)
     if (!isSettled && within(before, file).length === 0) continue
 
-    const order = isSettled ? weave(file, before) : weave(before, file)
+    // Where only the file is behind, a new item's place in it must not look like a move in the tree.
+    const newer = disorder?.reason === 'behind' ? members(orders.planned.get(parent)) : file
+    const order = isSettled ? weave(file, before) : weave(before, newer)
     for (const [id, after] of aftersIn(order)) places.afters.set(id, after)
     for (const [id, after] of aftersIn(members(disorder?.old))) places.heldAfters.set(id, after)
   }
