@@ -116,7 +116,7 @@ describe("an agent's sync", () => {
 
     const input = { file: 'tasks.md', markdown: PLAN }
     const { run } = await t.as('bot').call('run', { script: 'job', input })
-    expect(await whenRun(t.owner, run, 'completed')).toMatchObject({ result: TICKED })
+    expect(await whenRun(t.owner, run, 'succeeded')).toMatchObject({ result: TICKED })
   })
 
   it('gets the changes for the file by syncing again after the approval', async () => {

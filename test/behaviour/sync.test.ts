@@ -229,6 +229,26 @@ describe('a later sync', () => {
     expect(await t.row('B')).toBeDefined()
   })
 
+  it("resolves git's markers where the sides only ticked, and otherwise changes nothing", async () => {
+    const t = await syncTeam(PLAN)
+    const both = '- [ ] Buy the paint\n- [ ] Sand the door\n'
+    const conflict = (ours, theirs) =>
+      PLAN.replace(both, `<<<<<<< HEAD\n${ours}=======\n${theirs}>>>>>>> other\n`)
+
+    const reworded = conflict(
+      both.replace('paint', 'red paint'),
+      both.replace('paint', 'blue paint'),
+    )
+    await t.expectRefused(() => t.sync({ markdown: reworded, ancestor: PLAN }), 'conflict', '5')
+
+    await t.sync({
+      markdown: conflict(both.replace('[ ] B', '[x] B'), both.replace('[ ] S', '[x] S')),
+    })
+    expect(t.text).toBe(PLAN.replace(both, both.replaceAll('[ ]', '[x]')))
+    expect(await t.row('Prepare')).toMatchObject({ progress: 1 })
+    await t.expectSettled()
+  })
+
   it('writes nothing in a dry run, or when it finds nothing to do', async () => {
     const t = await syncTeam(PLAN)
     await t.update('Hang the door', { progress: 1 })

@@ -67,6 +67,10 @@ const after = (name, args) => async (at) => {
 const deactivated = after('actor_deactivate', ({ guest }) => ({ actor: guest }))
 const evaluated = after('skill_evaluate', ({ name }) => ({ name }))
 const credential = after('credential_set', () => ({ connection: 'shop', value: 'a key' }))
+const tie = async ({ owner, id: parent_id }) => {
+  const tied = { file: 'tasks.md', markdown: '# Tied\n\n- [ ] Step\n' }
+  return { tied, id: (await owner.call('creative_sync', { ...tied, parent_id })).id }
+}
 const fresh = () => ({ name: 'fresh' })
 const file = () => ({ name: 'a.txt' })
 const among = ({ sibling }) => ({ after_id: sibling })
@@ -127,6 +131,21 @@ const OWN = {
   creative_undelete: async ({ owner, sibling }) => {
     await owner.call('creative_batch_service', { operations: [{ action: 'delete', id: sibling }] })
     return { id: sibling }
+  },
+  creative_sync: async (at) => {
+    const { id, tied } = await tie(at)
+    return {
+      file: new Set([tied.file, 'new.md']),
+      with: { markdown: '# Tied\n\n- [x] Step\n- [ ] Another\n' },
+      markdown: '# Fresh\n\n- [ ] Unheard of\n',
+      id: new Whole({ file: 'out.md', id: at.sibling }),
+      same: new Whole({ ...tied, same: `3=${id + 1}` }),
+    }
+  },
+  sync_list: async (at) => ({ file: (await tie(at)).tied.file }),
+  sync_untie: async (at) => {
+    const { id, tied } = await tie(at)
+    return { id, file: tied.file }
   },
   import_check: () => ({
     with: { markdown: '- [ ] The needle' },

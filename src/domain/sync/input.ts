@@ -58,6 +58,10 @@ export const syncInput = () => ({
     .string()
     .optional()
     .describe('The older version that this text was edited from. What it says too is no edit'),
+  ancestor: z
+    .string()
+    .optional()
+    .describe("For a text with git's conflict markers: the version from which both sides began"),
   revision: field.line('The commit that is checked out, which sync_list gives back').optional(),
   max_chars: field.maxChars(),
   once: onceField(),

@@ -3,13 +3,13 @@ import { quoted, type Scope, step } from '../core/index.js'
 import type { PlanFile, Reading } from '../planning/index.js'
 import { type CheckedEdits, checkEdits } from './apply/check.js'
 import type { SyncInput } from './input.js'
-import { type Merge, mergePlan, NO_BASE } from './merge/index.js'
+import { type Merge, type MergeInput, mergePlan, NO_BASE } from './merge/index.js'
 import { readFiles } from './read-files.js'
 import { findTie, requireWritable, type SeenTie } from './ties/find.js'
 import { type FirstFooting, firstFooting } from './ties/first-footing.js'
 import { footingOf } from './ties/footing.js'
 import { baseOf, loadTie, type StoredTie } from './ties/stored.js'
-import { loadPlanTree } from './tree-side.js'
+import { loadPlanTree, type PlanTree } from './tree-side.js'
 
 /** All that a sync is going to do, worked out without a write. */
 export interface Prepared extends CheckedEdits {
@@ -32,21 +32,35 @@ export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepa
     inOrder: input.in_order ?? stored?.tie.in_order ?? false,
     allTasks: input.all_tasks ?? stored?.tie.all_tasks ?? false,
   }
-  const { file, since } = await readFiles(scope.services, input, reading)
+  const base = stored ? baseOf(stored) : NO_BASE
+  const { file, since } = await readFiles(scope.services, input, reading, base)
   const footing = stored
     ? await footingOf(scope, stored)
     : await firstFooting(scope, input, file.items)
 
-  const base = stored ? baseOf(stored) : NO_BASE
   const knownIds = base.items.map(({ id }) => id)
   const tree = await loadPlanTree(scope, footing, stored?.tie.id, knownIds)
   const { take, prune } = input
   const same = input.same && new Map(input.same.map(({ line, id }) => [line, id]))
   const options = { inOrder: reading.inOrder, take, prune, same, since }
-  const merge = await mergePlan({ file, tree: tree.side, base, options })
+  const merged = await mergeChecked(scope, tree, { file, tree: tree.side, base, options })
+  return { input, stored, reading, footing, file, ...merged }
+}
 
-  const checked = await checkEdits(scope, tree, merge.edits, take)
-  return { input, stored, reading, footing, file, merge, ...checked }
+/** What the tree refuses is a conflict like any other, so `take: tree` settles it, in a second merge. */
+async function mergeChecked(
+  scope: Scope,
+  tree: PlanTree,
+  input: MergeInput,
+): Promise<CheckedEdits & { merge: Merge }> {
+  const { options } = input
+  const merge = await mergePlan(input)
+  const checked = await checkEdits(scope, tree, merge.edits, options.take)
+  if (options.take !== 'tree' || checked.refused.size === 0 || options.refused)
+    return { ...checked, merge }
+
+  const refused = [...checked.refused.keys()]
+  return mergeChecked(scope, tree, { ...input, options: { ...options, refused } })
 }
 
 /** Whether it leaves the tree, and how the file is read, as they are. */

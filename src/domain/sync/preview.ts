@@ -10,10 +10,10 @@ import {
   unique,
 } from '../core/index.js'
 import { isPlacing } from './apply/draft.js'
+import { changeLine } from './entries.js'
 import type { SyncInput } from './input.js'
 import { type Prepared, prepareSync } from './prepare.js'
 import { changeOf } from './report.js'
-import { changeText } from './text.js'
 import { syncFact } from './upkeep.js'
 
 const PREVIEW_LINES = 200
@@ -23,7 +23,7 @@ export async function previewSync(scope: Scope, input: SyncInput): Promise<Previ
   const { merge, refused, allowed, stored, reading } = prepared
   const { treeChanges } = merge.conclude({ ids: new Map(), refused })
 
-  const lines = treeChanges.slice(0, PREVIEW_LINES).map((change) => changeText(changeOf(change)))
+  const lines = treeChanges.slice(0, PREVIEW_LINES).map((change) => changeLine(changeOf(change)))
   if (treeChanges.length > lines.length)
     lines.push(
       `and ${formatNumber(treeChanges.length - lines.length)} more, which the whole effect shows`,

@@ -1,38 +1,16 @@
-import { counted, formatNumber, groupBy, moreLine, quoted } from '../core/index.js'
+import { counted, formatNumber, groupBy, moreLine } from '../core/index.js'
 import { findingLines } from '../planning/index.js'
-import type {
-  DifferenceKind,
-  SyncAnswer,
-  SyncChange,
-  SyncDifference,
-  SyncEntry,
-  SyncField,
-  TieList,
-} from './answer.js'
+import type { DifferenceKind, SyncAnswer, SyncChange, SyncDifference, TieList } from './answer.js'
+import { changeLine, differenceLine } from './entries.js'
 
-const VALUE_SHOWN = 120
 const CHANGES_SHOWN = 50
-
-const FIELD_NAMES: Readonly<Record<SyncField, string>> = {
-  item: 'item',
-  text: 'text',
-  done: 'box',
-  note: 'kind',
-  priority: 'priority',
-  tags: 'tags',
-  hold: 'hold',
-  archived: 'archive',
-  parent: 'parent',
-  order: 'place',
-  blockers: 'blockers',
-}
 
 /** Said once below the entries of its kind. */
 const WAYS_OUT: Readonly<Record<DifferenceKind, string>> = {
   both_changed: 'Make both sides say the same, or choose one with --take file or --take tree.',
   cycle: 'Move one of them back, or choose a side with --take file or --take tree.',
   doubtful: 'Say which task a line is with --same LINE=ID, or add it as new with --take file.',
-  refused: 'Change those lines, or write what the tree has with --take tree.',
+  refused: 'Change those lines, or put back what the tree has with --take tree.',
   unticked: 'To reopen those tasks, sync again now with --take file.',
   earlier_text: 'Go back to it with --take file, or write the newer text with --take tree.',
   behind: 'Merge the newer file, or choose a side with --take file or --take tree.',
@@ -86,72 +64,16 @@ function headOf({ file, id, state, counts, dry_run, in_step }: SyncAnswer): stri
 function changeLines(head: string, changes: readonly SyncChange[], count: number): string[] {
   if (count === 0) return []
   const first = changes.slice(0, CHANGES_SHOWN)
-  return [`${head}:`, ...first.map((one) => `  ${changeText(one)}`), ...more(count - first.length)]
-}
-
-export function changeText(change: SyncChange): string {
-  return `${subjectOf(change)}: ${deedOf(change)}`
-}
-
-function deedOf({ field, from, to }: SyncChange): string {
-  if (field === 'item') return to === undefined ? 'removed' : 'added'
-  if (field === 'text') return `reworded, from ${shown(from)} to ${shown(to)}`
-  return `${FIELD_NAMES[field]} from ${shown(from)} to ${shown(to)}`
+  return [`${head}:`, ...first.map((one) => `  ${changeLine(one)}`), ...more(count - first.length)]
 }
 
 function differenceLines(head: string, all: readonly SyncDifference[], count: number): string[] {
   if (count === 0) return []
   const lines = Array.from(
     groupBy(all, ({ kind }) => kind),
-    ([kind, some]) => [
-      ...some.map((one) => `  ${subjectOf(one)}: ${troubleOf(one)}`),
-      `  ${WAYS_OUT[kind]}`,
-    ],
+    ([kind, some]) => [...some.map((one) => `  ${differenceLine(one)}`), `  ${WAYS_OUT[kind]}`],
   )
   return [`${head}:`, ...lines.flat(), ...more(count - all.length)]
-}
-
-function troubleOf({ kind, field, file, tree, why = '', candidates = [] }: SyncDifference): string {
-  const name = FIELD_NAMES[field]
-  const sides = `the file has ${shown(file)}, and the tree ${shown(tree)}`
-  switch (kind) {
-    case 'both_changed':
-      return `both sides changed its ${name}: ${sides}.`
-    case 'cycle':
-      return `with the moves of both sides it would contain itself: ${sides}.`
-    case 'doubtful': {
-      const tasks = candidates.map(({ id, title }) => `[${id}] ${quoted(title)}`)
-      return `it may be ${[...tasks, 'a new task'].join(', or ')}${why && `: ${why}`}.`
-    }
-    case 'refused':
-      return `the tree cannot take ${field === 'item' ? 'it' : `this change of its ${name}`}. ${why}`
-    case 'unticked':
-      return 'its box was empty, but the task is done, so it is ticked again.'
-    case 'earlier_text':
-      return `the file has an earlier text. The tree has ${shown(tree)}.`
-    case 'behind':
-      return field === 'item'
-        ? 'the line is from an older version of the file, so no task was made.'
-        : `the file is an older version. For its ${name}, ${sides}.`
-    case 'line_gone':
-      return 'its line is gone, and the task stays.'
-    case 'moved_out':
-      return 'the task was moved out of the tied subtree, and its line stays.'
-    case 'trashed':
-      return 'the task was deleted, and its line stays.'
-    case 'no_parent':
-      return 'its parent is on one side only.'
-    case 'unwritten':
-      return `the file cannot take ${field === 'item' ? 'it' : `its ${name}, ${shown(tree)}`}: ${why}`
-  }
-}
-
-function subjectOf({ id, title, line }: SyncEntry): string {
-  return [line && `line ${line},`, id && `[${id}]`, quoted(title)].filter(Boolean).join(' ')
-}
-
-function shown(value: string | undefined): string {
-  return value === undefined ? 'none' : quoted(value, VALUE_SHOWN)
 }
 
 function more(count: number): string[] {

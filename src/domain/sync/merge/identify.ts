@@ -1,9 +1,9 @@
 import { PleachError } from '../../../ports/index.js'
-import { fingerprint } from '../../core/index.js'
+import { byId, fingerprint } from '../../core/index.js'
 import type { FileItem, PlanFile } from '../../planning/index.js'
 import { matchItems } from '../match/match.js'
 import type { KnownItem, ReadItem } from '../match/matching.js'
-import type { BaseItem } from './base.js'
+import type { Base, BaseItem } from './base.js'
 import { parentOf, TOP } from './facts.js'
 import { type Doubt, inDocumentOrder, rememberedOrder } from './item.js'
 import { append, weave } from './lists.js'
@@ -25,6 +25,29 @@ interface Known {
 export function identify(input: MergeInput, { rows, creatives }: Known): Identities {
   const { file, base, options } = input
   const isAdoption = base.file.versions.length === 0
+  const { knownIds, places, known } = knownItems({ rows, creatives }, isAdoption)
+
+  const same = settledPairs(input, places)
+  const matching = matchItems(file.items.map(readItem), known, { same, hashOf: fingerprint })
+  const ids = matching.known.map((place, index) => knownIds[place ?? -1] ?? newId(index))
+  const doubts = (options.take === 'file' ? [] : matching.doubts).map(
+    ({ item, candidates, why }): [number, Doubt] => [
+      newId(item),
+      { candidates: candidates.flatMap((place) => knownIds[place] ?? []), why },
+    ],
+  )
+  return { ids, doubts: new Map(doubts) }
+}
+
+/** What the last sync saw, as the matching takes it. */
+export function knownFrom(base: Base): KnownItem[] {
+  return knownItems({ rows: byId(base.items), creatives: new Map() }, false).known
+}
+
+function knownItems(
+  { rows, creatives }: Known,
+  isAdoption: boolean,
+): { knownIds: number[]; places: Map<number, number>; known: KnownItem[] } {
   const parentIdOf = (id: number): number =>
     parentOf(rows.get(id)?.agreed) ?? creatives.get(id)?.parent ?? TOP
   const knownIds = inKnownOrder({ rows, creatives }, parentIdOf)
@@ -45,17 +68,7 @@ export function identify(input: MergeInput, { rows, creatives }: Known): Identit
       isAbsent: row ? row.missing !== undefined : !isAdoption,
     }
   })
-
-  const same = settledPairs(input, places)
-  const matching = matchItems(file.items.map(readItem), known, { same, hashOf: fingerprint })
-  const ids = matching.known.map((place, index) => knownIds[place ?? -1] ?? newId(index))
-  const doubts = (options.take === 'file' ? [] : matching.doubts).map(
-    ({ item, candidates, why }): [number, Doubt] => [
-      newId(item),
-      { candidates: candidates.flatMap((place) => knownIds[place] ?? []), why },
-    ],
-  )
-  return { ids, doubts: new Map(doubts) }
+  return { knownIds, places, known }
 }
 
 /** For each item of the older version, the id of the file's item that it became. */

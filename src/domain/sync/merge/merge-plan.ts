@@ -3,6 +3,7 @@ import { refuseCycles } from './cycles.js'
 import { differencesOf } from './differences.js'
 import { editsOf } from './edits.js'
 import { gather } from './gather.js'
+import { giveWay } from './give-way.js'
 import { nextFollows } from './in-order.js'
 import { nextBase } from './next-base.js'
 import { mergeOrders } from './order.js'
@@ -23,6 +24,7 @@ export async function mergePlan(input: MergeInput): Promise<Merge> {
   addNewCreatives(plan)
   markLeavers(plan)
   mergeTies(plan)
+  giveWay(plan)
   refuseCycles(plan)
   if (prune) archiveGone(plan)
   if (prune || take === 'tree') removeLines(plan)

@@ -84,12 +84,13 @@ export function fieldOfEdit(edit: TreeEdit, item: Item): Field {
 }
 
 function undo(edit: Exclude<TreeEdit, { kind: 'create' }>, facts: Facts, before: Facts): Facts {
-  const isUndone = (fact: string): boolean => {
-    if (edit.kind === 'move') return fact === 'parent'
-    if (edit.kind === 'set') return Object.hasOwn(edit.values, fieldOf(fact))
-    return fact === blockerFact(edit.blocker)
-  }
   return differingFacts(facts, before)
-    .filter(isUndone)
+    .filter((fact) => isEditOf(edit, fact))
     .reduce((undone, fact) => withFact(undone, fact, before[fact]), facts)
+}
+
+export function isEditOf(edit: Exclude<TreeEdit, { kind: 'create' }>, fact: string): boolean {
+  if (edit.kind === 'move') return fact === 'parent'
+  if (edit.kind === 'set') return Object.hasOwn(edit.values, fieldOf(fact))
+  return fact === blockerFact(edit.blocker)
 }

@@ -1,5 +1,6 @@
 import type { ItemValues, PlanFile } from '../../planning/index.js'
 import type { Base } from './base.js'
+import type { TreeEdit } from './outcome.js'
 
 /** A Creative of the tied plan that the caller may read. Archived ones are among them. */
 export interface TreeItem {
@@ -36,6 +37,8 @@ export interface MergeOptions {
   readonly same?: ReadonlyMap<number, number> | undefined
   /** The older version that the file was edited from. */
   readonly since?: PlanFile | undefined
+  /** Edits of the same merge, tried before, that the tree refused. The file gives way on those. */
+  readonly refused?: readonly TreeEdit[] | undefined
 }
 
 /** With `NO_BASE`, a merge is an import (no tree), a write-out (an empty file) or an adoption. */

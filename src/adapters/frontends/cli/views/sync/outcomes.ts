@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { counted, toJson } from '../../../../../domain/core/index.js'
 import { findingLines } from '../../../../../domain/planning/index.js'
-import type { SyncAnswer } from '../../../../../domain/sync/index.js'
+import { changeLine, differenceLine, type SyncAnswer } from '../../../../../domain/sync/index.js'
 import { PleachError } from '../../../../../ports/index.js'
 import { withoutPasswords } from '../../../kit/passwords.js'
 import type { Outcome, Synced } from '../../sync/outcome.js'
@@ -9,7 +9,7 @@ import type { SyncRequest } from '../../sync/request.js'
 import { TIED_LIST } from '../../sync/list-place.js'
 import type { Terminal } from '../../terminal.js'
 import { paintedPatch, plainPatch } from '../patch.js'
-import { changeLine, differenceLine, waysOut } from './entries.js'
+import { waysOut } from './entries.js'
 
 /** More changes than this are only counted, except in a dry run. */
 const CHANGES_SHOWN = 20
@@ -102,6 +102,7 @@ function printSynced(outcome: Synced, request: SyncRequest, terminal: Terminal):
     counts.conflicts,
   )
   section(paint.yellow('Held back:'), answer.held.map(differenceLine), counts.held)
+  for (const warning of answer.warnings ?? []) out.text(warning)
   if (answer.state !== 'synced')
     for (const line of findingLines(answer.unmapped ?? [])) out.text(line)
   terminal.printSteps(out, waysOut(answer, path, request))
