@@ -13,8 +13,8 @@ test('the terminal lists what waits, answers a question by its number, and retri
     return stdout + stderr
   }
 
-  expect(await printed('waiting')).toMatch(/Deploy\?[^]*pleach continue 1 --question 1 --answer/)
-  await printed('continue', '1', '--question', '1', '--answer', 'yes')
+  expect(await printed('waiting')).toMatch(/Deploy\?[^]*pleach answer 1 '…' --question 1/)
+  await printed('answer', '1', 'yes', '--question', '1')
   expect(await printed('continue', '1', '--answer', 'yes')).toMatch(
     /Question 2 asks "Wipe the cache/,
   )

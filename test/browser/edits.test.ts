@@ -53,7 +53,7 @@ describe.skipIf(!CHROMIUM)('editing beside an agent in the console', () => {
     await update(bot, id, { description: 'Theirs again' })
     await visit('waiting')
     await see('bot replaced text that you wrote')
-    await link('Open it').click()
+    await link(`Open #${id}`).click()
     await see('bot changed the text')
   })
 
