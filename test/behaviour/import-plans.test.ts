@@ -250,3 +250,23 @@ describe('in_order', () => {
     expect((await w.importText(plan(100), { in_order: true })).task_count).toBe(101)
   })
 })
+
+describe('names in an annotation', () => {
+  it('are labels or whole titles, and those that fit no one item are reported', async () => {
+    const { waits, found } = await imported([
+      '- [ ] T01 A',
+      '- [ ] Write it',
+      '- Write it',
+      '- [ ] Twin',
+      '- [ ] Twin',
+      '- [ ] Z <!-- pleach {"blocked_by":["t1","Write it","Twin","Write"]} -->',
+    ])
+    expect(waits).toEqual(['Z < T01 A, Write it'])
+    expect(found).toEqual({ ambiguous_id: ['line 6: Twin'], missing_id: ['line 6: Write'] })
+  })
+
+  it('overrule what a note says of the item', async () => {
+    const plan = ['- [ ] T1', '- [ ] T2 <!-- pleach {"blocked_by":[]} -->', '', 'T2 depends on T1']
+    expect((await imported(plan)).waits).toEqual([])
+  })
+})

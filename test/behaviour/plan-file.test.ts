@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
+import { markdownIt } from '../../src/adapters/services/markdown/index.js'
 import { EditedPlan, planFile } from '../support/plan-files.js'
 
 async function rewritten(text: string, edit: (plan: EditedPlan) => unknown, reading = {}) {
@@ -34,6 +35,12 @@ describe('reading', () => {
     expect(items[3].hasUnknownBlocker).toBe(true)
   })
 
+  test('a Markdown adapter that gives no lines is refused by name', async () => {
+    const blocks = [{ kind: 'heading', level: 1, text: 'A' }]
+    const markdown = { ...markdownIt, parse: async () => ({ blocks, definitionsUsedBy: () => [] }) }
+    await expect(planFile('# A', {}, markdown)).rejects.toThrow('this Markdown adapter')
+  })
+
   test('a blocker that an import would leave out is left out and reported', async () => {
     const { items, findings } = await planFile('- [ ] T1 (after T2)\n- [ ] T2 (after T1)\n')
     expect(items.map(({ blockers }) => blockers)).toEqual([[], [0]])
@@ -60,6 +67,22 @@ describe('boxes', () => {
     ['-\n  [ ] A\n', '-\n  [x] A\n'],
   ])('a tick changes one character of %j', async (text, ticked) => {
     expect(await after(text, set('A', { done: true }))).toBe(ticked)
+  })
+
+  test('any number of ticks reads the file once more', async () => {
+    const parse = vi.fn<typeof markdownIt.parse>((text, limits) => markdownIt.parse(text, limits))
+    const plan = new EditedPlan(
+      await planFile('- [ ] A\n'.repeat(50), {}, { ...markdownIt, parse }),
+    )
+    for (const node of plan.nodes) node.done = true
+    expect((await plan.file.rewrite(plan.wanted())).file.text).toBe('- [x] A\n'.repeat(50))
+    expect(parse).toHaveBeenCalledTimes(2)
+  })
+
+  test('an item that is indented after a rule keeps its indent', async () => {
+    expect(await after('- [ ] A\n---\n  * [ ] B\n', set('A', { done: true }))).toBe(
+      '- [x] A\n---\n  * [ ] B\n',
+    )
   })
 
   test('an untick empties the box', async () => {
@@ -115,6 +138,20 @@ describe('texts and annotations', () => {
   test('a comment leaves a line break after it', async () => {
     expect(await after('- [ ] A  \n  b\n', set('A', { archived: true }))).toBe(
       `- [ ] A ${said({ archived: true })}  \n  b\n`,
+    )
+  })
+
+  test('a new link definition is quoted only where it would change another text', async () => {
+    const edit = set('A', { text: 'A [g]\n\n[g]: /url' })
+    expect(await after('- [ ] A\n- [ ] B\n', edit)).toBe('- [ ] A [g]\n\n  [g]: /url\n- [ ] B\n')
+    expect(await after('- [ ] A\n- [ ] B [g]\n', edit)).toBe(
+      `- [ ] A [g] ${said({ quoted: true })}\n  > [g]: /url\n- [ ] B [g]\n`,
+    )
+  })
+
+  test('a table that is reworded to a paragraph does not become the body of its heading', async () => {
+    expect(await after('# P\n\n| a |\n|-|\n\n- [ ] A\n', set('|', { text: 'Gone' }))).toBe(
+      '# P\n\n- Gone\n- [ ] A\n',
     )
   })
 
@@ -201,6 +238,12 @@ describe('new, removed and moved items', () => {
         `\`\`\`sh\nmake\n\`\`\`\n\n## Ship\n\n- [ ] Publish ${said({ blocked_by: ['Compile'] })}\n` +
         `- Compile ${said({ link: 1 })}\n`,
     )
+  })
+
+  test('front matter, and tasks that hold only notes, are written out as they came', async () => {
+    const text = '---\na: b\n---\n\n# Plan\n\n- [ ] 1. A\n  - a\n- [x] 2. B\n  - b\n'
+    const wanted = (await planFile(text)).items.map((item) => ({ ...item, from: undefined }))
+    expect((await (await planFile('')).rewrite(wanted)).file.text).toBe(text)
   })
 
   test('a removed item takes only its own lines', async () => {

@@ -1,10 +1,10 @@
 import { markdownIt } from '../../src/adapters/services/markdown/index.js'
 import { type PlanFile, readPlanFile, type WantedItem } from '../../src/domain/planning/index.js'
 
-const services = { markdown: markdownIt, clock: { now: () => 0, sleep: async () => {} } }
+const clock = { now: () => 0, sleep: async () => {} }
 
-export function planFile(text: string, reading = {}): Promise<PlanFile> {
-  return readPlanFile(services, text, { allTasks: false, inOrder: false, ...reading })
+export function planFile(text: string, reading = {}, markdown = markdownIt): Promise<PlanFile> {
+  return readPlanFile({ markdown, clock }, text, { allTasks: false, inOrder: false, ...reading })
 }
 
 /** A file's items as a tree that a test changes in place. */

@@ -84,8 +84,8 @@ export function splitAnnotation(line: string): { title: string; comment: string 
 /** The comment with these keys set, or taken out if undefined. The others stay in their order. */
 export function changeAnnotation(comment: string, changes: Annotation): string {
   const old = takeAnnotation(comment).annotation ?? {}
-  const keys = Array.from(comment.matchAll(/"(\w+)"\s*:/g), ([, name = '']) => [name, undefined])
-  const order: Annotation = Object.fromEntries(keys)
+  const keys = comment.match(/\w+(?="\s*:)/g) ?? []
+  const order = Object.fromEntries(keys.map((name) => [name, undefined]))
   const written = writeAnnotation({ ...order, ...old, ...changes })
   if (written === writeAnnotation({ ...order, ...old })) return comment
   return written && (/^\s+/.exec(comment)?.[0] ?? ' ') + written

@@ -23,7 +23,11 @@ export async function linkWaits(
 
   const possible = new Set(await possibleWaits(set, waits))
   for (const wait of waits) if (!possible.has(wait)) reportImpossible(wait, findings)
-  for (const [waiter, own] of groupBy(possible, (wait) => wait.waiter)) {
+  addBlockers(possible)
+}
+
+export function addBlockers(waits: Iterable<Wait>): void {
+  for (const [waiter, own] of groupBy(waits, (wait) => wait.waiter)) {
     waiter.blocked_by = unique([...waiter.blocked_by, ...own.map(({ blocker }) => blocker.id)])
     checkLimit(LIMITS.blockers, `The item ${quoted(waiter.title)}`, waiter.blocked_by.length)
   }

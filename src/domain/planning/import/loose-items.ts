@@ -46,7 +46,7 @@ function splitParagraph(block: Block, fromLine = 0): { lead?: Block; loose: Piec
   const starts = [...lines.keys()].filter((at) => at >= fromLine && asLooseItem(lines[at] ?? ''))
   const paragraphOf = (start: number, first: string, end = lines.length): Block => ({
     kind: 'paragraph',
-    source: [first, ...lines.slice(start + 1, end)].join('\n'),
+    source: [first, ...lines.slice(start + 1, end)].join('\n').trimEnd(),
     line: block.line && block.line + start,
   })
   return {

@@ -2,13 +2,13 @@ import { PleachError } from '../../../ports/index.js'
 import { groupBy } from '../../core/index.js'
 import { differingFields, isSameSet } from './changes.js'
 import { type Draft, type Written, writeDraft } from './draft.js'
-import type { Line } from './lines.js'
+
 import type { FileItem } from './plan-file.js'
 import { type Readers, readSource, type SourceFile } from './source-file.js'
-import type { Entry, Target } from './target.js'
+import { type Entry, MOST_CARE, type Target } from './target.js'
 
 const MOST_CORRECTIONS = 6
-const MOST_CARE = 2
+
 /** Every try reads the whole file, so a long one gets fewer. */
 const READS = { least: 40, most: 2000, characters: 30_000_000 }
 
@@ -45,7 +45,7 @@ export class Attempts {
     const target = makeTarget()
     if (!target) return INCOMPLETE
 
-    const dropped = new Set<Line>()
+    const dropped = new Set<string>()
     for (let round = 0; round <= MOST_CORRECTIONS; round++) {
       const draft = writeDraft(this.source, target, dropped)
       const file = await this.read(draft.text)
@@ -92,7 +92,7 @@ class Review {
   constructor(
     private readonly draft: Draft,
     private readonly file: SourceFile,
-    private readonly dropped: Set<Line>,
+    private readonly dropped: Set<string>,
   ) {
     const onLine = groupBy(file.items.keys(), (index) => file.items[index]?.line)
     for (const { entry, line } of draft.written) this.indexes.set(entry, onLine.get(line)?.shift())
@@ -129,11 +129,11 @@ class Review {
   /** One fault can hide or displace all that follows it, so of such items only the first counts. */
   private takeMoreCare(misread: readonly Written[]): Outcome {
     const suspects = misread
+      .filter(({ entry, isTouched }) => isTouched && entry.care < MOST_CARE)
       .filter(({ entry }, at) => {
         const text = this.itemOf(entry)?.values.text
         return at === 0 || (text !== undefined && text !== entry.values.text)
       })
-      .filter(({ entry, isTouched }) => isTouched && entry.care < MOST_CARE)
     for (const { entry } of suspects) entry.care++
     return suspects.length > 0 ? 'corrected' : 'wrong'
   }
@@ -144,8 +144,7 @@ class Review {
     if (places.some(({ kind }) => kind !== 'definition')) return 'wrong'
 
     const before = this.dropped.size
-    for (const { start, lines } of places)
-      for (const line of this.draft.lines.slice(start, start + lines.length)) this.dropped.add(line)
+    for (const { text } of places.flatMap(({ lines }) => lines)) this.dropped.add(text.trim())
     return this.dropped.size > before ? 'corrected' : 'wrong'
   }
 

@@ -8,6 +8,8 @@ import type { Place } from './places.js'
 
 // A text is first written as people would write it. If that is read back wrong, it is quoted.
 
+const DEFINITION = /^\[[^[\]]+\]: \S/
+
 /** What stands before a title on its line. */
 export interface Setting {
   readonly hasBox: boolean
@@ -16,8 +18,7 @@ export interface Setting {
 
 /** After a box or a `#`, a title may look like the start of a block, as `1. Set up` does. */
 export function canBeTitle(title: string, { hasBox, isHeading }: Setting): boolean {
-  if (!isVisible(title) || looksAnnotated(title) || title.trimStart() !== title || !title)
-    return false
+  if (!/^\S.*$/.test(title) || !isVisible(title) || looksAnnotated(title)) return false
   return (
     hasBox || (isHeading ? !takeBox(title) : isPlain(title.trimEnd().replace(/(?!^)<!--/g, '')))
   )
@@ -26,16 +27,20 @@ export function canBeTitle(title: string, { hasBox, isHeading }: Setting): boole
 /** `known` are the lines that the item has now, which are fit to stand there. */
 export function layoutOf(
   text: string,
-  own: string,
+  document: MarkdownDocument,
   setting: Setting & {
     readonly mustQuote: boolean
     readonly known: ReadonlySet<string | undefined>
   },
 ): Layout {
-  const [title = '', ...below] = own.split('\n')
+  const [title = '', ...below] = withoutDefinitions(text, document).split('\n')
   const isTitle = canBeTitle(title, setting)
+  const isNewDefinition = (line: string) =>
+    DEFINITION.test(line) && document.definitionsUsedBy(line).length === 0
+  const fits = (line: string) =>
+    setting.known.has(line) || isPlain(line.trim()) || isNewDefinition(line)
   const isParagraphs = below.every((line, at) =>
-    line === '' ? Boolean(below[at + 1]) : setting.known.has(line) || isPlain(line.trim()),
+    line === '' ? Boolean(below[at + 1]) : fits(line),
   )
   const isCut = setting.isHeading && Boolean(below[0])
   return isTitle && isParagraphs && !isCut && !setting.mustQuote

@@ -9,6 +9,8 @@ export interface Change {
   readonly kind: Field | 'add' | 'move' | 'origin' | 'blockers' | 'remove'
   /** The index of the wanted item; for a removal, of the file's item. */
   readonly item: number
+  /** The text is to be quoted, which keeps it from changing how others are read. */
+  readonly isQuoted?: boolean
 }
 
 /** Each comes after those that it may need. */

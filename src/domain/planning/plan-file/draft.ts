@@ -7,7 +7,7 @@ import type { ItemValues } from './plan-file.js'
 import { referencesOf } from './references.js'
 import { shapesOf } from './shapes.js'
 import type { SourceFile } from './source-file.js'
-import type { Entry, Target } from './target.js'
+import { type Entry, isGroup, type Target } from './target.js'
 
 export interface Written {
   readonly entry: Entry
@@ -23,12 +23,11 @@ export interface Written {
 /** A text that is yet to be read back. */
 export interface Draft {
   readonly text: string
-  readonly lines: readonly Line[]
   readonly written: readonly Written[]
 }
 
-/** `dropped` are lines between the file's items that are left out. */
-export function writeDraft(file: SourceFile, target: Target, dropped: ReadonlySet<Line>): Draft {
+/** `dropped` are the texts of lines between the file's items that are left out. */
+export function writeDraft(file: SourceFile, target: Target, dropped: ReadonlySet<string>): Draft {
   const { entries } = target
   const references = referencesOf(file, entries)
   const shapes = shapesOf(file, target, (entry) => references.has(entry))
@@ -37,8 +36,9 @@ export function writeDraft(file: SourceFile, target: Target, dropped: ReadonlySe
 
   const lines: Line[] = []
   const add = (more: readonly Line[]) => {
-    for (const line of more) if (!dropped.has(line)) lines.push(line)
+    for (const line of more) lines.push(line)
   }
+  const addGap = (gap: readonly Line[]) => add(gap.filter(({ text }) => !dropped.has(text.trim())))
   const lastChild = new Map<Entry | undefined, Entry>()
   let above: Setting | undefined
 
@@ -58,7 +58,7 @@ export function writeDraft(file: SourceFile, target: Target, dropped: ReadonlySe
 
     const shared = sharedLine(above, entry, lines.at(-1), own[0])
     if (shared) lines.pop()
-    else add(gaps.before(setting, above, sibling))
+    else addGap(gaps.before(setting, above, sibling))
     const line = lines.length + 1
     add(shared ? own.with(0, shared) : own)
 
@@ -69,18 +69,14 @@ export function writeDraft(file: SourceFile, target: Target, dropped: ReadonlySe
     const followsBoxes = keepsNote && !old.place.hasBox && !takesBox
     return { entry, line, values, isTouched: isTouched(job) || shape !== old?.place, followsBoxes }
   })
-  add(gaps.after())
-  return { text: joinLines(lines, file.text), lines, written }
+  addGap(gaps.after())
+  return { text: joinLines(lines, file.text), written }
 }
 
 /** In a plan that has no boxes, the first would make notes of all its other tasks. */
 function canUseBoxes({ places, reading }: SourceFile, entries: readonly Entry[]): boolean {
   if (reading.allTasks || places.some(({ hasBox }) => hasBox)) return true
   return !entries.some((entry) => entry.old && !entry.values.note && !isGroup(entry))
-}
-
-function isGroup({ children }: Entry): boolean {
-  return children.some((child) => !child.values.note || isGroup(child))
 }
 
 /** A group's progress follows from its children, so it gets a box only where its neighbour has one. */

@@ -14,27 +14,19 @@ export interface Setting {
 export class Gaps {
   /** Rules and definitions whose item has left, by the entry that now follows them. */
   private readonly left = new Map<Entry | undefined, Line[]>()
-  /** For each item of the file, the sibling before it. */
-  private readonly previous: (number | undefined)[]
+  private spacings?: Map<number | undefined, readonly Line[]>
 
   constructor(
     private readonly file: SourceFile,
     entries: readonly Entry[],
     private readonly shapes: ReadonlyMap<Entry, Shape>,
   ) {
-    const lastChild = new Map<number | undefined, number>()
-    this.previous = file.items.map(({ parent }, index) => {
-      const before = lastChild.get(parent)
-      lastChild.set(parent, index)
-      return before
-    })
-
     const kept = new Map(entries.map((entry) => [entry.old?.index, entry]))
     let waiting: Line[] = []
     for (const [index, { gap }] of file.places.entries()) {
       const entry = kept.get(index)
       if (!entry || entry.isPlaced) {
-        if (index > 0 && !gap.every(isBlank)) waiting.push(...gap)
+        if (index > 0 && !gap.every(isBlank)) for (const line of gap) waiting.push(line)
       } else if (waiting.length > 0 && !hasMoved(entry)) {
         this.left.set(entry, waiting)
         waiting = []
@@ -60,7 +52,9 @@ export class Gaps {
       isSameForm(above)
     ) {
       const gap = content.length > 0 ? content : entry.old.place.gap
-      const isAtRisk = above.isRelaid || (own.isRelaid && shape.form === 'block')
+      // A loose item that goes on from a paragraph may be indented like code.
+      const goesOn = shape.form === 'loose' && above.shape.form === 'block'
+      const isAtRisk = (above.isRelaid && !goesOn) || (own.isRelaid && shape.form === 'block')
       const isTight = gap.length === 0 || !isBlank(gap[0] ?? BLANK_LINE)
       return isAtRisk && isTight && (gap.length > 0 || needsBlank(own, above))
         ? [BLANK_LINE, ...gap]
@@ -115,28 +109,26 @@ export class Gaps {
       return (hadList && !above.isRelaid ? blanksOf(places[parent + 1]) : undefined) ?? usual
     }
     if (this.shapes.get(sibling)?.form === 'block') return own ?? [BLANK_LINE]
-    return (this.followsItem(entry) ? own : undefined) ?? this.blanksAmong(entry.parent)
+    return (followsItem(entry) ? own : undefined) ?? this.blanksAmong(entry.parent)
   }
-
-  private followsItem({ old }: Entry): boolean {
-    const form = this.file.places[this.previous[old?.index ?? -1] ?? -1]?.form
-    return form === 'item' || form === 'loose'
-  }
-
-  private spacings?: Map<number | undefined, readonly Line[]>
 
   /** What stood between the last two list items under this parent. */
   private blanksAmong(parent: Entry | undefined): readonly Line[] {
     const { items, places } = this.file
     this.spacings ??= new Map(
-      places.flatMap(({ form, gap }, index) =>
-        form === 'item' && places[this.previous[index] ?? -1]?.form === form && gap.every(isBlank)
+      places.flatMap(({ form, previous, gap }, index) =>
+        form === 'item' && previous?.form === form && gap.every(isBlank)
           ? [[items[index]?.parent, gap]]
           : [],
       ),
     )
     return this.spacings.get(parent && (parent.old?.index ?? -1)) ?? []
   }
+}
+
+function followsItem({ old }: Entry): boolean {
+  const form = old?.place.previous?.form
+  return form === 'item' || form === 'loose'
 }
 
 function hasMoved(entry: Entry | undefined): boolean {

@@ -8,7 +8,7 @@ import { marksOf } from './head.js'
 import { type Line, newLine, reindented } from './lines.js'
 import type { Place, Shape } from './places.js'
 import type { ItemValues } from './plan-file.js'
-import type { Entry } from './target.js'
+import { type Entry, MOST_CARE } from './target.js'
 
 export interface ItemLines {
   readonly lines: readonly Line[]
@@ -114,8 +114,8 @@ function textEdit(
   const known = new Set(
     old?.place.form === 'block' || old?.place.annotation.quoted ? [] : old?.place.said,
   )
-  const own = withoutDefinitions(values.text, document)
-  return layoutOf(values.text, own, { ...setting, known, mustQuote: entry.care > 1 })
+
+  return layoutOf(values.text, document, { ...setting, known, mustQuote: entry.care === MOST_CARE })
 }
 
 function prefixOf({ form, lead, marker, level }: Shape): string {

@@ -33,6 +33,8 @@ export const TOP: Shape = { form: 'heading', level: 0, lead: '', marker: '', pad
 export interface Place extends Shape {
   /** The index of its first line. */
   readonly start: number
+  /** The sibling before it. */
+  readonly previous: Place | undefined
   /** Blank lines, rules and link definitions between the item before and this one. */
   readonly gap: readonly Line[]
   readonly lines: readonly Line[]
@@ -57,13 +59,15 @@ export interface Places {
 
 export function findPlaces(text: string, { outline, cleaned }: ReadDocument): Places {
   const finder = new PlaceFinder(splitLines(text), cleaned.split('\n'))
-  const latestAt: Shape[] = [TOP]
+  const latestAt: Place[] = []
   const places = flatten(outline.seeds).map(({ seed, depth }) => {
     const source = present(outline.sources.get(seed), 'source of a seed')
     const place = finder.next(source, latestAt[depth - 1] ?? TOP, {
+      previous: latestAt[depth],
       hasBox: outline.boxes.has(seed),
       annotation: outline.annotations.get(seed) ?? {},
     })
+    latestAt.splice(depth, Infinity)
     latestAt[depth] = place
     return place
   })
@@ -79,7 +83,11 @@ class PlaceFinder {
     private readonly cleaned: string[],
   ) {}
 
-  next(source: Source, parent: Shape, read: Pick<Place, 'hasBox' | 'annotation'>): Place {
+  next(
+    source: Source,
+    parent: Shape,
+    read: Pick<Place, 'previous' | 'hasBox' | 'annotation'>,
+  ): Place {
     const { title, body } = source
     const first = title ?? body[0]
     const marked = source.form === 'item' ? this.markedLine(title) : undefined

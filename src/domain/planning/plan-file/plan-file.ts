@@ -26,7 +26,7 @@ export interface FileItem {
   readonly origin: number | undefined
   /** What it waits for, in words or by its annotation. */
   readonly blockers: readonly number[]
-  /** It also names a blocker that no item, or more than one, answers to. */
+  /** It also names a blocker that no item, or more than one, answers to, or that closes a cycle. */
   readonly hasUnknownBlocker: boolean
   /** What it waits for only because the plan is read in order. */
   readonly follows: readonly number[]
@@ -50,7 +50,7 @@ export interface WantedItem {
 
 /** A change that the file cannot take without saying something else. */
 export interface Unwritten {
-  /** The index of the wanted item. */
+  /** The index of the wanted item. For a line that could not be removed, of the nearest one above it. */
   readonly item: number
   readonly why: string
 }

@@ -30,17 +30,21 @@ export async function rewrite(
   let accepted: readonly Change[] = []
   let best: Attempt = { file: source, indexes: wanted.map(({ from }) => from) }
 
-  const settle = async (changes: readonly Change[]): Promise<void> => {
-    if (changes.length === 0) return
+  /** Gives the reason, if they cannot be written with those that were accepted before. */
+  const accept = async (changes: readonly Change[]): Promise<string | undefined> => {
+    const result = await attempts.write(() => targetOf(source, wanted, [...accepted, ...changes]))
+    if (typeof result === 'string') return result
+    accepted = [...accepted, ...changes]
+    best = result
+    return undefined
+  }
 
-    const all = [...accepted, ...changes]
-    const result = await attempts.write(() => targetOf(source, wanted, all))
-    if (typeof result !== 'string') {
-      accepted = all
-      best = result
+  const settle = async (changes: readonly Change[]): Promise<void> => {
+    const why = changes.length > 0 ? await accept(changes) : undefined
+    if (why === undefined) {
       for (const change of changes) refused.delete(change)
     } else if (changes.length === 1 || attempts.areSpent()) {
-      for (const change of changes) if (!refused.has(change)) refused.set(change, result)
+      for (const change of changes) if (!refused.has(change)) refused.set(change, why)
     } else {
       await settle(changes.slice(0, changes.length >> 1))
       await settle(changes.slice(changes.length >> 1))
@@ -48,6 +52,12 @@ export async function rewrite(
   }
 
   await settle(changesOf(source.items, wanted))
+
+  for (const change of refused.keys()) {
+    if (change.kind !== 'add' && change.kind !== 'text') continue
+    if ((await accept([{ ...change, isQuoted: true }])) === undefined) refused.delete(change)
+  }
+
   // A change may have failed only for want of a later one.
   if (accepted.length > 0) await settle([...refused.keys()])
 

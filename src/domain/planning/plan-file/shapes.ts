@@ -1,14 +1,17 @@
+import { canBeTitle } from './body.js'
 import { differingFields } from './changes.js'
 import { blanked, widthOf } from './lines.js'
 import { type Shape, TOP } from './places.js'
 import { type SourceFile, valuesOf } from './source-file.js'
-import type { Entry, Target } from './target.js'
+import { type Entry, isGroup, type Target } from './target.js'
 
 const DEEPEST_HEADING = 6
 /** In a new file, groups down to this level are headings. */
 const DEEPEST_NEW_HEADING = 2
 /** Indented this far, an item is code. */
 const CODE_INDENT = 4
+const FRONT_MATTER = /^(?:---|\+\+\+)\n/
+const LOOSE = { hasBox: true, isHeading: false }
 const NUMBERED = /^\d+/
 const OPENS_BLOCK = /^(?:```|~~~|\||>|<)/
 
@@ -18,7 +21,8 @@ export function shapesOf(
   { roots }: Target,
   isAnnotated: (entry: Entry) => boolean,
 ): Map<Entry, Shape> {
-  const shaper = new Shaper(file, isAnnotated)
+  const title = file.items.length === 0 && roots.length === 1 ? roots[0] : undefined
+  const shaper = new Shaper(file, title, isAnnotated)
   shaper.shapeAll(roots, TOP, TOP)
   return shaper.shapes
 }
@@ -46,10 +50,11 @@ class Shaper {
   private readonly step: string
 
   constructor(
-    private readonly file: SourceFile,
+    { places, items }: SourceFile,
+    /** The only top item of a file that was empty. */
+    private readonly title: Entry | undefined,
     private readonly isAnnotated: (entry: Entry) => boolean,
   ) {
-    const { places, items } = file
     const bulleted = places.filter(({ marker }) => /^[-+*]\s/.test(marker))
     this.bullet = (bulleted.find(({ hasBox }) => hasBox) ?? bulleted[0])?.marker ?? '- '
 
@@ -100,7 +105,7 @@ class Shaper {
         : { ...TOP, form: 'block', lead: parent.pad, pad: parent.pad }
     if (place?.form !== 'item' || entry.isPlaced) return this.newItem(entry, spot)
 
-    const isUndisturbed = isAtHome && parent.form === 'loose'
+    const isUndisturbed = isAtHome && previous === place.previous
     const lead = shifted(place.lead, spot)
     if (isUndisturbed || (lead === place.lead && fits(lead, spot))) return place
     return itemShape(fits(lead, spot) ? lead : (previous?.lead ?? parent.pad), place.marker)
@@ -114,15 +119,17 @@ class Shaper {
     if (parent.form !== 'heading' || (next && next.form !== 'heading')) return false
     if (entry.old) return wasHeading && beforeSections
 
-    const isWholePlan = parent === TOP && this.file.items.length === 0 && !spot.previous
-    if (!beforeSections || !(isWholePlan ? hasOwnTitle(entry) : isSection(entry))) return false
+    if (!beforeSections || !(entry === this.title ? hasOwnTitle(entry) : isSection(entry)))
+      return false
     return next !== undefined || (parent.level < DEEPEST_NEW_HEADING && afterLeaves)
   }
 
   /** Only a bare note can be a block, and a paragraph straight under a title would be its body. */
   private isBlock(entry: Entry, { previous, parent }: Spot): boolean {
     const { old, values } = entry
-    if (old ? old.place.form !== 'block' : !OPENS_BLOCK.test(values.text)) return false
+    const isFrontMatter = parent === TOP && !previous && FRONT_MATTER.test(values.text)
+    if (old ? old.place.form !== 'block' : !isFrontMatter && !OPENS_BLOCK.test(values.text))
+      return false
     if (entry.isPlaced && old?.place.kind === 'paragraph' && !previous && parent !== TOP)
       return false
 
@@ -144,8 +151,12 @@ class Shaper {
 
     const own = entry.old?.place.marker.replace(NUMBERED, '1')
     const stepped = parent.lead + this.step
-    const isStepped = parent.form === 'item' && fits(stepped, spot)
-    return itemShape(isStepped ? stepped : parent.pad, own || this.bullet)
+    // A heading or a note below it that is indented further would be read as a part of it.
+    const leads = [
+      ...(next?.lead ? [shifted(next.lead, spot)] : []),
+      ...(parent.form === 'item' ? [stepped] : []),
+    ]
+    return itemShape(leads.find((lead) => fits(lead, spot)) ?? parent.pad, own || this.bullet)
   }
 }
 
@@ -155,7 +166,8 @@ function isNewLeaf({ old, children }: Entry): boolean {
 
 function isSection(entry: Entry): boolean {
   if (entry.old) return entry.old.place.form === 'heading'
-  return entry.children.length > 0 && hasOwnTitle(entry)
+  const isParent = entry.values.note ? entry.children.length > 0 : isGroup(entry)
+  return isParent && hasOwnTitle(entry)
 }
 
 function hasOwnTitle({ values }: Entry): boolean {
@@ -163,9 +175,10 @@ function hasOwnTitle({ values }: Entry): boolean {
 }
 
 /** A loose line can have only what the line above it allows. */
-function staysLoose({ care, children, old }: Entry, { previous }: Spot): boolean {
-  const isAfterOld = !previous || 'start' in previous || old?.place.lead === ''
-  return care === 0 && isAfterOld && !children.some(({ isPlaced }) => isPlaced)
+function staysLoose({ care, children, old, values }: Entry, { previous }: Spot): boolean {
+  const isAfterOld = !previous || previous === old?.place.previous || old?.place.lead === ''
+  const isLine = values.text === old?.item.values.text || canBeTitle(values.text, LOOSE)
+  return care === 0 && isAfterOld && isLine && !children.some(({ isPlaced }) => isPlaced)
 }
 
 /** It is deeper than its parent, and no deeper than the heading before it. */

@@ -25,6 +25,12 @@ export interface Entry {
   saysBlockers: boolean
 }
 
+export const MOST_CARE = 2
+
+export function isGroup({ children }: Entry): boolean {
+  return children.some((child) => !child.values.note || isGroup(child))
+}
+
 export interface Target {
   readonly roots: readonly Entry[]
   /** In the order of the document. */
@@ -48,8 +54,9 @@ export function targetOf(
     return entry
   })
   const members = new Set(olds)
-  for (const { kind, item } of changes) {
+  for (const { kind, item, isQuoted } of changes) {
     const entry = present((kind === 'remove' ? olds : wanteds)[item], 'changed item')
+    if (isQuoted) entry.care = MOST_CARE
     if (kind === 'add') members.add(entry)
     if (kind === 'remove') members.delete(entry)
     else apply(entry, kind, present(wanted[item], 'wanted item'), wanteds)

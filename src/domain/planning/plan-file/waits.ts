@@ -1,8 +1,8 @@
-import { byId, groupBy, present, unique } from '../../core/index.js'
+import { byId, groupBy, present } from '../../core/index.js'
 import { awaitedBy, type Creative } from '../../tree/index.js'
 import type { Seed } from '../edit/seeds.js'
 import type { Findings } from '../import/findings.js'
-import { reportImpossible } from '../import/link-waits.js'
+import { addBlockers, reportImpossible } from '../import/link-waits.js'
 import { outsideCircles, type Wait } from '../import/possible-waits.js'
 import type { SeedWait } from '../import/stated-waits.js'
 import { rowsOf } from '../import/ties.js'
@@ -41,8 +41,7 @@ export class Waits {
     for (const wait of waits) if (!possible.has(wait)) reportImpossible(wait, this.findings)
     for (const { waiter } of apart.filter((wait) => !possible.has(wait)))
       this.inCircle.add(present(this.seeds[waiter.id - 1], 'waiting seed'))
-    for (const [waiter, own] of groupBy(possible, (wait) => wait.waiter))
-      waiter.blocked_by = unique([...waiter.blocked_by, ...own.map(({ blocker }) => blocker.id)])
+    addBlockers(possible)
     return this.rows.map(({ blocked_by }) => blocked_by.map((id) => id - 1))
   }
 
