@@ -35,11 +35,12 @@ function survey(items) {
   const isLeaf = (item) => under(item).length === 0
   const isTask = (item) => item.box !== undefined && !item.annotation.archived
   const isFree = (item) => item.title !== TWIN && !item.annotation.archived
-  const waiters = (item) => items.filter((one) => one.blockers.includes(item.name))
+  const waiting = (item) =>
+    items.filter((one) => one.blockers.includes(item.name)).map(({ name }) => name)
   return {
     isLeaf,
     isFree,
-    waiters,
+    waiting,
     family: (item) => [item, ...under(item)].map(({ name }) => name),
     isLeafTask: (item) => isLeaf(item) && isTask(item),
     isListed: (item) => !item.isHeading && isFree(item),
@@ -48,7 +49,7 @@ function survey(items) {
       [item, other].every((one) => isLeaf(one) && isTask(one) && isFree(one)) &&
       other.name < item.name &&
       !item.blockers.includes(other.name),
-    mayAdopt: (item) => isFree(item) && item.blockers.length + waiters(item).length === 0,
+    mayAdopt: (item) => isFree(item) && item.blockers.length + waiting(item).length === 0,
   }
 }
 
@@ -62,7 +63,7 @@ export function fileEdit(kind, { dice, words }, text) {
   const items = itemsOf(text)
   if (items.length === 0) return undefined
   const [item, other] = [dice.pick(items), dice.pick(items)]
-  const { isFree, isLeafTask, isListed, family, waiters, mayBlock, mayAdopt } = survey(items)
+  const { isFree, isLeafTask, isListed, family, waiting, mayBlock, mayAdopt } = survey(items)
 
   const edit = (names, changed) => ({ names, text: textOf(changed, text) })
   const set = (change, ...also) =>
@@ -130,7 +131,7 @@ export function fileEdit(kind, { dice, words }, text) {
       if (!isFree(item)) return undefined
       const title = reworded(item.title, words.word())
       const changed = lines.map((line) => line.replaceAll(item.title, () => title))
-      return edit([item.name, ...waiters(item).map(({ name }) => name)], changed)
+      return edit([item.name, ...waiting(item)], changed)
     },
     renumber() {
       if (!label) return undefined
@@ -145,7 +146,7 @@ export function fileEdit(kind, { dice, words }, text) {
       isLeafTask(item) &&
       !isTicked(item) &&
       annotate({ hold: item.annotation.hold ? undefined : `Until ${words.word()}` }),
-    archive: () => isLeafTask(item) && annotate({ archived: true }, item.parent),
+    archive: () => isLeafTask(item) && annotate({ archived: true }, item.parent, ...waiting(item)),
     block: () => mayBlock(item, other) && waitFor([...item.blockers, other.name]),
     unblock: () => isFree(item) && item.blockers.length > 0 && waitFor(item.blockers.slice(1)),
     add: () =>
@@ -167,11 +168,11 @@ export function fileEdit(kind, { dice, words }, text) {
     },
     delete: () =>
       isListed(item) &&
-      family(item).every((name) => waiters({ name }).length === 0) &&
+      family(item).every((name) => waiting({ name }).length === 0) &&
       edit(family(item), lines.toSpliced(item.at, item.end - item.at)),
     replace: () =>
       isListed(item) &&
-      waiters(item).length === 0 &&
+      waiting(item).length === 0 &&
       edit(family(item), lines.with(item.at, newLine(label))),
   }
   return edits[kind]?.() || undefined
@@ -185,7 +186,7 @@ export function treeEdit(kind, { dice, words }, text, nodes) {
   if (known.length === 0) return undefined
   const [item, other] = [dice.pick(known), dice.pick(known)]
   const node = nodeOf(item)
-  const { isFree, isLeafTask, isListed, family, waiters, mayBlock, mayAdopt } = survey(items)
+  const { isFree, isLeafTask, isListed, family, waiting, mayBlock, mayAdopt } = survey(items)
 
   const update = (args, ...also) => ({
     names: [item.name, ...also],
@@ -209,10 +210,7 @@ export function treeEdit(kind, { dice, words }, text, nodes) {
     untick: () => isLeafTask(item) && node.done && update({ reopen: true }),
     reword: () =>
       isFree(item) &&
-      update(
-        { description: reworded(node.description, words.word()) },
-        ...waiters(item).map(({ name }) => name),
-      ),
+      update({ description: reworded(node.description, words.word()) }, ...waiting(item)),
     priority: () => isFree(item) && update({ priority: dice.pick([0, 1, 3, 4]) }),
     tags: () =>
       isFree(item) && update({ tags: toggled(node.tags, dice.pick(['ui', 'bug'])).join(',') }),
@@ -221,7 +219,8 @@ export function treeEdit(kind, { dice, words }, text, nodes) {
       isLeafTask(item) &&
       !node.done &&
       update({ hold: node.hold ? '' : `Until ${words.word()}` }),
-    archive: () => isFree(item) && isLeafTask(item) && update({ archived: true }, item.parent),
+    archive: () =>
+      isFree(item) && isLeafTask(item) && update({ archived: true }, item.parent, ...waiting(item)),
     block: () =>
       mayBlock(item, other) && update({ add_blockers: `${nodeOf(other).id}` }, other.name),
     unblock() {

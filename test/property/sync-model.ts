@@ -267,6 +267,9 @@ async function nodesOf(workspace) {
   return nodes
 }
 
+const waitsOf = (ids = [], nodes) =>
+  ids.filter((id) => !nodes.some((node) => node.id === id && node.archived))
+
 function factsOfTree(nodes) {
   const named = nodes.filter(({ name }) => name)
   const nameOf = (id) => nodes.find((node) => node.id === id)?.name
@@ -279,7 +282,7 @@ function factsOfTree(nodes) {
     tags: tags.toSorted(),
     hold: hold ?? '',
     archived,
-    blockers: (blocked_by ?? []).map(nameOf).sort(),
+    blockers: waitsOf(blocked_by, nodes).map(nameOf).sort(),
   }))
 }
 
@@ -287,7 +290,7 @@ function factsOfTree(nodes) {
 export function shapeOf(nodes) {
   const placeOf = (id) => nodes.findIndex((node) => node.id === id)
   return nodes.map(({ depth, description, progress, note, priority, tags, hold, ...node }) => {
-    const waits = (node.blocked_by ?? []).map(placeOf).sort()
+    const waits = waitsOf(node.blocked_by, nodes).map(placeOf).sort()
     const { archived } = node
     const values = { progress, note, priority, tags: tags.toSorted(), hold, archived, waits }
     return `${'  '.repeat(depth)}${description} ${JSON.stringify(values)}`

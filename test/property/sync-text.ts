@@ -209,12 +209,13 @@ export function lineOf({ indent, mark, box, title, annotation }) {
   return `${indent}${mark} ${box ? `[${box}] ` : ''}${title}${comment}`
 }
 
+/** An archived item keeps nothing waiting, so it is left out. */
 function blockersOf({ annotation, title }, items) {
   const answersTo = (said) => (one) =>
     [one.annotation.id, labelIn(one.title), one.title].includes(said)
   return (annotation.blocked_by ?? WAITS.exec(title)?.[1].split(', ') ?? [])
     .map((said) => items.filter(answersTo(said)))
-    .filter((found) => found.length === 1)
+    .filter((found) => found.length === 1 && !found[0].annotation.archived)
     .map(([one]) => one.name)
     .sort()
 }
