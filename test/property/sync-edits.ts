@@ -57,6 +57,17 @@ const isTicked = (item) => /x/i.test(item.box ?? '')
 const toggled = (tags = [], tag) =>
   tags.includes(tag) ? tags.filter((one) => one !== tag) : [...tags, tag]
 
+/** In Markdown, a list that starts with another number than 1 cannot follow a line of text. */
+function startingAtOne(lines) {
+  const items = itemsOf(lines.join('\n'))
+  const changed = [...lines]
+  for (const item of items) {
+    const isFirst = items.find(({ parent }) => parent === item.parent) === item
+    if (isFirst && /^\d/.test(item.mark)) changed[item.at] = lineOf({ ...item, mark: '1.' })
+  }
+  return changed
+}
+
 /** `text` is the new text. */
 export function fileEdit(kind, { dice, words }, text) {
   const lines = linesOf(text)
@@ -65,7 +76,7 @@ export function fileEdit(kind, { dice, words }, text) {
   const [item, other] = [dice.pick(items), dice.pick(items)]
   const { isFree, isLeafTask, isListed, family, waiting, mayBlock, mayAdopt } = survey(items)
 
-  const edit = (names, changed) => ({ names, text: textOf(changed, text) })
+  const edit = (names, changed) => ({ names, text: textOf(startingAtOne(changed), text) })
   const set = (change, ...also) =>
     edit([item.name, ...also], lines.with(item.at, lineOf({ ...item, ...change })))
   const annotate = (change, ...also) =>
@@ -162,8 +173,6 @@ export function fileEdit(kind, { dice, words }, text) {
     },
     nest() {
       if (!isListed(item) || !isListed(other) || !mayAdopt(other)) return undefined
-      // A list that starts with another number than 1 cannot follow a line of text.
-      if (/^(?!1\.)\d/.test(item.mark)) return undefined
       return moveTo(other.end, other.indent + ' '.repeat(other.mark.length + 1))
     },
     delete: () =>

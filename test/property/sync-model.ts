@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
+import { structuredPatch } from 'diff'
 import { expect } from 'vitest'
 import { MemoryStore } from '../../src/adapters/stores/memory/index.js'
 import { openWorkspace, PleachError } from '../../src/composition/index.js'
 import { seededDice, times } from '../support/fuzz-dice.js'
 import { fileEdit, OF_VALUES, PLAIN, treeEdit } from './sync-edits.js'
-import { factsOfText, nameFor, newWords, randomPlan } from './sync-text.js'
+import { factsOfText, nameFor, nameIn, newWords, randomPlan } from './sync-text.js'
 
 const FIRST_SEED = Number(process.env.PLEACH_FUZZ_SEED ?? 1)
 const FIELDS = ['parent', 'title', 'done', 'priority', 'tags', 'hold', 'archived', 'blockers']
@@ -60,7 +61,7 @@ class Story {
 class Clone {
   /** Each text that a sync was given or gave. */
   versions = []
-  #told
+  #told = ''
 
   constructor(story, store, workspace, text) {
     Object.assign(this, { story, store, workspace, text, label: 'ABCD'[story.clones.length] })
@@ -71,7 +72,9 @@ class Clone {
   }
 
   #tellText(what, text) {
-    if (text !== this.#told) this.tell(`${what}\n${text.replaceAll('\r', '␍')}`)
+    const { hunks } = structuredPatch('', '', this.#told, text, '', '', { context: 1 })
+    const lines = hunks.map((hunk) => hunk.lines.join('\n')).join('\n…\n')
+    if (lines) this.tell(`${what}\n${lines.replaceAll('\r', '␍')}`)
     this.#told = text
   }
 
@@ -83,8 +86,12 @@ class Clone {
 
     const { markdown, tree_changes, conflicts, held } = answer
     const options = JSON.stringify({ ...args, since: args.since && '…' })
-    const changes = answer.state === 'synced' ? tree_changes : answer.state
-    this.tell(`sync ${options} -> ${JSON.stringify({ changes, conflicts, held })}`)
+    const entries = [...(answer.state === 'synced' ? tree_changes : []), ...conflicts, ...held]
+    const said = entries.map(
+      ({ kind = 'changed', field, title, id }) =>
+        `${kind} ${field} of ${nameIn(title) ?? title} #${id}`,
+    )
+    this.tell(`sync ${options}: ${said.join(', ')}`)
     if (markdown !== undefined) this.#tellText('it gave', markdown)
     this.versions.push(this.text, markdown ?? this.text)
     return answer
@@ -267,8 +274,8 @@ async function nodesOf(workspace) {
   return nodes
 }
 
-const waitsOf = (ids = [], nodes) =>
-  ids.filter((id) => !nodes.some((node) => node.id === id && node.archived))
+const waitsOf = (ids, nodes) =>
+  (ids ?? []).filter((id) => !nodes.some((node) => node.id === id && node.archived))
 
 function factsOfTree(nodes) {
   const named = nodes.filter(({ name }) => name)
@@ -286,11 +293,15 @@ function factsOfTree(nodes) {
   }))
 }
 
-/** All that a file can say of a tree, with no ids. */
+/**
+ * All that a file can say of a tree, with no ids. A wait of or for finished work is left out: it
+ * holds nothing up, and in order a sync keeps it after a tick while an import never makes it.
+ */
 export function shapeOf(nodes) {
   const placeOf = (id) => nodes.findIndex((node) => node.id === id)
   return nodes.map(({ depth, description, progress, note, priority, tags, hold, ...node }) => {
-    const waits = waitsOf(node.blocked_by, nodes).map(placeOf).sort()
+    const isOpen = (at) => !nodes[at]?.done && !node.done && !node.archived
+    const waits = waitsOf(node.blocked_by, nodes).map(placeOf).filter(isOpen).sort()
     const { archived } = node
     const values = { progress, note, priority, tags: tags.toSorted(), hold, archived, waits }
     return `${'  '.repeat(depth)}${description} ${JSON.stringify(values)}`
