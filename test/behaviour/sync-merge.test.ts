@@ -196,6 +196,15 @@ describe('items on one side', () => {
     expect(hidden.done).toBe(true)
   })
 
+  test('a doubt stays open until it is settled, whatever else a sync learns', async () => {
+    const plan = await MergedPlan.of(list('1.1 Build the audit log', '1.2 Split the search list'))
+    plan.text = list('1.2 Describe outgoing mail')
+    expect((await plan.settle()).again.conflicts).toMatchObject([{ reason: 'doubtful', line: 1 }])
+
+    await plan.settle({ same: new Map([[1, 2]]) })
+    expect(plan.named('1.2 Describe').id).toBe(2)
+  })
+
   test('a wait outlives the absence of the line that it names', async () => {
     const plan = await MergedPlan.of(list('T1 Dig', 'T2 Build (depends on T1)'))
     const whole = plan.text
@@ -329,6 +338,15 @@ describe('in order', () => {
     plan.named('C').blockers = []
     plan.text = '- [x] A\n- [x] B\n- [ ] C\n'
     expect((await plan.settle()).edits.map(({ kind }) => kind)).toEqual(['set', 'set'])
+  })
+
+  test('an old version in which an archived task is still open adds no wait for it', async () => {
+    const plan = await MergedPlan.of(list('A', 'B', 'C'), inOrder)
+    plan.named('B').archived = true
+    await plan.settle()
+
+    plan.text = list('A', 'B', 'C')
+    expect((await plan.settle()).edits).toEqual([])
   })
 
   test('the waits of an import are not written when it is adopted', async () => {

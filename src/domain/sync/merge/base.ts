@@ -39,6 +39,12 @@ export interface BaseItem extends Memory {
   readonly unticked?: true
 }
 
+/** A line may be one of some Creatives, or may be new. */
+export interface Doubt {
+  readonly candidates: readonly number[]
+  readonly why: string
+}
+
 /** What the base knows of the file as a whole, as plain JSON without users' text. */
 export interface BaseFile {
   /** Checksums of the last few texts that a sync was given or gave. The latest is last. */
@@ -49,6 +55,8 @@ export interface BaseFile {
   readonly since?: string
   /** Checksums of the items that the file now has only because it is old. */
   readonly oldLines?: readonly string[]
+  /** The doubts that are open, each by the checksum of its item's text. */
+  readonly doubts?: Readonly<Record<string, Doubt>>
 }
 
 /** What the last sync saw. */

@@ -3,9 +3,9 @@ import { byId, fingerprint } from '../../core/index.js'
 import type { FileItem, PlanFile } from '../../planning/index.js'
 import { matchItems } from '../match/match.js'
 import type { KnownItem, ReadItem } from '../match/matching.js'
-import type { Base, BaseItem } from './base.js'
+import type { Base, BaseItem, Doubt } from './base.js'
 import { parentOf, TOP } from './facts.js'
-import { type Doubt, inDocumentOrder, rememberedOrder } from './item.js'
+import { inDocumentOrder, rememberedOrder } from './item.js'
 import { append, weave } from './lists.js'
 import type { MergeInput, TreeItem } from './sides.js'
 
@@ -30,13 +30,30 @@ export function identify(input: MergeInput, { rows, creatives }: Known): Identit
   const same = settledPairs(input, places)
   const matching = matchItems(file.items.map(readItem), known, { same, hashOf: fingerprint })
   const ids = matching.known.map((place, index) => knownIds[place ?? -1] ?? newId(index))
-  const doubts = (options.take === 'file' ? [] : matching.doubts).map(
-    ({ item, candidates, why }): [number, Doubt] => [
-      newId(item),
-      { candidates: candidates.flatMap((place) => knownIds[place] ?? []), why },
-    ],
-  )
-  return { ids, doubts: new Map(doubts) }
+  if (options.take === 'file') return { ids, doubts: new Map() }
+
+  const doubts = new Map<number, Doubt>()
+  for (const { item, candidates, why } of matching.doubts) {
+    doubts.set(newId(item), { candidates: candidates.flatMap((at) => knownIds[at] ?? []), why })
+  }
+
+  // What a sync settles around a doubtful line must not let the next one guess what it is.
+  const lines = new Map(ids.map((id, index) => [id, index]))
+  for (const [index, { values }] of base.file.doubts ? file.items.entries() : []) {
+    const doubt = base.file.doubts?.[fingerprint(values.text)]
+    const isExact = known[matching.known[index] ?? -1]?.texts.includes(values.text)
+    if (!doubt || isExact || same.has(index) || doubts.has(newId(index))) continue
+
+    const isFree = (id: number): boolean => creatives.has(id) && (lines.get(id) ?? index) === index
+    const candidates = doubt.candidates.filter(isFree)
+    if (candidates.length === 0) continue
+
+    const guess = ids[index] ?? newId(index)
+    if (guess > 0 && !candidates.includes(guess)) candidates.push(guess)
+    ids[index] = newId(index)
+    doubts.set(newId(index), { ...doubt, candidates })
+  }
+  return { ids, doubts }
 }
 
 /** What the last sync saw, as the matching takes it. */

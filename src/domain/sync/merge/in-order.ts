@@ -7,13 +7,22 @@ import type { Written } from './rewrite.js'
 
 // The blockers that a plan has only because it is read in order. The file never states them.
 
+/** Beside the order and a text's `[P]`, these decide who waits for whom. */
+const FACTS_OF_ORDER = ['parent', 'done', 'note', 'archived']
+
 /** For each item of the tree, those that it is to have after this sync. */
 export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<number, List> {
   const isArchived = archivedIn(plan)
-  const isOneSided = (id: number): boolean => {
+  const isOutOfStep = (id: number): boolean => {
     const item = plan.items.get(id)
     if (!item?.planned) return item?.absence === 'hidden' || (id < 0 && written.lines.has(id))
-    return !isArchived(item) && parentOf(written.lines.get(id)?.facts) !== parentOf(item.planned)
+
+    const facts = written.lines.get(id)?.facts
+    if (!facts) return !isArchived(item)
+    return (
+      item.verdicts?.get('text') === 'earlier_text' ||
+      FACTS_OF_ORDER.some((fact) => facts[fact] !== item.planned?.[fact])
+    )
   }
 
   const followsOf = (item: Item): List => {
@@ -22,10 +31,10 @@ export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<n
     const implied = own.line.follows.flatMap((index) => written.ids[index] ?? [])
     if (implied.length === 0 && item.follows.length === 0) return implied
 
-    // While the file's order is not the tree's, it does not say what the tree should wait for.
+    // Where the file is not in step with the tree, it does not say what the tree should wait for.
     const isUnsure =
       orders.disorders.has(parentOf(item.planned) ?? TOP) ||
-      [item.id, ...item.follows, ...implied].some(isOneSided)
+      [item.id, ...item.follows, ...implied].some(isOutOfStep)
     if (isUnsure && item.creative) return item.follows
 
     const isOnlyTicked = (id: number): boolean => {

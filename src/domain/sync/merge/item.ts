@@ -1,5 +1,5 @@
 import type { FileItem } from '../../planning/index.js'
-import type { Base, BaseItem, Memory } from './base.js'
+import type { Base, BaseItem, Doubt, Memory } from './base.js'
 import { blockerIn, type Facts, parentOf, type Value } from './facts.js'
 import { append, chain, type List } from './lists.js'
 import type { ConflictReason, HeldReason } from './outcome.js'
@@ -7,11 +7,6 @@ import type { Absence, MergeOptions, TreeItem } from './sides.js'
 
 /** Where a fact on which the sides differ goes, or why it goes nowhere. */
 export type Verdict = 'to_tree' | 'to_file' | ConflictReason | HeldReason
-
-export interface Doubt {
-  readonly candidates: readonly number[]
-  readonly why: string
-}
 
 /** One item of the plan as the three sides have it. The steps of a merge fill in the second half. */
 export interface Item {

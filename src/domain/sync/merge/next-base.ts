@@ -1,5 +1,5 @@
 import { fingerprint, toJson } from '../../core/index.js'
-import type { Base, BaseFile, BaseItem, Memory } from './base.js'
+import type { Base, BaseFile, BaseItem, Doubt, Memory } from './base.js'
 import type { Item } from './item.js'
 import { lineMarkOf } from './presence.js'
 import { remember } from './remember.js'
@@ -58,12 +58,16 @@ function nextFile({ file, options }: MergeInput, { plan, written }: Result): Bas
   const oldLines = plan.inFile
     .filter((item) => item.id < 0 && !item.planned && item.standing !== 'no_parent' && !item.doubt)
     .map((item) => lineMarkOf(item.file?.text))
+  const doubts = plan.inFile.flatMap(({ file: facts, doubt }): [string, Doubt][] =>
+    doubt ? [[lineMarkOf(facts?.text), doubt]] : [],
+  )
 
   return {
     versions: withVersions(plan.base.file, plan.version, gave),
     ...(gave !== plan.version && { replaced: plan.version }),
     ...(options.since && { since: versionOf(options.since.text) }),
     ...(oldLines.length > 0 && { oldLines }),
+    ...(doubts.length > 0 && { doubts: Object.fromEntries(doubts) }),
   }
 }
 
