@@ -309,6 +309,16 @@ describe('a text that was not saved', () => {
     expect(plan.text).toBe(`${list('E', `A${URGENT}`)}- [x] B\n- [x] C\n${list('D', 'New')}`)
   })
 
+  test('an edit that builds on the offered words needs no other sign that they arrived', async () => {
+    const plan = await MergedPlan.of(PLAN)
+    plan.named('Write').text = 'Write the parser fast'
+    await plan.sync()
+
+    plan.edit('parser fast', 'parser fast and well')
+    expect((await plan.settle()).conflicts).toEqual([])
+    expect(plan.named('Write').text).toBe('Write the parser fast and well')
+  })
+
   test('a third value is a conflict if the offer did not arrive, and an edit if it did', async () => {
     for (const isSaved of [false, true]) {
       const plan = await MergedPlan.of(PLAN)

@@ -42,5 +42,14 @@ export function withoutOffer(row: BaseItem, file: Facts | undefined): Memory | u
     const isThere = fact !== 'parent' && file[fact] === row.agreed[fact]
     if (isThere) agreed = withFact(agreed, fact, file[fact])
   }
+  if (keepsRewording(agreed, row.agreed, file)) agreed = withFact(agreed, 'text', row.agreed.text)
   return { ...row.unsaved, agreed }
+}
+
+/** The file's text has every word that the offer added and none that it removed, so it builds on it. */
+function keepsRewording(before: Facts, offered: Facts, file: Facts): boolean {
+  const wordsOf = ({ text = '' }: Facts): Set<string> => new Set(String(text).split(/\s+/))
+  const [old, changed, now] = [wordsOf(before), wordsOf(offered), wordsOf(file)]
+  const touched = [...old, ...changed].filter((word) => old.has(word) !== changed.has(word))
+  return touched.length > 0 && touched.every((word) => now.has(word) === changed.has(word))
 }
