@@ -226,14 +226,14 @@ test(
   },
 )
 
-test('a move that git did not see makes no second tree, and --id follows it', SLOW, async () => {
+test('a move that git did not see makes no second tree, and can be named', SLOW, async () => {
   const { ann } = await tiedTeam()
   const lines = await ann.lines()
   renameSync(join(ann.folder, 'tasks.md'), join(ann.folder, 'plan.md'))
 
-  await ann.run('sync plan.md')
+  expect((await ann.run('sync plan.md')).stderr).toContain('--renamed-from')
   expect(await ann.lines()).toEqual(lines)
-  await ann.ok(['sync', 'plan.md', '--id', await ann.idOf('Shop')])
+  await ann.ok('sync plan.md --renamed-from tasks.md')
   expect((await ann.json('sync_list')).ties).toMatchObject([{ file: 'plan.md' }])
   expect(ann.read('.pleach-sync')).not.toContain('tasks.md')
 })

@@ -94,9 +94,13 @@ describe('a first sync', () => {
 
   it('takes a file with the plan of another tie for that file, renamed', async () => {
     const t = await syncTeam(PLAN)
-    await t.expectRefused(() => t.sync({ file: 'plan.md' }), 'conflict', 'untie the old name')
+    await t.expectRefused(() => t.sync({ file: 'plan.md' }), 'conflict', 'renamed_from')
 
-    await t.call('sync_untie', { file: 'tasks.md' })
+    const moved = await t.sync({ file: 'plan.md', renamed_from: 'tasks.md' })
+    expect(moved).toMatchObject({ state: 'synced', in_step: true })
+    expect((await t.call('sync_list', {})).ties).toMatchObject([{ file: 'plan.md' }])
+
+    await t.call('sync_untie', { file: 'plan.md' })
     expect(await t.sync({ file: 'plan.md' })).toMatchObject({ state: 'adopted', in_step: true })
   })
 

@@ -54,6 +54,9 @@ export const syncInput = () => ({
       description: 'Which Creative a line is, as LINE=ID, such as "12=45,13=46"',
     })
     .optional(),
+  renamed_from: tieFields()
+    .file.meta({ type: 'string', description: 'The path that it had, whose tie it takes over' })
+    .optional(),
   since: z
     .string()
     .optional()

@@ -24,7 +24,7 @@ export interface Prepared extends CheckedEdits {
 
 export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepared> {
   refuseContradictions(input)
-  const seen = await findTie(scope, input, input.id)
+  const seen = await tieOf(scope, input)
   const stored = seen && (await loadTie(scope.tx, requireWritable(seen)))
   if (seen && stored) refuseOtherId(input, seen, stored)
 
@@ -63,13 +63,21 @@ async function mergeChecked(
   return mergeChecked(scope, tree, { ...input, options: { ...options, refused } })
 }
 
-/** Whether it leaves the tree, and how the file is read, as they are. */
-export function changesOnlyFile({ stored, reading, allowed }: Prepared): boolean {
+/** Whether it leaves the tree, and which file is read and how, as they are. */
+export function changesOnlyFile({ input, stored, reading, allowed }: Prepared): boolean {
   return (
     allowed.length === 0 &&
-    stored?.tie.in_order === reading.inOrder &&
+    stored?.tie.file === input.file &&
+    stored.tie.in_order === reading.inOrder &&
     stored.tie.all_tasks === reading.allTasks
   )
+}
+
+async function tieOf(scope: Scope, input: SyncInput): Promise<SeenTie | undefined> {
+  const { renamed_from, repository, id } = input
+  const own = await findTie(scope, input, id)
+  if (own || renamed_from === undefined) return own
+  return findTie(scope, { file: renamed_from, repository }, id)
 }
 
 function refuseContradictions({ id, parent_id, prune, markdown }: SyncInput): void {

@@ -33,6 +33,9 @@ export async function previewSync(scope: Scope, input: SyncInput): Promise<Previ
   return {
     summary:
       `A sync of ${quoted(input.file)}, which ${stored ? '' : `ties it ${placeOf(prepared)} and `}makes ${counted(treeChanges.length, 'change')} in the tree.` +
+      (stored && stored.tie.file !== input.file
+        ? ` It takes the place of ${quoted(stored.tie.file)}.`
+        : '') +
       (reading.inOrder && !stored?.tie.in_order ? ' Each item waits for the one before it.' : ''),
     lines,
     creative_ids,

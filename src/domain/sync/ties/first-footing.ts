@@ -141,8 +141,8 @@ async function refuseTied(scope: Scope, row: Creative): Promise<void> {
 function renamed(file: string, tie: Tie, top: Creative): PleachError {
   return new PleachError(
     'conflict',
-    `${quoted(file)} has the plan at ${named(top)}, which is tied to ${quoted(tie.file)}. If the file was renamed, untie the old name (--untie) and sync again. ${IMPORT_ANEW}`,
-    { next: [step('Untie the old name', 'sync_untie', { file: tie.file })] },
+    `${quoted(file)} has the plan at ${named(top)}, which is tied to ${quoted(tie.file)}. If the file was renamed, give that path as renamed_from (--renamed-from). ${IMPORT_ANEW}`,
+    { details: { creative_ids: [top.id], tied_to: tie.file } },
   )
 }
 

@@ -51,6 +51,7 @@ export async function saveTie(
   const before = stored?.tie
   const revisions = unique([...(revision ? [revision] : []), ...(before?.revisions ?? [])])
   const columns = {
+    file,
     repository: before?.repository || (repository ?? ''),
     shape: next.shape,
     home_id: next.homeId,
@@ -60,7 +61,7 @@ export async function saveTie(
     revisions: revisions.slice(0, REVISIONS_KEPT),
   }
   const { id } =
-    before ?? (await ties.insertOne(tx, { file, ...columns, created_by: actor.id, synced_at: now }))
+    before ?? (await ties.insertOne(tx, { ...columns, created_by: actor.id, synced_at: now }))
 
   await saveTops(scope, id, stored?.tops ?? [], next.topIds)
   const hasChanged = await saveItems(scope, id, stored?.items ?? [], next.base.items)

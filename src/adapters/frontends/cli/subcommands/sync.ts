@@ -26,6 +26,7 @@ export const syncSubcommand: Subcommand = {
     'all_tasks',
     'take',
     'same',
+    'renamed_from',
     'prune',
     'dry_run',
     'max_chars',
@@ -35,6 +36,10 @@ export const syncSubcommand: Subcommand = {
       type: 'array',
       items: { type: 'string' },
       description: 'Which Creative a doubtful line is, as LINE=ID; repeatable',
+    },
+    renamed_from: {
+      type: 'string',
+      description: 'The path that FILE had, after a move that git did not see',
     },
     dry_run: { type: 'boolean', description: 'Only show what would change on each side' },
     check: { type: 'boolean', description: 'Change nothing, and exit 5 if the two sides differ' },

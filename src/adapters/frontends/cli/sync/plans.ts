@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import type { ListedTie } from '../../../../domain/sync/index.js'
+import { type ListedTie, tiedPath } from '../../../../domain/sync/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { statOf } from '../disk/listing.js'
 import { realPathOf } from '../disk/text-file.js'
@@ -24,8 +24,11 @@ export interface Plan {
   readonly listed: ListedFile | undefined
 }
 
-/** `id` is the subtree that the file is said to be of. */
-export async function namedPlan(project: Project, path: string, id?: number): Promise<Plan> {
+export async function namedPlan(
+  project: Project,
+  path: string,
+  renamedFrom?: string,
+): Promise<Plan> {
   requirePlainFile(path)
   const file = nameIn(project.top, path)
   if (file === undefined)
@@ -35,15 +38,26 @@ export async function namedPlan(project: Project, path: string, id?: number): Pr
     )
 
   const plan = { project, file, path, isNamed: true, ...knownAs(project, [file]) }
-  const lost = [...project.ties, ...project.list.files].filter((one) => !has(project, one.file))
-  if (plan.tie || lost.length === 0 || !has(project, file)) return plan
+  if (plan.tie || !has(project, file)) return plan
+  if (renamedFrom !== undefined)
+    return { ...plan, ...knownAs(project, [file, oldName(project, renamedFrom)]) }
 
-  // Git's word, or the user's: `--id` follows a move that git did not see.
-  const names = [
-    ...project.ties.filter((tie) => tie.id === id).map((tie) => tie.file),
-    ...((await project.history?.otherNames(file)) ?? []),
-  ]
+  const known = [...project.ties, ...project.list.files]
+  if (known.every((one) => has(project, one.file))) return plan
+  const names = (await project.history?.otherNames(file)) ?? []
   return { ...plan, ...knownAs(project, [file, ...names.filter((name) => !has(project, name))]) }
+}
+
+/** As a refusal gives it, from the top; or else from the current folder. */
+function oldName({ top, ties }: Project, path: string): string {
+  const name = [tiedPath(path), nameIn(top, path)].find((one) =>
+    ties.some(({ file }) => file === one),
+  )
+  if (name !== undefined) return name
+  throw new PleachError(
+    'not_found',
+    `${path} is not tied to the tree. Check --renamed-from against pleach sync_list.`,
+  )
 }
 
 /** Every file that the store or the committed list has, under the name that it has here. */

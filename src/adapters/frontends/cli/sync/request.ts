@@ -12,6 +12,7 @@ const FLAGS = z.object({
   all_tasks: field.flag('').optional(),
   take: z.enum(['file', 'tree']).optional(),
   same: z.array(z.string()).optional(),
+  renamed_from: z.string().optional(),
   prune: field.flag('').optional(),
   dry_run: field.flag('').optional(),
   check: field.flag('').optional(),
@@ -53,8 +54,10 @@ export function readRequest({ file, ...args }: Args): SyncRequest {
   if (flags.parent_id !== undefined && paths.length === 0)
     throw refuse('--parent is for a first sync. Name the file too.')
 
-  const forOneFile = (['id', 'same'] as const).find((key) => flags[key] !== undefined)
+  const forOneFile = (['id', 'same', 'renamed_from'] as const).find(
+    (key) => flags[key] !== undefined,
+  )
   if (forOneFile && paths.length !== 1)
-    throw refuse(`--${forOneFile} is about one file. Name just that one.`)
+    throw refuse(`--${flagName(forOneFile)} is about one file. Name just that one.`)
   return { ...flags, paths }
 }

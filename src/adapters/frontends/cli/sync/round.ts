@@ -29,7 +29,11 @@ export async function* eachPlan(
   const done = new Set<string>()
   for (const path of request.paths) {
     try {
-      const plan = await namedPlan(await projectAround(path, project, terminal), path, request.id)
+      const plan = await namedPlan(
+        await projectAround(path, project, terminal),
+        path,
+        request.renamed_from,
+      )
       const key = `${plan.project.top}/${plan.file}`
       if (!done.has(key)) yield await attempt(plan)
       done.add(key)
