@@ -163,7 +163,6 @@ test(
       expect((await ben.run(command)).stderr).toContain(
         'This project keeps its plan in tasks.md. Bring it into the tree: pleach sync\n',
       )
-    expect(await ben.ok('connect claude --brief')).toContain('pleach sync')
     expect(await ben.run('import tasks.md')).toMatchObject({
       code: 5,
       stderr: expect.stringContaining('pleach sync tasks.md'),
@@ -174,6 +173,7 @@ test(
     })
     expect(await ben.ok('sync --dry-run')).toContain('Would import tasks.md: 5 items.')
     expect(existsSync(join(ben.folder, '.git', 'pleach'))).toBe(false)
+    expect(await ben.ok('connect claude --brief')).toContain('pleach sync')
 
     await ben.ok('sync')
     expect((await ben.json('ready')).creatives).toHaveLength(1)

@@ -54,8 +54,6 @@ class Watcher {
 
   async run(): Promise<void> {
     const { workspace, err } = this.terminal
-    const { next_after } = await workspace.call('event_list', {})
-
     const first = await this.round()
     const isHopeless = (one: Outcome) =>
       one.kind === 'refused' &&
@@ -65,6 +63,10 @@ class Watcher {
       this.terminal.exitCode = exitCodeOf(first, false)
       return
     }
+
+    // Not sooner, since this would make a store. One more round sees what changed in between.
+    const { next_after } = await workspace.call('event_list', {})
+    this.alarm.ring()
     err.raw(err.paint.dim('Watching the files and the tree. Ctrl-C ends it.'))
 
     this.followTree(next_after).catch((error: unknown) => {
