@@ -5,6 +5,9 @@ import type { Plan } from './plans.js'
 /** A commit and the worktree that had it. Other callers may leave the worktree out. */
 const REVISION = /^([\da-f]{40,64})(?:@(\w+))?$/
 
+/** Where git's index keeps the common version of a file in conflict. */
+const MERGE_BASE_STAGE = ':1'
+
 /** How this copy of a file stands to those that were synced before. */
 export interface Standing {
   readonly revision?: string
@@ -57,6 +60,19 @@ async function textAt(history: History, commit: string, file: string): Promise<s
   for (const name of bytes ? [] : await history.otherNames(file))
     bytes ??= await history.bytesAt(commit, name)
 
+  return readable(bytes, file)
+}
+
+/** For a text in conflict, the version from which git's merge began. */
+export async function ancestorOf(
+  { project, file }: Plan,
+  text: string | undefined,
+): Promise<string | undefined> {
+  if (!text?.includes('<<<<<<<')) return undefined
+  return readable(await project.history?.bytesAt(MERGE_BASE_STAGE, file), file)
+}
+
+function readable(bytes: Uint8Array | undefined, file: string): string | undefined {
   try {
     return bytes && decodeText(bytes, file)
   } catch {

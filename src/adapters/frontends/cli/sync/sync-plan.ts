@@ -8,7 +8,7 @@ import type { Terminal } from '../terminal.js'
 import type { Outcome } from './outcome.js'
 import { type Plan, requirePlan } from './plans.js'
 import type { SyncRequest } from './request.js'
-import { standingOf } from './standing.js'
+import { ancestorOf, standingOf } from './standing.js'
 import { changeTiedList } from './tied-list.js'
 
 /** A sync that saves takes two. More are for a side that changes meanwhile. */
@@ -65,10 +65,12 @@ async function callerFor(plan: Plan, request: SyncRequest, terminal: Terminal): 
     max_chars: request.max_chars ?? (isWhole ? RANGES.maxChars.most : undefined),
     ...(await standingOf(plan)),
   }
-  return (markdown, more) =>
-    withProgressLine(process.stderr, (options) =>
-      terminal.workspace.call('creative_sync', { ...always, markdown, ...more }, options),
+  return async (markdown, more) => {
+    const args = { ...always, markdown, ancestor: await ancestorOf(plan, markdown), ...more }
+    return withProgressLine(process.stderr, (options) =>
+      terminal.workspace.call('creative_sync', args, options),
     )
+  }
 }
 
 function firstArguments({ file, tie, listed }: Plan, request: SyncRequest): object {

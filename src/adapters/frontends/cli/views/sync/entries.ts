@@ -19,11 +19,12 @@ export function waysOut(answer: SyncAnswer, path: string, { check }: SyncRequest
       sync(`If line ${doubt?.line} is [${candidate.id}]`, {
         same: `${doubt?.line}=${candidate.id}`,
       }),
-    has('both_changed', 'doubtful', 'unticked', 'earlier_text', 'behind') &&
+    has('both_changed', 'cycle', 'doubtful', 'unticked', 'earlier_text', 'behind') &&
       sync('If the file is right', { take: 'file' }),
-    has('both_changed', 'refused', 'earlier_text', 'behind', 'line_gone') &&
+    has('both_changed', 'cycle', 'refused', 'earlier_text', 'behind', 'line_gone') &&
       sync('If the tree is right', { take: 'tree' }),
     has('line_gone') && sync('Archive the tasks whose lines are gone', { prune: true }),
-    has('moved_out') && sync('Remove the lines of tasks that moved out', { prune: true }),
+    has('moved_out', 'trashed') &&
+      sync('Remove the lines of tasks that have left', { prune: true }),
   ].filter((one) => typeof one === 'object')
 }
