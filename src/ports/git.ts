@@ -41,6 +41,8 @@ export interface Repository {
   /** Whether a commit is in the target's history. After a crash, this says if a merge landed. */
   holds(commit: string): Promise<boolean>
   branchOf(name: AttemptName): string
+  /** A file as a commit has it. None if it has no ordinary file there. */
+  fileAt(commit: string, path: string): Promise<Uint8Array | undefined>
 
   /**
    * The attempt's worktree, as it was left. If there is none here, it is made with its submodules:
@@ -102,6 +104,11 @@ export interface Worktree {
    * `check`. No branch moves. If the target holds `commit` already, the merge is the target's head.
    */
   merge(commit: string, message: string): Promise<Merge | Conflict>
+  /**
+   * The merge with other bytes in one of its files, checked out in its place. If the merge was only
+   * the target's head, this is a new commit on that.
+   */
+  amend(merge: Merge, file: ChangedFile, message: string): Promise<Merge>
 }
 
 export interface SavedWork {
@@ -137,6 +144,11 @@ export interface Merge {
   readonly commit: string
   /** The target's head that was merged. */
   readonly onto: string
+}
+
+export interface ChangedFile {
+  readonly path: string
+  readonly bytes: Uint8Array
 }
 
 export interface Conflict {

@@ -3,6 +3,7 @@ export type { Clock } from './clock.js'
 export type { Digest } from './digest.js'
 export type {
   AttemptName,
+  ChangedFile,
   Conflict,
   FileChange,
   Git,

@@ -11,6 +11,8 @@ export interface PlanRequest extends Omit<WorkerRequest, 'log' | 'verbose'> {
   readonly rounds: number
   readonly into?: string
   readonly remote?: string
+  /** Tick each task's box as it lands, in the files that are tied under this repository's name. */
+  readonly tick?: { readonly repository: string | undefined }
   readonly under?: number
   readonly tags?: readonly string[]
   readonly maxCost?: number

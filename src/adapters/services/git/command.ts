@@ -34,7 +34,7 @@ const PASSING = /failed to read .*commondir|could not lock config file|bad objec
 const TIMEOUT_MS = 10 * 60_000
 
 export interface Options {
-  readonly input?: string
+  readonly input?: string | Uint8Array
   readonly settings?: readonly string[]
   /** Output past this many characters is dropped. */
   readonly maxChars?: number

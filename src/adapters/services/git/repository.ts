@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { AttemptName, Landing, Merge, Repository, Worktree } from '../../../ports/index.js'
+import { fileAt } from './blobs.js'
 import { addWorktree, dropWorktree } from './checkout.js'
 import { namesIn } from './files.js'
 import { isAlive, markOf } from './locks.js'
@@ -34,6 +35,10 @@ export class GitRepository implements Repository {
   async holds(commit: string): Promise<boolean> {
     await this.target.refresh()
     return isIn(this.site.git, commit, this.target.ref)
+  }
+
+  fileAt(commit: string, path: string): Promise<Uint8Array | undefined> {
+    return fileAt(this.site.git, commit, path)
   }
 
   async worktree(name: AttemptName, commit?: string): Promise<Worktree> {

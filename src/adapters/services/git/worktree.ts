@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs'
-import type { AttemptName, Conflict, Merge, SavedWork, Worktree } from '../../../ports/index.js'
+import type { AttemptName, ChangedFile, Conflict, Merge, SavedWork, Worktree } from '../../../ports/index.js'
 import { AttemptFolder } from './attempt-folder.js'
+import { stage } from './blobs.js'
 import { removeLandedBranches } from './branches.js'
 import { byProductOf, untouched } from './by-products.js'
 import { dropWorktree } from './checkout.js'
+import { asMessage } from './commits.js'
 import { type Diff, diffOf } from './diff.js'
 import { faultsOf } from './faults.js'
 import { commitWork, dropStrays, keepHandEdits, rest, toScratch } from './keeping.js'
@@ -145,13 +147,27 @@ export class AttemptWorktree implements Worktree {
       await furnish(folder)
       const made = await folder.git.run(['rev-list', '--parents', '-1', 'HEAD', '--'])
       const [merge = '', first = merge, second] = made.split(' ')
-      folder.note({
-        resting: {
-          commit: merge,
-          files: folder.record.byProducts.map(({ path, stamp }) => ({ path, stamp })),
-        },
-      })
+      this.restAt(merge)
       return { outcome: 'merged', commit: merge, onto: second === commit ? first : merge }
+    })
+  }
+
+  amend(merge: Merge, file: ChangedFile, message: string): Promise<Merge> {
+    const { folder } = this
+    const { git } = folder
+    return this.step(async () => {
+      await git.run(['checkout', '--quiet', '--force', '--detach', merge.commit])
+      await stage(git, file)
+      const how = merge.commit === merge.onto ? [] : ['--amend']
+      await git.run(['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...how], {
+        input: asMessage(message),
+      })
+      await git.run(['reset', '--quiet', '--hard'])
+      await furnish(folder)
+
+      const commit = await git.run(['rev-parse', '--verify', 'HEAD'])
+      this.restAt(commit)
+      return { ...merge, commit }
     })
   }
 
@@ -178,6 +194,11 @@ export class AttemptWorktree implements Worktree {
       if (resting) await keepHandEdits(folder, resting.commit, resting.files)
       return work()
     })
+  }
+
+  private restAt(commit: string): void {
+    const files = this.folder.record.byProducts.map(({ path, stamp }) => ({ path, stamp }))
+    this.folder.note({ resting: { commit, files } })
   }
 
   private async describe(): Promise<{ commit: string; base: string; diff: Diff }> {

@@ -1,11 +1,10 @@
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { decodeText, encodingOf, LIMITS } from '../../../../domain/core/index.js'
+import { decodeText, LIMITS } from '../../../../domain/core/index.js'
+import { encodedLike } from '../../kit/encoded-like.js'
 import { readBytes } from '../input.js'
 import { codeOf, unwritable } from './file-faults.js'
 import { statOf } from './listing.js'
-
-const BYTE_ORDER_MARK = '\ufeff'
 
 /** A file as it was read. Its text has no byte order mark. */
 export interface TextFile {
@@ -65,13 +64,3 @@ function writeDraft(path: string, bytes: Buffer, like: fs.Stats | undefined): vo
   }
 }
 
-function encodedLike(model: Buffer | undefined, text: string): Buffer {
-  const encoding = model ? encodingOf(model) : 'utf-8'
-  const encode = (part: string): Buffer => {
-    const bytes = Buffer.from(part, encoding === 'utf-8' ? 'utf8' : 'utf16le')
-    return encoding === 'utf-16be' ? bytes.swap16() : bytes
-  }
-
-  const mark = encode(BYTE_ORDER_MARK)
-  return encode(model?.subarray(0, mark.length).equals(mark) ? BYTE_ORDER_MARK + text : text)
-}

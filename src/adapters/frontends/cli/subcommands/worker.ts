@@ -8,6 +8,7 @@ import {
   readArguments,
 } from '../../../../domain/core/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import type { PlanRequest } from '../../kit/plan-terms.js'
 import { usageText } from '../../kit/usage-text.js'
 import {
   type Agent,
@@ -17,7 +18,7 @@ import {
 } from '../../kit/worker-terms.js'
 import { flagName } from '../flags.js'
 import type { Args } from '../subcommand.js'
-import type { Subcommand } from '../terminal.js'
+import type { Subcommand, Terminal } from '../terminal.js'
 
 const DAY_MS = 86_400_000
 
@@ -78,6 +79,7 @@ const planFlags = {
       rounds: z.int().min(1).max(100).default(3).describe('How often the agent may try a task'),
       into: name('The branch to land on, by default pleach/landed').optional(),
       remote: name('Land by a push to this remote').optional(),
+      tick: field.flag("Tick a task's box in its tied file, in the commit that lands it").optional(),
       under: field.id('Only tasks in this subtree').optional(),
       tags: field.nameList('Only tasks with any of these tags', LIMITS.tags).optional(),
       max_cost: z.number().min(0).optional().describe('Start no round beyond this many dollars'),
@@ -129,10 +131,11 @@ export const workerSubcommand: Subcommand = {
     }
     if (ready) {
       const { workPlan } = await import('./work-plan.js')
-      const { max_cost, max_attempts, ...plan } = readArguments(planFlags, forPlan)
+      const { max_cost, max_attempts, tick, ...plan } = readArguments(planFlags, forPlan)
       return workPlan(terminal, {
         ...request,
         ...plan,
+        ...(tick && { tick: await tiedRepository(terminal) }),
         maxCost: max_cost,
         maxAttempts: max_attempts,
       })
@@ -140,6 +143,11 @@ export const workerSubcommand: Subcommand = {
     const log = (line: string) => terminal.err.text(line)
     terminal.print(await terminal.host.work(terminal.target, { ...request, log }), reportText)
   },
+}
+
+async function tiedRepository(terminal: Terminal): Promise<PlanRequest['tick']> {
+  const { locateProject } = await import('../sync/project.js')
+  return { repository: (await locateProject(terminal)).repository }
 }
 
 function splitFlags(flags: Args): [forPlan: Args, forAll: Args] {

@@ -18,16 +18,22 @@ export interface Project {
   readonly ties: readonly ListedTie[]
 }
 
-export async function openProject(
-  { host, target, workspace }: Terminal,
+export async function openProject(terminal: Terminal, folder?: string): Promise<Project> {
+  const project = await locateProject(terminal, folder)
+  return { ...project, ties: await tiesOf(terminal.workspace, project.repository) }
+}
+
+/** All that can be said without the workspace. */
+export async function locateProject(
+  { host, target }: Terminal,
   folder = host.topOf(target),
-): Promise<Project> {
+): Promise<Omit<Project, 'ties'>> {
   const top = realPathOf(folder)
   const history = await host.historyAt(top)
   const list = await readTiedList(top)
   const place = createHash('sha256').update(`${hostname()} ${top}`).digest('hex').slice(0, 12)
   const repository = list.repository ?? (history ? await history.rootCommit() : place)
-  return { top, history, place, repository, list, ties: await tiesOf(workspace, repository) }
+  return { top, history, place, repository, list }
 }
 
 export async function tiesOf(

@@ -4,6 +4,7 @@ import { Bench } from './bench.js'
 import { type Lease, TakenOver } from './lease.js'
 import type { Plan } from './options.js'
 import type { ShellResult } from './shell.js'
+import { tickedFile } from './tick.js'
 
 /** What keeps all work from landing for now. */
 export interface Obstacle {
@@ -50,24 +51,31 @@ export class Lander {
   private async merge(lease: Lease): Promise<void> {
     const work = present(lease.attempt.commit, 'submitted commit')
     const bench = await Bench.open(this.plan, lease)
-    const merge = await lease.inGit(() => bench.worktree.merge(work, bench.message))
-    if (merge.outcome === 'conflict')
+    const plain = await lease.inGit(() => bench.worktree.merge(work, bench.message))
+    if (plain.outcome === 'conflict')
       return lease.report({
         outcome: 'conflict',
-        files: merge.files.slice(0, LIMITS.diffFiles.max),
+        files: plain.files.slice(0, LIMITS.diffFiles.max),
       })
 
-    const { passed, output } = await this.check(lease, bench, merge)
+    // Only after the merge, since git takes ticks on neighbouring lines for a conflict.
+    const file = await tickedFile(this.plan, lease, plain.commit)
+    const merge = file
+      ? await lease.inGit(() => bench.worktree.amend(plain, file, bench.message))
+      : plain
+
+    const isOnlyWork = !file && merge.onto === lease.attempt.base
+    const { passed, output } = await this.check(lease, bench, isOnlyWork)
     if (lease.signal.aborted) return lease.release(lease.interruption)
     await lease.report({ outcome: 'merged_check', commit: merge.commit, passed, output })
     if (passed) this.passed = merge
   }
 
-  private async check(lease: Lease, bench: Bench, { onto }: Merge): Promise<ShellResult> {
+  private async check(lease: Lease, bench: Bench, isOnlyWork: boolean): Promise<ShellResult> {
     const { setup, check } = this.plan
-    const { id, commit, base } = lease.attempt
+    const { id, commit } = lease.attempt
     if (check === undefined) return { passed: true, output: '' }
-    if (this.plan.passed.get(id) === commit && onto === base)
+    if (this.plan.passed.get(id) === commit && isOnlyWork)
       return {
         passed: true,
         output: 'The target has not moved, so these files have passed already.',

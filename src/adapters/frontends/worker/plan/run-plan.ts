@@ -10,6 +10,7 @@ import type { Plan, PlanOptions } from './options.js'
 import { Pause } from './pause.js'
 import { PlanWorker } from './plan-worker.js'
 import { runShell } from './shell.js'
+import { requireTiedFile } from './tick.js'
 
 const LISTED_LANDINGS = 100
 const SHOWN_OUTPUT = 2000
@@ -43,6 +44,7 @@ export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
   for (const text of [...repository.notes, ...notesOnArguments(plan)])
     tell({ type: 'notice', text })
   await requireKnownTags(plan)
+  await requireTiedFile(plan)
   await requireSoundTarget(plan)
   if (!stop.aborted) tell({ type: 'started', agent: actor.name, into, lanes: parallel })
 
