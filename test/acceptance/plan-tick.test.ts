@@ -3,9 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { ADDS_FILE, plannedRepository } from '../support/planned-repository.js'
+import { programServer, tokenFor } from '../support/server.js'
 import { eventually } from '../support/workers.js'
 
-const PLAN = '# Door\r\n\r\n- [ ] T1 Buy the paint\r\n- [ ] T2 Sand the door\r\n- [ ] T3 Hang it\r\n'
+const PLAN =
+  '# Door\r\n\r\n- [ ] T1 Buy the paint\r\n- [ ] T2 Sand the door\r\n- [ ] T3 Hang it\r\n'
 const TICK = ['--tick', '--review', 'none']
 const ticked = (text: string) => text.replaceAll('[ ]', '[x]')
 
@@ -107,6 +109,17 @@ describe('pleach work --ready --tick', () => {
     const inRemote = (...args: string[]) => repo.git('--git-dir', remote, ...args)
     expect(inRemote('show', 'pleach/landed:tasks.md')).toBe('- [x] Paint')
     expect(inRemote('rev-list', '--first-parent', '--count', 'main..pleach/landed')).toBe('1')
+  })
+
+  it('works through a server', async () => {
+    const repo = await tiedRepository()
+    await repo.owner.call('actor_add', { name: 'bot', kind: 'agent' })
+    const { url } = await programServer(repo.store)
+    const env = { PLEACH_URL: url, PLEACH_TOKEN: await tokenFor(repo.owner, 'bot') }
+    const worker = await repo.start(ADDS_FILE, `${TICK.join(' ')} --drain`, env)
+
+    expect(await worker.ended).toMatchObject({ code: 0 })
+    expect(repo.landed().toString()).toBe(ticked(PLAN))
   })
 
   it('starts no agent if no file is tied', async () => {

@@ -143,6 +143,10 @@ const OWN = {
     }
   },
   sync_list: async (at) => ({ file: (await tie(at)).tied.file }),
+  sync_tick: async (at) => {
+    const { id, tied } = await tie(at)
+    return { id, markdown: tied.markdown }
+  },
   sync_untie: async (at) => {
     const { id, tied } = await tie(at)
     return { id, file: tied.file }

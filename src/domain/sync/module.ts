@@ -1,6 +1,7 @@
 import { addTable, defineModule } from '../core/index.js'
 import { syncCommand } from './command.js'
 import { listCommand } from './list.js'
+import { tickCommand } from './tick-command.js'
 import { tieItems, ties, tieTops } from './ties/tables.js'
 import { untieCommand } from './untie.js'
 import { checkTies, purgeTies, recogniseSyncs } from './upkeep.js'
@@ -12,7 +13,7 @@ export const syncModule = defineModule({
   migrations: [
     { format: 2, name: 'ties', changes: [addTable(ties), addTable(tieTops), addTable(tieItems)] },
   ],
-  commands: [syncCommand, listCommand, untieCommand],
+  commands: [syncCommand, listCommand, tickCommand, untieCommand],
   doctor: checkTies,
   condemn: recogniseSyncs,
   purge: purgeTies,

@@ -41,6 +41,7 @@ export const LATER_COMMANDS: readonly string[] = [
   'skill_compare',
   'skill_show',
   'sync_list',
+  'sync_tick',
   'sync_untie',
   'topic_mark_unread',
   'topic_recipients',

@@ -1,5 +1,12 @@
 import { rmSync } from 'node:fs'
-import type { AttemptName, ChangedFile, Conflict, Merge, SavedWork, Worktree } from '../../../ports/index.js'
+import type {
+  AttemptName,
+  ChangedFile,
+  Conflict,
+  Merge,
+  SavedWork,
+  Worktree,
+} from '../../../ports/index.js'
 import { AttemptFolder } from './attempt-folder.js'
 import { stage } from './blobs.js'
 import { removeLandedBranches } from './branches.js'

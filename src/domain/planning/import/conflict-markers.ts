@@ -55,7 +55,7 @@ export function refuseMarkers(text: string): void {
   if (hunk)
     throw new PleachError(
       'invalid',
-      `Lines ${hunk.start + 1} to ${hunk.end + 1} are a conflict that git left. Resolve it and import again, or put it in a fenced block if it is an example.`,
+      `Lines ${hunk.start + 1} to ${hunk.end + 1} are a conflict that git left. Resolve it and try again, or put it in a fenced block if it is an example.`,
     )
 }
 

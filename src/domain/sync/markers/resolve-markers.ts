@@ -113,7 +113,9 @@ async function saysAll(
 function refusal(hunks: readonly Hunk[], isBlind: boolean): PleachError {
   const spans = hunks.map(({ start, end }) => `${start + 1} to ${end + 1}`)
   const did = isBlind ? 'may have done' : 'did'
-  const otherWay = isBlind ? ' If both only added, give merge_base, which shows that.' : ''
+  const otherWay = isBlind
+    ? ' If both only added items, give ancestor, or write the conflict anew with: git checkout --conflict=diff3 FILE'
+    : ''
   return new PleachError(
     'invalid',
     `Git left a conflict at lines ${firstFew(spans, NAMED_CONFLICTS)}, where a side ${did} more than tick or add items. Nothing was synced. Resolve it by hand, and sync again.${otherWay}`,

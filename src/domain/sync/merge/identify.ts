@@ -1,8 +1,8 @@
 import { PleachError } from '../../../ports/index.js'
 import { byId, fingerprint } from '../../core/index.js'
-import type { FileItem, PlanFile } from '../../planning/index.js'
-import { matchItems } from '../match/match.js'
-import type { KnownItem, ReadItem } from '../match/matching.js'
+import type { PlanFile } from '../../planning/index.js'
+import { asKnown, matchItems, readItem } from '../match/match.js'
+import type { KnownItem } from '../match/matching.js'
 import type { Base, BaseItem, Doubt } from './base.js'
 import { parentOf, TOP } from './facts.js'
 import { inDocumentOrder, rememberedOrder } from './item.js'
@@ -83,6 +83,9 @@ function knownItems(
       // Only an export of this very tree names its items by their ids.
       key: isAdoption ? id : row?.key,
       isAbsent: row ? row.missing !== undefined : !isAdoption,
+      isNew: !row && !isAdoption,
+      done: row?.agreed.done === true,
+      note: row ? row.agreed.note === true : creatives.get(id)?.values.note,
     }
   })
   return { knownIds, places, known }
@@ -90,11 +93,7 @@ function knownItems(
 
 /** For each item of the older version, the id of the file's item that it became. */
 export function identifySince(since: PlanFile, file: PlanFile, ids: readonly number[]): number[] {
-  const known = since.items.map(({ values, parent, key }) => ({
-    texts: [values.text],
-    parent,
-    key,
-  }))
+  const known = since.items.map(readItem).map(asKnown)
   const found = since.items.map((_, index) => newId(file.items.length + index))
 
   matchItems(file.items.map(readItem), known).known.forEach((place, index) => {
@@ -105,10 +104,6 @@ export function identifySince(since: PlanFile, file: PlanFile, ids: readonly num
 
 function newId(index: number): number {
   return -(index + 1)
-}
-
-function readItem({ values, parent, key }: FileItem): ReadItem {
-  return { text: values.text, parent, key }
 }
 
 /** As the file had them at the last sync, with what is new in the tree among them. */

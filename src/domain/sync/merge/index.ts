@@ -1,6 +1,6 @@
 export { type Base, type BaseFile, type BaseItem, NO_BASE } from './base.js'
 export type { Field } from './facts.js'
-export { knownFrom } from './identify.js'
+export { identify, knownFrom } from './identify.js'
 export { mergePlan } from './merge-plan.js'
 export type {
   Applied,

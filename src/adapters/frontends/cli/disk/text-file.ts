@@ -63,4 +63,3 @@ function writeDraft(path: string, bytes: Buffer, like: fs.Stats | undefined): vo
     fs.closeSync(file)
   }
 }
-

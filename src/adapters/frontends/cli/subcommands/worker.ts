@@ -79,7 +79,9 @@ const planFlags = {
       rounds: z.int().min(1).max(100).default(3).describe('How often the agent may try a task'),
       into: name('The branch to land on, by default pleach/landed').optional(),
       remote: name('Land by a push to this remote').optional(),
-      tick: field.flag("Tick a task's box in its tied file, in the commit that lands it").optional(),
+      tick: field
+        .flag("Tick a task's box in its tied file, in the commit that lands it")
+        .optional(),
       under: field.id('Only tasks in this subtree').optional(),
       tags: field.nameList('Only tasks with any of these tags', LIMITS.tags).optional(),
       max_cost: z.number().min(0).optional().describe('Start no round beyond this many dollars'),

@@ -57,7 +57,9 @@ export async function agentPrompts(
     `Do task ${id}, and nothing else of the plan. ${roundOf(attempt)}`,
     'Work in this folder, a git worktree of your own. You need not commit. Do not switch branches or push.',
     afterwards(attempt, check),
-    ...(tick ? ["Leave the boxes in the plan's file alone. Yours is ticked when the work lands."] : []),
+    ...(tick
+      ? ["Leave the boxes in the plan's file alone. Yours is ticked when the work lands."]
+      : []),
     'Your last message is your report, for the reviewer and for the tasks that come after this one: what you changed, and what they should know.',
     `Nobody is at this terminal. If you cannot go on without a person, ask, and then end your turn: pleach ask "QUESTION" --id ${id}, with --choice "ANSWER" for each choice. You are started again with the answer.`,
     `The tool question_ask does the same. Run it, and any call on a "More:" line, with meta_tool if it is not listed, or as: pleach tool run NAME 'JSON'`,
