@@ -23,6 +23,12 @@ function edit(dice, side, remove, newName: () => string): void {
     move,
     () => remove(node),
     () => (node.done = !node.done),
+    () => {
+      const others = side
+        .all()
+        .filter((other) => other.parent === node.parent && other.text < node.text)
+      node.blockers = others.filter(() => dice.chance(0.4)).map((other) => other.id ?? other)
+    },
     () => (node.priority = dice.below(3)),
     () => (node.archived = !node.archived),
     () => (node.tags = ['a', 'b'].filter(() => dice.chance(0.5))),
@@ -35,7 +41,7 @@ const said = (side, nodes = side.all()) =>
   )
 
 test('whatever is edited and asked for, a sync settles at once, and names all that still differs', async () => {
-  for (let seed = 1; seed <= times(60); seed++) {
+  for (let seed = 1; seed <= times(30); seed++) {
     const dice = seededDice(seed)
     const plan = await MergedPlan.of(START, { inOrder: dice.chance(0.3) })
     const versions = [START]

@@ -37,12 +37,25 @@ export function identify(input: MergeInput, { rows, creatives }: Known): Identit
     doubts.set(newId(item), { candidates: candidates.flatMap((at) => knownIds[at] ?? []), why })
   }
 
-  // What a sync settles around a doubtful line must not let the next one guess what it is.
+  const isCertain = (index: number, text: string): boolean =>
+    same.has(index) || known[matching.known[index] ?? -1]?.texts.includes(text) === true
+  return withOpenDoubts(input, { ids, doubts }, creatives, isCertain)
+}
+
+/** What a sync settles around a doubtful line must not let the next one guess what it is. */
+function withOpenDoubts(
+  { file, base }: MergeInput,
+  found: Identities,
+  creatives: Known['creatives'],
+  isCertain: (index: number, text: string) => boolean,
+): Identities {
+  if (!base.file.doubts) return found
+  const [ids, doubts] = [[...found.ids], new Map(found.doubts)]
   const lines = new Map(ids.map((id, index) => [id, index]))
-  for (const [index, { values }] of base.file.doubts ? file.items.entries() : []) {
-    const doubt = base.file.doubts?.[fingerprint(values.text)]
-    const isExact = known[matching.known[index] ?? -1]?.texts.includes(values.text)
-    if (!doubt || isExact || same.has(index) || doubts.has(newId(index))) continue
+
+  for (const [index, { values }] of file.items.entries()) {
+    const doubt = base.file.doubts[fingerprint(values.text)]
+    if (!doubt || isCertain(index, values.text) || doubts.has(newId(index))) continue
 
     const isFree = (id: number): boolean => creatives.has(id) && (lines.get(id) ?? index) === index
     const candidates = doubt.candidates.filter(isFree)
