@@ -26,6 +26,21 @@ async function editEach(clones, kinds, taken?) {
   }
 }
 
+/**
+ * Plain markers do not show whether one side added a line or the other deleted it, so they may be
+ * refused until the version from which both began is given, as the terminal gives it.
+ */
+async function syncMerged(clone, base) {
+  const isPlain = !clone.text.includes('|||||||')
+  const withBase = () => clone.syncAndConfirm({ ancestor: base })
+  if (clone.story.dice.chance(0.5)) return withBase()
+
+  return clone.syncAndConfirm().catch((error) => {
+    if (isPlain && error.message.includes('If both only added')) return withBase()
+    throw error
+  })
+}
+
 /** The one who merged pushes, and the other pulls. */
 async function expectSamePlan(merger, other) {
   other.text = merger.text
@@ -54,7 +69,7 @@ test('clones that only tick and add end with the same plan, which has every tick
 
       merger.text = gitMerge(folder, story.dice, { base, ours: merger.text, theirs: other.text })
       if (merger.text.includes('<<<<<<<')) resolved++
-      const { conflicts, held } = await merger.syncAndConfirm()
+      const { conflicts, held } = await syncMerged(merger, base)
       expect([...conflicts, ...held]).toEqual([])
       await expectSamePlan(merger, other)
 

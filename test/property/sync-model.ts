@@ -85,7 +85,7 @@ class Clone {
     const answer = await this.workspace.call('creative_sync', input)
 
     const { markdown, tree_changes, conflicts, held } = answer
-    const options = JSON.stringify({ ...args, since: args.since && '…' })
+    const options = JSON.stringify(args, (_, value) => (value?.length > 20 ? '…' : value))
     const entries = [...(answer.state === 'synced' ? tree_changes : []), ...conflicts, ...held]
     const said = entries.map(
       ({ kind = 'changed', field, title, id }) =>
