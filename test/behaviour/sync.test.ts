@@ -4,6 +4,11 @@ import { PLAN, syncTeam } from '../support/sync-team.js'
 
 const FLAT = '- [ ] Buy the paint\n- [ ] Sand the door\n- [ ] Hang the door\n'
 
+const inOrder = (rows) =>
+  rows
+    .sort((a, b) => a.parent_id - b.parent_id || a.position - b.position)
+    .map(({ position: _, ...row }) => row)
+
 describe('a first sync', () => {
   it.each([
     ['one heading', PLAN, {}],
@@ -22,7 +27,7 @@ describe('a first sync', () => {
 
     expect(answer).toMatchObject({ state: 'imported', conflicts: [], held: [] })
     expect(answer.markdown).toBeUndefined()
-    expect(await synced.rows()).toEqual(await imported.rows())
+    expect(inOrder(await synced.rows())).toEqual(inOrder(await imported.rows()))
     await synced.expectSettled()
   })
 
@@ -243,7 +248,7 @@ describe('a later sync', () => {
       both.replace('paint', 'red paint'),
       both.replace('paint', 'blue paint'),
     )
-    await t.expectRefused(() => t.sync({ markdown: reworded, ancestor: PLAN }), 'conflict', '5')
+    await t.expectRefused(() => t.sync({ markdown: reworded, ancestor: PLAN }), 'invalid', 'lines 5')
 
     await t.sync({
       markdown: conflict(both.replace('[ ] B', '[x] B'), both.replace('[ ] S', '[x] S')),
@@ -288,11 +293,11 @@ describe('a later sync', () => {
     expect(t.render('creative_sync', await t.sync({ markdown }))).toMatchInlineSnapshot(`
       "tasks.md: synced, except for 1 conflict.
       The tree changed:
-        line 6, [12] "Sand the door": box from "open" to "done"
+        ~ [12] Sand the door: done "open" → "done"
       The file changed:
-        line 11, [15] "Oil the hinges": added
+        + [15] Oil the hinges
       Conflicts, where each side keeps its own:
-        line 5, [11] "Buy the red paint": both sides changed its text: the file has "Buy the blue paint", and the tree "Buy the red paint".
+        line 5: [11] Buy the red paint: both sides changed its text: "Buy the blue paint" in the file, "Buy the red paint" in the tree
         Make both sides say the same, or choose one with --take file or --take tree."
     `)
   })

@@ -67,8 +67,8 @@ const after = (name, args) => async (at) => {
 const deactivated = after('actor_deactivate', ({ guest }) => ({ actor: guest }))
 const evaluated = after('skill_evaluate', ({ name }) => ({ name }))
 const credential = after('credential_set', () => ({ connection: 'shop', value: 'a key' }))
-const tie = async ({ owner, id: parent_id }) => {
-  const tied = { file: 'tasks.md', markdown: '# Tied\n\n- [ ] Step\n' }
+const tie = async ({ owner, id: parent_id }, more = '') => {
+  const tied = { file: 'tasks.md', markdown: `# Tied\n\n- [ ] Step\n${more}` }
   return { tied, id: (await owner.call('creative_sync', { ...tied, parent_id })).id }
 }
 const fresh = () => ({ name: 'fresh' })
@@ -148,7 +148,8 @@ const OWN = {
     return { id, markdown: tied.markdown }
   },
   sync_untie: async (at) => {
-    const { id, tied } = await tie(at)
+    const { descendant_count } = await at.owner.call('creative_subtree', { id: at.id })
+    const { id, tied } = await tie(at, '- [ ] More\n'.repeat(descendant_count / 4))
     return { id, file: tied.file }
   },
   import_check: () => ({

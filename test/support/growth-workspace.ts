@@ -131,6 +131,7 @@ export async function grow(owner, store, large, from, count) {
     addApprovals,
     addSkills,
     addScripts,
+    addTies,
   ]
   for (const fill of fills) await fill(owner, large, numbers, store)
 
@@ -174,6 +175,11 @@ async function addTasks(owner, { id, leaf, agent }, numbers, store) {
       numbers.map(() => undone),
     ),
   )
+}
+
+async function addTies(owner, { id }, numbers) {
+  for (const n of numbers)
+    await owner.call('creative_sync', { file: `${n}.md`, markdown: `- [x] Tied ${n}`, parent_id: id })
 }
 
 async function addActors(owner, { id }, numbers) {

@@ -18,6 +18,14 @@ export const listCommand = defineCommand({
   description: 'List the files that creative_sync keeps in step with subtrees that you may read.',
   group: 'tree',
   reach: 'unlisted',
+  grows: [
+    {
+      with: 'workspace',
+      forGuests: true,
+      narrowedBy: ['file'],
+      why: 'It passes over the ties that the caller may not read.',
+    },
+  ],
   input: () => ({
     file: tieFields().file.optional(),
     repository: tieFields().repository,
@@ -44,15 +52,15 @@ export const listCommand = defineCommand({
     const listed: ListedTie[] = []
     for (const seen of found.slice(0, limit)) listed.push(await listedTie(scope, seen))
     const last = found.length > limit && found[limit - 1]
-    return { ties: listed, ...(last && { next_cursor: seal(String(last.tie.id)) }) }
+    return { ties: listed, ...(last && { next_cursor: seal(`tie.${last.tie.id}`) }) }
   },
   render: tieListText,
 })
 
 function idIn(cursor: string | undefined): number {
   if (cursor === undefined) return 0
-  const id = unseal(cursor) ?? ''
-  if (!/^\d{1,15}$/.test(id)) throw damagedCursor()
+  const [, id] = /^tie\.(\d{1,15})$/.exec(unseal(cursor) ?? '') ?? []
+  if (id === undefined) throw damagedCursor()
   return Number(id)
 }
 
