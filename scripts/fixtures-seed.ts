@@ -39,7 +39,8 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
   await builder.call('creative_ready', { claim: true })
   await owner.call('creative_sync', {
     file: 'specs/tasks.md',
-    markdown: '# Synced plan\n\n- [x] T1 Draft\n- [ ] T2 Print <!-- pleach {"hold":"No paper"} -->\n',
+    markdown:
+      '# Synced plan\n\n- [x] T1 Draft\n- [ ] T2 Print <!-- pleach {"hold":"No paper"} -->\n',
     repository: 'a1b2c3',
     revision: 'd4e5f6',
     in_order: true,

@@ -248,7 +248,11 @@ describe('a later sync', () => {
       both.replace('paint', 'red paint'),
       both.replace('paint', 'blue paint'),
     )
-    await t.expectRefused(() => t.sync({ markdown: reworded, ancestor: PLAN }), 'invalid', 'lines 5')
+    await t.expectRefused(
+      () => t.sync({ markdown: reworded, ancestor: PLAN }),
+      'invalid',
+      'lines 5',
+    )
 
     await t.sync({
       markdown: conflict(both.replace('[ ] B', '[x] B'), both.replace('[ ] S', '[x] S')),

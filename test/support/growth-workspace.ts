@@ -179,7 +179,11 @@ async function addTasks(owner, { id, leaf, agent }, numbers, store) {
 
 async function addTies(owner, { id }, numbers) {
   for (const n of numbers)
-    await owner.call('creative_sync', { file: `${n}.md`, markdown: `- [x] Tied ${n}`, parent_id: id })
+    await owner.call('creative_sync', {
+      file: `${n}.md`,
+      markdown: `- [x] Tied ${n}`,
+      parent_id: id,
+    })
 }
 
 async function addActors(owner, { id }, numbers) {
