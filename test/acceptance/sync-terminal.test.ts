@@ -242,3 +242,12 @@ test('the flags of sync are completed, and its files are left to the shell', asy
   expect(await words('--take', '')).toEqual(['file', 'tree'])
   expect(await words('ta')).toBeNull()
 })
+
+test('a sync works, and ends, where git is not installed', SLOW, async () => {
+  const { clone, box } = team()
+  symlinkSync(process.execPath, join(box.home, 'node'))
+  const ann = clone('ann', { PATH: box.home })
+
+  await ann.ok('sync tasks.md')
+  expect(await ann.ok('sync')).toContain('in step')
+})

@@ -90,9 +90,10 @@ export class GitCommand {
       // In a session of its own it has no terminal to ask at, and finishes its step if we are killed.
       detached: process.platform !== 'win32',
       windowsHide: true,
-      timeout: TIMEOUT_MS,
       stdio: [input === undefined ? 'ignore' : 'pipe', outputTo, outputTo],
     })
+    // Not spawn's `timeout`, whose timer keeps the process alive after a failure to start.
+    const timer = setTimeout(() => child.kill(), TIMEOUT_MS).unref()
     const unshare = child.pid === undefined ? undefined : shareLocks(child.pid)
 
     let out = ''
@@ -111,6 +112,7 @@ export class GitCommand {
         reject(new PleachError('not_found', message, { cause }))
       })
       child.on('close', (code) => {
+        clearTimeout(timer)
         unshare?.()
         resolve({ ok: code === 0, out: out.replace(/\n$/, ''), errors })
       })
