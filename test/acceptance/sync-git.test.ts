@@ -23,7 +23,10 @@ test(
   'two clones complete neighbouring tasks and each add one, a third rewords and reorders in a branch, and all agree',
   SLOW,
   async () => {
-    const { ann, clone } = await tiedTeam()
+    const { ann, clone } = await tiedTeam(
+      '',
+      PLAN.replace('- [ ] T003', '\n## Checkout\n\n- [ ] T003'),
+    )
     const [ben, cat] = [clone('ben'), clone('cat')]
     const labels = ['T001', 'T002', 'T003', 'T004']
     const topics = []
@@ -41,7 +44,7 @@ test(
       [ben, 'T002', 'Translate the storefront'],
     ]) {
       await one.ok(['done', await one.idOf(label)])
-      await one.ok(['add', added, '--parent', await one.idOf('Shop')])
+      one.edit('shopping cart\n', `shopping cart\n- [ ] ${added}\n`)
       await one.ok('sync')
       one.commit()
     }
@@ -51,6 +54,9 @@ test(
 
 - [ ] T001 Design the catalogue schema
 - [ ] T002 Build the shopping cart
+
+## Checkout
+
 - [ ] T004 Email each customer a receipt
 - [ ] T003 Take card and wallet payments at checkout
 `)
@@ -68,14 +74,18 @@ test(
     await pull(ben)
 
     const lines = await ann.lines()
-    expect(lines.slice(0, 5)).toEqual([
+    expect(lines.toSpliced(3, 2)).toEqual([
       'Shop',
       '  ✓ T001 Design the catalogue schema',
       '  ✓ T002 Build the shopping cart',
-      '  T004 Email each customer a receipt',
-      '  T003 Take card and wallet payments at checkout',
+      '  Checkout',
+      '    T004 Email each customer a receipt',
+      '    T003 Take card and wallet payments at checkout',
     ])
-    expect(lines.slice(5).sort()).toEqual(['  Offer gift vouchers', '  Translate the storefront'])
+    expect(lines.slice(3, 5).sort()).toEqual([
+      '  Offer gift vouchers',
+      '  Translate the storefront',
+    ])
     for (const one of [ann, ben, cat]) {
       expect(await one.lines()).toEqual(lines)
       expect(one.read()).toBe(ann.read())
@@ -85,6 +95,30 @@ test(
       expect(await one.idOf(label)).toBe(id)
       expect(await one.ok(['read', id])).toContain(`About ${label}`)
     }
+  },
+)
+
+test(
+  'a conflict of git in which a side reworded is refused by line, and changes nothing',
+  SLOW,
+  async () => {
+    const { ann } = await tiedTeam()
+    for (const [branch, words] of [
+      ['x', 'by post'],
+      ['y', 'by text message'],
+    ]) {
+      ann.git('switch', '-qc', branch, 'main')
+      ann.edit('by email', words)
+      ann.commit()
+    }
+    expect(() => ann.git('merge', 'x')).toThrow()
+    const [text, lines] = [ann.read(), await ann.lines()]
+
+    expect(await ann.run('sync')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('lines 6 to 10'),
+    })
+    expect([ann.read(), await ann.lines()]).toEqual([text, lines])
   },
 )
 

@@ -61,8 +61,8 @@ export function team(files: Record<string, string> = { 'tasks.md': PLAN }) {
 }
 
 /** A clone whose plan is tied, committed and pushed. */
-export async function tiedTeam(flags = '') {
-  const everyone = team()
+export async function tiedTeam(flags = '', plan = PLAN) {
+  const everyone = team({ 'tasks.md': plan })
   const ann = everyone.clone('ann')
   await ann.ok(`sync tasks.md ${flags}`.trim())
   ann.commit()
