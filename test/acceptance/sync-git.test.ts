@@ -42,7 +42,7 @@ test(
     for (const [one, label, added] of [
       [ann, 'T001', 'Offer gift vouchers'],
       [ben, 'T002', 'Translate the storefront'],
-    ]) {
+    ] as const) {
       await one.ok(['done', await one.idOf(label)])
       one.edit('shopping cart\n', `shopping cart\n- [ ] ${added}\n`)
       await one.ok('sync')
