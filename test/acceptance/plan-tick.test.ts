@@ -25,7 +25,9 @@ async function tiedRepository(plan: string | Buffer = PLAN) {
 
   const landed = (branch = 'pleach/landed') =>
     execFileSync('git', ['cat-file', 'blob', `${branch}:tasks.md`], { cwd: repo.box.folder })
-  return { ...repo, path, commit, landed }
+  const { creatives } = await repo.owner.call('creative_list', {})
+  const last = Math.max(...creatives.map(({ id }) => id))
+  return { ...repo, last, path, commit, landed }
 }
 
 describe('pleach work --ready --tick', () => {
@@ -66,9 +68,11 @@ describe('pleach work --ready --tick', () => {
     const worked = await repo.drain(ADDS_FILE, ...TICK)
 
     expect(worked).toMatchObject({ code: 0 })
-    expect(worked.stderr).toContain('Task 4 lands without a tick. "tasks.md" has no line for it')
+    expect(worked.stderr).toContain(
+      `Task ${repo.last} lands without a tick. "tasks.md" has no line for it`,
+    )
     expect(repo.landed().toString()).toBe(ticked(edited))
-    expect(repo.landedFiles()).toContain('task-4')
+    expect(repo.landedFiles()).toContain(`task-${repo.last}`)
   })
 
   it('lands without a tick on a branch that lacks the file', async () => {
@@ -77,18 +81,20 @@ describe('pleach work --ready --tick', () => {
     const worked = await repo.drain(ADDS_FILE, ...TICK)
 
     expect(worked.stderr).toContain('pleach/landed has no file tasks.md')
-    expect(repo.landedFiles()).toEqual(['README', 'task-1'])
+    expect(repo.landedFiles()).toEqual(['README', `task-${repo.last}`])
   })
 
-  it('gives the tick a commit of its own when the work changed nothing, and keeps UTF-16', async () => {
+  it('gives the tick a commit of its own when the target has the work, and keeps UTF-16', async () => {
     const saved = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')
     const repo = await tiedRepository(saved('- [ ] Paint\n'))
-    await repo.drain('true', ...TICK)
-    await repo.run(['review', 1, '--approve'])
+    await repo.drain(ADDS_FILE, '--tick')
+    const work = repo.git('rev-parse', '--branches=pleach/task-*')
+    repo.git('branch', '-f', 'pleach/landed', work)
+    await repo.run(['review', repo.last, '--approve'])
 
     expect(await repo.drain('true', ...TICK)).toMatchObject({ code: 0 })
     expect(repo.landed()).toEqual(saved('- [x] Paint\n'))
-    expect(repo.git('rev-parse', 'pleach/landed~')).toBe(repo.git('rev-parse', 'main'))
+    expect(repo.git('rev-parse', 'pleach/landed~')).toBe(work)
   })
 
   it('pushes the tick to a remote, also after a kill while it was checked', async () => {

@@ -72,6 +72,16 @@ describe("a file with git's conflict markers", () => {
     await expectRefused(t, () => t.call('sync_tick', { id, markdown }), 'invalid', lines)
   })
 
+  it('is not what a task that speaks of them is written as', async () => {
+    const t = await syncTeam()
+    const description = 'Resolve this\n\n<<<<<<< HEAD\none\n\n>>>>>>> other'
+    await t.sync({ id: await t.create(description) })
+    await t.expectSettled()
+    expect(
+      await t.call('creative_import_service', { parent_id: 0, markdown: t.text }),
+    ).toMatchObject({ success: true })
+  })
+
   it('is imported if they stand in a block of code', async () => {
     const t = await syncTeam()
     await t.call('creative_import_service', {
