@@ -437,3 +437,13 @@ describe('a tie', () => {
     expect(await t.tables()).toMatchObject({ sync_tops: [], sync_items: [] })
   })
 })
+
+it('keeps the waits of a group that reads as finished only on an old branch', async () => {
+  const old = '# Shed\n\n- Base\n  - [ ] Dig\n- Walls\n  - [x] Saw\n'
+  const t = await syncTeam()
+  await t.sync({ markdown: `${old}  - [ ] Nail\n- Roof\n  - [ ] Tile\n`, in_order: true })
+  const before = await t.rows()
+
+  await t.sync({ markdown: `${old}- Roof\n  - [ ] Tile\n` })
+  expect(await t.rows()).toEqual(before)
+})

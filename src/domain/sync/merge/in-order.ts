@@ -1,5 +1,5 @@
-import { parentOf, TOP } from './facts.js'
-import type { Item, Plan } from './item.js'
+import { type Facts, parentOf, TOP } from './facts.js'
+import { familiesOf, inDocumentOrder, type Item, type Plan } from './item.js'
 import type { List } from './lists.js'
 import type { Orders } from './order.js'
 import { archivedIn } from './presence.js'
@@ -13,6 +13,8 @@ const FACTS_OF_ORDER = ['parent', 'done', 'note', 'archived']
 /** For each item of the tree, those that it is to have after this sync. */
 export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<number, List> {
   const isArchived = archivedIn(plan)
+  const openInFile = unfinished(plan, ({ id }) => written.lines.get(id)?.facts)
+  const openInTree = unfinished(plan, ({ planned }) => planned)
   const isOutOfStep = (id: number): boolean => {
     const item = plan.items.get(id)
     if (!item?.planned) return item?.absence === 'hidden' || (id < 0 && written.lines.has(id))
@@ -21,6 +23,7 @@ export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<n
     if (!facts) return !isArchived(item)
     return (
       item.verdicts?.get('text') === 'earlier_text' ||
+      openInFile.has(id) !== openInTree.has(id) ||
       FACTS_OF_ORDER.some((fact) => facts[fact] !== item.planned?.[fact])
     )
   }
@@ -48,4 +51,21 @@ export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<n
 
   const planned = [...plan.items.values()].filter((item) => item.planned)
   return new Map(planned.map((item) => [item.id, followsOf(item)]))
+}
+
+/** A group follows its work, so it reads as finished in a file that lacks its one open line. */
+function unfinished(plan: Plan, factsOf: (item: Item) => Facts | undefined): Set<number> {
+  const families = familiesOf(plan.items.values(), factsOf)
+  const counted = new Set<number>()
+  const open = new Set<number>()
+  for (const id of inDocumentOrder(families).toReversed()) {
+    const item = plan.items.get(id)
+    const facts = item && factsOf(item)
+    const work = (families.get(id) ?? []).filter((child) => counted.has(child))
+    if (!facts || facts.archived || (facts.note && work.length === 0)) continue
+
+    counted.add(id)
+    if (work.length > 0 ? work.some((child) => open.has(child)) : !facts.done) open.add(id)
+  }
+  return open
 }
