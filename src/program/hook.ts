@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
 import type { ClientName, Target } from '../adapters/frontends/cli/host.js'
-import { startHint } from '../adapters/frontends/cli/sync/start-hint.js'
 import { isRunByAnother, readHookInput } from '../adapters/frontends/clients/hook-input.js'
 import { CLIENTS } from '../adapters/frontends/clients/index.js'
 import { openRemote } from '../adapters/frontends/remote/workspace.js'
-import { callTool, DAILY_GROUP, replyText, type Workspace } from '../domain/workspace/index.js'
+import { callTool, DAILY_GROUP, replyText } from '../domain/workspace/index.js'
 import { openAs, topOf } from './program-workspace.js'
 import { remoteOf } from './remote-workspace.js'
+import { withStartHint } from './start-hint.js'
 import { targetOfClient } from './who-acts.js'
 
 /**
@@ -27,16 +27,10 @@ export async function briefForHook(given: Target, client: ClientName): Promise<s
   const target = targetOfClient(given)
   const remote = remoteOf(target)
   const workspace = remote ? openRemote(remote) : openAs(target, { client, input })
-  const brief = await briefOf(workspace, topOf(target)).finally(() => workspace.close())
+  const caller = withStartHint(workspace, topOf(target))
+  const brief = replyText(
+    await callTool(caller, 'brief', {}, HOOK_TERMS).finally(() => workspace.close()),
+  )
   const { wrapBrief } = CLIENTS[client]
   return wrapBrief ? JSON.stringify(wrapBrief(brief)) : brief
-}
-
-async function briefOf(
-  workspace: Pick<Workspace, 'call' | 'commands'>,
-  top: string,
-): Promise<string> {
-  const brief = replyText(await callTool(workspace, 'brief', {}, HOOK_TERMS))
-  const hint = await startHint(top, workspace)
-  return hint ? `${brief}\n\n${hint.why}: pleach sync` : brief
 }

@@ -6,6 +6,7 @@ import { clientOfEarlierSettings, withTodaysHook } from './earlier-settings.js'
 import { requireOwnName } from './own-name.js'
 import { openAs, openAsAgent, topOf } from './program-workspace.js'
 import { login, remoteOf } from './remote-workspace.js'
+import { withStartHint } from './start-hint.js'
 import { setUntilExit } from './v8-flags.js'
 import { isUnderWorker, targetOfClient } from './who-acts.js'
 
@@ -25,7 +26,13 @@ const host: Host = {
     const target = client ? targetOfClient(given) : given
     const { serveStdio } = await import('../adapters/frontends/mcp/stdio.js')
     const remote = remoteOf(target)
-    if (remote) return serveStdio(openRemote(remote, target.as), flags, async () => undefined)
+    const top = topOf(target)
+    if (remote)
+      return serveStdio(
+        withStartHint(openRemote(remote, target.as), top),
+        flags,
+        async () => undefined,
+      )
 
     const workspace = client
       ? openAs(target, { client })
@@ -36,7 +43,8 @@ const host: Host = {
     }
     // Under a worker no person sits at the client, so whatever answered would not be the owner.
     const isAttended = !isUnderWorker()
-    await serveStdio(workspace, { ...flags, ...(isAttended && { approver }) }, async () => {
+    const caller = withStartHint(workspace, top)
+    await serveStdio(caller, { ...flags, ...(isAttended && { approver }) }, async () => {
       // Left alone, V8 gives a busy server's short-lived garbage 32 MB, to no gain in speed.
       setUntilExit('semi-space-growth-factor', 1, 2)
 

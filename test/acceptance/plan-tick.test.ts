@@ -53,7 +53,10 @@ describe('pleach work --ready --tick', () => {
   it('agrees with a sync that came before the merge', async () => {
     const repo = await tiedRepository()
     await repo.drain(ADDS_FILE, ...TICK)
-    expect(await repo.run(['sync'])).toMatchObject({ code: 0 })
+    expect(await repo.run(['sync'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('pleach/landed changes tasks.md too'),
+    })
     repo.git('commit', '-qam', 'Tick')
     repo.git('merge', '-q', '--no-edit', 'pleach/landed')
 

@@ -190,13 +190,15 @@ test(
   'a fresh clone says how to start, and a sync alone reads the plan as it was first read',
   SLOW,
   async () => {
-    const { clone } = await tiedTeam('--in-order')
+    const { box, clone } = await tiedTeam('--in-order')
     const ben = clone('ben', undefined, '--depth=1')
 
     for (const command of ['ready', 'tree', 'list', 'brief', 'show 3'])
       expect((await ben.run(command)).stderr).toContain(
         'This project keeps its plan in tasks.md. Bring it into the tree: pleach sync\n',
       )
+    const agent = await box.mcp([], { cwd: ben.folder })
+    expect(await agent.text('brief')).toContain('Bring it into the tree: pleach sync')
     expect(await ben.run('import tasks.md')).toMatchObject({
       code: 5,
       stderr: expect.stringContaining('pleach sync tasks.md'),

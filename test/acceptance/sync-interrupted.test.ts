@@ -48,6 +48,7 @@ test.for([
   expect(ann.read()).toBe(BOTH)
   expect(await ann.lines()).toContain('  T004 Send a receipt by email or post')
   expect(await ann.lines()).toHaveLength(6)
+  expect(ann.git('status', '--short').trim()).toBe('M tasks.md')
   await ann.ok('sync --check')
 })
 

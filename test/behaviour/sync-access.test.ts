@@ -82,7 +82,61 @@ describe("a guest's sync", () => {
   })
 })
 
+describe('a guest with one of several top-level items', () => {
+  it('syncs that one, and cannot end, rename or reread the tie of the others', async () => {
+    const t = await syncTeam('- [ ] Paint\n- [ ] Sand\n')
+    await t.share('Paint', 'write')
+    await t.edit('[ ] Paint', '[x] Paint', 'guest')
+    expect(await t.row('Paint')).toMatchObject({ progress: 1 })
+
+    for (const call of [
+      () => t.as('guest').call('sync_untie', { file: 'tasks.md' }),
+      () => t.sync({ file: 'mine.md', renamed_from: 'tasks.md' }, 'guest'),
+      () => t.sync({ in_order: true }, 'guest'),
+    ])
+      await t.expectRefused(call, 'forbidden', 'write access')
+  })
+})
+
 describe("an agent's sync", () => {
+  it.each([
+    ['changes', PLAN.replace('[ ] Hang', '[x] Hang')],
+    ['answers with', TICKED],
+  ])('is not shown to an admin from whom a part that it %s is hidden', async (_, markdown) => {
+    const t = await syncTeam(PLAN)
+    await t.share('Door', 'admin')
+    await t.share('Finish', 'no_access')
+    await t.create('A secret task', { parent_id: await t.idOf('Finish') })
+
+    const id = await t.park({ markdown })
+    for (const name of ['approval_show', 'approval_approve'])
+      await expect(t.as('guest').call(name, { id })).rejects.toMatchObject({
+        code: expect.stringMatching(/forbidden|not_found/),
+      })
+    await t.call('approval_approve', { id })
+  })
+
+  it('says in its preview how the file is read from then on', async () => {
+    const t = await syncTeam()
+    await t.sync({ markdown: PLAN, in_order: true })
+    const id = await t.park({ in_order: false, all_tasks: true })
+    expect((await t.call('approval_show', { id })).summary).toMatch(/no longer wait.*no checkbox/)
+  })
+
+  it('leaves no word of a purged task in the journal of a script', async () => {
+    const t = await syncTeam(PLAN)
+    const body = `await ctx.call('sync_tick', { id: input.id, markdown: ['- [ ] Hang the door', '- [ ] Buy the p' + 'aint'].join('\\n') })`
+    await t.call('apply', { files: [script('job', body)] })
+    const input = { id: await t.idOf('Hang the door') }
+    await whenRun(t.owner, (await t.call('run', { script: 'job', input })).run, 'succeeded')
+    expect(JSON.stringify((await t.tables()).run_steps)).toContain('paint')
+
+    await t.update('Buy the paint', { description: 'Buy the varnish' })
+    await t.trash(await t.idOf('Buy the varnish'))
+    await t.call('purge', { trash: true })
+    expect(JSON.stringify(await t.tables())).not.toContain('paint')
+  })
+
   it('waits for approval to make a tie or change the tree, with a preview', async () => {
     const t = await syncTeam()
     const first = await t.park({ markdown: PLAN })
@@ -153,14 +207,19 @@ describe('a task in an attempt', () => {
 
   it('is not completed by a tick, unless a person takes the file', async () => {
     const t = await attempted()
-    for (const [more, by] of [[{}, 'owner'], [{ take: 'file' }, 'ann']]) {
+    for (const [more, by] of [
+      [{}, 'owner'],
+      [{ take: 'file' }, 'ann'],
+    ]) {
       expect((await t.sync({ markdown: TICKED, ...more }, by)).conflicts).toMatchObject([
         { kind: 'refused', why: expect.stringContaining('when its work lands') },
       ])
     }
     expect(await t.row('Buy the paint')).toMatchObject({ progress: 0, attempt_stage: 'working' })
 
-    expect((await t.sync({ take: 'file' })).warnings).toEqual([expect.stringContaining('abandoned')])
+    expect((await t.sync({ take: 'file' })).warnings).toEqual([
+      expect.stringContaining('abandoned'),
+    ])
     await t.expectSettled()
   })
 

@@ -113,6 +113,8 @@ export interface ListedTie {
   readonly title: string
   readonly in_order: boolean
   readonly all_tasks: boolean
+  /** The caller tied this path. Another's tie is no reason to read or write a file unasked. */
+  readonly yours: boolean
   /** When a sync last changed anything. */
   readonly synced_at: string
   /** The last few that syncs named, newest first. */

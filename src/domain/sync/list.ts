@@ -74,6 +74,7 @@ async function listedTie(scope: Scope, seen: SeenTie): Promise<ListedTie> {
     repository,
     in_order,
     all_tasks,
+    yours: seen.tie.created_by === scope.actor.id,
     synced_at: isoTime(synced_at),
     revisions,
   }

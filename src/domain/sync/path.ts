@@ -5,6 +5,8 @@ export function tiedPath(value: unknown): string | undefined {
   if (typeof value !== 'string' || /\p{Cc}/u.test(value)) return undefined
 
   const parts = value.normalize('NFC').split(/[/\\]/)
+  if (parts[0] === '' || /^[a-z]:$/i.test(parts[0] ?? '') || parts.includes('..')) return undefined
+
   const path = parts.filter((part) => part !== '' && part !== '.').join('/')
   return path.trim() !== '' && path.length <= LIMITS.path.max ? path : undefined
 }

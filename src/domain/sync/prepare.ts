@@ -5,10 +5,11 @@ import { type CheckedEdits, checkEdits } from './apply/check.js'
 import type { SyncInput } from './input.js'
 import { type Merge, type MergeInput, mergePlan, NO_BASE } from './merge/index.js'
 import { readFiles } from './read-files.js'
-import { findTie, requireWritable, type SeenTie } from './ties/find.js'
+import { findTie, requireWholeTie, requireWritable, type SeenTie } from './ties/find.js'
 import { type FirstFooting, firstFooting } from './ties/first-footing.js'
 import { footingOf } from './ties/footing.js'
 import { baseOf, loadTie, type StoredTie } from './ties/stored.js'
+import type { Tie } from './ties/tables.js'
 import { loadPlanTree, type PlanTree } from './tree-side.js'
 
 /** All that a sync is going to do, worked out without a write. */
@@ -32,6 +33,8 @@ export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepa
     inOrder: input.in_order ?? stored?.tie.in_order ?? false,
     allTasks: input.all_tasks ?? stored?.tie.all_tasks ?? false,
   }
+  if (stored && !isAsTied(stored.tie, input.file, reading)) await requireWholeTie(scope, stored.tie)
+
   const base = stored ? baseOf(stored) : NO_BASE
   const { file, since } = await readFiles(scope.services, input, reading, base)
   const footing = stored
@@ -65,12 +68,11 @@ async function mergeChecked(
 
 /** Whether it leaves the tree, and which file is read and how, as they are. */
 export function changesOnlyFile({ input, stored, reading, allowed }: Prepared): boolean {
-  return (
-    allowed.length === 0 &&
-    stored?.tie.file === input.file &&
-    stored.tie.in_order === reading.inOrder &&
-    stored.tie.all_tasks === reading.allTasks
-  )
+  return allowed.length === 0 && stored !== undefined && isAsTied(stored.tie, input.file, reading)
+}
+
+function isAsTied(tie: Tie, file: string, { inOrder, allTasks }: Reading): boolean {
+  return tie.file === file && tie.in_order === inOrder && tie.all_tasks === allTasks
 }
 
 async function tieOf(scope: Scope, input: SyncInput): Promise<SeenTie | undefined> {

@@ -2,7 +2,14 @@ import { PleachError } from '../../ports/index.js'
 import { defineCommand, field, quoted, type Scope, step } from '../core/index.js'
 import type { Untied } from './answer.js'
 import { tieFields } from './input.js'
-import { findTie, requireWritable, type SeenTie, type TieName, topOf } from './ties/find.js'
+import {
+  findTie,
+  requireWholeTie,
+  requireWritable,
+  type SeenTie,
+  type TieName,
+  topOf,
+} from './ties/find.js'
 import { deleteTies } from './ties/stored.js'
 
 export const untieCommand = defineCommand({
@@ -44,6 +51,6 @@ async function requireTie(scope: Scope, name: TieName & { id?: number }): Promis
       { next: [step('List the tied files', 'sync_list')] },
     )
   }
-  requireWritable(seen)
+  await requireWholeTie(scope, requireWritable(seen))
   return seen
 }

@@ -109,6 +109,8 @@ export interface History {
   bytesAt(commit: string, path: string): Promise<Uint8Array | undefined>
   /** What the file was or will be called, by the renames of any branch and of the index. */
   otherNames(path: string): Promise<string[]>
+  /** The branch that workers land on, if it has changes to the file that HEAD lacks. */
+  landingOf(path: string): Promise<string | undefined>
   /** What git is in the middle of, such as `a rebase`. */
   unfinished(): string | undefined
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fieldsOf, GitCommand } from './command.js'
+import { DEFAULT_TARGET } from './default-target.js'
 
 /** What git keeps in its folder while the worktree is not as anyone means it to be. */
 const UNFINISHED = {
@@ -96,6 +97,13 @@ export class GitHistory {
         for (const other of pair) names.add(other)
     }
     return [...names].slice(1)
+  }
+
+  async landingOf(path: string): Promise<string | undefined> {
+    const since = `HEAD...refs/heads/${DEFAULT_TARGET}`
+    return (
+      (await this.ask('diff', '--name-only', since, '--', `:(literal)${path}`)) && DEFAULT_TARGET
+    )
   }
 
   unfinished(): string | undefined {

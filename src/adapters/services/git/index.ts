@@ -10,6 +10,7 @@ import {
 } from '../../../ports/index.js'
 import { fieldsOf, GitCommand, reasonIn } from './command.js'
 import { digestOf, textAt, writeWhole } from './files.js'
+import { DEFAULT_TARGET } from './default-target.js'
 import { LocalTarget } from './local-target.js'
 import { RemoteTarget } from './remote-target.js'
 import { GitRepository } from './repository.js'
@@ -17,7 +18,6 @@ import { commitAt, locked, type Site } from './site.js'
 
 export { dropRepositoryVariables } from './command.js'
 
-const DEFAULT_TARGET = 'pleach/landed'
 const OLDEST = { major: 2, minor: 34 }
 const IDENTITY = { 'user.name': 'pleach', 'user.email': 'pleach@localhost' }
 

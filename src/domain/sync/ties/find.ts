@@ -70,9 +70,28 @@ export async function findTie(
 
 export function requireWritable({ tie, mayWrite }: SeenTie): Tie {
   if (mayWrite) return tie
-  throw new PleachError(
+  throw needsWrite('the subtree', tie)
+}
+
+/** To end a tie, or change its file or reading, bears on those who have its other tops too. */
+export async function requireWholeTie({ tx, actor }: Scope, tie: Tie): Promise<void> {
+  const held = await tieTops.find(tx, { index: 'tie', equal: [tie.id] })
+  const tops = await creatives.get(
+    tx,
+    held.map((top) => top.creative_id),
+  )
+  const access = await loadAccess(tx, tops, actor)
+  // One that has left is in nobody's way.
+  const isThere = (top: Creative) =>
+    tie.shape !== 'several' || (top.parent_id === tie.home_id && !isTrashed(top))
+  if (tops.some((top) => isThere(top) && !access.allows(actor, top, 'write')))
+    throw needsWrite('all', tie)
+}
+
+function needsWrite(what: string, { file }: Tie): PleachError {
+  return new PleachError(
     'forbidden',
-    `This needs write access to the subtree that ${quoted(tie.file)} is tied to. Ask an admin of it to share it with you.`,
+    `This needs write access to ${what} that ${quoted(file)} is tied to. Ask an admin of it to share it with you.`,
   )
 }
 

@@ -53,6 +53,7 @@ export async function saveTie(
   const columns = {
     file,
     repository: before?.repository || (repository ?? ''),
+    created_by: before?.file === file ? before.created_by : actor.id,
     shape: next.shape,
     home_id: next.homeId,
     in_order: next.reading.inOrder,
@@ -60,8 +61,7 @@ export async function saveTie(
     base: next.base.file,
     revisions: revisions.slice(0, REVISIONS_KEPT),
   }
-  const { id } =
-    before ?? (await ties.insertOne(tx, { ...columns, created_by: actor.id, synced_at: now }))
+  const { id } = before ?? (await ties.insertOne(tx, { ...columns, synced_at: now }))
 
   await saveTops(scope, id, stored?.tops ?? [], next.topIds)
   const hasChanged = await saveItems(scope, id, stored?.items ?? [], next.base.items)

@@ -23,6 +23,7 @@ export const ties = defineTable('sync_ties', {
     all_tasks: boolean,
     base: json<BaseFile>(),
     revisions: json<readonly string[]>(),
+    /** Who named the file: at the first sync, or at its last rename. */
     created_by: integer,
     synced_at: integer,
   },

@@ -6,6 +6,8 @@ import { readBytes } from '../input.js'
 import { codeOf, unwritable } from './file-faults.js'
 import { statOf } from './listing.js'
 
+const DRAFT = /^\.pleach-draft-[\da-f-]{36}\.tmp$/
+
 /** A file as it was read. Its text has no byte order mark. */
 export interface TextFile {
   readonly text: string
@@ -25,21 +27,33 @@ export async function readTextFile(path: string): Promise<TextFile | undefined> 
  */
 export function saveTextFile(path: string, text: string, read: TextFile | undefined): boolean {
   const place = realPathOf(path)
-  const draft = join(dirname(place), `.pleach-${crypto.randomUUID()}.tmp`)
+  const draft = join(dirname(place), `.pleach-draft-${crypto.randomUUID()}.tmp`)
+  let isDrafted = false
   try {
     if (!read) fs.mkdirSync(dirname(place), { recursive: true })
     // A rename would get past a file that is read-only.
     else fs.accessSync(place, fs.constants.W_OK)
     writeDraft(draft, encodedLike(read?.bytes, text), statOf(place))
+    isDrafted = true
 
     const isAsRead = read ? fs.readFileSync(place).equals(read.bytes) : !fs.existsSync(place)
     if (isAsRead) fs.renameSync(draft, place)
     return isAsRead
   } catch (error) {
-    if (read && codeOf(error) === 'ENOENT') return false
+    if (codeOf(error) === 'ENOENT' && (read || isDrafted)) return false
     throw unwritable(path, codeOf(error), error)
   } finally {
-    if (fs.existsSync(draft)) fs.rmSync(draft)
+    if (fs.existsSync(draft)) fs.rmSync(draft, { force: true })
+  }
+}
+
+/** Removes what killed saves left beside a file. A save that is under way then gives false. */
+export function removeDrafts(path: string): void {
+  const folder = dirname(realPathOf(path))
+  try {
+    for (const name of fs.readdirSync(folder)) if (DRAFT.test(name)) fs.rmSync(join(folder, name))
+  } catch {
+    // The folder is yet to be made, or may not be written, which a save will say.
   }
 }
 

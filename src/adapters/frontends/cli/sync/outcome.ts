@@ -15,6 +15,8 @@ export interface Synced extends OfFile {
   readonly before?: string
   readonly renamedFrom?: string
   readonly isListChanged?: boolean
+  /** The file was saved, and a worker's branch that is yet to be merged changes it too. */
+  readonly unmerged?: string
 }
 
 /** What became of one file. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { hostname } from 'node:os'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { type ListedTie, tiedPath } from '../../../../domain/sync/index.js'
 import type { History, Opened } from '../host.js'
 import { realPathOf } from '../disk/text-file.js'
@@ -76,8 +76,7 @@ export function nameIn(top: string, path: string): string | undefined {
 }
 
 export function pathFrom(top: string, path: string): string | undefined {
-  const way = relative(top, path)
-  return isAbsolute(way) || way.split(sep).includes('..') ? undefined : tiedPath(way)
+  return tiedPath(relative(top, path))
 }
 
 /** The path that someone in the current folder would type. */

@@ -1,10 +1,12 @@
+import { join } from 'node:path'
 import { RANGES } from '../../../../domain/core/index.js'
 import type { SyncAnswer } from '../../../../domain/sync/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import { statOf } from '../disk/listing.js'
-import { readTextFile, saveTextFile } from '../disk/text-file.js'
+import { readTextFile, removeDrafts, saveTextFile } from '../disk/text-file.js'
 import { withProgressLine } from '../progress-line.js'
 import type { Terminal } from '../terminal.js'
+import { TIED_LIST } from './list-place.js'
 import type { Outcome } from './outcome.js'
 import { type Plan, requirePlan } from './plans.js'
 import type { SyncRequest } from './request.js'
@@ -14,12 +16,17 @@ import { changeTiedList } from './tied-list.js'
 /** A sync that saves takes two. More are for a side that changes meanwhile. */
 const MOST_PASSES = 8
 
+const NOT_LISTED = `someone else tied it, and ${TIED_LIST} here does not list it. Name it to sync it`
+
 export async function syncPlan(
   plan: Plan,
   request: SyncRequest,
   terminal: Terminal,
 ): Promise<Outcome> {
   const { file, path, tie, listed } = plan
+  // On a server, whoever may write anywhere can tie any path.
+  if (!plan.isNamed && !listed && !tie?.yours)
+    return { kind: 'skipped', file, path, why: NOT_LISTED }
   requirePlan(plan)
 
   const isToBeWritten = plan.isNamed && (tie ? request.take === 'tree' : request.id !== undefined)
@@ -44,6 +51,7 @@ export async function syncPlan(
     return { kind: 'synced', file, path, answer, before, renamedFrom }
   }
 
+  for (const saved of [path, join(plan.project.top, TIED_LIST)]) removeDrafts(saved)
   const answer = await syncAndSave(plan, request, call)
   return {
     kind: 'synced',
@@ -52,6 +60,8 @@ export async function syncPlan(
     answer,
     renamedFrom,
     isListChanged: await list(plan, request),
+    unmerged:
+      answer.markdown === undefined ? undefined : await plan.project.history?.landingOf(file),
   }
 }
 

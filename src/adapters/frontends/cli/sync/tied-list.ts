@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { quoted } from '../../../../domain/core/index.js'
 import { tiedPath } from '../../../../domain/sync/index.js'
@@ -26,7 +26,7 @@ export interface TiedList {
 }
 
 export async function readTiedList(top: string): Promise<TiedList> {
-  const lines = linesOf((await readTextFile(join(top, TIED_LIST)))?.text ?? '')
+  const lines = linesOf((await readTextFile(listAt(top)))?.text ?? '')
   const files = new Map(lines.flatMap(entriesOf).map((entry) => [entry.file, entry]))
   return { repository: lines.map(repositoryOf).find(Boolean), files: [...files.values()] }
 }
@@ -39,7 +39,7 @@ export interface ListChange {
 
 /** Other lines stay as they are, and a list of no files goes. True if anything changed. */
 export async function changeTiedList(top: string, change: ListChange): Promise<boolean> {
-  const path = join(top, TIED_LIST)
+  const path = listAt(top)
   for (;;) {
     const read = await readTextFile(path)
     const before = read ? linesOf(read.text) : [HEADER]
@@ -53,6 +53,16 @@ export async function changeTiedList(top: string, change: ListChange): Promise<b
     const end = read?.text.includes('\r\n') ? '\r\n' : '\n'
     if (saveTextFile(path, after.join(end) + end, read)) return true
   }
+}
+
+/** A repository may bring a link of this name, through which a sync would write to any file. */
+function listAt(top: string): string {
+  const path = join(top, TIED_LIST)
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
+  throw new PleachError(
+    'invalid',
+    `${path} is a link, which a sync does not follow. Remove it, or put a plain file in its place.`,
+  )
 }
 
 function changed(before: readonly string[], { repository, put, drop }: ListChange): string[] {
@@ -101,8 +111,7 @@ function entriesOf(line: string, at: number): ListedFile[] {
     /^(?:"([^"]+)"|(.+?))(\s+(?:--|[-–—](?:in|all)\b|#\s).*)?$/.exec(text) ?? []
   const path = quotedPath ?? plainPath ?? ''
   const file = tiedPath(path)
-  if (file === undefined || /^([/\\]|[a-z]:)/i.test(path) || file.split('/').includes('..'))
-    throw refusal(`has ${quoted(path)}, which is no path in the project`)
+  if (file === undefined) throw refusal(`has ${quoted(path)}, which is no path in the project`)
 
   const flags = rest.replace(/\s#.*/, '').replaceAll('_', '-').split(/\s+/).filter(Boolean)
   const unknown = flags.find((flag) => !Object.hasOwn(FLAGS, flag))

@@ -57,6 +57,7 @@ function dataOf(outcome: Outcome): object {
     path,
     saved,
     renamed_from: outcome.renamedFrom,
+    unmerged: outcome.unmerged,
     diff: answer.dry_run && diffOf(outcome),
   }
 }
@@ -103,6 +104,10 @@ function printSynced(outcome: Synced, request: SyncRequest, terminal: Terminal):
   )
   section(paint.yellow('Held back:'), answer.held.map(differenceLine), counts.held)
   for (const warning of answer.warnings ?? []) out.text(warning)
+  if (outcome.unmerged)
+    out.text(
+      `${outcome.unmerged} changes ${path} too, so git will not merge it until you commit the file.`,
+    )
   if (answer.state !== 'synced')
     for (const line of findingLines(answer.unmapped ?? [])) out.text(line)
   terminal.printSteps(out, waysOut(answer, path, request))
