@@ -73,8 +73,8 @@ describe('an item stays the same', () => {
   it('when an annotation or the caller names it, whatever its words', () => {
     const known = ['Paint', 'Cut'].map((text, key) => ({ texts: [text], parent: undefined, key }))
     const items = [
-      { text: 'Paint', parent: undefined, key: 1 },
-      { text: 'Cut', parent: undefined },
+      { text: 'Saw', parent: undefined, key: 1 },
+      { text: 'Varnish', parent: undefined },
     ]
     expect(matchItems(items, known, { same: new Map([[1, 0]]) }).known).toEqual([1, 0])
   })

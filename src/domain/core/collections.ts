@@ -30,3 +30,34 @@ export function present<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`Missing ${what}`)
   return value
 }
+
+/** The most items that both lists have in the same order. The others that both have were moved. */
+export function unmoved(before: readonly number[], after: readonly number[]): Set<number> {
+  interface Run {
+    readonly id: number
+    readonly place: number
+    readonly previous: Run | undefined
+  }
+  const places = new Map(before.map((id, place) => [id, place]))
+  // For each length, the run of that length that ends earliest in `before`.
+  const runs: Run[] = []
+
+  for (const id of after) {
+    const place = places.get(id)
+    if (place === undefined) continue
+
+    const endsEarlier = (run: Run | undefined): boolean => (run?.place ?? -1) < place
+    let high = runs.length
+    let low = endsEarlier(runs.at(-1)) ? high : 0
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (endsEarlier(runs[middle])) low = middle + 1
+      else high = middle
+    }
+    runs[low] = { id, place, previous: runs[low - 1] }
+  }
+
+  const ids = new Set<number>()
+  for (let run = runs.at(-1); run; run = run.previous) ids.add(run.id)
+  return ids
+}

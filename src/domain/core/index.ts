@@ -1,4 +1,4 @@
-export { byId, chunks, groupBy, present, unique } from './collections.js'
+export { byId, chunks, groupBy, present, unique, unmoved } from './collections.js'
 export { readArguments, unknownKey } from './commands/arguments.js'
 export type { AnswerOf, ArgsOf, WithFormat } from './commands/call-types.js'
 export { type Cause, causedBy, causeOf, NO_CAUSE } from './commands/cause.js'

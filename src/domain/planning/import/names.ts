@@ -8,6 +8,12 @@ export interface Named<Item> {
   readonly isWork: boolean
 }
 
+/** Whether an item with this text answers to the name. */
+export function bearsName(text: string, name: string): boolean {
+  const label = labelOf(name) === name ? labelOf(text) : undefined
+  return label === undefined ? titleOf(text) === name : keyOf(label) === keyOf(name)
+}
+
 /** What an annotation may call the items of a document: by their label, or else by their title. */
 export class Names<Item> {
   private index?: Record<'byLabel' | 'byTitle', ReadonlyMap<string, readonly Named<Item>[]>>

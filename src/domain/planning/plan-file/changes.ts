@@ -1,4 +1,4 @@
-import { groupBy, present } from '../../core/index.js'
+import { groupBy, present, unmoved } from '../../core/index.js'
 import type { FileItem, ItemValues, WantedItem } from './plan-file.js'
 
 export const FIELDS = ['text', 'done', 'note', 'priority', 'tags', 'hold', 'archived'] as const
@@ -58,30 +58,18 @@ function movedItems(items: readonly FileItem[], wanted: readonly WantedItem[]): 
       items[from]?.parent === (parent === undefined ? undefined : (wanted[parent]?.from ?? -1)),
   )
 
-  const moved = new Set(kept.map(({ item }) => item))
-  for (const siblings of groupBy(withSameParent, ({ parent }) => parent).values())
-    for (const { item } of longestInOrder(siblings)) moved.delete(item)
-  return moved
-}
-
-/** Patience sorting, from the end: of two that changed places, the one that is now first stays. */
-function longestInOrder<T extends { from: number }>(siblings: readonly T[]): T[] {
-  interface Run {
-    readonly first: T
-    readonly rest: Run | undefined
-  }
-  const best: Run[] = []
-  for (const first of siblings.toReversed()) {
-    let [low, high] = [0, best.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if ((best[middle]?.first.from ?? 0) > first.from) low = middle + 1
-      else high = middle
-    }
-    best[low] = { first, rest: best[low - 1] }
-  }
-
-  const longest: T[] = []
-  for (let run = best.at(-1); run; run = run.rest) longest.push(run.first)
-  return longest
+  const inPlace = [...groupBy(withSameParent, ({ parent }) => parent).values()].flatMap(
+    (siblings) => {
+      // From the end: of two that changed places, the one that is now first stays.
+      const order = siblings.map(({ from }) => from).reverse()
+      return [
+        ...unmoved(
+          order.toSorted((a, b) => b - a),
+          order,
+        ),
+      ]
+    },
+  )
+  const stays = new Set(inPlace)
+  return new Set(kept.filter(({ from }) => !stays.has(from)).map(({ item }) => item))
 }

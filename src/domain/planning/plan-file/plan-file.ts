@@ -26,6 +26,8 @@ export interface FileItem {
   readonly origin: number | undefined
   /** What it waits for, in words or by its annotation. */
   readonly blockers: readonly number[]
+  /** The labels and titles by which its annotation names blockers. */
+  readonly blockerNames: readonly string[]
   /** It also names a blocker that no item, or more than one, answers to, or that closes a cycle. */
   readonly hasUnknownBlocker: boolean
   /** What it waits for only because the plan is read in order. */
@@ -46,6 +48,8 @@ export interface WantedItem {
   readonly parent: number | undefined
   readonly origin: number | undefined
   readonly blockers: readonly number[]
+  /** Those of its `blockerNames` that their items no longer bear. They go if its blockers change. */
+  readonly staleNames?: readonly string[]
 }
 
 /** A change that the file cannot take without saying something else. */

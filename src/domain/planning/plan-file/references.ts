@@ -39,11 +39,11 @@ class References {
   }
 
   /** Keeps the references that still hold, and those that led nowhere before and still do. */
-  private listOf({ blockers, old }: Entry, before: readonly Reference[]): Reference[] {
+  private listOf({ blockers, old, staleNames }: Entry, before: readonly Reference[]): Reference[] {
     const kept = before.filter((reference) => {
       const found = this.find(reference)
       if (found && blockers.includes(found)) return true
-      if (typeof reference === 'number') return false
+      if (typeof reference === 'number' || staleNames.includes(reference)) return false
 
       const [was, other] = this.oldNames.find(reference)
       if (was === undefined || other !== undefined) return !found

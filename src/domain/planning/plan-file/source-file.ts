@@ -39,6 +39,7 @@ export async function readSource(
   const items = flat.map(({ seed, depth }, index): FileItem => {
     latestAt[depth] = index
     const blockers = stated[index] ?? []
+    const named = places[index]?.annotation.blocked_by ?? []
     return {
       values: valuesOf(seed),
       parent: latestAt[depth - 1],
@@ -46,6 +47,7 @@ export async function readSource(
       key: places[index]?.annotation.id,
       origin: seed.fields.origin_id ? seed.fields.origin_id - 1 : undefined,
       blockers,
+      blockerNames: named.filter((name) => typeof name === 'string'),
       hasUnknownBlocker: unsure.has(seed),
       follows: all[index]?.slice(blockers.length) ?? [],
     }

@@ -15,6 +15,7 @@ export interface Entry {
   children: Entry[]
   origin: Entry | undefined
   blockers: readonly Entry[]
+  staleNames: readonly string[]
   /** It is new or moved, so it has no place of its own to keep. */
   isPlaced: boolean
   isChanged: boolean
@@ -79,6 +80,7 @@ function newEntry(values: ItemValues, old?: Entry['old']): Entry {
     children: [],
     origin: undefined,
     blockers: [],
+    staleNames: [],
     isPlaced: false,
     isChanged: false,
     care: 0,
@@ -104,7 +106,10 @@ function apply(entry: Entry, kind: Change['kind'], item: WantedItem, all: readon
     entry.isPlaced = true
   }
   if (kind === 'add' || kind === 'origin') entry.origin = entryAt(all, item.origin)
-  if (kind === 'blockers') entry.blockers = item.blockers.flatMap((index) => all[index] ?? [])
+  if (kind === 'blockers') {
+    entry.blockers = item.blockers.flatMap((index) => all[index] ?? [])
+    entry.staleNames = item.staleNames ?? []
+  }
 
   const field = FIELDS.find((name) => name === kind)
   if (field) entry.values = { ...entry.values, [field]: item.values[field] }

@@ -2,7 +2,7 @@
 import { areNumberedApart } from '../../planning/index.js'
 import { candidateFinder } from './candidates.js'
 import { bareTexts, type Entry, indexBy, type Sides, unpaired } from './entry.js'
-import { familyLikeness, likenessAmong } from './likeness.js'
+import { familyLikeness, likenessAmong, siblingsNear } from './likeness.js'
 import { amidRenumbering, placesOf, sharedRun, shareLabel, shareNeighbour } from './places.js'
 import { isTelling } from './same-text.js'
 
@@ -37,6 +37,12 @@ export interface Evidence {
   readonly weight: number
   /** They have one label, where the labels around them have stayed. */
   readonly byLabel: boolean
+  /** Only that label speaks for it: the line's words fit the item's siblings as well. */
+  readonly byLabelAlone: boolean
+  /** They have a neighbour in common. */
+  readonly isInPlace: boolean
+  /** The siblings on both sides of the item have been found. */
+  readonly isAmongFound: boolean
   /** They stand in different places, and are no more alike than their siblings are. */
   readonly isOneOfFamily: boolean
   /** They have a text that the plan repeats, under parents that are not known to be one. */
@@ -47,7 +53,7 @@ export interface Evidence {
 export function evidenceFinder(sides: Sides): () => Evidence[] {
   const likenessOf = likenessAmong(sides.known.entries)
   const byText = indexBy(sides.known.entries, bareTexts)
-  const byLabel = indexBy(sides.known.entries, ({ label, item }) => (item.isAbsent ? [] : [label]))
+  const bearers = indexBy(sides.known.entries, ({ label, item }) => (item.isAbsent ? [] : [label]))
 
   return () => {
     const places = placesOf(sides)
@@ -65,7 +71,7 @@ export function evidenceFinder(sides: Sides): () => Evidence[] {
       const likeness = likenessOf(line, known)
       const isSibling = line.parent?.partner === known.parent
       const isSteady = !renumbered.has(line) && !renumbered.has(known)
-      const isRepeated = (byLabel.get(line.label ?? '')?.length ?? 0) > 1
+      const isRepeated = (bearers.get(line.label ?? '')?.length ?? 0) > 1
       const hasLabel = shareLabel(line, known) && (isSibling || !isRepeated)
       const hasOtherLabel = !shareLabel(line, known) && Boolean(line.label && known.label)
       const isTwin = byText.get(bareTexts(line)[0] ?? '')?.includes(known) ?? false
@@ -78,11 +84,17 @@ export function evidenceFinder(sides: Sides): () => Evidence[] {
         likeness > 0 &&
         likeness < Math.max(kinOf(line, true), kinOf(known, false)) + ABOVE_FAMILY
 
+      const isInPlace = isSibling && shareNeighbour(places.get(line), places.get(known))
+      const byLabel = hasLabel && isSteady && !known.item.isAbsent
+      const fitsSiblings = (): boolean =>
+        likeness <
+        Math.max(0, ...siblingsNear(known).map((other) => likenessOf(line, other))) + ABOVE_FAMILY
+
       const signs: [boolean | undefined, number][] = [
         [hasLabel, isSteady ? WEIGHTS.label : WEIGHTS.labelAmidRenumbering],
         [hasOtherLabel && isSteady && !isTwin, WEIGHTS.otherLabel],
         [isSibling, WEIGHTS.parent],
-        [isSibling && shareNeighbour(places.get(line), places.get(known)), WEIGHTS.neighbour],
+        [isInPlace, WEIGHTS.neighbour],
         [run > 0 && run <= SHORT_RUN, WEIGHTS.slot],
         [isFamily, WEIGHTS.family],
         [!hasLabel && differInNumbers(line, known), WEIGHTS.numberedApart],
@@ -99,7 +111,10 @@ export function evidenceFinder(sides: Sides): () => Evidence[] {
         known,
         likeness,
         weight: known.item.isNew ? weightOfNew(line, likeness, isSibling) : weight,
-        byLabel: hasLabel && isSteady && !known.item.isAbsent,
+        byLabel,
+        byLabelAlone: byLabel && !isTwin && children === 0 && fitsSiblings(),
+        isInPlace: isInPlace || run > 0,
+        isAmongFound: places.get(known)?.gap.members.length === 1,
         isOneOfFamily: isFamily && run === 0,
         dependsOnParents: isTwin && !line.parent?.partner && !known.parent?.partner,
       }

@@ -31,9 +31,13 @@ export function likenessAmong(entries: readonly Entry[]): Likeness {
 
 /** How like an item is to siblings that are surely others, as the tasks from one pattern are. */
 export function familyLikeness(entry: Entry, likenessOf: Likeness, isLine: boolean): number {
-  const near = entry.parent?.children.slice(Math.max(0, entry.rank - KIN), entry.rank + KIN + 1)
-  const others = (near ?? []).filter((one) => one !== entry && (!isLine || one.partner))
+  const others = siblingsNear(entry).filter(({ partner }) => !isLine || partner)
   return Math.max(0, ...others.map((other) => likenessOf(entry, other)))
+}
+
+export function siblingsNear(entry: Entry): Entry[] {
+  const near = entry.parent?.children.slice(Math.max(0, entry.rank - KIN), entry.rank + KIN + 1)
+  return (near ?? []).filter((one) => one !== entry)
 }
 
 /** One title has all the words of the other. */

@@ -1,5 +1,5 @@
 import type { FileItem } from '../../planning/index.js'
-import { indexBy, pair, sideOf, type Sides, unpaired } from './entry.js'
+import { bareTexts, type Entry, indexBy, pair, sideOf, type Sides, unpaired } from './entry.js'
 import { evidenceFinder } from './evidence.js'
 import type { Doubt, KnownItem, Matching, MatchOptions, ReadItem } from './matching.js'
 import { BY_TEXT, byEarlierText, pairSiblings, pairUnique } from './same-text.js'
@@ -48,9 +48,26 @@ function pairNamed({ file, known }: Sides, same: ReadonlyMap<number, number>): v
   }
 
   const byKey = indexBy(known.entries, ({ item }) => [item.key])
-  for (const line of unpaired(file.entries)) {
+  const lines = unpaired(file.entries).filter(({ item }) => byKey.has(item.key ?? NaN))
+  if (lines.length === 0) return
+
+  const [linesBy, knownBy] = [indexBy(file.entries, bareTexts), indexBy(known.entries, bareTexts)]
+  const surplusOf = (text: string): number =>
+    (linesBy.get(text)?.length ?? 0) - (knownBy.get(text)?.length ?? 0)
+  // Each clone gives out ids for itself, so one counts only where the exact texts allow it.
+  const isReused = (line: Entry, named: Entry): boolean => {
+    const [[text = ''], texts] = [bareTexts(line), bareTexts(named)]
+    if (texts.includes(text)) return false
+    return (
+      named.item.isAbsent === true ||
+      surplusOf(text) <= 0 ||
+      texts.some((one) => surplusOf(one) >= 0)
+    )
+  }
+
+  for (const line of lines) {
     const [named] = unpaired(byKey.get(line.item.key ?? NaN) ?? [])
-    if (named) pair(line, named)
+    if (named && !isReused(line, named)) pair(line, named)
   }
 }
 

@@ -26,6 +26,10 @@ export interface KnownItem {
   readonly isAbsent?: boolean
   /** It is absent, and no version of the file has had it. */
   readonly isNew?: boolean
+  /** It is absent, having been archived, trashed or moved out. */
+  readonly isRetired?: boolean
+  /** It is done in the tree, so a line that is taken for it will be ticked. */
+  readonly isFinished?: boolean
   /** As the file last had them. */
   readonly done?: boolean
   readonly note?: boolean

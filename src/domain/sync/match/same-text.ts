@@ -29,7 +29,8 @@ export function pairUnique({ file, known }: Sides, sameness: Sameness): void {
   for (const [key, [line, twin]] of indexBy(unpaired(file.entries), sameness.ofLine)) {
     const [found, other] = knownBy.get(key) ?? []
     if (!line || !found || twin || other || found.partner) continue
-    if (!found.item.isNew || isTelling(line)) pair(line, found)
+    const needsItsParent = found.item.isNew === true || wouldClose(line, found)
+    if (!needsItsParent || isTelling(line)) pair(line, found)
   }
 }
 
@@ -44,6 +45,11 @@ export function pairSiblings({ file }: Sides, sameness: Sameness): void {
     for (const [key, twins] of indexBy(lines, sameness.ofLine))
       pairTwins(twins, unpaired(knownBy.get(key) ?? []))
   }
+}
+
+/** The line is open work, and the item was ticked in the file or has left the plan. */
+export function wouldClose({ item: line }: Entry, { item: known }: Entry): boolean {
+  return line.done === false && !line.note && (known.done === true || known.isRetired === true)
 }
 
 export function isTelling({ wordings }: Entry): boolean {

@@ -3,19 +3,21 @@ import { groupBy } from '../../core/index.js'
 import type { Entry } from './entry.js'
 import { type Evidence, SURE } from './evidence.js'
 import type { Doubt } from './matching.js'
+import { wouldClose } from './same-text.js'
 
 /** A rival whose weight is this near could as well be the one. */
 const MARGIN = 0.15
 /** Words that are so much more alike than those of a pair with one label speak against it. */
 const FAR_MORE_ALIKE = 0.3
-/** With less likeness, an open line in the place of a ticked one may well be new work. */
-const STILL_DONE = 0.7
+/** With less likeness, a line in the place of a task may well be other work. */
+const CLOSE = 0.7
 const CANDIDATES = 3
 
 const WHY = {
   label: 'its label points to one task and its words to another',
   rivals: 'more than one line or task fits about as well',
-  reopened: 'it is open, and differs from the finished task whose place it has',
+  labelAlone: 'only its label points to a task',
+  reopened: 'it is open, and differs in words or place from a task that is done or archived',
   weak: 'it is only somewhat like a task whose line is gone',
   parent: 'its parent is in doubt',
 }
@@ -40,13 +42,25 @@ export function judge(evidence: readonly Evidence[]): Verdict[] {
 }
 
 function objectionTo(one: Evidence, rivals: readonly Evidence[]): string | undefined {
-  const { line, known, likeness, weight } = one
+  const { likeness, weight } = one
   if (one.dependsOnParents) return WHY.parent
   if (rivals.some((rival) => contradict(one, rival) || contradict(rival, one))) return WHY.label
   if (rivals.some((rival) => rival.weight > weight - MARGIN)) return WHY.rivals
   if (weight < SURE || one.isOneOfFamily) return WHY.weak
-  if (known.item.done && line.item.done === false && likeness < STILL_DONE) return WHY.reopened
+  if (mayBeNewWork(one)) return WHY.reopened
+  // A plan that is generated anew gives the old labels to other work.
+  const isOnlyChange = one.isInPlace && one.isAmongFound
+  if (one.byLabelAlone && likeness < CLOSE && !isOnlyChange) return WHY.labelAlone
   return undefined
+}
+
+/** A wrong match would tick or archive work that nobody has done, so it takes more. */
+function mayBeNewWork(one: Evidence): boolean {
+  const { line, known, likeness, byLabel, byLabelAlone, isInPlace } = one
+  if (wouldClose(line, known)) return byLabelAlone || likeness < CLOSE || !(byLabel || isInPlace)
+
+  const wouldTick = known.item.isFinished === true && line.item.done === false
+  return wouldTick && (byLabel ? byLabelAlone : likeness < CLOSE)
 }
 
 function contradict(labelled: Evidence, other: Evidence): boolean {

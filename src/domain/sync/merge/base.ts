@@ -45,6 +45,14 @@ export interface Doubt {
   readonly why: string
 }
 
+/** A line that has no Creative, and is not to get one. */
+export interface OldLine {
+  /** The checksum of its text. */
+  readonly mark: string
+  /** The nearest line above it that has a Creative, or 0. */
+  readonly below: number
+}
+
 /** What the base knows of the file as a whole, as plain JSON without users' text. */
 export interface BaseFile {
   /** Checksums of the last few texts that a sync was given or gave. The latest is last. */
@@ -53,8 +61,8 @@ export interface BaseFile {
   readonly replaced?: string
   /** The checksum of the `since` that the last sync was given. */
   readonly since?: string
-  /** Checksums of the items that the file now has only because it is old. */
-  readonly oldLines?: readonly string[]
+  /** The items that the file now has only because it is old. */
+  readonly oldLines?: readonly OldLine[]
   /** The doubts that are open, each by the checksum of its item's text. */
   readonly doubts?: Readonly<Record<string, Doubt>>
 }

@@ -1,6 +1,7 @@
+import { unmoved } from '../../core/index.js'
 import { type Field, differingFacts, fieldOf, TOP } from './facts.js'
 import { type Families, familiesOf, type Item } from './item.js'
-import { aftersIn, sameList, unmoved } from './lists.js'
+import { aftersIn, sameList } from './lists.js'
 import type { Change, TreeEdit } from './outcome.js'
 import { fieldOfEdit, type Result } from './result.js'
 import { placeWords, subjectOf, titleOf, valueWords } from './words.js'

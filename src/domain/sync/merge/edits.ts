@@ -1,3 +1,4 @@
+import { unmoved } from '../../core/index.js'
 import {
   blockersOf,
   differingFacts,
@@ -8,7 +9,7 @@ import {
   valuesOf,
 } from './facts.js'
 import { familiesOf, inDocumentOrder, type Item, type Plan } from './item.js'
-import { aftersIn, type List, sameList, unmoved } from './lists.js'
+import { aftersIn, type List, sameList } from './lists.js'
 import type { Orders } from './order.js'
 import type { TreeEdit } from './outcome.js'
 

@@ -97,6 +97,8 @@ function knownItems(
       key: isAdoption ? id : row?.key,
       isAbsent: row ? row.missing !== undefined : !isAdoption,
       isNew: !row && !isAdoption,
+      isRetired: row?.missing === 'retired',
+      isFinished: creatives.get(id)?.values.done === true,
       done: row?.agreed.done === true,
       note: row ? row.agreed.note === true : creatives.get(id)?.values.note,
     }

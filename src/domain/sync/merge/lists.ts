@@ -1,3 +1,5 @@
+import { unmoved } from '../../core/index.js'
+
 // Lists of siblings, by id.
 
 export type List = readonly number[]
@@ -14,37 +16,6 @@ export function within(list: List, other: List): number[] {
 
 export function sameOrder(one: List, other: List): boolean {
   return sameList(within(one, other), within(other, one))
-}
-
-/** The most items that both lists have in the same order. The others that both have were moved. */
-export function unmoved(before: List, after: List): Set<number> {
-  interface Run {
-    readonly id: number
-    readonly place: number
-    readonly previous: Run | undefined
-  }
-  const places = new Map(before.map((id, place) => [id, place]))
-  // For each length, the run of that length that ends earliest in `before`.
-  const runs: Run[] = []
-
-  for (const id of after) {
-    const place = places.get(id)
-    if (place === undefined) continue
-
-    const endsEarlier = (run: Run | undefined): boolean => (run?.place ?? -1) < place
-    let high = runs.length
-    let low = endsEarlier(runs.at(-1)) ? high : 0
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if (endsEarlier(runs[middle])) low = middle + 1
-      else high = middle
-    }
-    runs[low] = { id, place, previous: runs[low - 1] }
-  }
-
-  const ids = new Set<number>()
-  for (let run = runs.at(-1); run; run = run.previous) ids.add(run.id)
-  return ids
 }
 
 /** For each item that is not an anchor, the nearest anchor before it, or 0. */

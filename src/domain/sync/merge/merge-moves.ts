@@ -1,4 +1,5 @@
-import { anchorsIn, append, type List, sameList, unmoved } from './lists.js'
+import { unmoved } from '../../core/index.js'
+import { anchorsIn, append, type List, sameList } from './lists.js'
 
 /**
  * The order with the moves of both sides, or none if they contradict each other. The three lists

@@ -1,7 +1,7 @@
 import { fingerprint, toJson } from '../../core/index.js'
 import type { Base, BaseFile, BaseItem, Doubt, Memory } from './base.js'
 import type { Item } from './item.js'
-import { lineMarkOf } from './presence.js'
+import { lineMarkOf, nextOldLines } from './old-lines.js'
 import { remember } from './remember.js'
 import type { Result } from './result.js'
 import type { MergeInput } from './sides.js'
@@ -53,13 +53,12 @@ export function nextBase(input: MergeInput, result: Result): Base {
   return { file: nextFile(input, result), items }
 }
 
-function nextFile({ file, options }: MergeInput, { plan, written }: Result): BaseFile {
+function nextFile({ file, options }: MergeInput, result: Result): BaseFile {
+  const { plan, written } = result
   const gave = written.file === file ? plan.version : versionOf(written.file.text)
-  const oldLines = plan.inFile
-    .filter((item) => item.id < 0 && !item.planned && item.standing !== 'no_parent' && !item.doubt)
-    .map((item) => lineMarkOf(item.file?.text))
-  const doubts = plan.inFile.flatMap(({ file: facts, doubt }): [string, Doubt][] =>
-    doubt ? [[lineMarkOf(facts?.text), doubt]] : [],
+  const oldLines = nextOldLines(result)
+  const doubts = plan.inFile.flatMap((item): [string, Doubt][] =>
+    item.doubt ? [[lineMarkOf(item), item.doubt]] : [],
   )
 
   return {

@@ -1,14 +1,14 @@
-import { fingerprint } from '../../core/index.js'
 import { parentOf, TOP, withFact } from './facts.js'
 import type { Item, Plan, Verdict } from './item.js'
+import { stillOldLines } from './old-lines.js'
 
 // Which items each side is to have.
 
 /** A new line becomes a Creative, unless it is only there because the file is old. */
 export function addNewLines(plan: Plan): void {
-  const oldLines = new Set(plan.base.file.oldLines)
-  const isOld = ({ since, file }: Item): boolean =>
-    plan.isOld || since !== undefined || (oldLines.size > 0 && oldLines.has(lineMarkOf(file?.text)))
+  const oldLines = stillOldLines(plan)
+  const isOld = (item: Item): boolean =>
+    plan.isOld || item.since !== undefined || oldLines.has(item)
 
   for (const item of plan.inFile) {
     if (item.id > 0 || item.doubt) continue
@@ -18,10 +18,6 @@ export function addNewLines(plan: Plan): void {
     else if (parent === TOP || plan.items.get(parent)?.planned) item.planned = item.file
     else item.standing = 'no_parent'
   }
-}
-
-export function lineMarkOf(text: unknown): string {
-  return fingerprint(String(text))
 }
 
 /** A new Creative gets a line. One whose line is gone gets it back only when that is asked for. */

@@ -1,5 +1,13 @@
 import type { Memory } from './base.js'
-import { differingFacts, type Facts, parentOf, storedFacts, type Value, withFact } from './facts.js'
+import {
+  differingFacts,
+  type Facts,
+  fieldOf,
+  parentOf,
+  storedFacts,
+  type Value,
+  withFact,
+} from './facts.js'
 import { familiesOf, isLink, isShared, type Item } from './item.js'
 import { aftersIn, type List, weave, within } from './lists.js'
 import { archivedIn } from './presence.js'
@@ -58,6 +66,8 @@ function agreementOn(result: Result, item: Item, lines: Lines): Facts | undefine
 
   const isOpen = (fact: string): boolean => {
     if (!isShared(result.plan, item, fact)) return !isLink(item)
+    // A stale name is to be corrected again if this correction is never saved.
+    if (fieldOf(fact) === 'blockers' && item.verdicts?.get(fact) === 'to_file') return false
     // What writing made of a value is never an edit of the file.
     return file[fact] !== tree[fact] && item.file !== undefined && file[fact] === item.file[fact]
   }

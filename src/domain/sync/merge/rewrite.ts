@@ -12,6 +12,7 @@ import {
 import { factsOfLine } from './gather.js'
 import { inDocumentOrder, isShared, type Item, type Plan } from './item.js'
 import type { Orders } from './order.js'
+import { staleNamesOf } from './stale-names.js'
 
 export interface WrittenLine {
   readonly line: FileItem
@@ -76,7 +77,8 @@ export function followWriting(plan: Plan, written: Written): void {
 function wantedItemsOf(plan: Plan, items: readonly Item[]): WantedItem[] {
   const indexes = new Map(items.map(({ id }, index) => [id, index]))
 
-  return items.map(({ index, line, creative, wanted = {} }) => {
+  return items.map((item) => {
+    const { index, line, creative, wanted = {} } = item
     const origin = line ? plan.inFile[line.origin ?? -1]?.id : creative?.origin
     return {
       from: index,
@@ -84,6 +86,7 @@ function wantedItemsOf(plan: Plan, items: readonly Item[]): WantedItem[] {
       parent: indexes.get(parentOf(wanted) ?? TOP),
       origin: indexes.get(origin ?? TOP),
       blockers: blockersOf(wanted).flatMap((id) => indexes.get(id) ?? []),
+      staleNames: staleNamesOf(plan, item),
     }
   })
 }

@@ -10,6 +10,7 @@ import {
 } from './facts.js'
 import { isShared, type Item, type Plan, type Verdict } from './item.js'
 import type { Side } from './sides.js'
+import { isMisnamed } from './stale-names.js'
 import { isLatest } from './versions.js'
 
 /** Merges what an item says of itself: everything but its parent and its blockers. */
@@ -124,6 +125,7 @@ function judgeBlocker(plan: Plan, item: Item, fact: string): Verdict | undefined
   const looksRemoved = item.file?.[fact] === undefined && item.memory?.agreed[fact] === true
 
   if (looksRemoved && (!blocker?.line || blocker.memory?.missing)) return 'to_file'
+  if (blocker && isMisnamed(plan, item, blocker)) return 'to_file'
   if (looksRemoved && item.line?.hasUnknownBlocker) return undefined
   return judge(plan, item, fact)
 }
