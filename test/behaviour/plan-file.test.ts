@@ -20,6 +20,20 @@ const set = (start: string, values: object) => (plan: EditedPlan) =>
 const said = (keys: object) => `<!-- pleach ${JSON.stringify(keys)} -->`
 
 describe('reading', () => {
+  test.each([
+    ['wrapped', `- [ ] Write the parser\n  for all formats ${said({ priority: 1 })}\n`, 2],
+    ['followed by words', `# Plan\n\n- [ ] Write ${said({ priority: 1 })} the parser\n`, 3],
+    ['on a line of its own', `- [ ] Write the parser\n  ${said({ priority: 1 })}\n`, 2],
+  ])('an annotation that is %s is refused by its line', async (_, text, line) => {
+    await expect(planFile(text)).rejects.toThrow(`first line (line ${line}: `)
+  })
+
+  test('an annotation in code is text', async () => {
+    const comment = said({ priority: 1 })
+    const { items } = await planFile(`- [ ] Read \`${comment}\` too\n\n~~~\n${comment}\n~~~\n`)
+    expect(items.map(({ values }) => values.priority)).toEqual([2, 2])
+  })
+
   test('items have their values, parents, lines and blockers', async () => {
     const { items } = await planFile(
       '\ufeff# Plan\r\n\r\n- [x] T1 Cafe\u0301\r-\n- [-]* T2 B (after T1, T9)\n- [ ] T3 C',

@@ -71,6 +71,10 @@ const tie = async ({ owner, id: parent_id }, more = '') => {
   const tied = { file: 'tasks.md', markdown: `# Tied\n\n- [ ] Step\n${more}` }
   return { tied, id: (await owner.call('creative_sync', { ...tied, parent_id })).id }
 }
+const largeTie = async (at) => {
+  const { descendant_count } = await at.owner.call('creative_subtree', { id: at.id })
+  return tie(at, '- [ ] More\n'.repeat(descendant_count / 4))
+}
 const fresh = () => ({ name: 'fresh' })
 const file = () => ({ name: 'a.txt' })
 const among = ({ sibling }) => ({ after_id: sibling })
@@ -144,12 +148,11 @@ const OWN = {
   },
   sync_list: async (at) => ({ file: (await tie(at)).tied.file }),
   sync_tick: async (at) => {
-    const { id, tied } = await tie(at)
+    const { id, tied } = await largeTie(at)
     return { id, markdown: tied.markdown }
   },
   sync_untie: async (at) => {
-    const { descendant_count } = await at.owner.call('creative_subtree', { id: at.id })
-    const { id, tied } = await tie(at, '- [ ] More\n'.repeat(descendant_count / 4))
+    const { id, tied } = await largeTie(at)
     return { id, file: tied.file }
   },
   import_check: () => ({

@@ -2,8 +2,8 @@ import type { Block, MarkdownDocument } from '../../../ports/index.js'
 import { quoted } from '../../core/index.js'
 import { titleOf } from '../../tree/index.js'
 import { flatten, type Seed } from '../edit/seeds.js'
-import { type Annotation, badAnnotation, takeAnnotation } from './annotation.js'
-import { boxLikeLines, takeBox } from './boxes.js'
+import { type Annotation, badAnnotation, looksAnnotated, takeAnnotation } from './annotation.js'
+import { boxLikeLines, takeBox, withoutCodeSpans } from './boxes.js'
 import { atLine, type Findings } from './findings.js'
 import { withLooseItems } from './loose-items.js'
 import { tieSeeds } from './ties.js'
@@ -109,6 +109,8 @@ export class Outline {
         if (block.kind === 'definition') this.definitions.push(note)
         if (block.kind === 'paragraph') this.addProse(note, passage)
         else this.reportBoxesIn(passage)
+        if (block.kind === 'other' && block.source.startsWith('<!--'))
+          this.reportAnnotationsIn(passage)
       }
       // A definition shows nothing, so what follows it still follows the title.
       isBody =
@@ -155,6 +157,14 @@ export class Outline {
     if (earlier) earlier.push(passage)
     else this.prose.set(seed, [passage])
     this.reportBoxesIn(passage)
+    this.reportAnnotationsIn(passage)
+  }
+
+  private reportAnnotationsIn({ text, line }: Passage): void {
+    if (!looksAnnotated(text)) return
+    for (const [offset, found] of text.split('\n').entries())
+      if (looksAnnotated(withoutCodeSpans(found)))
+        this.findings.add('stray_annotation', atLine(line && line + offset, found.trim()))
   }
 
   private reportBoxesIn({ text, line }: Passage): void {

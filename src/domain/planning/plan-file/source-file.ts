@@ -1,4 +1,4 @@
-import type { MarkdownDocument } from '../../../ports/index.js'
+import { type MarkdownDocument, PleachError } from '../../../ports/index.js'
 import type { Services } from '../../core/index.js'
 import { USUAL_PRIORITY } from '../../tree/index.js'
 import { flatten, type Seed } from '../edit/seeds.js'
@@ -25,6 +25,7 @@ export async function readSource(
   reading: Reading,
 ): Promise<SourceFile> {
   const read = await readDocument(services, text, reading)
+  refuseStrayAnnotations(read.findings)
   const { places, tail } = findPlaces(text, read)
   const flat = flatten(read.seeds)
 
@@ -53,6 +54,16 @@ export async function readSource(
     }
   })
   return { text, reading, items, places, tail, findings: findings.list(), document: read.document }
+}
+
+/** Read as text, it would take away the priority, tags and blockers that it stands for. */
+function refuseStrayAnnotations(findings: readonly Finding[]): void {
+  const stray = findings.find(({ kind }) => kind === 'stray_annotation')
+  if (!stray) return
+  throw new PleachError(
+    'invalid',
+    `A pleach comment does not end its item's first line (${stray.examples[0]}). Move it there, or put it in backticks if it is text.`,
+  )
 }
 
 export function valuesOf({ description, fields }: Omit<Seed, 'children'>): ItemValues {
