@@ -40,3 +40,16 @@ test('a list of tied files that is a link is not written through', SLOW, async (
   expect((await ann.run('sync tasks.md')).stderr).toContain('.pleach-sync is a link')
   expect(readFileSync(outside, 'utf8')).toBe('colour\n')
 })
+
+test("an agent's new file is written by the step that follows the approval", SLOW, async () => {
+  const { owner, start } = await servedStore()
+  const { env } = await start()
+  await owner.call('actor_add', { name: 'bot', kind: 'agent' })
+  const { id } = await owner.call('creative_create_service', { description: 'Paint the door' })
+  const bot = team().clone('bot', { ...env, PLEACH_TOKEN: await tokenFor(owner, 'bot') })
+
+  const { stderr } = await bot.run(`sync plan.md --id ${id}`)
+  await owner.call('approval_approve', { id: Number(/approval (\d+)/.exec(stderr)[1]) })
+  await bot.ok(/up to date: pleach (.*)/.exec(stderr)[1])
+  expect(bot.read('plan.md')).toContain('Paint the door')
+})

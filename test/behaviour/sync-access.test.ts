@@ -116,6 +116,24 @@ describe("an agent's sync", () => {
     await t.call('approval_approve', { id })
   })
 
+  it('gets the whole of a subtree that it writes out, by the same call after the approval', async () => {
+    const t = await syncTeam(PLAN)
+    await t.call('sync_untie', { file: 'tasks.md' })
+    const args = { id: await t.idOf('Door'), markdown: undefined }
+    await t.call('approval_approve', { id: await t.park(args) })
+    expect((await t.sync(args, 'bot')).markdown).toContain('Hang the door')
+  })
+
+  it('gets no text with only the new tasks to save, if it forgot to give the file', async () => {
+    const t = await syncTeam()
+    await t.sync({ markdown: '- [ ] Paint\n- [ ] Sand\n', parent_id: await t.create('Door') })
+    await t.create('Hang', { parent_id: await t.idOf('Door') })
+
+    await t.expectRefused(() => t.sync({ markdown: undefined }, 'bot'), 'invalid', 'markdown')
+    const { markdown } = await t.sync({ markdown: undefined, take: 'tree' }, 'bot')
+    expect(markdown).toMatch(/Paint.*Sand.*Hang/s)
+  })
+
   it('says in its preview how the file is read from then on', async () => {
     const t = await syncTeam()
     await t.sync({ markdown: PLAN, in_order: true })

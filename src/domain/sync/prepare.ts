@@ -28,6 +28,7 @@ export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepa
   const seen = await tieOf(scope, input)
   const stored = seen && (await loadTie(scope.tx, requireWritable(seen)))
   if (seen && stored) refuseOtherId(input, seen, stored)
+  const take = stored && input.markdown === undefined ? takeForNoText(input) : input.take
 
   const reading = {
     inOrder: input.in_order ?? stored?.tie.in_order ?? false,
@@ -43,7 +44,7 @@ export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepa
 
   const knownIds = base.items.map(({ id }) => id)
   const tree = await loadPlanTree(scope, footing, stored?.tie.id, knownIds)
-  const { take, prune } = input
+  const { prune } = input
   const same = input.same && new Map(input.same.map(({ line, id }) => [line, id]))
   const options = { inOrder: reading.inOrder, take, prune, same, since }
   const merged = await mergeChecked(scope, tree, { file, tree: tree.side, base, options })
@@ -95,6 +96,15 @@ function refuseContradictions({ id, parent_id, prune, markdown }: SyncInput): vo
       "Without the file's text, prune would archive every task. Give the text as markdown.",
     )
   }
+}
+
+/** As an empty file, it would get a text of the new tasks alone, to be saved over the real one. */
+function takeForNoText({ file, id, take }: SyncInput): 'tree' {
+  if (take === 'tree' || (take === undefined && id !== undefined)) return 'tree'
+  throw new PleachError(
+    'invalid',
+    `${quoted(file)} is tied already, so give its text as markdown. If there is no such file, take: "tree" writes it anew.`,
+  )
 }
 
 function refuseOtherId({ id, file }: SyncInput, seen: SeenTie, { tie, tops }: StoredTie): void {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { step } from '../../../../domain/core/index.js'
 import { toRefusal } from '../../../../domain/workspace/index.js'
 import { type NextStep, PleachError } from '../../../../ports/index.js'
@@ -14,7 +15,8 @@ export async function* eachPlan(
   work: (plan: Plan) => Promise<Outcome>,
 ): AsyncGenerator<Outcome> {
   const project = await openProject(terminal)
-  const attempt = (plan: Plan) => work(plan).catch((error: unknown) => refused(plan, error))
+  const attempt = (plan: Plan) =>
+    work(plan).catch((error: unknown) => refused(plan, error, request.id))
 
   if (request.paths.length === 0) {
     const plans = await tiedPlans(project)
@@ -44,7 +46,11 @@ export async function* eachPlan(
 }
 
 /** The workspace's refusal, with steps that work from the current folder. */
-function refused({ file, path }: Pick<Plan, 'file' | 'path'>, error: unknown): Outcome {
+function refused(
+  { file, path }: Pick<Plan, 'file' | 'path'>,
+  error: unknown,
+  id?: number,
+): Outcome {
   const { code, message, cause, details, approval_id, min_chars, next = [] } = toRefusal(error)
   const steps = next.map((one): NextStep => {
     if (one.tool !== 'creative_sync' && one.tool !== 'sync_untie') return one
@@ -53,7 +59,10 @@ function refused({ file, path }: Pick<Plan, 'file' | 'path'>, error: unknown): O
   })
   if (code === 'approval_required')
     steps.push(
-      step('Once it is approved, bring the file up to date', 'creative_sync', { file: path }),
+      step('Once it is approved, bring the file up to date', 'creative_sync', {
+        file: path,
+        ...(id !== undefined && !existsSync(path) && { id }),
+      }),
     )
 
   const particulars = {

@@ -29,9 +29,11 @@ export async function syncPlan(
     return { kind: 'skipped', file, path, why: NOT_LISTED }
   requirePlan(plan)
 
-  const isToBeWritten = plan.isNamed && (tie ? request.take === 'tree' : request.id !== undefined)
+  const isToBeWritten =
+    plan.isNamed && (request.id !== undefined || (tie && request.take === 'tree'))
   if (!statOf(path) && !isToBeWritten) {
-    if (tie || listed) return { kind: 'skipped', file, path, why: 'it is not in this checkout' }
+    const why = `it is not in this checkout${tie && plan.isNamed ? '. --take tree writes it anew' : ''}`
+    if (tie || listed) return { kind: 'skipped', file, path, why }
     throw new PleachError(
       'not_found',
       `There is no file ${path}. Check the path, or write a subtree out to it with --id.`,
