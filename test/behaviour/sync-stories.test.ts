@@ -25,7 +25,10 @@ describe('new work in the place of a finished task', () => {
     for (const isSynced of [false, true]) {
       const t = await syncTeam(plan)
       await t.update(done, { progress: 1 })
-      if (isSynced) await t.sync().then(t.expectSettled)
+      if (isSynced) {
+        await t.sync()
+        await t.expectSettled()
+      }
 
       expectDoubts(await t.sync({ markdown: plan.replace(done, other) }))
       expectDoubts(await t.sync())
@@ -154,4 +157,65 @@ it('holds a line of an old branch after it is edited, and adds one that is new t
   }
   const answer = await t.sync({ markdown: `${t.text}- [ ] Print labels\n` })
   expect(answer).toMatchObject({ tree_changes: [{ title: 'Print labels' }], held: [{}] })
+})
+
+it.each([
+  ['x  ', '  '],
+  ['xx', ' xx'],
+])('ticks no open twin when the boxes %j become %j', async (before, after) => {
+  const twins = (boxes: string) => Array.from(boxes, (box) => `- [${box}] Review\n`).join('')
+  const t = await syncTeam(`# Shop\n\n${twins(before)}`)
+  await t.sync({ markdown: `# Shop\n\n${twins(after)}` })
+  expect(t.text).toBe(`# Shop\n\n${twins(after)}`)
+})
+
+it('keeps a task that is commented out, and knows it again', async () => {
+  const t = await syncTeam(PLAIN)
+  const before = await t.row('Export orders as CSV')
+  await t.edit('- [ ] Export orders as CSV', '<!-- - [ ] Export orders as CSV -->')
+  await t.sync({ markdown: `${PLAIN}- [ ] Ship\n` })
+  expect(await t.row('Export orders as CSV')).toMatchObject({ id: before.id, note: before.note })
+})
+
+it('reports a new link as added, on either side', async () => {
+  const t = await syncTeam(list('Dig', 'Sprint'))
+  const link = { origin_id: await t.idOf('Dig'), parent_id: await t.idOf('Sprint') }
+  await t.call('creative_create_service', link)
+  expect((await t.sync()).file_changes).toMatchObject([{ title: 'Dig', to: 'Dig' }])
+
+  const other = await syncTeam(list('Dig', 'Sprint'))
+  const answer = await other.sync({ markdown: t.text })
+  expect(answer.tree_changes).toMatchObject([{ title: 'Dig', to: 'Dig' }])
+})
+
+describe.each([
+  ['after its last words', 'Dig a long\n      trench <!-- pleach {"priority":0} -->'],
+  ['onto a line of its own', 'Dig a long\n      trench\n      <!-- pleach {"priority":0} -->'],
+  ['below one line', 'Dig a long\n  <!-- pleach {"priority":0} -->'],
+])('an annotation that a formatter wrapped %s', (_, item) => {
+  const TITLE = 'Dig a long'
+  const plan = list(item, 'Pour')
+
+  it('is read, and is changed where it stands', async () => {
+    const t = await syncTeam(plan)
+    expect(await t.row(TITLE)).toMatchObject({ priority: 0 })
+    expect(JSON.stringify(await t.rows())).not.toContain('pleach')
+
+    await t.update(TITLE, { progress: 1, priority: 1 })
+    await t.sync()
+    expect(t.text).toBe(plan.replace('[ ]', '[x]').replace(':0', ':1'))
+
+    await t.update(TITLE, { priority: 2 })
+    await t.sync()
+    expect(t.text).toBe(plan.replace('[ ]', '[x]').replace(/\s+<!--.*/, ''))
+    await t.expectSettled()
+  })
+
+  it('stays when the text is written anew', async () => {
+    const t = await syncTeam(plan)
+    await t.update(TITLE, { description: 'Dig\n\nBy hand.' })
+    await t.sync()
+    expect(t.text).toContain('- [ ] Dig <!-- pleach {"priority":0} -->\n')
+    await t.expectSettled()
+  })
 })

@@ -70,6 +70,22 @@ export function takeAnnotation(text: string): { text: string; annotation?: Annot
   )
 }
 
+/** Which line of a title has its annotation: the first, or the last if a formatter wrapped it. */
+export function annotatedLine(lines: readonly string[]): number {
+  const isWrapped = !looksAnnotated(lines[0] ?? '') && looksAnnotated(lines.at(-1) ?? '')
+  return isWrapped && lines.at(-1)?.trimEnd().endsWith(CLOSING) ? lines.length - 1 : 0
+}
+
+/** As `takeAnnotation`, for a title that may be wrapped. */
+export function takeTitleAnnotation(source: string): ReturnType<typeof takeAnnotation> {
+  const lines = source.split('\n')
+  const at = annotatedLine(lines)
+  if (at === 0) return takeAnnotation(source)
+
+  const taken = takeAnnotation(lines[at] ?? '')
+  return { ...taken, text: lines.with(at, taken.text).join('\n').trimEnd() }
+}
+
 /** Whether an import might take a part of the line for an annotation. */
 export function looksAnnotated(line: string): boolean {
   return line.includes(OPENING)

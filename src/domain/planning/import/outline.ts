@@ -2,7 +2,13 @@ import type { Block, MarkdownDocument } from '../../../ports/index.js'
 import { quoted } from '../../core/index.js'
 import { titleOf } from '../../tree/index.js'
 import { flatten, type Seed } from '../edit/seeds.js'
-import { type Annotation, badAnnotation, looksAnnotated, takeAnnotation } from './annotation.js'
+import {
+  type Annotation,
+  badAnnotation,
+  looksAnnotated,
+  takeAnnotation,
+  takeTitleAnnotation,
+} from './annotation.js'
 import { boxLikeLines, takeBox, withoutCodeSpans } from './boxes.js'
 import { atLine, type Findings } from './findings.js'
 import { withLooseItems } from './loose-items.js'
@@ -119,7 +125,8 @@ export class Outline {
     }
   }
 
-  private item(blocks: readonly Block[]): Seed {
+  private item(given: readonly Block[]): Seed {
+    const blocks = withWrappedAnnotation(given)
     const seed = this.titled('item', blocks[0], blocks[1])
     const hasTitle = this.sources.get(seed)?.title !== undefined
     this.fill(seed, hasTitle ? blocks.slice(1) : blocks, hasTitle)
@@ -130,7 +137,7 @@ export class Outline {
     const written = first && titleIn(first)
     const source = written ?? ''
     const line = first?.line
-    const { text, annotation } = takeAnnotation(source)
+    const { text, annotation } = takeTitleAnnotation(source)
     const box = takeBox(text)
     const title = (box?.title ?? text).trimStart()
     const seed = newSeed(title, box?.fields)
@@ -241,6 +248,19 @@ function titleIn(block: Block): string | undefined {
     block.source.startsWith('<!--') &&
     takeAnnotation(block.source).annotation
   return isAnnotation ? block.source : undefined
+}
+
+/** A formatter may wrap an annotation onto a line of its own, where it ends the title's paragraph. */
+function withWrappedAnnotation(blocks: readonly Block[]): readonly Block[] {
+  const [title, next, ...rest] = blocks
+  if (title?.kind !== 'paragraph' || next?.kind !== 'other' || looksAnnotated(title.source))
+    return blocks
+
+  const isStraightBelow = next.line === (title.line ?? NaN) + title.source.split('\n').length
+  const comment = next.source.trim()
+  return isStraightBelow && takeAnnotation(comment).text === ''
+    ? [{ ...title, source: `${title.source}\n${comment}` }, ...rest]
+    : blocks
 }
 
 function newSeed(description: string, fields: Seed['fields'] = {}): Seed {

@@ -5,7 +5,7 @@ import { takeBox, withTitle } from '../import/boxes.js'
 import { linkLabel } from '../import/verbatim.js'
 import { canBeTitle, layoutOf, linesFor, type Setting, withoutDefinitions } from './body.js'
 import { marksOf } from './head.js'
-import { type Line, newLine, reindented } from './lines.js'
+import { isBlank, type Line, newLine, reindented } from './lines.js'
 import type { Place, Shape } from './places.js'
 import type { ItemValues } from './plan-file.js'
 import { type Entry, MOST_CARE } from './target.js'
@@ -53,8 +53,12 @@ export function itemLines(job: ItemJob): ItemLines {
   const retitled = hasBox ? withTitle(oldBoxed, title.trimEnd()) : title.trimEnd()
   const { boxed, keys, values } = marksOf(entry, isRetitled ? retitled : oldBoxed, takesBox)
   const quoting = edit.below && { quoted: edit.quoted || undefined }
-  const annotation = changeAnnotation(comment, { ...references, ...keys, ...quoting })
-  const head = (boxed + annotation).trimStart()
+  const wrapped = place && wrappedComment(place)
+  const annotation = changeAnnotation(wrapped ?? comment, { ...references, ...keys, ...quoting })
+  const staysWrapped = wrapped !== undefined && frame !== undefined && !edit.below
+  const onHead = wrapped ? annotation.replace(/^\s*(?=<)/, ' ') : annotation
+  const head = (staysWrapped ? boxed : boxed + onHead).trimStart()
+  const own = staysWrapped ? withComment(frame, wrapped, annotation) : (frame?.lines ?? [])
 
   // Spaces that end a title's line are part of the text, if its paragraph goes on.
   const spaces = title.slice(title.trimEnd().length)
@@ -64,9 +68,9 @@ export function itemLines(job: ItemJob): ItemLines {
     : [{ text: prefixOf(shape) + head + spaces, end: place?.lines[place.head.at]?.end ?? '' }]
   const rest = edit.below
     ? [...(frame?.underline ? [frame.underline] : []), ...linesFor(edit.below, shape.pad, place)]
-    : (frame?.lines
-        .slice(frame.head.at + 1)
-        .map((line) => reindented(line, frame.pad, shape.pad)) ?? [])
+    : frame
+      ? own.slice(frame.head.at + 1).map((line) => reindented(line, frame.pad, shape.pad))
+      : []
   return { lines: [...opening, ...rest], values, isRelaid: !frame || edit.below !== undefined }
 }
 
@@ -86,6 +90,20 @@ function blockLines({ entry, shape, document }: ItemJob): ItemLines {
 /** Whether what stands around its title can stay. An underline gives only two levels. */
 function keepsFrame({ care }: Entry, place: Place, shape: Shape): boolean {
   return care === 0 && place.form === shape.form && (!place.underline || shape === place)
+}
+
+function wrappedComment({ lines, wrappedAt }: Place): string | undefined {
+  const line = lines[wrappedAt ?? -1]
+  return line && splitAnnotation(line.text.trimEnd()).comment
+}
+
+/** The item's lines, with another comment in the place of the wrapped one. */
+function withComment({ lines, wrappedAt }: Place, old: string, comment: string): Line[] {
+  return lines.flatMap((line, at) => {
+    if (at !== wrappedAt) return line
+    const changed = { ...line, text: line.text.replace(old, () => comment) }
+    return isBlank(changed) ? [] : changed
+  })
 }
 
 function headOf({ lines, head }: Place): string {

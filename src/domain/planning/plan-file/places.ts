@@ -1,7 +1,7 @@
 import { type Block, PleachError } from '../../../ports/index.js'
 import { present } from '../../core/index.js'
 import { flatten } from '../edit/seeds.js'
-import type { Annotation } from '../import/annotation.js'
+import { annotatedLine, type Annotation } from '../import/annotation.js'
 import type { Source } from '../import/outline.js'
 import type { ReadDocument } from '../import/read-plan.js'
 import { blanked, isRule, leadOf, type Line, newLine, splitLines, widthOf } from './lines.js'
@@ -42,6 +42,8 @@ export interface Place extends Shape {
   readonly said: readonly (string | undefined)[]
   /** Where its box, title and annotation are: the index in `lines`, and the columns. */
   readonly head: { readonly at: number; readonly from: number; readonly to: number }
+  /** The index in `lines` of its annotation, if that was wrapped onto a later line. */
+  readonly wrappedAt: number | undefined
   readonly underline: Line | undefined
   /** Its first child starts on the line of its mark, as in `- - a`. Each has its part of that line. */
   readonly sharesLine: boolean
@@ -112,7 +114,21 @@ class PlaceFinder {
 
     const underline = under === undefined ? undefined : this.lines[under]
     const kind = source.form === 'block' ? first?.kind : undefined
-    return { start, gap, lines, said, head, underline, sharesLine, kind, ...shape, ...read }
+    const below = title ? annotatedLine(linesOf(title)) : 0
+    const wrappedAt = below > 0 ? head.at + below : undefined
+    return {
+      start,
+      gap,
+      lines,
+      said,
+      head,
+      wrappedAt,
+      underline,
+      sharesLine,
+      kind,
+      ...shape,
+      ...read,
+    }
   }
 
   rest(): Line[] {

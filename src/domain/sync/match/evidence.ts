@@ -122,6 +122,7 @@ export function evidenceFinder(sides: Sides): () => Evidence[] {
 
     return unpaired(sides.file.entries)
       .flatMap((line) => candidatesFor(line).map((known) => weigh(line, known)))
+      .filter(({ line, known }) => !isCommentedOut(line, known))
       .filter(({ weight }) => weight >= POSSIBLE)
   }
 }
@@ -144,6 +145,11 @@ function sharedChildren(line: Entry, known: Entry): number {
 
 function differInNumbers(line: Entry, known: Entry): boolean {
   return line.wordings.every((a) => known.wordings.every((b) => areNumberedApart(a.terms, b.terms)))
+}
+
+/** A task inside a comment or a block of code has lost its line, and is not to become that note. */
+function isCommentedOut({ item: line }: Entry, { item: known }: Entry): boolean {
+  return line.note === true && !known.note && /^(?:<!--|```|~~~)/.test(line.texts[0] ?? '')
 }
 
 function isLeaf(...entries: Entry[]): boolean {

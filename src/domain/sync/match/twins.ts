@@ -17,14 +17,30 @@ export function pairTwins(lines: readonly Entry[], known: readonly Entry[]): voi
     // With as many as before, their order says more than a neighbour, which may be what moved.
     if (unpaired(lines).length !== unpaired(present).length) {
       const rivals = unpaired(lines).length < unpaired(present).length ? present : known
-      pairBy(neighbour(-1), lines, rivals)
-      pairBy(neighbour(1), lines, rivals)
+      // Being first or last is weaker than a box, where the order would tick an open line.
+      const goesByBox = wouldTick(unpaired(lines), unpaired(present))
+      pairBy(neighbour(-1, !goesByBox), lines, rivals)
+      pairBy(neighbour(1, !goesByBox), lines, rivals)
+      if (goesByBox)
+        for (const done of [true, false]) pairInOrder(withBox(lines, done), withBox(present, done))
       pairBy(({ item }) => String(item.done), lines, rivals)
     }
   }
 
-  const rest = unpaired([...present, ...known.filter(({ item }) => item.isAbsent)])
+  pairInOrder(lines, [...present, ...known.filter(({ item }) => item.isAbsent)])
+}
+
+function pairInOrder(lines: readonly Entry[], known: readonly Entry[]): void {
+  const rest = unpaired(known)
   for (const [at, line] of unpaired(lines).entries()) if (rest[at]) pair(line, rest[at])
+}
+
+function wouldTick(lines: readonly Entry[], known: readonly Entry[]): boolean {
+  return lines.some(({ item }, at) => item.done === false && known[at]?.item.done === true)
+}
+
+function withBox(entries: readonly Entry[], done: boolean): Entry[] {
+  return entries.filter(({ item }) => item.done === done)
 }
 
 /** Pairs those that alone have some value of a trait. */
@@ -47,10 +63,10 @@ function childTexts({ children }: Entry): string | undefined {
 const firstPairedChild: Trait = (entry, isLine) =>
   isLine ? entry.children.find(({ partner }) => partner)?.partner?.parent?.index : entry.index
 
-function neighbour(step: -1 | 1): Trait {
+function neighbour(step: -1 | 1, countsEnds: boolean): Trait {
   return ({ parent, rank }, isLine) => {
     const next = parent?.children[rank + step]
-    if (!next) return 'none'
+    if (!next) return countsEnds ? 'none' : undefined
     return isLine ? next.partner?.index : next.index
   }
 }

@@ -1,5 +1,5 @@
 import { unmoved } from '../../core/index.js'
-import { type Field, differingFacts, fieldOf, TOP } from './facts.js'
+import { differingFacts, fieldOf, TOP } from './facts.js'
 import { type Families, familiesOf, type Item } from './item.js'
 import { aftersIn, sameList } from './lists.js'
 import type { Change, TreeEdit } from './outcome.js'
@@ -36,6 +36,7 @@ export function editDescriber(result: Result): (edit: TreeEdit) => Change | unde
     if (edit.kind === 'move' && field === 'order') {
       return change(placeWords(result, afters.get(item.id)), placeWords(result, edit.after))
     }
+    if (edit.kind === 'create') return change('', titleOf(result, item.id))
     return change(valueWords(result, item.tree, field), valueWords(result, item.planned, field))
   }
 }
@@ -45,9 +46,12 @@ export function fileChanges(result: Result): Change[] {
   const changesOf = (item: Item): Change[] => {
     const facts = written.lines.get(item.id)?.facts
     if (!item.file && !facts) return []
-    const fields: Field[] =
-      item.file && facts ? differingFacts(item.file, facts).map(fieldOf) : ['item']
+    if (!item.file || !facts) {
+      const subject = subjectOf(result, item, 'item')
+      return [{ ...subject, from: facts ? '' : subject.title, to: facts ? subject.title : '' }]
+    }
 
+    const fields = differingFacts(item.file, facts).map(fieldOf)
     return [...new Set(fields)].map((field) => ({
       ...subjectOf(result, item, field),
       from: valueWords(result, item.file, field),

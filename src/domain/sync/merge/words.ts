@@ -18,7 +18,9 @@ export function subjectOf(result: Result, item: Item, field: Field): Subject {
 
 export function titleOf({ plan }: Result, id: number): string {
   const item = plan.items.get(id)
-  return firstLine(String((item?.planned ?? item?.file)?.text ?? ''))
+  // A link's line has no text of its own.
+  const shown = plan.inFile[item?.line?.origin ?? -1] ?? item
+  return firstLine(String((shown?.planned ?? shown?.file)?.text ?? ''))
 }
 
 export function placeWords(result: Result, after: number | undefined): string {
