@@ -350,6 +350,40 @@ describe('in order', () => {
     expect((await plan.settle()).edits.map(({ kind }) => kind)).toEqual(['set', 'set'])
   })
 
+  const FREE = ' <!-- pleach {"in_order":false} -->'
+
+  test('a wait that is removed reaches the file and a new clone, and no tick brings one back', async () => {
+    const plan = await MergedPlan.of(list('A', 'B', 'C'), inOrder)
+    plan.named('C').blockers = []
+    await plan.ask()
+    expect((await plan.settle()).text).toBe(list('A', 'B', `C${FREE}`))
+    expect((await MergedPlan.of(plan.text, inOrder)).waitsOf('C')).toEqual([])
+
+    plan.edit('[ ] B', '[x] B')
+    await plan.settle()
+    expect(plan.waitsOf('C')).toEqual([])
+  })
+
+  test('the waits that remain are named, and one that words gave too does not come back', async () => {
+    const plan = await MergedPlan.of(list('T1 [P] A', 'T2 [P] B', 'T3 C (depends on T1)'), inOrder)
+    plan.named('T3').blockers = [plan.named('T2').id]
+    expect((await plan.settle()).text).toContain('{"in_order":false,"blocked_by":["T2"]}')
+    expect(plan.waitsOf('T3')).toEqual(['T2 [P] B'])
+  })
+
+  test('the file frees an item and puts it back in order, but an old file does neither', async () => {
+    const plan = await MergedPlan.of(list('A', 'B'), inOrder)
+    plan.text = list('A', `B${FREE}`)
+    await plan.settle()
+    expect(plan.waitsOf('B')).toEqual([])
+
+    plan.text = list('A', 'B')
+    expect((await plan.settle()).held).toMatchObject([{ field: 'blockers', reason: 'behind' }])
+    expect(plan.waitsOf('B')).toEqual([])
+    await plan.settle({ take: 'file' })
+    expect(plan.waitsOf('B')).toEqual(['A'])
+  })
+
   test('an old version in which an archived task is still open adds no wait for it', async () => {
     const plan = await MergedPlan.of(list('A', 'B', 'C'), inOrder)
     plan.named('B').archived = true

@@ -133,9 +133,6 @@ class Clone {
     let made = 0
     for (let wanted = 0; wanted < count; wanted++) {
       const kind = dice.pick(kinds)
-      // In order, a wait that is taken out of the tree stays out, which no file can say.
-      if (kind === 'unblock' && side === 'tree' && this.story.inOrder && taken) continue
-
       const nodes = side === 'tree' ? (await this.nodes()).filter((node) => node.name) : []
       for (let tries = 0; tries < 12; tries++) {
         const edit = (side === 'tree' ? treeEdit : fileEdit)(kind, this.story, this.text, nodes)

@@ -24,6 +24,8 @@ const annotationSchema = z.lazy(() =>
         .regex(/^[^\n\r]*$/, 'must be one line'),
       /** Each is an `id`, or else a label or a title. */
       blocked_by: z.array(z.union([key, z.string().min(1)])).max(LIMITS.blockers.max),
+      /** If false, it waits for nothing by its place in a plan that is read in order. */
+      in_order: z.boolean(),
       archived: z.boolean(),
       /** The quote under the title is the rest of the description, letter for letter. */
       quoted: z.boolean(),

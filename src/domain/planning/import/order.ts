@@ -29,6 +29,7 @@ export function* waitsInOrder(outline: Outline, stated: readonly SeedWait[]): Ge
       const open = step.filter((seed) => !outline.done.has(seed))
       const blockers = new Set(open.length > 0 ? [...lastOpen, ...previous] : [])
       for (const waiter of open) {
+        if (outline.annotations.get(waiter)?.in_order === false) continue
         const line = outline.lineOf(waiter)
         if (blockers.size > LIMITS.blockers.max) throw tooManyBefore(waiter, blockers.size)
         for (const blocker of blockers) yield { waiter, blocker, line }

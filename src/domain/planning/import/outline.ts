@@ -183,6 +183,7 @@ export class Outline {
     const {
       id: _id,
       blocked_by: _blockers,
+      in_order: _inOrder,
       quoted: _quoted,
       link,
       progress,

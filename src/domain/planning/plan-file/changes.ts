@@ -6,7 +6,7 @@ export type Field = (typeof FIELDS)[number]
 
 /** One difference between a file and what is wanted. It is written whole or not at all. */
 export interface Change {
-  readonly kind: Field | 'add' | 'move' | 'origin' | 'blockers' | 'remove'
+  readonly kind: Field | 'add' | 'move' | 'origin' | 'blockers' | 'in_order' | 'remove'
   /** The index of the wanted item; for a removal, of the file's item. */
   readonly item: number
   /** The text is to be quoted, which keeps it from changing how others are read. */
@@ -20,7 +20,7 @@ export function changesOf(items: readonly FileItem[], wanted: readonly WantedIte
   const ties: Change[] = []
   const fromOf = (item: number) => wanted[item]?.from ?? -1
 
-  wanted.forEach(({ from, values, origin, blockers }, item) => {
+  wanted.forEach(({ from, values, origin, blockers, isUnordered }, item) => {
     const old = from === undefined ? undefined : present(items[from], 'item of the file')
     if (!old) (origin === undefined ? own : ties).push({ kind: 'add', item })
     else if (old.origin !== (origin === undefined ? undefined : fromOf(origin)))
@@ -30,6 +30,8 @@ export function changesOf(items: readonly FileItem[], wanted: readonly WantedIte
     for (const kind of old ? differingFields(old.values, values, origin !== undefined) : [])
       own.push({ kind, item })
     if (!isSameSet(old?.blockers ?? [], blockers.map(fromOf))) ties.push({ kind: 'blockers', item })
+    if (isUnordered !== undefined && isUnordered !== (old?.isUnordered ?? false))
+      ties.push({ kind: 'in_order', item })
   })
 
   const kept = new Set(wanted.map(({ from }) => from))

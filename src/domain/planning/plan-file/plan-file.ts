@@ -32,6 +32,10 @@ export interface FileItem {
   readonly hasUnknownBlocker: boolean
   /** What it waits for only because the plan is read in order. */
   readonly follows: readonly number[]
+  /** Those of its `blockers` that the order implies too. */
+  readonly restated: readonly number[]
+  /** Its annotation says that it waits for nothing by the order. */
+  readonly isUnordered: boolean
 }
 
 /** How a file is read, as in an import. */
@@ -50,6 +54,8 @@ export interface WantedItem {
   readonly blockers: readonly number[]
   /** Those of its `blockerNames` that their items no longer bear. They go if its blockers change. */
   readonly staleNames?: readonly string[]
+  /** Left out, it stays as it is. */
+  readonly isUnordered?: boolean
 }
 
 /** A change that the file cannot take without saying something else. */

@@ -7,7 +7,7 @@ import type { Entry } from './target.js'
 
 type Reference = string | number
 
-/** The keys of annotations by which items name each other, for those items that have any. */
+/** The keys of annotations that say how items are tied to each other, for those items that have any. */
 export function referencesOf(file: SourceFile, entries: readonly Entry[]): Map<Entry, Annotation> {
   const references = new References(file, entries)
   for (const entry of entries) references.add(entry)
@@ -31,6 +31,8 @@ class References {
   add(entry: Entry): void {
     const { link, blocked_by } = entry.old?.place.annotation ?? {}
     if (entry.origin || link) this.set(entry, { link: entry.origin && this.idOf(entry.origin) })
+    if (entry.isUnordered !== (entry.old?.item.isUnordered ?? false))
+      this.set(entry, { in_order: entry.isUnordered ? false : undefined })
     if (!blocked_by && !entry.saysBlockers) return
 
     const list = this.listOf(entry, blocked_by ?? [])

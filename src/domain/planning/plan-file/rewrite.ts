@@ -10,6 +10,7 @@ const WHAT: Record<Exclude<Change['kind'], 'remove'>, string> = {
   move: 'It cannot be moved',
   origin: 'Its link cannot be written',
   blockers: 'Its blockers cannot be written',
+  in_order: 'Whether it waits by the order cannot be written',
   text: 'Its text cannot be written',
   done: 'Its box cannot be changed',
   note: 'Whether it is a note cannot be written',

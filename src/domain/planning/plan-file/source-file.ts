@@ -1,5 +1,5 @@
 import { type MarkdownDocument, PleachError } from '../../../ports/index.js'
-import type { Services } from '../../core/index.js'
+import { groupBy, type Services } from '../../core/index.js'
 import { USUAL_PRIORITY } from '../../tree/index.js'
 import { flatten, type Seed } from '../edit/seeds.js'
 import { type Finding, Findings } from '../import/findings.js'
@@ -35,6 +35,7 @@ export async function readSource(
   const stated = waits.add(read.stated)
   const unsure = new Set([...read.unsure, ...waits.inCircle])
   const all = waits.add(read.inOrder)
+  const inOrder = groupBy(read.inOrder, ({ waiter }) => waiter)
 
   const latestAt: number[] = []
   const items = flat.map(({ seed, depth }, index): FileItem => {
@@ -51,6 +52,10 @@ export async function readSource(
       blockerNames: named.filter((name) => typeof name === 'string'),
       hasUnknownBlocker: unsure.has(seed),
       follows: all[index]?.slice(blockers.length) ?? [],
+      restated: blockers.filter((at) =>
+        inOrder.get(seed)?.some(({ blocker }) => blocker === seeds[at]),
+      ),
+      isUnordered: places[index]?.annotation.in_order === false,
     }
   })
   return { text, reading, items, places, tail, findings: findings.list(), document: read.document }

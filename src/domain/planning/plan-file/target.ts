@@ -15,6 +15,7 @@ export interface Entry {
   children: Entry[]
   origin: Entry | undefined
   blockers: readonly Entry[]
+  isUnordered: boolean
   staleNames: readonly string[]
   /** It is new or moved, so it has no place of its own to keep. */
   isPlaced: boolean
@@ -80,6 +81,7 @@ function newEntry(values: ItemValues, old?: Entry['old']): Entry {
     children: [],
     origin: undefined,
     blockers: [],
+    isUnordered: old?.item.isUnordered ?? false,
     staleNames: [],
     isPlaced: false,
     isChanged: false,
@@ -110,6 +112,7 @@ function apply(entry: Entry, kind: Change['kind'], item: WantedItem, all: readon
     entry.blockers = item.blockers.flatMap((index) => all[index] ?? [])
     entry.staleNames = item.staleNames ?? []
   }
+  if (kind === 'in_order') entry.isUnordered = item.isUnordered ?? false
 
   const field = FIELDS.find((name) => name === kind)
   if (field) entry.values = { ...entry.values, [field]: item.values[field] }

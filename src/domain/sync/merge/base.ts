@@ -33,6 +33,8 @@ export interface BaseItem extends Memory {
   readonly disputed?: readonly string[]
   /** The blockers that are in the tree only because the plan is read in order. */
   readonly follows?: readonly number[]
+  /** In the tree it waits for nothing by the order. */
+  readonly unordered?: true
   /** The `id` of its line's annotation. */
   readonly key?: number
   /** The last sync ticked its box again. */

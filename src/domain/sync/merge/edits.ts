@@ -74,7 +74,7 @@ function valueEdits({ id, tree, planned }: Item): TreeEdit[] {
 function blockerEdits(plan: Plan, item: Item, follows: List): TreeEdit[] {
   const { id, creative, planned = {} } = item
   const now = creative?.blockers ?? []
-  // A wait of the order that somebody took out of the tree stays out.
+  // A wait of the order that left the tree is not put back while the sides are out of step.
   const implied = follows.filter(
     (blocker) => now.includes(blocker) || !item.follows.includes(blocker),
   )

@@ -25,16 +25,25 @@ export const VALUE_FIELDS: readonly (keyof ItemValues)[] = [
   'archived',
 ]
 
+/** The fact of an item that waits for nothing by the order. The base keeps it for the tree. */
+export const UNORDERED = 'unordered'
+
 const TAG = 'tag:'
 const BLOCKER = 'blocker:'
 
-export function factsOf(values: ItemValues, parent: number, blockers: readonly number[]): Facts {
+export function factsOf(
+  values: ItemValues,
+  parent: number,
+  blockers: readonly number[],
+  isUnordered: boolean,
+): Facts {
   const facts: Record<string, Value> = { text: values.text, parent }
   if (values.done) facts.done = true
   if (values.note) facts.note = true
   if (values.priority !== USUAL_PRIORITY) facts.priority = values.priority
   if (values.hold !== '') facts.hold = values.hold
   if (values.archived) facts.archived = true
+  if (isUnordered) facts[UNORDERED] = true
   for (const tag of values.tags) facts[TAG + tag] = true
   for (const blocker of blockers) facts[blockerFact(blocker)] = true
   return facts
@@ -72,7 +81,7 @@ export function blockersOf(facts: Facts): number[] {
 
 export function fieldOf(fact: string): Field {
   if (fact.startsWith(TAG)) return 'tags'
-  if (fact.startsWith(BLOCKER)) return 'blockers'
+  if (fact.startsWith(BLOCKER) || fact === UNORDERED) return 'blockers'
   return VALUE_FIELDS.find((field) => field === fact) ?? 'parent'
 }
 

@@ -1,7 +1,7 @@
 import type { FileItem, PlanFile } from '../../planning/index.js'
 import { blockerFact, type Facts, factsOf, parentOf, TOP } from './facts.js'
 import { identify, identifySince } from './identify.js'
-import { impliedBlockers } from './implied.js'
+import { impliedBlockers, isUnorderedInTree } from './implied.js'
 import type { Item, Plan } from './item.js'
 import { append } from './lists.js'
 import { hasOfferArrived, withoutOffer } from './offer.js'
@@ -15,6 +15,8 @@ export function gather(input: MergeInput): Plan {
   const creatives = new Map(tree.items.map((creative) => [creative.id, creative]))
   const { ids, doubts } = identify(input, { rows, creatives })
   const indexes = new Map(ids.map((id, index) => [id, index]))
+  const ranks = new Map(tree.items.map(({ id }, rank) => [id, rank]))
+  const lookup = { ids, indexes, creatives, ranks }
   const candidates = new Set([...doubts.values()].flatMap((doubt) => doubt.candidates))
 
   const fileFacts = factsById(file, ids)
@@ -30,14 +32,16 @@ export function gather(input: MergeInput): Plan {
     const [row, creative, index] = [rows.get(id), creatives.get(id), indexes.get(id)]
     const said = fileFacts.get(id)
     const memory = row && (wasSaved ? row : withoutOffer(row, said))
-    const follows = impliedBlockers(input, { row, creative, index }, { ids, indexes, creatives })
+    const isUnordered = isUnorderedInTree(input, { row, creative, index }, lookup)
+    const follows = isUnordered ? [] : impliedBlockers(input, { row, creative, index }, lookup)
     const stated = creative?.blockers.filter(
       (blocker) =>
         !follows.includes(blocker) ||
         said?.[blockerFact(blocker)] ||
         memory?.agreed[blockerFact(blocker)],
     )
-    const inTree = creative && factsOf(creative.values, creative.parent ?? TOP, stated ?? [])
+    const inTree =
+      creative && factsOf(creative.values, creative.parent ?? TOP, stated ?? [], isUnordered)
 
     items.set(id, {
       id,
@@ -77,7 +81,8 @@ export function gather(input: MergeInput): Plan {
 /** The facts of a line, given the id of each item of its file. */
 export function factsOfLine(line: FileItem, ids: readonly (number | undefined)[]): Facts {
   const blockers = line.blockers.flatMap((index) => ids[index] ?? [])
-  return factsOf(line.values, line.parent === undefined ? TOP : (ids[line.parent] ?? TOP), blockers)
+  const parent = line.parent === undefined ? TOP : (ids[line.parent] ?? TOP)
+  return factsOf(line.values, parent, blockers, line.isUnordered)
 }
 
 function factsById(file: PlanFile, ids: readonly number[]): Map<number, Facts> {

@@ -1,4 +1,4 @@
-import { type Facts, parentOf, TOP } from './facts.js'
+import { type Facts, parentOf, TOP, UNORDERED } from './facts.js'
 import { familiesOf, inDocumentOrder, type Item, type Plan } from './item.js'
 import type { List } from './lists.js'
 import type { Orders } from './order.js'
@@ -29,8 +29,9 @@ export function nextFollows(plan: Plan, orders: Orders, written: Written): Map<n
   }
 
   const followsOf = (item: Item): List => {
+    if (item.planned?.[UNORDERED]) return []
     const own = written.lines.get(item.id)
-    if (!own) return item.follows
+    if (!own || own.line.isUnordered) return item.follows
     const implied = own.line.follows.flatMap((index) => written.ids[index] ?? [])
     if (implied.length === 0 && item.follows.length === 0) return implied
 

@@ -1,5 +1,6 @@
 import { fingerprint, toJson } from '../../core/index.js'
 import type { Base, BaseFile, BaseItem, Doubt, Memory } from './base.js'
+import { UNORDERED } from './facts.js'
 import type { Item } from './item.js'
 import { lineMarkOf, nextOldLines } from './old-lines.js'
 import { remember } from './remember.js'
@@ -32,6 +33,7 @@ export function nextBase(input: MergeInput, result: Result): Base {
     const unticked =
       item.verdicts?.get('done') === 'unticked' || (item.row?.unticked && isStillUnticked)
     const key = (written.lines.get(item.id)?.line ?? item.row)?.key
+    const isUnordered = item.planned ? item.planned[UNORDERED] === true : item.row?.unordered
     const earlier = earlierTexts(item, memory)
     const disputed = disputedValues(item)
     const follows = result
@@ -46,6 +48,7 @@ export function nextBase(input: MergeInput, result: Result): Base {
       ...(earlier.length > 0 && { earlier }),
       ...(disputed.length > 0 && { disputed }),
       ...(follows.length > 0 && { follows }),
+      ...(isUnordered && { unordered: true }),
       ...(key !== undefined && { key }),
       ...(unticked && { unticked: true }),
     }

@@ -6,6 +6,7 @@ import {
   type Facts,
   parentOf,
   TOP,
+  UNORDERED,
   valuesOf,
   withFact,
 } from './facts.js'
@@ -86,6 +87,7 @@ function wantedItemsOf(plan: Plan, items: readonly Item[]): WantedItem[] {
       parent: indexes.get(parentOf(wanted) ?? TOP),
       origin: indexes.get(origin ?? TOP),
       blockers: blockersOf(wanted).flatMap((id) => indexes.get(id) ?? []),
+      isUnordered: wanted[UNORDERED] === true,
       staleNames: staleNamesOf(plan, item),
     }
   })

@@ -1,5 +1,5 @@
 import { firstLine } from '../../core/index.js'
-import { type Field, blockersOf, type Facts, parentOf, TOP, valuesOf } from './facts.js'
+import { type Field, blockersOf, type Facts, parentOf, TOP, UNORDERED, valuesOf } from './facts.js'
 import type { Item } from './item.js'
 import type { Subject } from './outcome.js'
 import type { Result } from './result.js'
@@ -40,6 +40,7 @@ export function valueWords(result: Result, facts: Facts | undefined, field: Fiel
     case 'blockers':
       return blockersOf(facts)
         .map((id) => titleOf(result, id))
+        .concat(facts[UNORDERED] ? 'none by the order' : '')
         .filter(Boolean)
         .join(', ')
     case 'tags':
