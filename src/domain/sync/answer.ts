@@ -90,6 +90,9 @@ export interface SyncAnswer {
   /** What a first sync did, or `synced` for a later one. */
   readonly state: 'imported' | 'adopted' | 'written' | 'synced'
   readonly dry_run?: true
+  /** A first sync found that the earlier import read the file so, and the tie does too. */
+  readonly in_order?: true
+  readonly all_tasks?: true
   /** The text to save. Only when the file is to change, and never cut. */
   readonly markdown?: string
   /** There was nothing to change on either side, and no conflict or held difference. */
@@ -100,7 +103,7 @@ export interface SyncAnswer {
   readonly held: readonly SyncDifference[]
   /** What reading the file could not map. Only when there is something to report. */
   readonly unmapped?: readonly Finding[]
-  /** What it took from others, or that a first sync repeats tasks. Only when there are any. */
+  /** What it took from others, or what a first sync has to point out. Only when there are any. */
   readonly warnings?: readonly string[]
   readonly counts: SyncCounts
 }

@@ -3,12 +3,11 @@ import { quoted, type Scope, step } from '../core/index.js'
 import type { PlanFile, Reading } from '../planning/index.js'
 import { type CheckedEdits, checkEdits } from './apply/check.js'
 import type { SyncInput } from './input.js'
-import { type Merge, type MergeInput, mergePlan, NO_BASE } from './merge/index.js'
-import { readFiles } from './read-files.js'
+import { type Merge, type MergeInput, mergePlan } from './merge/index.js'
+import { firstStart, laterStart } from './start.js'
 import { findTie, requireWholeTie, requireWritable, type SeenTie } from './ties/find.js'
-import { type FirstFooting, firstFooting } from './ties/first-footing.js'
-import { footingOf } from './ties/footing.js'
-import { baseOf, loadTie, type StoredTie } from './ties/stored.js'
+import type { FirstFooting } from './ties/first-footing.js'
+import { loadTie, type StoredTie } from './ties/stored.js'
 import type { Tie } from './ties/tables.js'
 import { loadPlanTree, type PlanTree } from './tree-side.js'
 
@@ -30,17 +29,15 @@ export async function prepareSync(scope: Scope, input: SyncInput): Promise<Prepa
   if (seen && stored) refuseOtherId(input, seen, stored)
   const take = stored && input.markdown === undefined ? takeForNoText(input) : input.take
 
-  const reading = {
+  const given = {
     inOrder: input.in_order ?? stored?.tie.in_order ?? false,
     allTasks: input.all_tasks ?? stored?.tie.all_tasks ?? false,
   }
-  if (stored && !isAsTied(stored.tie, input.file, reading)) await requireWholeTie(scope, stored.tie)
+  if (stored && !isAsTied(stored.tie, input.file, given)) await requireWholeTie(scope, stored.tie)
 
-  const base = stored ? baseOf(stored) : NO_BASE
-  const { file, since } = await readFiles(scope.services, input, reading, base)
-  const footing = stored
-    ? await footingOf(scope, stored)
-    : await firstFooting(scope, input, file.items)
+  const { file, since, reading, footing, base } = stored
+    ? await laterStart(scope, input, given, stored)
+    : await firstStart(scope, input, given)
 
   const knownIds = base.items.map(({ id }) => id)
   const tree = await loadPlanTree(scope, footing, stored?.tie.id, knownIds)

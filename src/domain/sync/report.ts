@@ -9,6 +9,9 @@ const VALUE_LENGTH = 120
 const LEAD_IN = 30
 const MOST_WARNINGS = 10
 
+const SEVERAL_TOPS =
+  'A new task beside its top-level items joins the file only between two of them: add it there (--after), under one (--parent), or in the file.'
+
 export function reportSync(
   prepared: Prepared,
   outcome: Outcome,
@@ -19,13 +22,14 @@ export function reportSync(
   const { treeChanges, fileChanges, conflicts, held } = outcome
   const isRewritten = merge.file.text !== (input.markdown ?? '')
   const entries = treeChanges.length + fileChanges.length + conflicts.length + held.length
-  const warnings = [...(footing.warnings ?? []), ...taken].slice(0, MOST_WARNINGS)
+  const warnings = [...(footing.warnings ?? []), ...firstNotices(prepared), ...taken].slice(0, MOST_WARNINGS)
   const head = {
     success: true,
     file: input.file,
     id,
     state: stateOf(prepared),
     ...(input.dry_run && { dry_run: input.dry_run }),
+    ...(!stored && readingFound(prepared)),
     in_step: entries === 0 && !isRewritten,
     counts: {
       items: merge.file.items.length,
@@ -63,6 +67,26 @@ export function reportSync(
 
 const LIST_NAMES = ',"file_changes":,"tree_changes":,"held":,"conflicts":,"unmapped":,"warnings":'
   .length
+
+function readingFound({ input, reading }: Prepared): Pick<SyncAnswer, 'in_order' | 'all_tasks'> {
+  return {
+    ...(reading.inOrder && !input.in_order && { in_order: true }),
+    ...(reading.allTasks && !input.all_tasks && { all_tasks: true }),
+  }
+}
+
+function firstNotices(prepared: Prepared): string[] {
+  const { stored, footing, merge } = prepared
+  if (stored) return []
+  const { in_order, all_tasks } = readingFound(prepared)
+  const flags = [in_order && '--in-order', all_tasks && '--all-tasks'].filter(Boolean).join(' and ')
+  const isAmongOthers =
+    footing.tops !== 'all' && merge.file.items.filter(({ parent }) => parent === undefined).length > 1
+  return [
+    ...(flags ? [`It was imported with ${flags}, so it is synced that way too.`] : []),
+    ...(isAmongOthers ? [SEVERAL_TOPS] : []),
+  ]
+}
 
 function stateOf({ stored, file, ground }: Prepared): SyncAnswer['state'] {
   if (stored) return 'synced'

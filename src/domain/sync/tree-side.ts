@@ -94,7 +94,7 @@ export async function loadPlanRows({ tx }: Scope, { home, tops }: Footing): Prom
   return levels.flat()
 }
 
-function valuesOf(node: Creative, content: Creative, text: string): ItemValues {
+export function valuesOf(node: Creative, content: Creative, text: string): ItemValues {
   const { note, priority, tags, hold, own_progress } = content
   const { archived } = node
   return { text, done: own_progress === 1, note, priority, tags: tags.toSorted(), hold, archived }

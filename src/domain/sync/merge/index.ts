@@ -1,5 +1,5 @@
 export { type Base, type BaseFile, type BaseItem, NO_BASE } from './base.js'
-export type { Field } from './facts.js'
+export { factsOf, type Field, TOP } from './facts.js'
 export { identify, knownFrom } from './identify.js'
 export { mergePlan } from './merge-plan.js'
 export type {

@@ -12,6 +12,7 @@ import {
   see,
 } from '../../tree/index.js'
 import type { SyncInput } from '../input.js'
+import { compare } from './comparison.js'
 import {
   type Resemblance,
   resemblancesOf,
@@ -21,6 +22,7 @@ import {
 } from './earlier-import.js'
 import { isOfRepository, seeTies, tieAround } from './find.js'
 import type { Footing } from './footing.js'
+import { loadPasts } from './past.js'
 import type { Tie } from './tables.js'
 
 /** Where a file that has no tie yet is to stand. */
@@ -43,7 +45,10 @@ export async function firstFooting(
 
   const alike = await untiedResemblances(scope, input, items)
   const { parent_id } = input
-  const near = alike.filter(({ top }) => parent_id === undefined || top.parent_id === parent_id)
+  const near = alike.filter(
+    ({ top, isArchived }) =>
+      !isArchived && (parent_id === undefined || top.parent_id === parent_id),
+  )
   const clear = near.filter(({ isClear }) => isClear)
   const [only] = clear
   if (only && clear.length === 1) return widened(scope, await writable(scope, only), items)
@@ -73,7 +78,8 @@ async function footingAt(scope: Scope, id: number, items: readonly FileItem[]): 
   const holdsTops = below.some((one) => one.parent_id === row.id && atTop.has(one.title))
   const isNamed = atTop.has(row.title)
   if (titles.length > 1) {
-    if (holdsTops || !isNamed) return { home: row, tops: 'all' }
+    const isUnder = holdsTops || !(isNamed || (await isImportedBeside(scope, row, items)))
+    if (isUnder) return { home: row, tops: 'all' }
     const footing = { home, tops: await topsBeside(scope, row, items) }
     return widened(scope, await writable(scope, footing), items)
   }
@@ -82,8 +88,23 @@ async function footingAt(scope: Scope, id: number, items: readonly FileItem[]): 
   const children = new Set(items.filter(({ parent }) => parent === 0).map(titleOfItem))
   const isTheTop =
     isNamed ||
-    (!holdsTops && below.some((one) => one.parent_id === row.id && children.has(one.title)))
+    (!holdsTops &&
+      (below.some((one) => one.parent_id === row.id && children.has(one.title)) ||
+        (await isImportedBeside(scope, row, items))))
   return isTheTop ? { home, tops: [row] } : { home: row, tops: 'all' }
+}
+
+/** Whether it is a top-level item of an import of this file, in other words than the file's. */
+async function isImportedBeside(
+  scope: Scope,
+  row: Creative,
+  items: readonly FileItem[],
+): Promise<boolean> {
+  const home = await creatives.getOne(scope.tx, row.parent_id)
+  const tops = await topsBeside(scope, row, items)
+  const { partners, fit } = compare(items, await loadPasts(scope, { home, tops }))
+  const line = items[partners.findIndex((past) => past?.first.id === row.id)]
+  return fit !== 'none' && line !== undefined && line.parent === undefined
 }
 
 /** Several items that have a parent to themselves keep it, so that what is added there joins the plan. */
@@ -119,7 +140,12 @@ async function untiedResemblances(
   for (const one of await resemblancesOf(scope, items)) {
     const tie = await tieAround(scope.tx, one.top)
     if (!tie) untied.push(one)
-    else if (one.isClear && parent_id === undefined && isOfRepository(tie, repository)) {
+    else if (
+      one.isClear &&
+      !one.isArchived &&
+      parent_id === undefined &&
+      isOfRepository(tie, repository)
+    ) {
       if ((await seeTies(scope, [tie])).length > 0) throw renamed(file, tie, one.top)
     }
   }

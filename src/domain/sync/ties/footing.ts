@@ -1,5 +1,5 @@
 import { PleachError } from '../../../ports/index.js'
-import { isTrashed, isWithin, pathUnder } from '../../access/index.js'
+import { isInbox, isTrashed, isWithin, pathUnder } from '../../access/index.js'
 import { quoted, type Scope, step } from '../../core/index.js'
 import { type Creative, creatives } from '../../tree/index.js'
 import type { StoredTie } from './stored.js'
@@ -40,7 +40,24 @@ export async function footingOf({ tx }: Scope, stored: StoredTie): Promise<Footi
   const siblings = await creatives.find(tx, { index: 'path', equal: [pathUnder(home)] })
   const tops = siblings.filter((row) => known.has(row.id) && !isTrashed(row))
   if (tops.length === 0 && !first) throw inTheTrash(tie)
-  return { home, tops }
+  return { home, tops: tops.length > 1 ? spanOf(siblings, tops) : tops }
+}
+
+/** What stands between two of a plan's top-level items is one too, unless another tie has it. */
+export async function withThoseBetween(
+  { tx }: Scope,
+  { home, tops }: Footing,
+): Promise<Footing['tops']> {
+  if (tops === 'all' || tops.length <= 1) return tops
+  return spanOf(await creatives.find(tx, { index: 'path', equal: [pathUnder(home)] }), tops)
+}
+
+function spanOf(siblings: readonly Creative[], tops: readonly Creative[]): Creative[] {
+  const ids = new Set(tops.map(({ id }) => id))
+  const isTop = ({ id }: Creative): boolean => ids.has(id)
+  return siblings
+    .slice(siblings.findIndex(isTop), siblings.findLastIndex(isTop) + 1)
+    .filter((row) => !isInbox(row))
 }
 
 function inTheTrash({ file }: Tie): PleachError {

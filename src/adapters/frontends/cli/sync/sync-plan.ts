@@ -61,7 +61,7 @@ export async function syncPlan(
     path,
     answer,
     renamedFrom,
-    isListChanged: await list(plan, request),
+    isListChanged: await list(plan, request, answer),
     unmerged:
       answer.markdown === undefined ? undefined : await plan.project.history?.landingOf(file),
   }
@@ -140,6 +140,9 @@ function joined(earlier: SyncAnswer | undefined, later: SyncAnswer): SyncAnswer 
   return {
     ...later,
     state: earlier.state,
+    in_order: earlier.in_order,
+    all_tasks: earlier.all_tasks,
+    warnings: earlier.warnings ? [...earlier.warnings, ...(later.warnings ?? [])] : later.warnings,
     in_step: false,
     markdown: later.markdown ?? earlier.markdown,
     tree_changes: [...earlier.tree_changes, ...later.tree_changes],
@@ -153,12 +156,15 @@ function joined(earlier: SyncAnswer | undefined, later: SyncAnswer): SyncAnswer 
 }
 
 /** A tie that this branch's list lacks joins it only if the file is named, so an old branch stays clean. */
-function list(plan: Plan, request: SyncRequest): Promise<boolean> | boolean {
+function list(plan: Plan, request: SyncRequest, answer: SyncAnswer): Promise<boolean> | boolean {
   const { project, file, tie, listed } = plan
   if (!listed && !plan.isNamed) return false
 
   const known = listed ?? tie
-  const { in_order = known?.in_order ?? false, all_tasks = known?.all_tasks ?? false } = request
+  const {
+    in_order = answer.in_order ?? known?.in_order ?? false,
+    all_tasks = answer.all_tasks ?? known?.all_tasks ?? false,
+  } = request
   return changeTiedList(project.top, {
     repository: project.repository,
     put: { file, in_order, all_tasks },
