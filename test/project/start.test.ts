@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 
@@ -22,4 +23,10 @@ test('the fields of a command are built on first use, so that no start pays for 
     onLoad: [],
     onUse: expect.arrayContaining(['Only in this subtree']),
   })
+})
+
+// One `import { z } from 'zod'` brings in all of zod, which is a sixth of the program.
+test("the program leaves out zod's translations", () => {
+  const bundle = readdirSync('dist/program').find((name) => name.startsWith('program-'))
+  expect(readFileSync(`dist/program/${bundle}`, 'utf8').includes('Ongeldige invoer')).toBe(false)
 })

@@ -1,6 +1,6 @@
 // What a restart needs to know of a worktree. It is written before the step that it tells of.
 
-import { z } from 'zod'
+import * as z from 'zod'
 import { textAt } from './files.js'
 
 const byProduct = z.lazy(() =>
