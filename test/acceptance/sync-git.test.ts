@@ -13,7 +13,8 @@ async function merge(clone, ...command) {
   } catch {
     expect(clone.read()).toContain('<<<<<<<')
   }
-  await clone.ok('sync')
+  const hasMarkers = clone.read().includes('<<<<<<<')
+  expect((await clone.ok('sync')).includes('then git add it')).toBe(hasMarkers)
   if (clone.git('status', '--porcelain') !== '') clone.commit()
 }
 
@@ -224,8 +225,9 @@ test('a tied file that the branch lacks is skipped, also by a prune', SLOW, asyn
   ann.git('switch', '-qc', 'bare')
   ann.git('rm', '-q', 'tasks.md')
 
-  for (const command of ['sync', 'sync tasks.md --prune', 'sync --check'])
-    expect(await ann.ok(command)).toBe('Skipped tasks.md: it is not in this checkout.\n')
+  const skipped = 'Skipped tasks.md: it is not in this checkout.'
+  for (const command of ['sync', 'sync --check']) expect(await ann.ok(command)).toBe(`${skipped}\n`)
+  expect(await ann.ok('sync tasks.md --prune')).toBe(`${skipped} --take tree writes it anew.\n`)
   expect(await ann.lines()).toEqual(lines)
 
   await ann.ok('sync tasks.md --take tree')

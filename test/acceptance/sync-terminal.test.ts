@@ -80,7 +80,7 @@ test(
     await ann.ok('sync')
     ann.write(PLAN)
 
-    expect(await ann.ok('sync')).toContain('its box stays ticked')
+    expect(await ann.ok('sync')).toContain('its box is ticked again')
     expect(ann.read()).toBe(TICKED)
     await ann.ok('sync --take file')
     expect(ann.read()).toBe(PLAN)

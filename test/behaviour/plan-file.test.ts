@@ -21,9 +21,8 @@ const said = (keys: object) => `<!-- pleach ${JSON.stringify(keys)} -->`
 
 describe('reading', () => {
   test.each([
-    ['wrapped', `- [ ] Write the parser\n  for all formats ${said({ priority: 1 })}\n`, 2],
     ['followed by words', `# Plan\n\n- [ ] Write ${said({ priority: 1 })} the parser\n`, 3],
-    ['on a line of its own', `- [ ] Write the parser\n  ${said({ priority: 1 })}\n`, 2],
+    ['a paragraph of its own', `- [ ] Write the parser\n\n  ${said({ priority: 1 })}\n`, 3],
   ])('an annotation that is %s is refused by its line', async (_, text, line) => {
     await expect(planFile(text)).rejects.toThrow(`first line (line ${line}: `)
   })

@@ -90,6 +90,17 @@ describe('values', () => {
     expect([plan.text, plan.named('A').done]).toEqual(['- [ ] A\n', false])
   })
 
+  test('an untick is named for as long as taking the file for a conflict would reopen it', async () => {
+    const plan = await MergedPlan.of('- [x] A\n- [ ] Paint the door\n')
+    plan.text = '- [ ] A\n- [ ] Paint the door red\n'
+    plan.named('Paint').text = 'Paint the door blue'
+    await plan.settle()
+    expect(await plan.sync()).toMatchObject({
+      conflicts: [{ reason: 'both_changed' }],
+      held: [{ reason: 'unticked', title: 'A' }],
+    })
+  })
+
   test('an earlier text is held, an edit of it conflicts, and the tree overwrites it', async () => {
     const plan = await MergedPlan.of(PLAN)
     plan.edit('Test the lexer', 'Test the lexer twice')

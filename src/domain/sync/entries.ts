@@ -5,7 +5,7 @@ import type { SyncChange, SyncDifference } from './answer.js'
 export function changeLine(change: SyncChange): string {
   const { field, from, to } = change
   if (field === 'item') return `${to === undefined ? '-' : '+'} ${nameOf(change)}`
-  if (field === 'text') return `~ ${nameOf(change)}: was ${valueOf(from)}`
+  if (field === 'text' && to === change.title) return `~ ${nameOf(change)}: was ${valueOf(from)}`
   return `~ ${nameOf(change)}: ${field} ${valueOf(from)} → ${valueOf(to)}`
 }
 
@@ -24,7 +24,7 @@ function meaningOf({ kind, field, file, tree, why = '', candidates = [] }: SyncD
     case 'refused':
       return `the tree cannot take its ${field}. ${why}`
     case 'unticked':
-      return 'it is done in the tree, so its box stays ticked'
+      return 'it is done in the tree, so its box is ticked again'
     case 'earlier_text':
       return `the file has an earlier text: ${values}`
     case 'behind':

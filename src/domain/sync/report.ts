@@ -2,6 +2,7 @@ import { codePointStart, fittingItems, oneLine, shorten, toJson } from '../core/
 import { Findings } from '../planning/index.js'
 import type { SyncAnswer, SyncChange, SyncDifference, SyncEntry } from './answer.js'
 import type { Change, Difference, Outcome } from './merge/index.js'
+import { noticesOf, readingFound } from './notices.js'
 import type { Prepared } from './prepare.js'
 
 const VALUE_LENGTH = 120
@@ -9,20 +10,17 @@ const VALUE_LENGTH = 120
 const LEAD_IN = 30
 const MOST_WARNINGS = 10
 
-const SEVERAL_TOPS =
-  'A new task beside its top-level items joins the file only between two of them: add it there (--after), under one (--parent), or in the file.'
-
 export function reportSync(
   prepared: Prepared,
   outcome: Outcome,
   id: number | null,
   taken: readonly string[],
 ): SyncAnswer {
-  const { input, merge, stored, footing } = prepared
+  const { input, merge, stored } = prepared
   const { treeChanges, fileChanges, conflicts, held } = outcome
   const isRewritten = merge.file.text !== (input.markdown ?? '')
   const entries = treeChanges.length + fileChanges.length + conflicts.length + held.length
-  const warnings = [...(footing.warnings ?? []), ...firstNotices(prepared), ...taken].slice(0, MOST_WARNINGS)
+  const warnings = [...noticesOf(prepared), ...taken].slice(0, MOST_WARNINGS)
   const head = {
     success: true,
     file: input.file,
@@ -67,26 +65,6 @@ export function reportSync(
 
 const LIST_NAMES = ',"file_changes":,"tree_changes":,"held":,"conflicts":,"unmapped":,"warnings":'
   .length
-
-function readingFound({ input, reading }: Prepared): Pick<SyncAnswer, 'in_order' | 'all_tasks'> {
-  return {
-    ...(reading.inOrder && !input.in_order && { in_order: true }),
-    ...(reading.allTasks && !input.all_tasks && { all_tasks: true }),
-  }
-}
-
-function firstNotices(prepared: Prepared): string[] {
-  const { stored, footing, merge } = prepared
-  if (stored) return []
-  const { in_order, all_tasks } = readingFound(prepared)
-  const flags = [in_order && '--in-order', all_tasks && '--all-tasks'].filter(Boolean).join(' and ')
-  const isAmongOthers =
-    footing.tops !== 'all' && merge.file.items.filter(({ parent }) => parent === undefined).length > 1
-  return [
-    ...(flags ? [`It was imported with ${flags}, so it is synced that way too.`] : []),
-    ...(isAmongOthers ? [SEVERAL_TOPS] : []),
-  ]
-}
 
 function stateOf({ stored, file, ground }: Prepared): SyncAnswer['state'] {
   if (stored) return 'synced'

@@ -14,7 +14,8 @@ const WAYS_OUT: Readonly<Record<DifferenceKind, string>> = {
   unticked: 'To reopen those tasks, sync again now with --take file.',
   earlier_text: 'Go back to it with --take file, or write the newer text with --take tree.',
   behind: 'Merge the newer file, or choose a side with --take file or --take tree.',
-  line_gone: 'Archive those tasks with --prune, or write their lines again with --take tree.',
+  line_gone:
+    'If the file is only old, merge the newer one. Otherwise archive those tasks with --prune, or write their lines again with --take tree.',
   moved_out: 'Move them back, or remove their lines with --prune.',
   trashed: 'Undelete them, or remove their lines with --prune.',
   no_parent: 'They follow once that parent is settled.',

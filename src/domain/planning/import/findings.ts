@@ -7,7 +7,7 @@ const EXAMPLE_LENGTH = 120
 const MEANINGS = {
   uncounted_box: 'Boxes that were not counted, since they open no list item or heading',
   parent_box: 'Parents whose own box disagrees with their children, who set the progress',
-  stray_annotation: "pleach comments that do not end an item's first line, kept as text",
+  stray_annotation: "pleach comments that do not end an item's title, kept as text",
   missing_id: 'References that lead nowhere, kept as text',
   ambiguous_id: 'References to a label that several tasks have, kept as text',
   second_parent: 'Items with several parents, put under the first that exists',

@@ -4,6 +4,7 @@ import { isShared, type Item } from './item.js'
 import type { Change, ConflictReason, Difference, HeldReason, Outcome } from './outcome.js'
 import { archivedIn } from './presence.js'
 import type { Result } from './result.js'
+import { wasTickedAgain } from './verdicts.js'
 import { subjectOf, titleOf, valueWords } from './words.js'
 
 type Reason = ConflictReason | HeldReason
@@ -23,6 +24,9 @@ export function differencesOf(result: Result): Pick<Outcome, 'conflicts' | 'held
     ...outOfOrder(result),
     ...refused(result),
   ]
+
+  // `take: file` would reopen these too, so whoever has something else to settle must see them.
+  if (all.length > 0) all.push(...items.flatMap((item) => stillUnticked(result, item)))
 
   const isConflict = (one: Difference): one is Difference<ConflictReason> =>
     CONFLICTS.includes(one.reason)
@@ -68,6 +72,13 @@ function unsettled(result: Result, item: Item): Difference[] {
     reasons.set(fieldOf(fact), verdict)
   }
   return Array.from(reasons, ([field, reason]) => difference(result, item, field, reason))
+}
+
+function stillUnticked(result: Result, item: Item): Difference[] {
+  const isLeft = item.planned?.done === true && !item.verdicts?.has('done')
+  return isLeft && wasTickedAgain(result.plan, item)
+    ? [{ ...difference(result, item, 'done', 'unticked'), file: 'open' }]
+    : []
 }
 
 function unwritten(result: Result, item: Item): Difference[] {

@@ -131,8 +131,12 @@ function judgeBlocker(plan: Plan, item: Item, fact: string): Verdict | undefined
 }
 
 /** The last sync ticked the box again, and the file is still as that sync left it. */
+export function wasTickedAgain(plan: Plan, item: Item): boolean {
+  return item.row?.unticked === true && isLatest(plan.base.file, plan.version)
+}
+
 function reopenUnticked(plan: Plan, item: Item): void {
-  if (!item.row?.unticked || !item.planned || !isLatest(plan.base.file, plan.version)) return
+  if (!item.planned || !wasTickedAgain(plan, item)) return
   item.wanted &&= withFact(item.wanted, 'done', undefined)
   item.planned = withFact(item.planned, 'done', undefined)
 }

@@ -23,7 +23,8 @@ export function waysOut(answer: SyncAnswer, path: string, { check }: SyncRequest
       sync('If the file is right', { take: 'file' }),
     has('both_changed', 'cycle', 'refused', 'earlier_text', 'behind', 'line_gone') &&
       sync('If the tree is right', { take: 'tree' }),
-    has('line_gone') && sync('Archive the tasks whose lines are gone', { prune: true }),
+    has('line_gone') &&
+      sync('If those lines were deleted on purpose, archive their tasks', { prune: true }),
     has('moved_out', 'trashed') &&
       sync('Remove the lines of tasks that have left', { prune: true }),
   ].filter((one) => typeof one === 'object')
