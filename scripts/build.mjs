@@ -33,6 +33,16 @@ const page = await build({
   format: 'esm',
   target: ['chrome123', 'firefox121', 'safari17.5'],
   loader: { '.html': 'copy', '.svg': 'copy' },
+  plugins: [
+    {
+      // esbuild keeps all that an import() reaches, even one in code that the page never uses.
+      name: 'no-late-imports',
+      setup: (own) =>
+        own.onResolve({ filter: /^\./ }, ({ kind }) =>
+          kind === 'dynamic-import' ? { external: true } : undefined,
+        ),
+    },
+  ],
 })
 
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', thirdPartyLicenses([...program, page.metafile]))

@@ -59,6 +59,27 @@ async function plantAttempt({ call, bot, create, viaRun }) {
   await viaRun('attempt_list', {})
 }
 
+/** A tied file that is renamed and merged, and one that is untied again. */
+async function plantSync({ call, park, viaRun }) {
+  const plan = (...items) => `# ${text('plan')}\n\n${items.map((one) => `- [ ] ${one}\n`).join('')}`
+  const [before, after] = [plan(text('line')), plan(text('line'), text('one more'))]
+  const tie = { file: `${MARK}/new.md`, repository: MARK }
+  const renamed_from = `${MARK}/old.md`
+  await call('creative_sync', { ...tie, file: renamed_from, markdown: before, revision: MARK })
+  await call('creative_sync', { ...tie, renamed_from, markdown: before, once: 'sync' })
+  await call('creative_sync', { ...tie, markdown: after, since: before, ancestor: before })
+  await park('creative_sync', { ...tie, markdown: after.replace('[ ]', '[x]') })
+  await park('sync_untie', tie)
+  await viaRun('sync_list', {})
+
+  const loose = { file: `${MARK}/loose.md`, repository: MARK }
+  await call('creative_sync', {
+    ...loose,
+    markdown: `# ${text('apart')}\n\n- [ ] ${text('own')}\n`,
+  })
+  await call('approval_approve', { id: await park('sync_untie', loose) })
+}
+
 /** Writes the marker in every way there is, lets the product copy it, and deletes all that has it. */
 async function plantAndTrash(team) {
   const { call, bot, create, post, park, viaRun } = team
@@ -147,6 +168,7 @@ async function plantAndTrash(team) {
   await call('question_answer', { question: second.question, answer: text('answer') })
 
   await plantAttempt(team)
+  await plantSync(team)
 
   // Each way in which a run reads or writes such a text.
   for (const [tool, args] of [

@@ -229,4 +229,6 @@ describe.skipIf(!CHROMIUM)('the console on a big store', () => {
 it("keeps the console's script under 150 KB gzipped", () => {
   const built = readFileSync(new URL('../../dist/console/app.js', import.meta.url))
   expect(gzipSync(built).length).toBeLessThan(150_000)
+  // The build leaves out what is imported late, so the page must ask for none of it.
+  expect(String(built).match(/\bimport\(.*?\)/g)).toBeNull()
 })

@@ -31,6 +31,7 @@ export const NOT_PROSE = [
   'attempt_review commit',
   'message_post uploads',
   'creative_ready tags',
+  'creative_sync same',
   'creative_update_service add_blockers remove_blockers remove_tags',
   'creative_batch_service operations.add_blockers operations.remove_blockers operations.remove_tags',
   'creative_batch_service operations.id operations.parent_id operations.after_id operations.before_id operations.blocked_by operations.assignee operations.origin_id',
