@@ -5,7 +5,8 @@ import { type Base, NO_BASE } from './merge/index.js'
 import { type Files, readFiles } from './read-files.js'
 import { type FirstFooting, firstFooting } from './ties/first-footing.js'
 import { footingOf, withThoseBetween } from './ties/footing.js'
-import { baseFrom, importedAt, mayBeInOrder, wasAllTasks, wasInOrder } from './ties/import-base.js'
+import { baseFrom, importAmong, mayBeInOrder, wasAllTasks, wasInOrder } from './ties/import-base.js'
+import { loadPasts } from './ties/past.js'
 import { baseOf, type StoredTie } from './ties/stored.js'
 
 /** What a merge starts from. */
@@ -31,18 +32,24 @@ export async function firstStart(scope: Scope, input: SyncInput, given: Reading)
   const files = await readFiles(scope.services, input, given, NO_BASE)
   const found = await firstFooting(scope, input, files.file.items)
   const footing = { ...found, tops: await withThoseBetween(scope, found) }
-  const imported = await importedAt(scope, footing, files.file.items)
-  if (!imported) return { ...files, reading: given, footing, base: NO_BASE }
+  const asGiven = { ...files, reading: given, footing }
 
-  const asGiven = { ...files, reading: given, footing, base: baseFrom(imported, given) }
+  const hasBoth = files.file.items.length > 0 && (footing.tops === 'all' || footing.tops.length > 0)
+  const pasts = hasBoth ? await loadPasts(scope, footing) : []
+  const imported = importAmong(pasts, files.file.items)
+  if (!imported) return { ...asGiven, base: NO_BASE }
+
+  const reread = async (reading: Reading): Promise<Start | undefined> => {
+    const read = await readFiles(scope.services, input, reading, NO_BASE)
+    const again = importAmong(pasts, read.file.items)
+    if (!again || (reading.inOrder !== given.inOrder && !wasInOrder(again))) return undefined
+    return { ...read, reading, footing, base: baseFrom(again, reading) }
+  }
+
   const allTasks = input.all_tasks ?? wasAllTasks(imported)
   const inOrder = input.in_order ?? mayBeInOrder(imported)
-  for (const reading of [inOrder, given.inOrder].map((one) => ({ inOrder: one, allTasks }))) {
-    if (reading.inOrder === given.inOrder && allTasks === given.allTasks) break
-    const reread = await readFiles(scope.services, input, reading, NO_BASE)
-    const again = await importedAt(scope, footing, reread.file.items)
-    if (again && (reading.inOrder === given.inOrder || wasInOrder(again)))
-      return { ...reread, reading, footing, base: baseFrom(again, reading) }
-  }
-  return asGiven
+  let start: Start | undefined
+  if (inOrder !== given.inOrder) start = await reread({ inOrder, allTasks })
+  if (allTasks !== given.allTasks) start ??= await reread({ ...given, allTasks })
+  return start ?? { ...asGiven, base: baseFrom(imported, given) }
 }

@@ -70,17 +70,19 @@ async function footingAt(scope: Scope, id: number, items: readonly FileItem[]): 
   await refuseTied(scope, row)
 
   const home = await creatives.getOne(scope.tx, row.parent_id)
-  if (items.length === 0) return { home, tops: [row] }
+  const alone: Footing = { home, tops: [row] }
+  if (items.length === 0) return alone
 
   const titles = topTitles(items)
   const below = (await see(scope, await descendantsOf(scope.tx, row))).map(({ node }) => node)
   const atTop = new Set(titles)
   const holdsTops = below.some((one) => one.parent_id === row.id && atTop.has(one.title))
   const isNamed = atTop.has(row.title)
+  const under: Footing = { home: row, tops: 'all' }
   if (titles.length > 1) {
-    const isUnder = holdsTops || !(isNamed || (await isImportedBeside(scope, row, items)))
-    if (isUnder) return { home: row, tops: 'all' }
+    if (holdsTops) return under
     const footing = { home, tops: await topsBeside(scope, row, items) }
+    if (!isNamed && !(await isImportedTop(scope, row, footing, items))) return under
     return widened(scope, await writable(scope, footing), items)
   }
 
@@ -90,19 +92,18 @@ async function footingAt(scope: Scope, id: number, items: readonly FileItem[]): 
     isNamed ||
     (!holdsTops &&
       (below.some((one) => one.parent_id === row.id && children.has(one.title)) ||
-        (await isImportedBeside(scope, row, items))))
-  return isTheTop ? { home, tops: [row] } : { home: row, tops: 'all' }
+        (await isImportedTop(scope, row, alone, items))))
+  return isTheTop ? alone : under
 }
 
 /** Whether it is a top-level item of an import of this file, in other words than the file's. */
-async function isImportedBeside(
+async function isImportedTop(
   scope: Scope,
   row: Creative,
+  footing: Footing,
   items: readonly FileItem[],
 ): Promise<boolean> {
-  const home = await creatives.getOne(scope.tx, row.parent_id)
-  const tops = await topsBeside(scope, row, items)
-  const { partners, fit } = compare(items, await loadPasts(scope, { home, tops }))
+  const { partners, fit } = compare(items, await loadPasts(scope, footing))
   const line = items[partners.findIndex((past) => past?.first.id === row.id)]
   return fit !== 'none' && line !== undefined && line.parent === undefined
 }

@@ -1,10 +1,9 @@
-import { fingerprint, groupBy, type Scope } from '../../core/index.js'
+import { fingerprint, groupBy } from '../../core/index.js'
 import type { FileItem, Reading } from '../../planning/index.js'
 import { type Base, type BaseItem, factsOf, NO_BASE, TOP } from '../merge/index.js'
 import { valuesOf } from '../tree-side.js'
 import { compare } from './comparison.js'
-import type { Footing } from './footing.js'
-import { loadPasts, type Past } from './past.js'
+import type { Past } from './past.js'
 
 // What an import made is what both sides once said alike, so it is the base of the first sync.
 
@@ -22,13 +21,10 @@ interface Line {
 }
 
 /** None if the tree was made in another way, or from another file. */
-export async function importedAt(
-  scope: Scope,
-  footing: Footing,
+export function importAmong(
+  pasts: readonly Past[],
   items: readonly FileItem[],
-): Promise<Imported | undefined> {
-  if (items.length === 0 || (footing.tops !== 'all' && footing.tops.length === 0)) return undefined
-  const pasts = await loadPasts(scope, footing)
+): Imported | undefined {
   if (!pasts.some(({ isImported }) => isImported)) return undefined
   const { partners, fit } = compare(items, pasts)
   if (fit === 'none') return undefined

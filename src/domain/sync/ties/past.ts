@@ -22,8 +22,6 @@ export interface Past {
   readonly texts: readonly string[]
   /** The call that made most of the plan made it too. */
   readonly isImported: boolean
-  /** It has been deleted, or moved out of the plan. */
-  readonly hasLeft: boolean
 }
 
 /** What the caller may read of a plan, and of what has left it. The oldest first. */
@@ -49,7 +47,6 @@ export async function loadPasts(scope: Scope, footing: Footing): Promise<Past[]>
       first,
       texts: [...replaced, texts.get(textIdOf(row))?.text ?? row.title],
       isImported: isImported.has(row),
-      hasLeft: !present.has(row.id),
     }
   })
 
@@ -58,7 +55,9 @@ export async function loadPasts(scope: Scope, footing: Footing): Promise<Past[]>
   const isAway = new Set(
     others.filter((row) => isTrashed(row) || row.parent_id !== (footing.home?.id ?? 0)).map(idOf),
   )
-  const homes = new Set(pasts.filter(({ hasLeft }) => !hasLeft).map(({ first }) => first.parent_id))
+  const homes = new Set(
+    pasts.filter(({ first }) => present.has(first.id)).map(({ first }) => first.parent_id),
+  )
   for (const { first } of pasts) {
     const wasHere = members.has(first.parent_id) || homes.has(first.parent_id)
     if (wasHere && isAway.has(first.id)) members.add(first.id)
