@@ -16,6 +16,7 @@ export const MODULES = [
   'skills',
   'scripts',
   'events',
+  'activity',
   'attention',
   'upkeep',
   'workspace',

@@ -15,7 +15,7 @@ import {
   toJson,
   type WorkspaceEvent,
 } from '../core/index.js'
-import { creatives, loadSightings, requireSeen } from '../tree/index.js'
+import { type Creative, creatives, loadSightings, requireSeen } from '../tree/index.js'
 import { visibleEvents } from './visible.js'
 
 /** So that a page costs the same however little of the log the caller may see. */
@@ -43,7 +43,7 @@ export async function readPage(
   { after, under, limit, max_chars }: PageRequest,
 ): Promise<EventPage> {
   const { tx } = scope
-  const top = under === undefined ? undefined : await topOf(scope, under)
+  const top = under === undefined ? undefined : (await requireTop(scope, under)).id
   const end = await lastSeq(tx)
   if (after === undefined) return { events: [], next_after: end, has_more: false }
   await refuseLost(tx, after, end)
@@ -66,16 +66,17 @@ export async function readPage(
 }
 
 /** The trash counts, or a reader would be refused in place of hearing of the deletion. */
-async function topOf(scope: Scope, under: number): Promise<number> {
+export async function requireTop(scope: Scope, under: number): Promise<Creative> {
   const [row] = await creatives.get(scope.tx, [under])
   if (row?.origin_id === 0 && isTrashed(row)) {
     const sightingOf = await loadSightings(scope, [under])
-    if (sightingOf(under)) return under
+    if (sightingOf(under)) return row
   }
-  return (await requireSeen(scope, under)).content.id
+  return (await requireSeen(scope, under)).content
 }
 
-function withinIds(events: readonly LoggedEvent[]): LoggedEvent[] {
+/** The first of them, as far as one page checks their ids. */
+export function withinIds(events: readonly LoggedEvent[]): LoggedEvent[] {
   let count = 0
   return events.filter(({ ids }) => (count += ids.length) <= MOST_IDS_CHECKED)
 }

@@ -18,6 +18,8 @@ import { upsertCommand } from './edit/upsert.js'
 import { exportCommand } from './import/export-markdown.js'
 import { importCommand } from './import/import-markdown.js'
 import { listCommand } from './list/list.js'
+import { countsCommand } from './overview/counts.js'
+import { overviewCommand } from './overview/overview.js'
 import { purgeTrackerItems, recognisePlans } from './purge.js'
 import { findCommand } from './read/find.js'
 import { historyCommand } from './read/history.js'
@@ -63,6 +65,8 @@ export const planningModule = defineModule({
     showDetail,
     subtreeCommand,
     listLane,
+    countsCommand,
+    overviewCommand,
     listBlockings,
     recentTopics,
     importCommand,

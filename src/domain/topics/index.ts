@@ -17,6 +17,7 @@ export {
   type Message,
   messages,
   newestOf,
+  NOTICE,
   PROMPT,
   PUBLIC,
 } from './messages.js'

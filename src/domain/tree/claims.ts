@@ -13,7 +13,7 @@ import { type Creative, creatives } from './creatives.js'
 import type { WorkingSet } from './working-set.js'
 
 /**
- * By actor id: the time of the last write by each actor who ever claimed a task. The row outlasts
+ * By actor id: the time of the last write by each actor who ever had a task. The row outlasts
  * their open tasks, since a closed task can come back with its claim.
  */
 export const claimants = defineTable('claimants', {
@@ -77,10 +77,21 @@ export async function loadHolders(
 }
 
 /** Makes a working copy the caller's. */
-export async function claim({ tx, actor, now }: WriteScope, creative: Creative): Promise<void> {
-  Object.assign(creative, { assignee_id: actor.id, claimed: true })
-  if (!(await claimants.getOne(tx, actor.id)))
-    await claimants.insertLater(tx, [{ id: actor.id, active_at: now, active_rest: 0 }])
+export async function claim(scope: WriteScope, creative: Creative): Promise<void> {
+  Object.assign(creative, { assignee_id: scope.actor.id, claimed: true })
+  await followWrites(scope, scope.actor.id)
+}
+
+/** From now on, the time of the actor's last write is kept. */
+export async function followWrites({ tx, now }: WriteScope, actorId: number): Promise<void> {
+  if (!(await claimants.getOne(tx, actorId)))
+    await claimants.insertLater(tx, [{ id: actorId, active_at: now, active_rest: 0 }])
+}
+
+/** Known for an actor from when it first has a task. */
+export async function lastWriteOf({ tx, actor }: Scope): Promise<number | undefined> {
+  const claimant = await claimants.getOne(tx, actor.id)
+  return claimant && claimant.active_at + claimant.active_rest
 }
 
 /** What an actor has that is not finished. */

@@ -86,6 +86,15 @@ export async function costWithin(scope: Scope, top: Creative): Promise<CostByAge
   return (await loadCosts(scope, [top]))(top)
 }
 
+/** The sum for readable Creatives of which none counts the cost of another. */
+export async function costOfAll(
+  scope: Scope,
+  rows: readonly Creative[],
+): Promise<CostByAgent | undefined> {
+  const all = dearestFirst(rows.flatMap(await loadSpendings(scope, rows)))
+  return (await loadCostOf(scope, namedAmong(all)))(all)
+}
+
 /** Gives the sum of any of these spendings, with the agents' names. */
 export async function loadCostOf(
   { tx }: Scope,

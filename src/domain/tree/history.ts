@@ -94,6 +94,22 @@ export async function* eventsBack(tx: Reader, creative: Creative): AsyncGenerato
   }
 }
 
+/** Its edits from a time on, newest first. */
+export async function editsSince(
+  tx: Reader,
+  creative: Creative,
+  time: number,
+): Promise<CreativeEvent[]> {
+  const edits: CreativeEvent[] = []
+  if (creative.updated_at < time) return edits
+
+  for await (const edit of eventsBack(tx, creative)) {
+    if (edit.created_at < time) break
+    edits.push(edit)
+  }
+  return edits
+}
+
 /** The description that a Creative had at one of its versions. */
 export async function descriptionAt(
   tx: Reader,

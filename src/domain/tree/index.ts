@@ -5,6 +5,8 @@ export { blockings, isFinished } from './blockers.js'
 export {
   claim,
   DEFAULT_CLAIM_LAPSE_MS,
+  followWrites,
+  lastWriteOf,
   loadHolders,
   noteActivity,
   openTasksOf,
@@ -20,6 +22,7 @@ export {
   type CostByAgent,
   costField,
   costMark,
+  costOfAll,
   costWithin,
   loadCostOf,
   loadCosts,
@@ -54,6 +57,7 @@ export { loadSightings } from './events.js'
 export {
   type CreativeEvent,
   descriptionAt,
+  editsSince,
   events,
   eventsBack,
   pastDescriptions,

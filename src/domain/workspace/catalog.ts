@@ -1,4 +1,5 @@
 import { accessModule } from '../access/index.js'
+import { activityModule } from '../activity/index.js'
 import { approvalsModule } from '../approvals/index.js'
 import { attemptsModule } from '../attempts/index.js'
 import { attentionModule } from '../attention/index.js'
@@ -53,6 +54,7 @@ const features = (all: () => readonly Module[]) =>
     skillsModule,
     scriptsModule,
     eventsModule(all),
+    activityModule(all),
     coreModule,
   ] as const
 

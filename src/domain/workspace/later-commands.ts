@@ -3,6 +3,8 @@
  * these give way to it. Every new command is added here.
  */
 export const LATER_COMMANDS: readonly string[] = [
+  'activity_list',
+  'activity_seen',
   'actor_deactivate',
   'actor_erase',
   'actor_find',
@@ -20,8 +22,10 @@ export const LATER_COMMANDS: readonly string[] = [
   'attention_dismiss',
   'attention_list',
   'creative_context',
+  'creative_counts',
   'creative_find',
   'creative_list',
+  'creative_overview',
   'creative_revert',
   'creative_similar',
   'creative_subtree',

@@ -36,13 +36,14 @@ import {
 import { type Candidates, candidatesFor } from './candidates.js'
 import { type CreativeRow, rowsOf } from './rows.js'
 import { WITH_LINKS } from '../read/child-counts.js'
+import { type Completed, completionOf } from '../read/completions.js'
 import { WITH_ACQUAINTANCES } from '../../topics/index.js'
 
 const MOST_BLOCKED = 50
 const FIRST_SIBLINGS = 4
 
 /** The candidates are for those with write access. */
-export interface CreativeDetail extends CreativeRow, HostData, Partial<Candidates> {
+export interface CreativeDetail extends CreativeRow, HostData, Completed, Partial<Candidates> {
   readonly cost?: CostByAgent
   readonly description: string
   readonly version: number
@@ -105,6 +106,7 @@ export const showDetail = defineCommand({
       created_by: (await actorsById(tx, [node.created_by])).get(node.created_by)?.name ?? null,
       created_at: isoTime(node.created_at),
       updated_at: isoTime(content.updated_at),
+      ...(await completionOf(scope, content)),
       ancestors: await ancestorsOf(scope, node),
       previous_id: await neighbour(scope, seen, 'lt'),
       next_id: await neighbour(scope, seen, 'gt'),

@@ -4,6 +4,7 @@ import { step, type WriteScope } from '../../core/index.js'
 import {
   claim,
   type Creative,
+  followWrites,
   isLeaf,
   loadHolders,
   UNASSIGNED,
@@ -32,6 +33,7 @@ export async function assign(
     )
   }
   Object.assign(creative, { assignee_id: assignee.id, claimed: false })
+  if (assignee.kind === 'agent') await followWrites(scope, assignee.id)
 }
 
 /** For a parent that was an assigned leaf until this change. Call it after the save. */

@@ -9,7 +9,7 @@ import {
   loadHolders,
   UNASSIGNED,
 } from '../../tree/index.js'
-import { tellHolder } from './tell-holder.js'
+import { HAD, tellHolder } from './tell-holder.js'
 
 /** Completes a working copy. If another has it, they are told and the caller is warned. */
 export async function completeLeaf(scope: WriteScope, leaf: Creative): Promise<string[]> {
@@ -21,7 +21,7 @@ export async function completeLeaf(scope: WriteScope, leaf: Creative): Promise<s
   if (leaf.attempt_id !== 0) return [unlandedWarning(leaf)]
   if (!holder) return []
 
-  const notice = `${scope.actor.name} completed Creative ${leaf.id}, which you had.`
+  const notice = `${scope.actor.name} completed Creative ${leaf.id}${HAD}`
   await tellHolder(scope, leaf, holder, notice)
   return [`${holder.name} had Creative ${leaf.id}, and may still be working on it.`]
 }

@@ -5,6 +5,9 @@ import { type Creative, isFinished, loadHolders } from '../../tree/index.js'
 
 const MOST_NAMED = 10
 
+/** How each notice ends that tells of a task taken from its holder. */
+export const HAD = ', which you had.'
+
 /**
  * Leaves a notice for one who had a task and may still read it. It names the Creative by its id alone,
  * since a notice outlasts both a share and a purge.
@@ -37,7 +40,7 @@ export async function tellHolders(
     const access = await loadAccess(tx, had, holder)
     const ids = had.filter((row) => access.allows(holder, row, 'read')).map(({ id }) => id)
     if (ids.length > 0)
-      await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}, which you had.`)
+      await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}${HAD}`)
   }
 }
 

@@ -53,16 +53,41 @@ export async function loadEntries(
     ),
   )
 
-  const sides = all.flatMap(({ before, after }) => [before, after])
-  const people = await actorsById(tx, [
-    creative.created_by,
-    ...all.map((event) => event.actor_id),
-    ...sides.map((side) => side.assignee_id ?? 0),
+  const [entryOf, creators] = await Promise.all([
+    loadEntryOf(scope, all),
+    actorsById(tx, [creative.created_by]),
   ])
-  const seen = await seeIds(
-    scope,
-    sides.flatMap((side) => [side.parent_id ?? 0, ...(side.blocked_by ?? [])]),
-  )
+  const entries = all.map((event): HistoryEntry => {
+    if (budget === undefined) return entryOf(event)
+    const { description_replaced: _, ...entry } = entryOf(event)
+    const previous = texts.get(event.id)?.text
+    return { ...entry, ...(previous !== undefined && { previous_description: previous }) }
+  })
+  const created = {
+    version: 1,
+    action: 'created',
+    actor: creators.get(creative.created_by)?.name ?? null,
+    at: isoTime(creative.created_at),
+  } as const
+  return [...entries, created].slice(0, limit)
+}
+
+/** Gives any of these edits of readable Creatives as the caller may know it, without its text. */
+export async function loadEntryOf(
+  scope: Scope,
+  all: readonly CreativeEvent[],
+): Promise<(event: CreativeEvent) => HistoryEntry> {
+  const sides = all.flatMap(({ before, after }) => [before, after])
+  const [people, seen] = await Promise.all([
+    actorsById(scope.tx, [
+      ...all.map((event) => event.actor_id),
+      ...sides.map((side) => side.assignee_id ?? 0),
+    ]),
+    seeIds(
+      scope,
+      sides.flatMap((side) => [side.parent_id ?? 0, ...(side.blocked_by ?? [])]),
+    ),
+  ])
   const shown = (
     { own_progress, parent_id, assignee_id, blocked_by, fields, ...plain }: CreativeEvent['after'],
     otherSide: CreativeEvent['after'],
@@ -75,29 +100,20 @@ export async function loadEntries(
     ...(fields && { fields: fieldsPatch(otherSide.fields ?? {}, fields) }),
   })
 
-  const entries = all.map((event): HistoryEntry => {
+  return (event) => {
     const before = shown(event.before, event.after)
     // A change that looks the same before and after would only reveal that something hidden
     // changed.
     const changes = Object.entries(shown(event.after, event.before))
       .filter(([key, to]) => toJson(before[key]) !== toJson(to))
       .map(([key, to]) => [key, { from: before[key], to }] as const)
-    const previous = texts.get(event.id)?.text
     return {
       version: event.version,
       action: event.action,
       actor: people.get(event.actor_id)?.name ?? null,
       at: isoTime(event.created_at),
       ...(changes.length > 0 && { changes: Object.fromEntries(changes) }),
-      ...(previous !== undefined && { previous_description: previous }),
-      ...(budget === undefined && event.replaced_length > 0 && { description_replaced: true }),
+      ...(event.replaced_length > 0 && { description_replaced: true }),
     }
-  })
-  const created = {
-    version: 1,
-    action: 'created',
-    actor: people.get(creative.created_by)?.name ?? null,
-    at: isoTime(creative.created_at),
-  } as const
-  return [...entries, created].slice(0, limit)
+  }
 }

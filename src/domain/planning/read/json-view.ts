@@ -11,12 +11,13 @@ import {
   type TaskFacts,
 } from '../../tree/index.js'
 import { loadChildCounts } from './child-counts.js'
+import { type Completed, completionOf } from './completions.js'
 import type { Piece, View, ViewOptions } from './view.js'
 
 /** The keys and the shortest values of an entry. */
 const LEAST_ENTRY = 250
 
-export interface CreativeJson extends TaskFacts, HostData {
+export interface CreativeJson extends TaskFacts, HostData, Completed {
   readonly id: number
   readonly description: string
   /** These two come with a part of a description that is spread over pages. */
@@ -70,6 +71,8 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
       const costOf = await loadCosts(scope, contents)
       const countOf = await loadChildCounts(scope, contents, options.include_archived ?? false)
       const comments = options.include_comments ? await recentComments(scope, ids) : undefined
+      const opened = entries.find(({ node }) => node.id === options.id)
+      const completed = opened && (await completionOf(scope, opened.content))
 
       return (entry) => {
         const { node, content } = entry
@@ -93,6 +96,7 @@ export function jsonView(scope: Scope, options: ViewOptions): View<CreativeJson,
               note: content.note,
               archived: node.archived || content.archived,
               ...factsOf(content),
+              ...(entry === opened && completed),
               ...hostDataOf(content),
               linked: isLink(node),
               origin_id: node.origin_id || null,

@@ -13,6 +13,7 @@ import {
   progressMark,
   taskMarks,
 } from '../../tree/index.js'
+import { completionLines, completionOf } from './completions.js'
 import type { View, ViewOptions } from './view.js'
 import type { Entry } from './walk.js'
 
@@ -44,6 +45,7 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
       const description = opened
         ? (await descriptions.getKnown(scope.tx, opened.content.id)).text
         : ''
+      const completed = opened ? await completionOf(scope, opened.content) : {}
 
       return (entry) => {
         const text = entry === opened ? bodyOf(description, entry.content) : ''
@@ -57,6 +59,7 @@ export function outlineView(scope: Scope, options: ViewOptions): View<string, st
             const facts =
               entry === opened && start === 0
                 ? [
+                    ...completionLines(completed),
                     ...hostDataLines(hostDataOf(entry.content)),
                     ...(cost ? agentCostLines(cost) : []),
                   ]

@@ -2,13 +2,14 @@ import type { NextStep } from '../../../ports/index.js'
 import { type Actor, quoted, toJson } from '../../core/index.js'
 import type { UnreadTopic } from '../../topics/index.js'
 import { type TaskFacts, taskMarks } from '../../tree/index.js'
+import type { Change } from './brief-changes.js'
 
 interface Task extends TaskFacts {
   readonly id: number
   readonly title: string
 }
 
-export type Section = 'tasks' | 'claims' | 'ready' | 'unread' | 'approvals' | 'waiting'
+export type Section = 'tasks' | 'claims' | 'changes' | 'ready' | 'unread' | 'approvals' | 'waiting'
 
 export interface Brief {
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
@@ -19,6 +20,8 @@ export interface Brief {
     readonly status: string
   }[]
   readonly claims: readonly Task[]
+  /** For an agent, newest first. A server of the first release gives none. */
+  readonly changes?: readonly Change[]
   readonly ready: readonly Task[]
   readonly unread: readonly UnreadTopic[]
   readonly approvals: readonly {
@@ -42,6 +45,7 @@ export function briefText({
   actor,
   tasks,
   claims,
+  changes = [],
   ready,
   unread,
   approvals,
@@ -67,6 +71,11 @@ export function briefText({
       tasks.map(({ id, topic_id, status }) => `task ${id} in topic ${topic_id}: ${status}`),
     ),
     ...section('claims', 'Yours', claims.map(task)),
+    ...section(
+      'changes',
+      'Changed since your last write',
+      changes.map(({ id, text }) => (id === undefined ? text : `[${id}] ${text}`)),
+    ),
     ...section('ready', 'Ready', ready.map(task)),
     ...section(
       'unread',

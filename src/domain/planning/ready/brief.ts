@@ -12,7 +12,8 @@ import {
 } from '../../core/index.js'
 import { sessionIdsOf, visibleTurns } from '../../dispatch/index.js'
 import { describeUnread, latelyActive, type UnreadPage, unreadPage } from '../../topics/index.js'
-import { loadTaskFacts, openTasksOf, readyTasks, see } from '../../tree/index.js'
+import { type Creative, loadTaskFacts, openTasksOf, readyTasks, see } from '../../tree/index.js'
+import { changesOf } from './brief-changes.js'
 import { loadOpenings, nextSteps } from './brief-steps.js'
 import { type Brief, briefText, type Section } from './brief-text.js'
 
@@ -31,12 +32,13 @@ export const briefCommand = defineCommand({
   kind: 'read',
   async run({ format }, scope): Promise<Brief | string> {
     const { actor } = scope
+    const own = ownTasks(scope)
     const asked = {
-      claims: claimsOf(scope),
+      claims: own.then((rows) => claimsOf(scope, rows)),
       ready: readyTasks(scope, { level: 'read' }, MOST_PER_SECTION + 1),
       tasks: turnsOf(scope),
     }
-    const [claims, ready, tasks, openings, { unread, page }, approvals, waiting] =
+    const [claims, ready, tasks, openings, { unread, page }, approvals, waiting, changes] =
       await Promise.all([
         asked.claims,
         asked.ready,
@@ -45,6 +47,7 @@ export const briefCommand = defineCommand({
         unreadOf(scope),
         approvalsOf(scope),
         waitingFor(scope),
+        changesOf(scope, own, MOST_PER_SECTION + 1),
       ])
     const next = nextSteps(scope, { tasks, claims, unread, page, approvals, waiting, ...openings })
 
@@ -52,6 +55,7 @@ export const briefCommand = defineCommand({
       const sections = {
         tasks: tasks.slice(0, most),
         claims: claims.slice(0, most),
+        changes: changes.slice(0, most),
         ready: ready.slice(0, most).map(({ node: { id, title, priority } }) => ({
           id,
           title: shorten(title, TITLE_LENGTH),
@@ -64,6 +68,7 @@ export const briefCommand = defineCommand({
       const counts: [Section, number][] = [
         ['tasks', tasks.length],
         ['claims', claims.length],
+        ['changes', changes.length],
         ['ready', ready.length],
         ['unread', unread.length],
         ['approvals', approvals.length],
@@ -107,13 +112,14 @@ async function turnsOf(scope: Scope): Promise<Brief['tasks']> {
   }))
 }
 
-async function claimsOf(scope: Scope): Promise<Brief['claims']> {
-  const rows = (await see(scope, await openTasksOf(scope, scope.actor.id, 200))).map(
-    ({ node }) => node,
-  )
+async function ownTasks(scope: Scope): Promise<Creative[]> {
+  return (await see(scope, await openTasksOf(scope, scope.actor.id, 200))).map(({ node }) => node)
+}
+
+async function claimsOf(scope: Scope, rows: readonly Creative[]): Promise<Brief['claims']> {
   const factsOf = await loadTaskFacts(scope, rows)
   return rows
-    .sort((a, b) => a.priority - b.priority || a.id - b.id)
+    .toSorted((a, b) => a.priority - b.priority || a.id - b.id)
     .flatMap((row) => {
       const { assignee, priority, attempt, hold, open_questions, open_blockers } = factsOf(row)
       const facts = {

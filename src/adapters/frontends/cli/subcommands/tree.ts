@@ -1,6 +1,6 @@
 import { LIMITS, step } from '../../../../domain/core/index.js'
-import { historyCommand, trashCommand } from '../../../../domain/planning/index.js'
-import { hasOnly, idOf, isOn } from '../subcommand.js'
+import { trashCommand } from '../../../../domain/planning/index.js'
+import { hasOnly, isOn } from '../subcommand.js'
 import { hasTiedList } from '../sync/list-place.js'
 import type { Subcommand } from '../terminal.js'
 import { localTime } from '../views/layout.js'
@@ -8,6 +8,7 @@ import { loadTree } from '../views/load-tree.js'
 import { treeLines } from '../views/tree-view.js'
 import { exportSubcommand } from './export.js'
 import { importSubcommand } from './import.js'
+import { logSubcommand } from './log.js'
 import { syncSubcommand } from './sync.js'
 
 const RETRIEVE = 'creative_retrieval_service'
@@ -90,24 +91,7 @@ export const treeSubcommands: readonly Subcommand[] = [
     run: ({ text, ...args }, terminal) =>
       terminal.answer('creative_update_service', { description: text, ...args }),
   },
-  {
-    words: 'log',
-    positionals: { id: 'ID' },
-    summary: 'See who changed what, newest first',
-    examples: ['log 7', 'log 7 --limit 5'],
-    command: 'creative_history',
-    async run(args, terminal) {
-      if (terminal.isJson) return terminal.answer('creative_history', args)
-
-      const { out, workspace } = terminal
-      const asked = { ...args, id: idOf(args.id) }
-      const { next_cursor: cursor, ...page } = await workspace.call('creative_history', asked)
-      const history = page.history.map((entry) => ({ ...entry, at: localTime(entry.at) }))
-      out.text(historyCommand.render?.({ ...page, history }) ?? '')
-      if (cursor)
-        terminal.printSteps(out, [step('Earlier', 'creative_history', { ...args, cursor })])
-    },
-  },
+  logSubcommand,
   {
     words: 'revert',
     positionals: { id: 'ID', version: 'VERSION' },

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact'
-import type { CreativeDetail } from '../../../../domain/planning/index.js'
+import { type CreativeDetail, deedsOf } from '../../../../domain/planning/index.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
 import { ActorName, When } from '../parts/labels.js'
 import { Paged } from '../parts/paged.js'
 import { canComplete, undoComplete } from './actions.js'
-import { deedsOf } from './history-words.js'
 import { mayEdit } from './marks.js'
 import { VersionDialog } from './version-dialog.js'
 

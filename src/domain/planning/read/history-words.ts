@@ -1,5 +1,5 @@
-import { quoted } from '../../../../domain/core/index.js'
-import type { HistoryEntry } from '../../../../domain/planning/index.js'
+import { quoted } from '../../core/index.js'
+import type { HistoryEntry } from './history-entries.js'
 
 const ACTIONS = { created: 'added it', deleted: 'deleted it', undeleted: 'brought it back' }
 

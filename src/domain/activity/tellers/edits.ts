@@ -1,0 +1,73 @@
+import { attempts } from '../../attempts/index.js'
+import { byId, type LoggedEvent, type Scope } from '../../core/index.js'
+import { deedsOf, loadEntryOf } from '../../planning/index.js'
+import { type Creative, type CreativeEvent, creatives, editsSince } from '../../tree/index.js'
+import { idsIn, ofTypes, takeAt, type Teller, type Told } from '../deed.js'
+
+const TYPES = ['creative.updated', 'creative.moved', 'creative.deleted', 'creative.undeleted']
+
+/** What followed from an edit, such as the progress above it, has no history, and so is not told. */
+export const tellEdits: Teller = async (scope, stretch) => {
+  const events = ofTypes(stretch, ...TYPES)
+  const rows = byId(await creatives.get(scope.tx, idsIn(events)))
+  const since = Math.min(...events.map(({ at }) => at))
+  const histories = new Map(
+    await Promise.all(
+      [...rows.values()].map(
+        async (row) => [row.id, new Set(await editsSince(scope.tx, row, since))] as const,
+      ),
+    ),
+  )
+  const [entryOf, isOfAttempt] = await Promise.all([
+    loadEntryOf(
+      scope,
+      [...histories.values()].flatMap((edits) => [...edits]),
+    ),
+    loadAttemptEdits(scope, [...rows.values()]),
+  ])
+
+  return events.flatMap((event) => {
+    const named = new Set(event.ids)
+    return event.ids.toReversed().flatMap((id): Told[] => {
+      const edits = takeAt(histories.get(id), event)
+      if (edits.length === 0) return isLapse(event) ? [lapse(event, id)] : []
+
+      const wentAlong = (edit: CreativeEvent) =>
+        edit.action !== 'updated' && named.has(rows.get(id)?.parent_id ?? 0)
+      return edits
+        .filter((edit) => !wentAlong(edit) && !isOfAttempt(edit))
+        .map((edit) => ({
+          event,
+          creative_id: id,
+          actor_id: edit.actor_id,
+          kind: edit.after.own_progress === 1 ? 'done' : 'changed',
+          words: deedsOf(entryOf(edit)).join(', '),
+        }))
+    })
+  })
+}
+
+/** An attempt claims, completes or holds its task, and its own deeds tell that better. */
+async function loadAttemptEdits(
+  { tx }: Scope,
+  rows: readonly Creative[],
+): Promise<(edit: CreativeEvent) => boolean> {
+  const ids = rows.filter(({ attempt_stage }) => attempt_stage !== '').map(({ id }) => id)
+  const all = await attempts.find(tx, { index: 'creative', equal: [ids] })
+  const moments = new Set(
+    all.flatMap(({ creative_id, stage, created_at, ended_at }) =>
+      [created_at, ...(stage === 'abandoned' ? [] : [ended_at])].map(
+        (at) => `${creative_id} ${at}`,
+      ),
+    ),
+  )
+  return ({ creative_id, created_at }) => moments.has(`${creative_id} ${created_at}`)
+}
+
+function isLapse({ actor_id, fields }: LoggedEvent): boolean {
+  return actor_id === 0 && fields.includes('assignee')
+}
+
+function lapse(event: LoggedEvent, creative_id: number): Told {
+  return { event, creative_id, actor_id: 0, kind: 'setback', words: 'The claim on it lapsed' }
+}
