@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { build } from 'esbuild'
 import { buildProgram } from './build-program.mjs'
 import { describeCommands } from './describe-commands.mjs'
@@ -23,6 +23,7 @@ const program = await buildProgram()
 const page = await build({
   entryPoints: {
     app: 'src/adapters/frontends/console/main.tsx',
+    patch: 'src/adapters/frontends/console/patch/patch.tsx',
     index: 'src/adapters/frontends/console/index.html',
     icon: 'src/adapters/frontends/console/icon.svg',
   },
@@ -33,13 +34,15 @@ const page = await build({
   format: 'esm',
   target: ['chrome123', 'firefox121', 'safari17.5'],
   loader: { '.html': 'copy', '.svg': 'copy' },
+  alias: { react: 'preact/compat' },
   plugins: [
     {
       // esbuild keeps all that an import() reaches, even one in code that the page never uses.
+      // The one that the page does make is of the diff's bundle, which lies beside it.
       name: 'no-late-imports',
       setup: (own) =>
-        own.onResolve({ filter: /^\./ }, ({ kind }) =>
-          kind === 'dynamic-import' ? { external: true } : undefined,
+        own.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+          kind === 'dynamic-import' ? { path: `./${basename(path)}`, external: true } : undefined,
         ),
     },
   ],

@@ -15,17 +15,24 @@ export const stopCommand = defineCommand({
   destructive: true,
   input: () => ({
     id: field.id('The task'),
+    attempt: field.id('Stop only this attempt, and no later one').optional(),
     reason: field.line('Why', LIMITS.reason).optional(),
     retry: field.flag('Leave the task ready for a new attempt').default(false),
   }),
   kind: 'write',
-  async run({ id, reason, retry }, scope) {
+  async run({ id, attempt: meant, reason, retry }, scope) {
     const task = await requireCreative(scope, id, 'write')
     const why = shorten(
       `${scope.actor.name} stopped the attempt${reason ? `: ${reason}` : '.'}`,
       LIMITS.reason.max,
     )
     const open = await requireOpenAttempt(scope, task)
+    if (meant !== undefined && meant !== open.id) {
+      throw new PleachError(
+        'conflict',
+        `The open attempt on Creative ${id} is ${open.id}, not ${meant}. Look at it again first.`,
+      )
+    }
     if (retry && agentAmong(scope.actor, open.agent_id)) {
       throw new PleachError(
         'forbidden',

@@ -1,6 +1,7 @@
 export { layOut, type Section } from './context/layout.js'
 export type { CreativeDetail } from './browse/detail.js'
 export type { Lane } from './browse/lanes.js'
+export type { Work } from './overview/at-work.js'
 export type { Counts } from './overview/counts.js'
 export type { Overview } from './overview/overview.js'
 export type { CreativeRow, Standing } from './browse/rows.js'

@@ -10,8 +10,8 @@ import {
   step,
   WITH_OTHERS_QUESTIONS,
 } from '../core/index.js'
-import { type Answerable, listAnswerable, maySeeRun } from './answerable.js'
-import { choicesText } from './questions.js'
+import { type Answerable, answerable, listAnswerable, maySeeRun } from './answerable.js'
+import { choicesText, questionsOfTask } from './questions.js'
 import type { Resumer } from './resume.js'
 
 const PAGE = RANGES.pageRows.usual
@@ -42,12 +42,15 @@ export const listCommand = (resumer: () => Resumer | undefined) =>
     reach: 'person',
     grows: [WITH_OTHERS_QUESTIONS],
     input: () => ({
+      id: field.id('Only those that this task waits for').optional(),
       after_id: field.id(`Go on after this question; a list holds ${PAGE}`).optional(),
     }),
     kind: 'read',
-    async run({ after_id = 0 }, scope) {
+    async run({ id, after_id = 0 }, scope) {
       const page = { after: after_id, limit: PAGE + 1 }
-      const found = await listAnswerable(scope, page, { withRuns: resumer() !== undefined })
+      const found = await (id === undefined
+        ? listAnswerable(scope, page, { withRuns: resumer() !== undefined })
+        : answerable(scope, (await questionsOfTask(scope.tx, id)).filter((one) => one.id > after_id)))
       const shown = await describe(scope, found.slice(0, PAGE))
       const more = step('There are more', 'question_list', { after_id: shown.at(-1)?.question })
       return { questions: shown, ...(found.length > PAGE && { next: [more] }) }

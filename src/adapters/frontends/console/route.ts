@@ -14,7 +14,7 @@ function readRoute(): Route {
   const [path = '', ...search] = location.hash.slice(1).split('?')
   const [, view, subject = ''] = path.split('/')
   const query = Object.fromEntries(new URLSearchParams(search.join('?')))
-  return { view: view || 'tree', subject, query }
+  return { view: view || 'overview', subject, query }
 }
 
 export const route = new Shared(readRoute())
@@ -32,6 +32,11 @@ export function linkTo(view: string, subject?: string | number | null, query: Qu
 export function linkWith(query: Query): string {
   const { view, subject, query: present } = route.value
   return linkTo(view, subject, { ...present, ...query })
+}
+
+/** Opens a Creative beside the overview, for one who is there; else beside the tree. */
+export function linkToTask(id: number): string {
+  return route.value.view === 'overview' ? linkWith({ open: id }) : linkTo('tree', null, { open: id })
 }
 
 export function go(link: string): void {

@@ -20,6 +20,7 @@ const POLICY = [
 export const PAGE_FILES = {
   '/': ['index.html', 'text/html; charset=utf-8'],
   '/console/app.js': ['app.js', 'text/javascript; charset=utf-8'],
+  '/console/patch.js': ['patch.js', 'text/javascript; charset=utf-8'],
   '/console/app.css': ['app.css', 'text/css; charset=utf-8'],
   '/console/icon.svg': ['icon.svg', 'image/svg+xml'],
 } as const

@@ -45,6 +45,8 @@ export async function requireAttempt(
 export interface Found {
   readonly attempt: Attempt
   readonly task: Creative
+  /** The caller's access to the task. */
+  readonly level: Level
 }
 
 export interface Search {
@@ -107,7 +109,7 @@ export function findAttempts(scope: Scope, search: Search): Promise<Found[]> {
       const allowed = staged.flatMap((attempt) => {
         const { content: task, contentLevel = 'no_access' } = seen.get(attempt.creative_id) ?? {}
         const isWanted = task && allows(contentLevel, level) && (!top || isWithin(task, top))
-        return isWanted ? { attempt, task } : []
+        return isWanted ? { attempt, task, level: contentLevel } : []
       })
       const kept = await Promise.all(allowed.map(async (one) => keep(one)))
       return allowed.filter((_, at) => kept[at])

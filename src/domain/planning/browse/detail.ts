@@ -7,6 +7,7 @@ import {
   isInbox,
   shares,
 } from '../../access/index.js'
+import { lastAttemptOn } from '../../attempts/index.js'
 import {
   defineCommand,
   field,
@@ -45,6 +46,8 @@ const FIRST_SIBLINGS = 4
 /** The candidates are for those with write access. */
 export interface CreativeDetail extends CreativeRow, HostData, Completed, Partial<Candidates> {
   readonly cost?: CostByAgent
+  /** The id of the last attempt on it, open or ended. */
+  readonly last_attempt?: number
   readonly description: string
   readonly version: number
   /** An archived note is one too, which `state` does not tell. */
@@ -92,9 +95,11 @@ export const showDetail = defineCommand({
     const mayAssign = !scope.readOnly && allows(seen.contentLevel, 'write')
     const blocks = await blockedBy(scope, content)
     const { cost: total, ...row } = present((await rowsOf(scope, [seen]))[0], 'row of a Creative')
+    const attempt = content.attempt_stage === '' ? undefined : await lastAttemptOn(tx, content.id)
 
     return {
       ...row,
+      ...(attempt && { last_attempt: attempt.id }),
       ...(total && { cost: await costWithin(scope, content) }),
       description: (await descriptions.getOne(tx, content.id))?.text ?? '',
       version: content.version,

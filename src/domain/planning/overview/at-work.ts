@@ -1,4 +1,4 @@
-import { actorsById } from '../../access/index.js'
+import { actorsById, allows } from '../../access/index.js'
 import { findAttempts, isLeased, OPEN_STAGES } from '../../attempts/index.js'
 import { groupBy, isoTime, type Scope } from '../../core/index.js'
 import { type AttemptStage, type Creative, eventsBack } from '../../tree/index.js'
@@ -12,10 +12,12 @@ export interface Work {
   readonly stage: AttemptStage | 'claimed' | 'assigned'
   /** When it came to that stage. */
   readonly since: string
-  /** These three come with an attempt. `running` says that a worker holds it now. */
+  /** The rest come with an attempt. `running` says that a worker holds it now. */
+  readonly attempt?: number
   readonly round?: number
   readonly rounds?: number
   readonly running?: boolean
+  readonly may_stop?: boolean
 }
 
 /** What one agent, or one person, has in hand. */
@@ -31,16 +33,18 @@ export async function loadActorLanes(
   active: readonly Creative[],
 ): Promise<{ lanes: ActorLane[]; isCut: boolean }> {
   const search = { top, stages: OPEN_STAGES, level: 'read', limit: MOST_TASKS + 1 } as const
-  const attempted = (await findAttempts(scope, search)).map(({ attempt, task }) => ({
+  const attempted = (await findAttempts(scope, search)).map(({ attempt, task, level }) => ({
     actorId: attempt.agent_id,
     work: {
       id: task.id,
       title: task.title,
       stage: attempt.stage,
       since: isoTime(attempt.updated_at),
+      attempt: attempt.id,
       round: attempt.round,
       rounds: attempt.rounds,
       running: isLeased(attempt, scope.now),
+      may_stop: !scope.readOnly && allows(level, 'write'),
     },
   }))
   const plain = active.filter(({ attempt_id }) => attempt_id === 0)

@@ -2,14 +2,17 @@ import './shell.css'
 import { Compass } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useRef } from 'preact/hooks'
+import { ActivityPage } from '../activity/activity-page.js'
 import { HAS_HOST_LOGIN, isSignedOut } from '../api/calls.js'
 import { isOffline } from '../api/live.js'
 import { useLive } from '../api/use-live.js'
 import { useModule, ViewerContext } from '../api/viewer.js'
+import { OverviewPage } from '../overview/overview-page.js'
 import { Dialogs } from '../parts/dialog.js'
 import { PageHead } from '../parts/page-head.js'
 import { Empty, Pending } from '../parts/states.js'
 import { Toasts } from '../parts/toasts.js'
+import { ReviewPage } from '../review/review-page.js'
 import { idIn, linkTo, type Route, route } from '../route.js'
 import { RunsPage } from '../runs/runs-page.js'
 import { useShared } from '../shared-value.js'
@@ -18,6 +21,7 @@ import { TopicsPage } from '../topics/topics-page.js'
 import { SearchPage } from '../tree/search-page.js'
 import { TrashPage } from '../tree/trash-page.js'
 import { TreePage } from '../tree/tree-page.js'
+import { Notifier } from '../waiting/notifications.js'
 import { WaitingPage } from '../waiting/waiting-page.js'
 import { Sidebar } from './sidebar.js'
 import { SignedOut, SignIn } from './sign-in.js'
@@ -76,6 +80,7 @@ function Console({ at }: { at: Route }): VNode {
       </div>
       <Dialogs />
       <Toasts />
+      <Notifier />
     </ViewerContext.Provider>
   )
 }
@@ -84,6 +89,12 @@ function View({ at }: { at: Route }): VNode {
   const id = idIn(at.subject)
   const hasScripts = useModule('scripts')
   switch (at.view) {
+    case 'overview':
+      return <OverviewPage at={at} under={id} />
+    case 'activity':
+      return <ActivityPage at={at} under={id} />
+    case 'review':
+      return id ? <ReviewPage key={id} at={at} id={id} /> : <NotFound />
     case 'tree':
     case 'board':
     case 'blockers':

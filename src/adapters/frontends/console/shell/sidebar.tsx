@@ -1,4 +1,4 @@
-import { Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from 'lucide-preact'
+import { Gauge, History, Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { isGuest } from '../../../../domain/access/index.js'
@@ -13,7 +13,7 @@ import { useRecentTopics } from '../topics/recent-list.js'
 import { useWaiting } from '../waiting/use-waiting.js'
 import { ThemeSwitch } from './theme.js'
 
-const TREE_VIEWS = ['board', 'blockers', 'trash']
+const TREE_VIEWS = ['board', 'blockers', 'trash', 'review']
 
 export function Sidebar({ at }: { at: Route }): VNode {
   const { actor, scope } = useViewer()
@@ -27,6 +27,7 @@ export function Sidebar({ at }: { at: Route }): VNode {
   const hasScripts = useModule('scripts')
   const current = TREE_VIEWS.includes(at.view) ? 'tree' : at.view
   const places = [
+    { view: 'overview', name: 'Overview', Icon: Gauge },
     { view: 'tree', name: 'Tree', Icon: ListTree },
     {
       view: 'topics',
@@ -44,12 +45,13 @@ export function Sidebar({ at }: { at: Route }): VNode {
       Icon: Inbox,
       count: <Count count={waiting} of="to decide" />,
     },
+    { view: 'activity', name: 'Activity', Icon: History },
     ...(isGuest(actor) || !hasScripts ? [] : [{ view: 'runs', name: 'Runs', Icon: Workflow }]),
     { view: 'team', name: 'Team', Icon: Users },
   ]
   return (
     <header class="sidebar">
-      <a class="brand" href={linkTo('tree')} aria-label="pleach">
+      <a class="brand" href={linkTo('overview')} aria-label="pleach">
         <img src="console/icon.svg" alt="" width={26} height={26} />
         <span class="roomy">pleach</span>
       </a>

@@ -13,7 +13,7 @@ export function SignIn({ secret = '' }: { secret?: string }): VNode {
   useEffect(() => {
     document.title = 'Sign in · pleach'
     if (secret === '') return
-    history.replaceState(null, '', linkTo('tree'))
+    history.replaceState(null, '', linkTo('overview'))
     enter(secret).catch((error: unknown) => setFault(messageOf(error)))
   }, [secret])
   if (secret !== '' && fault === '')
@@ -68,6 +68,6 @@ export function SignedOut(): VNode {
 /** The reload drops all that was loaded for whoever was signed in before. */
 async function enter(secret: string): Promise<void> {
   await signIn(secret)
-  if (location.hash.startsWith(linkTo('sign-in'))) history.replaceState(null, '', linkTo('tree'))
+  if (location.hash.startsWith(linkTo('sign-in'))) history.replaceState(null, '', linkTo('overview'))
   location.reload()
 }

@@ -17,6 +17,7 @@ import { counted } from '../../../../domain/core/index.js'
 import type { CreativeRow, Standing } from '../../../../domain/planning/index.js'
 import { percent } from '../../../../domain/tree/index.js'
 import { useViewer } from '../api/viewer.js'
+import { StagePill } from '../attempts/stage.js'
 import type { Options } from '../parts/form.js'
 import { Pill, type Tone, Who } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
@@ -92,11 +93,7 @@ export function Marks({ row }: { row: CreativeRow }): VNode {
         </span>
       )}
       {isOpen && row.open_questions && <Pill tone="amber">Waits for an answer</Pill>}
-      {row.attempt && (
-        <Pill tone="blue" title="The stage of its attempt">
-          {row.attempt.replace('_', ' ')}
-        </Pill>
-      )}
+      {row.attempt && row.attempt !== 'asking' && <StagePill stage={row.attempt} />}
       {isOpen && row.hold && (
         <Pill tone="amber" title={row.hold}>
           on hold

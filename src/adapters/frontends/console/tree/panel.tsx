@@ -16,6 +16,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import { counted, firstLine } from '../../../../domain/core/index.js'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useLive } from '../api/use-live.js'
+import { Attempts, OpenQuestions } from '../attempts/attempts.js'
 import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
 import { ActorName, When } from '../parts/labels.js'
@@ -34,6 +35,8 @@ import { mayEdit } from './marks.js'
 import { MoveDialog } from './move-dialog.js'
 import { Properties } from './properties.js'
 import { ShareDialog } from './share-dialog.js'
+
+const OF_A_SUBTREE = ['tree', 'board', 'blockers', 'overview', 'activity']
 
 const close = (): void => go(linkWith({ open: undefined }))
 
@@ -103,10 +106,16 @@ function Content({ creative }: { creative: CreativeDetail }): VNode {
       <Properties creative={creative} />
       {body.trim() !== '' && <Markdown text={body} />}
       {children_count > 0 && (
-        <a class="button" href={linkTo(view === 'search' ? 'tree' : view, id)}>
-          <Focus size={16} /> Focus on its {counted(children_count, 'child', 'children')}
-        </a>
+        <div class="subtree-links">
+          <a class="button" href={linkTo(OF_A_SUBTREE.includes(view) ? view : 'tree', id)}>
+            <Focus size={16} /> Focus on its {counted(children_count, 'child', 'children')}
+          </a>
+          <a href={linkTo('overview', id)}>Its overview</a>
+          <a href={linkTo('activity', id)}>Its activity</a>
+        </div>
       )}
+      {creative.open_questions && <OpenQuestions id={creative.origin_id ?? id} />}
+      {creative.last_attempt && <Attempts task={creative} last={creative.last_attempt} />}
       <section>
         <h3>Topics</h3>
         <TopicLinks creative={creative} />

@@ -2,10 +2,11 @@ import { Plus, X } from 'lucide-preact'
 import type { ComponentChildren, VNode } from 'preact'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useViewer } from '../api/viewer.js'
+import { CostText } from '../attempts/cost.js'
 import { Button } from '../parts/button.js'
 import { closeAfter, Dialog, FormDialog, openDialog } from '../parts/dialog.js'
 import { OptionList, type Options, TextField } from '../parts/form.js'
-import { nameText, Pill } from '../parts/labels.js'
+import { ActorName, nameText, Pill, When } from '../parts/labels.js'
 import { attempt } from '../parts/toasts.js'
 import { linkTo } from '../route.js'
 import { retag, takeOver, update } from './actions.js'
@@ -29,6 +30,7 @@ export function Properties({ creative }: Props): VNode {
       <dd>
         <Pill tone={STATES[state].tone}>{STATES[state].name}</Pill>
         {!creative.leaf && <Progress row={creative} />}
+        <Completion creative={creative} />
         {state === 'blocked' && !creative.open_blockers && (
           <span class="muted">by a parent{!operator && ', or by something hidden from you'}</span>
         )}
@@ -83,8 +85,30 @@ export function Properties({ creative }: Props): VNode {
           </dd>
         </>
       )}
+      {creative.cost && (
+        <>
+          <dt>Cost</dt>
+          <dd>
+            <CostText cost={creative.cost} />
+          </dd>
+        </>
+      )}
       <HostData creative={creative} />
     </dl>
+  )
+}
+
+function Completion({ creative: { completed_by, completed_at, approved_by } }: Props): VNode | null {
+  if (!completed_by || !completed_at) return null
+  return (
+    <span class="muted">
+      by <ActorName name={completed_by} />, <When time={completed_at} />
+      {approved_by && (
+        <>
+          ; approved by <ActorName name={approved_by} />
+        </>
+      )}
+    </span>
   )
 }
 

@@ -1,13 +1,16 @@
-import { AtSign, Bell, CircleAlert } from 'lucide-preact'
+import { AtSign, Bell, CircleAlert, FileDiff, type LucideIcon } from 'lucide-preact'
 import type { VNode } from 'preact'
 import type { ListedItem } from '../../../../domain/attention/index.js'
 import { change } from '../api/live.js'
 import { useViewer } from '../api/viewer.js'
+import { RetryButton } from '../attempts/steering.js'
 import { Button } from '../parts/button.js'
 import { confirmFirst } from '../parts/dialog.js'
 import { When } from '../parts/labels.js'
 import { Paged } from '../parts/paged.js'
-import { linkTo } from '../route.js'
+import { linkTo, linkToTask } from '../route.js'
+
+const ICONS: Partial<Record<string, LucideIcon>> = { mention: AtSign, review: FileDiff }
 
 /** The plain cards, which suit any kind: what it is, where to look, and a way to dismiss a notice. */
 export function ItemCards({ kind }: { kind: string }): VNode {
@@ -38,7 +41,7 @@ export function ItemCards({ kind }: { kind: string }): VNode {
 function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNode {
   const { key, kind, title, detail, since, about = {}, dismissible } = item
   const { run, topic_id, message_id, creative_id, turn } = about
-  const Icon = kind === 'mention' ? AtSign : dismissible ? Bell : CircleAlert
+  const Icon = ICONS[kind] ?? (dismissible ? Bell : CircleAlert)
   const cancel = (): void =>
     confirmFirst(
       `Cancel turn ${turn}?`,
@@ -67,13 +70,13 @@ function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNod
           {detail}
         </p>
       )}
-      {kind === 'review' && (
-        <p class="muted">
-          In a terminal, <code>pleach diff {creative_id}</code> shows the change, and{' '}
-          <code>pleach review {creative_id}</code> decides on it.
-        </p>
-      )}
       <div class="actions">
+        {kind === 'review' && (
+          <a class="button primary" href={linkTo('review', creative_id)}>
+            Review
+          </a>
+        )}
+        {mayAct && kind === 'failed_attempt' && creative_id && <RetryButton id={creative_id} />}
         {run && (
           <a class="button" href={linkTo('runs', run)}>
             Open the run
@@ -85,7 +88,7 @@ function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNod
           </a>
         )}
         {creative_id && (
-          <a class="button" href={linkTo('tree', null, { open: creative_id })}>
+          <a class="button" href={linkToTask(creative_id)}>
             Open #{creative_id}
           </a>
         )}

@@ -8,7 +8,7 @@ import { Form, TextField } from '../parts/form.js'
 import { When } from '../parts/labels.js'
 import { Markdown } from '../parts/markdown.js'
 import { attempt, tell } from '../parts/toasts.js'
-import { linkTo } from '../route.js'
+import { linkTo, linkToTask } from '../route.js'
 
 /** The question of an agent or a script. A choice answers with one click. */
 export function QuestionCard({ asked }: { asked: ListedQuestion }): VNode {
@@ -63,7 +63,7 @@ export function QuestionCard({ asked }: { asked: ListedQuestion }): VNode {
 function Waiter({ asked: { task, run, may_see_run } }: { asked: ListedQuestion }): VNode {
   if (task) {
     return (
-      <a href={linkTo('tree', null, { open: task.id })}>
+      <a href={linkToTask(task.id)}>
         <bdi>{task.title}</bdi>
       </a>
     )

@@ -10,6 +10,7 @@ import { ApprovalCard } from './approval-card.js'
 import { ConnectionCard } from './connection-card.js'
 import { DraftCard, VersionCard } from './draft-cards.js'
 import { ItemCards } from './item-cards.js'
+import { NotifySwitch } from './notifications.js'
 import { QuestionCard } from './question-card.js'
 import { useWaiting } from './use-waiting.js'
 
@@ -17,7 +18,9 @@ export function WaitingPage(): VNode {
   const { answer, refusal } = useWaiting()
   return (
     <div class="view">
-      <PageHead title="Waiting for you" />
+      <PageHead title="Waiting for you">
+<NotifySwitch />
+</PageHead>
       <div class="scroller column" tabIndex={0} role="group" aria-label="What waits">
         {!answer && <Pending refusal={refusal} />}
         {answer?.count === 0 && (
@@ -42,7 +45,7 @@ export function WaitingPage(): VNode {
 }
 
 /** A kind that is decided on this page has a list of its own, with all that its card shows. */
-function Cards({ kind }: Pick<KindCount, 'kind'>): VNode {
+export function Cards({ kind }: Pick<KindCount, 'kind'>): VNode {
   switch (kind) {
     case 'approval':
       return (
