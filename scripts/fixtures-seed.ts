@@ -75,6 +75,7 @@ export async function seed(owner: Workspace, stage: Stage): Promise<Read[]> {
     display_name: 'A guest',
   })
   await owner.call('event_list')
+  await owner.call('activity_seen', { until: 1 })
 
   const more = [
     ...tasks,

@@ -3,7 +3,7 @@
 //
 // "Scale a recipe" fails its check once. "Convert cups" asks a question. "Scale a recipe" and "Make a
 // shopping list" both add a line at the end of index.mjs, so the later one to land has a conflict,
-// provided that both began before either landed.
+// provided that both began before either landed. Work that is sent back gains a line that quotes the review.
 
 /**
  * @typedef {object} Move
@@ -50,15 +50,37 @@ export function taskOf(prompt) {
   return { id: Number(id), title }
 }
 
+/** The last task goes round in circles, until it is tried afresh. @param {string} prompt */
+export function getsStuck(prompt) {
+  const isFirstRun = !/^## (An earlier attempt|The review sent|The last round)/m.test(prompt)
+  return isFirstRun && taskOf(prompt).title.includes('Describe the helpers')
+}
+
 /** @param {string} prompt @returns {Move} */
 export function moveFor(prompt) {
+  const review = /^## The review sent the work back\n.*\n((?:>.*\n)+)/m.exec(prompt)?.[1]
+  const move = plainMove(prompt, review !== undefined)
+  const [[path, content] = []] = Object.entries(move.files)
+  if (review === undefined || path === undefined) return move
+
+  const said = review.replace(/^>/gm, '').replace(/\s+/g, ' ').trim()
+  const note = `${path.endsWith('.md') ? '\n' : '// '}The review said: ${said}\n`
+  return {
+    files: { ...move.files, [path]: content + note },
+    report: `Noted the review in ${path}.`,
+  }
+}
+
+/** @returns {Move} */
+function plainMove(prompt, wasChecked) {
   const { title } = taskOf(prompt)
   if (/^## Conflict/m.test(prompt)) {
     const files = { 'index.mjs': NAME + SCALE + SHOPPING }
     return { files, report: 'Kept both exports in index.mjs.' }
   }
 
-  if (title.includes('Scale a recipe')) return scale(/^## The check failed/m.test(prompt))
+  if (title.includes('Scale a recipe'))
+    return scale(wasChecked || /^## The check failed/m.test(prompt))
   if (title.includes('Make a shopping list')) {
     const files = { 'shopping-list.mjs': SHOPPING_MODULE, 'index.mjs': NAME + SHOPPING }
     return { files, report: 'Added shoppingList(recipes).' }

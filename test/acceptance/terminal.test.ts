@@ -15,12 +15,17 @@ describe('finding the way', () => {
     expect((await sandbox().run('--version')).stdout).toBe(`${manifest.version}\n`)
   })
 
-  test('help fits one screen, and each command has its own', async () => {
+  test('help leads with the daily dozen and fits one screen, and each command has its own', async () => {
     const { run } = sandbox()
     const { stdout } = await run('--help')
-    expect(stdout.split('\n').length).toBeLessThanOrEqual(30)
+    expect(stdout.split('\n').length).toBeLessThanOrEqual(36)
     expect(stdout).not.toMatch(/.{101}/)
-    for (const usage of ['import FILE', 'say TOPIC', 'approve ID']) expect(stdout).toContain(usage)
+    const [, daily, all] = stdout.split(/Every day:\n|\n\nAll commands, by group:/)
+    const words = daily.split('\n').map((line) => line.trim().split(' ')[0])
+    expect(words.join(' ')).toBe(
+      'import sync tree add ready done work open waiting review answer log',
+    )
+    for (const word of [...words, 'say', 'approve', 'topic']) expect(all).toContain(` ${word}`)
     expect((await run('help topic create')).stdout).toContain('Usage: pleach topic create ID')
   })
 

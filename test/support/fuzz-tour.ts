@@ -115,6 +115,7 @@ export async function tour(owner, agent) {
   await owner('position', { run })
   await owner('run_input', { run })
   await owner('attention_dismiss', { kind: 'failed_run' })
+  await owner('activity_seen', { until: 1 })
   await owner('abort', { run })
   const failed = await owner('run', { script: 'job', input: '"fail"' })
   await owner('run_retry', { run: failed.run })

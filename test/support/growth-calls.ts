@@ -312,6 +312,8 @@ const OWN = {
   file_read: file,
   file_remove: file,
   meta_tool: () => ({ with: { tool_name: 'whoami', query: 'tree' } }),
+  activity_list: () => ({ since: new Set(['last', '1h']), after: new Whole({ after: 5 }) }),
+  activity_seen: () => ({ until: 5 }),
   attention_list: () => ({ kind: 'approval', after: 'approval:1' }),
   attention_dismiss: () => ({ kind: 'failed_run', keys: 'failed_run:1' }),
 }

@@ -1,6 +1,7 @@
 /**
  * Runs in the page, before its own script. It adds `unanswered()`, which gives the requests that
- * were on their way at any time in the next two frames. The live stream is not one of them.
+ * were on their way at any time in the next two frames. The live stream is not one of them, nor is the
+ * wait for more of a log.
  */
 export function trackRequests() {
   // A test may replace these later.
@@ -12,7 +13,8 @@ export function trackRequests() {
   const looks = new Set<string[]>()
 
   window.fetch = async (path: string, init) => {
-    if (path.endsWith('events')) return fetch(path, init)
+    const waitsForLog = path.endsWith('attempt_log') && JSON.parse(init.body).wait > 0
+    if (path.endsWith('events') || waitsForLog) return fetch(path, init)
 
     const writeKey = new Headers(init?.headers).get('Idempotency-Key')
     const key = writeKey ?? Symbol(path)

@@ -53,7 +53,8 @@ export const listCommand = (kinds: () => readonly EventKind[]) =>
         )
         .meta({
           type: 'string',
-          description: '"last" for since you last looked, a length such as "2h", or an ISO 8601 time',
+          description:
+            '"last" for since you last looked, a length such as "2h", or an ISO 8601 time',
         })
         .optional(),
       after: z.int().min(0).optional().describe('Or only what is newer than this seq'),

@@ -59,10 +59,17 @@ export async function readPage(
 
   const from = found[shown.length]?.deed.seq
   if (from === undefined)
-    return { ...page, gap, rest: unread === undefined ? undefined : { ...span, from: unread, skip: 0 } }
+    return {
+      ...page,
+      gap,
+      rest: unread === undefined ? undefined : { ...span, from: unread, skip: 0 },
+    }
 
   const onThisPage = shown.filter(({ deed }) => deed.seq === from).length
-  return { ...page, rest: { ...span, from, skip: onThisPage + (from === span.from ? span.skip : 0) } }
+  return {
+    ...page,
+    rest: { ...span, from, skip: onThisPage + (from === span.from ? span.skip : 0) },
+  }
 }
 
 /** More deeds than a page takes, if the stretches hold so many. `unread` is the seq to go on at. */
@@ -85,7 +92,8 @@ async function findDeeds(
     found.push(...deeds.filter((one, at) => !isShown(one, at)))
 
     const last = checked.at(-1)
-    if (last && isGap(last)) return { found, gap: last.at >= span.since || last.at === 0 ? last : undefined }
+    if (last && isGap(last))
+      return { found, gap: last.at >= span.since || last.at === 0 ? last : undefined }
     if (!last || last.at < span.since || (loaded.length < count && last === loaded.at(-1)))
       return { found }
 

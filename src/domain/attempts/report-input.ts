@@ -27,6 +27,13 @@ const longText = (description: string) =>
 const tokens = (description: string) =>
   z.int().min(0).max(MOST_TOKENS).optional().describe(description)
 
+export const usageFields = () => ({
+  input_tokens: tokens("Of this run of the agent; for reviewed, of the reviewer's"),
+  cached_tokens: tokens('Those of the input that were read from a cache'),
+  output_tokens: tokens('Of this run'),
+  cost_usd: z.number().min(0).max(MOST_DOLLARS).optional().describe('Of this run, if it is known'),
+})
+
 export const commitField = (description: string) =>
   z
     .string()
@@ -77,10 +84,7 @@ export const reportFields = () => ({
   line_comments: lineCommentsField(),
   why: longText('For agent_failed and released, and a review with no verdict'),
   log: logField(),
-  input_tokens: tokens("Of this run of the agent; for reviewed, of the reviewer's"),
-  cached_tokens: tokens('Those of the input that were read from a cache'),
-  output_tokens: tokens('Of this run'),
-  cost_usd: z.number().min(0).max(MOST_DOLLARS).optional().describe('Of this run, if it is known'),
+  ...usageFields(),
 })
 
 export type Report = InputOf<ReturnType<typeof reportFields>>

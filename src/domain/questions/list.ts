@@ -50,7 +50,10 @@ export const listCommand = (resumer: () => Resumer | undefined) =>
       const page = { after: after_id, limit: PAGE + 1 }
       const found = await (id === undefined
         ? listAnswerable(scope, page, { withRuns: resumer() !== undefined })
-        : answerable(scope, (await questionsOfTask(scope.tx, id)).filter((one) => one.id > after_id)))
+        : answerable(
+            scope,
+            (await questionsOfTask(scope.tx, id)).filter((one) => one.id > after_id),
+          ))
       const shown = await describe(scope, found.slice(0, PAGE))
       const more = step('There are more', 'question_list', { after_id: shown.at(-1)?.question })
       return { questions: shown, ...(found.length > PAGE && { next: [more] }) }

@@ -1,17 +1,30 @@
 import { Command as Page } from 'commander'
-import { type Command, groupBy, parametersOf } from '../../../domain/core/index.js'
+import { type Command, parametersOf, unique } from '../../../domain/core/index.js'
 import { type Flag, GLOBAL_FLAGS } from './flags.js'
 import type { Output } from './output.js'
 import { flagsOf, type Spelling, usageOf } from './subcommand.js'
 
 const MAX_WIDTH = 100
-const WORDS_SHOWN = 5
-/** Stands for a space at which no line may break. */
-const GLUE = '\0'
 
 const VALUE_NAMES = { string: 'TEXT', integer: 'N', number: 'N', array: 'JSON', object: 'JSON' }
 
-/** One screen, with an entry for each group. */
+/** The daily dozen, in the order of a day's work. */
+const DAILY: Readonly<Record<string, string>> = {
+  'import FILE': 'Turn a Markdown plan or a tracker into tasks',
+  'sync [FILE…]': "Keep a plan's file and its tasks in step",
+  'tree [ID]': 'See the tasks, their progress and their cost',
+  'add TEXT': 'Add a task',
+  ready: 'See what nothing blocks; --claim takes the next',
+  'done ID': 'Complete a task',
+  'work --ready': 'Have agents do the ready tasks, and land their work on a branch',
+  open: 'Watch and steer it all in a browser',
+  waiting: 'See what waits for you',
+  'review [ID]': "Approve an agent's work, or send it back",
+  'answer ID TEXT': "Answer an agent's question",
+  log: 'See what happened since you last looked',
+}
+
+/** One screen: the daily subcommands, and then the first word of all, by group. */
 export function overview(
   groups: Readonly<Record<string, readonly Spelling[]>>,
   out: Output,
@@ -20,29 +33,22 @@ export function overview(
   const page = new Page('pleach')
     .usage('COMMAND [flags]')
     .description('The shared workspace of a team of AI agents and the people who steer them.')
+  page.commandsGroup('Every day:')
+  for (const [usage, summary] of Object.entries(DAILY))
+    page.addCommand(new Page(usage).summary(summary))
+  page.commandsGroup('All commands, by group:')
   for (const [group, subcommands] of Object.entries(groups)) {
-    const usages = usagesOf(subcommands).map((usage) => usage.replaceAll(' ', GLUE))
-    page.command(group).summary(usages.join(',  '))
+    const firstWords = unique(subcommands.flatMap(({ words }) => words.split(' ', 1)))
+    page.addCommand(new Page(group).summary(firstWords.join(', ')))
   }
 
   return [
-    layOut(page, out).replaceAll(GLUE, ' '),
+    layOut(page, out),
     '',
-    `Start with ${cyan('pleach import plan.md')}, then ${cyan('pleach ready --claim')}.`,
     `${cyan('pleach help talk')} explains a group, and ${cyan('pleach help ready')} a command, with examples.`,
     `Anywhere: ${['--store URL', '--as NAME', '--json'].map(cyan).join(', ')}`,
     'Every tool is a command too: pleach topic_messages --topic-ids 3 --max-chars 500',
   ].join('\n')
-}
-
-/** Subcommands that share their first word are one entry. */
-function usagesOf(subcommands: readonly Spelling[]): string[] {
-  const families = groupBy(subcommands, ({ words }) => words.split(' ')[0] ?? '')
-  return [...families].flatMap(([word, family]) => {
-    if (family.length === 1) return family.map(usageOf)
-    const seconds = family.slice(0, WORDS_SHOWN).map(({ words }) => words.split(' ')[1])
-    return `${word} ${seconds.join('|')}${family.length > WORDS_SHOWN ? '|…' : ''}`
-  })
 }
 
 export function listHelp(subcommands: readonly Spelling[], out: Output): string {

@@ -36,7 +36,9 @@ export function linkWith(query: Query): string {
 
 /** Opens a Creative beside the overview, for one who is there; else beside the tree. */
 export function linkToTask(id: number): string {
-  return route.value.view === 'overview' ? linkWith({ open: id }) : linkTo('tree', null, { open: id })
+  return route.value.view === 'overview'
+    ? linkWith({ open: id })
+    : linkTo('tree', null, { open: id })
 }
 
 export function go(link: string): void {

@@ -26,7 +26,7 @@ export interface Usage {
   /** Those of the input that were read from a cache. */
   readonly cached_tokens: number
   readonly output_tokens: number
-  /** Only where the client reports it. */
+  /** Only where the client or program reports it. */
   readonly cost_usd?: number
 }
 

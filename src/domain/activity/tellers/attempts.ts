@@ -1,10 +1,4 @@
-import {
-  type Attempt,
-  attempts,
-  shortCommit,
-  type Step,
-  steps,
-} from '../../attempts/index.js'
+import { type Attempt, attempts, shortCommit, type Step, steps } from '../../attempts/index.js'
 import { byId, counted, groupBy, type LoggedEvent } from '../../core/index.js'
 import { idsIn, ofTypes, quoteOf, takeAt, type Teller, type Told } from '../deed.js'
 
@@ -86,7 +80,12 @@ function stepTelling(attempt: Attempt, step: Step): Telling | undefined {
     case 'sent_back': {
       const count = line_comments.length
       const words = `sent it back${count > 0 ? ` with ${counted(count, 'comment')} on the diff` : ''}`
-      return { actor_id, kind: 'setback', words, ...quoteOf(text || (line_comments[0]?.text ?? '')) }
+      return {
+        actor_id,
+        kind: 'setback',
+        words,
+        ...quoteOf(text || (line_comments[0]?.text ?? '')),
+      }
     }
     case 'no_verdict':
       return { ...setback('gave no verdict'), actor_id }

@@ -44,10 +44,13 @@ export const listLane = defineCommand({
   description:
     'List the tasks in one state, as a column of a board. Ready ones come in the order in which they are taken, and the others by their latest change.',
   reach: 'direct',
-  grows: [
-WITH_ACTIVE_LANE  ],
+  grows: [WITH_ACTIVE_LANE],
   input: () => ({
-    state: z.enum(LANES).describe('active is taken by someone, and is in_progress or in_review; blocked includes what is on hold'),
+    state: z
+      .enum(LANES)
+      .describe(
+        'active is taken by someone, and is in_progress or in_review; blocked includes what is on hold',
+      ),
     under: field.id('Only in this subtree').optional(),
     limit: field.pageRows('Tasks to list'),
     cursor: field.cursor(),
@@ -81,7 +84,11 @@ function ready(scope: Scope, { under, after, count }: Wanted): Promise<Seen[]> {
   return readyTasks(scope, { under, level: 'read', after: from }, count)
 }
 
-function latest(scope: Scope, lane: keyof typeof STATES, { under, after, count }: Wanted): Promise<Seen[]> {
+function latest(
+  scope: Scope,
+  lane: keyof typeof STATES,
+  { under, after, count }: Wanted,
+): Promise<Seen[]> {
   const { tx } = scope
   const state = STATES[lane]
   const keep = async (rows: readonly Creative[]) => {

@@ -39,8 +39,7 @@ export async function tellHolders(
     if (!holder) continue
     const access = await loadAccess(tx, had, holder)
     const ids = had.filter((row) => access.allows(holder, row, 'read')).map(({ id }) => id)
-    if (ids.length > 0)
-      await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}${HAD}`)
+    if (ids.length > 0) await notify(scope, [holder], `${actor.name} ${deed} ${named(ids)}${HAD}`)
   }
 }
 

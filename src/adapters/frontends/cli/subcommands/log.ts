@@ -66,7 +66,9 @@ async function printActivity(args: Args, terminal: Terminal): Promise<void> {
   const where = under === undefined ? {} : { under }
   if (cursor) terminal.printSteps(out, [step('Earlier', 'activity_list', { ...where, cursor })])
   else if (lastLook)
-    terminal.printSteps(out, [step('Look further back', 'activity_list', { ...where, since: '1d' })])
+    terminal.printSteps(out, [
+      step('Look further back', 'activity_list', { ...where, since: '1d' }),
+    ])
   if (isNews && until !== undefined) await markSeen({ until, under }, terminal)
 }
 

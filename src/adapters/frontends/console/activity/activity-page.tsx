@@ -42,7 +42,10 @@ export function ActivityPage({ at, under }: { at: Route; under: number | undefin
         {since === undefined ? (
           <News key={under} under={under} />
         ) : (
-          <Feed key={`${under} ${since}`} args={{ under, since: since === 'all' ? undefined : since }} />
+          <Feed
+            key={`${under} ${since}`}
+            args={{ under, since: since === 'all' ? undefined : since }}
+          />
         )}
       </div>
     </SubtreePage>
@@ -84,7 +87,9 @@ function Feed({ args }: { args: Args<'activity_list'> }): VNode {
             {isFirst && tasks.length === 0 && !next_cursor && (
               <Empty icon={History} title={args.after ? 'Nothing new' : 'Nothing has happened'}>
                 {Boolean(args.after ?? args.since) && (
-                  <a href={linkTo('activity', args.under, { since: 'all' })}>See what came before</a>
+                  <a href={linkTo('activity', args.under, { since: 'all' })}>
+                    See what came before
+                  </a>
                 )}
               </Empty>
             )}

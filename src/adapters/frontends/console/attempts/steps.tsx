@@ -1,7 +1,12 @@
 import './attempts.css'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { type AttemptRecord, remarksText, type ShownStep, stepTitle } from '../../../../domain/attempts/index.js'
+import {
+  type AttemptRecord,
+  remarksText,
+  type ShownStep,
+  stepTitle,
+} from '../../../../domain/attempts/index.js'
 import { formatNumber, RANGES } from '../../../../domain/core/index.js'
 import { revealInvisible } from '../../../../domain/skills/index.js'
 import { call } from '../api/calls.js'

@@ -88,7 +88,9 @@ function Share({ usd, total, isPart, tokens, children }: ShareProps): VNode {
   return (
     <li>
       <span class="clipped">{children}</span>
-      <span>{usd === undefined ? 'Not reported' : `${isPart ? 'At least ' : ''}${dollars(usd)}`}</span>
+      <span>
+        {usd === undefined ? 'Not reported' : `${isPart ? 'At least ' : ''}${dollars(usd)}`}
+      </span>
       {usd !== undefined && total > 0 && <progress max={total} value={usd} aria-hidden="true" />}
       {tokens && <small>{tokens}</small>}
     </li>

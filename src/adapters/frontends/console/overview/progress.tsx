@@ -77,7 +77,12 @@ function Chart({ points, total, isCut }: ChartProps): VNode | null {
         <span>{formatNumber(top)}</span>
         <span>0</span>
       </small>
-      <svg viewBox={`0 0 ${SIZE} ${SIZE}`} preserveAspectRatio="none" role="img" aria-label={summary}>
+      <svg
+        viewBox={`0 0 ${SIZE} ${SIZE}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={summary}
+      >
         <path class="area" d={`${line}V${SIZE}Z`} />
         <path class="stairs" d={line} />
       </svg>

@@ -26,7 +26,29 @@ const LONGEST_LINE = 400
 /** The library fills in every line before the last that is shown. */
 const LAST_LINE = 20_000
 
-for (const grammar of [bash, c, cpp, csharp, css, go, java, javascript, json, jsx, markdown, markup, python, ruby, rust, sql, toml, tsx, typescript, yaml]) refractor.register(grammar)
+for (const grammar of [
+  bash,
+  c,
+  cpp,
+  csharp,
+  css,
+  go,
+  java,
+  javascript,
+  json,
+  jsx,
+  markdown,
+  markup,
+  python,
+  ruby,
+  rust,
+  sql,
+  toml,
+  tsx,
+  typescript,
+  yaml,
+])
+  refractor.register(grammar)
 refractor.alias({
   javascript: ['cjs', 'mjs'],
   typescript: ['cts', 'mts'],

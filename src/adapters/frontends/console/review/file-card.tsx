@@ -121,7 +121,7 @@ function Lines({ isWanted, ...props }: PatchProps & { isWanted: boolean }): VNod
   })
   useLayoutEffect(() => {
     const target = element.current
-    return () => void (target && draw?.(target))
+    return target ? () => draw?.(target) : undefined
   }, [draw])
 
   if (library === 'missing')

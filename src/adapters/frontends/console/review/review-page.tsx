@@ -2,7 +2,11 @@ import './review.css'
 import { FileDiff } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { type AttemptRecord, moreFilesText, shortCommit } from '../../../../domain/attempts/index.js'
+import {
+  type AttemptRecord,
+  moreFilesText,
+  shortCommit,
+} from '../../../../domain/attempts/index.js'
 import { counted } from '../../../../domain/core/index.js'
 import { useLive } from '../api/use-live.js'
 import { CostText } from '../attempts/cost.js'
@@ -74,7 +78,10 @@ function Review({ record, mayJudge }: { record: AttemptRecord; mayJudge: boolean
 
   const lastWork = record.steps.findLastIndex(({ kind }) => kind === 'worked')
   const lastVerdict = record.steps.slice(0, lastWork).findLast(({ kind }) => kind === 'sent_back')
-  const steps = [...(lastVerdict ? [lastVerdict] : []), ...record.steps.slice(Math.max(0, lastWork))]
+  const steps = [
+    ...(lastVerdict ? [lastVerdict] : []),
+    ...record.steps.slice(Math.max(0, lastWork)),
+  ]
   return (
     <>
       {(isOutdated || fault) && (

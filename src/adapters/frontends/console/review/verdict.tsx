@@ -36,7 +36,9 @@ export function Verdict({ record, commit, draft, disabled }: Props): VNode {
     draft.forget()
     const sentBack = attempt.stage === 'failed' ? 'It had no round left.' : `${agent} has it again.`
     const done =
-      verdict === 'approve' ? `Approved ${quoted(title)}.` : `Sent back ${quoted(title)}. ${sentBack}`
+      verdict === 'approve'
+        ? `Approved ${quoted(title)}.`
+        : `Sent back ${quoted(title)}. ${sentBack}`
     tell([done, ...warnings].join(' '))
     if (route.value === here) go(linkTo('overview'))
   }

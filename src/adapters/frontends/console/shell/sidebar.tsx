@@ -1,4 +1,14 @@
-import { Gauge, History, Inbox, ListTree, LogOut, MessagesSquare, Search, Users, Workflow } from 'lucide-preact'
+import {
+  Gauge,
+  History,
+  Inbox,
+  ListTree,
+  LogOut,
+  MessagesSquare,
+  Search,
+  Users,
+  Workflow,
+} from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { isGuest } from '../../../../domain/access/index.js'

@@ -68,6 +68,7 @@ export function SignedOut(): VNode {
 /** The reload drops all that was loaded for whoever was signed in before. */
 async function enter(secret: string): Promise<void> {
   await signIn(secret)
-  if (location.hash.startsWith(linkTo('sign-in'))) history.replaceState(null, '', linkTo('overview'))
+  if (location.hash.startsWith(linkTo('sign-in')))
+    history.replaceState(null, '', linkTo('overview'))
   location.reload()
 }

@@ -98,7 +98,9 @@ export function Properties({ creative }: Props): VNode {
   )
 }
 
-function Completion({ creative: { completed_by, completed_at, approved_by } }: Props): VNode | null {
+function Completion({
+  creative: { completed_by, completed_at, approved_by },
+}: Props): VNode | null {
   if (!completed_by || !completed_at) return null
   return (
     <span class="muted">

@@ -19,8 +19,8 @@ export function WaitingPage(): VNode {
   return (
     <div class="view">
       <PageHead title="Waiting for you">
-<NotifySwitch />
-</PageHead>
+        <NotifySwitch />
+      </PageHead>
       <div class="scroller column" tabIndex={0} role="group" aria-label="What waits">
         {!answer && <Pending refusal={refusal} />}
         {answer?.count === 0 && (

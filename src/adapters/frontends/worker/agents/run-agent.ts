@@ -30,6 +30,7 @@ import { opencode } from './opencode.js'
 import { commandFolder } from './own-files.js'
 import { Transcript } from './transcript.js'
 import { usageSince } from './usage.js'
+import { newUsagePath, takeUsage, USAGE_VARIABLE } from './usage-file.js'
 
 export const CLIENTS: Readonly<Record<HeadlessName, HeadlessClient>> = {
   claude,
@@ -90,10 +91,11 @@ export async function runAgent(run: AgentRun): Promise<AgentResult> {
 async function runProgram(run: AgentRun, command: readonly string[]): Promise<AgentResult> {
   const flood = new AbortController()
   const log = logLines(run)
+  const usagePath = newUsagePath()
   let output = ''
   const { fault, errors } = await watch(run, {
     command,
-    env: run.env,
+    env: { ...run.env, [USAGE_VARIABLE]: usagePath },
     input: run.prompt,
     signal: AbortSignal.any([run.signal, flood.signal]),
     onOutput(text) {
@@ -106,12 +108,14 @@ async function runProgram(run: AgentRun, command: readonly string[]): Promise<Ag
   })
   log.end()
 
+  const usage = takeUsage(usagePath, run.onLog)
   const reply = output.trimEnd()
   const why = flood.signal.aborted || reply.length > LIMITS.text.max ? TOO_LONG : fault
-  if (why === undefined) return { reply, denied: [], errors }
+  if (why === undefined) return { reply, usage, denied: [], errors }
   return {
     reply: '',
     failure: { kind: 'other', message: `The program ${why}.` },
+    usage,
     denied: [],
     errors,
   }
