@@ -25,10 +25,11 @@ export function callsUnder(under: number | undefined): Record<string, readonly C
   const each = (name: string, shared: object, ...filters: object[]) =>
     filters.map((filter): Call => [name, { ...shared, ...filter }])
   const lanes = ['ready', 'active', 'blocked', 'done'].map((state) => ({ state }))
+  const columns = [...lanes, { state: 'in_progress' }, { state: 'in_review' }]
 
   return {
     Ready: each('creative_ready', { under, limit }, {}, { tags: 'ui' }, { tags: 'none' }),
-    Lanes: each('creative_lane', { under, limit }, ...lanes),
+    Lanes: each('creative_lane', { under, limit }, ...columns),
     Lists: [
       ...each(
         'creative_list',

@@ -86,6 +86,8 @@ async function served(browser: Browser, creatives: number, messages: number): Pr
   return {
     page,
     views: {
+      'the overview': [`${server.url}/#/overview`, '.tally'],
+      'the activity': [`${server.url}/#/activity?since=all`, '.deeds'],
       'the outline': [`${server.url}/#/tree/${group}`, '.row'],
       'the board': [`${server.url}/#/board`, '.lane:last-child .task'],
       'the blockers': [`${server.url}/#/blockers`, '.box'],

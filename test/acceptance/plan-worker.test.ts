@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -6,6 +6,7 @@ import { workOnPlan } from '../../src/adapters/frontends/worker/plan/run-plan.js
 import { systemGit } from '../../src/adapters/services/git/index.js'
 import { ADDS_FILE, plannedRepository } from '../support/planned-repository.js'
 import { sandbox } from '../support/program.js'
+import { script, whenRun } from '../support/scripts.js'
 import { programServer, tokenFor } from '../support/server.js'
 import { isRunning, until } from '../support/workers.js'
 
@@ -34,6 +35,44 @@ test('a plan lands in order, as one checked commit for each task, and the checko
   expect(read(`prompt-${last}`)).toContain('I am worker')
   expect([git('status', '--short'), worktrees()]).toEqual(['', 0])
   expect(await owner.call('creative_ready', {})).toMatchObject({ creatives: [] })
+})
+
+describe('what a program says that it used', () => {
+  const saying = (json: string) => `${ADDS_FILE}; printf '${json}' > "$PLEACH_USAGE_FILE"`
+
+  test('is counted, also for a run that fails, and its file is removed', async () => {
+    const { add, drain, owner, read } = await plannedRepository()
+    const id = await add('Task')
+    // With the mark that some Windows tools put first.
+    const agent = `${saying('\\357\\273\\277{"cost_usd": 0.25, "input_tokens": 900}\\r\\n')}
+      [ -f "$OUT/file" ] || { echo "$PLEACH_USAGE_FILE" > "$OUT/file"; exit 1; }`
+    expect((await drain(agent, ...NO_REVIEW)).stdout).toContain('Cost: $0.50')
+    expect((await owner.call('creative_detail', { id })).cost).toMatchObject({
+      usd: 0.5,
+      input_tokens: 1800,
+    })
+    expect(existsSync(read('file'))).toBe(false)
+  })
+
+  test.each(['0.25', '{"cost": 0.25}', '{"cost_usd": "0.25"}', '{"cost_usd": -1}', '{"cost_usd'])(
+    'is not guessed from %s',
+    async (json) => {
+      const { add, drain, owner } = await plannedRepository()
+      const id = await add('Task')
+      expect((await drain(saying(json), ...NO_REVIEW)).code).toBe(0)
+      expect((await owner.call('attempt_log', { id })).text).toContain('cost is not counted')
+      const { cost } = await owner.call('creative_detail', { id })
+      expect([cost.usd, cost.unreported_by]).toEqual([undefined, ['worker']])
+    },
+  )
+})
+
+test('a worker that waits for tasks wakes a sleeping run', async () => {
+  const { owner, run, start } = await plannedRepository()
+  await owner.call('apply', { files: [script('nap', "await ctx.sleep('2s')")] })
+  const started = await run(['run', 'nap', '--no-wait', '--json'])
+  await start('true')
+  expect(await whenRun(owner, JSON.parse(started.stdout).run, 'succeeded')).toBeDefined()
 })
 
 describe('before any agent starts', () => {

@@ -32,7 +32,7 @@ describe('work', () => {
 
   test.each([
     [['hold', 4, ' '], 'Say why it waits'],
-    [['read', 3, '--mark-read', '--offset', 1], 'goes with the newest page'],
+    [['read', 3, '--mark-read', '--offset', 1], 'chooses its own page'],
   ])('%j is refused, since it would do the opposite', async (args, cause) => {
     expect(await sandbox().run(args)).toMatchObject({
       code: 2,

@@ -155,6 +155,7 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await call('token_create', { for: name, scope: 'full' })
     await ana(CREATE, { description: 'Mine', once: `${name}-1` })
     await viaRun('actor_list')
+    await viaRun('activity_list')
     await viaRun('creative_history', { id: taken }, true)
     for (const [verb, args] of [['continue', { answer: 'Yes' }], ['abort']]) {
       const { run } = await call('run', { script: 'ask', input: { content: 'Well?' } })
@@ -234,6 +235,7 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await ana('image_upload', { topic_id, ...MARKED_IMAGE })
     await call('topic_branch', { source_topic_id: topic_id, comment_ids: [first, reply] })
     await viaRun('topic_list', { topic_ids: [topic_id] })
+    await viaRun('activity_list')
 
     await ana('SkillDraft', { name: 'tea', description: text('skill'), body: text('steps') })
     await bot('SkillDraft', { name: 'soup', description: 'Cook soup', body: 'Stir.' })

@@ -181,6 +181,7 @@ async function plantAndTrash(team) {
     ['topic_messages', { topic_ids: String(topic_id) }],
     ['task_list', { topic_id, status: 'failed' }],
     ['attention_list', {}],
+    ['activity_list', {}],
     ['cron_list', {}],
     ['topic_message_create', { topic_id, content: text('from a run') }],
     ['trigger_set', { creative_id: leaf, agent: 'bot', prompt: text('from a run') }],
@@ -220,6 +221,7 @@ describe.each(['memory', 'SQLite'])('on %s', (kind) => {
     await viaRun('topic_messages', { topic_ids: `${branch.id}`, format: 'json' }, true)
     await viaRun('topic_messages', { topic_ids: `${topic_id}` })
     await viaRun('search', { query: 'crossing' })
+    await viaRun('activity_list', { under: topic_id })
     await settled(team)
     await call('message_edit', { id, content: 'Edited since' })
     await call('purge', { message_id: id })

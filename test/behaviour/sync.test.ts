@@ -298,7 +298,7 @@ describe('a later sync', () => {
     expect(t.render('creative_sync', await t.sync({ markdown }))).toMatchInlineSnapshot(`
       "tasks.md: synced, except for 1 conflict.
       The tree changed:
-        ~ [12] Sand the door: done "open" → "done"
+        ~ [12] Sand the door: open → done
       The file changed:
         + [15] Oil the hinges
       Conflicts, where each side keeps its own:

@@ -44,7 +44,7 @@ describe.skipIf(!CHROMIUM)('signing in to the console', () => {
     await paste('bot')
     await see('bot is an agent')
     const id = await paste(1)
-    await see('Nothing is planned yet')
+    await see('There are no tasks yet')
     await owner.call('token_revoke', { id })
     await see('Sign in to pleach')
   })

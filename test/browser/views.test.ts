@@ -1,73 +1,22 @@
 import { readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import { afterAll, describe, expect, it } from 'vitest'
-import {
-  barriersOn,
-  closeBrowser,
-  eventually,
-  newTab,
-  PIXEL,
-  servedConsole,
-} from '../support/browser.js'
+import { closeBrowser, eventually, newTab, PIXEL, servedConsole } from '../support/browser.js'
 import { CHROMIUM } from '../support/chromium.js'
+import { inspect, marked, named, shown } from '../support/inspect.js'
 import { addTask } from '../support/program.js'
 import { script, shop } from '../support/scripts.js'
 import { refusalOf } from '../support/workspace.js'
 
 afterAll(closeBrowser)
 
-const TAG = '<img src=x onerror=hit()>'
-const UNBREAKABLE = 'w'.repeat(70)
-const MARKUP = `${TAG}<script>hit()</script> [a](javascript:hit()) <a href="javascript:hit()">b</a>`
-const marked = (place: string) => `${place} ${MARKUP} ${UNBREAKABLE}`
-const named = (place: string) => `${place} ${TAG} ${UNBREAKABLE}`
-const shown = (place: string) => `${place} ${TAG}`
-
-/** Whatever any of that would have become, had it been taken for markup. */
-const INTRUDERS =
-  'body script, [onerror], img[src=x], [href^="javascript:" i], [src^="javascript:" i]'
-
-/** The findings of each view, in light and in dark and on a phone. */
-async function inspect({ page, dialog, visit, see, button }, views) {
-  const findings = []
-  const look = async (where) =>
-    findings.push(...(await barriersOn(page)).map((one) => `${where}: ${one}`))
-  for (const [route, texts, opener] of views) {
-    await page.setViewportSize({ width: 1280, height: 720 })
-    await visit(route)
-    if (opener) await button(opener).first().click()
-    for (const text of texts) await see(text)
-    await eventually(() => page.getByText('Loading…').filter({ visible: true }).count()).toBe(0)
-    const where = `${route} ${opener ?? ''}`
-    if ((await page.locator(INTRUDERS).count()) > 0) findings.push(`${where}: text became markup`)
-
-    await page.emulateMedia({ colorScheme: 'light' })
-    await look(`${where} light`)
-    await page.emulateMedia({ colorScheme: 'dark' })
-    await page.setViewportSize({ width: 390, height: 780 })
-    await look(`${where} dark phone`)
-    // The picture of blockers is panned within its frame, as a map is.
-    const tooWide = await page.evaluate(() =>
-      [
-        ...document.querySelectorAll(
-          'html, main, dialog, aside, .view, .scroller:not(.graph), [role=log]',
-        ),
-      ]
-        .filter((one) => one.scrollWidth > one.clientWidth + 1)
-        .map((one) => `${one.localName}.${one.className}`),
-    )
-    findings.push(...tooWide.map((one) => `${where}: ${one} scrolls sideways`))
-    if (opener) await page.keyboard.press('Escape')
-    await dialog.waitFor({ state: 'hidden' })
-  }
-  return findings
-}
-
 describe.skipIf(!CHROMIUM)('every view of the console', () => {
   it('says what to do while it is empty, with no barrier', async () => {
     const { url, signIn } = await servedConsole()
     expect(await inspect(await newTab(url), [['tree', ['pleach open']]])).toEqual([])
     const findings = await inspect(await signIn(), [
+      ['overview', ['There are no tasks yet']],
+      ['activity?since=all', ['owner added bot to the team']],
       ['tree', ['Nothing is planned yet']],
       ['board', ['Nothing is free to take']],
       ['blockers', ['Nothing is blocked']],
@@ -120,6 +69,8 @@ describe.skipIf(!CHROMIUM)('every view of the console', () => {
       ['tree', ['title', 'second', 'tag', 'agent'].map(shown)],
       [`tree?open=${id}`, ['body', 'topic'].map(shown)],
       [`tree?open=${id}`, ['The first line is the title'], 'Edit'],
+      ['overview', ['first', 'agent', 'preview'].map(shown)],
+      ['activity', ['title', 'message', 'agent'].map(shown)],
       ['board', ['first', 'second'].map(shown)],
       ['blockers', ['first', 'second'].map(shown)],
       ['search?q=onerror', ['message', 'title'].map(shown)],
@@ -229,6 +180,6 @@ describe.skipIf(!CHROMIUM)('the console on a big store', () => {
 it("keeps the console's script under 150 KB gzipped", () => {
   const built = readFileSync(new URL('../../dist/console/app.js', import.meta.url))
   expect(gzipSync(built).length).toBeLessThan(150_000)
-  // The build leaves out what is imported late, so the page must ask for none of it.
-  expect(String(built).match(/\bimport\(.*?\)/g)).toBeNull()
+  // The build leaves out what is imported late, so the page may ask only for the diff's bundle.
+  expect(String(built).match(/\bimport\(.*?\)/g)).toEqual(['import("./patch.js")'])
 })

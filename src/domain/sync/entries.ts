@@ -5,6 +5,7 @@ import type { SyncChange, SyncDifference } from './answer.js'
 export function changeLine(change: SyncChange): string {
   const { field, from, to } = change
   if (field === 'item') return `${to === undefined ? '-' : '+'} ${nameOf(change)}`
+  if (field === 'done') return `~ ${nameOf(change)}: ${from} → ${to}`
   if (field === 'text' && to === change.title) return `~ ${nameOf(change)}: was ${valueOf(from)}`
   return `~ ${nameOf(change)}: ${field} ${valueOf(from)} → ${valueOf(to)}`
 }

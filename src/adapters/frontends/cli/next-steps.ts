@@ -1,3 +1,4 @@
+import { isRecord } from '../../../domain/core/index.js'
 import type { NextStep } from '../../../ports/index.js'
 import { shellQuote } from '../kit/shell-quote.js'
 import { flagName } from './flags.js'
@@ -10,6 +11,11 @@ export function commandLine(
   extraFlags: readonly string[],
 ): string | undefined {
   if (step.tool === undefined) return undefined
+
+  // An agent's steps go through meta_tool, which a terminal has no need of.
+  const { action, tool_name: tool, arguments: inner } = step.arguments ?? {}
+  if (step.tool === 'meta_tool' && action === 'run' && typeof tool === 'string' && isRecord(inner))
+    return commandLine({ ...step, tool, arguments: inner }, subcommands, extraFlags)
 
   const args = Object.fromEntries(
     Object.entries(step.arguments ?? {}).filter(([, value]) => value !== undefined),

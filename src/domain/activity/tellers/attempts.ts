@@ -11,6 +11,7 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
     attempts.get(tx, ids).then(byId),
     steps.find(tx, { index: 'attempt', equal: [ids], descending: true }),
   ])
+  const pauses = pausesIn(all)
   const untold = new Map(
     Array.from(
       groupBy(all, (step) => step.attempt_id),
@@ -28,7 +29,9 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
           ? [beginning(attempt)]
           : [
               ...endAt(attempt, event),
-              ...takeAt(untold.get(id), event).flatMap((step) => stepTelling(attempt, step) ?? []),
+              ...takeAt(untold.get(id), event).flatMap((step) =>
+                pauses.has(step) ? pause(step) : (stepTelling(attempt, step) ?? []),
+              ),
             ]
       return tellings.map((one) => ({
         ...one,
@@ -42,6 +45,23 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
 
 function beginning({ agent_id }: Attempt): Telling {
   return { actor_id: agent_id, kind: 'work', words: 'began work on it' }
+}
+
+/** What an agent leaves while a question is open is saved, and is not submitted. */
+function pausesIn(newestFirst: readonly Step[]): Set<Step> {
+  const pauses = new Set<Step>()
+  const open = new Map<number, number>()
+  for (const step of newestFirst.toReversed()) {
+    const questions = open.get(step.attempt_id) ?? 0
+    if (step.kind === 'asked') open.set(step.attempt_id, questions + 1)
+    if (step.kind === 'answered') open.set(step.attempt_id, Math.max(0, questions - 1))
+    if (step.kind === 'worked' && questions > 0) pauses.add(step)
+  }
+  return pauses
+}
+
+function pause({ actor_id, text }: Step): Telling {
+  return { actor_id, kind: 'work', words: 'paused for the answer', ...quoteOf(text) }
 }
 
 /** The ends that are no step of their own. */
@@ -96,7 +116,7 @@ function stepTelling(attempt: Attempt, step: Step): Telling | undefined {
       return { actor_id: attempt.agent_id, kind: 'done', words }
     }
     case 'abandoned':
-      return setback('The attempt was abandoned')
+      return setback('The attempt was stopped')
     case 'released':
       return setback('It had to wait')
     // The first two are told as messages, and the last as the landing.

@@ -1,5 +1,5 @@
-import { attempts } from '../../attempts/index.js'
-import { byId, type LoggedEvent, type Scope } from '../../core/index.js'
+import { type Attempt, attempts } from '../../attempts/index.js'
+import { byId, groupBy, type LoggedEvent, type Scope } from '../../core/index.js'
 import { deedsOf, loadEntryOf } from '../../planning/index.js'
 import { type Creative, type CreativeEvent, creatives, editsSince } from '../../tree/index.js'
 import { idsIn, ofTypes, takeAt, type Teller, type Told } from '../deed.js'
@@ -54,14 +54,24 @@ async function loadAttemptEdits(
 ): Promise<(edit: CreativeEvent) => boolean> {
   const ids = rows.filter(({ attempt_stage }) => attempt_stage !== '').map(({ id }) => id)
   const all = await attempts.find(tx, { index: 'creative', equal: [ids] })
-  const moments = new Set(
-    all.flatMap(({ creative_id, stage, created_at, ended_at }) =>
-      [created_at, ...(stage === 'abandoned' ? [] : [ended_at])].map(
-        (at) => `${creative_id} ${at}`,
-      ),
-    ),
+  const byTask = groupBy(all, ({ creative_id }) => creative_id)
+  return (edit) =>
+    (byTask.get(edit.creative_id) ?? []).some(
+      (attempt) =>
+        attempt.created_at === edit.created_at ||
+        (attempt.ended_at === edit.created_at && followsFromEnd(edit, attempt)),
+    )
+}
+
+/** An edit that made an attempt stop, such as a deletion, is a deed of its own. */
+function followsFromEnd({ action, after }: CreativeEvent, { stage, why }: Attempt): boolean {
+  if (stage !== 'abandoned') return true
+  return (
+    action === 'updated' &&
+    Object.entries(after).every(([key, value]) =>
+      key === 'hold' ? value === why : ['assignee_id', 'claimed'].includes(key) && !value,
+    )
   )
-  return ({ creative_id, created_at }) => moments.has(`${creative_id} ${created_at}`)
 }
 
 function isLapse({ actor_id, fields }: LoggedEvent): boolean {

@@ -18,7 +18,7 @@ export async function completionOf({ tx }: Scope, task: Creative): Promise<Compl
   const edit = isDone(task) ? await lastCompletion(tx, task) : undefined
   if (!edit) return {}
 
-  // Any worker may land an attempt, and so be the actor of the edit.
+  // Work that changed nothing lands by its approval, so the edit is then the reviewer's.
   const last = task.attempt_stage === 'landed' ? await lastAttemptOn(tx, task.id) : undefined
   const landed = last?.ended_at === edit.created_at ? last : undefined
   const doerId = landed?.agent_id ?? edit.actor_id

@@ -35,7 +35,7 @@ export const readSubcommand: Subcommand = {
     if (isOn(mark_read) && ('cursor' in asked || Number(asked.offset) > 0)) {
       throw new PleachError(
         'invalid',
-        '--mark-read goes with the newest page. Leave out --cursor and --offset.',
+        '--mark-read chooses its own page. Leave out --cursor and --offset.',
       )
     }
 

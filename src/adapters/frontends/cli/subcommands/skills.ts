@@ -85,7 +85,7 @@ export const skillSubcommands: readonly Subcommand[] = [
   lifecycleSubcommand('evaluate', 'Have a draft version judged'),
   lifecycleSubcommand('stage', 'Mark an evaluated version as the next'),
   lifecycleSubcommand('activate', 'Serve a staged version'),
-  lifecycleSubcommand('rollback', 'Serve the version before again'),
+  lifecycleSubcommand('rollback', 'Withdraw the active version, and serve the one before it again'),
   lifecycleSubcommand('archive', 'Stop serving the active version'),
   {
     words: 'skills versions',

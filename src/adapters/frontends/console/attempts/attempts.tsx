@@ -84,7 +84,7 @@ function Attempt({ task, record, isLast }: Props): VNode {
         )}
         {isLast && mayEdit(task) && <Steering task={task} record={record} />}
       </div>
-      {why && <p dir="auto">{why}</p>}
+      {why && why !== record.steps.at(-1)?.text && <p dir="auto">{why}</p>}
       <dl class="properties">
         {commit && (
           <>

@@ -68,11 +68,13 @@ function Waiting(): VNode | null {
           ))}
         </div>
       ) : (
-        kinds.map(({ kind }) => (
-          <div key={kind} class="stack waiting">
-            <Cards kind={kind} />
+        count > 0 && (
+          <div class="stack waiting">
+            {kinds.map(({ kind }) => (
+              <Cards key={kind} kind={kind} />
+            ))}
           </div>
-        ))
+        )
       )}
     </section>
   )

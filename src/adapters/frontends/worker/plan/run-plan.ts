@@ -1,10 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { quoted } from '../../../../domain/core/index.js'
+import { reportedRefusal } from '../../../../domain/workspace/index.js'
 import { PleachError } from '../../../../ports/index.js'
 import type { PlanEvent, PlanReport } from '../../kit/plan-terms.js'
 import type { Usage } from '../../kit/worker-terms.js'
 import { addUsage } from '../agents/usage.js'
+import { nap } from '../patience.js'
 import { Leftovers } from './leftovers.js'
 import type { Plan, PlanOptions } from './options.js'
 import { Pause } from './pause.js'
@@ -17,6 +19,8 @@ const SHOWN_OUTPUT = 2000
 
 /** Attempts also end with no worker at them, as when a task in review is put on hold. */
 const SWEEP_MS = 60_000
+
+const TIMED_WORK_MS = 1000
 
 /** Works on a plan, once it has found that the work can succeed. */
 export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
@@ -50,13 +54,25 @@ export async function workOnPlan(options: PlanOptions): Promise<PlanReport> {
 
   leftovers.sweep()
   const sweeps = setInterval(() => leftovers.sweep(), SWEEP_MS)
+  const ended = new AbortController()
+  const timedWork = doTimedWork(plan, ended.signal)
   try {
     const ending = await new PlanWorker(plan).run()
     leftovers.sweep()
     return { agent: actor.name, into, ...tally.totals, ...ending }
   } finally {
     clearInterval(sweeps)
-    await leftovers.close()
+    ended.abort()
+    await Promise.all([leftovers.close(), timedWork])
+  }
+}
+
+/** Cron jobs and sleeping runs may have no other process. The lanes say so when the store is away. */
+async function doTimedWork({ call, onFault }: Plan, ended: AbortSignal): Promise<void> {
+  for (;;) {
+    await nap(TIMED_WORK_MS, ended)
+    if (ended.aborted) return
+    await call('tick').catch((error: unknown) => reportedRefusal(error, onFault))
   }
 }
 
