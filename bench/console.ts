@@ -78,6 +78,9 @@ async function served(browser: Browser, creatives: number, messages: number): Pr
   })
   const group = tree[0]?.children[0]?.id ?? 0
   await workspace.call('creative_update_service', { id: group + 3, blocked_by: [group + 2] })
+  // So that the first page of the activity is full at both sizes.
+  for (let count = 0; count < 100; count++)
+    await workspace.call('message_post', { topic_id: group, content: 'Going well' })
 
   const server = await listen(createHttpHandler({ workspace }), '127.0.0.1', 0)
   const page = await browser.newPage()

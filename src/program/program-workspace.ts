@@ -70,7 +70,7 @@ export function openAsAgent(target: Target, name: string): LazyWorkspace {
 function sayUpgraded({ from, to, copy }: UpgradeReport): void {
   const change = from === to ? `within format ${to}` : `from format ${from} to ${to}`
   const wayBack = copy
-    ? `The store as it was is in ${copy}. To go back, stop every pleach and put that in the store's place (see Upgrades in docs/stores.md). Otherwise delete it when you like.`
+    ? `The store as it was is in ${copy}. To go back, stop every pleach and put that in the store's place (see docs/upgrading.md). Otherwise delete it when you like.`
     : 'To go back, restore an earlier backup with the earlier pleach.'
   process.stderr.write(
     `Upgraded the store ${change}. An earlier pleach can no longer use it: restart any that is running.\n${wayBack}\n`,

@@ -8,6 +8,7 @@ import { storeAt } from '../../src/composition/store-at.js'
 import { runWriter } from '../support/crashes.js'
 import { POSTGRES, tempPostgresUrl } from '../support/postgres.js'
 import { buildRelease1, HAS_RELEASE_1 } from '../support/release-1.js'
+import { startServer } from '../support/start-server.js'
 import { dump, tempFolder } from '../support/workspace.js'
 
 const TODAY = resolve('dist/program/pleach.js')
@@ -18,8 +19,10 @@ const STORES = [
   ...(POSTGRES ? [['Postgres', tempPostgresUrl, undefined] as const] : []),
 ] as const
 
-function run(program, ...args) {
-  const env = { PATH: process.env.PATH, HOME: tempFolder() }
+const run = (program, ...args) => runWith({}, program, ...args)
+
+function runWith(variables, program, ...args) {
+  const env = { PATH: process.env.PATH, HOME: tempFolder(), ...variables }
   return new Promise((done) =>
     execFile(process.execPath, [program, ...args], { env }, (error, stdout, stderr) =>
       done({ code: error?.code ?? 0, stdout, stderr }),
@@ -88,5 +91,21 @@ describe.skipIf(!HAS_RELEASE_1 && !process.env.PLEACH_TEST_NO_SKIPS)('release 1'
     const url = newUrl()
     await run(release.program, 'add', 'Written 1', '--store', url)
     expect(writesIn((await run(TODAY, 'backup', '-', '--store', url)).stdout)).toHaveLength(1)
+  })
+
+  test("today's terminal works with its server, or says that the server is older", async () => {
+    const folder = tempFolder()
+    const store = ['--store', join(folder, 'store.db')]
+    await run(release.program, 'add', 'Written 1', ...store)
+    const create = ['token', 'create', '--for', 'owner', '--scope', 'full', '--json']
+    const { token } = JSON.parse((await run(release.program, ...create, ...store)).stdout)
+    const serve = ['serve', '--port', '0', ...store]
+    const { ready } = await startServer(serve, folder, {}, release.program)
+    const today = (...args) =>
+      runWith({ PLEACH_URL: ready.url, PLEACH_TOKEN: token }, TODAY, ...args)
+
+    expect((await today('brief')).stdout).toContain('Written 1')
+    for (const args of [['log'], ['show', '3']])
+      expect((await today(...args)).stderr).toContain('The server runs pleach 0.1.0')
   })
 })

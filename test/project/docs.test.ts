@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commandReference } from '../../scripts/command-reference.js'
 import { blocksOf, PAGES, proseOf } from '../support/manual.js'
@@ -27,6 +27,12 @@ test.each(PAGES)('every link in %s leads to a file, and to a heading that it has
   const prose = proseOf(page).replace(/`[^`\n]*`/g, '')
   const links = Array.from(prose.matchAll(/\]\((?!https?:)([^)]+)/g), ([, link]) => link)
   expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([])
+})
+
+test("the manual's front page leads to every other", () => {
+  const front = proseOf('docs/README.md')
+  const others = PAGES.filter((page) => !page.endsWith('README.md'))
+  expect(others.filter((page) => !front.includes(`(${basename(page)})`))).toEqual([])
 })
 
 test('every JSON sample parses', () => {

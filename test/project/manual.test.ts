@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { readCommandLine } from '../../src/adapters/frontends/cli/dispatch.js'
 import { findSubcommand } from '../../src/adapters/frontends/cli/find-subcommand.js'
@@ -18,6 +17,7 @@ const NOT_RUN = [
   { command: /^npm (install|ci)\b/, why: 'needs a registry' },
   { command: /^npm run build && node examples\/fan-out/, why: 'has an acceptance test of its own' },
   { command: /^npm run bench\b/, why: 'takes minutes, and needs a registry' },
+  { command: /^git merge pleach/, why: 'needs work that has landed: the demo test runs it' },
   { command: /^caddy /, why: 'needs Caddy and a public name' },
   { command: /^pleach work .*--agent /, why: 'needs a coding agent: test/clients runs it' },
 ]
@@ -26,10 +26,7 @@ const TASKS = { path: 'tasks.md', content: '- [ ] Add a cart\n- [ ] Add a checko
 
 /** The reader's own files, of which a page speaks. */
 const FILES = {
-  'README.md': [
-    { path: 'examples/plan.md', content: readFileSync('examples/plan.md', 'utf8') },
-    TASKS,
-  ],
+  'README.md': [TASKS],
   'docs/plans.md': [TASKS],
   'docs/sync.md': [TASKS],
   'docs/scripts.md': [{ path: 'token.txt', content: 'help-desk-token\n' }],

@@ -5,8 +5,8 @@ import { onTestFinished } from 'vitest'
 import { PROGRAM } from './program.js'
 
 /** The built program's `serve` or `open`, once it listens. `ready` is what it then printed. */
-export async function startServer(args: string[], cwd: string, env = {}) {
-  const child = spawn(process.execPath, [PROGRAM, ...args, '--json'], {
+export async function startServer(args: string[], cwd: string, env = {}, program = PROGRAM) {
+  const child = spawn(process.execPath, [program, ...args, '--json'], {
     cwd,
     env: { HOME: cwd, ...env },
   })

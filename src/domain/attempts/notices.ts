@@ -3,12 +3,9 @@ import { firstFew, shorten, type WriteScope } from '../core/index.js'
 import { leaveNotice, topics } from '../topics/index.js'
 import type { Attempt } from './attempts.js'
 import { type AttemptEvent, SETBACKS } from './rules.js'
+import { shortCommit } from './words.js'
 
 const MOST_QUOTED = 1000
-
-export function shortCommit(commit: string): string {
-  return commit.slice(0, 10)
-}
 
 /** Leaves a notice in the Main topic of the attempt's task. It wakes nobody. */
 export async function tell(

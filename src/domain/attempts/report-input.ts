@@ -2,8 +2,9 @@ import * as z from 'zod'
 import { PleachError } from '../../ports/index.js'
 import { field, type InputOf, LIMITS, shorten } from '../core/index.js'
 import { leaseFields, logField } from './leases.js'
-import { lineCommentsField, remarksOf, remarksText } from './records/remarks.js'
+import { lineCommentsField, remarksOf } from './records/remarks.js'
 import type { AttemptEvent } from './rules.js'
+import { remarksText } from './words.js'
 
 const OUTCOMES = [
   'worked',

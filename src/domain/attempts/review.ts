@@ -7,8 +7,9 @@ import type { Attempt } from './attempts.js'
 import { requireOpenAttempt } from './open-attempt.js'
 import { attemptLine, attemptPayload, reviewOf } from './payload.js'
 import { isOnlySubmission } from './records/diffs.js'
-import { lineCommentsField, remarksOf, remarksText } from './records/remarks.js'
+import { lineCommentsField, remarksOf } from './records/remarks.js'
 import { commentsField, commitField, verdictEvent, verdictField } from './report-input.js'
+import { remarksText } from './words.js'
 
 const NEEDS_WORKER = 'A worker takes it from here. If none is running, start yours again.'
 

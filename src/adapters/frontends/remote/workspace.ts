@@ -1,8 +1,10 @@
-import { foldText, idOf } from '../../../domain/core/index.js'
+import { foldText, idOf, VERSION } from '../../../domain/core/index.js'
 import { COMMANDS, typedCall, type Workspace } from '../../../domain/workspace/index.js'
 import { PleachError } from '../../../ports/index.js'
 import { commandPath, post } from '../kit/wire/requests.js'
 import { type Remote, serverOf } from './server.js'
+
+const NOT_KNOWN = /^(Unknown key|There is no command) /
 
 /** The same commands, through a server. The token says who acts, so `as` can only agree with it. */
 export function openRemote(
@@ -14,6 +16,18 @@ export function openRemote(
     post(serverOf(remote), commandPath(name), args, { taskId, ...options }),
   )
   let isChecked = as === undefined
+
+  /** What this release knows and the server does not is no mistake of the user's. */
+  const blameVersion = async (error: unknown): Promise<never> => {
+    if (!(error instanceof PleachError) || !NOT_KNOWN.test(error.message)) throw error
+    const server = await direct('whoami').catch(() => undefined)
+    if (!server || server.version === VERSION) throw error
+    throw new PleachError(
+      error.code,
+      `${error.message} The server runs pleach ${server.version}, and this is ${VERSION}: upgrade the older.`,
+      { details: error.details },
+    )
+  }
 
   const onServer = (what: string) => () =>
     Promise.reject(
@@ -27,7 +41,7 @@ export function openRemote(
     call: typedCall<never>(async (name, args, options) => {
       if (!isChecked) refuseOther((await direct('whoami')).actor, as ?? '')
       isChecked = true
-      return direct(name, args, options)
+      return direct(name, args, options).catch(blameVersion)
     }),
     backup: onServer('backup'),
     restore: onServer('restore'),

@@ -9,7 +9,7 @@ import { PERMIT_TABLE, tableName, tableSql } from './names.js'
 
 const REFUSAL =
   'A later pleach has upgraded this store. Upgrade pleach, and start this process again. ' +
-  'To write by hand, see Upgrades in docs/stores.md.'
+  'To write by hand, see docs/stores.md.'
 
 /** Looked up once for each connection, at its first write. */
 const guarded = new WeakMap<CachedDatabase, boolean>()

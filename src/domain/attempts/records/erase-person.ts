@@ -2,9 +2,9 @@ import type { Reader, Writer } from '../../../ports/index.js'
 import { BY_PLEACH, ERASED, type ErasedPerson, reviseRows } from '../../core/index.js'
 import { attempts } from '../attempts.js'
 import { isOpen } from '../rules.js'
+import { remarksText } from '../words.js'
 import { diffFiles, patches } from './diffs.js'
 import { rewriteLog } from './logs.js'
-import { remarksText } from './remarks.js'
 import { type Step, steps } from './steps.js'
 
 /** Their reviews and their reasons for stopping an attempt, if all that they wrote is to go. */

@@ -4,6 +4,7 @@ import { defineCommand, field, formatNumber, type Scope, step } from '../../core
 import type { AttemptStage } from '../../tree/index.js'
 import { type Attempt, attempts } from '../attempts.js'
 import { isOpen } from '../rules.js'
+import { droppedText } from '../words.js'
 import { attemptFields, requireAttempt } from './find.js'
 import { roomBeside, startWithin } from './fitting.js'
 import { LOG_LENGTH, logBounds, logParts, readLog } from './logs.js'
@@ -59,10 +60,6 @@ export const readAttemptLog = defineCommand({
   render: ({ text, dropped }) =>
     (dropped ? `${droppedText(dropped)}\n` : '') + (text.trimEnd() || 'There is nothing to read.'),
 })
-
-export function droppedText(dropped: number): string {
-  return `[${formatNumber(dropped)} characters were dropped: a log keeps its last ${formatNumber(LOG_LENGTH)}.]`
-}
 
 async function pageOf(
   { tx }: Scope,

@@ -1,13 +1,11 @@
 import type { NextStep } from '../../../ports/index.js'
 import { formatNumber, prefixLines } from '../../core/index.js'
 import { agentCostLines, type CostByAgent } from '../../tree/index.js'
-import { shortCommit } from '../notices.js'
 import { attemptLine } from '../payload.js'
-import { type DiffSize, sizeText } from './diff-page.js'
+import { remarksText, shortCommit, sizeText, stepTitle } from '../words.js'
+import type { DiffSize } from './diff-page.js'
 import type { ListedAttempt } from './list.js'
-import { remarksText } from './remarks.js'
 import type { ShownStep } from './shown-steps.js'
-import type { StepKind } from './steps.js'
 
 export interface AttemptRecord extends ListedAttempt {
   readonly cost?: CostByAgent
@@ -19,28 +17,6 @@ export interface AttemptRecord extends ListedAttempt {
   /** The newest that fit, oldest first. */
   readonly steps: readonly ShownStep[]
   readonly next?: readonly NextStep[]
-}
-
-const WORDS: Record<StepKind, (by: string) => string> = {
-  worked: (by) => `${by} submitted`,
-  agent_failed: (by) => `${by} failed`,
-  asked: (by) => `${by} asked a question`,
-  answered: (by) => `${by} settled the question`,
-  check_passed: () => 'The check passed',
-  check_failed: () => 'The check failed',
-  approved: (by) => `${by} approved`,
-  sent_back: (by) => `${by} sent back`,
-  no_verdict: (by) => `${by} gave no verdict`,
-  conflict: () => 'It conflicts with the target',
-  merged_check_passed: () => 'Its merge with the target may land',
-  merged_check_failed: () => 'Merged with the target, it failed',
-  landed: () => 'It landed',
-  released: () => 'It had to wait',
-  abandoned: () => 'It was abandoned',
-}
-
-export function stepTitle({ kind, by, commit }: ShownStep): string {
-  return WORDS[kind](by) + (commit ? ` (${shortCommit(commit)})` : '')
 }
 
 /** Each line of the text is marked, so that none can pass for one of ours. */

@@ -32,11 +32,3 @@ export const lineCommentsField = () =>
 export function remarksOf({ comments = '', line_comments = [] }: Partial<Remarks>): Remarks {
   return { comments, line_comments }
 }
-
-/** As one text, such as the next round is told. */
-export function remarksText({ comments, line_comments }: Remarks): string {
-  const lines = line_comments.map(
-    ({ path, line, text }) => `${path}${line === undefined ? '' : `:${line}`}: ${text}`,
-  )
-  return [comments, lines.join('\n')].filter((part) => part.trim() !== '').join('\n\n')
-}

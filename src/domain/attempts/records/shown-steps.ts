@@ -1,6 +1,7 @@
 import { codePointStart, isoTime, toJson } from '../../core/index.js'
+import { remarksText } from '../words.js'
 import { startWithin } from './fitting.js'
-import { type LineComment, remarksText } from './remarks.js'
+import type { LineComment } from './remarks.js'
 import type { Step, StepKind } from './steps.js'
 
 /** A page with several steps has room for this much of each text. */

@@ -1,2 +1,2 @@
 /** A test holds it to the version in `package.json`. */
-export const VERSION = '0.2.0-dev'
+export const VERSION = '0.2.0'

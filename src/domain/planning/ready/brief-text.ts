@@ -49,7 +49,7 @@ export function briefText({
   ready,
   unread,
   approvals,
-  waiting,
+  waiting = [],
   more,
   next,
 }: Brief): string {

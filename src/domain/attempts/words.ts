@@ -1,0 +1,66 @@
+// How the parts of an attempt are worded. The console uses these too, so no command is imported here.
+import { counted, formatNumber, toJson } from '../core/index.js'
+import type { ChangedFile, DiffPage, DiffSize } from './records/diff-page.js'
+import { LOG_LENGTH } from './records/logs.js'
+import type { Remarks } from './records/remarks.js'
+import type { ShownStep } from './records/shown-steps.js'
+import type { StepKind } from './records/steps.js'
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 10)
+}
+
+const WORDS: Record<StepKind, (by: string) => string> = {
+  worked: (by) => `${by} submitted`,
+  agent_failed: (by) => `${by} failed`,
+  asked: (by) => `${by} asked a question`,
+  answered: (by) => `${by} settled the question`,
+  check_passed: () => 'The check passed',
+  check_failed: () => 'The check failed',
+  approved: (by) => `${by} approved`,
+  sent_back: (by) => `${by} sent back`,
+  no_verdict: (by) => `${by} gave no verdict`,
+  conflict: () => 'It conflicts with the target',
+  merged_check_passed: () => 'Its merge with the target may land',
+  merged_check_failed: () => 'Merged with the target, it failed',
+  landed: () => 'It landed',
+  released: () => 'It had to wait',
+  abandoned: () => 'It was abandoned',
+}
+
+export function stepTitle({ kind, by, commit }: ShownStep): string {
+  return WORDS[kind](by) + (commit ? ` (${shortCommit(commit)})` : '')
+}
+
+/** As one text, such as the next round is told. */
+export function remarksText({ comments, line_comments }: Remarks): string {
+  const lines = line_comments.map(
+    ({ path, line, text }) => `${path}${line === undefined ? '' : `:${line}`}: ${text}`,
+  )
+  return [comments, lines.join('\n')].filter((part) => part.trim() !== '').join('\n\n')
+}
+
+/** `3 files, +40 -2`. */
+export function sizeText({ file_count, more_files = 0, added, removed }: DiffSize): string {
+  const uncounted = more_files > 0 ? ` in the first ${formatNumber(file_count)}` : ''
+  return `${counted(file_count + more_files, 'file')}, +${formatNumber(added)} -${formatNumber(removed)}${uncounted}`
+}
+
+/** On one line, whatever it holds. */
+export function fileName({ path, old_path }: ChangedFile): string {
+  const shown = (name: string) => (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(name) ? toJson(name) : name)
+  return old_path ? `${shown(old_path)} → ${shown(path)}` : shown(path)
+}
+
+export function omissionText(file: ChangedFile): string {
+  const cause = file.omitted === 'binary' ? 'binary' : 'too large to keep'
+  return `${fileName(file)} is ${cause}. See it with: ${file.git?.replaceAll('\n', '␊')}`
+}
+
+export function moreFilesText({ more_files = 0, git }: DiffPage): string {
+  return `${counted(more_files, 'more file')} changed. See all with: ${git}`
+}
+
+export function droppedText(dropped: number): string {
+  return `[${formatNumber(dropped)} characters were dropped: a log keeps its last ${formatNumber(LOG_LENGTH)}.]`
+}
