@@ -45,6 +45,7 @@ async function restoreInto(url: string): Promise<void> {
     // A backup holds no events, so a store gets its own: unnumbered ones, and a deleted row's place.
     const { id } = await workspace.call('message_post', { topic_id: 1, content: 'Taken back' })
     await workspace.call('message_delete', { id })
+    await workspace.call('activity_seen', { until: 1 })
   } finally {
     await workspace.close()
   }

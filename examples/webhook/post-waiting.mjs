@@ -41,7 +41,7 @@ function nameOf({ key, since }) {
 async function post(count, fresh) {
   const lines = fresh
     .slice(0, MOST_LINES)
-    .map(({ title, detail }) => `• ${inert(detail ? `${title}: ${detail}` : title)}`)
+    .map(({ title, detail }) => `• ${inert(detail ? `${title} · ${detail}` : title)}`)
   const more = fresh.length > MOST_LINES ? [`and ${fresh.length - MOST_LINES} more`] : []
   const text = [`${count} waiting for you at ${url}. New:`, ...lines, ...more].join('\n')
 

@@ -37,6 +37,7 @@ const COMMAND: OptionKeys<Command> = {
   secrets: true,
   listsResults: true,
   countsBytes: true,
+  routine: true,
   grows: true,
 }
 

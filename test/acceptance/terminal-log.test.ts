@@ -35,7 +35,10 @@ test('log narrows to a subtree, pages, and with an id alone gives its history', 
     expect(await log(flags)).toMatch(/^\[\d+\] Garden\n.*owner added it\n$/)
   const newest = await log('--limit 1')
   expect(newest).toMatch(/"Two"\n.*pleach log/)
+  // What was not shown stays new, until the last page has been.
+  expect(await log('--limit 1')).toBe(newest)
   expect((await box.shell(stepsIn(newest)[0])).stdout).toMatch(/^(?![^]*"Two")[^]*"One"/)
+  expect(await log()).toContain('Nothing has happened')
   expect(await box.json(`log ${garden}`)).toHaveProperty('history')
 
   for (const flags of ['--since lately', `${garden} --under ${shed}`, '--under 99'])

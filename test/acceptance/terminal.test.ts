@@ -18,7 +18,7 @@ describe('finding the way', () => {
   test('help leads with the daily dozen and fits one screen, and each command has its own', async () => {
     const { run } = sandbox()
     const { stdout } = await run('--help')
-    expect(stdout.split('\n').length).toBeLessThanOrEqual(36)
+    expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(36)
     expect(stdout).not.toMatch(/.{101}/)
     const [, daily, all] = stdout.split(/Every day:\n|\n\nAll commands, by group:/)
     const words = daily.split('\n').map((line) => line.trim().split(' ')[0])

@@ -49,7 +49,7 @@ describe('the activity', () => {
         'The check failed',
         'ann submitted COMMIT in round 2',
         'The check passed',
-        'owner sent it back with 1 comment on the diff: Name it',
+        'owner sent it back with 1 comment on the diff: a.ts:1: Name it',
         'ann submitted COMMIT in round 3',
         'The check passed',
         'owner approved COMMIT',
@@ -75,7 +75,7 @@ describe('the activity', () => {
       'ann asked: Which one?',
       'ann paused for the answer: I asked',
       'owner answered: That one',
-      'The attempt was stopped: owner stopped the attempt: Too dear',
+      'owner stopped the attempt: Too dear',
     ])
   })
 
@@ -164,9 +164,65 @@ describe('the activity', () => {
         cursor = page.next_cursor
       } while (cursor)
       expect(whole.length).toBeGreaterThan(150)
-      expect(paged.toSorted()).toEqual(whole.toSorted())
+      expect([paged.length, new Set(paged)]).toEqual([whole.length, new Set(whole)])
     },
   )
+
+  it('tells edits of one millisecond once, wherever a page ends', async () => {
+    const { owner, first, second, update } = await team()
+    for (const [at, id] of [first, second, first].entries())
+      await update(id, { priority: [0, 1, 3][at] })
+    const told = []
+    let cursor
+    do {
+      const page = await owner.call('activity_list', { since: 'last', limit: 1, cursor })
+      told.push(...Object.values(wordsOf(page)).flat())
+      cursor = page.next_cursor
+    } while (cursor)
+    expect(told).toHaveLength(3)
+  })
+
+  it('tells a task that one batch adds and completes, and who released an attempted one', async () => {
+    const { owner, ann, plan, first, update, later, news } = await team()
+    await ann.take()
+    later()
+    await update(first, { assignee: 'none' })
+    later()
+    const operations = [
+      { action: 'create', ref: 'quick', description: 'Quick', parent_id: plan },
+      { action: 'update', id: '$quick', progress: 1 },
+    ]
+    await owner.call('creative_batch_service', { operations })
+    expect(await news()).toEqual({
+      Quick: ['owner added it', 'owner completed it'],
+      First: ['ann began work on it', 'owner stopped the attempt: The task was released.'],
+    })
+  })
+
+  it('tells of a subtree in the trash only that it went, and that once', async () => {
+    const { owner, plan, first, update, later, news } = await team()
+    await owner.call('message_post', { topic_id: first, content: 'Between us' })
+    later()
+    const operations = [{ action: 'delete', id: plan, subtree: true }]
+    await owner.call('creative_batch_service', { operations })
+    expect(await news()).toEqual({ Plan: ['owner deleted it'] })
+
+    later()
+    await owner.call('creative_undelete', { id: plan })
+    later()
+    await update(first, { parent_id: 0 })
+    expect((await news()).First).toEqual(['owner wrote: Between us', 'owner moved it'])
+  })
+
+  it('does not tell of a change that the reader may not see', async () => {
+    const { owner, add, first, update, later, news } = await team()
+    await owner.call('actor_add', { name: 'guest', kind: 'person', access: 'no_access' })
+    await owner.call('creative_share', { id: first, actor: 'guest', level: 'read' })
+    const before = await news({}, owner.as('guest'))
+    later()
+    await update(first, { blocked_by: [await add('Hidden')] })
+    expect(await news({}, owner.as('guest'))).toEqual(before)
+  })
 
   it('keeps a private message from all but its parties, and a deleted one from all', async () => {
     const { owner, first, later, news } = await team()
@@ -234,6 +290,16 @@ describe("an agent's brief", () => {
     later()
     await ann.call('message_post', { topic_id: first, content: 'Seen' })
     expect(await changesOf(ann)).toEqual([])
+  })
+
+  it("still says so after its worker's heartbeat", async () => {
+    const { ann, first, update, later } = await team()
+    const running = await ann.take()
+    later()
+    await update(first, { description: 'First, and more' })
+    later()
+    await running.heartbeat()
+    expect(await changesOf(ann)).toEqual(['owner changed the text'])
   })
 
   it('stays within its budget, however much has changed', async () => {

@@ -59,6 +59,15 @@ describe('the overview', () => {
     expect(part.cost).toMatchObject({ usd: 0.5, subtrees: [{ id: tried }] })
   })
 
+  it('keeps the cost of a task that has since got subtasks', async () => {
+    const { owner, ann, add, first } = await attemptTeam()
+    await (await ann.take()).submit(true, { cost_usd: 9 })
+    await add('Part', { parent_id: first })
+    await (await ann.take()).submit(true, { cost_usd: 1 })
+    const { cost } = await owner.call('creative_overview', {})
+    expect(cost.subtrees).toMatchObject([{ id: first, cost: { usd: 10 } }])
+  })
+
   it('counts up to 500, and says that there are more', async () => {
     const owner = await testWorkspace()
     const markdown = Array.from({ length: 501 }, (_, at) => `- [ ] Task ${at}`).join('\n')

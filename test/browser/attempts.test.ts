@@ -55,6 +55,58 @@ describe.skipIf(!CHROMIUM)('reviewing in the console', () => {
     expect((await owner.call('attempt_show', { id })).round).toBe(2)
   })
 
+  it('says what no line shows, and quotes a removed line that is commented on by keyboard', async () => {
+    const { owner, id, attempt, signIn } = await attempted()
+    const file = (path, ...lines) => ({
+      path,
+      added: 1,
+      removed: 1,
+      patch: `${lines.join('\n')}\n`,
+    })
+    const head = (path) => `diff --git a/${path} b/${path}`
+    const NO_BREAK = '\\ No newline at end of file'
+    const diff = [
+      file(
+        'end',
+        head('end'),
+        '--- a/end',
+        '+++ b/end',
+        '@@ -1,2 +1,2 @@',
+        ' a',
+        '-b',
+        '+b',
+        NO_BREAK,
+      ),
+      file('run', head('run'), 'old mode 100644', 'new mode 100755'),
+      file(
+        'link',
+        ...[head('link'), 'deleted file mode 100644', '--- a/link', '+++ /dev/null'],
+        ...['@@ -1 +0,0 @@', '-text', head('link'), 'new file mode 120000'],
+        ...['--- /dev/null', '+++ b/link', '@@ -0,0 +1 @@', '+target', NO_BREAK],
+      ),
+      file('bare', '@@ -0,0 +1 @@', '+without a header'),
+      patchOf('min.js', ['x'.repeat(6000)]),
+    ]
+    await attempt.submit(true, { diff })
+
+    const { page, button, see, heading } = await signIn(`review/${id}`)
+    await see('The new file has no line break at its end.')
+    await see('It was a plain file, and is now an executable file.')
+    await see(/^It was a plain file, and is now a symbolic link\.$/)
+    await see('+without a header')
+    await see('It has very long lines')
+
+    await regionOn(page, 'end').scrollIntoViewIfNeeded()
+    await partsOf(regionOn(page, 'end')).button('Comment on line 1').press('ArrowDown')
+    await page.keyboard.press('Enter')
+    await page.getByLabel('Your comment on removed line 2').fill('Keep it')
+    await button('Send back').click()
+    await heading('At work').waitFor()
+    expect(await owner.call('creative_context', { id })).toContain(
+      'end: On the removed line "b" (2 of the old file): Keep it',
+    )
+  })
+
   it('takes a verdict only on the commit that is shown', async () => {
     const { owner, id, ann, attempt, show, signIn } = await attempted()
     await attempt.submit(true, { diff: [patchOf('a.txt', ['Harmless'])] })
@@ -158,6 +210,41 @@ describe.skipIf(!CHROMIUM)('an attempt in the console', () => {
     expect((await owner.call('creative_detail', { id })).hold).toContain('stopped')
   })
 
+  it('asks before a click drops finished work, and then says where that is kept', async () => {
+    const { id, attempt, show, signIn } = await attempted()
+    await attempt.submit()
+    const { page, dialog, button, see, submit } = await signIn(`tree?open=${id}`)
+    const panel = partsOf(page.getByRole('complementary'))
+    for (const name of ['Complete', 'Retry', 'Give to bob']) {
+      await panel.button(name).click()
+      await see('Drop the finished work?')
+      await page.keyboard.press('Escape')
+      await dialog.waitFor({ state: 'hidden' })
+    }
+    expect((await show()).stage).toBe('in_review')
+
+    await button('Stop Paint').click()
+    await submit('Stop')
+    await see(new RegExp(`pleach/task-${id}-${attempt.id}-`))
+  })
+
+  it("retries a failed one from its card, but ends no hold of someone else's", async () => {
+    const { owner, signIn } = await servedConsole()
+    await owner.call('actor_add', { name: 'ann', kind: 'agent', access: 'write' })
+    const ids = [await addTask(owner, 'Plain'), await addTask(owner, 'Legal')]
+    const ann = workerOf(owner, 'ann', { rounds: 1 })
+    for (const under of ids) await (await ann.take({ under })).submit(false)
+    await owner.call('creative_update_service', { id: ids[1], hold: 'Wait for legal' })
+
+    const { card, see } = await signIn('waiting')
+    await partsOf(card(/Legal/)).button('Retry').click()
+    await see('has changed since this attempt failed')
+    await partsOf(card(/Plain/)).button('Retry').click()
+    await see('is free for a new attempt')
+    const tasks = await Promise.all(ids.map((id) => owner.call('creative_detail', { id })))
+    expect(tasks.map(({ hold }) => hold)).toEqual([undefined, 'Wait for legal'])
+  })
+
   it('notifies of what begins to wait while the person is elsewhere', async () => {
     const { attempt, signIn } = await attempted()
     const { page, button, see } = await signIn('overview')
@@ -184,6 +271,29 @@ describe.skipIf(!CHROMIUM)('an attempt in the console', () => {
       'Notifications are on',
       expect.stringMatching(/Paint.*review/),
     ])
+  })
+})
+
+describe.skipIf(!CHROMIUM)('the activity in the console', () => {
+  it('stays new until its end was reached or it is marked, and is kept over a reload', async () => {
+    const { owner, bot, signIn } = await servedConsole()
+    const topic_id = await addTask(owner)
+    for (const n of numbers(250)) await bot.call('message_post', { topic_id, content: `No. ${n}` })
+    const isNew = async () =>
+      (await owner.call('activity_list', { since: 'last' })).tasks.length > 0
+
+    const { page, see, button } = await signIn('activity')
+    await see('No. 250')
+    await settled(page)
+    expect(await isNew()).toBe(true)
+    await button('Mark all as seen').click()
+    await see('Nothing new')
+
+    await bot.call('message_post', { topic_id, content: 'One more' })
+    await see('One more')
+    await eventually(isNew).toBe(false)
+    await page.reload()
+    await see('One more')
   })
 })
 

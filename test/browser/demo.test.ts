@@ -26,7 +26,9 @@ async function startDemo() {
   const ended = once(demo, 'close')
   const errors = text(demo.stderr)
   const stop = async () => (demo.kill(), (await ended)[0])
-  onTestFinished(async () => void (await stop()))
+  onTestFinished(async () => {
+    await stop()
+  })
 
   const link = await new Promise<string>((resolve, reject) => {
     createInterface({ input: demo.stdout })
@@ -118,7 +120,11 @@ describe.skipIf(!CHROMIUM)("the demo's plan, steered from the console alone", ()
       )
       await look('the end')
       await link(/^What happened/).click()
-      for (const deed of ['sent it back with 1 comment', 'owner answered', 'attempt was stopped'])
+      for (const deed of [
+        'sent it back with 1 comment',
+        'owner answered',
+        'owner stopped the attempt',
+      ])
         await see(deed)
       expect(await page.getByText('cook finished it, and it landed').count()).toBe(4)
       await look('activity')

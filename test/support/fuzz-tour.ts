@@ -75,7 +75,8 @@ export async function tour(owner, agent) {
   const diff = [{ path: 'a.txt', added: 1, removed: 0, patch: '+A' }]
   await agent('attempt_heartbeat', { ...held, log: 'Working' })
   await agent('attempt_report', { ...held, outcome: 'worked', ...work, diff })
-  await owner('attempt_diff', { id: task.id })
+  for (const name of ['attempt_show', 'attempt_log', 'attempt_diff'])
+    await owner(name, { id: task.id })
   await owner('attempt_review', { id: task.id, commit: work.commit, verdict: 'approve' })
   await owner('attempt_stop', { id: task.id, retry: true })
   await agent('question_ask', { id: task.id, text: 'Which?' })

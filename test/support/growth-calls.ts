@@ -210,7 +210,7 @@ const OWN = {
     return { ...working.lease, ...given, outcome: new Set(outcomes.map(whole)) }
   },
   attempt_review: async (at) => ({ ...(await submitted(at)), with: { comments: 'Hm' } }),
-  attempt_stop: submitted,
+  attempt_stop: lastAttempt,
   attempt_list: () => ({ stage: new Set(['in_review', 'working,failed']), before: 1e6 }),
   attempt_show: async (at) => {
     const { id } = await submitted(at)

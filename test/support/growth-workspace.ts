@@ -118,6 +118,12 @@ export async function plant(owner, store, name) {
   return { name, guest, agent, id, leaf, sibling, topic, message, run }
 }
 
+async function addMarks(owner, numbers) {
+  const parent_id = await create(owner)
+  for (const _ of numbers)
+    await owner.call('activity_seen', { until: 1, under: await create(owner, { parent_id }) })
+}
+
 /** Adds `count` of everything, both in the project `large` and beside it. */
 export async function grow(owner, store, large, from, count) {
   const numbers = Array.from({ length: count }, (_, index) => from + index)
@@ -134,6 +140,7 @@ export async function grow(owner, store, large, from, count) {
     addTies,
   ]
   for (const fill of fills) await fill(owner, large, numbers, store)
+  await addMarks(owner, numbers)
 
   // The first pages of the top level then show nothing that grows.
   await owner.call('creative_update_service', { id: large.id, after_id: await create(owner) })

@@ -42,8 +42,9 @@ export const seenCommand = defineCommand({
     'Note that you have read the activity up to a point. activity_list with since "last" then starts there.',
   group: 'tree',
   reach: 'unlisted',
+  routine: true,
   input: () => ({
-    until: z.int().min(1).describe('until of the first page that you read'),
+    until: z.int().min(1).describe('until of the last page that you read'),
     under: field.id('You read only this subtree').optional(),
   }),
   kind: 'write',

@@ -14,6 +14,9 @@ import { type PlacedDeed, type Subject, tell } from './tell.js'
 /** A page looks at no more events than these, however few of them the caller may see. */
 const STRETCHES = [100, 300, 600]
 
+/** So many events are looked at for those that share a millisecond with the end of a stretch. */
+const NEIGHBOURS = 20
+
 /** What an answer takes beside its tasks, at most. */
 const FRAME = 320
 
@@ -30,6 +33,8 @@ export interface Span {
   /** The seq to start at, and how many of its deeds were on the pages before. */
   readonly from?: number
   readonly skip: number
+  /** The seq of the newest deed on the pages before. */
+  readonly newest?: number
 }
 
 export interface Wanted {
@@ -52,10 +57,10 @@ export async function readPage(
   kinds: readonly EventKind[],
   wanted: Wanted,
 ): Promise<Page> {
-  const { span } = wanted
   const { found, unread, gap } = await findDeeds(scope, kinds, wanted)
   const shown = fitting(found.slice(0, wanted.limit), wanted)
-  const page = { tasks: grouped(shown), newest: shown[0]?.deed.seq }
+  const span = { ...wanted.span, newest: wanted.span.newest ?? shown[0]?.deed.seq }
+  const page = { tasks: grouped(shown), newest: span.newest }
 
   const from = found[shown.length]?.deed.seq
   if (from === undefined)
@@ -87,7 +92,10 @@ async function findDeeds(
     const checked = withinIds(loaded)
 
     const inTime = checked.filter(({ at }) => at >= span.since)
-    const deeds = await tell(scope, kinds, inTime, under)
+    const newer = unread === undefined ? [] : await ofSameMoment(scope, inTime[0])
+    const deeds = (await tell(scope, kinds, [...newer, ...inTime], under)).filter(
+      ({ deed }) => deed.seq <= (unread ?? Infinity),
+    )
     const isShown = ({ deed }: PlacedDeed, at: number) => deed.seq === span.from && at < span.skip
     found.push(...deeds.filter((one, at) => !isShown(one, at)))
 
@@ -101,6 +109,13 @@ async function findDeeds(
     if (found.length > limit || checked.length < loaded.length) break
   }
   return { found, unread }
+}
+
+/** The newest event of a moment tells all of its records, so the older ones have to know of it. */
+async function ofSameMoment({ tx }: Scope, first: LoggedEvent | undefined): Promise<LoggedEvent[]> {
+  if (!first) return []
+  const next = await eventLog.find(tx, { index: 'id', gt: [first.id], limit: NEIGHBOURS })
+  return withinIds(next.filter(({ at }) => at === first.at)).reverse()
 }
 
 function fitting(all: readonly PlacedDeed[], { maxChars }: Wanted): PlacedDeed[] {

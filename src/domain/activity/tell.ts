@@ -10,9 +10,10 @@ import { tellEdits } from './tellers/edits.js'
 import { tellMessages, tellTopics } from './tellers/talk.js'
 import { tellTeam } from './tellers/team.js'
 
+/** Of the deeds of one event, those of an earlier teller count as the newer. */
 const TELLERS: readonly Teller[] = [
-  tellAdditions,
   tellEdits,
+  tellAdditions,
   tellAttempts,
   tellMessages,
   tellTopics,
@@ -33,6 +34,9 @@ export interface PlacedDeed {
   readonly subject: Subject
   readonly deed: Deed
 }
+
+/** The trash shows what is in it, but not what was said or done there. */
+const TOLD_IN_TRASH = ['creative.created', 'creative.deleted', 'creative.undeleted']
 
 const WORKSPACE: Subject = { id: null, title: 'The workspace' }
 
@@ -60,7 +64,9 @@ export async function tell(
     const actor = actors.get(actor_id)?.name ?? null
     const text = actor === null ? words : `${actor} ${words}`
     const deed = { seq: event.id, at: isoTime(event.at), actor, text, ...rest }
-    return subject ? { subject, deed } : []
+    return subject && (!subject.deleted || TOLD_IN_TRASH.includes(event.type))
+      ? { subject, deed }
+      : []
   })
 }
 

@@ -15,6 +15,7 @@ export const heartbeat = defineCommand({
   group: 'tasks',
   reach: 'direct',
   secrets: ['token'],
+  routine: true,
   input: () => ({ ...leaseFields(), log: logField() }),
   kind: 'write',
   async run({ id, token, log = '' }, scope) {

@@ -19,6 +19,7 @@ export { onlySubmits, submittedWarning, unlandedWarning } from './submit.js'
 export {
   droppedText,
   fileName,
+  keptBranchOf,
   moreFilesText,
   omissionText,
   remarksText,

@@ -40,6 +40,7 @@ export const nextAttempt = defineCommand({
       why: "It reads the place's open attempts, and for a budget all of them. To say where things stand, it reads up to 2,000 tasks.",
     },
   ],
+  routine: true,
   input: nextFields,
   kind: 'outside',
   readOnly: false,

@@ -38,6 +38,7 @@ export const reportCommand = defineCommand({
   group: 'tasks',
   reach: 'direct',
   secrets: ['token'],
+  routine: true,
   input: reportFields,
   kind: 'write',
   async run(report, scope): Promise<Reported> {

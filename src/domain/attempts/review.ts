@@ -38,6 +38,10 @@ export const reviewCommand = defineCommand({
       const message = `The work on Creative ${id} is past its review, and waits to land. To keep it out, stop its attempt.`
       throw new PleachError('conflict', message)
     }
+    if (attempt.stage !== 'in_review') {
+      const message = `The attempt on Creative ${id} is ${attempt.stage}, so this review was not taken. Another may have come first.`
+      throw new PleachError('conflict', message)
+    }
     const remarks = remarksOf(said)
     const event = verdictEvent(
       verdict,
@@ -68,9 +72,8 @@ export const reviewCommand = defineCommand({
 
 /** With none given, it has to be the only one that the reviewer can have seen. */
 async function reviewedCommit(scope: Scope, attempt: Attempt, given?: string): Promise<string> {
-  const { commit, stage, creative_id: id } = attempt
-  // In any other stage, the rules refuse the review.
-  if (stage !== 'in_review' || (given && commit.startsWith(given))) return commit
+  const { commit, creative_id: id } = attempt
+  if (given && commit.startsWith(given)) return commit
   const isAgent = agentAmong(scope.actor) !== undefined
   if (!given && !isAgent && (await isOnlySubmission(scope.tx, attempt))) return commit
 

@@ -166,7 +166,7 @@ export function advance(now: State & Policy, event: AttemptEvent): Partial<State
 }
 
 /** A round in which the agent asked something is not its last word, and so is not counted. */
-function interlude({ questions, has_news }: State): Partial<State> | undefined {
+export function interlude({ questions, has_news }: State): Partial<State> | undefined {
   if (questions > 0) return { stage: 'asking' }
   return has_news ? { stage: 'working' } : undefined
 }

@@ -1,5 +1,7 @@
 // How the parts of an attempt are worded. The console uses these too, so no command is imported here.
+import { branchOf } from '../../ports/index.js'
 import { counted, formatNumber, toJson } from '../core/index.js'
+import type { AttemptPayload } from './payload.js'
 import type { ChangedFile, DiffPage, DiffSize } from './records/diff-page.js'
 import { LOG_LENGTH } from './records/logs.js'
 import type { Remarks } from './records/remarks.js'
@@ -10,8 +12,20 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 10)
 }
 
+/** Where the work of an attempt that ended without landing stays, if it wrote anything. */
+export function keptBranchOf({
+  id,
+  creative_id,
+  created_at,
+  stage,
+}: AttemptPayload): string | undefined {
+  if (stage !== 'failed' && stage !== 'abandoned') return undefined
+  return branchOf({ task: creative_id, attempt: id, began: Date.parse(created_at) })
+}
+
 const WORDS: Record<StepKind, (by: string) => string> = {
   worked: (by) => `${by} submitted`,
+  paused: (by) => `${by} paused for the answer`,
   agent_failed: (by) => `${by} failed`,
   asked: (by) => `${by} asked a question`,
   answered: (by) => `${by} settled the question`,

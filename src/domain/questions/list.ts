@@ -55,7 +55,10 @@ export const listCommand = (resumer: () => Resumer | undefined) =>
             (await questionsOfTask(scope.tx, id)).filter((one) => one.id > after_id),
           ))
       const shown = await describe(scope, found.slice(0, PAGE))
-      const more = step('There are more', 'question_list', { after_id: shown.at(-1)?.question })
+      const more = step('There are more', 'question_list', {
+        ...(id && { id }),
+        after_id: shown.at(-1)?.question,
+      })
       return { questions: shown, ...(found.length > PAGE && { next: [more] }) }
     },
     render: ({ questions }) =>

@@ -28,6 +28,7 @@ export const markRead = defineCommand({
   group: 'topics',
   reach: 'unlisted',
   grows: [WITH_OWN_MENTIONS],
+  routine: true,
   input: () => ({
     topic_id: field.id('The topic'),
     message_id: field.id('Up to this message; the newest unless given').optional(),

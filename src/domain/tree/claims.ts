@@ -1,4 +1,5 @@
 import {
+  type Command,
   defineTable,
   integer,
   type OutsideScope,
@@ -17,8 +18,13 @@ import type { WorkingSet } from './working-set.js'
  * their open tasks, since a closed task can come back with its claim.
  */
 export const claimants = defineTable('claimants', {
-  /** See `splitTime`, and `SET_ASIDE`. */
-  columns: { active_at: integer, active_rest: integer },
+  columns: {
+    /** See `splitTime`, and `SET_ASIDE`. */
+    active_at: integer,
+    active_rest: integer,
+    /** That of the last write which was not routine; 0 if it is not known. */
+    wrote_at: integer,
+  },
   indexes: { activity: ['active_at'] },
 })
 
@@ -62,7 +68,7 @@ function isSilent({ now, services }: Scope, claimant: Claimant): boolean {
 function withBase(
   { id, active_at, active_rest }: Claimant,
   base = active_at + active_rest,
-): Claimant {
+): Omit<Claimant, 'wrote_at'> {
   return { id, active_at: base, active_rest: active_at + active_rest - base }
 }
 
@@ -85,13 +91,15 @@ export async function claim(scope: WriteScope, creative: Creative): Promise<void
 /** From now on, the time of the actor's last write is kept. */
 export async function followWrites({ tx, now }: WriteScope, actorId: number): Promise<void> {
   if (!(await claimants.getOne(tx, actorId)))
-    await claimants.insertLater(tx, [{ id: actorId, active_at: now, active_rest: 0 }])
+    await claimants.insertLater(tx, [
+      { id: actorId, active_at: now, active_rest: 0, wrote_at: now },
+    ])
 }
 
 /** Known for an actor from when it first has a task. */
 export async function lastWriteOf({ tx, actor }: Scope): Promise<number | undefined> {
   const claimant = await claimants.getOne(tx, actor.id)
-  return claimant && claimant.active_at + claimant.active_rest
+  return claimant && (claimant.wrote_at || claimant.active_at + claimant.active_rest)
 }
 
 /** What an actor has that is not finished. */
@@ -100,7 +108,10 @@ export function openTasksOf({ tx }: Scope, actorId: number, limit?: number): Pro
 }
 
 /** Every write keeps its actor's claims alive, but brings back none that had lapsed. */
-export async function noteActivity(scope: WriteScope): Promise<void> {
+export async function noteActivity(
+  scope: WriteScope,
+  command?: Pick<Command, 'routine'>,
+): Promise<void> {
   const { tx, actor, now } = scope
   const claimant = await claimants.getOne(tx, actor.id)
   if (!claimant) return
@@ -108,7 +119,8 @@ export async function noteActivity(scope: WriteScope): Promise<void> {
   if (isSilent(scope, claimant)) await release(scope, await claimsOf(scope, [actor.id]))
   const { base, rest } = splitTime(now, claimant.active_at)
   const moved = base !== claimant.active_at && { active_at: base }
-  await claimants.update(tx, [{ id: actor.id, active_rest: rest, ...moved }])
+  const own = !command?.routine && { wrote_at: now }
+  await claimants.update(tx, [{ id: actor.id, active_rest: rest, ...moved, ...own }])
 }
 
 /** A claim lapses with no write. Storing that it has is what makes it an event. */

@@ -64,6 +64,7 @@ export const treeModule = defineModule({
       name: 'attempts',
       changes: [addColumn(creatives, 'attempt_id', 0), addColumn(creatives, 'attempt_stage', '')],
     },
+    { format: 2, name: 'own-writes', changes: [addColumn(claimants, 'wrote_at', 0)] },
   ],
   events: [creativeEvents, shareEvents],
   commands: [],

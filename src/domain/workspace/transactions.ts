@@ -140,7 +140,7 @@ export function transactionsOf(
             return tx.connection?.()
           })
           if (!call.isTimed) {
-            for (const module of modules) await module.beforeWrite?.(scope)
+            for (const module of modules) await module.beforeWrite?.(scope, command)
             recorder.actorId = scope.actor.id
           }
           // What the modules write first is no change that anyone made.

@@ -1,4 +1,11 @@
-import { type Attempt, attempts, shortCommit, type Step, steps } from '../../attempts/index.js'
+import {
+  type Attempt,
+  attempts,
+  remarksText,
+  shortCommit,
+  type Step,
+  steps,
+} from '../../attempts/index.js'
 import { byId, counted, groupBy, type LoggedEvent } from '../../core/index.js'
 import { idsIn, ofTypes, quoteOf, takeAt, type Teller, type Told } from '../deed.js'
 
@@ -11,7 +18,6 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
     attempts.get(tx, ids).then(byId),
     steps.find(tx, { index: 'attempt', equal: [ids], descending: true }),
   ])
-  const pauses = pausesIn(all)
   const untold = new Map(
     Array.from(
       groupBy(all, (step) => step.attempt_id),
@@ -29,9 +35,7 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
           ? [beginning(attempt)]
           : [
               ...endAt(attempt, event),
-              ...takeAt(untold.get(id), event).flatMap((step) =>
-                pauses.has(step) ? pause(step) : (stepTelling(attempt, step) ?? []),
-              ),
+              ...takeAt(untold.get(id), event).flatMap((step) => stepTelling(attempt, step) ?? []),
             ]
       return tellings.map((one) => ({
         ...one,
@@ -45,23 +49,6 @@ export const tellAttempts: Teller = async ({ tx }, stretch) => {
 
 function beginning({ agent_id }: Attempt): Telling {
   return { actor_id: agent_id, kind: 'work', words: 'began work on it' }
-}
-
-/** What an agent leaves while a question is open is saved, and is not submitted. */
-function pausesIn(newestFirst: readonly Step[]): Set<Step> {
-  const pauses = new Set<Step>()
-  const open = new Map<number, number>()
-  for (const step of newestFirst.toReversed()) {
-    const questions = open.get(step.attempt_id) ?? 0
-    if (step.kind === 'asked') open.set(step.attempt_id, questions + 1)
-    if (step.kind === 'answered') open.set(step.attempt_id, Math.max(0, questions - 1))
-    if (step.kind === 'worked' && questions > 0) pauses.add(step)
-  }
-  return pauses
-}
-
-function pause({ actor_id, text }: Step): Telling {
-  return { actor_id, kind: 'work', words: 'paused for the answer', ...quoteOf(text) }
 }
 
 /** The ends that are no step of their own. */
@@ -87,8 +74,10 @@ function stepTelling(attempt: Attempt, step: Step): Telling | undefined {
       const words = `submitted ${commit}${round > 1 ? ` in round ${round}` : ''}`
       return { actor_id, kind: 'work', words, ...said }
     }
+    case 'paused':
+      return { actor_id, kind: 'work', words: 'paused for the answer', ...said }
     case 'agent_failed':
-      return { ...setback('failed to run'), actor_id }
+      return { ...setback('failed'), actor_id }
     case 'check_passed':
       return { actor_id: 0, kind: 'work', words: 'The check passed' }
     case 'check_failed':
@@ -104,7 +93,7 @@ function stepTelling(attempt: Attempt, step: Step): Telling | undefined {
         actor_id,
         kind: 'setback',
         words,
-        ...quoteOf(text || (line_comments[0]?.text ?? '')),
+        ...quoteOf(remarksText({ comments: text, line_comments })),
       }
     }
     case 'no_verdict':
@@ -115,8 +104,10 @@ function stepTelling(attempt: Attempt, step: Step): Telling | undefined {
       const words = `finished it, and it landed on ${attempt.into} as ${commit}`
       return { actor_id: attempt.agent_id, kind: 'done', words }
     }
-    case 'abandoned':
-      return setback('The attempt was stopped')
+    case 'abandoned': {
+      const reason = text.replace(/^.*? stopped the attempt(\.$|: )/, '')
+      return { actor_id, kind: 'setback', words: 'stopped the attempt', ...quoteOf(reason) }
+    }
     case 'released':
       return setback('It had to wait')
     // The first two are told as messages, and the last as the landing.

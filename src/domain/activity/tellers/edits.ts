@@ -1,10 +1,12 @@
 import { type Attempt, attempts } from '../../attempts/index.js'
 import { byId, groupBy, type LoggedEvent, type Scope } from '../../core/index.js'
-import { deedsOf, loadEntryOf } from '../../planning/index.js'
+import { deedsOf, loadEntryOf, showsNothing } from '../../planning/index.js'
 import { type Creative, type CreativeEvent, creatives, editsSince } from '../../tree/index.js'
 import { idsIn, ofTypes, takeAt, type Teller, type Told } from '../deed.js'
 
-const TYPES = ['creative.updated', 'creative.moved', 'creative.deleted', 'creative.undeleted']
+const TYPES = ['created', 'updated', 'moved', 'deleted', 'undeleted'].map(
+  (verb) => `creative.${verb}`,
+)
 
 /** What followed from an edit, such as the progress above it, has no history, and so is not told. */
 export const tellEdits: Teller = async (scope, stretch) => {
@@ -14,37 +16,45 @@ export const tellEdits: Teller = async (scope, stretch) => {
   const histories = new Map(
     await Promise.all(
       [...rows.values()].map(
-        async (row) => [row.id, new Set(await editsSince(scope.tx, row, since))] as const,
+        async (row) => [row.id, await editsSince(scope.tx, row, since)] as const,
       ),
     ),
   )
+  const all = [...histories.values()].flat()
+  const untold = new Map(Array.from(histories, ([id, edits]) => [id, new Set(edits)]))
   const [entryOf, isOfAttempt] = await Promise.all([
-    loadEntryOf(
-      scope,
-      [...histories.values()].flatMap((edits) => [...edits]),
-    ),
+    loadEntryOf(scope, all),
     loadAttemptEdits(scope, [...rows.values()]),
   ])
 
+  const parentAt = ({ creative_id: id, version }: CreativeEvent): number | undefined =>
+    histories.get(id)?.findLast((edit) => edit.version > version && 'parent_id' in edit.before)
+      ?.before.parent_id ?? rows.get(id)?.parent_id
+
   return events.flatMap((event) => {
     const named = new Set(event.ids)
+    const isTold = (edit: CreativeEvent): boolean => {
+      if (event.type === 'creative.created') return isCompletion(edit)
+      const wentAlong = edit.action !== 'updated' && named.has(parentAt(edit) ?? 0)
+      return !wentAlong && !isOfAttempt(edit) && !showsNothing(entryOf(edit))
+    }
     return event.ids.toReversed().flatMap((id): Told[] => {
-      const edits = takeAt(histories.get(id), event)
+      const edits = takeAt(untold.get(id), event)
       if (edits.length === 0) return isLapse(event) ? [lapse(event, id)] : []
 
-      const wentAlong = (edit: CreativeEvent) =>
-        edit.action !== 'updated' && named.has(rows.get(id)?.parent_id ?? 0)
-      return edits
-        .filter((edit) => !wentAlong(edit) && !isOfAttempt(edit))
-        .map((edit) => ({
-          event,
-          creative_id: id,
-          actor_id: edit.actor_id,
-          kind: edit.after.own_progress === 1 ? 'done' : 'changed',
-          words: deedsOf(entryOf(edit)).join(', '),
-        }))
+      return edits.filter(isTold).map((edit) => ({
+        event,
+        creative_id: id,
+        actor_id: edit.actor_id,
+        kind: isCompletion(edit) ? 'done' : 'changed',
+        words: deedsOf(entryOf(edit)).join(', '),
+      }))
     })
   })
+}
+
+function isCompletion({ after }: CreativeEvent): boolean {
+  return after.own_progress === 1
 }
 
 /** An attempt claims, completes or holds its task, and its own deeds tell that better. */

@@ -2,7 +2,7 @@ import type { NextStep } from '../../../ports/index.js'
 import { formatNumber, prefixLines } from '../../core/index.js'
 import { agentCostLines, type CostByAgent } from '../../tree/index.js'
 import { attemptLine } from '../payload.js'
-import { remarksText, shortCommit, sizeText, stepTitle } from '../words.js'
+import { keptBranchOf, remarksText, shortCommit, sizeText, stepTitle } from '../words.js'
 import type { DiffSize } from './diff-page.js'
 import type { ListedAttempt } from './list.js'
 import type { ShownStep } from './shown-steps.js'
@@ -35,10 +35,12 @@ export function stepText(step: ShownStep): string {
 /** All but the steps. */
 export function attemptFacts(record: AttemptRecord, time = (iso: string) => iso): string[] {
   const { id, agent, into, commit, base = '', diff, cost, why, ended_at, other_attempts } = record
+  const branch = keptBranchOf(record)
   const size = record.changed && diff ? sizeText(diff) : 'it changes nothing'
   return [
     `Attempt ${id} by ${agent} for ${into}, begun ${time(record.created_at)}${ended_at ? `, ended ${time(ended_at)}` : ''}`,
     ...(commit ? [`Commit ${shortCommit(commit)} on ${shortCommit(base)}: ${size}`] : []),
+    ...(branch ? [`What it wrote is on the branch ${branch}.`] : []),
     ...(why ? [prefixLines(why, '  > ')] : []),
     ...(cost ? agentCostLines(cost) : []),
     ...(other_attempts

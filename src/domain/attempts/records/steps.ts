@@ -9,12 +9,13 @@ import {
   type WriteScope,
 } from '../../core/index.js'
 import type { Attempt } from '../attempts.js'
-import type { AttemptEvent } from '../rules.js'
+import { type AttemptEvent, interlude } from '../rules.js'
 import type { LineComment, Remarks } from './remarks.js'
 import { plainOutput } from './logs.js'
 
 export type StepKind =
   | 'worked'
+  | 'paused'
   | 'agent_failed'
   | 'asked'
   | 'answered'
@@ -60,7 +61,7 @@ export async function recordStep(
   event: AttemptEvent,
   { report = '', remarks }: StepNotes,
 ): Promise<void> {
-  const told = tell(event, report)
+  const told = tell(attempt, event, report)
   if (!told || (await isRepeat(tx, attempt, told))) return
 
   // A worker reports for the reviewer that it runs.
@@ -82,12 +83,12 @@ export async function recordStep(
 
 type Told = Pick<Step, 'kind' | 'text'>
 
-function tell(event: AttemptEvent, report: string): Told | undefined {
+function tell(before: Attempt, event: AttemptEvent, report: string): Told | undefined {
   switch (event.kind) {
     case 'taken':
       return undefined
     case 'worked':
-      return { kind: event.kind, text: report }
+      return { kind: interlude(before) ? 'paused' : 'worked', text: report }
     case 'checked':
     case 'merged_check': {
       const check = event.kind === 'checked' ? 'check' : event.kind

@@ -131,6 +131,8 @@ export interface About<Name extends string, Answer> {
   readonly secrets?: readonly string[]
   /** It writes, and keeps its answer within the call's `maxBytes` by itself. */
   readonly countsBytes?: boolean
+  /** A worker or client makes it by itself, so it does not count as its actor's last write. */
+  readonly routine?: boolean
   /** It fails with a list of `results`, which is empty when its arguments are refused. */
   readonly listsResults?: boolean
   /** Without this, what it asks of the store follows only its arguments and its answer. */

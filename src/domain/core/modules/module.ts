@@ -67,7 +67,7 @@ export interface Module<Commands extends readonly Command[] = readonly Command[]
   /** What led to a write that no script makes. The first answer counts. */
   causeOf?(caller: Pick<Scope, 'tx' | 'actor' | 'now' | 'taskId'>): Promise<Cause>
   /** Opens every write. What it writes is no change that a listener hears of. */
-  beforeWrite?(scope: WriteScope): Promise<void>
+  beforeWrite?(scope: WriteScope, command?: Pick<Command, 'routine'>): Promise<void>
   /** Closes every write, which `scope.happened` describes. */
   beforeCommit?(scope: WriteScope): Promise<void>
   afterCommit?(happened: readonly Happening[], state: State): void

@@ -90,6 +90,7 @@ export const heartbeat = defineCommand({
     'Renew the lease of a turn that you hold. It is refused once the turn has been cancelled or has lapsed, and then you should stop.',
   group: 'tasks',
   reach: 'unlisted',
+  routine: true,
   input: () => ({ task_id: field.id("The turn's id, from task_next") }),
   kind: 'write',
   async run({ task_id }, scope) {

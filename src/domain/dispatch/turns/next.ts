@@ -30,6 +30,7 @@ export const nextTurn = defineCommand({
     'around them. End it with task_finish. If the lease runs out, the turn goes back to the ' +
     'queue; task_heartbeat renews it. With nothing to do, task_id is null.',
   group: 'tasks',
+  routine: true,
   input: () => ({
     wait: field.wait('Seconds to wait for one').optional(),
     lease: z.number().min(1).max(86_400).default(600).describe('Seconds that it is yours'),

@@ -35,6 +35,7 @@ export const markSession = defineCommand({
   description:
     "Record that an agent's session is live, or has ended. The first time, it gets a session topic in the owner's inbox.",
   reach: 'direct',
+  routine: true,
   input: () => ({ live: field.flag('Whether the session is live').default(true) }),
   kind: 'write',
   async run({ live }, { tx, actor, now }) {

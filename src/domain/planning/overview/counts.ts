@@ -1,9 +1,16 @@
-import { defineCommand, field, formatNumber, type Scope } from '../../core/index.js'
+import { defineCommand, field, formatNumber, type Growth, type Scope } from '../../core/index.js'
 import { type Creative, requireCreative } from '../../tree/index.js'
 import { isInReview, type Lane, tasksIn, WITH_ACTIVE_LANE } from '../browse/lanes.js'
 
 /** So that a count costs no more in a large workspace. */
 const MOST_COUNTED = 500
+
+export const WITH_COUNTED: Growth = {
+  with: 'target',
+  forGuests: true,
+  in: ['shares.creative'],
+  why: `It checks the access to each task that it counts, up to ${MOST_COUNTED} in a state.`,
+}
 
 type Counted = Exclude<Lane, 'active'>
 
@@ -27,7 +34,7 @@ export const countsCommand = defineCommand({
   name: 'creative_counts',
   description: `Count the tasks in each state, as the columns of a board, up to ${formatNumber(MOST_COUNTED)} each.`,
   reach: 'direct',
-  grows: [WITH_ACTIVE_LANE],
+  grows: [WITH_ACTIVE_LANE, WITH_COUNTED],
   input: () => ({ under: field.id('Only in this subtree').optional() }),
   kind: 'read',
   async run({ under }, scope): Promise<Counts> {

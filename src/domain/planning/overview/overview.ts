@@ -3,8 +3,8 @@ import { type Creative, requireCreative } from '../../tree/index.js'
 import { WITH_ACTIVE_LANE } from '../browse/lanes.js'
 import { doneTime } from '../read/completions.js'
 import { type ActorLane, loadActorLanes } from './at-work.js'
-import { type Counts, loadLanes } from './counts.js'
-import { loadSpent, type Spent } from './spending.js'
+import { type Counts, loadLanes, WITH_COUNTED } from './counts.js'
+import { loadSpent, type Spent, WITH_ATTEMPTS } from './spending.js'
 
 const MOST_POINTS = 60
 
@@ -23,7 +23,7 @@ export const overviewCommand = defineCommand({
   description:
     'Say how the work stands: the tasks in each state, what each agent has in hand, progress over time, and cost by subtree and by agent.',
   reach: 'direct',
-  grows: [WITH_ACTIVE_LANE],
+  grows: [WITH_ACTIVE_LANE, WITH_COUNTED, WITH_ATTEMPTS],
   input: () => ({ under: field.id('Only in this subtree').optional() }),
   kind: 'read',
   async run({ under }, scope): Promise<Overview> {

@@ -1,6 +1,6 @@
 import { ancestorIds } from '../../access/index.js'
 import { findAttempts } from '../../attempts/index.js'
-import { byId, type Scope } from '../../core/index.js'
+import { byId, type Growth, type Scope } from '../../core/index.js'
 import {
   type Cost,
   type CostByAgent,
@@ -14,6 +14,12 @@ import {
 /** No index has the Creatives that cost something, so they are found through this many attempts. */
 const MOST_ATTEMPTS = 500
 const MOST_SUBTREES = 10
+
+export const WITH_ATTEMPTS: Growth = {
+  with: 'workspace',
+  in: ['attempts.id', 'creatives.id', 'shares.creative'],
+  why: `It finds the subtrees that cost something through the caller's last ${MOST_ATTEMPTS} attempts.`,
+}
 
 export interface SubtreeCost {
   readonly id: number
@@ -44,7 +50,7 @@ export async function loadSpent(
   if (!total) return undefined
 
   let depth = 0
-  while (levelOf(ways, depth).length === 1 && levelOf(ways, depth + 1).length > 0) depth++
+  while (levelOf(ways, depth).length === 1 && ways.every((way) => way.length > depth + 1)) depth++
   const parts = levelOf(ways, depth)
   const costOf = await loadCosts(scope, parts)
   const subtrees = parts

@@ -3,6 +3,11 @@ import type { HistoryEntry } from './history-entries.js'
 
 const ACTIONS = { created: 'added it', deleted: 'deleted it', undeleted: 'brought it back' }
 
+/** A new place among its siblings is not recorded, and a hidden blocker or parent is not shown. */
+export function showsNothing({ action, changes, description_replaced }: HistoryEntry): boolean {
+  return action === 'updated' && !changes && !description_replaced
+}
+
 /** What an entry's actor did, each in a few words. */
 export function deedsOf({
   action,
@@ -16,7 +21,6 @@ export function deedsOf({
     ...(description_replaced ? ['changed the text'] : []),
     ...Object.entries(changes).flatMap(([field, { from, to }]) => deedsIn(field, from, to, actor)),
   ]
-  // A new place among its siblings is not recorded, and a hidden blocker or parent is not shown.
   return deeds.length > 0 ? deeds : ['changed it']
 }
 

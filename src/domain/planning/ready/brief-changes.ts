@@ -3,9 +3,10 @@ import { newestOf, NOTICE, SYSTEM, topicNamed } from '../../topics/index.js'
 import { type Creative, editsSince, lastWriteOf } from '../../tree/index.js'
 import { HAD } from '../edit/tell-holder.js'
 import { loadEntryOf } from '../read/history-entries.js'
-import { deedsOf } from '../read/history-words.js'
+import { deedsOf, showsNothing } from '../read/history-words.js'
 
 const TEXT_LENGTH = 160
+const NOTICES_READ = 50
 
 /** What another did to one of the caller's tasks. */
 export interface Change {
@@ -24,7 +25,7 @@ export async function changesOf(
   const since = scope.actor.kind === 'agent' ? await lastWriteOf(scope) : undefined
   if (since === undefined) return []
 
-  const found = await Promise.all([editsOf(scope, own, since), lossesOf(scope, since, most)])
+  const found = await Promise.all([editsOf(scope, own, since), lossesOf(scope, since)])
   return found
     .flat()
     .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
@@ -40,19 +41,25 @@ async function editsOf(
   const all = await Promise.all((await own).map((task) => editsSince(scope.tx, task, since)))
   const edits = all.flat().filter(({ actor_id }) => actor_id !== scope.actor.id)
   const entryOf = await loadEntryOf(scope, edits)
-  return edits.map((edit) => {
+  return edits.flatMap((edit) => {
     const entry = entryOf(edit)
+    if (showsNothing(entry)) return []
     const text = `${entry.actor ?? 'pleach'} ${deedsOf(entry).join(', ')}`
     return { id: edit.creative_id, at: entry.at, text }
   })
 }
 
 /** No index has the tasks that were once an actor's, but each loss left it a notice. */
-async function lossesOf({ tx, actor }: Scope, since: number, most: number): Promise<Change[]> {
+async function lossesOf({ tx, actor }: Scope, since: number): Promise<Change[]> {
   const system = actor.limitedBy ? undefined : await topicNamed(tx, actor.inbox_id, SYSTEM)
   if (!system) return []
 
-  const notices = await newestOf(tx, { topic_id: system.id, audience: NOTICE }, undefined, most)
+  const notices = await newestOf(
+    tx,
+    { topic_id: system.id, audience: NOTICE },
+    undefined,
+    NOTICES_READ,
+  )
   return notices
     .filter(({ created_at, head }) => created_at >= since && head.endsWith(HAD))
     .map(({ created_at, head }) => ({ at: isoTime(created_at), text: head }))

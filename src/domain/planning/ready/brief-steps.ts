@@ -16,7 +16,7 @@ interface Openings {
   readonly mayTake: boolean
 }
 
-interface Found extends Openings, Pick<Brief, Exclude<Section, 'ready'>> {
+interface Found extends Openings, Pick<Brief, Exclude<Section, 'ready' | 'changes'>> {
   readonly page?: UnreadPage
 }
 

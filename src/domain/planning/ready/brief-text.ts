@@ -11,6 +11,9 @@ interface Task extends TaskFacts {
 
 export type Section = 'tasks' | 'claims' | 'changes' | 'ready' | 'unread' | 'approvals' | 'waiting'
 
+/** A server of release 0.1 gives neither of these two. */
+type AnyBrief = Omit<Brief, 'changes' | 'waiting'> & Partial<Brief>
+
 export interface Brief {
   readonly actor: Pick<Actor, 'id' | 'name' | 'kind' | 'inbox_id'>
   /** Messages that wait for this agent's answer. */
@@ -20,8 +23,8 @@ export interface Brief {
     readonly status: string
   }[]
   readonly claims: readonly Task[]
-  /** For an agent, newest first. A server of the first release gives none. */
-  readonly changes?: readonly Change[]
+  /** For an agent, newest first. */
+  readonly changes: readonly Change[]
   readonly ready: readonly Task[]
   readonly unread: readonly UnreadTopic[]
   readonly approvals: readonly {
@@ -52,7 +55,7 @@ export function briefText({
   waiting = [],
   more,
   next,
-}: Brief): string {
+}: AnyBrief): string {
   const task = (one: Task) => [`[${one.id}] ${one.title}`, ...taskMarks(one)].join(' ')
   const section = (key: Section, title: string, lines: readonly string[]) => {
     if (lines.length === 0) return []

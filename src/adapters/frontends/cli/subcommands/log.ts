@@ -13,7 +13,7 @@ export const logSubcommand: Subcommand = {
   summary: 'See what happened since you last looked, or the history of one Creative',
   description:
     'Say what has happened since you last looked, grouped by task. --since goes back further, and --under narrows it. ' +
-    'With an ID alone, list who changed what in that Creative, newest first.',
+    'With an ID alone, list who changed what in that Creative, newest first; --include-text is for that.',
   examples: ['log', 'log --since 2h', 'log --under 3', 'log 7', 'log 7 --limit 5'],
   command: 'creative_history',
   flags: {
@@ -22,6 +22,7 @@ export const logSubcommand: Subcommand = {
       description: 'A length of time such as 2h or 7d, an ISO 8601 time, or last',
     },
     under: { type: 'integer', description: 'Only what happened in this subtree' },
+    limit: { type: 'integer', description: 'Lines on a page: up to 500, or 200 of a history' },
   },
   spell: (tool, args) =>
     tool === 'activity_list' && !('after' in args)
@@ -57,15 +58,26 @@ async function printActivity(args: Args, terminal: Terminal): Promise<void> {
     page = await workspace.call('activity_list', { ...asked, cursor: page.next_cursor })
 
   const { under, until, seen, next_cursor: cursor } = page
-  const isNews = asked.since === 'last' && !('cursor' in args)
-  const lastLook = isNews && seen ? ` since you last looked, at ${localTime(seen.at)}` : ''
-  if (until === undefined) out.raw(`Nothing has happened${lastLook}.`)
-  else out.raw(activityLines(page, terminal, lastLook).join('\n'))
+  const isNews = asked.since === 'last'
+  const isFirst = !('cursor' in args)
+  const lastLook =
+    isNews && isFirst && seen ? ` since you last looked, at ${localTime(seen.at)}` : ''
+  if (page.tasks.length > 0) out.raw(activityLines(page, terminal, lastLook).join('\n'))
+  else out.raw(isFirst ? `Nothing has happened${lastLook}.` : 'There is nothing earlier.')
   if (page.note) out.raw(out.paint.dim(page.note))
 
   const where = under === undefined ? {} : { under }
-  if (cursor) terminal.printSteps(out, [step('Earlier', 'activity_list', { ...where, cursor })])
-  else if (lastLook)
+  if (cursor) {
+    return terminal.printSteps(out, [
+      step('Earlier', 'activity_list', {
+        ...where,
+        ...(!isNews && { since: asked.since }),
+        cursor,
+      }),
+      ...(isNews ? [step('Or mark it all as seen', 'activity_seen', { until, ...where })] : []),
+    ])
+  }
+  if (lastLook)
     terminal.printSteps(out, [
       step('Look further back', 'activity_list', { ...where, since: '1d' }),
     ])

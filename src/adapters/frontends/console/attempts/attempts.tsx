@@ -1,7 +1,12 @@
 import { FileDiff } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { type AttemptRecord, shortCommit, sizeText } from '../../../../domain/attempts/index.js'
+import {
+  type AttemptRecord,
+  keptBranchOf,
+  shortCommit,
+  sizeText,
+} from '../../../../domain/attempts/index.js'
 import type { CreativeDetail } from '../../../../domain/planning/index.js'
 import { useLive } from '../api/use-live.js'
 import { Button } from '../parts/button.js'
@@ -63,6 +68,7 @@ interface Props {
 function Attempt({ task, record, isLast }: Props): VNode {
   const { id, stage, round, rounds, commit, landed_commit, diff, cost, why } = record
   const [isLogShown, setLogShown] = useState(stage === 'working' || stage === 'checking')
+  const branch = keptBranchOf(record)
   const isJudged = stage === 'in_review' && mayEdit(task)
   return (
     <>
@@ -104,6 +110,14 @@ function Attempt({ task, record, isLast }: Props): VNode {
           )}
           <code>{record.into}</code>
         </dd>
+        {branch && (
+          <>
+            <dt>Kept on</dt>
+            <dd>
+              <code>{branch}</code>
+            </dd>
+          </>
+        )}
         {cost && (
           <>
             <dt>It cost</dt>

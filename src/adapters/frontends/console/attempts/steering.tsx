@@ -10,6 +10,7 @@ import { Button } from '../parts/button.js'
 import { nameText } from '../parts/labels.js'
 import { tell } from '../parts/toasts.js'
 import { update } from '../tree/actions.js'
+import { endAttempt } from './finished-work.js'
 
 /** Agents that get a button. The Assignee list has them all. */
 const MOST_OFFERED = 3
@@ -19,38 +20,50 @@ interface Stopped {
   readonly title: string
   /** The one that was on the screen, so that a late click stops no later one. */
   readonly attempt: number
+  readonly stage: string
 }
 
-export function StopButton({ id, title, attempt }: Stopped): VNode {
+export function StopButton({ id, title, attempt, stage }: Stopped): VNode {
   const stop = async (): Promise<void> => {
     await change('attempt_stop', { id, attempt })
     tell(`Stopped ${quoted(title)}. It is on hold, and its work stays on its branch.`)
   }
   return (
-    <Button icon={Square} label={`Stop ${title}`} onClick={stop}>
+    <Button
+      icon={Square}
+      label={`Stop ${title}`}
+      onClick={() => endAttempt({ title, stage }, 'Stop', stop)}
+    >
       Stop
     </Button>
   )
 }
 
-/** For a task that its attempt left on hold. It leaves alone one that has gone on since. */
-export function RetryButton({ id }: { id: number }): VNode {
-  const retry = async (): Promise<void> => {
-    const { title, hold, version } = await call('creative_detail', { id })
-    if (hold === undefined) return tell(`${quoted(title)} is no longer on hold.`)
-    const changes = { hold: '', assignee: 'none', if_version: version }
-    await update(id, changes, `${quoted(title)} is free for a new attempt.`)
+/** For a failed attempt's card, which does not show the task. So it ends no hold but that attempt's. */
+export function RetryButton({ id, attempt }: Pick<Stopped, 'id' | 'attempt'>): VNode {
+  const retryFailed = async (): Promise<void> => {
+    const [task, last] = await Promise.all([
+      call('creative_detail', { id }),
+      call('attempt_show', { id }),
+    ])
+    if (last.id === attempt && last.why && task.hold?.endsWith(last.why)) return endHold(task)
+    throw new Error(`${quoted(task.title)} has changed since this attempt failed. Open it first.`)
   }
   return (
-    <Button icon={RotateCcw} onClick={retry}>
+    <Button icon={RotateCcw} onClick={retryFailed}>
       Retry
     </Button>
   )
 }
 
+function endHold({ id, title, version }: CreativeDetail): Promise<void> {
+  const changes = { hold: '', assignee: 'none', if_version: version }
+  return update(id, changes, `${quoted(title)} is free for a new attempt.`)
+}
+
 /** What a person can do about a task's last attempt. */
 export function Steering({ task, record }: { task: CreativeDetail; record: AttemptRecord }): VNode {
-  const { creative_id: id, id: attempt, title, agent, ended_at } = record
+  const { creative_id: id, id: attempt, title, agent, stage, ended_at } = record
   const { team } = useViewer()
   const isOpen = ended_at === undefined
   const isHeld = !isOpen && task.hold !== undefined && task.state !== 'done'
@@ -66,20 +79,24 @@ export function Steering({ task, record }: { task: CreativeDetail; record: Attem
     update(
       id,
       { assignee: String(other.id), hold: '', if_version: task.version },
-      `${quoted(title)} is for ${other.name} now.`,
+      `${quoted(title)} is for ${other.name} now. It begins once a worker of that agent runs.`,
     )
   return (
     <>
-      {isOpen && <StopButton id={id} title={title} attempt={attempt} />}
+      {isOpen && <StopButton id={id} title={title} attempt={attempt} stage={stage} />}
       {isOpen && (
-        <Button icon={RotateCcw} onClick={startOver}>
+        <Button icon={RotateCcw} onClick={() => endAttempt(record, 'Retry', startOver)}>
           Retry
         </Button>
       )}
-      {isHeld && <RetryButton id={id} />}
+      {isHeld && (
+        <Button icon={RotateCcw} onClick={() => endHold(task)}>
+          Retry
+        </Button>
+      )}
       {(isOpen || isHeld) &&
         others.slice(0, MOST_OFFERED).map((other) => (
-          <Button key={other.id} onClick={() => giveTo(other)}>
+          <Button key={other.id} onClick={() => endAttempt(record, 'Give it', () => giveTo(other))}>
             <span class="clipped">Give to {nameText(other)}</span>
           </Button>
         ))}

@@ -65,7 +65,7 @@ function WorkLine({ work }: { work: Work }): VNode {
       {WORKED.includes(stage) && !running && <Pill>Waits for a worker</Pill>}
       <StagePill stage={stage} />
       <Elapsed since={since} />
-      {attempt && may_stop && <StopButton id={id} title={title} attempt={attempt} />}
+      {attempt && may_stop && <StopButton id={id} title={title} attempt={attempt} stage={stage} />}
     </li>
   )
 }

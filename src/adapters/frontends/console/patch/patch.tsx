@@ -28,7 +28,7 @@ export interface PatchProps {
   readonly patch: string
   readonly comments: ReadonlyMap<Place, string>
   /** Without it, no line takes a comment. With no text, the comment is removed. */
-  readonly onComment?: (place: Place, text: string | undefined) => void
+  readonly onComment?: (place: Place, text: string | undefined, line: string) => void
 }
 
 /** Draws one file's patch into an element; with no props, clears it. */
@@ -54,7 +54,7 @@ function Patch({ path, patch, comments, onComment }: PatchProps): VNode {
           <CommentBox
             label={`Your comment on ${lineName(place)}`}
             text={text}
-            onChange={(typed) => onComment(place, typed)}
+            onChange={(typed) => onComment(place, typed, change.content)}
           />
         )
         return [[getChangeKey(change), box]]
@@ -67,7 +67,9 @@ function Patch({ path, patch, comments, onComment }: PatchProps): VNode {
       <button
         type="button"
         aria-label={`Comment on ${lineName(place)}`}
-        onClick={() => onComment(place, comments.get(place) ?? '')}
+        tabIndex={change === hunks[0]?.changes[0] ? 0 : -1}
+        onKeyDown={moveByArrows}
+        onClick={() => onComment(place, comments.get(place) ?? '', change.content)}
       >
         {Math.abs(place)}
       </button>
@@ -98,6 +100,19 @@ function Patch({ path, patch, comments, onComment }: PatchProps): VNode {
       )}
     </>
   )
+}
+
+/** Tab stops once in a file, and the arrows go from line to line. */
+function moveByArrows(event: KeyboardEvent): void {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key]
+  const { target } = event
+  if (!step || !(target instanceof HTMLElement)) return
+
+  event.preventDefault()
+  const all = [
+    ...(target.closest('table')?.querySelectorAll<HTMLElement>('.diff-gutter button') ?? []),
+  ]
+  all[all.indexOf(target) + step]?.focus()
 }
 
 /** A file that became a link, or the other way round, has two patches. */

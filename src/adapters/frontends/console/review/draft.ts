@@ -1,11 +1,11 @@
 import { useMemo } from 'preact/hooks'
 import type { LineComment } from '../../../../domain/attempts/index.js'
-import { parseJson } from '../../../../domain/core/index.js'
+import { parseJson, quoted } from '../../../../domain/core/index.js'
 import type { Place } from '../patch/patch.js'
 import { Shared } from '../shared-value.js'
 
-/** What a reviewer has typed about one commit: for each comment its file, its place and its text. */
-type Entry = readonly [path: string, place: Place, text: string]
+/** What a reviewer has typed about one commit: for each comment its file, its place, its text and that line's. */
+type Entry = readonly [path: string, place: Place, text: string, line: string]
 
 /** The comment on the whole change has no file. */
 const WHOLE = ['', 0] as const
@@ -27,14 +27,20 @@ export class Draft {
     this.put(...WHOLE, text)
   }
 
-  /** A removed line has no number in the reviewed commit, so the text names it. */
+  /** A removed line has no number in the reviewed commit, so the text quotes it. */
   get lineComments(): LineComment[] {
     return this.entries.value
       .filter(([path, , text]) => path !== WHOLE[0] && text.trim() !== '')
-      .map(([path, line, text]) =>
+      .map(([path, line, text, content]) =>
         line > 0
           ? { path, line, text }
-          : { path, text: line === 0 ? text : `On removed line ${-line}: ${text}` },
+          : {
+              path,
+              text:
+                line === 0
+                  ? text
+                  : `On the removed line ${quoted(content.trim())} (${-line} of the old file): ${text}`,
+            },
       )
   }
 
@@ -43,9 +49,9 @@ export class Draft {
     return new Map(own.map(([, place, text]) => [place, text]))
   }
 
-  put(file: string, at: Place, text: string | undefined): void {
+  put(file: string, at: Place, text: string | undefined, line = ''): void {
     const others = this.entries.value.filter(([path, place]) => path !== file || place !== at)
-    this.entries.set(text === undefined ? others : [...others, [file, at, text]])
+    this.entries.set(text === undefined ? others : [...others, [file, at, text, line]])
     sessionStorage.setItem(this.key, JSON.stringify(this.entries.value))
   }
 
@@ -60,5 +66,8 @@ export function useDraft(attempt: number, commit: string): Draft {
 }
 
 function isEntry(value: unknown): value is Entry {
-  return Array.isArray(value) && value.map((part) => typeof part).join() === 'string,number,string'
+  return (
+    Array.isArray(value) &&
+    value.map((part) => typeof part).join() === 'string,number,string,string'
+  )
 }

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, MessageSquarePlus } from 'lucide-preact'
 import type { VNode } from 'preact'
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { type ChangedFile, fileName, omissionText } from '../../../../domain/attempts/index.js'
 import { formatNumber } from '../../../../domain/core/index.js'
 import { revealInvisible } from '../../../../domain/skills/index.js'
@@ -10,12 +10,12 @@ import { useOnScreen } from '../parts/on-screen.js'
 import { CommentBox } from '../patch/comment-box.js'
 import type { drawPatch, PatchProps } from '../patch/patch.js'
 import type { Draft } from './draft.js'
+import { notesOn } from './patch-notes.js'
 
 const LINE_PIXELS = 20
 const FIRST_LINES = 400
-
-/** The header lines that tell of a change which no line of the patch shows. */
-const MODES = /^(?:old mode|new mode|new file mode (?!100644)|deleted file mode (?!100644)).*/gm
+/** A file with a longer line, such as a minified one, starts folded. */
+const LONGEST_OPEN_LINE = 5000
 
 interface Props {
   readonly file: ChangedFile
@@ -47,12 +47,16 @@ export function FileCard({ file, at, draft }: Props): VNode {
   const [element, isShown] = useOnScreen<HTMLElement>(false)
   const wasShown = useRef(false)
   wasShown.current ||= isShown
-  const [isOpen, setOpen] = useState(true)
+  const isBulky = useMemo(
+    () => patch.split('\n').some((line) => line.length > LONGEST_OPEN_LINE),
+    [patch],
+  )
+  const [isOpen = !isBulky, setOpen] = useState<boolean>()
   const comments = useComments(draft, path)
 
   const name = shownName(file)
-  const bodyStart = patch.indexOf('\n@@')
-  const modes = patch.slice(0, bodyStart === -1 ? undefined : bodyStart).match(MODES)
+  const notes = useMemo(() => notesOn(patch), [patch])
+  const isFromGit = patch.startsWith('diff --git ')
   const own = comments.get(0)
   return (
     <section class="card file" id={fileAnchor(at)} aria-label={name} ref={element} tabIndex={-1}>
@@ -83,14 +87,20 @@ export function FileCard({ file, at, draft }: Props): VNode {
         />
       )}
       {isOpen && file.omitted && <p class="none">{revealInvisible(omissionText(file))}</p>}
-      {isOpen && modes && <p class="none">{modes.join(', ')}</p>}
-      {isOpen && bodyStart !== -1 && (
+      {notes.length > 0 && <p class="none">{notes.join(' ')}</p>}
+      {!isOpen && isBulky && <p class="none">It has very long lines. Unfold it to read them.</p>}
+      {isOpen && patch !== '' && !isFromGit && (
+        <pre class="tall" tabIndex={0}>
+          {revealInvisible(patch)}
+        </pre>
+      )}
+      {isOpen && isFromGit && patch.includes('\n@@') && (
         <Lines
           isWanted={wasShown.current && patch.length === patch_length}
           path={path}
           patch={patch}
           comments={comments}
-          onComment={draft && ((place, text) => draft.put(path, place, text))}
+          onComment={draft && ((place, text, line) => draft.put(path, place, text, line))}
         />
       )}
     </section>

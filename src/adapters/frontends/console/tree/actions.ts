@@ -2,6 +2,7 @@ import { quoted } from '../../../../domain/core/index.js'
 import type { CreativeRow } from '../../../../domain/planning/index.js'
 import type { Args } from '../api/calls.js'
 import { change } from '../api/live.js'
+import { endAttempt } from '../attempts/finished-work.js'
 import { tell } from '../parts/toasts.js'
 
 export type Changes = Omit<Args<'creative_update_service'>, 'id'>
@@ -17,8 +18,12 @@ export function canComplete({ leaf, state }: CreativeRow): boolean {
   return leaf && state !== 'note' && state !== 'archived'
 }
 
-export async function toggleDone({ id, title, state }: CreativeRow): Promise<void> {
+export async function toggleDone({ id, title, state, attempt }: CreativeRow): Promise<void> {
   if (state === 'done') return update(id, { reopen: true })
+  return endAttempt({ title, stage: attempt }, 'Complete without it', () => complete(id, title))
+}
+
+async function complete(id: number, title: string): Promise<void> {
   const { version, warnings = [] } = await change('creative_update_service', { id, progress: 1 })
   tell([`Completed ${quoted(title)}.`, ...warnings].join(' '), () => undoComplete(id, version))
 }

@@ -144,7 +144,7 @@ function ContentActions({ creative }: { creative: CreativeDetail }): VNode {
       {canComplete(creative) && (
         <Button
           icon={state === 'done' ? RotateCcw : Check}
-          look={state === 'done' ? undefined : 'primary'}
+          look={state === 'done' || creative.attempt ? undefined : 'primary'}
           onClick={() => toggleDone(creative)}
         >
           {state === 'done' ? 'Reopen' : 'Complete'}

@@ -76,7 +76,9 @@ function ItemCard({ item, mayAct }: { item: ListedItem; mayAct: boolean }): VNod
             Review
           </a>
         )}
-        {mayAct && kind === 'failed_attempt' && creative_id && <RetryButton id={creative_id} />}
+        {mayAct && kind === 'failed_attempt' && creative_id && (
+          <RetryButton id={creative_id} attempt={Number(key.split(':')[1])} />
+        )}
         {run && (
           <a class="button" href={linkTo('runs', run)}>
             Open the run

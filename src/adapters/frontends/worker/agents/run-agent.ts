@@ -110,7 +110,8 @@ async function runProgram(run: AgentRun, command: readonly string[]): Promise<Ag
 
   const usage = takeUsage(usagePath, run.onLog)
   const reply = output.trimEnd()
-  const why = flood.signal.aborted || reply.length > LIMITS.text.max ? TOO_LONG : fault
+  const isFlood = flood.signal.aborted || reply.length > LIMITS.text.max
+  const why = isFlood ? `${TOO_LONG} as its reply. Have it print progress to standard error` : fault
   if (why === undefined) return { reply, usage, denied: [], errors }
   return {
     reply: '',

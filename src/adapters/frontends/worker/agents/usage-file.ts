@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as z from 'zod'
@@ -9,6 +9,8 @@ import type { Usage } from '../../kit/worker-terms.js'
 
 /** It names the file in which a plain program may say what its run used. */
 export const USAGE_VARIABLE = 'PLEACH_USAGE_FILE'
+
+const MOST_BYTES = 10_000
 
 export function newUsagePath(): string {
   return join(tmpdir(), `pleach-usage-${randomUUID()}.json`)
@@ -20,6 +22,8 @@ export function takeUsage(path: string, onLog?: (text: string) => void): Usage |
 
   const fields = usageFields()
   try {
+    const stats = statSync(path)
+    if (!stats.isFile() || stats.size > MOST_BYTES) throw new Error('It is no small file.')
     const text = new TextDecoder().decode(readFileSync(path))
     const usage = z.strictObject(fields).parse(parseJson(text))
     return { input_tokens: 0, cached_tokens: 0, output_tokens: 0, ...usage }
