@@ -14,7 +14,7 @@ import { seed } from './fixtures-seed.js'
 import { newStage } from './fixtures-stage.js'
 
 /** A release raises this to its format. Those fixtures are what users have, and never change. */
-const LAST_RELEASED_FORMAT = 1
+const LAST_RELEASED_FORMAT = 2
 
 if (SCHEMA.version <= LAST_RELEASED_FORMAT)
   throw new Error(
