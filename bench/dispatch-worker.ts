@@ -36,6 +36,6 @@ await new Worker(call, {
   env: {},
   stop: stop.signal,
   kill: stop.signal,
-  log: () => process.send?.('finished'),
+  log: (line) => line.startsWith('Turn ') && process.send?.('finished'),
 }).run()
 await workspace.close()

@@ -214,6 +214,17 @@ describe('the activity', () => {
     expect((await news()).First).toEqual(['owner wrote: Between us', 'owner moved it'])
   })
 
+  it('tells the deletion of a subtree of many events as one deed', async () => {
+    const { owner, later, news } = await team()
+    const markdown = `# Big\n\n${'- [ ] Task\n'.repeat(2500)}`
+    const { tree } = await owner.call('creative_import_service', { parent_id: 0, markdown })
+    const { until } = await owner.call('activity_list', { limit: 1 })
+    later()
+    const operations = [{ action: 'delete', id: tree[0].id, subtree: true }]
+    await owner.call('creative_batch_service', { operations })
+    expect(await news({ since: undefined, after: until })).toEqual({ Big: ['owner deleted it'] })
+  })
+
   it('does not tell of a change that the reader may not see', async () => {
     const { owner, add, first, update, later, news } = await team()
     await owner.call('actor_add', { name: 'guest', kind: 'person', access: 'no_access' })

@@ -120,8 +120,11 @@ export async function plant(owner, store, name) {
 
 async function addMarks(owner, numbers) {
   const parent_id = await create(owner)
-  for (const _ of numbers)
-    await owner.call('activity_seen', { until: 1, under: await create(owner, { parent_id }) })
+  for (const number of numbers)
+    await owner.call('activity_seen', {
+      until: 1 + number,
+      under: await create(owner, { parent_id }),
+    })
 }
 
 /** Adds `count` of everything, both in the project `large` and beside it. */

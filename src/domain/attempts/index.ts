@@ -5,6 +5,7 @@ export type { AttemptPayload, HandedAttempt } from './payload.js'
 export { noteQuestion, resumeWithAnswer } from './questions.js'
 export { attemptLine } from './payload.js'
 export type { ChangedFile, DiffPage } from './records/diff-page.js'
+export { fileName, moreFilesText, omissionText, sizeText } from './records/diff-page.js'
 export { findAttempts } from './records/find.js'
 export type { LineComment } from './records/remarks.js'
 export { attemptFacts, stepText } from './records/record.js'
@@ -16,14 +17,4 @@ export { usageFields } from './report-input.js'
 export { type FeedbackKind, OPEN_STAGES } from './rules.js'
 export type { Standing } from './standing.js'
 export { onlySubmits, submittedWarning, unlandedWarning } from './submit.js'
-export {
-  droppedText,
-  fileName,
-  keptBranchOf,
-  moreFilesText,
-  omissionText,
-  remarksText,
-  shortCommit,
-  sizeText,
-  stepTitle,
-} from './words.js'
+export { droppedText, keptBranchOf, remarksText, shortCommit, stepTitle } from './words.js'

@@ -1,11 +1,9 @@
 // How the parts of an attempt are worded. The console uses these too, so no command is imported here.
 import { branchOf } from '../../ports/index.js'
-import { counted, formatNumber, toJson } from '../core/index.js'
+import { formatNumber } from '../core/index.js'
 import type { AttemptPayload } from './payload.js'
-import type { ChangedFile, DiffPage, DiffSize } from './records/diff-page.js'
 import { LOG_LENGTH } from './records/logs.js'
 import type { Remarks } from './records/remarks.js'
-import type { ShownStep } from './records/shown-steps.js'
 import type { StepKind } from './records/steps.js'
 
 export function shortCommit(commit: string): string {
@@ -42,7 +40,15 @@ const WORDS: Record<StepKind, (by: string) => string> = {
   abandoned: () => 'It was abandoned',
 }
 
-export function stepTitle({ kind, by, commit }: ShownStep): string {
+export function stepTitle({
+  kind,
+  by,
+  commit,
+}: {
+  kind: StepKind
+  by: string
+  commit?: string
+}): string {
   return WORDS[kind](by) + (commit ? ` (${shortCommit(commit)})` : '')
 }
 
@@ -52,27 +58,6 @@ export function remarksText({ comments, line_comments }: Remarks): string {
     ({ path, line, text }) => `${path}${line === undefined ? '' : `:${line}`}: ${text}`,
   )
   return [comments, lines.join('\n')].filter((part) => part.trim() !== '').join('\n\n')
-}
-
-/** `3 files, +40 -2`. */
-export function sizeText({ file_count, more_files = 0, added, removed }: DiffSize): string {
-  const uncounted = more_files > 0 ? ` in the first ${formatNumber(file_count)}` : ''
-  return `${counted(file_count + more_files, 'file')}, +${formatNumber(added)} -${formatNumber(removed)}${uncounted}`
-}
-
-/** On one line, whatever it holds. */
-export function fileName({ path, old_path }: ChangedFile): string {
-  const shown = (name: string) => (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(name) ? toJson(name) : name)
-  return old_path ? `${shown(old_path)} → ${shown(path)}` : shown(path)
-}
-
-export function omissionText(file: ChangedFile): string {
-  const cause = file.omitted === 'binary' ? 'binary' : 'too large to keep'
-  return `${fileName(file)} is ${cause}. See it with: ${file.git?.replaceAll('\n', '␊')}`
-}
-
-export function moreFilesText({ more_files = 0, git }: DiffPage): string {
-  return `${counted(more_files, 'more file')} changed. See all with: ${git}`
 }
 
 export function droppedText(dropped: number): string {

@@ -1,7 +1,13 @@
 import { type Attempt, attempts } from '../../attempts/index.js'
-import { byId, groupBy, type LoggedEvent, type Scope } from '../../core/index.js'
+import { byId, groupBy, type LoggedEvent, type Scope, unique } from '../../core/index.js'
 import { deedsOf, loadEntryOf, showsNothing } from '../../planning/index.js'
-import { type Creative, type CreativeEvent, creatives, editsSince } from '../../tree/index.js'
+import {
+  type Creative,
+  type CreativeEvent,
+  creatives,
+  editsSince,
+  loadSightings,
+} from '../../tree/index.js'
 import { idsIn, ofTypes, takeAt, type Teller, type Told } from '../deed.js'
 
 const TYPES = ['created', 'updated', 'moved', 'deleted', 'undeleted'].map(
@@ -13,31 +19,19 @@ export const tellEdits: Teller = async (scope, stretch) => {
   const events = ofTypes(stretch, ...TYPES)
   const rows = byId(await creatives.get(scope.tx, idsIn(events)))
   const since = Math.min(...events.map(({ at }) => at))
-  const histories = new Map(
-    await Promise.all(
-      [...rows.values()].map(
-        async (row) => [row.id, await editsSince(scope.tx, row, since)] as const,
-      ),
-    ),
-  )
-  const all = [...histories.values()].flat()
+  const histories = await loadHistories(scope, [...rows.values()], since)
   const untold = new Map(Array.from(histories, ([id, edits]) => [id, new Set(edits)]))
-  const [entryOf, isOfAttempt] = await Promise.all([
-    loadEntryOf(scope, all),
+  const [entryOf, isOfAttempt, wentAlong] = await Promise.all([
+    loadEntryOf(scope, [...histories.values()].flat()),
     loadAttemptEdits(scope, [...rows.values()]),
+    loadWentAlong(scope, rows, histories, since),
   ])
 
-  const parentAt = ({ creative_id: id, version }: CreativeEvent): number | undefined =>
-    histories.get(id)?.findLast((edit) => edit.version > version && 'parent_id' in edit.before)
-      ?.before.parent_id ?? rows.get(id)?.parent_id
-
   return events.flatMap((event) => {
-    const named = new Set(event.ids)
-    const isTold = (edit: CreativeEvent): boolean => {
-      if (event.type === 'creative.created') return isCompletion(edit)
-      const wentAlong = edit.action !== 'updated' && named.has(parentAt(edit) ?? 0)
-      return !wentAlong && !isOfAttempt(edit) && !showsNothing(entryOf(edit))
-    }
+    const isTold = (edit: CreativeEvent): boolean =>
+      event.type === 'creative.created'
+        ? isCompletion(edit)
+        : !wentAlong(edit) && !isOfAttempt(edit) && !showsNothing(entryOf(edit))
     return event.ids.toReversed().flatMap((id): Told[] => {
       const edits = takeAt(untold.get(id), event)
       if (edits.length === 0) return isLapse(event) ? [lapse(event, id)] : []
@@ -51,6 +45,44 @@ export const tellEdits: Teller = async (scope, stretch) => {
       }))
     })
   })
+}
+
+type Histories = ReadonlyMap<number, readonly CreativeEvent[]>
+
+async function loadHistories(
+  { tx }: Scope,
+  rows: readonly Creative[],
+  since: number,
+): Promise<Histories> {
+  return new Map(
+    await Promise.all(rows.map(async (row) => [row.id, await editsSince(tx, row, since)] as const)),
+  )
+}
+
+/** What went to the trash with its parent, or came back with it, is told at the top that the caller sees. */
+async function loadWentAlong(
+  scope: Scope,
+  rows: ReadonlyMap<number, Creative>,
+  histories: Histories,
+  since: number,
+): Promise<(edit: CreativeEvent) => boolean> {
+  const parentAt = ({ creative_id: id, version }: CreativeEvent): number => {
+    const move = histories
+      .get(id)
+      ?.findLast((one) => one.version > version && 'parent_id' in one.before)
+    return move?.before.parent_id ?? rows.get(id)?.parent_id ?? 0
+  }
+  const trips = [...histories.values()].flat().filter(({ action }) => action !== 'updated')
+  const otherIds = unique(trips.map(parentAt)).filter((id) => id !== 0 && !rows.has(id))
+  const sightingOf = await loadSightings(scope, otherIds)
+  const parents = await creatives.get(scope.tx, otherIds.filter(sightingOf))
+  const above = await loadHistories(scope, parents, since)
+
+  return (edit) =>
+    edit.action !== 'updated' &&
+    (histories.get(parentAt(edit)) ?? above.get(parentAt(edit)) ?? []).some(
+      ({ action, created_at }) => action === edit.action && created_at === edit.created_at,
+    )
 }
 
 function isCompletion({ after }: CreativeEvent): boolean {

@@ -1,6 +1,7 @@
 import type { NextStep } from '../../../ports/index.js'
+import { counted, formatNumber, toJson } from '../../core/index.js'
 import type { AttemptStage } from '../../tree/index.js'
-import { fileName, moreFilesText, omissionText, shortCommit, sizeText } from '../words.js'
+import { shortCommit } from '../words.js'
 import type { Omission } from './diffs.js'
 
 export interface DiffSize {
@@ -52,6 +53,27 @@ export function gitDiff(
   )
   const only = words.length > 0 ? ` -- ${words.join(' ')}` : ''
   return `git diff ${shortCommit(base)} ${shortCommit(commit)}${only}`
+}
+
+/** `3 files, +40 -2`. */
+export function sizeText({ file_count, more_files = 0, added, removed }: DiffSize): string {
+  const uncounted = more_files > 0 ? ` in the first ${formatNumber(file_count)}` : ''
+  return `${counted(file_count + more_files, 'file')}, +${formatNumber(added)} -${formatNumber(removed)}${uncounted}`
+}
+
+/** On one line, whatever it holds. */
+export function fileName({ path, old_path }: ChangedFile): string {
+  const shown = (name: string) => (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(name) ? toJson(name) : name)
+  return old_path ? `${shown(old_path)} → ${shown(path)}` : shown(path)
+}
+
+export function omissionText(file: ChangedFile): string {
+  const cause = file.omitted === 'binary' ? 'binary' : 'too large to keep'
+  return `${fileName(file)} is ${cause}. See it with: ${file.git?.replaceAll('\n', '␊')}`
+}
+
+export function moreFilesText({ more_files = 0, git }: DiffPage): string {
+  return `${counted(more_files, 'more file')} changed. See all with: ${git}`
 }
 
 export function diffText(page: DiffPage): string {
