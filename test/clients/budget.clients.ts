@@ -211,6 +211,8 @@ test.for(['claude', 'codex', 'gemini'] as const)(
       ...(at < 9 ? [{ action: 'update', id: `$t${at}`, assignee: client, hold: words }] : []),
     ]).flat()
     await box.pleach('creative_batch_service', JSON.stringify({ operations }))
+    // This empties its list of changes, whose English would take the place of Japanese.
+    await box.pleach('say', '6', 'Seen', '--as', client)
     await box.pleach('say', '5', `@${client} hello`)
     const [sections] = (await box.pleach('brief', '--as', client)).split('## Next')
 
