@@ -1,4 +1,4 @@
-import { type LoggedEvent, oneLine, type Scope, shorten } from '../core/index.js'
+import { type LoggedEvent, oneLine, type Scope, shorten, unique } from '../core/index.js'
 
 const QUOTE_LENGTH = 200
 
@@ -47,8 +47,18 @@ export function ofTypes({ events }: Stretch, ...types: readonly string[]): Logge
   return events.filter(({ type }) => types.includes(type))
 }
 
+/** A deed of the event's own actor. */
+export function toldOf(
+  event: LoggedEvent,
+  creative_id: number,
+  kind: DeedKind,
+  words: string,
+): Told {
+  return { event, creative_id, actor_id: event.actor_id, kind, words }
+}
+
 export function idsIn(events: readonly LoggedEvent[]): number[] {
-  return [...new Set(events.flatMap(({ ids }) => ids))]
+  return unique(events.flatMap(({ ids }) => ids))
 }
 
 export function quoteOf(text: string): Pick<Deed, 'quote'> {

@@ -1,7 +1,7 @@
 import { ancestorIds, isInbox } from '../../access/index.js'
 import { byId, counted, groupBy, type LoggedEvent, present, unique } from '../../core/index.js'
 import { type Creative, creatives, loadSightings } from '../../tree/index.js'
-import { idsIn, ofTypes, type Teller, type Told } from '../deed.js'
+import { idsIn, ofTypes, type Teller, type Told, toldOf } from '../deed.js'
 
 /** More siblings than this, added at once, are told as one deed of their parent. */
 const MOST_SINGLE = 5
@@ -42,13 +42,9 @@ function addedWhole(event: LoggedEvent, { top, all }: { top: Creative; all: Crea
   // A large import is several events, of which only one names its top.
   if (!all.some(({ id }) => id === top.id)) return addedUnder(event, top.id, all.length)
   const rest = all.length > 1 ? `, with ${counted(all.length - 1, 'item')} under it` : ''
-  return told(event, top.id, `added it${rest}`)
+  return toldOf(event, top.id, 'added', `added it${rest}`)
 }
 
 function addedUnder(event: LoggedEvent, id: number, count: number): Told {
-  return told(event, id, `added ${counted(count, 'item')}${id === 0 ? '' : ' under it'}`)
-}
-
-function told(event: LoggedEvent, creative_id: number, words: string): Told {
-  return { event, creative_id, actor_id: event.actor_id, kind: 'added', words }
+  return toldOf(event, id, 'added', `added ${counted(count, 'item')}${id === 0 ? '' : ' under it'}`)
 }

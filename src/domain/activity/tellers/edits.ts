@@ -111,7 +111,7 @@ function followsFromEnd({ action, after }: CreativeEvent, { stage, why }: Attemp
   return (
     action === 'updated' &&
     Object.entries(after).every(([key, value]) =>
-      key === 'hold' ? value === why : ['assignee_id', 'claimed'].includes(key) && !value,
+      key === 'hold' ? value === why : key === 'assignee_id' && !value,
     )
   )
 }

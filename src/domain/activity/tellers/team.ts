@@ -1,6 +1,6 @@
 import { actorsById } from '../../access/index.js'
 import { counted, firstFew, type LoggedEvent } from '../../core/index.js'
-import { idsIn, ofTypes, type Teller, type Told } from '../deed.js'
+import { idsIn, ofTypes, type Teller, toldOf } from '../deed.js'
 
 const MOST_NAMED = 5
 
@@ -25,17 +25,13 @@ export const tellTeam: Teller = async ({ tx }, stretch) => {
     )
 
   return [
-    ...joinings.map((event) => told(event, 0, `added ${namesIn(event)} to the team`)),
+    ...joinings.map((event) => toldOf(event, 0, 'changed', `added ${namesIn(event)} to the team`)),
     ...ofTypes(stretch, 'share.changed').flatMap((event) =>
-      event.ids.map((id) => told(event, id, 'changed who has access to it')),
+      event.ids.map((id) => toldOf(event, id, 'changed', 'changed who has access to it')),
     ),
     ...stretch.events.flatMap((event) => {
       const [verb, noun] = AROUND[event.type] ?? []
-      return noun ? told(event, 0, `${verb} ${counted(event.ids.length, noun)}`) : []
+      return noun ? toldOf(event, 0, 'changed', `${verb} ${counted(event.ids.length, noun)}`) : []
     }),
   ].filter(({ actor_id }) => actor_id !== 0)
-}
-
-function told(event: LoggedEvent, creative_id: number, words: string): Told {
-  return { event, creative_id, actor_id: event.actor_id, kind: 'changed', words }
 }

@@ -2,6 +2,7 @@ import { type Activity, deedLine, subjectLine } from '../../../../domain/activit
 import { step } from '../../../../domain/core/index.js'
 import { historyCommand } from '../../../../domain/planning/index.js'
 import { PleachError } from '../../../../ports/index.js'
+import { flagName } from '../flags.js'
 import { printable } from '../output.js'
 import { type Args, idOf } from '../subcommand.js'
 import type { Subcommand, Terminal } from '../terminal.js'
@@ -26,7 +27,7 @@ export const logSubcommand: Subcommand = {
   },
   spell: (tool, args) =>
     tool === 'activity_list' && !('after' in args)
-      ? Object.entries(args).flatMap(([key, value]) => [`--${key.replace('_', '-')}`, value])
+      ? Object.entries(args).flatMap(([key, value]) => [`--${flagName(key)}`, value])
       : undefined,
   run({ id, ...args }, terminal) {
     if (id !== undefined && 'under' in args)

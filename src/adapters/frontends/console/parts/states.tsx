@@ -33,3 +33,12 @@ export function Pending({ refusal }: { refusal?: PleachError }): VNode {
     </Empty>
   )
 }
+
+/** The same in the place of a whole view. */
+export function PendingView({ refusal }: { refusal?: PleachError }): VNode {
+  return (
+    <div class="view">
+      <Pending refusal={refusal} />
+    </div>
+  )
+}

@@ -27,21 +27,10 @@ export class Draft {
     this.put(...WHOLE, text)
   }
 
-  /** A removed line has no number in the reviewed commit, so the text quotes it. */
   get lineComments(): LineComment[] {
     return this.entries.value
       .filter(([path, , text]) => path !== WHOLE[0] && text.trim() !== '')
-      .map(([path, line, text, content]) =>
-        line > 0
-          ? { path, line, text }
-          : {
-              path,
-              text:
-                line === 0
-                  ? text
-                  : `On the removed line ${quoted(content.trim())} (${-line} of the old file): ${text}`,
-            },
-      )
+      .map(lineCommentOf)
   }
 
   on(file: string): Map<Place, string> {
@@ -63,6 +52,14 @@ export class Draft {
 export function useDraft(attempt: number, commit: string): Draft {
   const key = `pleach review ${location.pathname} ${attempt} ${commit}`
   return useMemo(() => new Draft(key), [key])
+}
+
+/** A removed line has no number in the reviewed commit, so the text quotes it. */
+function lineCommentOf([path, line, text, content]: Entry): LineComment {
+  if (line > 0) return { path, line, text }
+  if (line === 0) return { path, text }
+  const where = `On the removed line ${quoted(content.trim())} (${-line} of the old file)`
+  return { path, text: `${where}: ${text}` }
 }
 
 function isEntry(value: unknown): value is Entry {

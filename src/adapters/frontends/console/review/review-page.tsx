@@ -16,7 +16,7 @@ import { Button } from '../parts/button.js'
 import { Who } from '../parts/labels.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
-import { Empty, Pending } from '../parts/states.js'
+import { Empty, Pending, PendingView } from '../parts/states.js'
 import { idIn, linkWith, type Route } from '../route.js'
 import { Crumbs } from '../tree/crumbs.js'
 import { mayEdit } from '../tree/marks.js'
@@ -34,12 +34,7 @@ export function ReviewPage({ at, id }: { at: Route; id: number }): VNode {
     { id, attempt: idIn(at.query.attempt) },
     { fresh: true },
   )
-  if (!record || !task)
-    return (
-      <div class="view">
-        <Pending refusal={refusal} />
-      </div>
-    )
+  if (!record || !task) return <PendingView refusal={refusal} />
 
   return (
     <WithPanel id={idIn(at.query.open)}>

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { useLive } from '../api/use-live.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
-import { Pending } from '../parts/states.js'
+import { PendingView } from '../parts/states.js'
 import { idIn, linkWith, type Route } from '../route.js'
 import { Crumbs } from './crumbs.js'
 import { WithPanel } from './panel.js'
@@ -19,12 +19,7 @@ interface Props {
 export function SubtreePage({ at, under, name, actions, children }: Props): VNode {
   const asked = under === undefined ? undefined : { id: under }
   const { answer: top, refusal } = useLive('creative_detail', asked)
-  if (asked && !top)
-    return (
-      <div class="view">
-        <Pending refusal={refusal} />
-      </div>
-    )
+  if (asked && !top) return <PendingView refusal={refusal} />
 
   return (
     <WithPanel id={idIn(at.query.open)}>

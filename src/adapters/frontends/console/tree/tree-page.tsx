@@ -6,7 +6,7 @@ import { Button } from '../parts/button.js'
 import { openDialog } from '../parts/dialog.js'
 import { Title } from '../parts/markdown.js'
 import { PageHead } from '../parts/page-head.js'
-import { Pending } from '../parts/states.js'
+import { PendingView } from '../parts/states.js'
 import { go, idIn, linkTo, linkWith, type Route } from '../route.js'
 import { Board } from './board.js'
 import { Crumbs } from './crumbs.js'
@@ -30,12 +30,7 @@ export function TreePage({ at, under }: { at: Route; under: number | undefined }
     under === undefined ? undefined : { id: under },
   )
   const mayAddAtTop = useMayAddAtTop()
-  if (under !== undefined && !top)
-    return (
-      <div class="view">
-        <Pending refusal={refusal} />
-      </div>
-    )
+  if (under !== undefined && !top) return <PendingView refusal={refusal} />
 
   const filter = {
     include_done: at.query.done !== 'hide',
