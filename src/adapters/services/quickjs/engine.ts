@@ -21,7 +21,7 @@ let engine: Engine | undefined
 /** Refuses with the way to repair it if a part is missing. */
 export function loadEngine(): Engine {
   // A host's CommonJS bundle has no `import.meta`.
-  const require = createRequire(typeof __filename === 'string' ? __filename : import.meta.url)
+  const require = createRequire(import.meta.url ?? __filename)
   const load = <T>(name: string, read: (path: string) => T): T => {
     try {
       return read(require.resolve(name))

@@ -23,7 +23,7 @@ import {
 import { FOLDED, type Names, sortColumns } from './names.js'
 import { PAIRS, pairsOf } from './pairs.js'
 import { allowSorting } from './settings.js'
-import { sparseConditions } from './sparse.js'
+import { sparseConditions } from '../sql/sparse.js'
 import type { Statements } from './statements.js'
 
 class PostgresParameters implements Parameters {

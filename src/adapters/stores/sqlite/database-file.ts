@@ -11,6 +11,9 @@ import { logPath, placeWithoutLeftovers } from './side-files.js'
 /** Twice the size at which SQLite folds the log into the file, so only a large write passes it. */
 const KEPT_LOG_BYTES = 8 * 1024 * 1024
 
+/** A commit writes a page of each table and index that it touches, most of them for one short row. */
+const PAGE_BYTES = 1024
+
 export function openFile(path: string, schema: Schema): Database {
   // The driver would trim the path and open another file, or for none a database that it discards.
   if (path === '' || path !== path.trim()) {
@@ -67,6 +70,8 @@ function withReader(path: string, use: (reader: Database) => void): void {
 }
 
 export function makeDurable(database: Database): void {
+  // It only counts for a new file, and only before its journal mode is written.
+  database.pragma(`page_size = ${PAGE_BYTES}`)
   database.pragma('journal_mode = WAL')
   // Otherwise the log keeps the size of the largest write for as long as any process is open.
   database.pragma(`journal_size_limit = ${KEPT_LOG_BYTES}`)

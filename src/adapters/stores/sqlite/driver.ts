@@ -9,9 +9,8 @@ interface RequireDriver {
   resolve(name: string): string
 }
 
-// A host's CommonJS bundle has no `import.meta`.
-const require: RequireDriver =
-  typeof __filename === 'string' ? createRequire(__filename) : createRequire(import.meta.url)
+// A host's CommonJS bundle has no `import.meta`. And `node -e` has a `__filename` that is no path.
+const require: RequireDriver = createRequire(import.meta.url ?? __filename)
 
 /** Version 13 ships its binaries, but crashes a Node without Node-API 10, which came with 22.14. */
 const BEST_MAJOR = Number(process.versions.napi) >= 10 ? 13 : 12

@@ -3,6 +3,7 @@ import { duplicateError, refuseNewerFormat, type Stamp } from '../kit/errors.js'
 import { formerColumns, planUpgrade } from '../kit/upgrade.js'
 import { quote } from '../sql/clauses.js'
 import { fingerprintOf, stampOf } from '../sql/fingerprint.js'
+import { sparseCondition } from '../sql/sparse.js'
 import type { CachedDatabase } from './cached-database.js'
 import { foreignFileError, isDuplicate } from './errors.js'
 import { indexName, indexSql, META_TABLE, tableName, tableSql } from './names.js'
@@ -130,7 +131,9 @@ function layOutIndex(
 ): void {
   const kind = index.unique ? 'UNIQUE INDEX' : 'INDEX'
   const columns = index.columns.map(quote).join(', ')
-  const sql = `CREATE ${kind} ${indexSql(table, name)} ON ${tableSql(table)} (${columns})`
+  const condition = sparseCondition(table, name)
+  const part = condition ? ` WHERE ${condition}` : ''
+  const sql = `CREATE ${kind} ${indexSql(table, name)} ON ${tableSql(table)} (${columns})${part}`
   const existing = db.value('SELECT sql FROM sqlite_schema WHERE name = ?', [
     indexName(table, name),
   ])

@@ -8,6 +8,7 @@ import { type CachedDatabase, toSqlite } from './cached-database.js'
 import { explainMissing, isDuplicate } from './errors.js'
 import { tableName, tableSql } from './names.js'
 import { SqliteReader } from './sqlite-reader.js'
+import { shapeOf } from './table-shape.js'
 import { forgetText, indexText } from './text-index.js'
 import { setPermit, withdrawPermit } from './write-guard.js'
 
@@ -58,19 +59,29 @@ export class SqliteWriter extends SqliteReader implements Writer {
   }
 
   async insert(table: TableSchema, rows: readonly Fields[]): Promise<number[]> {
-    const { sql, columns } = insertsOf(table)[rows[0]?.id === undefined ? 'withoutId' : 'withId']
+    const { name, statement } = shapeOf(table)
+    const hasIds = rows[0]?.id !== undefined
+    const columns = hasIds ? columnNames(table) : Object.keys(table.columns)
+    const sql = statement(
+      `insert ${hasIds}`,
+      () => `INSERT OR FAIL INTO ${name} (${columns.map(quote).join(', ')})
+        VALUES (${columns.map(() => '?').join(', ')})`,
+    )
     const ids = rows.map((row) => this.writeRow(table, sql, row, columns).id)
     this.indexTexts(table, rows, ids)
     return ids
   }
 
   async update(table: TableSchema, changes: readonly Row[]): Promise<void> {
+    const { name, statement } = shapeOf(table)
     for (const change of changes) {
       const columns = Object.keys(change).filter((column) => column !== 'id')
       if (columns.length === 0) continue
 
-      const assignments = columns.map((column) => `${quote(column)} = ?`).join(', ')
-      const sql = `UPDATE OR FAIL ${tableSql(table)} SET ${assignments} WHERE id = ?`
+      const sql = statement(`update ${columns.join()}`, () => {
+        const assignments = columns.map((column) => `${quote(column)} = ?`).join(', ')
+        return `UPDATE OR FAIL ${name} SET ${assignments} WHERE id = ?`
+      })
       const found = this.writeRow(table, sql, change, [...columns, 'id']).changes > 0
       if (found && table.searchable && table.searchable in change) {
         forgetText(this.db, table, change.id)
@@ -115,25 +126,4 @@ export class SqliteWriter extends SqliteReader implements Writer {
       throw isDuplicate(error) ? duplicateError(table, error) : error
     }
   }
-}
-
-interface Insert {
-  readonly sql: string
-  readonly columns: readonly string[]
-}
-
-const inserts = new WeakMap<TableSchema, Record<'withId' | 'withoutId', Insert>>()
-
-function insertsOf(table: TableSchema): Record<'withId' | 'withoutId', Insert> {
-  const known = inserts.get(table)
-  if (known) return known
-
-  const into = (columns: readonly string[]): Insert => ({
-    columns,
-    sql: `INSERT OR FAIL INTO ${tableSql(table)} (${columns.map(quote).join(', ')})
-      VALUES (${columns.map(() => '?').join(', ')})`,
-  })
-  const both = { withId: into(columnNames(table)), withoutId: into(Object.keys(table.columns)) }
-  inserts.set(table, both)
-  return both
 }

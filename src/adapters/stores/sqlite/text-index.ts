@@ -10,6 +10,11 @@ import { GRAMS_FUNCTION, tableName, tableSql, textIndexName, textIndexSql } from
 
 /** More grams than these hardly narrow a search further, and each costs a look-up. */
 const MAX_GRAMS = 24
+/** Where the grams that may hold a gram are, counted from it. */
+const NEAR = [1, 2, -1, -2]
+
+/** A look-up reads through one leaf of each segment. This much fits in a page of the file. */
+const LEAF_BYTES = 950
 
 const PUNCTUATION = '!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~'
 const TOKENIZER = `ascii tokenchars '${PUNCTUATION.replace("'", "''")}'`
@@ -33,6 +38,9 @@ export function createTextIndex(db: CachedDatabase, table: TableSchema, column: 
   db.run(
     `CREATE VIRTUAL TABLE ${textIndexSql(table)} USING fts5(grams, content='',
        contentless_delete=1, detail=none, tokenize=${quote(TOKENIZER)})`,
+  )
+  db.run(
+    `INSERT INTO ${textIndexSql(table)} (${textIndexSql(table)}, rank) VALUES ('pgsz', ${LEAF_BYTES})`,
   )
   db.run(
     `INSERT INTO ${textIndexSql(table)} (rowid, grams)
@@ -81,18 +89,16 @@ export function gramsOf(text: string): string {
 
 /** An FTS5 query that every row holding the words matches; empty if each is a single letter. */
 export function gramQuery(words: readonly string[]): string {
-  const grams = [...new Set(words.flatMap(longestGrams))]
-  const step = Math.ceil(grams.length / MAX_GRAMS)
-  return grams
-    .filter((_, at) => at % step === 0)
-    .map(quote)
-    .join(' AND ')
+  const grams = new Set<string>()
+  for (const word of words) for (const gram of coveringGrams(word)) grams.add(quote(gram))
+  const step = Math.ceil(grams.size / MAX_GRAMS)
+  return [...grams].filter((_, at) => at % step === 0).join(' AND ')
 }
 
-/** A gram that lies within its neighbour is more common, and narrows nothing. */
-function longestGrams(word: string): string[] {
+/** Enough of a word's longest grams to hold each of its characters. More would narrow little. */
+function coveringGrams(word: string): string[] {
   const grams = gramsOf(word).split(' ').slice(0, -1)
-  return grams.filter((gram, at) =>
-    grams.slice(Math.max(0, at - 2), at + 3).every((near) => near === gram || !near.includes(gram)),
-  )
+  const liesIn = (gram: string, near = '') => near !== gram && near.includes(gram)
+  const longest = grams.filter((gram, at) => !NEAR.some((by) => liesIn(gram, grams[at + by])))
+  return longest.filter((_, at) => at % 2 === 0 || at === longest.length - 1)
 }

@@ -1,11 +1,11 @@
 import type { Range, TableSchema } from '../../../ports/index.js'
 import { keySet } from '../kit/ranges.js'
-import { quote } from '../sql/clauses.js'
+import { quote } from './clauses.js'
 
 /**
- * Which rows a sparse index holds. Reads are tracked by index page, so with the other rows in it,
- * a look-up that finds nothing would conflict with each insert. The sum keeps the planner from
- * choosing this index for a query that names another.
+ * Which rows a sparse index holds. Each of the others would cost its insert a page. And Postgres
+ * tracks reads by index page, so a look-up that finds nothing would conflict with each insert.
+ * The sum keeps its planner from choosing this index for a query that names another.
  */
 export function sparseCondition(table: TableSchema, index: string): string | undefined {
   const { sparse, unique, columns: [first] = [] } = table.indexes[index] ?? {}
