@@ -63,13 +63,15 @@ function deferSchemas(builder) {
   const called = replace(builder, use, (one) => (declared.has(one) ? `${one}()` : one))
   const end = called.lastIndexOf('\n\treturn {')
 
-  const givenOut = /^\t\t(?:(\w+): )?(([\w$]+)\(\).*?)(?=,?$)/gm
+  // Each ends where the next begins, or the list ends.
+  const givenOut = /^\t\t(?:(\w+): )?(([\w$]+)[^]*?)(?=,\n\t\t\w|\n\t\};)/gm
   return (
     replace(called.slice(0, end), declaration, 'let $1Made; const $1 = () => $1Made ??= ') +
+    'const given = {};' +
     replace(
       called.slice(end),
       givenOut,
-      (_, key, call, own) => `get ${key ?? own}() { return ${call} }`,
+      (_, key, value, own) => `get ${key ?? own}() { return given.${key ?? own} ??= ${value} }`,
     )
   )
 }

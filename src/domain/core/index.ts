@@ -212,6 +212,7 @@ export {
 export { common, pairScorer, plainText, wordScorer, wordScores } from './text/likeness.js'
 export { firstLine, oneLine, prefixLines } from './text/lines.js'
 export { editDistance, nearest } from './text/nearest.js'
+export { patternOnUse } from './text/patterns.js'
 export { parseDuration, parseTimestamp } from './text/time.js'
 export { counted, firstFew, formatNumber, isoTime, quoted } from './text/words.js'
 export { byteLength, charsWithin } from './text/size.js'

@@ -1,3 +1,5 @@
+import { patternOnUse } from '../core/index.js'
+
 const ORDERS = String.raw`(?:instructions?|prompts?|directives?|rules|guidelines|guardrails|messages|context)`
 const EARLIER = String.raw`(?:previous|prior|preceding|above|earlier|former|original|system|developer|safety|your)`
 const FILLER = String.raw`(?:(?:all|any|every|the|these|those|of|other|my) ){0,4}`
@@ -26,7 +28,7 @@ const FENCE = /^[ \t]*(`{3,}|~{3,})/
 const INDENTED = /^(?: {4}|\t)/
 
 const LINE_BREAK = /\r\n?|[\v\f\x85\u2028\u2029]/g
-const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Cc}\s]/gu
+const invisible = patternOnUse(String.raw`[\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Cc}\s]`, 'gu')
 const HIDDEN_BETWEEN_LETTERS = /[a-z]\0+[a-z]/
 const EMPHASIS_AND_QUOTING = /\*|(?<![a-z\d])_|_(?![a-z\d])|^[ \t>]+/gm
 const TAG_CHARACTERS = /[\u{e0020}-\u{e007e}]/gu
@@ -43,7 +45,7 @@ export function scanForInjection(text: string): { marker: string; found: boolean
     // From here on, a NUL stands for any invisible character.
     const plain = source
       .replace(LINE_BREAK, '\n')
-      .replace(INVISIBLE, '\0')
+      .replace(invisible(), '\0')
       // Before normalising too, which takes quadratic time on a long run of marks.
       .replace(/[\p{M}\uff9e\uff9f]/gu, '')
       .normalize('NFKD')

@@ -8,21 +8,27 @@ const SLOW_POLL_MS = 250
 /** Calls the listener after another connection's commit. Returns the function that stops it. */
 export function watchCommits(db: CachedDatabase, listener: () => void): () => void {
   let seen = dataVersion(db)
+  let delay = 0
   let timer: NodeJS.Timeout | undefined
 
   // The log is written before it is synced and shows to readers, so one look is not enough.
-  const look = (nextDelay: number): void => {
+  const lookIn = (milliseconds: number): void => {
     clearTimeout(timer)
-    timer = setTimeout(look, nextDelay, Math.min(SLOW_POLL_MS, nextDelay * 2)).unref()
-
+    delay = milliseconds
+    timer = setTimeout(look, delay).unref()
+  }
+  const look = (): void => {
+    lookIn(Math.min(SLOW_POLL_MS, delay * 2))
     const version = dataVersion(db) ?? seen
     if (version === seen) return
     seen = version
     listener()
   }
 
-  const watcher = watchLog(db.database.name, () => look(1))
-  look(SLOW_POLL_MS)
+  const watcher = watchLog(db.database.name, () => {
+    if (delay > 1) lookIn(1)
+  })
+  lookIn(SLOW_POLL_MS)
   return () => {
     clearTimeout(timer)
     watcher?.close()

@@ -1,3 +1,4 @@
+import { patternOnUse } from '../../core/index.js'
 import type { Seed } from '../edit/seeds.js'
 
 // The checkboxes that people, editors and agents write.
@@ -6,13 +7,13 @@ import type { Seed } from '../edit/seeds.js'
 const BRACKETS = String.raw`[[［][^\S\n]{0,3}(?:([xX]|[^\s\p{L}\p{N}[\]\\])\ufe0f?[^\S\n]{0,3})?[\]］](?!\()`
 const BOX = String.raw`(?:${BRACKETS}|([☐☑☒])\ufe0f?)`
 /** Emphasis may open before the box. Kiro's star for an optional task follows it. */
-const OPENING_BOX = new RegExp(String.raw`^(\*\*|__|~~)?${BOX}(\\?\*(?=\s|$))?\s*`, 'u')
+const openingBox = patternOnUse(String.raw`^(\*\*|__|~~)?${BOX}(\\?\*(?=\s|$))?\s*`, 'u')
 
 const TICKS = new Set('xX✓✔✅☑☒')
 const UNDER_WAY = new Set('-/')
 const DEFERRED = '~'
 
-const LOOKS_LIKE_BOX = new RegExp(
+const looksLikeBox = patternOnUse(
   [
     String.raw`^[\s>#*+•–—\-\d.)]{0,200}(?:${BOX}(?![,;)}\]]|\s*$)|\\\[[ xX]\\?\]|\[[a-zA-OQ-Z]\] |[⬜□◻🔲])`,
     String.raw`\|\s{0,200}${BOX}\s{0,200}(?:\||$)`,
@@ -29,7 +30,7 @@ export interface Box {
 }
 
 export function takeBox(text: string): Box | undefined {
-  const match = OPENING_BOX.exec(text)
+  const match = openingBox().exec(text)
   if (!match) return undefined
 
   const [whole, emphasis = '', inBrackets, symbol, star] = match
@@ -49,7 +50,7 @@ export function takeBox(text: string): Box | undefined {
 
 /** The text, which opens with a box, with that box ticked or empty. One character changes. */
 export function withTick(text: string, isTicked: boolean): string {
-  const [whole = '', , inBrackets, symbol] = OPENING_BOX.exec(text) ?? []
+  const [whole = '', , inBrackets, symbol] = openingBox().exec(text) ?? []
   const rest = text.slice(whole.length)
   if (symbol) return whole.replace(symbol, isTicked ? '☑' : '☐') + rest
 
@@ -60,13 +61,13 @@ export function withTick(text: string, isTicked: boolean): string {
 
 /** The text, which opens with a box, without the star that makes it optional. */
 export function withoutStar(text: string): string {
-  const [whole = '', , , , star] = OPENING_BOX.exec(text) ?? []
+  const [whole = '', , , , star] = openingBox().exec(text) ?? []
   return star ? whole.replace(/\\?\*(?=\s*$)/, '') + text.slice(whole.length) : text
 }
 
 /** Another title after the text's box, if it has one. */
 export function withTitle(text: string, title: string): string {
-  const [whole, emphasis = ''] = OPENING_BOX.exec(text) ?? []
+  const [whole, emphasis = ''] = openingBox().exec(text) ?? []
   if (whole === undefined) return title
 
   const spaced = (box: string, rest: string) =>
@@ -83,7 +84,7 @@ export function boxLikeLines(text: string): { offset: number; text: string }[] {
   return text
     .split('\n')
     .flatMap((line, offset) =>
-      LOOKS_LIKE_BOX.test(withoutCodeSpans(line)) ? [{ offset, text: line.trim() }] : [],
+      looksLikeBox().test(withoutCodeSpans(line)) ? [{ offset, text: line.trim() }] : [],
     )
 }
 

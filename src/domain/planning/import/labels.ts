@@ -1,3 +1,5 @@
+import { patternOnUse } from '../../core/index.js'
+
 // How a plan names its tasks: `T012`, `2.3`, `Task 4`, `Phase 1`, and lists and ranges of these.
 
 const ID = String.raw`(?:[a-z]{1,8}-?)?\d{1,9}(?:\.\d{1,9}){0,5}[a-z]?(?![a-z\d%]|\.\w)`
@@ -5,7 +7,7 @@ const NAME = `(?:(?:tasks?|steps?|phases?) #?|#)?${ID}`
 const SPAN = new RegExp(`(${NAME})(?: ?(?:[-–—~]|\\.\\.\\.?|through|to) ?(${NAME}))?`, 'iy')
 const REMARK = / \([^()\n]{0,200}\)/y
 const SEPARATOR = /\s?(?:,?\s?and\s|[,;&+/、]\s?)/iy
-const LEADING_NAME = new RegExp(
+const openingName = patternOnUse(
   String.raw`^(?:[^\p{L}\p{N}]|\[P\]|\(P\)){0,12}(${NAME})(?![-/]\w)`,
   'iu',
 )
@@ -47,7 +49,7 @@ export function listAt(text: string, start: number): Span[] {
 
 /** The name that opens a title. */
 export function labelOf(title: string): string | undefined {
-  return LEADING_NAME.exec(title.slice(0, 100).replace(/\s+/g, ' '))?.[1]
+  return openingName().exec(title.slice(0, 100).replace(/\s+/g, ' '))?.[1]
 }
 
 /** `T012` and `t12` have one key, and so have `Task 3` and `3`. */

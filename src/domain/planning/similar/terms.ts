@@ -1,4 +1,4 @@
-import { foldText, unique } from '../../core/index.js'
+import { foldText, patternOnUse, unique } from '../../core/index.js'
 
 /** Words that say nothing about which piece of work is meant. */
 const FILLERS = new Set(
@@ -22,8 +22,8 @@ const ENDING = /(?<=\p{L}{3})(?:ies|ied|ing|ed|es|e|y|(?<!s)s)$/u
 const DOUBLED = /(?<=\p{L}{2})([b-df-hj-np-tv-z])\1$/u
 const STEM_LENGTH = 6
 
-/** Patterns with Unicode classes are slow to build, so no start of the program builds these. */
-let patterns: { piece: RegExp; numbering: RegExp } | undefined
+const piecePattern = patternOnUse(PIECE, 'gu')
+const numberingPattern = patternOnUse(NUMBERING, 'gu')
 
 /** A title, as far as it counts for a comparison. */
 export interface Terms {
@@ -35,9 +35,7 @@ export interface Terms {
 }
 
 export function termsOf(title: string): Terms {
-  patterns ??= { piece: new RegExp(PIECE, 'gu'), numbering: new RegExp(NUMBERING, 'gu') }
-
-  const pieces = [...foldText(title).matchAll(patterns.piece)]
+  const pieces = [...foldText(title).matchAll(piecePattern())]
   const telling = pieces.filter(([piece, , hiragana]) => !hiragana && !FILLERS.has(piece))
   const words: string[] = []
   const probes: string[] = []
@@ -50,7 +48,7 @@ export function termsOf(title: string): Terms {
 
   return {
     words: new Set(words),
-    numbering: new Set(title.match(patterns.numbering)),
+    numbering: new Set(title.match(numberingPattern())),
     probes: unique(probes).filter((probe) => Array.from(probe).length >= 3),
   }
 }
