@@ -1,4 +1,3 @@
-import { Container } from 'inversify'
 import { warnOfUnknown } from '../adapters/kit/warnings.js'
 import { defaultStorePath } from '../adapters/stores/location/default-store.js'
 import {
@@ -23,9 +22,9 @@ import type {
   Vault,
   Yaml,
 } from '../ports/index.js'
-import { pleachModule } from './container-module.js'
 import { SETTINGS, warnOfUnsetStore } from './mistakes.js'
-import { type Settings, TOKENS } from './tokens.js'
+import type { Settings } from './tokens.js'
+import { USUAL, usualStore, usualVault, wire } from './wiring.js'
 
 export interface WorkspaceOptions<
   Own extends Command = never,
@@ -72,46 +71,33 @@ export async function openWorkspace<Own extends Command = never, Added extends H
   warnOfUnknown('openWorkspace', options, OPTIONS)
   warnOfUnsetStore('openWorkspace', options)
 
-  const {
-    store,
-    clock,
-    markdown,
-    random,
-    yaml,
-    digest,
-    sandbox,
-    network,
-    vault,
-    calendar,
-    skills,
-    commands = [],
-    modules = [],
-    ...settings
-  } = options
-  const isStore = typeof store === 'object' && store !== null
-  const container = new Container()
-  container.load(pleachModule)
-
-  container.rebind(TOKENS.Settings).toConstantValue({
-    ...Object.fromEntries(Object.entries(settings).filter(([key]) => Object.hasOwn(SETTINGS, key))),
-    store: isStore ? undefined : (store ?? defaultStorePath(process.cwd())),
-  })
-  if (isStore) container.rebind(TOKENS.Store).toConstantValue(store)
-  if (clock) container.rebind(TOKENS.Clock).toConstantValue(clock)
-  if (markdown) container.rebind(TOKENS.Markdown).toConstantValue(markdown)
-  if (random) container.rebind(TOKENS.Random).toConstantValue(random)
-  if (yaml) container.rebind(TOKENS.Yaml).toConstantValue(yaml)
-  if (calendar) container.rebind(TOKENS.Calendar).toConstantValue(calendar)
-  if (digest) container.rebind(TOKENS.Digest).toConstantValue(digest)
-  if (sandbox) container.rebind(TOKENS.Sandbox).toConstantValue(sandbox)
-  if (network) container.rebind(TOKENS.Network).toConstantValue(network)
-  if (vault) container.rebind(TOKENS.Vault).toConstantValue(vault)
-  if (skills) container.rebind(TOKENS.Skills).toConstantValue(skills)
-  for (const command of commands) container.bind(TOKENS.Command).toConstantValue(command)
+  const { store, commands = [], modules = [] } = options
   if (!Array.isArray(modules) || !modules.every((module): boolean => isRecord(module)))
     throw new PleachError('invalid', 'modules takes a list of what defineModule gives.')
-  for (const module of modules) container.bind(TOKENS.Module).toConstantValue(module)
 
+  const isStore = typeof store === 'object' && store !== null
+  const settings: Settings = {
+    ...Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(SETTINGS, key))),
+    store: isStore ? undefined : (store ?? defaultStorePath(process.cwd())),
+  }
+  const workspace = await wire({
+    settings,
+    commands: [...commands],
+    modules: [...modules],
+    store: () => (isStore ? store : usualStore(settings)),
+    ports: {
+      clock: options.clock || USUAL.clock,
+      markdown: options.markdown || USUAL.markdown,
+      random: options.random || USUAL.random,
+      yaml: options.yaml || USUAL.yaml,
+      sandbox: options.sandbox || USUAL.sandbox,
+      network: options.network || USUAL.network,
+      digest: options.digest || USUAL.digest,
+      calendar: options.calendar || USUAL.calendar,
+      skills: options.skills || USUAL.skills,
+      vault: options.vault || usualVault(settings),
+    },
+  })
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it was built with these commands
-  return (await container.getAsync(TOKENS.Workspace)) as Workspace<Own | CommandOf<Added>>
+  return workspace as Workspace<Own | CommandOf<Added>>
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { storeVault } from '../adapters/services/vault/index.js'
 import { DeferredStore } from '../adapters/stores/deferred/deferred-store.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
-import type { WorkspaceOptions } from '../composition/open-workspace.js'
+import { openWorkspace, type WorkspaceOptions } from '../composition/open-workspace.js'
 import { storeAt } from '../composition/store-at.js'
 import type { Command } from '../domain/core/index.js'
 import type { BackupReport, TextChunks, WriteText } from '../domain/upkeep/index.js'
@@ -120,9 +120,7 @@ export class LazyWorkspace {
     return name === undefined ? workspace : workspace.as(name)
   }
 
-  private async workspaceOn(store: Store): Promise<Workspace> {
-    // Not for help, a server's client or the MCP handshake, which open no store.
-    const { openWorkspace } = await import('../composition/open-workspace.js')
+  private workspaceOn(store: Store): Promise<Workspace> {
     const { store: url, claimLapseMs, skills, onFault, onUpgrade } = this.options
     const vault = storeVault(parseStoreUrl(url))
     return openWorkspace({ store, vault, claimLapseMs, skills, onFault, onUpgrade })

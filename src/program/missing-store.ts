@@ -1,6 +1,7 @@
 import { isUnusedFolder } from '../adapters/stores/filesystem/unused-folder.js'
 import { parseStoreUrl } from '../adapters/stores/location/store-url.js'
 import { isUnused } from '../adapters/stores/sqlite/side-files.js'
+import { openWorkspace } from '../composition/open-workspace.js'
 import { PleachError } from '../ports/index.js'
 
 /** The path of a local store that has not been made yet. */
@@ -16,7 +17,6 @@ export function missingPath(store: string): string | undefined {
 export async function missingSchema(store: string): Promise<string | undefined> {
   if (parseStoreUrl(store).kind !== 'postgres') return undefined
 
-  const { openWorkspace } = await import('../composition/open-workspace.js')
   const { PostgresStore } = await import('../adapters/stores/postgres/index.js')
   const { NotLaidOut } = await import('../adapters/stores/postgres/errors.js')
   try {

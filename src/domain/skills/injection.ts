@@ -28,7 +28,10 @@ const FENCE = /^[ \t]*(`{3,}|~{3,})/
 const INDENTED = /^(?: {4}|\t)/
 
 const LINE_BREAK = /\r\n?|[\v\f\x85\u2028\u2029]/g
-const invisible = patternOnUse(String.raw`[\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Cc}\s]`, 'gu')
+const invisible = patternOnUse(
+  String.raw`[\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Cc}\s]`,
+  'gu',
+)
 const HIDDEN_BETWEEN_LETTERS = /[a-z]\0+[a-z]/
 const EMPHASIS_AND_QUOTING = /\*|(?<![a-z\d])_|_(?![a-z\d])|^[ \t>]+/gm
 const TAG_CHARACTERS = /[\u{e0020}-\u{e007e}]/gu

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, sep } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import type Sqlite from 'better-sqlite3'
 import { StoreError } from '../../../ports/index.js'
 
@@ -21,15 +22,17 @@ interface Installed {
   readonly major: number
 }
 
-let driver: typeof Sqlite | undefined
+type Open = (path: string, options: Sqlite.Options) => Sqlite.Database
+
+let open: Open | undefined
 
 /** Loads the driver on first use. If that fails, the error has the command that repairs it. */
 export function openDatabase(path: string, options: Sqlite.Options): Sqlite.Database {
-  driver ??= loadDriver()
-  return new driver(path, options)
+  open ??= loadDriver()
+  return open(path, options)
 }
 
-function loadDriver(): typeof Sqlite {
+function loadDriver(): Open {
   const installed = findDriver()
   if (installed.major > BEST_MAJOR) {
     const problem = `is version ${installed.major}, which needs Node 22.14 or later, and this is Node ${process.versions.node}`
@@ -37,9 +40,13 @@ function loadDriver(): typeof Sqlite {
   }
 
   try {
-    const loaded = require('better-sqlite3')
+    const Driver = require('better-sqlite3')
+    // Left to search, version 12 loads two more packages and tries other folders first.
+    const built = join(installed.folder, 'build', 'Release', 'better_sqlite3.node')
+    const nativeBinding = installed.major === 12 && existsSync(built) ? built : undefined
+    const loaded: Open = (path, options) => new Driver(path, { ...options, nativeBinding })
     // The native part is loaded only with the first database.
-    new loaded(':memory:').close()
+    loaded(':memory:', {}).close()
     return loaded
   } catch (error) {
     const repair = installed.major === BEST_MAJOR ? rebuild(installed) : reinstall(installed)

@@ -1,12 +1,6 @@
 import { foldText, present } from '../../../domain/core/index.js'
 import type { Query, Range, Reader, Row, Search, TableSchema } from '../../../ports/index.js'
-import {
-  orderBy,
-  quote,
-  rangeConditions,
-  searchConditions,
-  where,
-} from '../sql/clauses.js'
+import { orderBy, quote, rangeConditions, searchConditions, where } from '../sql/clauses.js'
 import { sparseCondition, sparseConditions } from '../sql/sparse.js'
 import { type CachedDatabase, SqliteParameters } from './cached-database.js'
 import { FOLD_FUNCTION, indexSql, tableSql } from './names.js'

@@ -1,6 +1,10 @@
-const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u
-const DOUBLE_WIDTH =
-  /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{20000}-\u{3fffd}]/u
+import { patternOnUse } from '../../../../domain/core/index.js'
+
+const zeroWidth = patternOnUse(String.raw`[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]`, 'u')
+const doubleWidth = patternOnUse(
+  String.raw`[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{20000}-\u{3fffd}]`,
+  'u',
+)
 
 /** A line's indent, with its bullet or number. */
 const LEAD = /^ *(?:(?:[-*+]|\d{1,9}[.)]) +)?/
@@ -11,7 +15,7 @@ export function widthOf(text: string): number {
 
   let width = 0
   for (const character of text) {
-    if (!ZERO_WIDTH.test(character)) width += DOUBLE_WIDTH.test(character) ? 2 : 1
+    if (!zeroWidth().test(character)) width += doubleWidth().test(character) ? 2 : 1
   }
   return width
 }
