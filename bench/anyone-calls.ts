@@ -13,6 +13,7 @@ export const ASKED: Record<string, Asked> = {
   'as a guest': { actor: 'guest' },
   'under a small project': { actor: 'owner', under: 'small' },
   'under a small late project': { actor: 'owner', under: 'late' },
+  'under an early project of 1,000': { actor: 'owner', under: 'old' },
   'under a late project with a tenth of all': { actor: 'owner', under: 'large' },
 }
 

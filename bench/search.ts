@@ -59,8 +59,10 @@ const FOR_ANYONE: Record<string, Find> = {
 const FINDS: Record<string, Record<string, Find>> = {
   owner: {
     ...FOR_ANYONE,
+    'Search under an early project of 1,000': search(({ old }) => ({ under: old })),
     'Search under a late project with a tenth of all': search(({ large }) => ({ under: large })),
     'Search under an early project with a tenth of all': search(({ early }) => ({ under: early })),
+    'Retrieval under an early project of 1,000': retrieve(({ old }) => ({ id: old })),
     'Retrieval under a late project with a tenth of all': retrieve(({ large }) => ({ id: large })),
     'Retrieval under an early project with a tenth of all': retrieve(({ early }) => ({
       id: early,
@@ -142,8 +144,8 @@ async function seeded(size: number): Promise<Side> {
   await workspace.call('creative_share', { id: busy, actor: 'guest', level: 'read' })
 
   const roots = await workspace.call('creative_retrieval_service', { level: 1, format: 'json' })
-  const early = roots.creatives.find(({ description }) => description === 'Project')?.id ?? 0
-  for (const id of [early, projects.small, projects.large]) {
+  const early = roots.creatives.find(({ id }) => id > projects.old)?.id ?? 0
+  for (const id of [early, projects.old, projects.small, projects.large]) {
     await add(RARE, id)
     await workspace.call('topic_message_create', { topic_id: id, content: RARE })
   }

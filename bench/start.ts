@@ -9,7 +9,7 @@ import { type Launch, StdioClient } from './stdio-client.js'
 
 /** Few, so that the peers' figures are of starting and not of reading. */
 const TASKS = 100
-const ROUNDS_WITH_RELEASE_1 = 51
+const ROUNDS_WITH_RELEASE_1 = 101
 const ROUNDS_WITH_PEERS = 3
 const PATIENCE_MS = 120_000
 

@@ -6,10 +6,13 @@ import { titleOf } from './plans.js'
 const PROJECTS = 10
 const GROUP = 50
 const SMALL = 40
+const OLD = 1000
 const MESSAGES_IN_A_TOPIC = 10
 
-/** The ids of three roots. */
+/** The ids of four roots. */
 export interface Projects {
+  /** A thousand tasks that came before all others. */
+  readonly old: number
   /** Forty tasks, with half of the rest before it and half after it. `guest` may write in it. */
   readonly small: number
   /** Forty tasks that came after all others. */
@@ -43,13 +46,14 @@ export async function fillTeam(workspace: Workspace, size: number): Promise<Proj
   await workspace.call('actor_add', { name: 'worker', kind: 'agent' })
   await workspace.call('actor_add', { name: 'guest', kind: 'agent', access: 'no_access' })
 
+  const old = await addProject(workspace, OLD)
   let [small, large] = [0, 0]
   for (let project = 1; project <= PROJECTS; project++) {
     large = await addProject(workspace, size / PROJECTS)
     if (project === PROJECTS / 2) small = await addProject(workspace, SMALL)
   }
   await workspace.call('creative_share', { id: small, actor: 'guest', level: 'write' })
-  return { small, large, late: await addProject(workspace, SMALL) }
+  return { old, small, large, late: await addProject(workspace, SMALL) }
 }
 
 /** Of which five tasks are taken, whatever its size: work in progress goes with the team. */

@@ -34,22 +34,23 @@ const keepApart = {
     })),
 }
 
-/**
- * What commander gets in place of two modules of Node, which would slow every start. It needs
- * `child_process` only for subcommands that are programs of their own, and pleach has none.
- */
-const STAND_INS = { 'node:child_process': '{}', 'node:process': 'process' }
+/** What two parts get in place of modules of Node that would slow every start. */
+const STAND_INS = {
+  // It is for subcommands that are programs of their own, and pleach has none.
+  'node:child_process': { importer: /node_modules[\\/]commander[\\/]/, value: '{}' },
+  'node:process': { importer: /node_modules[\\/]commander[\\/]/, value: 'process' },
+  // The launcher's `require` finds the same packages.
+  'node:module': { importer: /sqlite[\\/]driver\.ts$/, value: '{ createRequire: () => require }' },
+}
 
-const lightenCommander = {
-  name: 'lighten-commander',
+const lightenStart = {
+  name: 'lighten-start',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^node:/ }, ({ path, importer }) =>
-      path in STAND_INS && /node_modules[\\/]commander[\\/]/.test(importer)
-        ? { path, namespace: 'stand-in' }
-        : undefined,
+      STAND_INS[path]?.importer.test(importer) ? { path, namespace: 'stand-in' } : undefined,
     )
     onLoad({ filter: /^/, namespace: 'stand-in' }, ({ path }) => ({
-      contents: `module.exports = ${STAND_INS[path]}`,
+      contents: `module.exports = ${STAND_INS[path].value}`,
     }))
   },
 }
@@ -89,7 +90,7 @@ function buildScript() {
     entryNames: 'program-[hash]',
     outdir: FOLDER,
     write: false,
-    plugins: [keepApart, lightenCommander, lightenMcp],
+    plugins: [keepApart, lightenStart, lightenMcp],
     // The package's main file loads its parts in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     // A script has neither `import()` nor `import.meta`.

@@ -83,7 +83,7 @@ export async function openWorkspace<Own extends Command = never, Added extends H
   const workspace = await wire({
     settings,
     commands: [...commands],
-    modules: [...modules],
+    modules: Array.from<HostModule>(modules),
     store: () => (isStore ? store : usualStore(settings)),
     ports: {
       clock: options.clock || USUAL.clock,

@@ -9,7 +9,6 @@ const PART_LENGTH = 4000
 /** Colours, cursor moves and window titles, which mean nothing outside the terminal they were for. */
 // oxlint-disable-next-line no-control-regex -- these are the sequences to leave out
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g
-const CONTROLS = /[^\P{Cc}\t\n]/gu
 
 /** What the agent, the setup and the checks printed. Writing to it is no event. */
 export const logParts = defineTable('attempt_logs', {
@@ -30,7 +29,7 @@ export function plainOutput(output: string): string {
   return output
     .replace(ESCAPES, '')
     .replace(/\r+\n?/g, '\n')
-    .replace(CONTROLS, '\ufffd')
+    .replace(/[^\P{Cc}\t\n]/gu, '\ufffd')
 }
 
 export async function appendLog(tx: Writer, attemptId: number, output: string): Promise<void> {

@@ -3,8 +3,8 @@ import { parseJson } from '../../core/index.js'
 
 export const CREDENTIAL = '{credential}'
 
-const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'must be 1 to 64 of a-z, 0-9, - and _')
-const description = z.string().max(1000).optional()
+const NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
+const description = () => z.string().max(1000).optional()
 
 function isBaseUrl(text: string): boolean {
   const url = URL.parse(text)
@@ -35,11 +35,14 @@ const connectionSchema = z.lazy(() =>
       .optional(),
     /** Who may use it, beside operators. */
     actors: z.array(z.string()).max(100).default([]),
-    description,
+    description: description(),
   }),
 )
 
-const common = { script: name, description }
+const common = () => ({
+  script: z.string().regex(NAME, 'must be 1 to 64 of a-z, 0-9, - and _'),
+  description: description(),
+})
 
 const triggerSchema = z.lazy(() =>
   z.discriminatedUnion(
@@ -50,22 +53,22 @@ const triggerSchema = z.lazy(() =>
         schedule: z.string().max(200),
         timezone: z.string().max(200).default('UTC'),
         input: z.unknown().optional(),
-        ...common,
+        ...common(),
       }),
-      z.strictObject({ on: z.literal('webhook'), ...common }),
+      z.strictObject({ on: z.literal('webhook'), ...common() }),
       z.strictObject({
         on: z.literal('message'),
         topic_id: z.int().min(1).optional(),
         contains: z.string().min(1).max(200).optional(),
-        ...common,
+        ...common(),
       }),
-      z.strictObject({ on: z.literal('completed'), under: z.int().min(1).optional(), ...common }),
+      z.strictObject({ on: z.literal('completed'), under: z.int().min(1).optional(), ...common() }),
     ],
     'must be cron, webhook, message or completed',
   ),
 )
 
-const storeSchema = z.strictObject({ description })
+const storeSchema = z.lazy(() => z.strictObject({ description: description() }))
 
 export const DEFINITIONS = {
   connection: connectionSchema,
@@ -77,7 +80,7 @@ export type Connection = z.output<typeof connectionSchema>
 export type Trigger = z.output<typeof triggerSchema>
 
 export function isEntityName(text: string): boolean {
-  return name.safeParse(text).success
+  return NAME.test(text)
 }
 
 /** For a file that has been checked. What comes from the store goes through `versions.ts`. */
