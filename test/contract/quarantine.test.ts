@@ -86,6 +86,25 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
     expect((await workspace.call('skill_prompt', { name })).text).toBe(DRAFT.body)
   })
 
+  test('a guest reads no draft or version, and a reader does', async () => {
+    const { workspace, name } = await drafted()
+    await workspace.call('skill_import', { name })
+    await workspace.call('actor_add', { name: 'guest', kind: 'person', access: 'no_access' })
+    await workspace.call('actor_add', { name: 'reader', kind: 'person', access: 'read' })
+    await workspace.call('SkillDraft', { ...DRAFT, name })
+
+    for (const [command, args] of [
+      ['skill_drafts', {}],
+      ['skill_review', { name }],
+      ['skill_compare', { name }],
+      ['skill_versions', {}],
+      ['skill_version', { name }],
+    ]) {
+      expect(JSON.stringify(await workspace.as('reader').call(command, args))).toContain(name)
+      expect((await refusalOf(workspace.as('guest').call(command, args))).code).toBe('forbidden')
+    }
+  })
+
   test.each(UNFIT)('a candidate that %s is refused, and no file changes', async (_, spoil, why) => {
     const { disk, workspace, digestNow, name } = await drafted()
     spoil(disk)

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { defineCommand, field, type OutsideScope } from '../core/index.js'
+import { requireDraftReaderOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { activeVersion, PENDING_STATES, requireVersion, type SkillVersion } from './lifecycle.js'
 import { validSkillName } from './names.js'
@@ -37,6 +38,7 @@ export const compareDraft = defineCommand({
   kind: 'outside',
   readOnly: true,
   async run(input, outside) {
+    await requireDraftReaderOf(outside)
     const { draft, outlook } = await foresee(outside, input)
     const { effect, summary, served } = outlook
     const others = await draftsLike(outside, draft)

@@ -1,5 +1,5 @@
 import { PleachError } from '../../ports/index.js'
-import { allows } from '../access/index.js'
+import { allows, isGuest } from '../access/index.js'
 import type { Actor, OutsideScope } from '../core/index.js'
 
 /** A skill steers every agent, so it takes a person who may write anywhere. */
@@ -17,4 +17,17 @@ export function requireCurator(actor: Actor): void {
 
 export function requireCuratorOf(outside: OutsideScope): Promise<void> {
   return outside.read(async ({ actor }) => requireCurator(actor))
+}
+
+/** Nobody has reviewed a draft, so it may quote work that is not shared. */
+export function requireDraftReader(actor: Actor): void {
+  if (!isGuest(actor)) return
+  throw new PleachError(
+    'forbidden',
+    'Drafts and versions of skills need read access to the workspace, and you have no_access. Ask an operator.',
+  )
+}
+
+export function requireDraftReaderOf(outside: OutsideScope): Promise<void> {
+  return outside.read(async ({ actor }) => requireDraftReader(actor))
 }

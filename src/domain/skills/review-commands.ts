@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { type Candidate, PleachError, type SkillSummary } from '../../ports/index.js'
 import { defineCommand, field } from '../core/index.js'
 import { WITH_SKILLS, discoverAll, requireQuarantine } from './catalog.js'
-import { requireCuratorOf } from './curator.js'
+import { requireCuratorOf, requireDraftReaderOf } from './curator.js'
 import { revealInvisible } from './injection.js'
 import { requireSkillName } from './names.js'
 import { neighboursOf } from './novelty.js'
@@ -28,6 +28,7 @@ export const listDrafts = defineCommand({
   kind: 'outside',
   readOnly: true,
   async run(_, outside) {
+    await requireDraftReaderOf(outside)
     const { quarantine } = outside.services.skills
     const yaml = await outside.services.yaml.reader()
     const drafts: { name: string; path?: string; description?: string; problem?: string }[] = []
@@ -69,6 +70,7 @@ export const reviewDraft = defineCommand({
   kind: 'outside',
   readOnly: true,
   async run(input, outside) {
+    await requireDraftReaderOf(outside)
     const candidate = await requireCandidate(requireQuarantine(outside), input.name)
     const { description } = vetCandidate(
       input.name,

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { defineCommand, field, RANGES, type Scope, step } from '../core/index.js'
 import { WITH_SKILLS, discoverAll } from './catalog.js'
 import { outlookOfVersion } from './compare-command.js'
+import { requireDraftReader } from './curator.js'
 import { revealInvisible } from './injection.js'
 import {
   PENDING_STATES,
@@ -38,6 +39,7 @@ export const listVersions = defineCommand({
   }),
   kind: 'read',
   async run({ name, pending, before = Number.MAX_SAFE_INTEGER }, scope) {
+    requireDraftReader(scope.actor)
     const rows = pending
       ? await pendingVersions(scope, name, before)
       : await newestVersions(scope, name, before)
@@ -67,6 +69,7 @@ export const showVersion = defineCommand({
   readOnly: true,
   async run(input, outside) {
     const [row, payload] = await outside.read(async (scope) => {
+      requireDraftReader(scope.actor)
       const found = await requireVersion(scope.tx, input, SKILL_STATES)
       return [found, await payloadOf(scope, found)] as const
     })
