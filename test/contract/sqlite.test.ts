@@ -171,12 +171,13 @@ async function planner(schema) {
 test("every index of the product is searched by all of a query's keys, and nothing is sorted", async () => {
   const planOf = await planner(PRODUCT)
   for (const table of PRODUCT.tables) {
-    for (const [index, { columns, unique }] of Object.entries({
+    for (const [index, { columns, unique, sparse }] of Object.entries({
       id: { columns: [] },
       ...table.indexes,
     })) {
       // A whole unique key leaves one row, so there is nothing for a keyset to narrow.
-      for (let length = 0; length <= columns.length - Number(unique ?? false); length++) {
+      // A sparse index lacks rows, so it only serves a query that gives its first key.
+      for (let length = sparse ? 1 : 0; length <= columns.length - Number(unique ?? false); length++) {
         for (const [key, descending] of [
           [1, false],
           [1, true],

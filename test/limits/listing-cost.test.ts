@@ -31,6 +31,10 @@ test('a list reads no more in a larger workspace, whoever asks and wherever', as
   // In both, a tenth is more than a shortcut takes at its first try.
   const [small, large] = [await costsAt(6000), await costsAt(12_000)]
   const grown = [...large].filter(([key, { calls, rows }]) => {
+    // Newer work is in the way of these, so they may read five times the project. The memory
+    // store reads by writing, so the meter counts each row twice.
+    if (key.startsWith('under an early project of 1,000')) return rows > 2 * 5 * 1000
+
     const before = small.get(key)
     // The blockers start by reading up to 2,000 links, which neither store has.
     const slack = key.includes('creative_blockings') ? 1500 : 300
