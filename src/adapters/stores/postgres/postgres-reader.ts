@@ -20,10 +20,10 @@ import {
   searchConditions,
   where,
 } from '../sql/clauses.js'
+import { sparseConditions } from '../sql/sparse.js'
 import { FOLDED, type Names, sortColumns } from './names.js'
 import { PAIRS, pairsOf } from './pairs.js'
 import { allowSorting } from './settings.js'
-import { sparseConditions } from '../sql/sparse.js'
 import type { Statements } from './statements.js'
 
 class PostgresParameters implements Parameters {

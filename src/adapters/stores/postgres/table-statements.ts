@@ -1,8 +1,8 @@
 import type { ColumnType, TableSchema } from '../../../ports/index.js'
 import { quote } from '../sql/clauses.js'
+import { sparseCondition } from '../sql/sparse.js'
 import { FOLDED, INDEX_PREFIX, type Names, shortName, sortColumns } from './names.js'
 import { PAIRS } from './pairs.js'
-import { sparseCondition } from '../sql/sparse.js'
 
 const COLUMN_SQL: Record<ColumnType, string> = {
   integer: 'bigint NOT NULL DEFAULT 0',
