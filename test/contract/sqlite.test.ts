@@ -177,7 +177,11 @@ test("every index of the product is searched by all of a query's keys, and nothi
     })) {
       // A whole unique key leaves one row, so there is nothing for a keyset to narrow.
       // A sparse index lacks rows, so it only serves a query that gives its first key.
-      for (let length = sparse ? 1 : 0; length <= columns.length - Number(unique ?? false); length++) {
+      for (
+        let length = sparse ? 1 : 0;
+        length <= columns.length - Number(unique ?? false);
+        length++
+      ) {
         for (const [key, descending] of [
           [1, false],
           [1, true],
