@@ -105,6 +105,18 @@ describe.each(PROJECT_ON_EACH_DISK)('the quarantine on %s', (_, newProject) => {
     }
   })
 
+  test('a guest who drafts a skill is not told of drafts like it, and a reader is', async () => {
+    const { workspace, name } = await drafted()
+    const warningsOf = async (actor, access) => {
+      await workspace.call('actor_add', { name: actor, kind: 'person', access })
+      const answer = await workspace.as(actor).call('SkillDraft', { ...DRAFT, name: `by-${actor}` })
+      return answer.warnings.join(' ')
+    }
+
+    expect(await warningsOf('guest', 'no_access')).not.toContain(name)
+    expect(await warningsOf('reader', 'read')).toContain(name)
+  })
+
   test.each(UNFIT)('a candidate that %s is refused, and no file changes', async (_, spoil, why) => {
     const { disk, workspace, digestNow, name } = await drafted()
     spoil(disk)

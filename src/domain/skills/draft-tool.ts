@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { isGuest } from '../access/index.js'
 import { defineCommand, firstFew, type OutsideScope } from '../core/index.js'
 import { discoverAll, WITH_SKILLS } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
@@ -88,7 +89,9 @@ async function rivalWarnings(
   const isStored = draft.version !== undefined
   const isShadowed =
     isStored && (await namesakesOf(outside.services, draft.name)).above !== undefined
-  const rivals = (await draftsLike(outside, draft)).filter(isForModels).map(draftLabel)
+  const seesDrafts = await outside.read(async ({ actor }) => !isGuest(actor))
+  const alike = seesDrafts ? await draftsLike(outside, draft) : []
+  const rivals = alike.filter(isForModels).map(draftLabel)
   return [
     isShadowed &&
       'A skill in a folder has this name and comes first, so this draft would not be served. Use another name.',
