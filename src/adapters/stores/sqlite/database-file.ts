@@ -8,7 +8,7 @@ import { foreignFileError, isEngineError, translate } from './errors.js'
 import { inspect } from './layout.js'
 import { logPath, placeWithoutLeftovers } from './side-files.js'
 
-/** Twice the size at which SQLite folds the log into the file, so only a large write passes it. */
+/** SQLite folds the log into the file at 1,000 pages (1 to 4 MB), so only a large write passes this. */
 const KEPT_LOG_BYTES = 8 * 1024 * 1024
 
 /** A commit writes a page of each table and index that it touches, most of them for one short row. */
