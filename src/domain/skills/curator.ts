@@ -20,8 +20,12 @@ export function requireCuratorOf(outside: OutsideScope): Promise<void> {
 }
 
 /** Nobody has reviewed a draft, so it may quote work that is not shared. */
+export function isDraftReader(actor: Actor): boolean {
+  return !isGuest(actor)
+}
+
 export function requireDraftReader(actor: Actor): void {
-  if (!isGuest(actor)) return
+  if (isDraftReader(actor)) return
   throw new PleachError(
     'forbidden',
     'Drafts and versions of skills need read access to the workspace, and you have no_access. Ask an operator.',

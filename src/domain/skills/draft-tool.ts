@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { isGuest } from '../access/index.js'
-import { defineCommand, firstFew, type OutsideScope } from '../core/index.js'
+import { type Actor, defineCommand, firstFew, type OutsideScope } from '../core/index.js'
 import { discoverAll, WITH_SKILLS } from './catalog.js'
 import { DRAFT_TOOL_NAME } from './constants.js'
+import { isDraftReader } from './curator.js'
 import type { Drafter, DraftRequest, DraftResult } from './draft.js'
 import { isForModels } from './for-models.js'
 import { LifecycleDrafter } from './lifecycle-drafter.js'
@@ -58,7 +58,8 @@ export function draftToolOver(submit: Submit) {
 }
 
 export const draftTool = draftToolOver(async (request, outside) => {
-  const drafter = await drafterOf(outside)
+  const actor = await outside.read(async (scope) => scope.actor)
+  const drafter = await drafterOf(outside, actor)
   const earlierAgentId =
     drafter instanceof QuarantineDrafter && validSkillName(request.name)
       ? await draftingAgentOf(outside, request.name)
@@ -66,16 +67,14 @@ export const draftTool = draftToolOver(async (request, outside) => {
   const result = await drafter.draft(request)
 
   const replaced = await tellReplaced(outside, request.name, earlierAgentId)
-  const rivals = await rivalWarnings(outside, { ...request, version: result.version })
+  const rivals = await rivalWarnings(outside, actor, { ...request, version: result.version })
   return { ...result, warnings: [...result.warnings, ...replaced, ...rivals] }
 })
 
-async function drafterOf(outside: OutsideScope): Promise<Drafter> {
+async function drafterOf(outside: OutsideScope, actor: Actor): Promise<Drafter> {
   const { clock, skills } = outside.services
   const existing = (await discoverAll(outside)).skills
-  const agent = await outside.read(async ({ actor }) =>
-    actor.kind === 'agent' ? actor.name : undefined,
-  )
+  const agent = actor.kind === 'agent' ? actor.name : undefined
   return skills.quarantine && skills.drafts !== 'store' && !outside.options.remote
     ? new QuarantineDrafter(skills.quarantine, existing, { now: () => clock.now() }, agent)
     : new LifecycleDrafter(outside, existing)
@@ -84,13 +83,13 @@ async function drafterOf(outside: OutsideScope): Promise<Drafter> {
 /** What stands between a draft and being served. */
 async function rivalWarnings(
   outside: OutsideScope,
+  actor: Actor,
   draft: DraftRequest & { version?: number },
 ): Promise<string[]> {
   const isStored = draft.version !== undefined
   const isShadowed =
     isStored && (await namesakesOf(outside.services, draft.name)).above !== undefined
-  const seesDrafts = await outside.read(async ({ actor }) => !isGuest(actor))
-  const alike = seesDrafts ? await draftsLike(outside, draft) : []
+  const alike = isDraftReader(actor) ? await draftsLike(outside, draft) : []
   const rivals = alike.filter(isForModels).map(draftLabel)
   return [
     isShadowed &&
